@@ -1,0 +1,1 @@
+export const EXIT = { yes: 0, no: 1, fault: 2, waiting: 3 } as const;

@@ -1,0 +1,19 @@
+export const LOOP_STATES = ['progress', 'thrashing', 'flaky', 'stalled', 'no_output', 'resolved'] as const;
+export type LoopState = (typeof LOOP_STATES)[number];
+
+/** What one attempt came to. Transport faults are not attempts, and never appear here. */
+export type Observation =
+  | { kind: 'no_output' }
+  | { kind: 'passed'; patch: string }
+  /** `unrepeated`: the tests passed once and then failed with this fingerprint. */
+  | { kind: 'failed'; patch: string; failure: string; unrepeated?: boolean };
+
+export interface Judgement {
+  state: LoopState;
+  /** `rerun`: run the tests again on the same patch. `give_up`: the tests are too flaky to judge by. */
+  next: 'continue' | 'rerun' | 'escalate' | 'give_up' | 'finish';
+  /** A few words for people, such as "same patch, same failure". */
+  reason: string;
+  /** How many attempts in a row have ended in this same failure, this one not counted. */
+  repeats: number;
+}

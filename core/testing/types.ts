@@ -1,0 +1,42 @@
+export interface Failure {
+  /** The runner's name for the test; for a load or compile error, the file. */
+  test: string;
+  exception: string | null;
+  assertion: string;
+  /** Where it points inside the project, innermost first. Not part of the fingerprint. */
+  locations: { file: string; line: number }[];
+}
+
+/** What a test runner's output says. */
+export interface TestReading {
+  runner: string;
+  fingerprint: string;
+  failures: Failure[];
+  /** Test names, as far as the output gives them. */
+  passed: string[];
+  skipped: string[];
+  /** The runner's own totals, or `null` when the output gives none. */
+  counts: { passed: number; failed: number; skipped: number } | null;
+  /** False when a load error, a crash, a time-out or a stop at the first failure kept tests from running. */
+  complete: boolean;
+}
+
+export interface TestRun extends TestReading {
+  /** `empty`: the output shows that no test ran. `broken`: the command could not start. */
+  status: 'passed' | 'failed' | 'empty' | 'broken';
+  exitCode: number | null;
+  timedOut: boolean;
+  /** Bounded: the start and the end of a long output. */
+  output: string;
+  ms: number;
+}
+
+export interface TestComparison {
+  /** `null`: the output gives no evidence either way. */
+  brokeAny: boolean | null;
+  fixedAny: boolean;
+  broken: string[];
+  fixed: string[];
+  /** Why a later result cannot be trusted: tests that failed before are now skipped or gone. */
+  vanished?: string;
+}

@@ -1,0 +1,188 @@
+import type { Purpose, Usage, Verdict } from '../cogs/types';
+import type { GuardResult } from '../guards/result';
+import type { Judgement, LoopState, Observation } from '../loop/states';
+import type { Settings } from '../settings/schema';
+import type { Action, Signals, Stage, Truth } from '../spec/words';
+import type { Failure, TestRun } from '../testing/types';
+
+export const RECORD_FORMAT = 1;
+
+export type Outcome = 'resolved' | 'unresolved' | 'stopped' | 'waiting' | 'cancelled';
+export type Decision = 'approve' | 'decline' | 'revise' | 'edit' | 'stop';
+export type TaskState = 'running' | 'done' | 'failed' | 'blocked';
+
+/** The name of a long, redacted text stored beside the log. Absent where the Track leaves that text out. */
+export type Attachment = string;
+
+export interface ChangedFile {
+  path: string;
+  kind: 'added' | 'modified' | 'deleted';
+  added: number;
+  removed: number;
+}
+
+export interface PlannedTask {
+  id: string;
+  description: string;
+  depends_on: string[];
+}
+
+/** What a person is being asked. */
+export interface Request {
+  /** `plan`: the plan waits to be read. `unverified`: the pass proves too little. */
+  stage: Stage | 'plan' | 'unverified';
+  action: Action;
+  /** Each a sentence. */
+  reasons: string[];
+  /** The Gates that the answer settles, and the `human` Guards that it answers. */
+  gates: string[];
+  guards: string[];
+  reviewers: string[];
+  signals: Signals;
+  findings: string;
+  /** The held change, as two checkpoints. */
+  held?: { from: string; to: string; files: ChangedFile[]; diff?: Attachment };
+}
+
+/** Versions of files that a restore took out of the tree and that may have been a person's. */
+export interface Displaced {
+  checkpoint: string;
+  paths: string[];
+}
+
+export type EventBody =
+  | {
+      type: 'start';
+      format: number;
+      run: string;
+      root: string;
+      goal?: string;
+      origin: 'cli' | 'editor';
+      test: string;
+      cogs: { id: string; kind: string; model?: string }[];
+      gates: { id: string; stage: Stage }[];
+      op?: string;
+      track?: string;
+      frames: string[];
+      limits: Settings['limits'];
+      user?: string;
+    }
+  | { type: 'resume' }
+  /** What the run is busy with, until its next event. */
+  | { type: 'activity'; doing: 'snapshot' | 'setup' | 'tests' | 'plan' | 'cog' | 'guards'; attempt?: number }
+  /** The checkpoints to go back to: the tree as the run found it, and the next attempt's starting state. */
+  | { type: 'tree'; start: string; step: string }
+  | {
+      type: 'tests';
+      purpose: 'baseline' | 'attempt' | 'confirm' | 'rerun' | 'verify';
+      attempt?: number;
+      status: TestRun['status'];
+      runner: string;
+      fingerprint: string;
+      /** How many failed; `failures` holds the first of them. */
+      failing: number;
+      failures: Failure[];
+      counts: TestRun['counts'];
+      ms: number;
+      output?: Attachment;
+    }
+  | {
+      type: 'plan';
+      outcome: 'ok' | 'schema' | 'cycle' | 'unresolved';
+      problems: string[];
+      warnings: string[];
+      /** In the order they will run; empty for a refused plan. */
+      tasks: PlannedTask[];
+    }
+  | { type: 'task'; task: string; state: TaskState; reason?: string }
+  /** `cog` is `person` for a reviewer's own edit. `before` is a checkpoint. */
+  | { type: 'attempt'; attempt: number; cog: string; task?: string; before: string }
+  | {
+      type: 'reply';
+      verdict: Verdict;
+      cog: string;
+      purpose: Purpose;
+      attempt?: number;
+      reason?: string;
+      truncation_checked: boolean;
+      fault?: string;
+      usage: Usage | null;
+      cost_usd: number | null;
+      ms: number;
+      prompt?: Attachment;
+      text?: Attachment;
+    }
+  | { type: 'backoff'; cog: string; attempt?: number; until: string; reason: string }
+  | { type: 'patch'; attempt: number; outcome: 'refused' | 'empty'; reason: string }
+  | {
+      type: 'patch';
+      attempt: number;
+      outcome: 'applied';
+      /** Checkpoints that differ by exactly this patch. */
+      before: string;
+      after: string;
+      fingerprint: string;
+      files: ChangedFile[];
+      diff?: Attachment;
+      /** What the Cog said of its change, and how sure it was. */
+      summary: string;
+      confidence?: number;
+    }
+  | ({
+      type: 'guard';
+      stage: Stage;
+      guard: string;
+      attempt?: number;
+      required: boolean;
+      ms: number;
+    } & GuardResult)
+  | {
+      type: 'gate';
+      stage: Stage;
+      gate: string;
+      attempt?: number;
+      when: string;
+      holds: Truth;
+      action: Action;
+      /** Everything that the Gate's Guards reported, and the Guards that were skipped. */
+      signals: Signals;
+      skipped: string[];
+    }
+  /** The loop controller's word on an attempt. A rerun of flaky tests gives the same attempt another. */
+  | {
+      type: 'iteration';
+      attempt: number;
+      cog: string;
+      state: LoopState;
+      next: Judgement['next'];
+      reason: string;
+      repeats: number;
+      observed: Observation;
+      kept: boolean;
+    }
+  /** A Gate, a required Guard or a person sent the attempt back. */
+  | { type: 'rejected'; attempt: number; by: string[]; reason: string; feedback: string }
+  | { type: 'escalation'; from: string; to: string; attempt: number; reason: string }
+  | { type: 'restore'; to: string; undo: string; attempt?: number; displaced?: Displaced }
+  | ({ type: 'wait'; attempt?: number } & Request)
+  | { type: 'review'; decision: Decision; by: string; role?: string; note?: string; signals?: Signals }
+  /** The reviewers of a `stop_and_escalate` are to be told. */
+  | { type: 'alert'; gates: string[]; reviewers: string[]; reason: string }
+  | { type: 'notice'; level: 'info' | 'warning'; message: string }
+  | {
+      type: 'end';
+      run: string;
+      outcome: Outcome;
+      reason: string;
+      /** Set when the run ended on a broken environment, an outage or a limit. */
+      cause?: 'environment' | 'outage' | 'attempts' | 'minutes' | 'cost_usd';
+      resumable: boolean;
+      /** The change left in the tree, and the checkpoint that undoes it. */
+      files: ChangedFile[];
+      diff?: Attachment;
+      undo?: string;
+    };
+
+/** A line of a run's log. `at` is an ISO time. A run that is resumed goes on after its `end`. */
+export type RunEvent = EventBody & { at: string };
+export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;

@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{core,server,client,cli,test}/**/*.test.ts'],
+    exclude: ['test/editor/**'],
+    // Tests start real git, test runners and servers, often on busy cores.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
