@@ -1,0 +1,96 @@
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import which from 'which';
+
+interface Folder {
+  has(path: string): boolean;
+  /** Empty when there is no such file or folder. */
+  read(path: string): string;
+  list(path: string): string[];
+}
+
+const onWindows = process.platform === 'win32';
+
+/** The first that answers wins. Each command goes on past a failure, so that no test is hidden by another. */
+const DETECTORS: ((folder: Folder) => string | undefined)[] = [
+  packageScript,
+  ({ has }) => (has('Cargo.toml') ? 'cargo test --no-fail-fast' : undefined),
+  ({ has }) => (has('go.mod') ? 'go test ./...' : undefined),
+  (folder) => (folder.has('pom.xml') ? `${wrapperOr(folder, 'mvnw', 'mvn')} -B -fae test` : undefined),
+  gradle,
+  python,
+  ({ read }) => (/^test\s*:(?!=)/m.test(read('Makefile')) ? 'make test' : undefined),
+];
+
+export function detectTestCommand(root: string): string | undefined {
+  const folder: Folder = {
+    has: (path) => existsSync(join(root, path)),
+    read: (path) => orElse('', () => readFileSync(join(root, path), 'utf8')),
+    list: (path) => orElse([], () => readdirSync(join(root, path))),
+  };
+  for (const detect of DETECTORS) {
+    const command = detect(folder);
+    if (command) return command;
+  }
+  return undefined;
+}
+
+/** The scripts of a package.json. The parser gets past a byte order mark, as npm does. */
+export function scriptsOf(packageJson: string): Record<string, unknown> {
+  return (parse(packageJson) as { scripts?: Record<string, unknown> } | undefined)?.scripts ?? {};
+}
+
+function packageScript({ has, read }: Folder): string | undefined {
+  const script = scriptsOf(read('package.json')).test;
+  if (typeof script !== 'string' || !script.trim() || script.includes('no test specified')) return undefined;
+  if (has('pnpm-lock.yaml') && isInstalled('pnpm')) return 'pnpm test';
+  if (has('yarn.lock') && isInstalled('yarn')) return 'yarn test';
+  if ((has('bun.lock') || has('bun.lockb')) && isInstalled('bun')) return 'bun run test';
+  return 'npm test';
+}
+
+function gradle(folder: Folder): string | undefined {
+  if (!folder.has('build.gradle') && !folder.has('build.gradle.kts')) return undefined;
+  return `${wrapperOr(folder, 'gradlew', 'gradle')} test --continue`;
+}
+
+function python({ has, read, list }: Folder): string | undefined {
+  const configured =
+    ['pytest.ini', 'pytest.toml', 'conftest.py'].some(has) ||
+    ['pyproject.toml', 'setup.cfg', 'tox.ini'].some((file) => read(file).includes('pytest'));
+  const names = ['.', 'tests', 'test'].flatMap(list);
+  const isPackage = ['pyproject.toml', 'setup.py', 'requirements.txt'].some(has);
+  const hasTests =
+    names.some((name) => /^(test_.*|.*_test|conftest)\.py$/.test(name)) ||
+    (isPackage && (has('tests') || has('test')));
+  if (!configured && has('manage.py')) return `${interpreter(has)} manage.py test`;
+  return configured || hasTests ? `${interpreter(has)} -m pytest` : undefined;
+}
+
+/** The project's own environment comes before the system's Python. */
+function interpreter(has: Folder['has']): string {
+  const inside = onWindows ? 'Scripts\\python.exe' : 'bin/python';
+  const own = ['.venv', 'venv'].map((folder) => join(folder, inside)).find(has);
+  if (own) return own;
+  if (has('uv.lock') && isInstalled('uv')) return 'uv run python';
+  if (has('poetry.lock') && isInstalled('poetry')) return 'poetry run python';
+  return onWindows || !isInstalled('python3') ? 'python' : 'python3';
+}
+
+function wrapperOr({ has }: Folder, wrapper: string, program: string): string {
+  if (!has(wrapper)) return program;
+  return onWindows ? `.\\${wrapper}` : `./${wrapper}`;
+}
+
+function isInstalled(program: string): boolean {
+  return which.sync(program, { nothrow: true }) !== null;
+}
+
+function orElse<T>(absent: T, read: () => T): T {
+  try {
+    return read();
+  } catch {
+    return absent;
+  }
+}

@@ -1,0 +1,62 @@
+// What a path is to the tests, going by the conventions of each ecosystem. Paths use forward slashes.
+
+const TEST_FOLDER = /(^|\/)(tests?|spec|__tests__|__snapshots__|__mocks__|testdata|e2e|[\w-]+\.Tests?)\//;
+const TEST_NAMES = [
+  /[._-](test|spec|cy)(-d)?\.[cm]?[jt]sx?$/,
+  /^test([._-].*)?\.([cm]?[jt]sx?|py|sh|rb|c|cc|cpp)$/,
+  /^(tests\.(py|rs)|conftest\.py)$/,
+  /_(tests?|spec|unittest)\.(py|go|rs|rb|exs|c|cc|cpp|dart|lua|sh)$/,
+  /([a-z\d](IT|Spec)|Tests?|TestCase)\.(java|kt|scala|groovy|cs|php|swift)$/,
+  /\.(snap|bats|feature|t)$/,
+];
+const RUNNER_CONFIGS = [
+  /^(jest|vitest|playwright|cypress|ava|karma|wdio)\.([\w-]+\.)?(config|conf|setup|workspace)\.\w+$/,
+  /^(\.mocharc(\.\w+)?|mocha\.opts|\.taprc|\.nycrc(\.\w+)?|\.c8rc(\.\w+)?|setupTests\.\w+)$/,
+  /^(\.?pytest\.(ini|toml)|tox\.ini|noxfile\.py|conftest\.py|\.coveragerc|(site|user)customize\.py)$/,
+  /^(nextest\.toml|\.rspec|phpunit\.xml(\.dist)?|testng\.xml|junit-platform\.properties)$/,
+];
+const MANIFESTS = [
+  /^(package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|bun\.lockb?)$/,
+  /^(pyproject\.toml|setup\.(py|cfg)|Pipfile(\.lock)?|(poetry|uv|pdm)\.lock|environment\.ya?ml)$/,
+  /^([\w.-]*requirements|constraints)[\w.-]*\.(txt|in)$/,
+  /^(go\.(mod|sum|work|work\.sum)|Cargo\.(toml|lock)|pom\.xml|(build|settings)\.gradle(\.kts)?)$/,
+  /^(gradle\.lockfile|libs\.versions\.toml|Gemfile(\.lock)?|composer\.(json|lock)|mix\.(exs|lock))$/,
+  /^(deno\.(jsonc?|lock)|packages\.lock\.json)$|\.(csproj|gemspec)$/,
+];
+const OUTPUTS = [
+  /(^|\/)(__pycache__|node_modules|htmlcov|[\w.-]+\.egg-info|surefire-reports|failsafe-reports)\//,
+  /(^|\/)\.(pytest_cache|mypy_cache|ruff_cache|hypothesis|tox|nox|nyc_output|gradle|turbo|vite|tap)\//,
+  // Source folders have these names too, so they count only at the top or by what is inside.
+  /^(coverage|target|test-results|playwright-report)\//,
+  /(^|\/)target\/(debug|release|tmp|classes|test-classes|maven-status|generated-[\w-]+)\//,
+  /(^|\/)(coverage\/(lcov-report|tmp)|build\/(classes|test-results|reports|tmp))\//,
+  /(^|\/)(\.coverage(\.[^/]+)?|coverage(-final)?\.(xml|json|out)|lcov\.info|junit\.xml|\.eslintcache)$/,
+  /\.(py[co]|tsbuildinfo|gcda|gcno|profraw)$/,
+];
+
+const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
+const matches = (patterns: RegExp[], text: string) => patterns.some((pattern) => pattern.test(text));
+
+/** A test, or a fixture or snapshot of one. */
+export function isTestFile(path: string): boolean {
+  if (isTestOutput(path)) return false;
+  // Under `src/main`, and in a nested `spec` folder, only its own name can make a file a test.
+  const inTestFolder = TEST_FOLDER.test(path.replace(/(^|\/)src\/main\/.*/, '').replace(/\/spec\//g, '/'));
+  return inTestFolder || matches(TEST_NAMES, nameOf(path));
+}
+
+/** A file whose whole job is to say which tests run, and how. */
+export function isRunnerConfig(path: string): boolean {
+  return matches(RUNNER_CONFIGS, nameOf(path));
+}
+
+/** A manifest or a lockfile: it says what must be installed. */
+export function isManifest(path: string): boolean {
+  if (isTestOutput(path)) return false;
+  return matches(MANIFESTS, nameOf(path)) || /(^|\/)requirements\/[^/]+\.(txt|in)$/.test(path);
+}
+
+/** What running tests writes: caches, coverage and build output. */
+export function isTestOutput(path: string): boolean {
+  return matches(OUTPUTS, path);
+}
