@@ -64,14 +64,22 @@ export type EventBody =
       op?: string;
       track?: string;
       frames: string[];
-      limits: Settings['limits'];
+      limits?: Settings['limits'];
       user?: string;
+      /** The recorder fills these in from the Track: how long the record is kept, and what it leaves out. */
+      retain_days?: number;
+      left_out?: string[];
     }
   | { type: 'resume' }
   /** What the run is busy with, until its next event. */
   | { type: 'activity'; doing: 'snapshot' | 'setup' | 'tests' | 'plan' | 'cog' | 'guards'; attempt?: number }
   /** The checkpoints to go back to: the tree as the run found it, and the next attempt's starting state. */
-  | { type: 'tree'; start: string; step: string }
+  | {
+      type: 'tree';
+      start: string;
+      step: string;
+      /** `step` with the attempt being judged. */ candidate?: string;
+    }
   | {
       type: 'tests';
       purpose: 'baseline' | 'attempt' | 'confirm' | 'rerun' | 'verify';

@@ -1,0 +1,130 @@
+// A run's lines as a terminal shows them. Every text from a test, a file or a model goes through `plain`.
+import type { Ending } from '../../core/report/ending';
+import type { Line } from '../../core/report/steps';
+import {
+  GLYPHS,
+  countText,
+  goalText,
+  joined,
+  linesText,
+  listText,
+  oneLine,
+  signalsText,
+  type Mark,
+} from '../../core/report/words';
+import type { ChangedFile, EventOf } from '../../core/track/events';
+import type { RunView } from '../../core/track/view';
+import { colour, plain } from '../output';
+
+const SHOWN_FILES = 12;
+
+const COLOURS: Record<Mark, (text: string) => string> = {
+  passed: colour.green,
+  failed: colour.red,
+  skipped: colour.yellow,
+  warning: colour.yellow,
+  waiting: colour.magenta,
+  progress: colour.cyan,
+  running: colour.cyan,
+  info: colour.dim,
+};
+
+export function marked(mark: Mark, text = ''): string {
+  return COLOURS[mark](text ? `${GLYPHS[mark]} ${text}` : GLYPHS[mark]);
+}
+
+/** Outside text that must stay on its line, so that it cannot pass for a line of ours. */
+export function inline(text: string): string {
+  return plain(text).replaceAll('\n', '\ufffd');
+}
+
+export function stepLines({ mark, title, detail, notes }: Line): string[] {
+  const quiet = mark === 'passed' || mark === 'info';
+  const rest = detail && `  ${quiet ? colour.dim(inline(detail)) : inline(detail)}`;
+  return [
+    `  ${marked(mark)} ${inline(title)}${rest}`,
+    ...notes.map(
+      (note) => `      ${note.mark ? marked(note.mark, inline(note.text)) : colour.dim(inline(note.text))}`,
+    ),
+  ];
+}
+
+export function runHeading({ run, start }: RunView): string {
+  return `${colour.bold(inline(oneLine(goalText(start?.goal))))}  ${colour.dim(`run ${run}`)}`;
+}
+
+export function attemptHeading({
+  attempt,
+  cog,
+  task,
+}: Pick<EventOf<'attempt'>, 'attempt' | 'cog' | 'task'>): string {
+  return `${colour.bold(`Attempt ${attempt}`)}  ${colour.dim(inline(joined(cog, task && `task ${task}`)))}`;
+}
+
+function indented(text: string, indent: string): string[] {
+  return plain(text)
+    .trimEnd()
+    .split('\n')
+    .map((line) => `${indent}${line}`);
+}
+
+export function diffLines(diff: string, most: number, whole: string): string[] {
+  const lines = plain(diff).trimEnd().split('\n');
+  const shown = lines.slice(0, most).map((line) => {
+    if (/^(diff |--- |\+\+\+ )/.test(line)) return colour.bold(line);
+    if (line.startsWith('@@')) return colour.cyan(line);
+    return line.startsWith('+') ? colour.green(line) : line.startsWith('-') ? colour.red(line) : line;
+  });
+  if (lines.length > most)
+    shown.push(colour.dim(`… ${countText(lines.length - most, 'more line')}: ${whole}`));
+  return shown.map((line) => `    ${line}`);
+}
+
+function fileLines(files: ChangedFile[]): string[] {
+  const shown = files.slice(0, SHOWN_FILES).map((file) => {
+    const kind = file.kind === 'modified' ? undefined : file.kind;
+    return `    ${inline(file.path)}  ${colour.dim(joined(linesText([file]), kind))}`;
+  });
+  const more = files.length - shown.length;
+  return more > 0 ? [...shown, colour.dim(`    and ${countText(more, 'more file')}`)] : shown;
+}
+
+/** What a person needs in order to answer: the change, the Gates, the signals and the findings. */
+export function requestLines(wait: EventOf<'wait'>, diff: string[]): string[] {
+  const field = (name: string, value: string) =>
+    value ? [`  ${colour.dim(name.padEnd(9))}  ${inline(value)}`] : [];
+  const { held, findings } = wait;
+  const heading = (text: string) => ['', `  ${colour.bold(text)}`];
+  return [
+    ...(held
+      ? [...heading(`The held change: ${countText(held.files.length, 'file')}`), ...fileLines(held.files)]
+      : []),
+    ...(diff.length > 0 ? ['', ...diff] : []),
+    ...heading('Why it needs you'),
+    ...wait.reasons.flatMap((reason) => indented(reason, '  ')),
+    ...field(wait.gates.length === 1 ? 'Gate' : 'Gates', wait.gates.join(', ')),
+    ...field('Signals', signalsText(wait.signals)),
+    ...field('Reviewers', listText(wait.reviewers, 10)),
+    ...(findings.trim() ? [`  ${colour.dim('Findings')}`, ...indented(findings, '    ')] : []),
+  ];
+}
+
+export function endingLines(ending: Ending, view: RunView, mostDisplaced: number): string[] {
+  const { files, displaced } = ending;
+  const next = [...ending.next, ...displaced.slice(-mostDisplaced)];
+  if (displaced.length > mostDisplaced) {
+    next.push({ purpose: 'List the others', command: `gatehouse report ${view.run}` });
+  }
+  const width = Math.max(...next.map(({ purpose }) => purpose.length));
+  const unchanged = view.end && !view.end.resumable ? ['  No files changed.'] : [];
+  return [
+    `${colour.bold(marked(ending.mark, ending.word))}  ${colour.dim(ending.totals)}`,
+    ...(ending.reason ? indented(ending.reason, '  ') : []),
+    ...ending.caveats.map((caveat) => `  ${marked('warning', inline(oneLine(caveat, 400)))}`),
+    ...(files.length > 0
+      ? [`  ${countText(files.length, 'file')} changed, not committed:`, ...fileLines(files)]
+      : unchanged),
+    ...(next.length > 0 ? [''] : []),
+    ...next.map(({ purpose, command }) => `  ${colour.dim(purpose.padEnd(width))}  ${inline(command)}`),
+  ];
+}

@@ -1,0 +1,103 @@
+// How a run ended, and what a person can do next: the same in the terminal and in every report.
+import type { ChangedFile, Displaced, EventOf } from '../track/events';
+import type { RunView } from '../track/view';
+import { costText, countText, durationText, joined, statusLabel, tokenText, type Label } from './words';
+
+export interface NextStep {
+  purpose: string;
+  command: string;
+}
+
+export interface Ending extends Label {
+  reason: string;
+  /** Attempts, cost and time, in one line. */
+  totals: string;
+  /** Checks that did not run, and passes that prove too little. */
+  caveats: string[];
+  /** The change that is in the tree. */
+  files: ChangedFile[];
+  next: NextStep[];
+  /** The ways to get back what restores took out of the tree, oldest first. */
+  displaced: NextStep[];
+}
+
+const PATHS_PER_COMMAND = 20;
+
+export function endingOf(view: RunView): Ending {
+  const { cost, attempts, end } = view;
+  const unended =
+    view.status === 'interrupted'
+      ? 'Its process ended before it did. The tree may hold half an attempt.'
+      : '';
+  return {
+    ...statusLabel(view),
+    reason: end?.reason ?? unended,
+    totals: joined(
+      countText(attempts.length, 'attempt'),
+      cost.calls === 0 ? 'nothing spent' : costText(cost),
+      cost.tokens > 0 && tokenText(cost.tokens),
+      durationText(view.ms),
+    ),
+    caveats: caveatsOf(view),
+    files: end?.files ?? [],
+    next: [...waysOn(view), ...wayBack(view)],
+    displaced: view.displaced.flatMap(waysToRecover),
+  };
+}
+
+function caveatsOf(view: RunView): string[] {
+  const steps = view.timeline.flatMap((entry) => (entry.type === 'attempt' ? entry.steps : [entry]));
+  const guards = new Map(
+    steps.filter((step) => step.type === 'guard').map((step) => [`${step.stage} ${step.guard}`, step]),
+  );
+  const skipped = [...guards.values()].flatMap((step) =>
+    step.status === 'skipped' ? [`Guard ${step.guard} was skipped: ${step.reason}`] : [],
+  );
+  const unverified = view.status === 'resolved' ? (view.unverified ?? []) : [];
+  const warnings = view.plan?.outcome === 'ok' ? view.plan.warnings : [];
+  return [...unverified, ...new Set(skipped), ...warnings.map((warning) => `Plan: ${warning}`)];
+}
+
+function waysOn({ run, status, wait, end }: RunView): NextStep[] {
+  if (status === 'waiting' && wait) return answersTo(wait, run);
+  if (status !== 'interrupted' && status !== 'waiting' && !end?.resumable) return [];
+  return [
+    { purpose: 'Go on', command: `gatehouse resume ${run}` },
+    { purpose: status === 'interrupted' ? 'Roll back' : 'Give up', command: `gatehouse review ${run} stop` },
+  ];
+}
+
+function answersTo(wait: EventOf<'wait'>, run: string): NextStep[] {
+  const answer = (purpose: string, words: string) => ({
+    purpose,
+    command: `gatehouse review ${run} ${words}`,
+  });
+  const revisions = wait.held
+    ? [answer('Ask for a revision', 'revise --note "…"'), answer('Edit it yourself', 'edit')]
+    : [];
+  const verdicts =
+    wait.action === 'pause' ? [] : [answer('Approve', 'approve'), answer('Decline', 'decline')];
+  return [...verdicts, ...revisions, answer('Stop the run', 'stop')];
+}
+
+function wayBack({ end }: RunView): NextStep[] {
+  if (!end?.undo || end.files.length === 0) return [];
+  return [{ purpose: 'Undo', command: `gatehouse checkpoint restore ${end.undo}` }];
+}
+
+function waysToRecover({ checkpoint, paths }: Displaced): NextStep[] {
+  return Array.from({ length: Math.ceil(paths.length / PATHS_PER_COMMAND) }, (_, index) => {
+    const some = paths.slice(index * PATHS_PER_COMMAND, (index + 1) * PATHS_PER_COMMAND);
+    return {
+      purpose: `Get back ${countText(some.length, 'displaced file')}`,
+      command: `gatehouse checkpoint restore ${checkpoint} ${some.map(shellWord).join(' ')}`,
+    };
+  });
+}
+
+/** A file name is chosen by a model, and this command will be pasted into a shell (POSIX, or PowerShell). */
+function shellWord(path: string): string {
+  const word = path.startsWith('-') ? `./${path}` : path;
+  if (/^[\w./-]+$/.test(word)) return word;
+  return `'${process.platform === 'win32' ? word.replace(/['‘’‚‛]/g, '$&$&') : word.replaceAll("'", `'\\''`)}'`;
+}

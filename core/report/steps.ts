@@ -1,0 +1,236 @@
+// Each step of a run as a line, and what a run is doing now. The texts are raw: whoever shows them escapes them.
+import type { Decision, EventOf } from '../track/events';
+import { spendOf } from '../track/spend';
+import { unverifiedReasons, type AttemptView, type RunView, type Step } from '../track/view';
+import {
+  ACTION_WORDS,
+  ACTIVITY_WORDS,
+  STATE_WORDS,
+  TASK_WORDS,
+  VERDICT_WORDS,
+  clockText,
+  costText,
+  countText,
+  durationText,
+  filesText,
+  joined,
+  listText,
+  numberText,
+  oneLine,
+  signalsText,
+  tokenText,
+  type Mark,
+} from './words';
+
+export interface Line {
+  mark: Mark;
+  title: string;
+  /** Goes on the same line. May be empty. */
+  detail: string;
+  /** Lines that belong under it. */
+  notes: Note[];
+}
+
+export interface Note {
+  mark?: Mark;
+  text: string;
+}
+
+const NOTED_FAILURES = 5;
+const NOTED_FINDINGS = 8;
+
+const TEST_TITLES: Record<EventOf<'tests'>['purpose'], string> = {
+  baseline: 'Baseline tests',
+  attempt: 'Tests',
+  confirm: 'Tests, again',
+  rerun: 'Tests, rerun',
+  verify: 'Tests on the starting code',
+};
+
+const DECISIONS: Record<Decision, [Mark, string]> = {
+  approve: ['passed', 'Approved'],
+  decline: ['failed', 'Declined'],
+  revise: ['warning', 'Revision asked for'],
+  edit: ['info', 'Taken over to edit'],
+  stop: ['failed', 'Stopped'],
+};
+
+function line(mark: Mark, title: string, detail = '', notes: Note[] = []): Line {
+  return { mark, title, detail: oneLine(detail, 1000), notes };
+}
+
+function notesOf(texts: string[], mark?: Mark): Note[] {
+  return texts.map((text) => ({ mark, text: oneLine(text, 400) }));
+}
+
+function firstNotes(texts: string[], most: number, total = texts.length): Note[] {
+  const shown = texts.slice(0, most);
+  const more =
+    shown.length > 0 && total > shown.length ? [`and ${numberText(total - shown.length)} more`] : [];
+  return notesOf([...shown, ...more]);
+}
+
+export function testsText({ status, failing, counts }: EventOf<'tests'>): string {
+  if (status === 'broken') return 'could not start';
+  if (status === 'empty') return 'no test ran';
+  const passed = counts?.passed ? `${numberText(counts.passed)} passing` : undefined;
+  const skipped = counts?.skipped ? `${numberText(counts.skipped)} skipped` : undefined;
+  const failed = failing > 0 ? `${numberText(failing)} failing` : 'failed';
+  return (status === 'passed' ? [passed ?? 'passed', skipped] : [failed, passed, skipped])
+    .filter(Boolean)
+    .join(', ');
+}
+
+function describeTests(tests: EventOf<'tests'>): Line {
+  const ran = { passed: 'passed', failed: 'failed', empty: 'skipped', broken: 'warning' } as const;
+  // On the starting code a failure is the good news, so neither result gets a tick or a cross.
+  const mark = tests.purpose === 'verify' ? 'info' : ran[tests.status];
+  const failures = tests.failures.map(({ test, assertion, exception }) =>
+    oneLine([test, assertion || exception].filter(Boolean).join(': '), 160),
+  );
+  const detail = joined(testsText(tests), durationText(tests.ms));
+  return line(mark, TEST_TITLES[tests.purpose], detail, firstNotes(failures, NOTED_FAILURES, tests.failing));
+}
+
+function describeReply(reply: EventOf<'reply'>): Line {
+  const spend = spendOf(reply);
+  const ok = reply.verdict === 'ok';
+  const noAnswer = reply.verdict === 'transport' || reply.verdict === 'request_error';
+  const detail = joined(
+    reply.purpose !== 'repair' && `${reply.cog} as ${reply.purpose === 'plan' ? 'planner' : 'judge'}`,
+    reply.reason,
+    reply.fault && `fault: ${reply.fault}`,
+    spend.tokens > 0 && tokenText(spend.tokens),
+    (!noAnswer || spend.usd > 0) && costText(spend),
+    durationText(reply.ms),
+  );
+  if (ok && !reply.truncation_checked)
+    return line('skipped', 'Reply', joined('not checked for truncation', detail));
+  // A transport fault says nothing about the model.
+  return line(
+    ok ? 'passed' : reply.verdict === 'transport' ? 'warning' : 'failed',
+    VERDICT_WORDS[reply.verdict],
+    detail,
+  );
+}
+
+function describePlan({ outcome, tasks, problems, warnings }: EventOf<'plan'>): Line {
+  const notes = [...notesOf(problems, 'failed'), ...notesOf(warnings, 'warning')];
+  if (outcome !== 'ok') return line('failed', 'Plan refused', outcome, notes);
+  const detail = joined(
+    countText(tasks.length, 'task'),
+    warnings.length > 0 && countText(warnings.length, 'warning'),
+  );
+  const listed = notesOf(tasks.map(({ id, description }) => `${id}: ${description}`));
+  return line(warnings.length > 0 ? 'warning' : 'passed', 'Plan', detail, [...listed, ...notes]);
+}
+
+function describeGuard(guard: EventOf<'guard'>): Line {
+  const title = `Guard ${guard.guard}`;
+  if (guard.status === 'skipped') return line('skipped', title, `skipped: ${guard.reason}`);
+  const findings = guard.status === 'failed' ? guard.findings.split('\n').filter((text) => text.trim()) : [];
+  return line(
+    guard.status,
+    title,
+    joined(guard.status, signalsText(guard.signals)),
+    firstNotes(findings, NOTED_FINDINGS),
+  );
+}
+
+function describeGate(gate: EventOf<'gate'>): Line {
+  const { word, mark } = ACTION_WORDS[gate.action];
+  const skipped = gate.skipped.length > 0 && `${listText(gate.skipped)} skipped`;
+  const detail = joined(
+    gate.holds === null ? `undecided, so ${word}` : word,
+    signalsText(gate.signals),
+    skipped,
+  );
+  return line(
+    gate.holds === null || (skipped && mark === 'passed') ? 'skipped' : mark,
+    `Gate ${gate.gate}`,
+    detail,
+  );
+}
+
+export function describeStep(step: Step): Line {
+  switch (step.type) {
+    case 'tests':
+      return describeTests(step);
+    case 'reply':
+      return describeReply(step);
+    case 'plan':
+      return describePlan(step);
+    case 'guard':
+      return describeGuard(step);
+    case 'gate':
+      return describeGate(step);
+    case 'resume':
+      return line('info', 'Resumed');
+    case 'task': {
+      const { mark, word } = TASK_WORDS[step.state];
+      const started = step.state === 'running';
+      return line(
+        started ? 'info' : mark,
+        `Task ${step.task}`,
+        joined(started ? 'started' : word.toLowerCase(), step.reason),
+      );
+    }
+    case 'backoff':
+      return line(
+        'waiting',
+        `Waiting ${clockText(Date.parse(step.until) - Date.parse(step.at))} for ${step.cog}`,
+        step.reason,
+      );
+    case 'patch':
+      if (step.outcome === 'applied') return line('passed', 'Patch applied', filesText(step.files));
+      return line('failed', step.outcome === 'refused' ? 'Patch refused' : 'No change', step.reason);
+    case 'iteration':
+      return line(
+        STATE_WORDS[step.state].mark,
+        STATE_WORDS[step.state].word,
+        joined(step.reason, step.kept && 'kept'),
+      );
+    case 'rejected':
+      return line('failed', `Rejected by ${listText(step.by)}`, step.reason);
+    case 'escalation':
+      return line('progress', `Escalated from ${step.from} to ${step.to}`, step.reason);
+    case 'restore':
+      return line('info', 'Tree restored', step.displaced && `set aside ${listText(step.displaced.paths)}`);
+    case 'wait':
+      if (unverifiedReasons(step)) return line('warning', 'Unverified pass', step.reasons.join(' '));
+      return line('waiting', 'Sent to a person', step.reasons.join(' '));
+    case 'review':
+      return line(
+        ...DECISIONS[step.decision],
+        joined(`by ${step.by}${step.role ? ` as ${step.role}` : ''}`, step.note),
+      );
+    case 'alert':
+      return line('warning', `Escalated to ${listText(step.reviewers) || 'the reviewers'}`, step.reason);
+    case 'notice':
+      return line(step.level, step.level === 'info' ? 'Note' : 'Warning', step.message);
+  }
+}
+
+/** An attempt at a glance: its state, Cog, failing tests, cost and time. */
+export function describeAttempt(attempt: AttemptView): Line {
+  const { word, mark } = STATE_WORDS[attempt.state];
+  const { tests, cost, state } = attempt;
+  const detail = joined(
+    word,
+    attempt.cog,
+    tests && testsText(tests),
+    cost.calls > 0 && costText(cost),
+    state !== 'running' && durationText(attempt.ms),
+  );
+  return line(mark, `Attempt ${attempt.attempt}`, detail, notesOf(attempt.reason ? [attempt.reason] : []));
+}
+
+/** What a running run is busy with, or how long a rate limit still holds it. */
+export function doingText({ backoff, activity, attempts }: RunView, now = Date.now()): string {
+  const left = backoff ? Date.parse(backoff.until) - now : 0;
+  if (backoff && left > 0)
+    return `Trying ${backoff.cog} again in ${clockText(Math.ceil(left / 1000) * 1000)}`;
+  const cog = backoff?.cog ?? (activity?.doing === 'cog' ? attempts.at(-1)?.cog : undefined);
+  if (cog) return `Asking ${cog}`;
+  return activity ? ACTIVITY_WORDS[activity.doing] : 'Working';
+}

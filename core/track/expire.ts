@@ -1,0 +1,54 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Attachment, RunEvent } from './events';
+import { readLog } from './log';
+import { runPaths, runsFolder, runsIn, unlessMissing, type RunPaths } from './paths';
+import { readSummary, type RunSummary } from './summary';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const DAYS = { day: 1, month: 30, year: 365 };
+
+/** A Track's `retain_for`, such as `90_days` or `1_year`, in days. */
+export function retainedDays(retainFor: string): number | undefined {
+  const [, count, unit] = /^(\d+)_(day|month|year)s?$/.exec(retainFor.trim()) ?? [];
+  return unit
+    ? Math.min(Number(count) * DAYS[unit as keyof typeof DAYS], Number.MAX_SAFE_INTEGER)
+    : undefined;
+}
+
+function hasExpired({ retain_days, updated }: RunSummary, now: number): boolean {
+  return retain_days !== undefined && now > Date.parse(updated) + retain_days * DAY_MS;
+}
+
+/** Removes the finished runs that are older than their own Track allows. A run that can go on never expires. */
+export async function expireRuns(root: string, now = Date.now()): Promise<void> {
+  const folder = runsFolder(root);
+  for (const run of runsIn(folder)) {
+    const paths = runPaths(folder, run);
+    const summary = readSummary(paths, run);
+    if (!summary || summary.resumable || summary.status === 'unreadable') continue;
+    if (hasExpired(summary, now)) {
+      // The log goes last: while it is there, a removal that was cut short is taken up again.
+      rmSync(paths.folder, { recursive: true, force: true });
+      rmSync(paths.log, { force: true });
+    } else if (existsSync(paths.kept)) {
+      sweep(paths, readLog(paths.log).events);
+    }
+  }
+}
+
+function attachmentsOf(event: RunEvent): (Attachment | undefined)[] {
+  if (event.type === 'reply') return [event.prompt, event.text];
+  if (event.type === 'tests') return [event.output];
+  if (event.type === 'wait') return [event.held?.diff];
+  return 'diff' in event ? [event.diff] : [];
+}
+
+/** Drops what a finished record does not name. The kept state goes last, as the sign that this is still to do. */
+export function sweep(paths: RunPaths, events: RunEvent[]): void {
+  const named = new Set(events.flatMap(attachmentsOf));
+  for (const name of unlessMissing(() => readdirSync(paths.attachments)) ?? []) {
+    if (!named.has(name)) rmSync(join(paths.attachments, name), { force: true });
+  }
+  rmSync(paths.kept, { recursive: true, force: true });
+}

@@ -1,0 +1,65 @@
+import { mkdirSync, watch, type FSWatcher } from 'node:fs';
+import { claimedBy } from '../workspace/claim';
+import { readLog, type LogPosition } from './log';
+import { PRIVATE_FOLDER, pathsOf, runOfLog, runsFolder, unlessMissing } from './paths';
+import { applyEvent, emptyView, markInterrupted, type RunView } from './view';
+
+const GATHER_MS = 40;
+const POLL_MS = 1000;
+
+/** Calls back when a run of this project starts, moves, dies or expires, in any process. Returns the way to stop. */
+export function followRuns(root: string, onChange: (run: string) => void): () => void {
+  const changed = new Set<string>();
+  let gathering: NodeJS.Timeout | undefined;
+  const note = (run: string | undefined) => {
+    if (run === undefined) return;
+    changed.add(run);
+    gathering ??= setTimeout(() => {
+      const runs = [...changed];
+      changed.clear();
+      gathering = undefined;
+      for (const each of runs) onChange(each);
+    }, GATHER_MS);
+  };
+
+  let watcher = watchLogs(runsFolder(root), note)?.on('error', () => (watcher = undefined));
+  // A process that is killed writes nothing, so only its claim shows that it is gone.
+  let live = claimedBy(root);
+  const poll = setInterval(() => {
+    const before = live;
+    live = unlessMissing(() => claimedBy(root));
+    if (live !== before || !watcher) [before, live].forEach(note);
+  }, POLL_MS).unref();
+
+  return () => {
+    watcher?.close();
+    clearInterval(poll);
+    clearTimeout(gathering);
+  };
+}
+
+function watchLogs(folder: string, note: (run: string | undefined) => void): FSWatcher | undefined {
+  try {
+    mkdirSync(folder, PRIVATE_FOLDER);
+    return watch(folder, { persistent: false }, (_, name) => note(runOfLog(name ?? '')));
+  } catch {
+    // The system has run out of watches, or the folder is on a drive that has none. Polling takes over.
+    return undefined;
+  }
+}
+
+/** Each call gives the run as it stands, reading only what was added since the last. Undefined once it is gone. */
+export function followView(root: string, run: string): () => RunView | undefined {
+  const { log } = pathsOf(root, run);
+  let view = emptyView();
+  let position: LogPosition | undefined;
+  return () => {
+    const wasLive = claimedBy(root) === run;
+    const reading = unlessMissing(() => readLog(log, position));
+    if (!reading) return undefined;
+    position = reading.position;
+    if (reading.whole) view = { ...emptyView(), run };
+    for (const event of reading.events) applyEvent(view, event);
+    return view.end || wasLive || claimedBy(root) === run ? view : markInterrupted(view);
+  };
+}

@@ -1,0 +1,139 @@
+// What each optional item of a Track's `include` stands for in a coding run. The five core items are always kept.
+import type { Track } from '../spec/kinds';
+import type { RunEvent } from './events';
+
+export const NOT_RECORDED = '(not recorded)';
+
+type Item = Track['include'][number];
+
+/** Changes the events in place. */
+type Omission = (events: RunEvent[]) => void;
+
+function each(omit: (event: RunEvent) => void): Omission {
+  return (events) => events.forEach(omit);
+}
+
+/** A name also turns up in sentences, such as the reason that a run ended. */
+function renameInProse(events: RunEvent[], name: string | undefined, stand: string): void {
+  if (!name) return;
+  const pattern = new RegExp(`(?<!\\w)${name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?!\\w)`, 'g');
+  const rename = (text: string) => text.replace(pattern, stand);
+  for (const event of events) {
+    if ('reason' in event && event.reason) event.reason = rename(event.reason);
+    if ('findings' in event) event.findings = rename(event.findings);
+    if (event.type === 'notice') event.message = rename(event.message);
+    if (event.type === 'wait') event.reasons = event.reasons.map(rename);
+    if (event.type === 'rejected') {
+      event.by = event.by.map(rename);
+      event.feedback = rename(event.feedback);
+    }
+  }
+}
+
+/** Cogs are numbered instead, so that an escalation still reads as one. */
+function omitCogs(events: RunEvent[]): void {
+  const cogs = events.find((event) => event.type === 'start')?.cogs ?? [];
+  const numbers = new Map(cogs.map(({ id }, index) => [id, `#${index + 1}`]));
+  const numbered = (id: string) => numbers.get(id) ?? id;
+  for (const [id, number] of numbers) renameInProse(events, id, number);
+  for (const cog of cogs) Object.assign(cog, { id: numbered(cog.id), kind: NOT_RECORDED });
+  for (const event of events) {
+    if ('cog' in event) event.cog = numbered(event.cog);
+    if (event.type === 'escalation')
+      Object.assign(event, { from: numbered(event.from), to: numbered(event.to) });
+  }
+}
+
+function omitModels(events: RunEvent[]): void {
+  for (const cog of events.find((event) => event.type === 'start')?.cogs ?? []) {
+    renameInProse(events, cog.model, NOT_RECORDED);
+    delete cog.model;
+  }
+}
+
+function omitIdentity(events: RunEvent[]): void {
+  for (const event of events) {
+    if (event.type === 'start') {
+      renameInProse(events, event.user, 'a person');
+      delete event.user;
+    } else if (event.type === 'review') {
+      renameInProse(events, event.by, 'a person');
+      event.by = 'a person';
+    }
+  }
+}
+
+/** That a request was answered, and how, is part of the Gate's decision. Who answered, and why, is not. */
+function omitApprovals(events: RunEvent[]): void {
+  for (const event of events) {
+    if (event.type !== 'review') continue;
+    renameInProse(events, event.by, 'a person');
+    renameInProse(events, event.note, NOT_RECORDED);
+    event.by = 'a person';
+    delete event.role;
+    delete event.note;
+  }
+}
+
+function omitChanges(events: RunEvent[], whose: 'person' | 'cogs'): void {
+  const attempts = new Set<number | undefined>();
+  for (const event of events) {
+    if (event.type === 'attempt' && (event.cog === 'person') === (whose === 'person'))
+      attempts.add(event.attempt);
+    if (event.type === 'patch' && event.outcome === 'applied' && attempts.has(event.attempt)) {
+      event.summary = '';
+      delete event.diff;
+    }
+    if (event.type === 'wait' && attempts.has(event.attempt)) delete event.held?.diff;
+  }
+}
+
+// Prompts, replies and test output are not here: `isAttached` keeps them from being stored at all.
+const OMISSIONS: Partial<Record<Item, Omission>> = {
+  frames_used: each((event) => {
+    if (event.type === 'start') event.frames = [];
+  }),
+  input_data: each((event) => {
+    if (event.type === 'start' && event.goal) event.goal = NOT_RECORDED;
+    if (event.type === 'plan') for (const task of event.tasks) task.description = NOT_RECORDED;
+  }),
+  configuration: each((event) => {
+    if (event.type === 'start') Object.assign(event, { test: NOT_RECORDED, limits: undefined });
+  }),
+  environment: each((event) => {
+    if (event.type === 'start') event.root = '';
+  }),
+  model_versions: omitModels,
+  cogs_invoked: omitCogs,
+  user_identity: omitIdentity,
+  human_approvals: omitApprovals,
+  human_edits: (events) => omitChanges(events, 'person'),
+  actions_taken: (events) => omitChanges(events, 'cogs'),
+};
+
+export type AttachmentKind = 'prompt' | 'reply' | 'diff' | 'output';
+
+/** A diff is always stored at first, since a person may be asked to review it. */
+const NEEDS: Record<AttachmentKind, Item[]> = {
+  prompt: ['input_data', 'source_documents', 'frames_used'],
+  output: ['input_data'],
+  reply: ['actions_taken'],
+  diff: [],
+};
+
+export function isAttached(kind: AttachmentKind, track: Track): boolean {
+  return NEEDS[kind].every((item) => track.include.includes(item));
+}
+
+/** The items that mean something for a coding run, and that this Track does not include. */
+export function leftOut(track: Track): Item[] {
+  const items = new Set([...(Object.keys(OMISSIONS) as Item[]), ...Object.values(NEEDS).flat()]);
+  return [...items].filter((item) => !track.include.includes(item));
+}
+
+/** The record of a finished run, as its Track allows it. */
+export function trimmed(events: RunEvent[], track: Track): RunEvent[] {
+  const copy = structuredClone(events);
+  for (const item of leftOut(track)) OMISSIONS[item]?.(copy);
+  return copy;
+}

@@ -1,0 +1,106 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { Track } from '../spec/kinds';
+import { RECORD_FORMAT, type Attachment, type EventBody, type RunEvent } from './events';
+import { retainedDays, sweep } from './expire';
+import { isAttached, leftOut, trimmed, type AttachmentKind } from './include';
+import { keptFile } from './kept';
+import { lineOf, openLog, readLog } from './log';
+import { PRIVATE_FILE, PRIVATE_FOLDER, pathsOf, type RunPaths } from './paths';
+import { eventRedactor, type Redact } from './redact-event';
+import { saveSummary, summaryOf } from './summary';
+import { viewOf } from './view';
+
+export interface Recorder {
+  /** Appends in the order of the calls. Gives the event as it may be shown: redacted, with its time. */
+  emit(body: EventBody): Promise<RunEvent>;
+  /** Stores a long text, redacted. Undefined where the Track leaves that kind out. */
+  attach(kind: AttachmentKind, text: string): Promise<Attachment | undefined>;
+  /** Private working state, for `readKept`. */
+  keep(name: string, value: unknown): Promise<void>;
+  /** Waits for what has been asked so far. */
+  close(): Promise<void>;
+}
+
+export interface RecorderOptions {
+  root: string;
+  run: string;
+  track: Track;
+  redact: Redact;
+}
+
+export function newRunId(): string {
+  return randomBytes(5).toString('hex');
+}
+
+/** Starts a run's record, or goes on with it. */
+export async function openRecorder({ root, run, track, redact }: RecorderOptions): Promise<Recorder> {
+  const paths = pathsOf(root, run);
+  const append = openLog(paths.log);
+  mkdirSync(paths.attachments, PRIVATE_FOLDER);
+  mkdirSync(paths.kept, PRIVATE_FOLDER);
+  const redactEvent = eventRedactor(redact, track.redact);
+
+  let queue: Promise<unknown> = Promise.resolve();
+  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = queue.then(work);
+    queue = result.catch(() => undefined);
+    return result;
+  }
+
+  return {
+    emit(body) {
+      const stamped = stamp(body, track);
+      return inTurn(async () => {
+        const event = await redactEvent(stamped);
+        if (event.type === 'end') await finish(paths, event, track, append);
+        else append(event);
+        return event;
+      });
+    },
+    attach: (kind, text) =>
+      inTurn(async () => (isAttached(kind, track) ? store(paths, kind, await redact(text)) : undefined)),
+    keep(name, value) {
+      const json = JSON.stringify({ value });
+      return inTurn(() => writeFileAtomic(keptFile(paths, name), json, PRIVATE_FILE));
+    },
+    close: () => inTurn(async () => undefined),
+  };
+}
+
+function stamp(body: EventBody, track: Track): RunEvent {
+  const at = new Date().toISOString();
+  if (body.type !== 'start') return { ...body, at };
+  const retention = { retain_days: retainedDays(track.retain_for), left_out: leftOut(track) };
+  return { ...body, format: RECORD_FORMAT, ...retention, at };
+}
+
+async function finish(
+  paths: RunPaths,
+  end: RunEvent,
+  track: Track,
+  append: (event: RunEvent) => void,
+): Promise<void> {
+  let events = [...(existsSync(paths.log) ? readLog(paths.log).events : []), end];
+  const { resumable } = summaryOf(viewOf([end]));
+  if (resumable || leftOut(track).length === 0) {
+    append(end);
+  } else {
+    // One rename both ends the run and trims it, so no crash leaves a finished record that says too much.
+    events = trimmed(events, track);
+    await writeFileAtomic(paths.log, events.map(lineOf).join(''), PRIVATE_FILE);
+  }
+  saveSummary(paths, summaryOf(viewOf(events)));
+  if (!resumable) sweep(paths, events);
+}
+
+/** Named by its content, so that a failure or a diff that repeats is stored once. */
+async function store(paths: RunPaths, kind: AttachmentKind, text: string): Promise<Attachment> {
+  const hash = createHash('sha256').update(text).digest('hex').slice(0, 16);
+  const name = `${kind}-${hash}.${kind === 'diff' ? 'diff' : 'txt'}`;
+  const file = join(paths.attachments, name);
+  if (!existsSync(file)) await writeFileAtomic(file, text, { ...PRIVATE_FILE, fsync: false });
+  return name;
+}

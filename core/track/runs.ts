@@ -1,0 +1,80 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Fault } from '../faults';
+import { nearest } from '../spec/nearest';
+import { claimedBy } from '../workspace/claim';
+import type { Attachment, RunEvent } from './events';
+import { readLog } from './log';
+import { pathsOf, runPaths, runsFolder, runsIn, unlessMissing } from './paths';
+import { readSummary, type RunSummary } from './summary';
+import { markInterrupted, viewOf, type RunView } from './view';
+
+export type { RunSummary };
+
+/** Newest first. */
+export function listRuns(root: string): RunSummary[] {
+  const folder = runsFolder(root);
+  // Asked on both sides of the reading, so that a run that starts or ends meanwhile is not called interrupted.
+  const live = [claimedBy(root)];
+  const summaries = runsIn(folder).flatMap((run) => readSummary(runPaths(folder, run), run) ?? []);
+  live.push(claimedBy(root));
+  for (const summary of summaries) {
+    if (summary.status === 'running' && !live.includes(summary.run)) summary.status = 'interrupted';
+  }
+  return summaries.sort((a, b) => Date.parse(b.started) - Date.parse(a.started));
+}
+
+/** The run with this id, or the only one whose id starts so. The latest run when none is named. */
+export function findRun(root: string, idOrPrefix?: string): string {
+  if (idOrPrefix === undefined) {
+    const [latest] = listRuns(root);
+    if (!latest) throw new Fault('No run is recorded for this project. Start one with `gatehouse run`.');
+    return latest.run;
+  }
+  const runs = runsIn(runsFolder(root));
+  if (runs.includes(idOrPrefix)) return idOrPrefix;
+  const [match, ...others] = runs.filter((run) => idOrPrefix !== '' && run.startsWith(idOrPrefix));
+  if (match === undefined) {
+    const meant = nearest(idOrPrefix, runs);
+    const advice = meant ? `Did you mean \`${meant}\`?` : '`gatehouse runs` lists them.';
+    throw new Fault(`This project has no run \`${idOrPrefix}\`. ${advice}`);
+  }
+  if (others.length === 0) return match;
+  throw new Fault(`${others.length + 1} runs start with \`${idOrPrefix}\`. Give more of the id.`);
+}
+
+export function readEvents(root: string, run: string): RunEvent[] {
+  const events = unlessMissing(() => readLog(pathsOf(root, run).log).events);
+  if (!events) throw new Fault(`This project has no run \`${run}\`. \`gatehouse runs\` lists them.`);
+  return events;
+}
+
+/** The run as it stands, which is `interrupted` if it has no end and no process is working on it. */
+export function readView(root: string, run: string): RunView {
+  const wasLive = claimedBy(root) === run;
+  const view = { ...viewOf(readEvents(root, run)), run };
+  return wasLive || claimedBy(root) === run ? view : markInterrupted(view);
+}
+
+/** The events of each run that this release can read, one run in memory at a time, in no set order. */
+export function* recordedRuns(folder: string): Generator<{ run: string; events: RunEvent[] }> {
+  for (const run of runsIn(folder)) {
+    try {
+      const events = unlessMissing(() => readLog(runPaths(folder, run).log).events);
+      if (events?.length) yield { run, events };
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+    }
+  }
+}
+
+/** Undefined when the text is no longer stored. */
+export function attachmentFile(root: string, run: string, name: Attachment): string | undefined {
+  const file = join(pathsOf(root, run).attachments, name);
+  return /^[\w-]+\.\w+$/.test(name) && existsSync(file) ? file : undefined;
+}
+
+export function readAttachment(root: string, run: string, name: Attachment): string | undefined {
+  const file = attachmentFile(root, run, name);
+  return file && unlessMissing(() => readFileSync(file, 'utf8'));
+}

@@ -1,0 +1,88 @@
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { Fault } from '../faults';
+import { RECORD_FORMAT, type EventOf } from './events';
+import { readLog } from './log';
+import { PRIVATE_FILE, unlessMissing, type RunPaths } from './paths';
+import { NO_SPEND, type Spend } from './spend';
+import { viewOf, type RunStatus, type RunView } from './view';
+
+/** What a list of runs needs to know about one. */
+export interface RunSummary {
+  run: string;
+  status: RunStatus;
+  /** ISO times: of the first event and of the latest. */
+  started: string;
+  updated: string;
+  goal?: string;
+  /** Why it ended as it did. */
+  reason?: string;
+  cause?: EventOf<'end'>['cause'];
+  /** False once the record is finished. */
+  resumable: boolean;
+  unverified: boolean;
+  attempts: number;
+  /** How many files its change touches. */
+  files: number;
+  ms: number;
+  cost: Spend;
+  retain_days?: number;
+}
+
+export function summaryOf(view: RunView): RunSummary {
+  const updated = view.updated ?? new Date(0).toISOString();
+  return {
+    run: view.run,
+    status: view.status,
+    started: view.start?.at ?? updated,
+    updated,
+    goal: view.start?.goal,
+    reason: view.end?.reason,
+    cause: view.end?.cause,
+    resumable: !view.end || view.end.resumable || view.end.outcome === 'waiting',
+    unverified: view.unverified !== undefined,
+    attempts: view.attempts.length,
+    files: (view.wait?.held ?? view.end)?.files.length ?? 0,
+    ms: view.ms,
+    cost: view.cost,
+    retain_days: view.start?.retain_days,
+  };
+}
+
+/** Saved beside the log so that listing reads no logs. It holds for a log of exactly this size. */
+interface SavedSummary {
+  format: number;
+  size: number;
+  summary: RunSummary;
+}
+
+export function saveSummary(paths: RunPaths, summary: RunSummary): void {
+  const saved: SavedSummary = { format: RECORD_FORMAT, size: statSync(paths.log).size, summary };
+  writeFileSync(paths.summary, JSON.stringify(saved), PRIVATE_FILE);
+}
+
+function savedSummary(paths: RunPaths, size: number): RunSummary | undefined {
+  try {
+    const saved = JSON.parse(readFileSync(paths.summary, 'utf8')) as SavedSummary;
+    return saved.format === RECORD_FORMAT && saved.size === size ? saved.summary : undefined;
+  } catch {
+    // Missing or cut short: the log has the answer.
+    return undefined;
+  }
+}
+
+/** Undefined for a run that is gone, or that died before its first event was whole. */
+export function readSummary(paths: RunPaths, run: string): RunSummary | undefined {
+  const log = statSync(paths.log, { throwIfNoEntry: false });
+  if (!log) return undefined;
+  try {
+    const saved = savedSummary(paths, log.size);
+    if (saved) return saved;
+    const events = unlessMissing(() => readLog(paths.log).events);
+    return events?.length ? { ...summaryOf(viewOf(events)), run } : undefined;
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    const at = log.mtime.toISOString();
+    const blank = { resumable: false, unverified: false, attempts: 0, files: 0, ms: 0, cost: NO_SPEND };
+    return { run, status: 'unreadable', started: at, updated: at, reason: error.message, ...blank };
+  }
+}

@@ -1,0 +1,260 @@
+// The one fold from a run's events to what the panel, the terminal and the reports show.
+import type { LoopState } from '../loop/states';
+import type { Displaced, EventOf, Outcome, PlannedTask, RunEvent, TaskState } from './events';
+import { NO_SPEND, addSpend, spendOf, type Spend } from './spend';
+
+/** `unreadable`: recorded by a newer Gatehouse. Only a list of runs gives it. */
+export type RunStatus = Outcome | 'running' | 'interrupted' | 'unreadable';
+
+/** An event that is worth a line of its own. */
+export type Step = Exclude<RunEvent, { type: 'start' | 'activity' | 'tree' | 'attempt' | 'end' }>;
+
+/** `rejected`: a Gate, a Guard or a person sent it back. `unfinished`: the run ended before it was judged. */
+export type AttemptState = LoopState | 'running' | 'waiting' | 'rejected' | 'unfinished';
+
+export interface AttemptView {
+  type: 'attempt';
+  attempt: number;
+  cog: string;
+  task?: string;
+  /** The checkpoint that it started from. */
+  before: string;
+  at: string;
+  /** Working time: a wait for a person is not counted. */
+  ms: number;
+  state: AttemptState;
+  /** Why it is in that state, in a few words. */
+  reason?: string;
+  kept: boolean;
+  cost: Spend;
+  /** The latest of each kind. */
+  reply?: EventOf<'reply'>;
+  patch?: Extract<EventOf<'patch'>, { outcome: 'applied' }>;
+  tests?: EventOf<'tests'>;
+  iteration?: EventOf<'iteration'>;
+  escalation?: EventOf<'escalation'>;
+  steps: Step[];
+}
+
+export interface TaskView extends PlannedTask {
+  state: TaskState | 'pending';
+  reason?: string;
+  attempts: AttemptView[];
+}
+
+export interface RunView {
+  run: string;
+  status: RunStatus;
+  start?: EventOf<'start'>;
+  /** The time of the latest event. */
+  updated?: string;
+  /** Working time: waits for a person and interruptions are not counted. */
+  ms: number;
+  cost: Spend;
+  /** The attempts, and the steps that belong to none, in order. */
+  timeline: (Step | AttemptView)[];
+  attempts: AttemptView[];
+  tasks: TaskView[];
+  baseline?: EventOf<'tests'>;
+  /** The latest of each kind. */
+  tests?: EventOf<'tests'>;
+  plan?: EventOf<'plan'>;
+  tree?: EventOf<'tree'>;
+  /** What is going on now; each is dropped when it is over. */
+  activity?: EventOf<'activity'>;
+  backoff?: EventOf<'backoff'>;
+  wait?: EventOf<'wait'>;
+  end?: EventOf<'end'>;
+  displaced: Displaced[];
+  /** Why the pass proves too little. A person's approval does not verify it, so this stays. */
+  unverified?: string[];
+}
+
+export function emptyView(): RunView {
+  return {
+    run: '',
+    status: 'running',
+    ms: 0,
+    cost: NO_SPEND,
+    timeline: [],
+    attempts: [],
+    tasks: [],
+    displaced: [],
+  };
+}
+
+export function viewOf(events: Iterable<RunEvent>): RunView {
+  const view = emptyView();
+  for (const event of events) applyEvent(view, event);
+  return view;
+}
+
+export function isStep(event: RunEvent): event is Step {
+  return !['start', 'activity', 'tree', 'attempt', 'end'].includes(event.type);
+}
+
+/** Changes `view` in place, so that a long run folds in linear time, and returns it. */
+export function applyEvent(view: RunView, event: RunEvent): RunView {
+  const attempt = attemptOf(view, event);
+  const reopens = event.type === 'resume' || event.type === 'review';
+  const elapsed = reopens || view.end ? 0 : Date.parse(event.at) - Date.parse(view.updated ?? event.at);
+  view.ms += Math.max(0, elapsed);
+  if (attempt) attempt.ms += Math.max(0, elapsed);
+  if (view.start || event.type !== 'notice') view.updated = event.at;
+  // Guards run side by side, so one that reports does not end the activity.
+  if (event.type !== 'guard' && event.type !== 'backoff') view.activity = undefined;
+  view.backoff = undefined;
+  if (reopens) reopen(view);
+  applyToRun(view, event);
+  if (!isStep(event)) return view;
+  (attempt?.steps ?? view.timeline).push(event);
+  if (attempt) applyToAttempt(attempt, event);
+  return view;
+}
+
+/** For a log that stops short of its end, when no process is writing it. */
+export function markInterrupted(view: RunView): RunView {
+  if (view.end) return view;
+  const last = view.attempts.at(-1);
+  const shown = (attempt: AttemptView) => (attempt === last ? settled(attempt) : attempt);
+  // A copy, since a follower goes on folding into the original if the run is resumed.
+  return {
+    ...view,
+    status: 'interrupted',
+    activity: undefined,
+    backoff: undefined,
+    attempts: view.attempts.map(shown),
+    timeline: view.timeline.map((entry) => (entry.type === 'attempt' ? shown(entry) : entry)),
+    tasks: view.tasks.map((task) => ({ ...task, attempts: task.attempts.map(shown) })),
+  };
+}
+
+function settled(attempt: AttemptView): AttemptView {
+  return attempt.state === 'running' ? { ...attempt, state: 'unfinished' } : attempt;
+}
+
+function attemptOf(view: RunView, event: RunEvent): AttemptView | undefined {
+  if (event.type === 'attempt') return undefined;
+  const number =
+    event.type === 'review' ? view.wait?.attempt : 'attempt' in event ? event.attempt : undefined;
+  return number === undefined ? undefined : view.attempts.findLast(({ attempt }) => attempt === number);
+}
+
+function reopen(view: RunView): void {
+  view.status = 'running';
+  view.end = undefined;
+}
+
+function applyToRun(view: RunView, event: RunEvent): void {
+  switch (event.type) {
+    case 'start':
+      view.run = event.run;
+      view.start = event;
+      return;
+    case 'activity':
+      view.activity = event;
+      return;
+    case 'backoff':
+      view.backoff = event;
+      return;
+    case 'tree':
+      view.tree = event;
+      return;
+    case 'tests':
+      view.tests = event;
+      if (event.purpose === 'baseline') view.baseline ??= event;
+      return;
+    case 'plan':
+      view.plan = event;
+      view.tasks = event.tasks.map((task) => ({ ...task, state: 'pending', attempts: [] }));
+      return;
+    case 'task':
+      return moveTask(view, event);
+    case 'attempt':
+      return beginAttempt(view, event);
+    case 'reply':
+      view.cost = addSpend(view.cost, spendOf(event));
+      return;
+    case 'restore':
+      if (event.displaced?.paths.length) view.displaced.push(event.displaced);
+      return;
+    case 'wait':
+      view.wait = event;
+      view.unverified = unverifiedReasons(event) ?? view.unverified;
+      return;
+    case 'review':
+      view.wait = undefined;
+      return;
+    case 'end':
+      return endRun(view, event);
+    default:
+  }
+}
+
+export function unverifiedReasons({ stage, reasons }: EventOf<'wait'>): string[] | undefined {
+  const found = reasons.filter((reason) => stage === 'unverified' || reason.startsWith('Unverified:'));
+  return found.length > 0 ? found : undefined;
+}
+
+function moveTask(view: RunView, { task: id, state, reason }: EventOf<'task'>): void {
+  const task = view.tasks.find((candidate) => candidate.id === id);
+  if (task) Object.assign(task, { state, reason });
+}
+
+function beginAttempt(view: RunView, event: EventOf<'attempt'>): void {
+  view.unverified = undefined;
+  view.wait = undefined;
+  const last = view.attempts.at(-1);
+  // An outage or an interruption does not use up an attempt: the same number starts again.
+  if (last?.attempt === event.attempt) {
+    Object.assign(last, { cog: event.cog, before: event.before, state: 'running', reason: undefined });
+    return;
+  }
+  if (last) Object.assign(last, settled(last));
+  const attempt: AttemptView = { ...event, ms: 0, state: 'running', kept: false, cost: NO_SPEND, steps: [] };
+  view.attempts.push(attempt);
+  view.timeline.push(attempt);
+  view.tasks.find(({ id }) => id === event.task)?.attempts.push(attempt);
+}
+
+function endRun(view: RunView, event: EventOf<'end'>): void {
+  view.run = event.run;
+  view.status = event.outcome;
+  view.end = event;
+  if (event.outcome !== 'waiting') view.wait = undefined;
+  const last = view.attempts.at(-1);
+  if (last) Object.assign(last, settled(last));
+}
+
+function applyToAttempt(attempt: AttemptView, step: Step): void {
+  switch (step.type) {
+    case 'reply':
+      attempt.cost = addSpend(attempt.cost, spendOf(step));
+      if (step.purpose === 'repair') attempt.reply = step;
+      return;
+    case 'patch':
+      if (step.outcome === 'applied') attempt.patch = step;
+      return;
+    case 'tests':
+      attempt.tests = step;
+      return;
+    case 'iteration':
+      Object.assign(attempt, { iteration: step, state: step.state, reason: step.reason, kept: step.kept });
+      return;
+    case 'escalation':
+      attempt.escalation = step;
+      return;
+    case 'rejected':
+      Object.assign(attempt, { state: 'rejected', reason: step.reason, kept: false });
+      return;
+    case 'wait':
+      Object.assign(attempt, { state: 'waiting', reason: step.reasons[0] });
+      return;
+    case 'review':
+      attempt.state = step.decision === 'approve' ? (attempt.iteration?.state ?? 'running') : 'rejected';
+      attempt.reason = step.decision === 'approve' ? attempt.iteration?.reason : step.note;
+      attempt.kept &&= step.decision === 'approve';
+      return;
+    default:
+  }
+}
