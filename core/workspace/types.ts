@@ -13,8 +13,10 @@ export interface Checkpoint {
 export interface FileVersion {
   /** Equal for equal bytes, in every checkpoint of the workspace. */
   hash: string;
+  /** Permission bits only, such as 0o644. */
   mode: number;
   type: 'file' | 'symlink';
+  size: number;
 }
 
 /** A file that differs between two checkpoints. Paths are relative to the root, with forward slashes. */
@@ -48,6 +50,8 @@ export interface RestoreOptions {
   force?: boolean;
   /** A snapshot taken a moment ago: it becomes the undo, and the tree is not scanned again. */
   present?: string;
+  /** Refuse, rather than skip an unsaved file or displace anything that `present` does not hold. */
+  strict?: boolean;
 }
 
 export interface Restored {
@@ -55,6 +59,10 @@ export interface Restored {
   changes: FileChange[];
   /** Files left as they are because an editor holds unsaved changes to them. */
   unsaved: string[];
+  /** What has appeared since and is still there, since checkpoints do not cover it: ignored folders, huge files. */
+  left: string[];
+  /** `locked`: git's `index.lock` was in the way of a forced restore, which then put back only the files. */
+  staging: 'restored' | 'unchanged' | 'locked';
 }
 
 export interface Workspace {
@@ -64,8 +72,9 @@ export interface Workspace {
   list(): Promise<Checkpoint[]>;
   rename(id: string, label: string): Promise<void>;
   remove(id: string): Promise<void>;
-  prune(): Promise<{ removed: number; freedBytes: number }>;
-  /** Ignored folders and huge files, which the checkpoint does not hold. */
+  /** With `all`, every checkpoint goes that is not named, a recent undo, or a live or held run's. */
+  prune(options?: { all?: boolean }): Promise<{ removed: number; freedBytes: number }>;
+  /** Ignored folders (with a final slash) and huge files, which the checkpoint does not hold. */
   uncovered(id: string): Promise<string[]>;
   changes(from: string, to: string): Promise<FileChange[]>;
   /** What a restore of `id` would undo: from it to the tree as it is now. Lists no new checkpoint. */
@@ -76,6 +85,8 @@ export interface Workspace {
   files(id: string): Promise<string[]>;
   read(id: string, path: string): Promise<Buffer | undefined>;
   content(version: FileVersion): Promise<Buffer>;
+  /** Makes `content` quick for many versions at once. */
+  fetch(versions: FileVersion[]): Promise<void>;
   /**
    * A new checkpoint, made without a scan: `base`, with these files as they are (or are not) in `from`. Folders
    * follow their files. With `git`, the staging area and HEAD come from `from` as well.

@@ -1,0 +1,64 @@
+import { spawn } from 'node:child_process';
+import { Fault } from '../faults';
+
+/** These say where the user's own settings are. Any other GIT_ variable may come from a hook, and would redirect git. */
+export const USER_VARIABLES = [
+  'GIT_CEILING_DIRECTORIES',
+  'GIT_CONFIG_GLOBAL',
+  'GIT_CONFIG_NOSYSTEM',
+  'GIT_CONFIG_SYSTEM',
+  'GIT_DISCOVERY_ACROSS_FILESYSTEM',
+];
+
+export interface GitCall {
+  cwd: string;
+  env?: Record<string, string>;
+  /** Bytes, or an open file. With files on both ends, git works on while this thread is busy. */
+  input?: Buffer | string | number;
+  output?: number;
+}
+
+/**
+ * Runs git's plumbing and gives its output. Only commands that run no hook and no filter may come here; the
+ * file system monitor and a partial clone's fetch, which any command can start, are turned off.
+ */
+export function runGit(args: string[], { cwd, env, input, output }: GitCall): Promise<Buffer> {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^GIT_/i.test(name) || USER_VARIABLES.includes(name),
+  );
+  const child = spawn('git', ['-c', 'core.fsmonitor=', ...args], {
+    cwd,
+    env: {
+      ...Object.fromEntries(inherited),
+      GIT_ALLOW_PROTOCOL: 'none',
+      GIT_NO_LAZY_FETCH: '1',
+      GIT_OPTIONAL_LOCKS: '0',
+      GIT_FLUSH: '0',
+      // Windows would otherwise prefer a git.exe that lies in the project.
+      NoDefaultCurrentDirectoryInExePath: '1',
+      ...env,
+    },
+    stdio: [
+      typeof input === 'number' ? input : input === undefined ? 'ignore' : 'pipe',
+      output ?? 'pipe',
+      'pipe',
+    ],
+    // Ctrl-C is for Gatehouse, which may need git to put the tree back.
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+  const printed: Buffer[] = [];
+  const complaints: Buffer[] = [];
+  child.stdout?.on('data', (chunk: Buffer) => printed.push(chunk));
+  child.stderr?.on('data', (chunk: Buffer) => complaints.push(chunk));
+  // If git leaves without reading its input, its exit code tells why.
+  child.stdin?.on('error', () => undefined).end(input);
+  return new Promise((resolve, reject) => {
+    child.on('error', (error) => reject(new Fault(`Could not run git: ${error.message}`)));
+    child.on('close', (code, signal) => {
+      if (code === 0) return resolve(Buffer.concat(printed));
+      const reason = Buffer.concat(complaints).toString().trim() || `it ended with ${signal ?? code}`;
+      reject(new Fault(`git ${args[0]} failed: ${reason}`));
+    });
+  });
+}

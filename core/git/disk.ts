@@ -1,0 +1,46 @@
+import { lstatSync, readFileSync, type PathLike, type Stats } from 'node:fs';
+import { codeOf } from '../faults';
+
+/** Nothing of the kind asked for is at the path. */
+export const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP'];
+/** Something is there, but this user may not have it, or another program holds it. */
+export const DENIED = ['EACCES', 'EPERM', 'EBUSY', 'ENAMETOOLONG'];
+
+export function failedWith(error: unknown, codes: string[]): boolean {
+  return codes.includes(codeOf(error) ?? '');
+}
+
+/** The call's result, or undefined if it fails with one of these codes. */
+export function unless<T>(codes: string[], call: () => T): T | undefined {
+  try {
+    return call();
+  } catch (error) {
+    if (failedWith(error, codes)) return undefined;
+    throw error;
+  }
+}
+
+const QUIETLY = { throwIfNoEntry: false };
+
+export function statIfThere(path: PathLike): Stats | undefined {
+  return unless(ABSENT, () => lstatSync(path, QUIETLY));
+}
+
+export function readIfThere(path: PathLike): Buffer | undefined {
+  return unless(ABSENT, () => readFileSync(path));
+}
+
+/** Differs after any change to a file, or to a folder's list of names: no program can set the change time back. */
+export function signatureOf(stats: Stats): string {
+  return `${stats.ctimeMs} ${stats.mtimeMs} ${stats.size} ${stats.ino} ${stats.mode}`;
+}
+
+/** Past this age, a further edit lands in another second, even on a file system that counts in twos. */
+export const COARSE_TICK_MS = 2100;
+const FINE_TICK_MS = 25;
+
+/** A file that changed within the clock's last tick could change again and keep its signature. */
+export function isSettled(stats: Stats, now: number): boolean {
+  const isPast = (time: number) => time < now - (time % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS);
+  return isPast(stats.ctimeMs) && isPast(stats.mtimeMs);
+}

@@ -1,0 +1,39 @@
+import { realpathSync } from 'node:fs';
+import { ABSENT, DENIED, unless } from './disk';
+import { ignoresOnDisk, outerRulesOf } from './ignores';
+import type { IndexFile } from './index-file';
+import { childOf, readFolder } from './names';
+import { repositoryOf } from './repository';
+import { readStaging } from './staging';
+import { stateFolderIn } from './state-folder';
+
+/** The files and links under the root that git does not ignore, tracked or not, sorted. Needs no repository. */
+export async function listFiles(root: string, except?: string): Promise<string[]> {
+  const repository = await repositoryOf(root);
+  const outer = outerRulesOf(repository);
+  const index = repository && readStaging(repository)?.index;
+  const tracked = index ? trackedPaths(index, outer.prefix) : new Set();
+  const ignores = ignoresOnDisk(root, outer, () => index);
+  const skipped = [except, stateFolderIn(realpathSync.native(root))];
+  const files: string[] = [];
+  const folders = [''];
+  for (const folder of folders) {
+    for (const entry of unless([...ABSENT, ...DENIED], () => readFolder(root, folder)) ?? []) {
+      if (entry.name === '.git') continue;
+      const path = childOf(folder, entry.name);
+      if (entry.isDirectory()) {
+        if (!skipped.includes(path) && !ignores.folder(path)) folders.push(path);
+      } else if (entry.isFile() || entry.isSymbolicLink()) {
+        if (tracked.has(path) || !ignores.file(path)) files.push(path);
+      }
+    }
+  }
+  return files.sort();
+}
+
+function trackedPaths(index: IndexFile, prefix: string): Set<string> {
+  const paths = new Set<string>();
+  const [first, end] = index.range(prefix);
+  for (let entry = first; entry < end; entry++) paths.add(index.path(entry).slice(prefix.length));
+  return paths;
+}

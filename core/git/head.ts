@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import { runGit } from './command';
+import { readIfThere } from './disk';
+import type { Repository } from './repository';
+
+/** The branch and its commit, as one string. Read from git's files where it can be, since every snapshot asks. */
+export async function headOf({ top, gitDir, commonDir }: Repository): Promise<string> {
+  const head = readIfThere(join(gitDir, 'HEAD'))?.toString().trim() ?? '';
+  if (!head.startsWith('ref: ')) return head;
+  const branch = head.slice('ref: '.length);
+  // A repository that keeps its refs in a reftable leaves this in HEAD.
+  if (branch === 'refs/heads/.invalid') {
+    const answer = (...args: string[]) => runGit(args, { cwd: top }).then(String, () => '');
+    const parts = await Promise.all([
+      answer('symbolic-ref', 'HEAD'),
+      answer('rev-parse', '--verify', 'HEAD'),
+    ]);
+    return parts.map((part) => part.trim()).join(' ');
+  }
+  return `${branch} ${readIfThere(join(commonDir, branch))?.toString().trim() ?? packed(commonDir, branch)}`;
+}
+
+function packed(commonDir: string, branch: string): string {
+  const refs = readIfThere(join(commonDir, 'packed-refs'));
+  const end = refs?.indexOf(` ${branch}\n`) ?? -1;
+  return refs && end !== -1 ? refs.toString('latin1', refs.lastIndexOf('\n', end) + 1, end) : '';
+}

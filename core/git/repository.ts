@@ -1,0 +1,82 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir, userInfo } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { simpleGit } from 'simple-git';
+import { USER_VARIABLES } from './command';
+
+export type Algorithm = 'sha1' | 'sha256';
+
+export interface Repository {
+  top: string;
+  gitDir: string;
+  commonDir: string;
+  /** From the top to the root, with a slash at its end; empty when the root is the top. */
+  prefix: string;
+  algorithm: Algorithm;
+  /** The user's global ignore file, which need not exist. */
+  excludesFile: string;
+  ignoreCase: boolean;
+}
+
+/** Only for `rev-parse` and `config`, which never read the index, and so run no command that a config names. */
+function ask(root: string, ...args: string[]): Promise<string> {
+  return simpleGit({ baseDir: root, allowEnvironment: USER_VARIABLES }).raw(args);
+}
+
+async function configOf(root: string): Promise<Map<string, string>> {
+  const lines = (await ask(root, 'config', '--list', '-z')).split('\0');
+  return new Map(
+    lines.map((line) => {
+      const [key = '', ...value] = line.split('\n');
+      return [key, value.length > 0 ? value.join('\n') : 'true'];
+    }),
+  );
+}
+
+/** The nearest folder, from this one up, that holds a `.git`. */
+export function nearestTop(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : nearestTop(dirname(folder));
+}
+
+/** Undefined when there is no repository, no git, or a repository that git itself refuses to open. */
+export async function repositoryOf(root: string): Promise<Repository | undefined> {
+  const real = realpathSync.native(root);
+  if (nearestTop(real) === undefined) return undefined;
+  const places = ['--show-toplevel', '--absolute-git-dir', '--git-common-dir', '--show-prefix'];
+  const answers = await Promise.all([ask(real, 'rev-parse', ...places), configOf(real)]).catch(
+    () => undefined,
+  );
+  if (!answers) return undefined;
+  const [found, config] = answers;
+  const [top, gitDir, commonDir, prefix = ''] = found.split('\n');
+  if (!top || !gitDir || !commonDir) return undefined;
+  const excludesFile =
+    config.get('core.excludesfile') ??
+    join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
+  return {
+    top: resolve(top),
+    gitDir: resolve(gitDir),
+    commonDir: resolve(real, commonDir),
+    prefix,
+    algorithm: config.get('extensions.objectformat') === 'sha256' ? 'sha256' : 'sha1',
+    excludesFile: resolve(top, excludesFile.replace(/^~(?=\/)/, homedir)),
+    ignoreCase: /^(true|yes|on|1)$/i.test(config.get('core.ignorecase') ?? ''),
+  };
+}
+
+/** Who is at the keyboard, for a run's record: git's `Name <email>`, or else the account's name. */
+export async function identity(root: string): Promise<string> {
+  const config = await configOf(root).catch(() => new Map<string, string>());
+  const email = config.get('user.email');
+  return [config.get('user.name'), email && `<${email}>`].filter(Boolean).join(' ') || accountName();
+}
+
+function accountName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under a number that has no account.
+    return `user ${process.getuid?.()}`;
+  }
+}

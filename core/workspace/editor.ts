@@ -1,0 +1,70 @@
+// What an editor tells the workspace, through files, so that a run in another process hears it too.
+import { createHash } from 'node:crypto';
+import { readdirSync, rmSync } from 'node:fs';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { ABSENT, readIfThere, statIfThere, unless } from '../git/disk';
+import { projectHome } from '../home';
+import { attend, presenceName, presencesIn } from './presence';
+
+/** Notes are written in the order of the calls. */
+let writing: Promise<unknown> = Promise.resolve();
+const attended = new Map<string, () => void>();
+
+function inTurn(work: () => Promise<void>): Promise<void> {
+  const done = writing.then(work);
+  writing = done.catch(() => undefined);
+  return done;
+}
+
+async function writeNote(file: string, text: string): Promise<void> {
+  const draft = join(dirname(file), `.${process.pid}`);
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await writeFile(draft, text, { mode: 0o600 });
+  await rename(draft, file);
+}
+
+function folderOf(root: string, notes: 'saves' | 'unsaved'): string {
+  return join(projectHome(root), 'editor', notes);
+}
+
+function saveFile(root: string, path: string, bytes: Uint8Array): string {
+  return join(folderOf(root, 'saves'), createHash('sha256').update(`${path}\0`).update(bytes).digest('hex'));
+}
+
+/** A person saved these bytes to this file. Only a hash of them is kept. */
+export function noteSave(root: string, path: string, bytes: Uint8Array): Promise<void> {
+  const now = Date.now();
+  return inTurn(() => writeNote(saveFile(root, path, bytes), String(now)));
+}
+
+export function wasSaved(root: string, path: string, bytes: Uint8Array, since: number): boolean {
+  return Number(readIfThere(saveFile(root, path, bytes))?.toString()) >= Math.floor(since);
+}
+
+export function forgetSaves(root: string, before: number): void {
+  const folder = folderOf(root, 'saves');
+  for (const name of unless(ABSENT, () => readdirSync(folder)) ?? []) {
+    const file = join(folder, name);
+    if ((statIfThere(file)?.mtimeMs ?? before) < before) rmSync(file, { force: true });
+  }
+}
+
+/** All the files that this process holds unsaved changes to. The note is void once the process has ended. */
+export function noteUnsaved(root: string, paths: string[]): Promise<void> {
+  return inTurn(async () => {
+    const file = join(folderOf(root, 'unsaved'), presenceName('buffers'));
+    if (paths.length === 0) {
+      attended.get(file)?.();
+      attended.delete(file);
+      return;
+    }
+    await writeNote(file, JSON.stringify(paths));
+    if (!attended.has(file)) attended.set(file, attend(file));
+  });
+}
+
+export function unsavedFiles(root: string): Set<string> {
+  const notes = presencesIn(folderOf(root, 'unsaved'), { sweep: true });
+  return new Set(notes.flatMap(({ file }) => JSON.parse(readIfThere(file)?.toString() || '[]') as string[]));
+}

@@ -1,0 +1,31 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Fault } from '../faults';
+import { attend, presenceName, presencesIn } from './presence';
+
+const PATIENCE_MS = 10 * 60_000;
+
+/**
+ * Waits until no other process holds the lock, and returns its release. Each contender first shows itself and
+ * then looks for others, so two can never both see none, and nobody has to break a dead holder's lock.
+ */
+export async function lock(folder: string): Promise<() => void> {
+  const file = join(folder, presenceName(randomUUID()));
+  const deadline = Date.now() + PATIENCE_MS;
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (let pause = 2; ; pause = Math.min(2 * pause, 100)) {
+    writeFileSync(file, '');
+    const release = attend(file);
+    const other = presencesIn(folder, { sweep: true }).find((presence) => presence.file !== file);
+    if (!other) return release;
+    release();
+    if (Date.now() > deadline) {
+      throw new Fault(
+        `Process ${other.pid} has been using this project's checkpoints for ten minutes. If it is not Gatehouse, delete ${other.file}.`,
+      );
+    }
+    await sleep(pause * (0.5 + Math.random()));
+  }
+}

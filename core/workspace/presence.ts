@@ -1,0 +1,79 @@
+// A file that counts only while the process that made it lives. Its name says which process that is, so it can
+// be made on a full disk, and a kill leaves nothing to wait for.
+import { createHash } from 'node:crypto';
+import { readFileSync, readdirSync, readlinkSync, rmSync, utimesSync } from 'node:fs';
+import { hostname, uptime } from 'node:os';
+import { join } from 'node:path';
+import { codeOf } from '../faults';
+import { ABSENT, DENIED, statIfThere, unless } from '../git/disk';
+
+const HEARTBEAT_MS = 10_000;
+/** A process in another container or on another machine cannot be asked: it lives while it touches its file. */
+const SILENCE_MS = 120_000;
+
+/** Within one of these, a process number means one process. */
+const SPACE = createHash('sha256')
+  .update(
+    process.platform === 'linux'
+      ? hostname() + unless([...ABSENT, ...DENIED], pidNamespace)
+      : process.platform,
+  )
+  .digest('hex')
+  .slice(0, 8);
+
+function pidNamespace(): string {
+  return readlinkSync('/proc/self/ns/pid');
+}
+
+/** When the process started, which tells it from a later one with its number. Only Linux says. */
+function startOf(pid: number): string {
+  const stat = unless([...ABSENT, ...DENIED, 'ESRCH'], () => readFileSync(`/proc/${pid}/stat`, 'latin1'));
+  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return fields?.[0] === 'Z' ? 'ended' : (fields?.[19] ?? '0');
+}
+
+const SELF = `${SPACE}-${process.pid}-${startOf(process.pid)}`;
+
+export function presenceName(subject: string): string {
+  return `${SELF}-${encodeURIComponent(subject)}`;
+}
+
+export interface Presence {
+  file: string;
+  pid: number;
+  subject: string;
+}
+
+/** The files in a folder whose processes live. With `sweep`, the others are removed. */
+export function presencesIn(folder: string, { sweep = false } = {}): Presence[] {
+  return (unless(ABSENT, () => readdirSync(folder)) ?? []).flatMap((name) => {
+    const [, space, pid, start, subject] = /^(\w{8})-(\d+)-(\w+)-(.*)$/.exec(name) ?? [];
+    if (subject === undefined) return [];
+    const presence = { file: join(folder, name), pid: Number(pid), subject: decodeURIComponent(subject) };
+    if (name.startsWith(`${SELF}-`) || isAlive(presence, space === SPACE ? start : undefined))
+      return [presence];
+    if (sweep) rmSync(presence.file, { force: true });
+    return [];
+  });
+}
+
+function isAlive({ file, pid }: Presence, start: string | undefined): boolean {
+  const age = Date.now() - (statIfThere(file)?.mtimeMs ?? 0);
+  if (start === undefined) return age < SILENCE_MS;
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    if (codeOf(error) !== 'EPERM') return false;
+  }
+  return start === '0' ? age < uptime() * 1000 : startOf(pid) === start;
+}
+
+/** Keeps the file fresh for processes that cannot ask after this one. Returns what removes it. */
+export function attend(file: string): () => void {
+  const touch = () => unless([...ABSENT, ...DENIED], () => utimesSync(file, new Date(), new Date()));
+  const heartbeat = setInterval(touch, HEARTBEAT_MS).unref();
+  return () => {
+    clearInterval(heartbeat);
+    rmSync(file, { force: true });
+  };
+}
