@@ -35,6 +35,10 @@ function variablesIn(file: string): [string, string][] {
   }
 }
 
+export function isEnvFile(path: string): boolean {
+  return /(?:^|\/)\.env(?:rc|\.[^/]*)?$|\.env$/.test(path) && !TEMPLATE.test(path);
+}
+
 /** The values in a project's `.env` files that must not be shown. Templates such as `.env.example` hold none. */
 export function envSecrets(root: string): EnvSecret[] {
   const files = globSync(['**/.env', '**/.env.*', '**/*.env', '**/.envrc'], {
@@ -45,7 +49,7 @@ export function envSecrets(root: string): EnvSecret[] {
     ignore: ['**/node_modules/**'],
   });
   return files
-    .filter((file) => !TEMPLATE.test(file))
+    .filter(isEnvFile)
     .flatMap(variablesIn)
     .flatMap(([name, value]) => secretOf(name, value));
 }

@@ -1,5 +1,5 @@
 import { secretSpans } from './scan';
-import { type Span, merged } from './span';
+import { type Span, merged, occurrences } from './span';
 
 export const REDACTED = '[redacted]';
 
@@ -13,14 +13,6 @@ export interface Hidden {
   names: string[];
   /** A project: the values in its `.env` files are secrets too. */
   root?: string;
-}
-
-function occurrences(text: string, value: string): Span[] {
-  const spans: Span[] = [];
-  for (let at = text.indexOf(value); at !== -1; at = text.indexOf(value, at + value.length)) {
-    spans.push({ start: at, end: at + value.length });
-  }
-  return spans;
 }
 
 /** A value as it stands in plain text, in JSON and in a URL. */

@@ -20,9 +20,13 @@ export async function secretSpans(text: string): Promise<SecretSpan[]> {
 
 /** The kind and the 1-based line of each secret, never the secret itself. */
 export async function findSecrets(text: string): Promise<{ rule: string; line: number }[]> {
+  return linesOf(text, await secretSpans(text));
+}
+
+export function linesOf(text: string, spans: SecretSpan[]): { rule: string; line: number }[] {
   let line = 1;
   let lineEnd = text.indexOf('\n');
-  return (await secretSpans(text)).map(({ rule, start }) => {
+  return spans.map(({ rule, start }) => {
     for (; lineEnd !== -1 && lineEnd < start; lineEnd = text.indexOf('\n', lineEnd + 1)) line++;
     return { rule, line };
   });

@@ -16,6 +16,14 @@ export function spansOf(text: string, pattern: RegExp): Span[] {
   }));
 }
 
+export function occurrences(text: string, value: string): Span[] {
+  const spans: Span[] = [];
+  for (let at = text.indexOf(value); at !== -1; at = text.indexOf(value, at + value.length)) {
+    spans.push({ start: at, end: at + value.length });
+  }
+  return spans;
+}
+
 /** In order, with spans that overlap joined into the first of them. */
 export function merged<Kind extends Span>(spans: Kind[]): Kind[] {
   const result: Kind[] = [];

@@ -1,0 +1,90 @@
+import { type ShellResult, runShell } from '../process/shell';
+import type { Settings } from '../settings/schema';
+import type { Guard } from '../spec/kinds';
+import type { GuardContext } from './context';
+import { lastObject } from './json';
+import { redactorOf } from './redactor';
+import { type GuardResult, skipped } from './result';
+import { checkSignals } from './signals';
+
+type Binding = Settings['guards'][string];
+
+const MAX_OUTPUT = 8000;
+
+/** What a binding without a spec stands for. */
+export function implicitGuard(id: string): Guard {
+  return {
+    id,
+    name: id,
+    version: '0.0.1',
+    description: 'A command bound in gatehouse.yaml.',
+    tags: [],
+    enabled: true,
+    icon: 'shield-check',
+    emoji: '🛡️',
+    extends: 'default',
+    category: 'algorithmic',
+    stages: ['post_run'],
+    method: 'algorithmic',
+    check: 'The command exits with 0.',
+    signals: [],
+    required: true,
+  };
+}
+
+export async function runBound(guard: Guard, binding: Binding, context: GuardContext): Promise<GuardResult> {
+  const ran = await runShell(binding.run, {
+    cwd: context.root,
+    env: context.env,
+    input: `${JSON.stringify(inputFor(guard, context))}\n`,
+    timeoutMs: binding.timeout_seconds * 1000,
+    signal: context.signal,
+  });
+  const redact = await redactorOf(context);
+  // Cutting first could leave half of a secret, which no rule would know.
+  const shown = async (text: string) => shortened((await redact(text)).trim());
+  const result = readResult(guard, binding, ran);
+  if (result.status === 'skipped') return skipped(await shown(`${result.reason}\n${ran.output}`));
+  return { ...result, findings: await shown(result.findings) };
+}
+
+function inputFor(guard: Guard, { run, root, stage, goal, loop, change, tests }: GuardContext): object {
+  const files = change?.described ?? [];
+  return {
+    run,
+    root,
+    stage,
+    guard: guard.id,
+    goal: goal ?? null,
+    attempt: loop.attempt,
+    state: loop.state ?? null,
+    repeats: loop.repeats,
+    cost_usd: loop.costUsd,
+    files: files.map(({ path, kind, added, removed, ignored }) => ({ path, kind, added, removed, ignored })),
+    diff: files.map(({ diff }) => diff).join(''),
+    summary: change?.summary ?? null,
+    confidence: change?.confidence ?? null,
+    tests: tests ? { status: tests.status, counts: tests.counts, failures: tests.failures } : null,
+  };
+}
+
+function readResult(guard: Guard, binding: Binding, ran: ShellResult): GuardResult {
+  if (ran.timedOut) return skipped(`The command did not finish in ${binding.timeout_seconds} s.`);
+  if (ran.notStarted) return skipped('The command could not be started.');
+  if (ran.exitCode !== 0 && ran.exitCode !== 1) {
+    const how = ran.exitCode === null ? 'was killed' : `exited with ${ran.exitCode}`;
+    return skipped(`The command ${how}; 0 means passed and 1 means failed.`);
+  }
+  const status = ran.exitCode === 0 ? 'passed' : 'failed';
+  if (guard.signals.length === 0) return { status, signals: {}, findings: ran.output };
+  const printed = lastObject(ran.stdout);
+  if (!printed) return skipped('The command did not end its output with a JSON object of signals.');
+  const checked = checkSignals(guard, printed.object);
+  if (checked.kind === 'mismatch') return skipped(checked.reason);
+  return { status, signals: checked.signals, findings: `${printed.rest}\n${ran.stderr}` };
+}
+
+function shortened(text: string): string {
+  if (text.length <= MAX_OUTPUT) return text;
+  return `${text.slice(0, MAX_OUTPUT / 2)}\n…\n${text.slice(-MAX_OUTPUT / 2)}`;
+}

@@ -1,0 +1,27 @@
+import { Fault } from '../faults';
+import type { Guard } from '../spec/kinds';
+import type { Signals } from '../spec/words';
+import type { GuardResult } from './result';
+import { checkSignals } from './signals';
+
+/** The signal in which a built-in Guard reports the person's yes or no. */
+const VERDICTS = new Map([
+  ['expert-sampling-guard', 'expert_approved'],
+  ['outcome-guard', 'outcome_met'],
+]);
+
+export interface HumanAnswer {
+  approved: boolean;
+  note?: string;
+  signals?: Signals;
+}
+
+/** A person's answer as the Guard's result. Throws a Fault on a signal that the Guard does not declare. */
+export function answerOf(guard: Guard, { approved, note = '', signals = {} }: HumanAnswer): GuardResult {
+  const verdict = guard.signals.find(
+    ({ name, type }) => name === VERDICTS.get(guard.id) && type === 'boolean',
+  );
+  const checked = checkSignals(guard, { ...(verdict && { [verdict.name]: approved }), ...signals });
+  if (checked.kind === 'mismatch') throw new Fault(checked.reason);
+  return { status: approved ? 'passed' : 'failed', signals: checked.signals, findings: note };
+}

@@ -1,0 +1,39 @@
+import type { Cog } from '../cogs/types';
+import type { Guard } from '../spec/kinds';
+import type { GuardContext } from './context';
+import { isRecord, lastObject } from './json';
+import { judgePrompt } from './judge-prompt';
+import { type GuardResult, skipped } from './result';
+import { checkSignals } from './signals';
+
+/** A judge whose reply cannot be read is told why, once. */
+const TRIES = 2;
+
+/** Has a Cog judge the change against the Guard's `check`. */
+export async function judge(guard: Guard, context: GuardContext, cog: Cog | undefined): Promise<GuardResult> {
+  if (!cog) return skipped('There is no Cog to judge it.');
+  let problem: string | undefined;
+  for (let tried = 0; tried < TRIES; tried++) {
+    const prompt = (budget: number) => judgePrompt(guard, context, { budget, problem });
+    const answer = await cog.ask({ purpose: 'judge', prompt }, context.calls);
+    if (answer.kind !== 'answer') return skipped(`The judge \`${cog.id}\` gave no answer: ${answer.reason}`);
+    const result = readJudgement(guard, answer.text);
+    if (result.status !== 'skipped') return result;
+    problem = result.reason;
+  }
+  return skipped(`The answer of the judge \`${cog.id}\` could not be read. ${problem}`);
+}
+
+function readJudgement(guard: Guard, reply: string): GuardResult {
+  const { passed, signals = {}, findings } = lastObject(reply)?.object ?? {};
+  if (typeof passed !== 'boolean' || !isRecord(signals)) {
+    return skipped('It did not end with a JSON object that has `passed` and `signals`.');
+  }
+  const checked = checkSignals(guard, signals);
+  if (checked.kind === 'mismatch') return skipped(checked.reason);
+  // A signal that is left out reads as false, and a model that forgot one has not said so.
+  const missing = guard.signals.find(({ name }) => !Object.hasOwn(signals, name));
+  if (missing) return skipped(`It left out the signal \`${missing.name}\`.`);
+  const lines = [findings].flat().filter((line) => typeof line === 'string');
+  return { status: passed ? 'passed' : 'failed', signals: checked.signals, findings: lines.join('\n') };
+}

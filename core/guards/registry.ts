@@ -1,0 +1,33 @@
+import type { Guard } from '../spec/kinds';
+import type { GuardContext } from './context';
+import type { GuardResult } from './result';
+
+export interface BuiltInGuard {
+  check: (context: GuardContext, guard: Guard) => GuardResult | Promise<GuardResult>;
+}
+
+type Loader = () => Promise<BuiltInGuard>;
+
+/** The code of the built-in Guards, by method and id. Each is loaded when it first runs. */
+const BUILT_IN: Partial<Record<Guard['method'], Record<string, Loader>>> = {
+  algorithmic: {
+    'confidence-guard': () => import('./built-in/confidence'),
+    'data-source-authorization-guard': () => import('./built-in/data-source-authorization'),
+    'loop-guard': () => import('./built-in/loop'),
+    'permission-guard': () => import('./built-in/permission'),
+    'regression-guard': () => import('./built-in/regression'),
+    'required-frame-guard': () => import('./built-in/required-frame'),
+    'schema-guard': () => import('./built-in/schema'),
+    'sensitive-data-guard': () => import('./built-in/sensitive-data'),
+    'test-integrity-guard': () => import('./built-in/test-integrity'),
+    'tool-use-policy-guard': () => import('./built-in/tool-use-policy'),
+  },
+  cog: {
+    'consensus-guard': () => import('./built-in/consensus'),
+  },
+};
+
+export function builtInCode({ id, method }: Guard): Loader | undefined {
+  const loaders = BUILT_IN[method] ?? {};
+  return Object.hasOwn(loaders, id) ? loaders[id] : undefined;
+}

@@ -1,0 +1,26 @@
+import type { Guard } from '../spec/kinds';
+import { nearest } from '../spec/nearest';
+import type { Signals } from '../spec/words';
+
+export type SignalCheck = { kind: 'signals'; signals: Signals } | { kind: 'mismatch'; reason: string };
+
+/** Checks what was reported against the signals that the Guard declares. A declared signal may be left out. */
+export function checkSignals(guard: Guard, reported: Record<string, unknown>): SignalCheck {
+  const reason = mismatch(guard, reported);
+  return reason ? { kind: 'mismatch', reason } : { kind: 'signals', signals: reported as Signals };
+}
+
+function mismatch(guard: Guard, reported: Record<string, unknown>): string | undefined {
+  const declared = new Map(guard.signals.map(({ name, type }) => [name, type]));
+  for (const [name, value] of Object.entries(reported)) {
+    const type = declared.get(name);
+    if (type === undefined) {
+      const near = nearest(name, declared.keys());
+      return `\`${guard.id}\` declares no signal \`${name.slice(0, 80)}\`.${near ? ` Did you mean \`${near}\`?` : ''}`;
+    }
+    if (typeof value !== type || (type === 'number' && !Number.isFinite(value))) {
+      return `The signal \`${name}\` must be a ${type}, not ${JSON.stringify(value).slice(0, 80)}.`;
+    }
+  }
+  return undefined;
+}
