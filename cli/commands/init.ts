@@ -1,0 +1,42 @@
+import type { Command } from 'commander';
+import { projectRoot } from '../../core/settings/root';
+import { type Initialised, initProject } from '../../core/setup/init';
+import { colour, plain, print, printJson } from '../output';
+
+const EXAMPLES = `
+It looks at the project's files, at PATH and at which key variables are set. It contacts nothing.
+
+Examples:
+  $ gatehouse init
+  $ gatehouse init --json`;
+
+function show({ file, created, test, cogs }: Initialised): void {
+  if (!created) {
+    print(`${plain(file)} exists already, and was left as it is. \`gatehouse doctor\` checks it.`);
+    return;
+  }
+  print(`Wrote ${plain(file)}`);
+  print(`  Tests  ${test ? plain(test) : colour.yellow('none detected: set `test` in the file')}`);
+  print(
+    `  Cogs   ${cogs.map(({ id }) => id).join(', ') || colour.yellow('none found: list a model or an agent under `cogs`')}`,
+  );
+  print();
+  print(
+    test && cogs.length > 0
+      ? 'Next: look over the Cogs in the file, then `gatehouse run` to make the failing tests pass.'
+      : 'Next: fill in the file, then `gatehouse doctor` to check it.',
+  );
+}
+
+export function register(program: Command): void {
+  program
+    .command('init')
+    .description('write a gatehouse.yaml with the test command and the Cogs at hand')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', EXAMPLES)
+    .action(async ({ json }: { json?: boolean }) => {
+      const result = await initProject(projectRoot(process.cwd()));
+      if (json) printJson(result);
+      else show(result);
+    });
+}

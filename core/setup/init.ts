@@ -1,0 +1,61 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { codeOf } from '../faults';
+import { SETTINGS_FILE } from '../settings/root';
+import type { CogSettings } from '../settings/schema';
+import { detectTestCommand } from '../testing/detect';
+import { CANDIDATES, detectCogs } from './detect-cogs';
+
+export interface Initialised {
+  /** The absolute path of `gatehouse.yaml`. */
+  file: string;
+  /** False when the file was there already; it is then left as it is. */
+  created: boolean;
+  /** What was detected, whether or not it was written. */
+  test?: string;
+  cogs: CogSettings[];
+}
+
+const yaml = (value: object) => stringify(value, { version: '1.1', lineWidth: 0 }).trimEnd();
+const commented = (value: object) => yaml(value).replace(/^/gm, '# ');
+
+function settingsText(test: string | undefined, cogs: CogSettings[]): string {
+  const examples = CANDIDATES.map(({ cog }) => cog).filter(({ id }) => /^(?:ollama|codex)$/.test(id));
+  return `# Gatehouse's settings. Every key is optional; \`gatehouse doctor\` checks them.
+
+${test ? '# Exit 0 means that the tests pass.' : '# No test command was detected. Name yours; exit 0 means that the tests pass.'}
+${test ? yaml({ test }) : commented({ test: 'npm test' })}
+
+# Who does the work, cheapest first. A run moves down the list when a Cog is getting nowhere.
+${cogs.length > 0 ? yaml({ cogs }) : commented({ cogs: examples })}
+
+# Secrets, protected files and weakened tests are guarded already. To add to that:
+# gates: [release-approval]
+# guards:
+#   lint: { run: npm run lint }
+# protect: ["migrations/**"]
+
+# The cost limit counts the Cogs that have a \`price\`, in dollars per million tokens: { input: 1, output: 4 }
+# limits: { attempts: 12, minutes: 30, cost_usd: 5 }
+`;
+}
+
+/** Writes a first `gatehouse.yaml`, unless there is one. */
+export async function initProject(
+  root: string,
+  options: { editorModel?: string } = {},
+): Promise<Initialised> {
+  const found = {
+    file: join(root, SETTINGS_FILE),
+    test: detectTestCommand(root),
+    cogs: detectCogs(options.editorModel),
+  };
+  try {
+    await writeFile(found.file, settingsText(found.test, found.cogs), { flag: 'wx' });
+    return { ...found, created: true };
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+    return { ...found, created: false };
+  }
+}
