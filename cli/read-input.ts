@@ -1,0 +1,22 @@
+import { createReadStream } from 'node:fs';
+import { Fault, codeOf, messageOf } from '../core/faults';
+
+/** A file's bytes, or standard input's for `-`. Reading stops just past the limit, which the caller then reports. */
+export async function readInput(file: string, limitMb: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of (file === '-'
+      ? process.stdin
+      : createReadStream(file)) as AsyncIterable<Buffer>) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > limitMb * 2 ** 20) break;
+    }
+  } catch (error) {
+    throw new Fault(
+      `Cannot read ${file}: ${codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error)}.`,
+    );
+  }
+  return Buffer.concat(chunks);
+}

@@ -1,0 +1,117 @@
+import { Refusal } from '../faults';
+import { BOM, isAllCrlf, linesOf, withCrlf } from './bytes';
+import { closestText, placesOf } from './closest';
+import type { Hunk } from './types';
+
+/** A hunk that matches nowhere. `closest` quotes the file, so it is shown only if the file may be. */
+export class Mismatch extends Refusal {
+  constructor(
+    message: string,
+    readonly path: string,
+    readonly closest: () => string,
+  ) {
+    super(message);
+  }
+}
+
+interface Placed {
+  hunk: Hunk;
+  start: number;
+}
+
+/**
+ * Applies hunks to a file's bytes. What a model cannot see is kept for it: a byte order mark, CRLF throughout
+ * and a missing last line break. A patch that spells one of these out is taken at its word.
+ */
+export function applyHunks(path: string, content: string, hunks: Hunk[]): string {
+  const sought = hunks.flatMap((hunk) => hunk.before);
+  const bom = content.startsWith(BOM) && !sought.some((line) => line.startsWith(BOM)) ? BOM : '';
+  const crlf = isAllCrlf(content);
+  const body = content.slice(bom.length);
+  const open = body !== '' && !body.endsWith('\n') && sought.every((line) => line.endsWith('\n'));
+  const translated = crlf && !sought.some((line) => line.endsWith('\r\n'));
+  const lineBreak = crlf ? '\r\n' : '\n';
+
+  const result = replaceAll(
+    path,
+    linesOf(open ? body + lineBreak : body),
+    translated
+      ? hunks.map((hunk) => ({ ...hunk, before: hunk.before.map(withCrlf), after: hunk.after.map(withCrlf) }))
+      : hunks,
+  ).join('');
+  const ended = open && result.endsWith(lineBreak) ? result.slice(0, -lineBreak.length) : result;
+  return ended.startsWith(BOM) ? ended : bom + ended;
+}
+
+/** Hunks are placed in the file as it was. Only one that fits nowhere there may build on those before it. */
+function replaceAll(path: string, original: string[], hunks: Hunk[]): string[] {
+  let lines = original;
+  let find = finderFor(lines);
+  let placed: Placed[] = [];
+  for (const hunk of hunks) {
+    let starts = find(hunk);
+    if (starts.length === 0 && placed.length > 0 && hunk.line === undefined) {
+      lines = splice(path, lines, placed);
+      find = finderFor(lines);
+      placed = [];
+      starts = find(hunk);
+    }
+    const [start] = starts;
+    const where = `${path}, ${hunk.label}`;
+    if (hunk.before.length === 0 && lines.length > 0) {
+      throw new Refusal(
+        `${where}: it inserts lines with no anchor. Include a line of the file next to them.`,
+      );
+    }
+    if (start === undefined) {
+      const closest = () => closestText(original, hunk.before);
+      throw new Mismatch(`${where}: the lines to replace are not in the file.`, path, closest);
+    }
+    if (starts.length > 1) {
+      const list = starts.map((at) => at + 1).join(' and ');
+      throw new Refusal(
+        `${where}: it is ambiguous, matching at lines ${list}. Add neighbouring lines until it matches once.`,
+      );
+    }
+    placed.push({ hunk, start });
+  }
+  return splice(path, lines, placed);
+}
+
+/** Gives the stated place if the hunk matches there, and otherwise its first two matches. */
+function finderFor(lines: string[]): (hunk: Hunk) => number[] {
+  let index: Map<string, number[]> | undefined;
+  return ({ before, line }) => {
+    const matchesAt = (start: number) => before.every((text, offset) => lines[start + offset] === text);
+    if (before.length === 0) return [0];
+    if (line !== undefined && matchesAt(line - 1)) return [line - 1];
+    const places = (index ??= placesOf(lines));
+    const rarest = before
+      .map((text, offset) => ({ offset, found: places.get(text) ?? [] }))
+      .reduce((best, next) => (next.found.length < best.found.length ? next : best));
+    const starts: number[] = [];
+    for (const at of rarest.found) {
+      if (matchesAt(at - rarest.offset) && starts.push(at - rarest.offset) === 2) break;
+    }
+    return starts;
+  };
+}
+
+function splice(path: string, lines: string[], placed: Placed[]): string[] {
+  const parts: string[][] = [];
+  let done = 0;
+  let previous: Hunk | undefined;
+  for (const { hunk, start } of placed.toSorted((a, b) => a.start - b.start)) {
+    if (previous && (start < done || lines.length === 0)) {
+      throw new Refusal(`${path}: ${previous.label} and ${hunk.label} overlap. Merge them into one.`);
+    }
+    parts.push(lines.slice(done, start), hunk.after);
+    done = start + hunk.before.length;
+    previous = hunk;
+    const unended = hunk.after.findIndex((line) => !line.endsWith('\n'));
+    if (unended >= 0 && (unended < hunk.after.length - 1 || done < lines.length)) {
+      throw new Refusal(`${path}, ${hunk.label}: it marks the end of the file where the file goes on.`);
+    }
+  }
+  return [...parts, lines.slice(done)].flat();
+}

@@ -1,0 +1,81 @@
+// The ways in which a reply says which file a block or a fence is about.
+import { decoded } from './bytes';
+
+export interface FileName {
+  path: string;
+  /** The words around the name say that the whole file follows. */
+  declared: boolean;
+}
+
+const MAX_LINE = 1000;
+const LABEL = /^((?:(?:whole|full|complete|entire|new|updated) )?(?:file ?(?:name|path)?|path))\s*:\s*/i;
+const DECLARES = /\b(?:whole|full|complete|entire|new file|create)\b/i;
+const PRESENTS = /\b(?:updated|corrected|fixed|rewritten|revised|new version)\b/i;
+const SPEAKS_OF_A_PART =
+  /\b(?:function|method|class|part|section|snippet|excerpt|lines?|block|example|output|error|current|original|in|to)\b/i;
+const NO_EXTENSION = /^(?:\w*[a-z]file|[A-Z]{4,})$/;
+
+function looksLikePath(word: string): boolean {
+  if (/[\s<>|*?"`;,={}]|^[-+]|:\/\/|\(\)|:\d+$/.test(word)) return false;
+  return /\.[A-Za-z][\w-]*$|[/\\][^/\\]+$/.test(word) || NO_EXTENSION.test(word);
+}
+
+function withoutMarkup(line: string): string {
+  return decoded(line)
+    .trim()
+    .replace(/^(?:#{1,6}|[-*]|\d+[.)])\s+/, '')
+    .replaceAll('**', '');
+}
+
+/** A line that is nothing but a name: `src/a.ts`, `**src/a.ts**`, `### File: src/a.ts`. */
+export function nameAlone(line: string): FileName | undefined {
+  if (line.length > MAX_LINE) return undefined;
+  const text = withoutMarkup(line).replace(/:$/, '');
+  const [, rest = text, note = ''] = /^(.*\S) \(([\w ]+)\)$/.exec(text) ?? [];
+  const label = LABEL.exec(rest)?.[1];
+  const bare = rest.replace(LABEL, '');
+  const quoted = /^([`'"])([^`'"]+)\1$/.exec(bare)?.[2];
+  const path = quoted ?? bare;
+  if (SPEAKS_OF_A_PART.test(note)) return undefined;
+  const named = label ? path !== '' : looksLikePath(quoted?.replaceAll(' ', '_') ?? path);
+  return named ? { path, declared: DECLARES.test(`${label} ${note}`) } : undefined;
+}
+
+/** A comment that is nothing but a name: `// src/a.ts`, `# File: a.py`. */
+export function nameInComment(line: string): FileName | undefined {
+  if (line.length > MAX_LINE) return undefined;
+  const inside = /^(?:\/\/|#|--|\/\*|<!--) +(.+?)(?: \*\/| -->)?$/.exec(line)?.[1];
+  const name = inside === undefined ? undefined : nameAlone(inside);
+  return name && /[./]/.test(name.path) ? name : undefined;
+}
+
+/** The name in a fence's opening line: `ts title="src/a.ts"`, `ts:src/a.ts`, `src/a.ts`. */
+export function nameInInfo(info: string): FileName | undefined {
+  const text = decoded(info);
+  const path =
+    /\b(?:title|file|filename|path|name)=(["'])(.+?)\1/.exec(text)?.[2] ??
+    text.split(/[\s:=]+/).find((word) => /[./]/.test(word) && looksLikePath(word));
+  return path === undefined ? undefined : { path, declared: false };
+}
+
+/** The one file that a sentence mentions: "In `src/a.ts`:". */
+export function nameInSentence(line: string): string | undefined {
+  if (line.length > MAX_LINE) return undefined;
+  const text = withoutMarkup(line);
+  const quoted = [...text.matchAll(/`([^`]+)`/g)].flatMap((match) => match[1] ?? []).filter(looksLikePath);
+  const words = text.split(/\s+/).map((word) => word.replace(/[.,:]$/, ''));
+  const paths = new Set(quoted.length > 0 ? quoted : words.filter((word) => /\w\w\.\w|\/.*\./.test(word)));
+  const [path] = paths;
+  return paths.size === 1 && path !== undefined && looksLikePath(path) ? path : undefined;
+}
+
+/** A sentence that presents a file, and no mere part of one: "Here is the complete `src/a.ts`:". */
+export function namePresented(line: string): FileName | undefined {
+  const sentence = line.split(/(?<=[.!?]) /).at(-1) ?? '';
+  const path = nameInSentence(sentence);
+  if (path === undefined) return undefined;
+  const words = decoded(sentence).replace(path, '');
+  if (SPEAKS_OF_A_PART.test(words)) return undefined;
+  const declared = DECLARES.test(words);
+  return declared || PRESENTS.test(words) ? { path, declared } : undefined;
+}

@@ -1,0 +1,110 @@
+import { Refusal } from '../faults';
+import type { Hunk, Read, Reply } from './types';
+
+const RANGES = /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
+/** In a format-patch mail, the line above git's version. */
+const SIGNATURE = /^-- ?\n\d+\.\d+/;
+
+export function startsHunk(line: string | undefined): boolean {
+  return line !== undefined && /^@@(?:[ \r]|$)/.test(line);
+}
+
+export function startsFileHeader(lines: string[], at: number): boolean {
+  return lines[at]?.startsWith('--- ') === true && lines[at + 1]?.startsWith('+++ ') === true;
+}
+
+/** Models and editors drop the space from an empty line of context. */
+const isEmpty = (line: string | undefined) => line === '' || line === '\r';
+
+function isBody(lines: string[], at: number): boolean {
+  const line = lines[at];
+  if (line === undefined || startsFileHeader(lines, at)) return false;
+  return isEmpty(line) || (/^[-+ \\]/.test(line) && !SIGNATURE.test(`${line}\n${lines[at + 1]}`));
+}
+
+/** A Markdown list in the prose after a diff, as opposed to removed lines. */
+const isBullet = (line: string) => /^- (?:[^ *]|\*\*)/.test(line);
+
+/** Where the hunk ends if its counts are right, or undefined if its lines do not bear them out. */
+function countedEnd(lines: string[], start: number, counts: { before: number; after: number }) {
+  let { before, after } = counts;
+  let at = start;
+  for (; before > 0 || after > 0 || lines[at]?.startsWith('\\'); at++) {
+    const mark = isEmpty(lines[at]) ? ' ' : lines[at]?.[0];
+    if (mark === undefined || !'-+ \\'.includes(mark)) return undefined;
+    if (mark === ' ' || mark === '-') before--;
+    if (mark === ' ' || mark === '+') after--;
+    if (before < 0 || after < 0) return undefined;
+  }
+  const swallowedHeader = startsFileHeader(lines, at - 2) && startsHunk(lines[at]);
+  return swallowedHeader && /^\+\+\+ (?:b\/|\/dev\/null)/.test(lines[at - 1] ?? '') ? undefined : at;
+}
+
+/** Where the lines that look like a hunk's end, whatever the counts say. */
+function evidentEnd(lines: string[], start: number, fenced: boolean): number {
+  let end = start;
+  for (let at = start; isBody(lines, at); at++) {
+    if (!fenced && isEmpty(lines[at - 1]) && isList(lines, at)) break;
+    if (!isEmpty(lines[at])) end = at + 1;
+  }
+  return end;
+}
+
+function isList(lines: string[], start: number): boolean {
+  if (!isBullet(lines[start] ?? '')) return false;
+  for (let at = start; isBody(lines, at); at++) if (lines[at]?.startsWith('+')) return false;
+  return true;
+}
+
+/** Changed lines below a line that broke the hunk off: applying only those above it would be half an edit. */
+function strayChange(lines: string[], end: number, fenced: boolean): boolean {
+  for (let at = end; at < lines.length; at++) {
+    const line = lines[at] ?? '';
+    if (startsHunk(line) || startsFileHeader(lines, at) || /^(?:diff |```|~~~|commit |Index: )/.test(line))
+      break;
+    if (SIGNATURE.test(`${line}\n${lines[at + 1]}`) || /^From \w{40}|SEARCH$/.test(line)) break;
+    if (/^(?:\+|-(?!--))/.test(line) && (fenced || !isBullet(line))) return true;
+  }
+  return false;
+}
+
+function sidesOf(body: string[]): Pick<Hunk, 'before' | 'after'> {
+  const sides = { before: [] as string[], after: [] as string[] };
+  body.forEach((line, at) => {
+    if (line.startsWith('\\')) return;
+    const text = (isEmpty(line) ? line : line.slice(1)) + (body[at + 1]?.startsWith('\\') ? '' : '\n');
+    if (!line.startsWith('+')) sides.before.push(text);
+    if (!line.startsWith('-')) sides.after.push(text);
+  });
+  return sides;
+}
+
+/** Reads the hunk whose `@@` line is at `start`. */
+export function readHunk(
+  { lines, complete, endsInLineBreak }: Reply,
+  start: number,
+  { path, label, fenced }: { path: string; label: string; fenced: boolean },
+): Read<Hunk> {
+  const refuse = (why: string) => new Refusal(`${path}, ${label}: ${why}`);
+  const [header, line, before = 1, after = 1] = RANGES.exec(lines[start] ?? '') ?? [];
+  const counted = header ? countedEnd(lines, start + 1, { before: +before, after: +after }) : undefined;
+  const end = evidentEnd(lines, counted ?? start + 1, fenced);
+  const sides = sidesOf(lines.slice(start + 1, end));
+
+  if (strayChange(lines, end, fenced) || (fenced && end !== counted && /^[^-`~@d]/.test(lines[end] ?? ''))) {
+    throw refuse('every line of a hunk must start with a space, `-` or `+`, and one here does not.');
+  }
+  if (end === start + 1) throw refuse('it has no lines. The patch may be cut off.');
+  if (!complete && header && end !== counted) {
+    throw refuse(
+      `its header counts ${before} old and ${after} new lines, but it has ${sides.before.length} and ${sides.after.length}. The patch may be cut off; if it is not, correct the counts.`,
+    );
+  }
+  if (!complete && !header && !fenced && lines.slice(end).every(isEmpty)) {
+    throw refuse('its header has no line counts, so nothing shows that the patch is not cut off.');
+  }
+  if (!complete && !endsInLineBreak && end === lines.length && lines[end - 1]?.startsWith('+')) {
+    throw refuse('its last line has no line break, so the patch may be cut off.');
+  }
+  return { value: { label, ...sides, line: line === undefined ? undefined : +line }, next: end };
+}

@@ -1,0 +1,96 @@
+import { type ParseError, createScanner, parse, printParseErrorCode } from 'jsonc-parser';
+import * as z from 'zod';
+import { tidyPath } from '../patch/paths';
+import { holdsPatch } from '../patch/read-fence';
+import { tidySymbol } from '../symbols/symbol-index';
+import { type Plan, type SymbolReference, type Task, planSchema } from './schema';
+
+export const MAX_PLAN_MB = 1;
+const MAX_NESTING = 20;
+
+export type ParsedPlan = { kind: 'plan'; plan: Plan } | { kind: 'flawed'; problems: string[] };
+
+const flawed = (...problems: string[]): ParsedPlan => ({ kind: 'flawed', problems });
+
+/** The first check: is this text a plan at all? */
+export function parsePlan(source: string): ParsedPlan {
+  if (Buffer.byteLength(source) > MAX_PLAN_MB * 2 ** 20)
+    return flawed(`The plan is larger than ${MAX_PLAN_MB} MB.`);
+  if (source.includes('\0'))
+    return flawed('The plan is not UTF-8 text. If it was saved as UTF-16, save it as UTF-8.');
+  const text = source.replace(/^\ufeff/, '');
+  if (text.trim() === '') return flawed('The plan is empty.');
+  if (isTooDeep(text)) return flawed(`The plan is nested more than ${MAX_NESTING} deep.`);
+
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: true });
+  if (errors[0]) return flawed(syntaxProblem(text, errors[0]));
+  const parsed = planSchema.safeParse(JSON.parse(text), {
+    error: (issue) => (issue.input === undefined ? 'is required' : undefined),
+  });
+  if (!parsed.success) {
+    return flawed(
+      ...parsed.error.issues
+        .slice(0, 100)
+        .map((issue) => `${z.core.toDotPath(issue.path) || 'The plan'}: ${issue.message}.`),
+    );
+  }
+  const tasks = parsed.data.tasks.map(tidyTask);
+  const problems = [
+    ...repeatedIds(tasks),
+    ...tasks
+      .filter(carriesPatch)
+      .map(({ id }) => `Task ${id} carries a patch. A plan describes changes and holds no code.`),
+  ];
+  return problems.length > 0 ? flawed(...problems) : { kind: 'plan', plan: { tasks } };
+}
+
+function isTooDeep(text: string): boolean {
+  const scanner = createScanner(text, true);
+  for (let depth = 0; scanner.getPosition() < text.length;) {
+    scanner.scan();
+    const first = text[scanner.getTokenOffset()];
+    if (first === '}' || first === ']') depth = Math.max(depth - 1, 0);
+    if ((first === '{' || first === '[') && ++depth > MAX_NESTING) return true;
+  }
+  return false;
+}
+
+function syntaxProblem(text: string, { error, offset, length }: ParseError): string {
+  const before = text.slice(0, offset);
+  const where = `line ${before.split('\n').length}, column ${offset - before.lastIndexOf('\n')}`;
+  const code = printParseErrorCode(error);
+  if (code === 'InvalidCommentToken') return `JSON allows no comments, and there is one at ${where}.`;
+  if (/,\s*$/.test(before.slice(-200)) && /[\]}]/.test(text.charAt(offset)))
+    return `JSON allows no comma before the bracket at ${where}.`;
+  if (
+    text.trimStart().startsWith('{') &&
+    code !== 'EndOfFileExpected' &&
+    text.slice(offset + length).trim() === ''
+  ) {
+    return `The plan is cut off: the JSON ends unfinished at ${where}.`;
+  }
+  return `The plan is not valid JSON: ${code.replace(/\B[A-Z]/g, ' $&').toLowerCase()} at ${where}.`;
+}
+
+function repeatedIds(tasks: Task[]): string[] {
+  const ids = tasks.map((task) => task.id);
+  return [...new Set(ids.filter((id, at) => ids.indexOf(id) !== at))].map(
+    (id) => `The id ${id} is used by more than one task.`,
+  );
+}
+
+const carriesPatch = (task: Task) => holdsPatch(task.description.split(/\r?\n/));
+
+function tidyTask(task: Task): Task {
+  const paths = (files: string[]) => [...new Set(files.map(tidyPath))];
+  const symbols = (list: SymbolReference[]) =>
+    list.map(({ file, name }) => ({ file: tidyPath(file), name: tidySymbol(name) }));
+  return {
+    ...task,
+    depends_on: [...new Set(task.depends_on)],
+    files: paths(task.files),
+    symbols: symbols(task.symbols),
+    creates: { files: paths(task.creates.files), symbols: symbols(task.creates.symbols) },
+  };
+}

@@ -1,0 +1,78 @@
+import { createScanner } from 'jsonc-parser';
+import type { CallContext, Cog, NoAnswer } from '../cogs/types';
+import { readReply } from '../patch/read-reply';
+import type { SymbolProvider } from '../symbols/provider';
+import { type PlanCheck, checkPlan } from './check';
+import { type PlanBrief, planPrompt } from './prompt';
+import type { Plan } from './schema';
+
+export interface PlanRequest {
+  root: string;
+  goal: string;
+  /** The paths of the files that every prompt carries. */
+  frames: string[];
+  cog: Cog;
+  context: CallContext;
+  symbols?: SymbolProvider;
+  /** Restores the tree, so that a plan is never checked against what an agent wrote while planning. */
+  afterReply(): Promise<void>;
+  onCheck(check: PlanCheck): Promise<void>;
+}
+
+export type Planned = { kind: 'plan'; plan: Plan } | { kind: 'refused'; reason: string } | NoAnswer;
+
+const MAX_TRIES = 3;
+
+/** Asks for a plan until one passes the validator. A refused plan goes back with the reasons. */
+export async function makePlan(request: PlanRequest): Promise<Planned> {
+  const { root, goal, frames, cog, context } = request;
+  const brief: PlanBrief = { root, goal, frames };
+  for (let tries = 1; ; tries++) {
+    const answer = await cog.ask({ purpose: 'plan', prompt: (tokens) => planPrompt(brief, tokens) }, context);
+    await request.afterReply();
+    if (answer.kind !== 'answer') return answer;
+
+    const text = planIn(answer.text);
+    const check = carriesPatch(answer.text)
+      ? PATCHED
+      : await checkPlan(root, text, { symbols: request.symbols });
+    await request.onCheck(check);
+    if (check.plan) return { kind: 'plan', plan: check.plan };
+    if (tries === MAX_TRIES) {
+      return {
+        kind: 'refused',
+        reason: `${MAX_TRIES} plans were refused. The last: ${check.problems.join(' ')}`,
+      };
+    }
+    brief.refused = { text, problems: check.problems };
+  }
+}
+
+const PATCHED: PlanCheck = {
+  outcome: 'schema',
+  problems: ['The reply carries a patch. Send the plan alone: the code is written later.'],
+  warnings: [],
+};
+
+/** The plan itself may well come in a fence under a name such as `plan.json`. */
+function carriesPatch(reply: string): boolean {
+  return readReply(reply, true).patches.some(
+    (patch) => patch.kind !== 'whole' || !patch.content.includes('"tasks"'),
+  );
+}
+
+/** The JSON in a reply, without prose and fences. Of several plans, the last counts: those before it are drafts. */
+function planIn(reply: string): string {
+  const start = [...reply.matchAll(/\{\s*"tasks"\s*:/g)].at(-1)?.index ?? reply.search(/^\s{0,8}[{[]/m);
+  if (start < 0) return reply;
+  const scanner = createScanner(reply, true);
+  scanner.setPosition(start);
+  let depth = 0;
+  do {
+    scanner.scan();
+    const first = reply[scanner.getTokenOffset()];
+    if (first === '{' || first === '[') depth++;
+    if (first === '}' || first === ']') depth--;
+  } while (depth > 0 && scanner.getPosition() < reply.length);
+  return reply.slice(start, scanner.getPosition());
+}

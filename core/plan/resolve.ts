@@ -1,0 +1,149 @@
+import { folded } from '../patch/paths';
+import { nearestPath, nearestSymbol, ownerOf } from '../symbols/nearest-name';
+import { type Lookup, type SymbolIndex, tailsOf } from '../symbols/symbol-index';
+import type { Located } from './locate';
+import type { SymbolReference, Task } from './schema';
+
+/** Finding a suggestion searches the whole project, so past this many problems they go without. */
+const MAX_SUGGESTIONS = 200;
+
+const symbolKey = ({ file, name }: SymbolReference) => `${file}\0${name}`;
+const didYouMean = (name: string | undefined) => (name === undefined ? '' : ` Did you mean \`${name}\`?`);
+
+export function uncheckedWarning(file: string, reason: string): string {
+  return `The symbol check did not run for ${file}: ${reason}.`;
+}
+
+/** The third check: everything that a plan names exists, or is created in time. */
+export class Resolver {
+  readonly problems = new Set<string>();
+  readonly warnings = new Set<string>();
+  /** The first task to create each file and symbol. */
+  private readonly creators = new Map<string, Task>();
+
+  constructor(
+    private readonly tasks: Task[],
+    private readonly earlier: Map<Task, Set<Task>>,
+    private readonly locate: (path: string) => Located,
+    private readonly index: SymbolIndex,
+  ) {
+    for (const task of tasks.toReversed()) {
+      for (const file of task.creates.files) this.creators.set(file, task);
+      for (const symbol of task.creates.symbols) this.creators.set(symbolKey(symbol), task);
+    }
+  }
+
+  async check(task: Task): Promise<void> {
+    const ids = this.tasks.map(({ id }) => id);
+    for (const id of task.depends_on.filter((wanted) => !ids.includes(wanted))) {
+      const others = ids.filter((other) => other !== task.id);
+      this.report(
+        task,
+        `it depends on \`${id}\`, which is no task.${didYouMean(this.maySuggest() ? nearestSymbol(id, others) : undefined)}`,
+      );
+    }
+    for (const file of task.creates.files) this.checkNewFile(task, file);
+    for (const file of task.files) await this.checkFile(task, file);
+    for (const symbol of task.creates.symbols) await this.checkNewSymbol(task, symbol);
+    for (const symbol of task.symbols) await this.checkSymbol(task, symbol);
+  }
+
+  private report(task: Task, problem: string): void {
+    this.problems.add(`Task ${task.id}: ${problem}${/[.?]$/.test(problem) ? '' : '.'}`);
+  }
+
+  private maySuggest(): boolean {
+    return this.problems.size < MAX_SUGGESTIONS;
+  }
+
+  private sees(task: Task, creator: Task | undefined): boolean {
+    return creator !== undefined && (creator === task || this.earlier.get(task)?.has(creator) === true);
+  }
+
+  private checkNewFile(task: Task, file: string): void {
+    const located = this.locate(file);
+    const creator = this.creators.get(file);
+    const clash = [...this.creators.keys()].find(
+      (other) => other !== file && (folded(other) === folded(file) || file.startsWith(`${other}/`)),
+    );
+    if (located.kind === 'flawed') this.report(task, `the path \`${file}\` ${located.flaw}`);
+    else if (located.kind === 'file')
+      this.report(task, `it creates \`${file}\`, which exists. List it under \`files\`.`);
+    else if (creator !== task) this.report(task, `it creates \`${file}\`, and so does task ${creator?.id}.`);
+    else if (clash !== undefined)
+      this.report(task, `it creates \`${file}\`, which cannot exist beside \`${clash}\`.`);
+  }
+
+  /** Reports a file that will not be there for the task. `missing` is returned for one that will be created. */
+  private async checkFile(task: Task, file: string): Promise<Located | undefined> {
+    const located = this.locate(file);
+    const creator = this.creators.get(file);
+    if (located.kind === 'flawed') this.report(task, `the path \`${file}\` ${located.flaw}`);
+    else if (located.kind === 'file' || this.sees(task, creator)) return located;
+    else if (creator)
+      this.report(task, `\`${file}\` is created by task ${creator.id}, which it does not depend on.`);
+    else {
+      const created = this.tasks.flatMap((other) => other.creates.files);
+      const nearest = this.maySuggest()
+        ? nearestPath(file, created.concat(await this.index.files()))
+        : undefined;
+      this.report(task, `the file \`${file}\` does not exist, and no task creates it.${didYouMean(nearest)}`);
+    }
+    return undefined;
+  }
+
+  private async lookUp(located: Located, name: string): Promise<Lookup> {
+    if (located.kind !== 'file') return { kind: 'absent' };
+    const found = await this.index.lookUp(located.path, name);
+    if (found.kind === 'unknown') this.warnings.add(uncheckedWarning(located.path, found.reason));
+    return found;
+  }
+
+  /** The task that creates the symbol, under this name or a longer one. */
+  private creatorOf({ file, name }: SymbolReference): Task | undefined {
+    const creates = (other: SymbolReference) => other.file === file && tailsOf(other.name).includes(name);
+    return (
+      this.creators.get(symbolKey({ file, name })) ??
+      this.tasks.find((task) => task.creates.symbols.some(creates))
+    );
+  }
+
+  private async checkNewSymbol(task: Task, symbol: SymbolReference): Promise<void> {
+    const { file, name } = symbol;
+    const located = await this.checkFile(task, file);
+    if (!located) return;
+    const found = await this.lookUp(located, name);
+    const creator = this.creators.get(symbolKey(symbol));
+    if (found.kind === 'defined' && found.exact) {
+      this.report(task, `it creates \`${name}\`, which ${file} already defines. List it under \`symbols\`.`);
+    } else if (creator !== task) {
+      this.report(task, `it creates \`${name}\` in ${file}, and so does task ${creator?.id}.`);
+    } else if (located.kind === 'file' && (await this.index.lacksOwner(located.path, name))) {
+      await this.checkSymbol(task, { file, name: ownerOf(name) });
+    }
+  }
+
+  private async checkSymbol(task: Task, symbol: SymbolReference): Promise<void> {
+    const { file, name } = symbol;
+    const located = await this.checkFile(task, file);
+    if (!located) return;
+    if (this.sees(task, this.creators.get(symbolKey(symbol)))) return;
+    if ((await this.lookUp(located, name)).kind !== 'absent') return;
+    const creator = this.creatorOf(symbol);
+    if (this.sees(task, creator)) return;
+    const problem = creator
+      ? `\`${name}\` in ${file} is created by task ${creator.id}, which it does not depend on.`
+      : `${file} does not define \`${name}\`, and no task creates it there.${didYouMean(await this.nearestTo(symbol, located))}`;
+    this.report(task, problem);
+  }
+
+  private async nearestTo({ file, name }: SymbolReference, located: Located): Promise<string | undefined> {
+    if (!this.maySuggest()) return undefined;
+    const created = this.tasks
+      .flatMap((task) => task.creates.symbols)
+      .filter((symbol) => symbol.file === file);
+    const defined = located.kind === 'file' ? await this.index.shareableNames(located.path) : [];
+    const others = created.map((symbol) => symbol.name).filter((other) => ownerOf(other) !== name);
+    return nearestSymbol(name, [...defined, ...others]);
+  }
+}

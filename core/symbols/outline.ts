@@ -1,0 +1,109 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Import, Language, Scope } from './language';
+import { languageOf } from './languages';
+
+export interface Definition {
+  /** Qualified: `Cart.total`. */
+  name: string;
+  /** 1-based and inclusive. */
+  firstLine: number;
+  lastLine: number;
+  /** Defined inside a function. */
+  local: boolean;
+}
+
+export interface Outline {
+  definitions: Definition[];
+  imports: Import[];
+  /** Names in code that the grammar cannot see into. */
+  opaque: string[];
+  /** Where the first syntax error is. Definitions may then be missing. */
+  errorLine?: number;
+}
+
+type OpenScope = Scope & { local: boolean; end: number };
+
+const MAX_PARSE_MS = 5000;
+const MAX_NESTING = 100;
+
+/** What a file defines and imports. Undefined for a language with no grammar, or a file that defeats the parser. */
+export async function outlineOf(path: string, text: string): Promise<Outline | undefined> {
+  const known = languageOf(path);
+  if (!known) return undefined;
+  const { parserFor } = await import('./parser');
+  const parser = await parserFor(known.grammar);
+  const deadline = performance.now() + MAX_PARSE_MS;
+  const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+  if (!tree) {
+    parser.reset();
+    return undefined;
+  }
+  try {
+    return readTree(tree.rootNode, known.language, path);
+  } catch (error) {
+    // A pattern or a type nested thousands deep overflows the stack.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  } finally {
+    tree.delete();
+  }
+}
+
+const qualified = (within: string, name: string) => (within === '' ? name : `${within}.${name}`);
+
+/** Nodes come in the order of the text, so the scopes around each are those that have not ended yet. */
+function readTree(root: Node, language: Language, path: string): Outline | undefined {
+  const outline: Outline = { definitions: [], imports: [], opaque: [], errorLine: firstError(root) };
+  const top: OpenScope = { kind: 'module', name: '', local: false, end: Infinity };
+  const scopes: OpenScope[] = [];
+  for (const node of root.descendantsOfType(Object.keys(language.readers))) {
+    if (!node) continue;
+    while ((scopes.at(-1) ?? top).end <= node.startIndex) scopes.pop();
+    const scope = scopes.at(-1) ?? top;
+    const found = language.readers[node.type]?.(node, scope, path);
+    if (!found) continue;
+
+    const within = found.within ?? scope.name;
+    const local = scope.local && found.within === undefined;
+    const reexports = found.imports?.map((item) => item.exportedAs).filter((name) => name !== '*');
+    const names = [...(found.names ?? []), ...(reexports ?? [])].flatMap((name) =>
+      name && name !== '_' ? qualified(within, name) : [],
+    );
+    for (const name of names) {
+      outline.definitions.push({
+        name,
+        firstLine: node.startPosition.row + 1,
+        lastLine: node.endPosition.row + 1,
+        local,
+      });
+    }
+    for (const item of found.imports ?? []) outline.imports.push(item);
+    if (found.opaque) outline.opaque.push(found.opaque);
+    if (found.opens) {
+      const name = names[0] ?? within;
+      const owner = found.opens === 'type' ? name : scope.owner;
+      scopes.push({
+        kind: found.opens,
+        name,
+        owner,
+        local: local || found.opens === 'function',
+        end: node.endIndex,
+      });
+      if (scopes.length > MAX_NESTING) return undefined;
+    }
+  }
+  return outline;
+}
+
+function firstError(root: Node): number | undefined {
+  if (!root.hasError) return undefined;
+  let node = root;
+  for (
+    let inner: Node | null | undefined = root;
+    inner;
+    inner = node.children.find((child) => child?.hasError)
+  ) {
+    node = inner;
+  }
+  return node.startPosition.row + 1;
+}

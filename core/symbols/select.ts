@@ -1,0 +1,106 @@
+import { isAbsolute, relative } from 'node:path';
+import { listFiles } from '../git/files';
+import { tidyPath } from '../patch/paths';
+import { isTestFile } from '../testing/paths';
+import { excerpt } from './excerpt';
+import { modulesIn } from './modules';
+import { rankFiles } from './rank';
+import { Survey } from './survey';
+import { type Lead, type Visit, follow } from './trail';
+import { identifiersOf } from './words';
+
+export interface CodeQuery {
+  locations: { file: string; line: number }[];
+  /** A failure's output, a task or a goal. */
+  text: string;
+  files: string[];
+  /** In characters. */
+  budget: number;
+}
+
+export interface SelectedCode {
+  path: string;
+  text: string;
+  whole: boolean;
+}
+
+const MAX_FILES = 20;
+const MAX_TEXT = 50_000;
+const BEST_FITS = 4;
+/** Less room than this shows nothing of use. */
+const MIN_ROOM = 300;
+
+/** The code that a failure or a task points to, best first. Never an ignored file, nor one that holds a secret. */
+export async function selectCode(root: string, query: CodeQuery): Promise<SelectedCode[]> {
+  const files = await listFiles(root);
+  const text = query.text.slice(0, MAX_TEXT);
+  const modules = modulesIn(files);
+  const visit = async (leads: Lead[]) => {
+    const visits: Visit[] = [];
+    const limit = Math.max(MAX_FILES, query.files.length);
+    for await (const found of follow(root, modules, leads)) if (visits.push(found) === limit) break;
+    return visits;
+  };
+  const leads = leadsOf(root, files, { ...query, text });
+  const visits = await visit(leads);
+  if (visits.some(({ path }) => !isTestFile(path)) || text.trim() === '') return fitted(visits, query.budget);
+  // Nothing leads to the code itself, as when a test runs a program or is in another language: search by words.
+  return fitted(await visit([...leads, ...bestFits(root, files, text)]), query.budget);
+}
+
+function leadsOf(root: string, files: string[], query: CodeQuery): Lead[] {
+  const listed = new Set(files);
+  const names = identifiersOf(query.text);
+  const known = (file: string): string | undefined => {
+    const path = tidyPath((isAbsolute(file) ? relative(root, file) : file).replaceAll('\\', '/'));
+    if (listed.has(path)) return path;
+    // Go and Java name a file without its folders.
+    const matches = files.filter((candidate) => candidate.endsWith(`/${path}`));
+    return matches.length === 1 ? matches[0] : undefined;
+  };
+  const lead = (file: string, weight: number, line?: number): Lead[] => {
+    const path = known(file);
+    return path === undefined ? [] : [{ path, weight, lines: line ? [line] : [], names }];
+  };
+  const mentions = [
+    ...new Set(query.text.match(/(?<![\w./@-])[\w./@-]{1,200}\.[a-z]\w{0,5}\b(?::\d+)?/g)),
+  ].slice(0, 100);
+  return [
+    ...query.files.flatMap((file) => lead(file, 1.2)),
+    ...query.locations
+      .slice(0, 100)
+      .flatMap(({ file, line }, at) => lead(file, Math.max(1 - at / 25, 0.6), line)),
+    ...mentions
+      .map((mention) => mention.split(':'))
+      .flatMap(([file = '', line]) => lead(file, 0.6, Number(line))),
+  ];
+}
+
+function bestFits(root: string, files: string[], text: string): Lead[] {
+  const survey = new Survey(root, files);
+  survey.save();
+  const names = identifiersOf(text);
+  return rankFiles(survey, text)
+    .filter(({ fit }) => fit > 0)
+    .slice(0, BEST_FITS)
+    .map(({ path }, at) => ({ path, weight: 0.6 - at / 20, lines: [], names }));
+}
+
+/** Each file leaves room for the next few, so that a long test file cannot crowd out the code that it tests. */
+function fitted(visits: Visit[], budget: number): SelectedCode[] {
+  const selected: SelectedCode[] = [];
+  let left = budget;
+  for (const [at, { path, text, spans }] of visits.entries()) {
+    const wanted = visits.slice(at + 1, at + 4).reduce((sum, next) => sum + next.text.length, 0);
+    const room = left - Math.min(wanted, Math.floor(left * (isTestFile(path) ? 0.75 : 0.5)));
+    const whole = text.length <= room;
+    if (!whole && room < MIN_ROOM) continue;
+    // With nothing singled out but its head, a file is shown from the top for as long as there is room.
+    const shown = whole
+      ? text
+      : excerpt(text, spans.length > 1 ? spans : [{ firstLine: 1, lastLine: Infinity }], room);
+    if (whole || shown !== '') selected.push({ path, text: shown, whole });
+    left -= shown.length;
+  }
+  return selected;
+}

@@ -1,0 +1,128 @@
+import { createHash } from 'node:crypto';
+import { lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { version } from '../../package.json';
+import { projectHome } from '../home';
+import { isManifest } from '../testing/paths';
+import { languageOf } from './languages';
+import { outlineOf } from './outline';
+import { readShareable, readSource } from './shareable';
+import { declaredNames, importedNames, wordsOf } from './words';
+
+/** What is known of some content. Each list is one string with a space around every item, to be searched as it is. */
+export interface Digest {
+  words: string;
+  declared: string;
+  imported: string;
+  /** Its definitions, once it has been parsed. Empty if it holds a secret. */
+  symbols?: string[];
+}
+
+interface Cache {
+  version: string;
+  /** A file's path, the size and times at which it was read, and the key of its content. */
+  files: [path: string, stamp: string, key: string][];
+  digests: [key: string, digest: Digest][];
+}
+
+const OTHER_SOURCE =
+  /\.(?:c|h|cc|cpp|hpp|cs|kt|scala|swift|rb|php|dart|lua|exs?|sh|sql|vue|svelte|html|s?css|md|rst|ya?ml|toml)$/;
+const GENERATED = /\.min\.\w+$|(?:^|\/)(?:node_modules|vendor)\/|lock\.ya?ml$/;
+/** A file this fresh may change again within the same tick of the disk's clock. */
+const SETTLED_MS = 2000;
+
+const spaced = (items: string[]) => ` ${items.join(' ')} `;
+const isSurveyed = (path: string) =>
+  (languageOf(path) !== undefined || OTHER_SOURCE.test(path)) && !GENERATED.test(path) && !isManifest(path);
+
+/** A digest of every source file, cached by content in the state folder. Only files that changed are read. */
+export class Survey {
+  private readonly cacheFile: string;
+  private readonly files = new Map<string, { stamp: string; key: string; digest: Digest }>();
+  private changed = false;
+
+  constructor(
+    private readonly root: string,
+    readonly paths: string[],
+  ) {
+    this.cacheFile = join(projectHome(root), 'map.json');
+    const cache = this.load();
+    const digests = new Map(cache.digests);
+    const known = new Map(cache.files.map((file) => [file[0], file]));
+    for (const path of paths.filter(isSurveyed)) {
+      const stamp = this.stampOf(path);
+      const [, knownStamp, knownKey] = known.get(path) ?? [];
+      const key = stamp !== '' && stamp === knownStamp && knownKey ? knownKey : this.read(path, digests);
+      const digest = digests.get(key);
+      if (digest) this.files.set(path, { stamp, key, digest });
+      this.changed ||= stamp !== knownStamp || key !== knownKey;
+    }
+  }
+
+  digestOf(path: string): Digest | undefined {
+    return this.files.get(path)?.digest;
+  }
+
+  /** The definitions outside functions, in the order of the file. */
+  async symbolsOf(path: string): Promise<string[]> {
+    const digest = this.digestOf(path);
+    if (!digest || !languageOf(path)) return [];
+    if (digest.symbols) return digest.symbols;
+    const text = await readShareable(this.root, path);
+    const outline = text === undefined ? undefined : await outlineOf(path, text);
+    const names = outline?.definitions.filter(({ local }) => !local).map(({ name }) => name);
+    this.changed = true;
+    return (digest.symbols = [...new Set(names)]);
+  }
+
+  save(): void {
+    if (!this.changed) return;
+    const files = [...this.files];
+    const cache: Cache = {
+      version,
+      files: files.map(([path, { stamp, key }]) => [path, stamp, key]),
+      digests: [...new Map(files.map(([, { key, digest }]) => [key, digest]))],
+    };
+    try {
+      mkdirSync(dirname(this.cacheFile), { recursive: true, mode: 0o700 });
+      writeFileAtomic.sync(this.cacheFile, JSON.stringify(cache), { mode: 0o600, fsync: false });
+    } catch {
+      // Without its cache, the next map is slower and just as right.
+    }
+  }
+
+  private load(): Cache {
+    try {
+      const cache = JSON.parse(readFileSync(this.cacheFile, 'utf8')) as Cache;
+      if (cache.version === version) return cache;
+    } catch {
+      // A missing or damaged cache is built anew.
+    }
+    return { version, files: [], digests: [] };
+  }
+
+  /** Empty when it cannot be trusted to change with the content. */
+  private stampOf(path: string): string {
+    const stats = lstatSync(join(this.root, path), { throwIfNoEntry: false });
+    return stats && Date.now() - stats.ctimeMs > SETTLED_MS
+      ? `${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}`
+      : '';
+  }
+
+  private read(path: string, digests: Map<string, Digest>): string {
+    const text = readSource(this.root, path) ?? '';
+    // The grammar is part of the key, and so is whether this is a Python package's file, whose imports are exports.
+    const kind = `${languageOf(path)?.grammar} ${path.includes('__init__.')}\0`;
+    const key = createHash('sha256').update(kind).update(text).digest('base64url').slice(0, 20);
+    if (!digests.has(key)) {
+      const isCode = !/\.(?:md|rst)$/.test(path);
+      digests.set(key, {
+        words: spaced(wordsOf(text)),
+        declared: spaced(isCode ? declaredNames(text) : []),
+        imported: spaced(isCode ? importedNames(text) : []),
+      });
+    }
+    return key;
+  }
+}

@@ -1,0 +1,116 @@
+import { join } from 'node:path';
+import { listFiles } from '../git/files';
+import { languageOf } from './languages';
+import { type Modules, modulesIn } from './modules';
+import { lastName, ownerOf } from './nearest-name';
+import { type Outline, outlineOf } from './outline';
+import type { SymbolProvider } from './provider';
+import { MAX_SOURCE_MB, readShareable, readSource } from './shareable';
+
+/** `exact` is false when the name was found only as the end of a longer one, or in another file. */
+export type Lookup =
+  { kind: 'defined'; exact: boolean } | { kind: 'absent' } | { kind: 'unknown'; reason: string };
+
+type Indexed =
+  ({ names: Set<string>; tails: Set<string> } & Pick<Outline, 'imports' | 'opaque'>) | { reason: string };
+
+/** `Cart::total`, `(*Cart).total`, `Cart.prototype.total` and `Cart.total()` are all `Cart.total`. */
+export function tidySymbol(name: string): string {
+  return name
+    .trim()
+    .replace(/^\(\*?([^()]+)\)\./, '$1.')
+    .replace(/\(\)$/, '')
+    .replace(/::|\.prototype\.|(?<=\w)#/g, '.');
+}
+
+/** `a.b.c`, `b.c` and `c`: a definition may be named without the modules and types around it. */
+export function tailsOf(name: string): string[] {
+  const parts = name.split('.');
+  return parts.map((_, at) => parts.slice(at).join('.'));
+}
+
+/** Answers questions about the tree as it is now. A file is parsed when it is first asked about. */
+export class SymbolIndex {
+  private readonly indexed = new Map<string, Promise<Indexed>>();
+  private listed?: Promise<string[]>;
+  private modules?: Modules;
+
+  constructor(
+    private readonly root: string,
+    private readonly provider?: SymbolProvider,
+  ) {}
+
+  files(): Promise<string[]> {
+    return (this.listed ??= listFiles(this.root));
+  }
+
+  async lookUp(path: string, name: string, seen = new Set<string>()): Promise<Lookup> {
+    const file = await this.indexOf(path);
+    if ('reason' in file) return { kind: 'unknown', reason: file.reason };
+    if (file.tails.has(name)) return { kind: 'defined', exact: file.names.has(name) };
+    if (file.opaque.some((words) => words.split(' ').includes(lastName(name)))) {
+      return { kind: 'unknown', reason: 'a macro there may define it' };
+    }
+    seen.add(`${path}\0${name}`);
+    let answer: Lookup = { kind: 'absent' };
+    const [first, ...members] = name.split('.');
+    for (const { module, name: original, exportedAs } of file.imports) {
+      if (exportedAs !== '*' && (exportedAs !== first || members.length === 0)) continue;
+      const there = exportedAs === '*' ? name : [original ?? [], members].flat().join('.');
+      const [source] = (this.modules ??= modulesIn(await this.files())).imported(module, path);
+      if (source === undefined)
+        answer = { kind: 'unknown', reason: `it re-exports a module from outside the project` };
+      if (source === undefined || seen.has(`${source}\0${there}`)) continue;
+      const found = await this.lookUp(source, there, seen);
+      if (found.kind === 'defined') return { kind: 'defined', exact: false };
+      if (found.kind === 'unknown') answer = found;
+    }
+    return answer;
+  }
+
+  /** Whether the type of `Class.member` is missing from a file that would have to define it. */
+  async lacksOwner(path: string, name: string): Promise<boolean> {
+    if (ownerOf(name) === '' || languageOf(path)?.language.membersApart) return false;
+    return (await this.lookUp(path, ownerOf(name))).kind === 'absent';
+  }
+
+  /** Names to suggest. Suggestions go to a Cog, so there are none from a file that a Cog may not see. */
+  async shareableNames(path: string): Promise<string[]> {
+    const file = await this.indexOf(path);
+    const mayShow =
+      (await this.files()).includes(path) && (await readShareable(this.root, path)) !== undefined;
+    return 'names' in file && mayShow ? [...file.names] : [];
+  }
+
+  private indexOf(path: string): Promise<Indexed> {
+    const file = this.indexed.get(path) ?? this.read(path);
+    this.indexed.set(path, file);
+    return file;
+  }
+
+  private async read(path: string): Promise<Indexed> {
+    const withNames = (names: string[], { imports, opaque }: Pick<Outline, 'imports' | 'opaque'>) => ({
+      names: new Set(names),
+      tails: new Set(names.flatMap(tailsOf)),
+      imports,
+      opaque,
+    });
+    if (!languageOf(path)) {
+      // A provider that is still starting answers with nothing, which proves no symbol missing.
+      const names = await this.provider?.(join(this.root, path)).catch(() => undefined);
+      if (names?.length) return withNames(names.map(tidySymbol), { imports: [], opaque: [] });
+      return {
+        reason: this.provider ? 'no symbol provider answered for it' : 'there is no index for its language',
+      };
+    }
+    const text = readSource(this.root, path);
+    if (text === undefined) return { reason: `it is not UTF-8 text of at most ${MAX_SOURCE_MB} MB` };
+    const outline = await outlineOf(path, text);
+    if (!outline) return { reason: 'it is nested too deeply, or takes too long, to parse' };
+    if (outline.errorLine !== undefined) return { reason: `it does not parse at line ${outline.errorLine}` };
+    return withNames(
+      outline.definitions.map((definition) => definition.name),
+      outline,
+    );
+  }
+}
