@@ -1,17 +1,8 @@
 // A run's lines as a terminal shows them. Every text from a test, a file or a model goes through `plain`.
-import type { Ending } from '../../core/report/ending';
+import { requestFacts, type Ending } from '../../core/report/ending';
+import { classifyDiff, type DiffLineKind } from '../../core/report/excerpts';
 import type { Line } from '../../core/report/steps';
-import {
-  GLYPHS,
-  countText,
-  goalText,
-  joined,
-  linesText,
-  listText,
-  oneLine,
-  signalsText,
-  type Mark,
-} from '../../core/report/words';
+import { GLYPHS, countText, goalText, joined, linesText, oneLine, type Mark } from '../../core/report/words';
 import type { ChangedFile, EventOf } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
 import { colour, plain } from '../output';
@@ -68,16 +59,22 @@ function indented(text: string, indent: string): string[] {
     .map((line) => `${indent}${line}`);
 }
 
-export function diffLines(diff: string, most: number, whole: string): string[] {
-  const lines = plain(diff).trimEnd().split('\n');
-  const shown = lines.slice(0, most).map((line) => {
-    if (/^(diff |--- |\+\+\+ )/.test(line)) return colour.bold(line);
-    if (line.startsWith('@@')) return colour.cyan(line);
-    return line.startsWith('+') ? colour.green(line) : line.startsWith('-') ? colour.red(line) : line;
-  });
-  if (lines.length > most)
-    shown.push(colour.dim(`… ${countText(lines.length - most, 'more line')}: ${whole}`));
-  return shown.map((line) => `    ${line}`);
+const DIFF_COLOURS: Record<DiffLineKind, (text: string) => string> = {
+  file: colour.bold,
+  header: colour.dim,
+  hunk: colour.cyan,
+  added: colour.green,
+  removed: colour.red,
+  context: String,
+};
+
+export function diffLines(diff: string): string[] {
+  return classifyDiff(plain(diff).trimEnd()).map(({ kind, text }) => `    ${DIFF_COLOURS[kind](text)}`);
+}
+
+export function factLines(facts: [string, string][]): string[] {
+  const width = facts.reduce((most, [name]) => Math.max(most, name.length), 0);
+  return facts.map(([name, value]) => `  ${colour.dim(name.padEnd(width))}  ${inline(value)}`);
 }
 
 function fileLines(files: ChangedFile[]): string[] {
@@ -91,8 +88,6 @@ function fileLines(files: ChangedFile[]): string[] {
 
 /** What a person needs in order to answer: the change, the Gates, the signals and the findings. */
 export function requestLines(wait: EventOf<'wait'>, diff: string[]): string[] {
-  const field = (name: string, value: string) =>
-    value ? [`  ${colour.dim(name.padEnd(9))}  ${inline(value)}`] : [];
   const { held, findings } = wait;
   const heading = (text: string) => ['', `  ${colour.bold(text)}`];
   return [
@@ -102,9 +97,7 @@ export function requestLines(wait: EventOf<'wait'>, diff: string[]): string[] {
     ...(diff.length > 0 ? ['', ...diff] : []),
     ...heading('Why it needs you'),
     ...wait.reasons.flatMap((reason) => indented(reason, '  ')),
-    ...field(wait.gates.length === 1 ? 'Gate' : 'Gates', wait.gates.join(', ')),
-    ...field('Signals', signalsText(wait.signals)),
-    ...field('Reviewers', listText(wait.reviewers, 10)),
+    ...factLines(requestFacts(wait)),
     ...(findings.trim() ? [`  ${colour.dim('Findings')}`, ...indented(findings, '    ')] : []),
   ];
 }
@@ -115,7 +108,6 @@ export function endingLines(ending: Ending, view: RunView, mostDisplaced: number
   if (displaced.length > mostDisplaced) {
     next.push({ purpose: 'List the others', command: `gatehouse report ${view.run}` });
   }
-  const width = Math.max(...next.map(({ purpose }) => purpose.length));
   const unchanged = view.end && !view.end.resumable ? ['  No files changed.'] : [];
   return [
     `${colour.bold(marked(ending.mark, ending.word))}  ${colour.dim(ending.totals)}`,
@@ -125,6 +117,6 @@ export function endingLines(ending: Ending, view: RunView, mostDisplaced: number
       ? [`  ${countText(files.length, 'file')} changed, not committed:`, ...fileLines(files)]
       : unchanged),
     ...(next.length > 0 ? [''] : []),
-    ...next.map(({ purpose, command }) => `  ${colour.dim(purpose.padEnd(width))}  ${inline(command)}`),
+    ...factLines(next.map(({ purpose, command }) => [purpose, command])),
   ];
 }

@@ -15,7 +15,10 @@ type Check = EventOf<'guard' | 'gate'>;
 export function closingLines(root: string, view: RunView, most = BRIEF): string[] {
   const wait = view.status === 'waiting' ? view.wait : undefined;
   const diff = wait?.held?.diff && root && readAttachment(root, view.run, wait.held.diff);
-  const shown = diff ? diffLines(diff, most.diffLines, `gatehouse report ${view.run}`) : [];
+  const lines = diff ? diffLines(diff) : [];
+  const shown = lines.slice(0, most.diffLines);
+  const more = lines.length - shown.length;
+  if (more > 0) shown.push(`    … ${countText(more, 'more line')}: gatehouse report ${view.run}`);
   return [
     ...(wait ? requestLines(wait, shown) : []),
     '',

@@ -1,7 +1,16 @@
 // How a run ended, and what a person can do next: the same in the terminal and in every report.
 import type { ChangedFile, Displaced, EventOf } from '../track/events';
-import type { RunView } from '../track/view';
-import { costText, countText, durationText, joined, statusLabel, tokenText, type Label } from './words';
+import { stepsOf, type RunView } from '../track/view';
+import {
+  costText,
+  countText,
+  durationText,
+  joined,
+  signalsText,
+  statusLabel,
+  tokenText,
+  type Label,
+} from './words';
 
 export interface NextStep {
   purpose: string;
@@ -45,8 +54,18 @@ export function endingOf(view: RunView): Ending {
   };
 }
 
+/** Who asks, on what grounds, and whom. */
+export function requestFacts({ gates, signals, reviewers }: EventOf<'wait'>): [string, string][] {
+  const facts: [string, string][] = [
+    [gates.length === 1 ? 'Gate' : 'Gates', gates.join(', ')],
+    ['Signals', signalsText(signals)],
+    ['Reviewers', reviewers.join(', ')],
+  ];
+  return facts.filter(([, value]) => value);
+}
+
 function caveatsOf(view: RunView): string[] {
-  const steps = view.timeline.flatMap((entry) => (entry.type === 'attempt' ? entry.steps : [entry]));
+  const steps = stepsOf(view);
   const guards = new Map(
     steps.filter((step) => step.type === 'guard').map((step) => [`${step.stage} ${step.guard}`, step]),
   );
@@ -72,6 +91,12 @@ function answersTo(wait: EventOf<'wait'>, run: string): NextStep[] {
     purpose,
     command: `gatehouse review ${run} ${words}`,
   });
+  if (wait.editing) {
+    return [
+      { purpose: 'When you have edited it', command: `gatehouse resume ${run}` },
+      answer('Stop the run', 'stop'),
+    ];
+  }
   const revisions = wait.held
     ? [answer('Ask for a revision', 'revise --note "…"'), answer('Edit it yourself', 'edit')]
     : [];

@@ -19,6 +19,7 @@ import {
   oneLine,
   signalsText,
   tokenText,
+  type Label,
   type Mark,
 } from './words';
 
@@ -137,19 +138,23 @@ function describeGuard(guard: EventOf<'guard'>): Line {
   );
 }
 
+/** A Gate that proceeds without hearing from all its Guards does not get a tick. */
+export function decisionLabel({ holds, action, skipped }: EventOf<'gate'>): Label {
+  const { word, mark } = ACTION_WORDS[action];
+  if (holds === null) return { mark: 'skipped', word: `undecided, so ${word}` };
+  return { mark: skipped.length > 0 && mark === 'passed' ? 'skipped' : mark, word };
+}
+
+/** What a Gate had to go on. */
+export function reportedText({ signals, skipped }: EventOf<'gate'>, separator = ', '): string {
+  return [signalsText(signals, separator), ...skipped.map((guard) => `${guard} skipped`)]
+    .filter(Boolean)
+    .join(separator);
+}
+
 function describeGate(gate: EventOf<'gate'>): Line {
-  const { word, mark } = ACTION_WORDS[gate.action];
-  const skipped = gate.skipped.length > 0 && `${listText(gate.skipped)} skipped`;
-  const detail = joined(
-    gate.holds === null ? `undecided, so ${word}` : word,
-    signalsText(gate.signals),
-    skipped,
-  );
-  return line(
-    gate.holds === null || (skipped && mark === 'passed') ? 'skipped' : mark,
-    `Gate ${gate.gate}`,
-    detail,
-  );
+  const { word, mark } = decisionLabel(gate);
+  return line(mark, `Gate ${gate.gate}`, joined(word, reportedText(gate)));
 }
 
 export function describeStep(step: Step): Line {

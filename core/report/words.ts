@@ -167,10 +167,10 @@ export function tokenText(tokens: number): string {
   return tokens < 999_950 ? `${(tokens / 1000).toFixed(1)}k tokens` : `${(tokens / 1e6).toFixed(1)}M tokens`;
 }
 
-export function signalsText(signals: Signals): string {
+export function signalsText(signals: Signals, separator = ', '): string {
   return Object.entries(signals)
     .map(([name, value]) => `${name} = ${JSON.stringify(value)}`)
-    .join(', ');
+    .join(separator);
 }
 
 export function linesText(files: Pick<ChangedFile, 'added' | 'removed'>[]): string {

@@ -42,6 +42,8 @@ export interface Request {
   findings: string;
   /** The held change, as two checkpoints. */
   held?: { from: string; to: string; files: ChangedFile[]; diff?: Attachment };
+  /** The held change is in the tree, for a person to edit. */
+  editing?: boolean;
 }
 
 /** Versions of files that a restore took out of the tree and that may have been a person's. */

@@ -50,10 +50,15 @@ export function readEvents(root: string, run: string): RunEvent[] {
 }
 
 /** The run as it stands, which is `interrupted` if it has no end and no process is working on it. */
-export function readView(root: string, run: string): RunView {
+export function readRun(root: string, run: string): { view: RunView; events: RunEvent[] } {
   const wasLive = claimedBy(root) === run;
-  const view = { ...viewOf(readEvents(root, run)), run };
-  return wasLive || claimedBy(root) === run ? view : markInterrupted(view);
+  const events = readEvents(root, run);
+  const view = { ...viewOf(events), run };
+  return { view: wasLive || claimedBy(root) === run ? view : markInterrupted(view), events };
+}
+
+export function readView(root: string, run: string): RunView {
+  return readRun(root, run).view;
 }
 
 /** The events of each run that this release can read, one run in memory at a time, in no set order. */

@@ -93,6 +93,23 @@ export function isStep(event: RunEvent): event is Step {
   return !['start', 'activity', 'tree', 'attempt', 'end'].includes(event.type);
 }
 
+/** Every step of the run: those of an attempt together, where the attempt began. */
+export function stepsOf({ timeline }: RunView): Step[] {
+  return timeline.flatMap((entry) => (entry.type === 'attempt' ? entry.steps : [entry]));
+}
+
+/** The attempts, and the stretches of steps between them. */
+export function chaptersOf({ timeline }: RunView): (AttemptView | Step[])[] {
+  const chapters: (AttemptView | Step[])[] = [];
+  for (const entry of timeline) {
+    const last = chapters.at(-1);
+    if (entry.type === 'attempt') chapters.push(entry);
+    else if (Array.isArray(last)) last.push(entry);
+    else chapters.push([entry]);
+  }
+  return chapters;
+}
+
 /** Changes `view` in place, so that a long run folds in linear time, and returns it. */
 export function applyEvent(view: RunView, event: RunEvent): RunView {
   const attempt = attemptOf(view, event);

@@ -1,0 +1,127 @@
+import { basename, dirname, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { Fault } from '../../core/faults';
+import type { Replay } from '../../core/gates/replay';
+import { tryGate, type Trial } from '../../core/gates/try';
+import { ACTION_WORDS, countText, oneLine, signalsText, timeText, truthText } from '../../core/report/words';
+import { loadProject } from '../../core/settings/load';
+import { projectRoot } from '../../core/settings/root';
+import { getGate, loadCatalogue, signalsOf, type Catalogue } from '../../core/spec/catalogue';
+import type { Gate } from '../../core/spec/kinds';
+import { referenceId } from '../../core/spec/reference';
+import { colour, print, printJson } from '../output';
+import { inline, marked } from '../progress/lines';
+import { tableLines } from '../progress/table';
+
+interface Options {
+  replay?: boolean;
+  skipped?: string[];
+  json?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  gatehouse decide low-confidence-review confidence=0.7
+  gatehouse decide sensitive-data-stop --skipped sensitive-data-guard
+  gatehouse decide specs/gates/coverage-review.yaml --replay`;
+
+/** A Gate with an error is not tried: a built-in one of the same id, or half of it, would answer in its place. */
+function findGate(root: string, name: string): { catalogue: Catalogue; gate: Gate } {
+  const isFile = name.endsWith('.yaml');
+  const catalogue = isFile ? loadCatalogue(dirname(dirname(resolve(name)))) : loadProject(root).catalogue;
+  const id = isFile ? basename(name, '.yaml') : referenceId(name);
+  const refuseErrors = (folder: string, ids: string[]) => {
+    const errors = catalogue.diagnostics.filter(
+      ({ severity, file }) =>
+        severity === 'error' && basename(dirname(file)) === folder && ids.includes(basename(file, '.yaml')),
+    );
+    if (errors.length === 0) return;
+    const lines = errors.map(({ file, line, message }) => `\n  ${file}:${line}: ${message}`);
+    throw new Fault(`The Gate cannot be tried until this is mended:${lines.join('')}`);
+  };
+  refuseErrors('gates', [id]);
+  if (isFile && !catalogue.fileOf('gate', id))
+    throw new Fault(`${name} is not a file in a catalogue's \`gates\` folder.`);
+  const gate = getGate(catalogue, id);
+  refuseErrors('guards', gate.guards.map(referenceId));
+  return { catalogue, gate };
+}
+
+function trialLines(gate: Gate, { clauses, holds, action, signals, warnings }: Trial): string[] {
+  const rows = clauses.map(({ text, holds: truth }) => {
+    const [name = ''] = signalsOf(text);
+    const given = Object.hasOwn(signals, name)
+      ? `${name} = ${JSON.stringify(signals[name])}`
+      : name && 'not reported';
+    return [inline(text), truthText(truth), colour.dim(inline(given))];
+  });
+  const why =
+    holds === null
+      ? 'is undecided, and an undecided Gate goes to a person'
+      : holds
+        ? 'holds'
+        : 'does not hold';
+  return [
+    `${colour.bold(inline(gate.id))}  ${inline(oneLine(gate.when, 1000))}`,
+    '',
+    ...tableLines(['Clause', 'Is', 'Given'], rows).map((line) => `  ${line}`),
+    ...warnings.map((warning) => `  ${marked('warning', inline(warning))}`),
+    '',
+    `${colour.bold(marked(ACTION_WORDS[action].mark, action))}  The condition ${why}.`,
+  ];
+}
+
+function replayLines({ gate, runs, decisions, changed, unknown, missing }: Replay): string[] {
+  if (decisions === 0) return [`No recorded run has reached the stage of ${inline(gate)}.`];
+  const rows = changed.map(({ run, at, attempt, was, now, signals }) => [
+    run,
+    timeText(at),
+    String(attempt ?? ''),
+    was ?? 'not active',
+    marked(ACTION_WORDS[now].mark, now),
+    inline(signalsText(signals)),
+  ]);
+  const differing = new Set(changed.map(({ run }) => run)).size;
+  const gap = `${countText(unknown, 'decision')} could not be replayed: the record lacks the signals of ${missing.join(', ')}.`;
+  return [
+    `${colour.bold(inline(gate))} would have decided differently in ${differing} of ${countText(runs, 'run')} (${changed.length} of ${countText(decisions, 'decision')}).`,
+    ...(unknown > 0 ? [marked('skipped', inline(gap))] : []),
+    ...(rows.length > 0
+      ? ['', ...tableLines(['Run', 'When', 'Attempt', 'Was', 'Now', 'Signals'], rows)]
+      : []),
+  ];
+}
+
+async function decideGate(
+  name: string,
+  assignments: string[],
+  { replay, skipped = [], json }: Options,
+): Promise<void> {
+  const root = projectRoot(process.cwd());
+  const { catalogue, gate } = findGate(root, name);
+  if (!replay) {
+    const trial = tryGate(catalogue, gate, assignments, skipped);
+    return json ? printJson({ gate: gate.id, ...trial }) : print(trialLines(gate, trial).join('\n'));
+  }
+  if (assignments.length + skipped.length > 0) {
+    throw new Fault('`--replay` takes its signals from the recorded runs. Give it no others.');
+  }
+  const result = (await import('../../core/gates/replay')).replayGate(root, catalogue, gate);
+  return json ? printJson(result) : print(replayLines(result).join('\n'));
+}
+
+export function register(program: Command): void {
+  program
+    .command('decide')
+    .description('try a Gate on signals that you give, or on the recorded runs')
+    .argument('<gate>', "the Gate's id, or its file")
+    .argument('[signals...]', 'each as name=value')
+    .option('--skipped <guard>', 'treat this Guard as skipped (repeatable)', (id, ids?: string[]) => [
+      ...(ids ?? []),
+      id,
+    ])
+    .option('--replay', 'show which recorded runs the Gate, as it is now, would have decided differently')
+    .option('--json', 'print JSON')
+    .addHelpText('after', EXAMPLES)
+    .action(decideGate);
+}

@@ -1,0 +1,53 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { ageText, costText, countText, goalText, oneLine, statusLabel } from '../../core/report/words';
+import { projectRoot } from '../../core/settings/root';
+import { listRuns, type RunSummary } from '../../core/track/runs';
+import { colour, print, printJson } from '../output';
+import { inline, marked } from '../progress/lines';
+import { tableLines } from '../progress/table';
+
+const IN_A_TERMINAL = 20;
+
+function parseLimit(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
+  return Number(text);
+}
+
+function row(summary: RunSummary): string[] {
+  const { mark, word } = statusLabel(summary);
+  const known = summary.status !== 'unreadable';
+  return [
+    summary.run,
+    marked(mark, word),
+    ageText(summary.started),
+    known ? String(summary.attempts) : '',
+    known ? costText(summary.cost).replace('cost ', '') : '',
+    inline(known ? oneLine(goalText(summary.goal), 60) : (summary.reason ?? '')),
+  ];
+}
+
+export function register(program: Command): void {
+  program
+    .command('runs')
+    .description("list this project's runs, newest first")
+    .option(
+      '-n, --limit <count>',
+      `only the latest (default: ${IN_A_TERMINAL} in a terminal, otherwise all)`,
+      parseLimit,
+    )
+    .option('--all', 'every run, in a terminal too')
+    .option('--json', 'print JSON')
+    .addHelpText('after', '\nExamples:\n  gatehouse runs\n  gatehouse runs --limit 1 --json')
+    .action(({ limit, all, json }: { limit?: number; all?: boolean; json?: boolean }) => {
+      const runs = listRuns(projectRoot(process.cwd()));
+      if (json) return printJson({ runs: runs.slice(0, limit) });
+      if (runs.length === 0) return print('No runs yet. Start one with `gatehouse run`.');
+      const most = limit ?? (process.stdout.isTTY && !all ? IN_A_TERMINAL : Infinity);
+      // A run that can go on needs a person, however old it is.
+      const shown = runs.filter(({ resumable }, index) => index < most || (resumable && limit === undefined));
+      print(tableLines(['Run', 'Status', 'Started', 'Attempts', 'Cost', 'Goal'], shown.map(row)).join('\n'));
+      const hidden = runs.length - shown.length;
+      if (hidden > 0 && limit === undefined)
+        print(colour.dim(`and ${countText(hidden, 'older run')}: gatehouse runs --all`));
+    });
+}

@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import { costText, countText, joined, numberText, percentText, tokenText } from '../../core/report/words';
+import { projectRoot } from '../../core/settings/root';
+import { runsFolder } from '../../core/track/paths';
+import { recordedRuns } from '../../core/track/runs';
+import { outcomesText, statsOf, type GateStats, type Stats } from '../../core/track/stats';
+import { colour, print, printJson } from '../output';
+import { inline, marked } from '../progress/lines';
+import { tableLines } from '../progress/table';
+
+function row(gate: GateStats): string[] {
+  return [inline(gate.gate), numberText(gate.count), numberText(gate.rejected), outcomesText(gate)];
+}
+
+function wasteText({ wasted, wasted_share, wasted_share_of, spend }: Stats): string {
+  const calls = `${numberText(wasted.calls)} of ${countText(spend.calls, 'call')}`;
+  if (wasted_share === null) return `${calls}${spend.unpriced > 0 ? ', at an unknown cost' : ''}`;
+  const amount = wasted_share_of === 'cost' ? costText(wasted) : tokenText(wasted.tokens);
+  return `${percentText(wasted_share)} of ${wasted_share_of === 'cost' ? 'spend' : 'tokens'} (${amount}, ${calls})`;
+}
+
+function statsLines(stats: Stats): string[] {
+  const { runs, attempts, repeats, spend, gates, never_rejected } = stats;
+  const share = attempts > 0 ? ` (${percentText(repeats / attempts)})` : '';
+  return [
+    colour.bold(joined(countText(runs, 'run'), countText(attempts, 'attempt'), costText(spend))),
+    `  Repeated a failure  ${numberText(repeats)} of ${countText(attempts, 'attempt')}${share}`,
+    `  Changed nothing     ${wasteText(stats)}`,
+    '',
+    ...tableLines(['Gate', 'Count', 'Rejected', 'Outcomes seen'], gates.map(row)),
+    '',
+    never_rejected.length > 0
+      ? `${marked('warning', 'Never rejected anything:')} ${inline(never_rejected.join(', '))}`
+      : marked('passed', 'Every gate has rejected something.'),
+  ];
+}
+
+export function register(program: Command): void {
+  program
+    .command('stats')
+    .description('count what each gate decided, and the spend that changed nothing')
+    .option('--json', 'print JSON')
+    .addHelpText('after', '\nExamples:\n  gatehouse stats\n  gatehouse stats --json')
+    .action(({ json }: { json?: boolean }) => {
+      const stats = statsOf(recordedRuns(runsFolder(projectRoot(process.cwd()))));
+      if (json) printJson(stats);
+      else
+        print(stats.runs > 0 ? statsLines(stats).join('\n') : 'No runs yet. Start one with `gatehouse run`.');
+    });
+}

@@ -1,0 +1,88 @@
+// Decides a Gate on signals that a person typed.
+import { Fault } from '../faults';
+import type { Catalogue } from '../spec/catalogue';
+import type { Gate, Guard, Signal } from '../spec/kinds';
+import { nearest } from '../spec/nearest';
+import { referenceId } from '../spec/reference';
+import { code, codes } from '../spec/wording';
+import type { SignalValue, Signals } from '../spec/words';
+import { decide, type Decision } from './decide';
+
+export interface Trial extends Decision {
+  signals: Signals;
+  /** Values that were not of their signal's type. As in a run, they leave the signal undecided. */
+  warnings: string[];
+}
+
+const BOOLEANS = new Map(
+  Object.entries({ true: true, yes: true, 1: true, false: false, no: false, 0: false }),
+);
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+export function guardsOf(catalogue: Catalogue, gate: Gate): Guard[] {
+  return gate.guards.flatMap((reference) => catalogue.guards.get(referenceId(reference)) ?? []);
+}
+
+export function declaredSignals(catalogue: Catalogue, gate: Gate): Signal[] {
+  return guardsOf(catalogue, gate).flatMap(({ signals }) => signals);
+}
+
+/** Undefined when the text is not a value of that type. */
+export function typedValue(text: string, type: Signal['type']): SignalValue | undefined {
+  if (type === 'string') return text;
+  if (type === 'boolean') return BOOLEANS.get(text.trim().toLowerCase());
+  return NUMBER.test(text.trim()) && Number.isFinite(Number(text)) ? Number(text) : undefined;
+}
+
+function unknownName(problem: string, name: string, known: string[]): Fault {
+  const meant = nearest(name, known);
+  const choices = known.length > 0 ? ` It can be ${codes([...new Set(known)], 'or')}.` : '';
+  return new Fault(`${problem} ${code(name)}.${meant ? ` Did you mean ${code(meant)}?` : choices}`);
+}
+
+function signalsOfSkipped(guards: Guard[], skipped: string[]): string[] {
+  return skipped.flatMap((id) => {
+    const guard = guards.find((candidate) => candidate.id === referenceId(id));
+    if (guard) return guard.signals.map(({ name }) => name);
+    throw unknownName(
+      'This Gate lists no Guard',
+      id,
+      guards.map((candidate) => candidate.id),
+    );
+  });
+}
+
+/** `assignments` are `name=value`. A signal that is not given counts as left out by a Guard that ran. */
+export function tryGate(
+  catalogue: Catalogue,
+  gate: Gate,
+  assignments: string[],
+  skipped: string[] = [],
+): Trial {
+  const declared = declaredSignals(catalogue, gate);
+  const undecided = signalsOfSkipped(guardsOf(catalogue, gate), skipped);
+  const signals: Signals = {};
+  const warnings: string[] = [];
+  for (const assignment of assignments) {
+    const [, name, text] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
+    if (name === undefined || text === undefined) {
+      throw new Fault(
+        `${code(assignment)} has no value. Write each signal as name=value, such as \`confidence=0.7\`.`,
+      );
+    }
+    const signal = declared.find((candidate) => candidate.name === name);
+    if (!signal)
+      throw unknownName(
+        'No Guard of this Gate reports',
+        name,
+        declared.map((each) => each.name),
+      );
+    const value = typedValue(text, signal.type);
+    signals[name] = value ?? text;
+    if (value !== undefined) continue;
+    undecided.push(name);
+    const expected = signal.type === 'number' ? 'a number' : '`true` or `false`';
+    warnings.push(`${code(name)} takes ${expected}, not ${code(text)}, so it is undecided.`);
+  }
+  return { ...decide(gate, signals, { undecided }), signals, warnings };
+}

@@ -1,0 +1,66 @@
+// What every report says about a run, apart from how it is laid out.
+import type { EventOf } from '../track/events';
+import { stepsOf, type RunView } from '../track/view';
+import { countText, joined, timeText } from './words';
+
+/** How the run was set up, as pairs of a name and a value. */
+export function setupOf({ start }: RunView): [string, string][] {
+  if (!start) return [];
+  const { limits, retain_days, left_out = [] } = start;
+  const facts: [string, string | undefined][] = [
+    [
+      'Started',
+      joined(timeText(start.at), start.user, start.origin === 'cli' ? 'in a terminal' : 'in the editor'),
+    ],
+    ['Tests', start.test],
+    ['Cogs', start.cogs.map(({ id, kind, model }) => `${id} (${model ?? kind})`).join(', ')],
+    ['Frames', start.frames.join(', ')],
+    ['Op', start.op],
+    [
+      'Limits',
+      limits &&
+        `${countText(limits.attempts, 'attempt')}, ${countText(limits.minutes, 'minute')}, $${limits.cost_usd}`,
+    ],
+    [
+      'Track',
+      joined(
+        start.track,
+        retain_days !== undefined && `kept for ${countText(retain_days, 'day')}`,
+        left_out.length > 0 && `leaves out ${left_out.join(', ')}`,
+      ),
+    ],
+  ];
+  return facts.filter((fact): fact is [string, string] => Boolean(fact[1]));
+}
+
+/** A Gate's decision, and the attempts for which it was the same in every respect. */
+export interface DecisionRow {
+  decision: EventOf<'gate'>;
+  attempts: string;
+}
+
+export function decisionRows(view: RunView): DecisionRow[] {
+  const alike = new Map<string, { decision: EventOf<'gate'>; attempts: Set<number> }>();
+  for (const decision of stepsOf(view).filter((step) => step.type === 'gate')) {
+    const { gate, stage, holds, action, signals, skipped, attempt } = decision;
+    const key = JSON.stringify([gate, stage, holds, action, signals, skipped]);
+    const row = alike.get(key) ?? { decision, attempts: new Set() };
+    if (attempt !== undefined) row.attempts.add(attempt);
+    alike.set(key, row);
+  }
+  return [...alike.values()].map(({ decision, attempts }) => ({
+    decision,
+    attempts: rangesText([...attempts]),
+  }));
+}
+
+/** `1–4, 7` */
+function rangesText(numbers: number[]): string {
+  const ranges: { from: number; to: number }[] = [];
+  for (const number of numbers) {
+    const last = ranges.at(-1);
+    if (last?.to === number - 1) last.to = number;
+    else ranges.push({ from: number, to: number });
+  }
+  return ranges.map(({ from, to }) => (from === to ? `${from}` : `${from}–${to}`)).join(', ');
+}

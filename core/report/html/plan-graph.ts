@@ -1,0 +1,69 @@
+import type { TaskView } from '../../track/view';
+import { GLYPHS, TASK_WORDS, countText, joined, oneLine } from '../words';
+import { markup, type Content, type Markup } from './markup';
+
+const NODE = { width: 250, height: 68 };
+const GAP = { x: 24, y: 34 };
+const PAGE_WIDTH = 900;
+
+interface Node {
+  task: TaskView;
+  row: number;
+  /** Of its centre, from the middle of the graph. */
+  x: number;
+  y: number;
+}
+
+/** Each task sits one row under the deepest that it depends on. Tasks come in dependency order. */
+function layOut(tasks: TaskView[]): Map<string, Node> {
+  const nodes = new Map<string, Node>();
+  const rows: Node[][] = [];
+  for (const task of tasks) {
+    const row = task.depends_on.reduce((deepest, id) => Math.max(deepest, (nodes.get(id)?.row ?? -1) + 1), 0);
+    const node = { task, row, x: 0, y: 1 + row * (NODE.height + GAP.y) };
+    nodes.set(task.id, node);
+    (rows[row] ??= []).push(node);
+  }
+  // Putting a task under what it depends on keeps most edges from crossing.
+  const pull = ({ task }: Node) =>
+    task.depends_on.reduce((sum, id) => sum + (nodes.get(id)?.x ?? 0), 0) / (task.depends_on.length || 1);
+  for (const row of rows) {
+    row.sort((a, b) => pull(a) - pull(b));
+    row.forEach((node, index) => (node.x = (index - (row.length - 1) / 2) * (NODE.width + GAP.x)));
+  }
+  return nodes;
+}
+
+function edge(from: Node, to: Node): Markup {
+  const [top, bottom] = [from.y + NODE.height, to.y - 6];
+  // An edge that skips a row swings out, so as not to hide behind the tasks between.
+  const swing = to.row - from.row > 1 && from.x === to.x ? NODE.width * 0.8 : 0;
+  const middle = (top + bottom) / 2;
+  return markup`<path class="edge" d="M${from.x} ${top}C${from.x + swing} ${swing ? top + 16 : middle} ${to.x + swing} ${swing ? bottom - 16 : middle} ${to.x} ${bottom}"/>
+<path class="arrow" d="M${to.x - 4} ${bottom - 1}h8l-4 7z"/>`;
+}
+
+function box({ task, x, y }: Node): Markup {
+  const { mark, word } = TASK_WORDS[task.state];
+  const state = joined(word, task.attempts.length > 0 && countText(task.attempts.length, 'attempt'));
+  const after = task.depends_on.length > 0 && `after ${task.depends_on.join(', ')}`;
+  // An inner `svg` clips text that is wider than its count of characters suggests.
+  return markup`<g class="task ${mark}"><title>${joined(task.id, task.description, after, task.reason)}</title>
+<rect x="${x - NODE.width / 2}" y="${y}" width="${NODE.width}" height="${NODE.height}" rx="8"/>
+<svg x="${x - NODE.width / 2 + 12}" y="${y}" width="${NODE.width - 24}" height="${NODE.height}">
+<text class="name" y="20">${oneLine(task.id, 28)}</text><text y="38">${oneLine(task.description, 36)}</text>
+<text class="state" y="56">${GLYPHS[mark]} ${state}</text></svg></g>`;
+}
+
+export function planGraph(tasks: TaskView[]): Content {
+  const byId = layOut(tasks);
+  const nodes = [...byId.values()];
+  if (nodes.length === 0) return undefined;
+  const width = Math.max(PAGE_WIDTH, 2 * Math.max(...nodes.map(({ x }) => x)) + NODE.width + 4);
+  const height = Math.max(...nodes.map(({ y }) => y)) + NODE.height + 2;
+  const edges = nodes.flatMap((node) =>
+    node.task.depends_on.flatMap((id) => byId.get(id) ?? []).map((from) => edge(from, node)),
+  );
+  return markup`<figure class="scroll"><svg width="${width}" height="${height}" viewBox="${-width / 2} 0 ${width} ${height}" role="img"
+aria-label="The plan's tasks and what each depends on.">${edges}${nodes.map(box)}</svg></figure>`;
+}

@@ -1,0 +1,69 @@
+import { chaptersOf, type AttemptView, type RunView, type Step } from '../../track/view';
+import type { Excerpts } from '../excerpts';
+import { decisionRows } from '../facts';
+import { decisionLabel, describeStep, reportedText, testsText } from '../steps';
+import { STAGE_WORDS, STATE_WORDS, costText, durationText, joined, oneLine, truthText } from '../words';
+import { diffBlock, outputBlock } from './changes';
+import { badge, glyph, markup, type Content, type Markup } from './markup';
+
+const LONGEST_SUMMARY = 2000;
+
+function stepItem(step: Step, excerpts: Excerpts): Markup {
+  const { mark, title, detail, notes } = describeStep(step);
+  const under = notes.map(
+    (note) => markup`<div class="note">${note.mark && [glyph(note.mark), ' ']}${note.text}</div>`,
+  );
+  const output =
+    step.type === 'tests' &&
+    step.status !== 'passed' &&
+    outputBlock('Test output', excerpts(step.output, 'output'));
+  return markup`<li>${glyph(mark)}<div>${title} <span class="quiet">${detail}</span>${under}${output}</div></li>`;
+}
+
+function stepList(steps: Step[], excerpts: Excerpts): Markup {
+  return markup`<ul class="steps">${steps.map((step) => stepItem(step, excerpts))}</ul>`;
+}
+
+function attemptBlock(attempt: AttemptView, excerpts: Excerpts): Markup {
+  const { tests, cost, patch, escalation } = attempt;
+  const about = joined(
+    attempt.cog,
+    attempt.task,
+    tests && testsText(tests),
+    attempt.reason,
+    escalation && `escalated to ${escalation.to}`,
+  );
+  const skipped = attempt.steps.some((step) => step.type === 'guard' && step.status === 'skipped');
+  const diff = diffBlock(excerpts(patch?.diff, 'diff'));
+  // A link to an element inside `details` opens it.
+  return markup`<details class="attempt"><summary><b>Attempt ${attempt.attempt}</b>${badge(STATE_WORDS[attempt.state])}
+<span class="about">${about}</span>${skipped && badge({ mark: 'skipped', word: 'Guard skipped' })}
+<span class="quiet">${joined(cost.calls > 0 && costText(cost), durationText(attempt.ms))}</span></summary>
+<div class="inside" id="attempt-${attempt.attempt}">${patch?.summary.trim() && markup`<blockquote>${oneLine(patch.summary, LONGEST_SUMMARY)}</blockquote>`}
+${stepList(attempt.steps, excerpts)}${diff}</div></details>`;
+}
+
+export function story(view: RunView, excerpts: Excerpts): Content {
+  // The latest attempts are laid out first, so that in a very long run it is they that keep their diffs.
+  return chaptersOf(view)
+    .reverse()
+    .map((chapter) =>
+      Array.isArray(chapter) ? stepList(chapter, excerpts) : attemptBlock(chapter, excerpts),
+    )
+    .reverse();
+}
+
+export function gateTable(view: RunView): Content {
+  const rows = decisionRows(view).map(({ decision, attempts }) => {
+    const where = joined(
+      STAGE_WORDS[decision.stage],
+      attempts && `${/\D/.test(attempts) ? 'attempts' : 'attempt'} ${attempts}`,
+    );
+    return markup`<tr><th scope="row">${decision.gate}<div class="quiet">${where}</div></th>
+<td><code>${decision.when}</code><div class="quiet">is ${truthText(decision.holds)}</div></td>
+<td><code>${reportedText(decision, '\n')}</code></td><td>${badge(decisionLabel(decision))}</td></tr>`;
+  });
+  if (rows.length === 0) return undefined;
+  const head = ['Gate', 'Condition', 'Signals', 'Action'].map((name) => markup`<th scope="col">${name}</th>`);
+  return markup`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table></div>`;
+}

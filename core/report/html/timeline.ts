@@ -1,0 +1,134 @@
+// Attempts by Cog, failing tests and spend, on one axis of time.
+import type { AttemptView, RunView } from '../../track/view';
+import { describeAttempt } from '../steps';
+import {
+  GLYPHS,
+  STATE_WORDS,
+  dollarText,
+  durationText,
+  joined,
+  numberText,
+  oneLine,
+  tokenText,
+} from '../words';
+import { badge, markup, type Content, type Markup } from './markup';
+import type { Series } from './series';
+
+const WIDTH = 900;
+const LEFT = 120;
+const RIGHT = WIDTH - 8;
+const LANE = 34;
+const PLOT = 64;
+const PLOT_GAP = 28;
+const MOST_DOTS = 40;
+const TICK_STEPS = [
+  1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 15e3, 3e4, 6e4, 12e4, 3e5, 6e5, 9e5, 18e5,
+];
+const HOUR_MS = 3_600_000;
+
+type Scale = (ms: number) => number;
+
+interface Plot {
+  title: string;
+  note?: string;
+  style: 'failing' | 'spend';
+  points: { ms: number; value: number }[];
+  text: (value: number) => string;
+}
+
+function bar(attempt: AttemptView, from: number, to: number, top: number): Markup {
+  const { mark, title, detail } = describeAttempt(attempt);
+  const width = Math.max(1.5, to - from - (to - from > 12 ? 3 : 0.6));
+  const { word } = STATE_WORDS[attempt.state];
+  const labels = [
+    `${GLYPHS[mark]} ${attempt.attempt} ${word}`,
+    `${GLYPHS[mark]} ${attempt.attempt}`,
+    GLYPHS[mark],
+  ];
+  const label = labels.find(({ length }) => length * 7 + 6 <= width);
+  return markup`<a href="#attempt-${attempt.attempt}" class="bar ${mark}${label === undefined && ' thin'}" tabindex="-1">
+<title>${joined(title, detail, attempt.reason)}</title>
+<rect x="${from}" y="${top + 5}" width="${width}" height="${LANE - 10}" rx="${Math.min(5, width / 4)}"/>
+${label && markup`<text x="${from + width / 2}" y="${top + LANE / 2 + 4}" text-anchor="middle">${label}</text>`}</a>`;
+}
+
+function lane(cog: string, top: number, view: RunView, series: Series, x: Scale): Markup {
+  const bars = view.attempts
+    .filter((attempt) => attempt.cog === cog)
+    .map((attempt) => {
+      const start = series.attemptStarts.get(attempt.attempt) ?? 0;
+      return bar(attempt, x(start), x(start + attempt.ms), top);
+    });
+  return markup`<text class="name" y="${top + LANE / 2 + 4}"><title>${cog}</title>${oneLine(cog, 15)}</text>
+<line class="rule" x1="${LEFT}" x2="${RIGHT}" y1="${top + LANE / 2}" y2="${top + LANE / 2}"/>${bars}`;
+}
+
+function plot({ title, note, style, points, text }: Plot, top: number, x: Scale): Markup {
+  const base = top + PLOT;
+  const most = points.reduce((highest, { value }) => Math.max(highest, value), 0);
+  const y = (value: number) => base - (most > 0 ? (value / most) * PLOT : 0);
+  const heading = markup`<text class="name" y="${top + 12}">${title}</text><text y="${top + 29}">${note}</text>
+<line class="rule" x1="${LEFT}" x2="${RIGHT}" y1="${base}" y2="${base}"/>`;
+  const [first] = points;
+  if (!first) return heading;
+  const steps = markup`${points.map(({ ms, value }) => markup`H${x(ms)}V${y(value)}`)}H${RIGHT}`;
+  const dots =
+    points.length > MOST_DOTS
+      ? []
+      : points.map(
+          ({ ms, value }) =>
+            markup`<circle cx="${x(ms)}" cy="${y(value)}" r="3"><title>${text(value)} after ${durationText(ms)}</title></circle>`,
+        );
+  return markup`${heading}<line class="rule faint" x1="${LEFT}" x2="${RIGHT}" y1="${top}" y2="${top}"/>
+<text x="${LEFT}" y="${top - 6}">${most > 0 && text(most)}</text>
+<g class="plot ${style}"><path class="area" d="M${x(first.ms)} ${base}${steps}V${base}Z"/>
+<path class="line" d="M${x(first.ms)} ${y(first.value)}${steps}"/>${dots}</g>`;
+}
+
+function spendPlot({ cost }: RunView, { spend }: Series): Plot {
+  const points = (of: 'usd' | 'tokens') => spend.map(({ ms, total }) => ({ ms, value: total[of] }));
+  if (cost.usd > 0 || cost.unpriced === 0) {
+    const note = cost.unpriced > 0 ? 'some unknown' : undefined;
+    return { title: 'Spend', note, style: 'spend', points: points('usd'), text: dollarText };
+  }
+  const known = cost.tokens > 0 ? points('tokens') : [];
+  return { title: 'Spend', note: 'cost unknown', style: 'spend', points: known, text: tokenText };
+}
+
+function axis(total: number, top: number, x: Scale): Markup[] {
+  const step =
+    TICK_STEPS.find((candidate) => total / candidate <= 7) ?? Math.ceil(total / 7 / HOUR_MS) * HOUR_MS;
+  return Array.from({ length: Math.floor(total / step) + 1 }, (_, index) => {
+    const at = x(index * step);
+    const anchor = index === 0 ? 'start' : at > RIGHT - 24 ? 'end' : 'middle';
+    const label = index === 0 ? '0' : durationText(index * step).replace(/\.0(?=s)| 0[sm]$/, '');
+    return markup`<text x="${at}" y="${top}" text-anchor="${anchor}">${label}</text>`;
+  });
+}
+
+function legend({ attempts }: RunView): Markup[] {
+  return [...new Set(attempts.map(({ state }) => state))].map((state) => {
+    const { mark, word } = STATE_WORDS[state];
+    return badge({ mark, word: `${word} ${attempts.filter((attempt) => attempt.state === state).length}` });
+  });
+}
+
+export function timeline(view: RunView, series: Series): Content {
+  if (view.attempts.length === 0) return undefined;
+  const total = Math.max(1, view.ms);
+  const x: Scale = (ms) => LEFT + (Math.min(ms, total) / total) * (RIGHT - LEFT);
+  const cogs = [...new Set(view.attempts.map(({ cog }) => cog))];
+  const failing: Plot = {
+    title: 'Failing tests',
+    style: 'failing',
+    points: series.failing,
+    text: (value) => `${numberText(value)} failing`,
+  };
+  const plotTop = (index: number) => cogs.length * LANE + PLOT_GAP + index * (PLOT + PLOT_GAP);
+  const height = plotTop(2) - 4;
+  return markup`<figure><div class="scroll"><svg class="timeline" viewBox="0 0 ${WIDTH} ${height}" role="img"
+aria-label="Attempts by Cog, failing tests and spend over time. Each attempt is also listed below.">
+${cogs.map((cog, index) => lane(cog, index * LANE, view, series, x))}
+${[failing, spendPlot(view, series)].map((each, index) => plot(each, plotTop(index), x))}
+${axis(total, height - 5, x)}</svg></div><figcaption>${legend(view)}</figcaption></figure>`;
+}

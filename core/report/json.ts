@@ -1,0 +1,41 @@
+import { RECORD_FORMAT } from '../track/events';
+import { readRun } from '../track/runs';
+import { summaryOf } from '../track/summary';
+import { stepsOf } from '../track/view';
+import { endingOf } from './ending';
+
+/** The run's summary, its parts, and the events that they were folded from. */
+export function jsonReport(root: string, run: string) {
+  const { view, events } = readRun(root, run);
+  const { caveats, files } = endingOf(view);
+  const steps = stepsOf(view);
+  return {
+    format: RECORD_FORMAT,
+    ...summaryOf(view),
+    outcome: view.end?.outcome ?? null,
+    caveats,
+    files,
+    undo: view.end?.undo,
+    displaced: view.displaced,
+    wait: view.wait,
+    tasks: view.tasks.map((task) => ({ ...task, attempts: task.attempts.map(({ attempt }) => attempt) })),
+    attempts: view.attempts.map(({ attempt, cog, task, state, reason, kept, cost, ms, tests, patch }) => {
+      return {
+        attempt,
+        cog,
+        task,
+        state,
+        reason,
+        kept,
+        cost,
+        ms,
+        failing: tests?.failing,
+        files: patch?.files ?? [],
+      };
+    }),
+    guards: steps.filter(({ type }) => type === 'guard'),
+    gates: steps.filter(({ type }) => type === 'gate'),
+    reviews: steps.filter(({ type }) => type === 'review'),
+    events,
+  };
+}
