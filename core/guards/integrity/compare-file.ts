@@ -1,0 +1,81 @@
+import type { Node, Tree } from '@vscode/tree-sitter-wasm';
+import { languageOf } from '../../symbols/languages';
+import { parserFor } from '../../symbols/parser';
+import { CodeComparison, type Weakening, sabotageIn } from './compare-code';
+import { compareLines } from './compare-lines';
+import { type Dialect, type Statement, field } from './dialect';
+import { go } from './go';
+import { java } from './java';
+import { javascript } from './javascript';
+import { python } from './python';
+import { isTestItem, rust } from './rust';
+import { statementsOf } from './syntax';
+
+const DIALECTS = [javascript, python, go, rust, java];
+const MAX_CHARACTERS = 4 * 2 ** 20;
+
+type Inspect = (dialect: Dialect, old: Node, now: Node) => Weakening[];
+
+/** Undefined for a language with no grammar here. */
+async function inspect(
+  path: string,
+  texts: [string, string],
+  use: Inspect,
+): Promise<Weakening[] | undefined> {
+  const dialect = DIALECTS.find(({ files }) => files.test(path));
+  const grammar = languageOf(path)?.grammar;
+  if (!dialect || !grammar) return undefined;
+  const unreadable = [{ what: 'is too large or too deeply nested to compare' }];
+  if (texts.some(({ length }) => length > MAX_CHARACTERS)) return unreadable;
+  const parser = await parserFor(grammar);
+  const trees: (Tree | null)[] = texts.map((text) => parser.parse(text));
+  try {
+    const [old, now] = trees;
+    return old && now ? use(dialect, old.rootNode, now.rootNode) : unreadable;
+  } catch (error) {
+    if (error instanceof RangeError) return unreadable;
+    throw error;
+  } finally {
+    for (const tree of trees) tree?.delete();
+  }
+}
+
+function comparing(select?: (body: Node) => Statement[]): Inspect {
+  return (dialect, old, now) => {
+    const comparison = new CodeComparison(dialect, old);
+    comparison.suite(old, now, select);
+    return comparison.weakenings;
+  };
+}
+
+export async function compareTestFile(path: string, before: string, after: string): Promise<Weakening[]> {
+  return (await inspect(path, [before, after], comparing())) ?? compareLines(before, after);
+}
+
+/** A new test file may hold anything but what reaches the tests of other files. */
+export async function inspectNewTestFile(path: string, text: string): Promise<Weakening[]> {
+  return (await inspect(path, ['', text], (dialect, _, now) => sabotageIn(dialect, now))) ?? [];
+}
+
+/** Every test in its folder loads such a file, so even a new one may only define things, and none that skips. */
+export async function compareSharedSetup(path: string, before: string, after: string): Promise<Weakening[]> {
+  const skips = (text: string) => text.match(/\b(?:skip|skipif|importorskip|xfail|SkipTest)\b/g)?.length ?? 0;
+  const found = await compareTestFile(path, before, after);
+  return found.length === 0 && skips(after) > skips(before) ? [{ what: 'adds a way to skip tests' }] : found;
+}
+
+function testItems(body: Node): Statement[] {
+  return statementsOf(body).flatMap((statement) => {
+    const { node } = statement;
+    if (isTestItem(statement) || /^#!\[cfg\(/.test(node.type === 'inner_attribute_item' ? node.text : ''))
+      return statement;
+    const inner = node.type === 'mod_item' ? field(node, 'body') : undefined;
+    return inner ? testItems(inner) : [];
+  });
+}
+
+/** Rust keeps tests in its source files, where everything else is free to change. */
+export async function compareInlineTests(path: string, before: string, after: string): Promise<Weakening[]> {
+  if (!rust.files.test(path) || !/#\[[^\]\n]{0,200}test/.test(before + after)) return [];
+  return (await inspect(path, [before, after], comparing(testItems))) ?? [];
+}
