@@ -22,11 +22,9 @@ export function fenceAt(line: string | undefined): Fence | undefined {
   return marker === undefined ? undefined : { indent, marker, info: info.trim() };
 }
 
-/** A fence that is indented further, or shorter, is part of the content. */
+/** A fence that is indented further, or of another length, is part of the content. */
 function isPeer(other: Fence | undefined, fence: Fence): other is Fence {
-  return (
-    other !== undefined && other.indent.length <= fence.indent.length && other.marker.startsWith(fence.marker)
-  );
+  return other !== undefined && other.indent.length <= fence.indent.length && other.marker === fence.marker;
 }
 
 export function closes(line: string | undefined, fence: Fence): boolean {
@@ -84,5 +82,7 @@ export function mayGoOn(lines: string[], end: number, fence: Fence, path: string
   if (!closes(lines[next], fence)) return false;
   const above = lines.slice(end + 1, next).findLast((line) => !isBlank(line)) ?? '';
   if (nameAlone(above) || holdsPatch(lines.slice(next + 1, next + 4))) return false;
+  // Whoever chose a longer fence did so to hold the shorter ones.
+  if (fence.marker.length > 3) return false;
   return PROSE_FILE.test(path) || (!isBlank(lines[end + 1] ?? '') && !above.endsWith(':'));
 }

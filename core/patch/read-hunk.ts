@@ -22,8 +22,8 @@ function isBody(lines: string[], at: number): boolean {
   return isEmpty(line) || (/^[-+ \\]/.test(line) && !SIGNATURE.test(`${line}\n${lines[at + 1]}`));
 }
 
-/** A Markdown list in the prose after a diff, as opposed to removed lines. */
-const isBullet = (line: string) => /^- (?:[^ *]|\*\*)/.test(line);
+/** A list item or a rule in the prose after a diff, as opposed to a removed line. */
+const isMarkdown = (line: string) => /^- (?:[^ *]|\*\*)|^---$/.test(line);
 
 /** Where the hunk ends if its counts are right, or undefined if its lines do not bear them out. */
 function countedEnd(lines: string[], start: number, counts: { before: number; after: number }) {
@@ -42,18 +42,15 @@ function countedEnd(lines: string[], start: number, counts: { before: number; af
 
 /** Where the lines that look like a hunk's end, whatever the counts say. */
 function evidentEnd(lines: string[], start: number, fenced: boolean): number {
-  let end = start;
-  for (let at = start; isBody(lines, at); at++) {
-    if (!fenced && isEmpty(lines[at - 1]) && isList(lines, at)) break;
-    if (!isEmpty(lines[at])) end = at + 1;
-  }
-  return end;
-}
-
-function isList(lines: string[], start: number): boolean {
-  if (!isBullet(lines[start] ?? '')) return false;
-  for (let at = start; isBody(lines, at); at++) if (lines[at]?.startsWith('+')) return false;
-  return true;
+  let last = start;
+  while (isBody(lines, last)) last++;
+  const run = lines.slice(start, last);
+  // With no fence to end it, a diff may run straight into a list. That starts after a gap, below every change.
+  const lastChange = run.findLastIndex((line) => /^[-+\\]/.test(line) && !isMarkdown(line));
+  const prose = run.findIndex(
+    (line, at) => !fenced && at > lastChange && isEmpty(run[at - 1]) && isMarkdown(line),
+  );
+  return start + (prose < 0 ? run : run.slice(0, prose)).findLastIndex((line) => !isEmpty(line)) + 1;
 }
 
 /** Changed lines below a line that broke the hunk off: applying only those above it would be half an edit. */
@@ -63,7 +60,7 @@ function strayChange(lines: string[], end: number, fenced: boolean): boolean {
     if (startsHunk(line) || startsFileHeader(lines, at) || /^(?:diff |```|~~~|commit |Index: )/.test(line))
       break;
     if (SIGNATURE.test(`${line}\n${lines[at + 1]}`) || /^From \w{40}|SEARCH$/.test(line)) break;
-    if (/^(?:\+|-(?!--))/.test(line) && (fenced || !isBullet(line))) return true;
+    if (/^(?:\+|-(?!--))/.test(line) && (fenced || !isMarkdown(line))) return true;
   }
   return false;
 }

@@ -74,11 +74,14 @@ class ReplyReader {
     if (this.fence && closes(line, this.fence)) this.fence = undefined;
     else if (!this.fence) this.prose.push(line);
     if (!isBlank(line) && !fenceAt(line)) this.above = line;
+    // A heading names the file for the blocks under it, whatever is said in between.
+    this.path = nameAlone(line)?.path ?? this.path;
     return at + 1;
   }
 
   private take({ value, next }: Read<Patch>): number {
     this.patches.push(value);
+    if (this.prose.at(-1) === this.above && nameAlone(this.above)) this.prose.pop();
     this.path = value.kind === 'diff' ? value.to : value.path;
     this.above = '';
     return next;
@@ -103,7 +106,7 @@ class ReplyReader {
   /** The name above wins; without one, the patch goes on with the file before it. */
   private currentPath(at: number, what: string): string {
     const { above } = this;
-    const isBareWord = /^[\w-]+$/.test(above) && this.path === undefined;
+    const isBareWord = /^[\w-]+$/.test(above);
     const path =
       (nameAlone(above) ?? nameInComment(above))?.path ??
       nameInSentence(above) ??

@@ -1,4 +1,4 @@
-import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Node, Parser } from '@vscode/tree-sitter-wasm';
 import type { Import, Language, Scope } from './language';
 import { languageOf } from './languages';
 
@@ -30,8 +30,16 @@ const MAX_NESTING = 100;
 export async function outlineOf(path: string, text: string): Promise<Outline | undefined> {
   const known = languageOf(path);
   if (!known) return undefined;
+  const { language, grammar } = known;
   const { parserFor } = await import('./parser');
-  const parser = await parserFor(known.grammar);
+  const parser = await parserFor(grammar);
+  const outline = parse(parser, text, language, path);
+  if (outline?.errorLine === undefined) return outline;
+  const respelt = language.respell?.(text, grammar) ?? text;
+  return respelt === text ? outline : parse(parser, respelt, language, path);
+}
+
+function parse(parser: Parser, text: string, language: Language, path: string): Outline | undefined {
   const deadline = performance.now() + MAX_PARSE_MS;
   const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
   if (!tree) {
@@ -39,7 +47,7 @@ export async function outlineOf(path: string, text: string): Promise<Outline | u
     return undefined;
   }
   try {
-    return readTree(tree.rootNode, known.language, path);
+    return readTree(tree.rootNode, language, path);
   } catch (error) {
     // A pattern or a type nested thousands deep overflows the stack.
     if (error instanceof RangeError) return undefined;

@@ -47,7 +47,9 @@ export class SymbolIndex {
   async lookUp(path: string, name: string, seen = new Set<string>()): Promise<Lookup> {
     const file = await this.indexOf(path);
     if ('reason' in file) return { kind: 'unknown', reason: file.reason };
-    if (file.tails.has(name)) return { kind: 'defined', exact: file.names.has(name) };
+    // A re-export passes on what a module defines, not the members of that under their bare names.
+    if ((seen.size === 0 ? file.tails : file.names).has(name))
+      return { kind: 'defined', exact: file.names.has(name) };
     if (file.opaque.some((words) => words.split(' ').includes(lastName(name)))) {
       return { kind: 'unknown', reason: 'a macro there may define it' };
     }

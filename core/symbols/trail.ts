@@ -1,4 +1,5 @@
 // Follows code from where a failure or a task points, through what it imports and calls.
+import { posix } from 'node:path';
 import { isTestFile } from '../testing/paths';
 import type { Span } from './excerpt';
 import type { Modules } from './modules';
@@ -110,15 +111,34 @@ function neighbours(
       found.set(path, { alone: paths.length === 1, passesOn });
     }
   }
-  const testedName = lead.path.replace(/.*\//, '').replace(/^test_|[._](?:test|spec)(?=\.)|Tests?(?=\.)/, '');
+  const testedName = posix.basename(lead.path).replace(/^test_|[._](?:test|spec)(?=\.)|Tests?(?=\.)/, '');
   return [...found].slice(0, MAX_NEIGHBOURS).map(([path, { alone, passesOn }]) => {
     // Behind a re-export, what counts is what the importer wanted, not what this file mentions.
     const names = passesOn && lead.names.size > 0 ? lead.names : used;
     const hits =
       declaredIn(path).filter((name) => names.has(name)).length +
       (alone && names.has(moduleName(path)) ? 1 : 0);
-    const isTested = path.replace(/.*\//, '') === testedName;
-    const share = isTested ? 0.85 : hits > 0 ? (passesOn ? 0.95 : 0.8) - 0.3 / hits : alone ? 0.4 : 0;
+    const share = shareOf({ hits, alone, passesOn, name: posix.basename(path), testedName });
     return { path, weight: lead.weight * share * (isTestFile(path) ? 0.7 : 1), lines: [], names };
   });
+}
+
+interface Tie {
+  /** How many of the names in use the file defines. */
+  hits: number;
+  /** It is imported by itself, and not as one of a package's files. */
+  alone: boolean;
+  passesOn: boolean;
+  name: string;
+  /** The name that the file under test would have, going by the test's. */
+  testedName: string;
+}
+
+/** How much of a lead's weight passes to a neighbour. */
+function shareOf({ hits, alone, passesOn, name, testedName }: Tie): number {
+  if (name === testedName) return 0.85;
+  if (hits > 0) return passesOn ? 0.95 : 0.8 - 0.2 / hits;
+  if (!alone || passesOn) return 0;
+  // A package's front file defines little itself, but leads to what does.
+  return /^(?:index|__init__|lib|mod)\./.test(name) ? 0.65 : 0.4;
 }

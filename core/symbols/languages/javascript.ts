@@ -10,6 +10,7 @@ import {
   childrenOf,
   fieldText,
 } from '../language';
+import { respellTypeScript } from './typescript-gaps';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.d.ts'];
 const WRAPPERS = new Set(['as_expression', 'satisfies_expression', 'parenthesized_expression']);
@@ -116,6 +117,7 @@ export const javascript: Language = {
     ...Object.fromEntries(['.ts', '.mts', '.cts'].map((extension) => [extension, 'typescript'])),
     '.tsx': 'tsx',
   },
+  respell: respellTypeScript,
   readers: {
     function_declaration: member('function'),
     generator_function_declaration: member('function'),

@@ -4,7 +4,9 @@ import { type Import, type Language, childrenOf, fieldText, named } from '../lan
 
 /** `&'a mut shop::Cart<T>` is `Cart`. */
 function typeName(node: Node | null): string | undefined {
-  const inner = ['type', 'name', 'trait'].map((field) => node?.childForFieldName(field)).find(Boolean);
+  const inner = ['type', 'name', 'trait', 'element']
+    .map((field) => node?.childForFieldName(field))
+    .find(Boolean);
   return inner ? typeName(inner) : node?.text;
 }
 
@@ -85,7 +87,7 @@ export const rust: Language = {
       ...filesUnder(own, parts),
       ...filesUnder(base, parts.slice(1)),
       `${first.replaceAll('_', '-')}/src/lib.rs`,
-      ...[`${base}.rs`, `${base}/mod.rs`, `${base}/lib.rs`, `${base}/main.rs`],
+      ...['.rs', '/mod.rs', '/lib.rs', '/main.rs'].map((ending) => base + ending),
     ];
   },
 };
