@@ -2,6 +2,8 @@ import * as z from 'zod/mini';
 import { noted } from '../spec/field';
 import { choice, list, numeric, reference, wholeNumber } from '../spec/values';
 
+export const DEFAULT_CATALOGUE = 'specs';
+
 const filled = (expects: string) => noted(z.string().check(z.regex(/\S/)), { expects });
 const command = filled('a shell command');
 const name = filled('text that is not blank');
@@ -85,7 +87,7 @@ export const settingsSchema = z.object({
   ),
   setup: optional(command, 'Run just before the tests, when a manifest or lockfile was changed or restored.'),
   specs: noted(
-    z._default(filled('the path of a folder'), 'specs'),
+    z._default(filled('the path of a folder'), DEFAULT_CATALOGUE),
     'The catalogue: the folder that holds `gates/` and `guards/`.',
   ),
   cogs: noted(list(cogSchema), 'Who does the work, cheapest first. Escalation walks down the list.'),

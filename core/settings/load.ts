@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { Fault } from '../faults';
+import { type Catalogue, catalogueOf } from '../spec/catalogue';
+import { type FileDiagnostic, describeDiagnostic, diagnose } from '../spec/check';
+import type { SpecFile } from '../spec/file';
+import { SpecFolder } from '../spec/folder';
+import { readSpec } from '../spec/read';
+import { disk, isAbsent } from '../spec/source';
+import { catalogueFolderOf } from './catalogue-folder';
+import { SETTINGS_FILE } from './root';
+import { type Settings, settingsSchema } from './schema';
+
+export interface Project {
+  root: string;
+  /** A key that is in error has its default. */
+  settings: Settings;
+  catalogue: Catalogue;
+  /** Those of `gatehouse.yaml`, then those of the catalogue. */
+  diagnostics: FileDiagnostic[];
+}
+
+function readSettings(root: string): SpecFile<'settings'> {
+  const path = join(root, SETTINGS_FILE);
+  const content = disk.read(path);
+  return readSpec('settings', path, isAbsent(content) ? '' : content);
+}
+
+const withDefaults = (file: SpecFile<'settings'>): Settings => ({
+  ...z.parse(settingsSchema, {}),
+  ...file.fields,
+});
+
+/** A project's settings and catalogue, with whatever is wrong with them. */
+export function loadProject(root: string): Project {
+  const file = readSettings(root);
+  const folder = new SpecFolder(catalogueFolderOf(file));
+  const catalogue = catalogueOf(folder, root);
+  const diagnostics = [...diagnose(file, folder, root), ...catalogue.diagnostics];
+  return { root, settings: withDefaults(file), catalogue, diagnostics };
+}
+
+/** The settings alone. Throws a `Fault` that lists the errors of `gatehouse.yaml`, if it has any. */
+export function loadSettings(root: string): Settings {
+  const file = readSettings(root);
+  const diagnostics = diagnose(file, new SpecFolder(catalogueFolderOf(file)), root);
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  if (errors.length === 0) return withDefaults(file);
+  throw new Fault([`${SETTINGS_FILE} has errors:`, ...errors.map(describeDiagnostic)].join('\n'));
+}

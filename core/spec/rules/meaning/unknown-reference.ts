@@ -1,0 +1,64 @@
+import { contentSpan, fixOf, rewrite, scalarOf } from '../../edits';
+import { type Fix, type Reference, type SpecFile, spanOf } from '../../file';
+import { conditionOf, signalsFor } from '../../gate-reading';
+import type { Signal } from '../../kinds';
+import { KINDS, type Kind, isUsableId } from '../../layout';
+import type { Lookup, MeaningRule } from '../../rule';
+import { code } from '../../wording';
+
+export const unknownReference: MeaningRule<'gate' | 'guard' | 'op' | 'settings'> = {
+  code: 'unknown-reference',
+  severity: 'error',
+  about: "Every reference names a spec of the file's own catalogue or of the built-in one.",
+  kinds: ['gate', 'guard', 'op', 'settings'],
+  *check(file, lookup) {
+    for (const reference of file.references) {
+      const { kind, id } = reference;
+      if (kind === 'worker' || lookup.find(kind, id) || (kind === 'guard' && isBound(file, reference)))
+        continue;
+      const scalar = scalarOf(file, reference);
+      const meant = lookup.find(kind, id.split(':')[0] ?? id)?.id ?? lookup.nearest(kind, id);
+      const change =
+        meant && scalar
+          ? fixOf(`Change to ${code(meant)}`, rewrite(file, scalar, id.length, meant))
+          : undefined;
+      yield {
+        at: scalar && id.trim() ? contentSpan(file, scalar, 0, id.length) : spanOf(file, ...reference.path),
+        message: `There is no ${KINDS[kind].title} ${code(id)}. ${advice(kind, reference, meant, lookup)}`,
+        fixes: [change, kind === 'guard' ? creation(file, id, lookup) : undefined],
+      };
+    }
+  },
+};
+
+/** In `gatehouse.yaml`, a bound command is a Guard even with no spec. */
+function isBound(file: SpecFile, { id }: Reference): boolean {
+  return file.kind === 'settings' && (!file.fields.guards || Object.hasOwn(file.fields.guards, id));
+}
+
+function advice(kind: Kind, { id, isKey }: Reference, meant: string | undefined, lookup: Lookup): string {
+  const { folder } = KINDS[kind];
+  if (lookup.hasFile(kind, `${id}.yml`)) return `Rename ${code(`${folder}/${id}.yml`)} to end in \`.yaml\`.`;
+  if (meant && id.startsWith(`${meant}:`)) {
+    return `${isKey ? 'A key here takes no version' : 'A version has a dot, as in `1.0`'}. Did you mean ${code(meant)}?`;
+  }
+  if (meant) return `Did you mean ${code(meant)}?`;
+  return isUsableId(id)
+    ? `Create ${code(`${folder}/${id}.yaml`)}, or name another.`
+    : `Name a file of \`${folder}/\`.`;
+}
+
+/** The new Guard declares the signals that the Gate reads and no other of its Guards reports. */
+function creation(file: SpecFile, id: string, lookup: Lookup): Fix | undefined {
+  if (!isUsableId(id)) return undefined;
+  const signals = new Map<string, Signal['type']>();
+  if (file.kind === 'gate') {
+    const { byName } = signalsFor(file, lookup);
+    for (const { signal, comparison } of conditionOf(file)?.clauses ?? []) {
+      if (!byName.has(signal.text))
+        signals.set(signal.text, typeof (comparison?.value ?? true) as Signal['type']);
+    }
+  }
+  const newGuard = { id, signals: [...signals].map(([name, type]) => ({ name, type })) };
+  return { title: `Create the Guard ${code(id)}`, edits: [], newGuard };
+}

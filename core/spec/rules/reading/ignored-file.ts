@@ -1,0 +1,15 @@
+import { lineEnd } from '../../yaml/locate';
+import type { ReadingRule } from '../../rule';
+import { code } from '../../wording';
+
+export const ignoredFile: ReadingRule = {
+  code: 'ignored-file',
+  severity: 'warning',
+  about: 'Only files that end in `.yaml` are specs. A `.yml` file is read neither by Gatehouse nor upstream.',
+  *read({ file, isIgnored }) {
+    if (!isIgnored) return;
+    const name = file.id.replace(/\.\w+$/, '.yaml');
+    const message = `This file is not read, because its name does not end in \`.yaml\`. Rename it to ${code(name)}.`;
+    yield { at: { start: 0, end: lineEnd(file.text, 0) }, message };
+  },
+};

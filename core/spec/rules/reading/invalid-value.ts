@@ -1,0 +1,69 @@
+import { replacement } from '../../edits';
+import { expectation } from '../../expectation';
+import { type Field, type Path, fieldAt } from '../../field';
+import { spanIn } from '../../file';
+import { nearest } from '../../nearest';
+import type { Finding, ReadingRule } from '../../rule';
+import { shapeOf } from '../../schemas';
+import { code } from '../../wording';
+import { lineEnd } from '../../yaml/locate';
+import { type Node, type Scalar, nodeAt } from '../../yaml/tree';
+
+type Advice = Pick<Finding, 'message' | 'fixes'>;
+
+export const invalidValue: ReadingRule = {
+  code: 'invalid-value',
+  severity: 'error',
+  about:
+    'Every field has its type, shape or one of its listed values. Nothing is converted to text, so `version: 1.0` and a tag `no` need quotes, and no field may be left empty.',
+  *read({ file, root, issues }) {
+    const seen = new Set<Node>();
+    for (const issue of issues) {
+      const path = issue.path as Path;
+      const [node, field] = [nodeAt(root, path), fieldAt(shapeOf(file.kind), path)];
+      if (!node || !field || seen.has(node)) continue;
+      seen.add(node);
+      const name = code(String(path.findLast((step) => typeof step === 'string')));
+      const subject = typeof path.at(-1) === 'number' ? `Each item of ${name}` : name;
+      const { message, fixes } = advise(file.text, node, field);
+      yield {
+        at: spanIn(file.text, root, path),
+        message: `${subject} must be ${expectation(field)}${message}`,
+        fixes: node.alias ? [] : fixes,
+      };
+    }
+  },
+};
+
+/** The rest of the sentence "… must be …". It repeats no free text, which might be a key pasted by mistake. */
+function advise(text: string, node: Node, field: Field): Advice {
+  if (node.type === 'list') return { message: ', not a list.' };
+  if (node.type === 'mapping') {
+    const hint = field.refers ? 'A reference has no space after its colon.' : 'Quote text that holds `: `.';
+    return { message: field.type === 'text' ? `, not a mapping. ${hint}` : ', not a mapping.' };
+  }
+  if (node.text === '' && node.data === null) {
+    if (/^\s*#\S/.test(text.slice(node.end, lineEnd(text, node.end)))) {
+      return { message: ', but an unquoted `#` starts a comment. Put the value in quotes.' };
+    }
+    return { message: `, but is empty. Give it a value${field.required ? '' : ', or remove the line'}.` };
+  }
+  if (field.type === 'list') return listAdvice(text, node);
+  if (field.type === 'text' && typeof node.data !== 'string') {
+    const read = node.data === null ? 'null' : node.data instanceof Date ? 'a date' : `a ${typeof node.data}`;
+    const fix = { ...replacement(node, JSON.stringify(node.text)), title: `Quote ${code(node.text)}` };
+    return { message: `, but YAML reads ${code(node.text)} as ${read}. Put it in quotes.`, fixes: [fix] };
+  }
+  const meant = nearest(node.text, field.values ?? field.examples ?? []);
+  if (meant) return { message: `. Did you mean ${code(meant)}?`, fixes: [replacement(node, meant)] };
+  return { message: field.values ? `, not ${code(node.text)}.` : '.' };
+}
+
+function listAdvice(text: string, node: Scalar): Advice {
+  const written = `[${text.slice(node.start, node.end)}]`;
+  const isSimple = /^\[[^[\]{}\n\r|>]*\]$/.test(written);
+  return {
+    message: ', even of one item. Put it in `[` and `]`.',
+    fixes: isSimple ? [replacement(node, written)] : [],
+  };
+}

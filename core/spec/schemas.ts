@@ -1,0 +1,37 @@
+import type * as z from 'zod/mini';
+import { settingsSchema } from '../settings/schema';
+import { type Field, describe } from './field';
+import {
+  cogSchema,
+  frameSchema,
+  gateSchema,
+  guardSchema,
+  opSchema,
+  policySchema,
+  trackSchema,
+} from './kinds';
+import type { FileKind } from './layout';
+
+export const SCHEMAS = {
+  gate: gateSchema,
+  guard: guardSchema,
+  op: opSchema,
+  track: trackSchema,
+  policy: policySchema,
+  cog: cogSchema,
+  frame: frameSchema,
+  settings: settingsSchema,
+} satisfies Record<FileKind, z.ZodMiniObject>;
+
+export type FieldsOf<Kind extends FileKind> = z.output<(typeof SCHEMAS)[Kind]>;
+
+const described: Partial<Record<FileKind, Field>> = {};
+
+export function shapeOf(kind: FileKind): Field {
+  return (described[kind] ??= describe(SCHEMAS[kind]));
+}
+
+/** Whether the schema lists every field of the kind, and not only those that Gatehouse needs. */
+export function isFullyDescribed(kind: FileKind): boolean {
+  return kind !== 'policy' && kind !== 'cog' && kind !== 'frame';
+}

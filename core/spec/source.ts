@@ -1,0 +1,67 @@
+import { closeSync, constants, fstatSync, openSync, readSync, readdirSync } from 'node:fs';
+import { codeOf, messageOf } from '../faults';
+import { isYamlName } from './layout';
+import { LIMITS, TOO_LARGE } from './yaml/limits';
+
+export interface ReadFailure {
+  reason: 'absent' | 'too-large' | 'unreadable';
+  message: string;
+}
+
+export type Content = string | ReadFailure;
+
+/** Where files come from: the disk, or an editor's buffers over it. */
+export interface Source {
+  /** The names of the YAML files in a folder; none when there is no such folder. */
+  list(folder: string): string[];
+  read(path: string): Content;
+}
+
+export function isAbsent(content: Content): boolean {
+  return typeof content !== 'string' && content.reason === 'absent';
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+const isMissing = (error: unknown) => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
+
+function readFile(path: string): Content {
+  // Without O_NONBLOCK, opening a named pipe waits for a writer.
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile())
+      return { reason: 'unreadable', message: 'This is not a regular file. Remove or rename it.' };
+    if (stats.size > LIMITS.bytes) return { reason: 'too-large', message: TOO_LARGE };
+    const bytes = Buffer.allocUnsafe(stats.size);
+    return utf8.decode(bytes.subarray(0, readSync(descriptor, bytes)));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export const disk: Source = {
+  list(folder) {
+    try {
+      const entries = readdirSync(folder, { withFileTypes: true });
+      return entries
+        .filter((entry) => !entry.isDirectory() && isYamlName(entry.name))
+        .map(({ name }) => name);
+    } catch (error) {
+      if (isMissing(error)) return [];
+      throw error;
+    }
+  },
+  read(path) {
+    try {
+      return readFile(path);
+    } catch (error) {
+      if (isMissing(error))
+        return { reason: 'absent', message: 'The file is gone, or is a link to nothing.' };
+      const isEncoding = codeOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA';
+      const message = isEncoding
+        ? 'The file is not UTF-8. Save it as UTF-8.'
+        : `The file cannot be read: ${messageOf(error)}`;
+      return { reason: 'unreadable', message };
+    }
+  },
+};

@@ -1,0 +1,50 @@
+import type { Field, Path } from './field';
+import type { Reference } from './file';
+import { nearest } from './nearest';
+import { splitReference } from './reference';
+import type { Entry, Mapping, Node } from './yaml/tree';
+
+export interface UnknownKey extends Entry {
+  /** Of the mapping that holds it. */
+  path: Path;
+  holder: Field;
+  /** The absent field that it is a near miss of. */
+  meant?: string;
+}
+
+export interface Survey {
+  references: Reference[];
+  unknownKeys: UnknownKey[];
+}
+
+/** Walks a tree beside its schema. Unlike validation it reads on past errors, so that one hides no other. */
+export function survey(root: Node, shape: Field): Survey {
+  const found: Survey = { references: [], unknownKeys: [] };
+  visit(root, shape, [], found);
+  return found;
+}
+
+function visit(node: Node, field: Field, path: Path, found: Survey): void {
+  if (node.type === 'scalar') {
+    if (!field.refers || typeof node.data !== 'string') return;
+    const parts = field.refers === 'worker' ? { id: node.data } : splitReference(node.data);
+    found.references.push({ kind: field.refers, ...parts, path });
+  } else if (node.type === 'list') {
+    const { item } = field;
+    if (item && field.type === 'list')
+      node.items.forEach((each, at) => visit(each, item, [...path, at], found));
+  } else if (field.type === 'mapping' || field.type === 'record') {
+    for (const [name, entry] of node.entries) {
+      const inner = field.fields ? field.fields.get(name) : field.item;
+      const kind = field.key?.refers;
+      if (kind) found.references.push({ kind, id: name, path: [...path, name], isKey: true });
+      if (inner) visit(entry.value, inner, [...path, name], found);
+      else found.unknownKeys.push({ ...entry, path, holder: field, meant: meantField(name, field, node) });
+    }
+  }
+}
+
+function meantField(name: string, holder: Field, mapping: Mapping): string | undefined {
+  const absent = [...(holder.fields?.keys() ?? [])].filter((field) => !mapping.entries.has(field));
+  return nearest(name, absent);
+}

@@ -1,0 +1,137 @@
+import { type ParsedNode, type Scalar as YamlScalar, type YAMLMap, isAlias, isMap, isScalar } from 'yaml';
+import { code } from '../wording';
+import { resolvePlain } from './plain';
+import type { Flaw } from './scan';
+import type { Entry, Mapping, Node, Scalar, Span } from './tree';
+
+const STYLES = {
+  PLAIN: 'plain',
+  QUOTE_SINGLE: 'single',
+  QUOTE_DOUBLE: 'double',
+  BLOCK_FOLDED: 'block',
+  BLOCK_LITERAL: 'block',
+} as const;
+
+const STANDARD_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|timestamp|map|seq)$/;
+
+/** Turns `yaml`'s nodes into a tree whose values, aliases and merges mean what they mean upstream. */
+export class TreeBuilder {
+  readonly flaws: Flaw[] = [];
+  /** Keys that their mapping already had. */
+  readonly repeats: Scalar[] = [];
+  /** An anchor has no node yet while its own content is being read. */
+  readonly #anchors = new Map<string, Node | undefined>();
+
+  build(source: ParsedNode): Node {
+    const span = { start: source.range[0], end: source.range[1] };
+    if (isAlias(source)) return this.#follow(source.source, span);
+    const { anchor } = source;
+    if (anchor) this.#open(anchor, span);
+    let node: Node;
+    if (isScalar(source)) node = this.#scalar(source, span);
+    else if (isMap(source)) node = this.#mapping(source, span);
+    else {
+      const items = source.items.map((item) => this.build(item));
+      const data = items.map((item) => item.data);
+      node = { type: 'list', start: span.start, end: span.end, data, flow: source.flow === true, items };
+    }
+    if (source.tag) this.#applyTag(node, source.tag);
+    if (anchor) this.#anchors.set(anchor, Object.assign(node, { anchored: true }));
+    return node;
+  }
+
+  #flag({ start, end }: Span, message: string): void {
+    this.flaws.push({ start, end, message });
+  }
+
+  #open(anchor: string, span: Span): void {
+    if (this.#anchors.has(anchor)) this.#flag(span, `The anchor ${code(anchor)} is set twice. Rename one.`);
+    if (!/^[\w-]+$/.test(anchor)) {
+      this.#flag(
+        span,
+        `Rename the anchor ${code(anchor)}: use only a-z, digits, \`-\` and \`_\`. If it is text, quote it.`,
+      );
+    }
+    this.#anchors.set(anchor, undefined);
+  }
+
+  #follow(anchor: string, span: Span): Node {
+    const target = this.#anchors.get(anchor);
+    if (target) return { ...target, alias: span };
+    const message = this.#anchors.has(anchor)
+      ? 'A value cannot contain itself. Remove this alias.'
+      : `No anchor ${code(`&${anchor}`)} comes before this alias. If it is text, put it in quotes.`;
+    this.#flag(span, message);
+    return nothingAt(span.start);
+  }
+
+  #scalar(source: YamlScalar.Parsed, { start, end }: Span, isKey = false): Scalar {
+    const text = source.source;
+    const style = STYLES[source.type ?? 'PLAIN'];
+    if (style === 'plain' && !isKey && !source.tag && (text === '=' || text === '<<')) {
+      this.#flag({ start, end }, `On its own, ${code(text)} is not text in YAML 1.1. Put it in quotes.`);
+    }
+    return { type: 'scalar', start, end, data: style === 'plain' ? resolvePlain(text) : text, style, text };
+  }
+
+  #applyTag(node: Node, tag: string): void {
+    const name = STANDARD_TAG.exec(tag)?.[1];
+    const fits =
+      node.type === 'scalar'
+        ? name !== 'map' && name !== 'seq'
+        : name === (node.type === 'list' ? 'seq' : 'map');
+    if (tag !== '!' && (!name || !fits)) {
+      const written = tag.replace('tag:yaml.org,2002:', '!!');
+      this.#flag(
+        node,
+        `The tag ${code(written)} cannot be read here. Remove it, or put the value in quotes.`,
+      );
+    } else if (node.type === 'scalar') {
+      node.data = name === 'str' ? node.text : name === 'null' ? null : resolvePlain(node.text);
+    }
+  }
+
+  #mapping(source: YAMLMap.Parsed, { start, end }: Span): Mapping {
+    const entries = new Map<string, Entry>();
+    const merges: Node[] = [];
+    for (const { key: sourceKey, value: sourceValue } of source.items) {
+      const key =
+        isScalar(sourceKey) && !sourceKey.anchor && !sourceKey.tag
+          ? this.#scalar(sourceKey, { start: sourceKey.range[0], end: sourceKey.range[1] }, true)
+          : this.build(sourceKey);
+      const value = sourceValue ? this.build(sourceValue) : nothingAt(key.end);
+      if (key.type !== 'scalar') {
+        this.#flag(key, 'A key must be a single word. If this is text, put it in quotes.');
+      } else if (key.text === '<<' && key.style === 'plain') {
+        if (merges.length > 0) this.repeats.push(key);
+        merges.push(value);
+      } else {
+        if (entries.has(key.text)) this.repeats.push(key);
+        else entries.set(key.text, { key, value });
+      }
+    }
+    for (const merge of merges) this.#merge(merge, entries);
+    const data: Record<string, unknown> = {};
+    for (const [name, { value }] of entries) if (name !== '__proto__') data[name] = value.data;
+    return { type: 'mapping', start, end, data, flow: source.flow === true, entries };
+  }
+
+  #merge(merge: Node, entries: Map<string, Entry>): void {
+    for (const source of merge.type === 'list' ? merge.items : [merge]) {
+      if (source.type !== 'mapping') {
+        this.#flag(
+          source.alias ?? source,
+          '`<<` merges a mapping or a list of mappings, as in `<<: *defaults`.',
+        );
+        continue;
+      }
+      for (const [name, entry] of source.entries) {
+        if (!entries.has(name)) entries.set(name, { ...entry, merged: true });
+      }
+    }
+  }
+}
+
+function nothingAt(offset: number): Scalar {
+  return { type: 'scalar', start: offset, end: offset, data: null, style: 'plain', text: '' };
+}
