@@ -1,0 +1,89 @@
+import { Refusal } from '../../core/faults';
+import { filesText } from '../../core/report/words';
+import { showDiffs } from '../documents/diffs';
+import { notify } from '../messages';
+import type { Target } from '../target';
+import { failingLine, patchBefore } from '../views/attempt-rows';
+import { textsOf } from '../views/step-rows';
+import type { Commands, Gatehouse } from './command';
+import { openLine, openTexts } from './open';
+import { pickRun } from './pick';
+import { busy, offerRestore, restoreFiles } from './restore';
+
+async function attemptOf(gatehouse: Gatehouse, target: Target) {
+  const { project, run } = await pickRun(gatehouse, target, {
+    fits: () => true,
+    none: 'That run has expired.',
+  });
+  const view = await project.runs.view(run);
+  const attempt = view.attempts.find((candidate) => candidate.attempt === target.attempt);
+  if (!attempt) throw new Refusal('Choose an attempt in the Runs view.');
+  return { root: project.root, run, view, attempt, name: `Attempt ${attempt.attempt}` };
+}
+
+async function patchOf(gatehouse: Gatehouse, target: Target) {
+  const found = await attemptOf(gatehouse, target);
+  const { patch } = found.attempt;
+  if (!patch) throw new Refusal(`${found.name} changed nothing.`);
+  return { ...found, patch };
+}
+
+export const attemptCommands: Commands = {
+  async 'attempt.openDiff'(gatehouse, target) {
+    const { root, run, patch, name } = await patchOf(gatehouse, target);
+    const kept = (await gatehouse.projects.host.listCheckpoints(root)).map(({ id }) => id);
+    // A record outlives its checkpoints, and then its own copy of the diff is all there is.
+    if (patch.diff && !(kept.includes(patch.before) && kept.includes(patch.after))) {
+      return openTexts({ root, run, texts: [{ name: patch.diff, title: `${name}.diff` }] });
+    }
+    const comparison = { root, left: patch.before, right: patch.after, title: name };
+    await showDiffs(comparison, { files: patch.files, total: patch.files.length });
+  },
+
+  async 'attempt.openOutput'(gatehouse, target) {
+    const { root, run, attempt } = await attemptOf(gatehouse, target);
+    await openTexts({ root, run, texts: textsOf(attempt.tests) });
+  },
+
+  async 'attempt.openPrompt'(gatehouse, target) {
+    const { root, run, attempt } = await attemptOf(gatehouse, target);
+    await openTexts({ root, run, texts: textsOf(attempt.reply) });
+  },
+
+  async 'attempt.openFailure'(gatehouse, target) {
+    const { root, attempt } = await attemptOf(gatehouse, target);
+    const at = failingLine(attempt);
+    await openLine({ root, path: at?.file, line: at?.line });
+  },
+
+  async 'attempt.compare'(gatehouse, target) {
+    const { root, view, attempt, patch, name } = await patchOf(gatehouse, target);
+    const earlier = patchBefore(view, attempt.attempt);
+    if (!earlier?.patch) throw new Refusal('No earlier attempt changed anything.');
+    const changes = await gatehouse.projects.host.changesBetween(root, earlier.patch.after, patch.after);
+    if (changes.total === 0)
+      return notify('info', `${name} left the files exactly as attempt ${earlier.attempt} did.`);
+    await showDiffs(
+      { root, left: earlier.patch.after, right: patch.after, title: `Attempt ${earlier.attempt} ↔ ${name}` },
+      changes,
+    );
+  },
+
+  async 'attempt.apply'(gatehouse, target) {
+    const { root, patch, name } = await patchOf(gatehouse, target);
+    await gatehouse.buffers.report();
+    const change = { from: patch.before, to: patch.after };
+    const undo = await busy('Applying', () =>
+      gatehouse.projects.host.applyChange(root, change, `Before applying ${name.toLowerCase()}`),
+    );
+    const paths = patch.files.map(({ path }) => path);
+    notify('info', `Applied ${name.toLowerCase()}: ${filesText(patch.files)}.`, {
+      Undo: () => restoreFiles(gatehouse, { root, checkpoint: undo, paths }),
+    });
+  },
+
+  async 'attempt.restoreBefore'(gatehouse, target) {
+    const { root, attempt } = await attemptOf(gatehouse, target);
+    await offerRestore(gatehouse, { root, checkpoint: attempt.before }, `Before attempt ${attempt.attempt}`);
+  },
+};

@@ -1,0 +1,100 @@
+import { window } from 'vscode';
+import { Refusal } from '../../core/faults';
+import { listText } from '../../core/report/words';
+import { showDiffs } from '../documents/diffs';
+import { confirm, notify } from '../messages';
+import type { Target } from '../target';
+import { describeCheckpoint, isRoutine } from '../views/checkpoint-rows';
+import { answered, type Commands, type Gatehouse } from './command';
+import { choose, pickProject } from './pick';
+import { busy, offerRestore, restoreFiles } from './restore';
+
+const MOST_CHOICES = 500;
+
+async function pickCheckpoint(gatehouse: Gatehouse, target: Target, title: string) {
+  const { root } = await pickProject(gatehouse, target);
+  const all = await gatehouse.projects.host.listCheckpoints(root);
+  const choices = all
+    .filter(({ id }) => (target.checkpoint ?? id) === id)
+    .toSorted((a, b) => Number(isRoutine(a)) - Number(isRoutine(b)))
+    .slice(0, MOST_CHOICES)
+    .map((checkpoint) => {
+      const shown = describeCheckpoint(checkpoint);
+      return { ...shown, value: { root, checkpoint: checkpoint.id, name: shown.label } };
+    });
+  const [first] = choices;
+  if (!first) {
+    throw new Refusal(
+      target.checkpoint
+        ? 'That checkpoint is gone.'
+        : 'There is no checkpoint yet. Snapshot Workspace takes one.',
+    );
+  }
+  return target.checkpoint ? first.value : choose(title, choices);
+}
+
+export const checkpointCommands: Commands = {
+  async snapshot(gatehouse, target) {
+    const { root } = await pickProject(gatehouse, target);
+    const prompt = 'A label, if you like. A labelled checkpoint is never pruned.';
+    const label =
+      target.text ?? (await answered(window.showInputBox({ title: 'Snapshot Workspace', prompt })));
+    const { checkpoint, uncovered } = await busy('Taking a checkpoint', () =>
+      gatehouse.projects.host.snapshot(root, label.trim() || undefined),
+    );
+    void gatehouse.panel.checkpoints.refresh();
+    const left =
+      uncovered.length > 0 ? ` It does not hold ${listText(uncovered)} (ignored or too large).` : '';
+    notify('info', `Saved the checkpoint “${describeCheckpoint(checkpoint).label}”.${left}`);
+    return checkpoint.id;
+  },
+
+  async restore(gatehouse, target) {
+    const picked = await pickCheckpoint(gatehouse, target, 'Restore Checkpoint');
+    await offerRestore(gatehouse, picked, picked.name);
+  },
+
+  async restoreFile(gatehouse, { root, checkpoint, path }) {
+    if (root && checkpoint && path) await restoreFiles(gatehouse, { root, checkpoint, paths: [path] });
+  },
+
+  async undoRestore(gatehouse, target) {
+    const { root } = await pickProject(gatehouse, target);
+    const checkpoints = await gatehouse.projects.host.listCheckpoints(root);
+    const undo = checkpoints.find(({ origin, run }) => origin === 'undo' && run === undefined);
+    if (!undo) throw new Refusal('There is no restore to undo.');
+    // The restore may be days old, so what would change is shown first.
+    await offerRestore(gatehouse, { root, checkpoint: undo.id }, describeCheckpoint(undo).label);
+  },
+
+  async diffCheckpoint(gatehouse, target) {
+    const { root, checkpoint, name } = await pickCheckpoint(gatehouse, target, 'Compare with Checkpoint');
+    const changes = await busy('Comparing', () => gatehouse.projects.host.changesBetween(root, checkpoint));
+    if (changes.total === 0) notify('info', `No file has changed since “${name}”.`);
+    else await showDiffs({ root, left: checkpoint, title: `Since “${name}”` }, changes);
+  },
+
+  async renameCheckpoint(gatehouse, target) {
+    const { root, checkpoint, name } = await pickCheckpoint(gatehouse, target, 'Rename Checkpoint');
+    const validateInput = (text: string) => (text.trim() ? undefined : 'Give a label.');
+    const label =
+      target.text ??
+      (await answered(window.showInputBox({ title: 'Rename Checkpoint', value: name, validateInput })));
+    await gatehouse.projects.host.renameCheckpoint(root, checkpoint, label.trim());
+    void gatehouse.panel.checkpoints.refresh();
+  },
+
+  async deleteCheckpoint(gatehouse, target) {
+    const { root, checkpoint, name } = await pickCheckpoint(gatehouse, target, 'Delete Checkpoint');
+    if (
+      !(await confirm(
+        `Delete the checkpoint “${name}”?`,
+        'This cannot be undone. Your files stay as they are.',
+        'Delete',
+      ))
+    )
+      return;
+    await gatehouse.projects.host.removeCheckpoint(root, checkpoint);
+    void gatehouse.panel.checkpoints.refresh();
+  },
+};

@@ -1,0 +1,33 @@
+import { resolve } from 'node:path';
+import { Range, Uri, ViewColumn, window } from 'vscode';
+import { showFileDiff } from '../documents/diffs';
+import { storedUri } from '../documents/stored';
+import { log } from '../messages';
+import type { Target } from '../target';
+import type { Commands } from './command';
+
+export async function openTexts({ root, run, texts = [] }: Target): Promise<void> {
+  if (!root || !run) return;
+  for (const [index, { name, title }] of texts.entries()) {
+    const viewColumn = index === 0 ? ViewColumn.One : ViewColumn.Two;
+    await window.showTextDocument(storedUri(title, { kind: 'text', root, run, name }), { viewColumn });
+  }
+}
+
+export async function openLine({ root, path, line = 1 }: Target): Promise<void> {
+  if (!root || !path) return;
+  const at = Math.max(0, line - 1);
+  await window.showTextDocument(Uri.file(resolve(root, path)), { selection: new Range(at, 0, at, 0) });
+}
+
+/** What a click on a row opens. */
+export const openCommands: Commands = {
+  openTexts: (_, target) => openTexts(target),
+  openLine: (_, target) => openLine(target),
+  async openFileDiff(_, { root, checkpoint, later, attempt, path }) {
+    const title =
+      later === undefined ? 'checkpoint ↔ now' : attempt === undefined ? 'held change' : `attempt ${attempt}`;
+    if (root && path) await showFileDiff({ root, left: checkpoint, right: later, title }, path);
+  },
+  showLog: () => log.show(),
+};

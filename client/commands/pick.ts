@@ -1,0 +1,87 @@
+import { window, workspace, type QuickPickItem } from 'vscode';
+import { Fault, Refusal } from '../../core/faults';
+import { statusLabel } from '../../core/report/words';
+import type { RunSummary } from '../../core/track/summary';
+import { pathIn } from '../projects/find';
+import type { Project } from '../projects/projects';
+import type { Target } from '../target';
+import { inert } from '../text';
+import { runDescription } from '../views/run-rows';
+import { answered, type Gatehouse } from './command';
+
+export interface Choice<Value> extends Pick<QuickPickItem, 'label' | 'description' | 'detail'> {
+  value: Value;
+  /** A codicon. */
+  icon?: string;
+}
+
+/** Any of a choice's texts may come from outside. */
+export function itemOf<Value>({ label, description, detail, icon, value }: Choice<Value>) {
+  return {
+    label: `${icon ? `$(${icon}) ` : ''}${inert(label)}`,
+    description: description && inert(description),
+    detail: detail && inert(detail),
+    value,
+  };
+}
+
+export async function choose<Value>(
+  title: string,
+  choices: Choice<Value>[],
+  placeHolder?: string,
+): Promise<Value> {
+  const options = { title: inert(title), placeHolder, matchOnDescription: true, ignoreFocusOut: true };
+  return (await answered(window.showQuickPick(choices.map(itemOf), options))).value;
+}
+
+/** Does not ask when there is only one. */
+export async function chooseOne<Value>(title: string, choices: Choice<Value>[]): Promise<Value> {
+  const [only] = choices;
+  return only && choices.length === 1 ? only.value : choose(title, choices);
+}
+
+async function openProjects({ projects }: Gatehouse, { root }: Target): Promise<Project[]> {
+  if (!workspace.isTrusted) throw new Fault('Runs and checkpoints need a trusted workspace.');
+  const open = (await projects.list()).filter((project) => root === undefined || project.root === root);
+  if (open.length === 0) throw new Fault('Open a folder first.');
+  return open;
+}
+
+export async function pickProject(gatehouse: Gatehouse, target: Target): Promise<Project> {
+  const file = window.activeTextEditor?.document.uri.fsPath ?? '';
+  const closeness = ({ root }: Project) => (file && pathIn(root, file) ? root.length : 0);
+  const open = (await openProjects(gatehouse, target)).toSorted((a, b) => closeness(b) - closeness(a));
+  return chooseOne(
+    'Which project?',
+    open.map((project) => ({
+      label: project.name,
+      description: workspace.asRelativePath(project.root),
+      icon: 'root-folder',
+      value: project,
+    })),
+  );
+}
+
+const MOST_RUNS = 200;
+
+/** The target's run, or else one that fits, of any open project. */
+export async function pickRun(
+  gatehouse: Gatehouse,
+  target: Target,
+  wanted: { fits: (summary: RunSummary) => boolean; none: string },
+): Promise<{ project: Project; run: string }> {
+  const open = await openProjects(gatehouse, target);
+  const choices = open.flatMap((project) =>
+    project.runs.summaries
+      .filter((summary) => wanted.fits(summary) && (target.run ?? summary.run) === summary.run)
+      .slice(0, MOST_RUNS)
+      .map((summary) => ({
+        label: statusLabel(summary).word,
+        description: runDescription(summary),
+        detail: open.length > 1 ? project.name : undefined,
+        value: { project, run: summary.run },
+      })),
+  );
+  if (choices.length === 0) throw new Refusal(wanted.none);
+  return chooseOne('Which run?', choices);
+}

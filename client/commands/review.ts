@@ -1,0 +1,86 @@
+import { Uri, window, workspace } from 'vscode';
+import { Refusal } from '../../core/faults';
+import type { Signal } from '../../core/spec/kinds';
+import type { Signals } from '../../core/spec/words';
+import type { Decision } from '../../core/track/events';
+import { showDiffs } from '../documents/diffs';
+import type { Target } from '../target';
+import { answered, type Commands, type Gatehouse } from './command';
+import { launch } from './launch';
+import { choose, chooseOne, pickRun } from './pick';
+import { askSignal, signalChoices } from './signals';
+
+async function waitingRun(gatehouse: Gatehouse, target: Target) {
+  const { project, run } = await pickRun(gatehouse, target, {
+    fits: ({ status }) => status === 'waiting',
+    none: 'No run is waiting for you.',
+  });
+  return { project, run, wait: (await project.runs.view(run)).wait };
+}
+
+function askNote(): Promise<string> {
+  return answered(
+    window.showInputBox({
+      title: 'Ask for a Revision',
+      prompt: 'What should the Cog do differently?',
+      ignoreFocusOut: true,
+      validateInput: (text) => (text.trim() ? undefined : 'Write a note for the Cog.'),
+    }),
+  );
+}
+
+/** A Guard that asks a person may want more than yes or no. */
+async function askSignals(declared: Signal[], decision: Decision): Promise<Signals | undefined> {
+  if (declared.length === 0) return undefined;
+  const done = { label: decision === 'approve' ? 'Approve' : 'Decline', icon: 'check', value: undefined };
+  for (let signals: Signals = {}; ;) {
+    const choices = [done, ...signalChoices(declared, signals)];
+    const signal = await choose<Signal | undefined>(
+      'Your answer',
+      choices,
+      'Set the signals that you want to report',
+    );
+    if (!signal) return signals;
+    signals = await askSignal(signal, signals);
+  }
+}
+
+async function answer(gatehouse: Gatehouse, target: Target, decision: Decision): Promise<string> {
+  const { project, run, wait } = await waitingRun(gatehouse, target);
+  if (!wait) throw new Refusal('That run asks nothing of you. Resume it or stop it.');
+  const { host } = gatehouse.projects;
+  if (wait.stage === 'plan') {
+    const { fsPath } = Uri.file(await host.planFile(project.root, run));
+    await workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.fsPath === fsPath)?.save();
+  }
+  const note = target.text ?? (decision === 'revise' ? await askNote() : undefined);
+  const roles = wait.reviewers.map((role) => ({ label: role, icon: 'person', value: role }));
+  const role = roles.length > 0 ? await chooseOne('In which role do you decide?', roles) : undefined;
+  const isVerdict = decision === 'approve' || decision === 'decline';
+  const signals = isVerdict
+    ? await askSignals(await host.signalsOfGuards(project.root, run, wait.guards), decision)
+    : undefined;
+  return launch(gatehouse, project, { kind: 'review', run, answer: { decision, note, role, signals } });
+}
+
+export const reviewCommands: Commands = {
+  /** Opens what there is to judge. The answers are rows of the Runs view, so the diff stays in sight. */
+  async review(gatehouse, target) {
+    const { project, run, wait } = await waitingRun(gatehouse, target);
+    const { root } = project;
+    if (wait?.stage === 'plan') {
+      await window.showTextDocument(Uri.file(await gatehouse.projects.host.planFile(root, run)), {
+        preview: false,
+      });
+    } else if (wait?.held?.files.length) {
+      const { from, to, files } = wait.held;
+      await showDiffs({ root, left: from, right: to, title: 'Held change' }, { files, total: files.length });
+    }
+    await gatehouse.panel.reveal(project, run, 'wait');
+  },
+
+  approve: (gatehouse, target) => answer(gatehouse, target, 'approve'),
+  decline: (gatehouse, target) => answer(gatehouse, target, 'decline'),
+  revise: (gatehouse, target) => answer(gatehouse, target, 'revise'),
+  editChange: (gatehouse, target) => answer(gatehouse, target, 'edit'),
+};

@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { Uri, commands } from 'vscode';
+import { numberText } from '../../core/report/words';
+import type { Changes } from '../host/checkpoints';
+import { inert } from '../text';
+import { storedUri } from './stored';
+
+/** VS Code reads every file of a comparison at once. */
+const MOST_DIFFS = 100;
+
+/** Each side is a checkpoint; an absent one is the files as they are now. */
+export interface Comparison {
+  root: string;
+  left?: string;
+  right?: string;
+  title: string;
+}
+
+function sideOf(root: string, checkpoint: string | undefined, path: string): Uri {
+  if (checkpoint !== undefined) return storedUri(path, { kind: 'checkpoint', root, checkpoint, path });
+  const file = join(root, path);
+  return existsSync(file) ? Uri.file(file) : storedUri(path, { kind: 'nothing' });
+}
+
+export async function showFileDiff({ root, left, right, title }: Comparison, path: string): Promise<void> {
+  const sides = [sideOf(root, left, path), sideOf(root, right, path)];
+  await commands.executeCommand('vscode.diff', ...sides, inert(`${posix.basename(path)} (${title})`));
+}
+
+/** One editor with every file's diff. `added` and `deleted` go from the left side to the right. */
+export async function showDiffs(comparison: Comparison, { files, total }: Changes): Promise<void> {
+  const { root, left, right, title } = comparison;
+  const shown = files.slice(0, MOST_DIFFS);
+  const resources = shown.map(({ path, kind }) => [
+    Uri.file(join(root, path)),
+    kind === 'added' ? undefined : sideOf(root, left, path),
+    kind === 'deleted' ? undefined : sideOf(root, right, path),
+  ]);
+  const part = total > shown.length ? `, the first of ${numberText(total)}` : '';
+  await commands.executeCommand('vscode.changes', inert(`${title}${part}`), resources);
+}

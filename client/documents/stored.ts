@@ -1,0 +1,59 @@
+import {
+  Disposable,
+  EventEmitter,
+  FileSystemError,
+  FileType,
+  Uri,
+  workspace,
+  type FileChangeEvent,
+} from 'vscode';
+import type { Host } from '../host/protocol';
+
+const SCHEME = 'gatehouse';
+
+/** Where a read-only document's bytes come from. It is kept in the URI, so that it survives a reload. */
+export type Source =
+  | { kind: 'checkpoint'; root: string; checkpoint: string; path: string }
+  | { kind: 'text'; root: string; run: string; name: string }
+  | { kind: 'nothing' };
+
+export function storedUri(name: string, source: Source): Uri {
+  return Uri.from({ scheme: SCHEME, path: `/${name}`, query: JSON.stringify(source) });
+}
+
+async function read(host: () => Host, source: Source): Promise<Uint8Array> {
+  switch (source.kind) {
+    case 'checkpoint':
+      return (await host().readFile(source.root, source.checkpoint, source.path)) ?? new Uint8Array();
+    case 'text':
+      return Buffer.from(await host().readText(source.root, source.run, source.name));
+    case 'nothing':
+      return new Uint8Array();
+  }
+}
+
+/** A file system, and not plain text, so that VS Code decodes the bytes its own way and can compare images. */
+export function serveStoredDocuments(host: () => Host): Disposable {
+  const refuse = (uri: Uri) => {
+    throw FileSystemError.NoPermissions(uri);
+  };
+  const sourceOf = (uri: Uri) => {
+    if (!uri.query) throw FileSystemError.FileNotFound(uri);
+    return JSON.parse(uri.query) as Source;
+  };
+  return workspace.registerFileSystemProvider(
+    SCHEME,
+    {
+      onDidChangeFile: new EventEmitter<FileChangeEvent[]>().event,
+      watch: () => Disposable.from(),
+      stat: () => ({ type: FileType.File, ctime: 0, mtime: 0, size: 0 }),
+      readFile: (uri) => read(host, sourceOf(uri)),
+      readDirectory: () => [],
+      createDirectory: refuse,
+      writeFile: refuse,
+      delete: refuse,
+      rename: refuse,
+    },
+    { isCaseSensitive: true, isReadonly: true },
+  );
+}

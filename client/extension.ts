@@ -1,0 +1,42 @@
+import type { ExtensionContext } from 'vscode';
+import type { Gatehouse } from './commands/command';
+import { registerCommands } from './commands/register';
+import { serveStoredDocuments } from './documents/stored';
+import { Language } from './language/start';
+import { inBackground, log } from './messages';
+import { reportBuffers } from './projects/buffers';
+import { Projects } from './projects/projects';
+import { watchProjects } from './projects/watch';
+import { keysIn } from './services/keys';
+import { announceRuns } from './views/announce';
+import { Panel } from './views/panel';
+import { showStatus } from './views/status';
+
+let active: Gatehouse | undefined;
+
+/** Only registers. Searching, and starting the server and the host process, come after it has returned. */
+export function activate({ subscriptions, secrets }: ExtensionContext): Gatehouse {
+  const projects = new Projects(keysIn(secrets));
+  const panel = new Panel(projects);
+  const buffers = reportBuffers(() => projects.all.map(({ root }) => root));
+  const gatehouse = { projects, panel, buffers, language: new Language() };
+  subscriptions.push(
+    projects,
+    panel,
+    buffers,
+    showStatus(projects),
+    announceRuns(projects),
+    serveStoredDocuments(() => projects.host),
+    ...registerCommands(gatehouse),
+    log,
+  );
+  setTimeout(() => {
+    subscriptions.push(watchProjects(gatehouse));
+    inBackground(() => gatehouse.language.startIfNeeded());
+  });
+  return (active = gatehouse);
+}
+
+export async function deactivate(): Promise<void> {
+  await active?.language.stop();
+}

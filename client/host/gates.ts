@@ -1,0 +1,97 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Refusal } from '../../core/faults';
+import { activeGates } from '../../core/gates/active';
+import { declaredSignals, guardsOf } from '../../core/gates/try';
+import { availability, type Availability } from '../../core/guards/availability';
+import type { RunInputs } from '../../core/loop/inputs';
+import { loadProject } from '../../core/settings/load';
+import { SETTINGS_FILE } from '../../core/settings/root';
+import { BUILT_IN_SCHEME, builtIn } from '../../core/spec/built-in';
+import { getGate, signalsOf } from '../../core/spec/catalogue';
+import type { Gate, Guard, Signal } from '../../core/spec/kinds';
+import type { Stage } from '../../core/spec/words';
+import type { EventOf } from '../../core/track/events';
+import { readKept } from '../../core/track/kept';
+import { lastDecisions } from '../../core/track/stats';
+
+const MOST_ERRORS = 20;
+
+export interface GuardSurvey {
+  id: string;
+  check: string;
+  stages: Stage[];
+  availability: Availability;
+}
+
+export interface GateSurvey extends Pick<
+  Gate,
+  'id' | 'description' | 'stage' | 'when' | 'then' | 'otherwise'
+> {
+  active: boolean;
+  guards: GuardSurvey[];
+  decisions: { run: string; event: EventOf<'gate'> }[];
+}
+
+export interface Survey {
+  gates: GateSurvey[];
+  /** Guards that run although no active Gate lists them. */
+  loneGuards: GuardSurvey[];
+  errors: { file: string; line: number; message: string }[];
+}
+
+/** What would govern a run that started now. */
+export function surveyGates(root: string): Survey {
+  const { settings, catalogue, diagnostics } = loadProject(root);
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').slice(0, MOST_ERRORS);
+  // No run starts on files with errors, so nothing is known to be active.
+  if (errors.length > 0) return { gates: [], loneGuards: [], errors };
+  const active = activeGates(settings, catalogue);
+  const decisions = lastDecisions(root);
+  const surveyGuard = (guard: Guard): GuardSurvey => {
+    const { id, check, stages } = guard;
+    return { id, check, stages, availability: availability(guard, settings) };
+  };
+  const listed = new Set(active.gates.flatMap((gate) => guardsOf(catalogue, gate)));
+  return {
+    gates: [...catalogue.gates.values()].map((gate) => ({
+      ...gate,
+      active: active.gates.includes(gate),
+      guards: guardsOf(catalogue, gate).map(surveyGuard),
+      decisions: decisions.get(gate.id) ?? [],
+    })),
+    loneGuards: active.guards.filter((guard) => !listed.has(guard)).map(surveyGuard),
+    errors,
+  };
+}
+
+/** The URI of a spec's YAML. The language server serves the built-in ones. */
+export function uriOfSpec(root: string, kind: 'gate' | 'guard', id: string): string {
+  const own = loadProject(root).catalogue.fileOf(kind, id);
+  if (own) return pathToFileURL(own).href;
+  const path = builtIn(kind, id)?.path;
+  if (path) return `${BUILT_IN_SCHEME}:/${path}`;
+  // A command may be bound to a Guard that has no spec.
+  if (kind === 'guard') return pathToFileURL(join(root, SETTINGS_FILE)).href;
+  throw new Refusal(`There is no longer a Gate \`${id}\`.`);
+}
+
+/** The same shape as the argument of the language server's code lens. */
+export interface GateOnTrial extends Pick<Gate, 'id' | 'when' | 'then' | 'otherwise'> {
+  /** Those that the condition reads. */
+  signals: Signal[];
+}
+
+export function gateOnTrial(root: string, id: string): GateOnTrial {
+  const { catalogue } = loadProject(root);
+  const gate = getGate(catalogue, id);
+  const declared = declaredSignals(catalogue, gate);
+  const signals = signalsOf(gate).flatMap((name) => declared.find((signal) => signal.name === name) ?? []);
+  return { ...gate, signals };
+}
+
+/** The signals that these Guards declared when the run started. */
+export function signalsOfGuards(root: string, run: string, ids: string[]): Signal[] {
+  const guards = readKept<RunInputs>(root, run, 'inputs')?.active.guards ?? [];
+  return guards.filter(({ id }) => ids.includes(id)).flatMap(({ signals }) => signals);
+}

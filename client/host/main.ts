@@ -1,0 +1,38 @@
+// A child process of the extension host. Whatever can block runs here: runs, checkpoints, records and specs.
+import * as checkpoints from './checkpoints';
+import { editor, end, ending } from './editor';
+import * as gates from './gates';
+import * as records from './records';
+import { carryOut } from './runs';
+import * as setup from './setup';
+
+const functions = { ...checkpoints, ...gates, ...records, ...setup, carryOut, cancel: end };
+export type HostFunctions = typeof functions;
+
+// This made the editor's binary run as Node. Left set, it would do the same to any Electron that the tests start.
+delete process.env.ELECTRON_RUN_AS_NODE;
+
+const unfinished = new Set<Promise<unknown>>();
+
+function tracked(work: (...args: never[]) => unknown) {
+  return (...args: never[]) => {
+    const call = Promise.resolve().then(() => work(...args));
+    const forget = () => unfinished.delete(call);
+    unfinished.add(call);
+    call.then(forget, forget);
+    return call;
+  };
+}
+
+/** A run restores the tree as it is cancelled, and a restore that has begun is finished. */
+async function leave(): Promise<void> {
+  if (!ending.aborted) end();
+  await Promise.allSettled(unfinished);
+  process.exit();
+}
+
+for (const [name, work] of Object.entries(functions))
+  Object.assign(editor.$functions, { [name]: tracked(work) });
+for (const event of ['disconnect', 'SIGTERM', 'SIGINT', 'SIGHUP']) process.on(event, () => void leave());
+// Its reader is the extension host, which may be gone.
+process.stderr.on('error', () => {});

@@ -1,0 +1,44 @@
+import { createRequire } from 'node:module';
+import { basename, join } from 'node:path';
+import { Disposable, workspace, type Uri } from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
+import { SETTINGS_FILE } from '../../core/settings/root';
+import { placeOf } from '../../core/spec/layout';
+import { inBackground } from '../messages';
+import type * as bundle from './client';
+
+const SPEC_FILES = `{**/${SETTINGS_FILE},**/gates/*.yaml,**/guards/*.yaml}`;
+
+function mayBeOurs({ scheme, fsPath }: Uri): boolean {
+  const kind = placeOf(fsPath)?.kind;
+  return scheme === 'file' && (basename(fsPath) === SETTINGS_FILE || kind === 'gate' || kind === 'guard');
+}
+
+/** Starts the language server as soon as the workspace has a file for it, and not before. */
+export class Language {
+  private started?: Promise<LanguageClient>;
+  private readonly listeners = Disposable.from(
+    workspace.onDidOpenTextDocument(({ uri }) => mayBeOurs(uri) && this.start()),
+    workspace.onDidChangeWorkspaceFolders(() => inBackground(() => this.startIfNeeded())),
+  );
+
+  client(): Promise<LanguageClient> {
+    const load = () => createRequire(__filename)('./language-client.js') as typeof bundle;
+    return (this.started ??= load().startLanguageClient(join(__dirname, 'server.js')));
+  }
+
+  private start(): void {
+    if (!this.started) inBackground(() => this.client());
+  }
+
+  async startIfNeeded(): Promise<void> {
+    if (this.started) return;
+    const open = workspace.textDocuments.some(({ uri }) => mayBeOurs(uri));
+    if (open || (await workspace.findFiles(SPEC_FILES, '**/node_modules/**', 1)).length > 0) this.start();
+  }
+
+  async stop(): Promise<void> {
+    this.listeners.dispose();
+    await (await this.started)?.dispose();
+  }
+}

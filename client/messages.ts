@@ -1,0 +1,36 @@
+import { window } from 'vscode';
+import { messageOf } from '../core/faults';
+import { inert } from './text';
+
+export const log = window.createOutputChannel('Gatehouse', { log: true });
+
+/** Buttons, by their titles. */
+export type Offers = Record<string, () => unknown>;
+
+const SHOW = {
+  info: 'showInformationMessage',
+  warning: 'showWarningMessage',
+  error: 'showErrorMessage',
+} as const;
+
+/** Shows a notification, and does not wait for it: it may stay open for good. */
+export function notify(level: keyof typeof SHOW, message: string, offers: Offers = {}): void {
+  inBackground(async () => {
+    const chosen = await window[SHOW[level]](inert(message, 900), ...Object.keys(offers));
+    if (chosen) await offers[chosen]?.();
+  });
+}
+
+export async function confirm(question: string, detail: string, yes: string): Promise<boolean> {
+  return (await window.showWarningMessage(inert(question), { modal: true, detail }, yes)) === yes;
+}
+
+export function showFailure(error: unknown): void {
+  log.error(error instanceof Error ? error : String(error));
+  notify('error', messageOf(error), { 'Show Log': () => log.show() });
+}
+
+/** Starts work that nobody awaits, so that its failure is still seen. */
+export function inBackground(work: () => unknown): void {
+  Promise.resolve().then(work).catch(showFailure);
+}

@@ -1,0 +1,104 @@
+import { basename } from 'node:path';
+import { EventEmitter, workspace, type Disposable } from 'vscode';
+import { Fault } from '../../core/faults';
+import type { RunView } from '../../core/track/view';
+import { coalesce } from '../coalesce';
+import type { Host } from '../host/protocol';
+import { inBackground, log } from '../messages';
+import { startHost, type HostProcess } from '../services/host-process';
+import type { Keys } from '../services/keys';
+import { folderRoots, nestedRoots } from './find';
+import { Runs } from './runs';
+
+export interface Project {
+  root: string;
+  name: string;
+  runs: Runs;
+  /** The process in which this window is carrying out a run. */
+  job?: HostProcess;
+}
+
+const RESTART_PAUSE_MS = 2_000;
+
+/** The projects that are open, and the one process that answers questions about them. */
+export class Projects implements Disposable {
+  all: Project[] = [];
+  private process?: HostProcess;
+  private restart?: NodeJS.Timeout;
+  private discovery?: Promise<void>;
+  private readonly runsChanged = new EventEmitter<{ project: Project; view: RunView } | undefined>();
+  private readonly checkpointsChanged = new EventEmitter<void>();
+  /** Carries the run that moved, unless the projects or their lists changed as a whole. */
+  readonly onRunsChanged = this.runsChanged.event;
+  readonly onCheckpointsChanged = this.checkpointsChanged.event;
+
+  constructor(readonly keys: Keys) {}
+
+  /** The only way to git and to the workspace's commands, so this is where trust is enforced. */
+  get host(): Host {
+    if (!workspace.isTrusted) throw new Fault('Runs and checkpoints need a trusted workspace.');
+    return (this.process ??= this.start()).host;
+  }
+
+  async list(): Promise<Project[]> {
+    await (this.discovery ?? this.discover());
+    return this.all;
+  }
+
+  discover(): Promise<void> {
+    return (this.discovery = this.findAll());
+  }
+
+  dispose(): void {
+    const processes = [this.process, ...this.all.map(({ job }) => job)];
+    this.process = undefined;
+    clearTimeout(this.restart);
+    for (const process of processes) process?.dismiss();
+  }
+
+  private readonly findAll = coalesce(async () => {
+    const roots = workspace.isTrusted ? [...new Set([...folderRoots(), ...(await nestedRoots())])] : [];
+    const before = this.all;
+    this.all = roots.map((root) => before.find((project) => project.root === root) ?? this.open(root));
+    for (const closed of before.filter((project) => !this.all.includes(project))) {
+      // An attempt may delete gatehouse.yaml; its run must stay in view, to be watched and stopped.
+      if (closed.job) this.all.push(closed);
+      else await this.host.unfollow(closed.root);
+    }
+    await this.follow(this.all.filter((project) => !before.includes(project)));
+    this.runsChanged.fire(undefined);
+    this.checkpointsChanged.fire();
+  }, 200);
+
+  /** Reads every project's runs afresh, or those of some. One project's failure hides no other. */
+  async follow(projects = this.all): Promise<void> {
+    const results = await Promise.allSettled(
+      projects.flatMap(({ root, runs }) => [runs.follow(), this.host.followCheckpoints(root)]),
+    );
+    for (const result of results) if (result.status === 'rejected') log.error(String(result.reason));
+  }
+
+  private open(root: string): Project {
+    const onChange = (view?: RunView) => this.runsChanged.fire(view && { project, view });
+    const project: Project = { root, name: basename(root), runs: new Runs(root, () => this.host, onChange) };
+    return project;
+  }
+
+  private start(): HostProcess {
+    const started = startHost(this.keys, {
+      runChanged: (root, run) =>
+        void this.all
+          .find((project) => project.root === root)
+          ?.runs.update(run)
+          .catch((error: unknown) => log.error(String(error))),
+      checkpointsChanged: () => this.checkpointsChanged.fire(),
+    });
+    void started.exited.then(() => {
+      if (this.process !== started) return;
+      log.warn('The Gatehouse process ended. Starting another.');
+      this.process = undefined;
+      this.restart = setTimeout(() => inBackground(() => this.follow()), RESTART_PAUSE_MS);
+    });
+    return started;
+  }
+}

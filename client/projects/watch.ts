@@ -1,0 +1,35 @@
+import { basename } from 'node:path';
+import { Disposable, commands, workspace, type Uri } from 'vscode';
+import { SETTINGS_FILE } from '../../core/settings/root';
+import type { Gatehouse } from '../commands/command';
+import { inBackground } from '../messages';
+import { hasSettings } from './find';
+
+/** Finds the projects, and again when folders, trust or settings files come or go. */
+export function watchProjects({ projects, panel, buffers, language }: Gatehouse): Disposable {
+  const discover = () =>
+    inBackground(async () => {
+      await projects.discover();
+      // Until this is set the Runs view shows no advice, rather than the wrong advice.
+      const found = projects.all.some(({ root }) => hasSettings(root));
+      await commands.executeCommand('setContext', 'gatehouse.settings', found ? 'found' : 'missing');
+      await buffers.report();
+    });
+  const cameOrWent = (uri: Uri) => {
+    inBackground(() => language.startIfNeeded());
+    if (basename(uri.fsPath) === SETTINGS_FILE) discover();
+    else void panel.gates.refresh();
+  };
+  const specs = workspace.createFileSystemWatcher(
+    `**/{${SETTINGS_FILE},gates/*.yaml,guards/*.yaml,ops/*.yaml}`,
+  );
+  discover();
+  return Disposable.from(
+    specs,
+    specs.onDidCreate(cameOrWent),
+    specs.onDidDelete(cameOrWent),
+    specs.onDidChange(() => panel.gates.refresh()),
+    workspace.onDidChangeWorkspaceFolders(discover),
+    workspace.onDidGrantWorkspaceTrust(discover),
+  );
+}

@@ -1,0 +1,72 @@
+import { fork } from 'node:child_process';
+import { join, parse } from 'node:path';
+import { createBirpc } from 'birpc';
+import type { HostFunctions } from '../host/main';
+import type { EditorFunctions, Host } from '../host/protocol';
+import { log } from '../messages';
+import type { Keys } from './keys';
+import { findModel, sendToModel } from './models';
+import { askPermission } from './permission';
+import { symbolsOf } from './symbols';
+
+export type Listeners = Partial<Pick<EditorFunctions, 'runChanged' | 'checkpointsChanged' | 'runEvent'>>;
+
+export interface HostProcess {
+  host: Host;
+  exited: Promise<void>;
+  /** The process finishes what it has begun, cancels its run if it has one, and ends. */
+  dismiss(): void;
+}
+
+export function startHost(keys: Keys, listeners: Listeners): HostProcess {
+  const child = fork(join(__dirname, 'host.js'), {
+    cwd: parse(__dirname).root,
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+    execArgv: [],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    // It must outlive a killed extension host for long enough to restore the tree.
+    detached: true,
+  });
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => log.warn(text.trimEnd()));
+
+  const modelCalls = new Map<number, AbortController>();
+  const functions: EditorFunctions = {
+    runChanged() {},
+    checkpointsChanged() {},
+    runEvent() {},
+    ...listeners,
+    storedKey: async (origin) => keys.get(origin),
+    permit: askPermission,
+    symbols: symbolsOf,
+    hasModel: async () => (await findModel()) !== undefined,
+    maxInputTokens: async (model) => (await findModel(model))?.maxInputTokens,
+    sendToModel(call, request) {
+      const controller = new AbortController();
+      modelCalls.set(call, controller);
+      return sendToModel(request, controller.signal).finally(() => modelCalls.delete(call));
+    },
+    cancelModel: (call) => modelCalls.get(call)?.abort(),
+  };
+  const host = createBirpc<HostFunctions, EditorFunctions>(functions, {
+    // A message that cannot be sent means that the process is going; its exit fails every open call.
+    post: (message) => child.send(message, () => {}),
+    on: (listener) => child.on('message', listener),
+    timeout: -1,
+  });
+
+  const exited = new Promise<string>((resolve) => {
+    child.once('exit', (code, signal) => resolve(signal ?? `exit code ${code}`));
+    child.on('error', (error) => resolve(error.message));
+  }).then((why) => {
+    for (const controller of modelCalls.values()) controller.abort();
+    host.$close(new Error(`The Gatehouse process ended before it was done (${why}).`));
+  });
+  return {
+    host,
+    exited,
+    dismiss() {
+      if (child.connected) child.disconnect();
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { describeAttempt } from '../../core/report/steps';
+import { TASK_WORDS, joined } from '../../core/report/words';
+import type { AttemptView, RunView, TaskView } from '../../core/track/view';
+import { MARK_ICONS, STATE_ICONS } from './icons';
+import type { Row } from './row';
+import { lineRow, sequenceRows, stepRow, textsOf, type RunTarget } from './step-rows';
+
+/** The latest attempt before this one that changed anything. */
+export function patchBefore(view: RunView, attempt: number): AttemptView | undefined {
+  return view.attempts.findLast((earlier) => earlier.attempt < attempt && earlier.patch);
+}
+
+export function failingLine({ tests }: AttemptView): { file: string; line: number } | undefined {
+  return tests?.failures.flatMap(({ locations }) => locations)[0];
+}
+
+/** The attempt, and after it the escalation that it led to. */
+export function attemptRows(attempt: AttemptView, view: RunView, run: RunTarget): Row[] {
+  const target = { ...run, attempt: attempt.attempt };
+  const line = describeAttempt(attempt);
+  const row: Row = {
+    ...lineRow(`attempt:${attempt.attempt}`, line),
+    icon: STATE_ICONS[attempt.state] ?? MARK_ICONS[line.mark],
+    target,
+    flags: [
+      'attempt',
+      attempt.patch && 'patched',
+      attempt.patch && patchBefore(view, attempt.attempt) && 'comparable',
+      textsOf(attempt.tests).length > 0 && 'tested',
+      textsOf(attempt.reply).length > 0 && 'asked',
+      failingLine(attempt) && 'failing',
+    ],
+    children: () =>
+      sequenceRows(attempt.steps, target, (step, key) =>
+        step.type === 'escalation' ? [] : [stepRow(step, key, target)],
+      ),
+  };
+  return attempt.escalation
+    ? [row, stepRow(attempt.escalation, `escalation:${attempt.attempt}`, target)]
+    : [row];
+}
+
+export function taskRow(task: TaskView, view: RunView, target: RunTarget): Row {
+  const { word, mark } = TASK_WORDS[task.state];
+  const after = task.depends_on.length > 0 && `After ${task.depends_on.join(', ')}`;
+  const halted = task.state === 'running' && view.status !== 'running';
+  return {
+    key: `task:${task.id}`,
+    label: `Task ${task.id}`,
+    description: joined(halted ? 'Unfinished' : word, task.reason ?? task.description),
+    tooltip: [`${task.id}: ${task.description}`, after, joined(word, task.reason)].filter(Boolean).join('\n'),
+    icon: halted || task.state === 'pending' ? { id: 'circle-large' } : MARK_ICONS[mark],
+    expanded: true,
+    children:
+      task.attempts.length > 0
+        ? () => task.attempts.flatMap((attempt) => attemptRows(attempt, view, target))
+        : undefined,
+  };
+}

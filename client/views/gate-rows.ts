@@ -1,0 +1,100 @@
+import { describeStep } from '../../core/report/steps';
+import { ACTION_WORDS, STAGE_WORDS, ageText, joined } from '../../core/report/words';
+import { STAGES } from '../../core/spec/words';
+import type { GateSurvey, GuardSurvey, Survey } from '../host/gates';
+import { MARK_ICONS } from './icons';
+import { paged } from './pages';
+import type { Row } from './row';
+
+const CARRIED_OUT = {
+  command: 'runs a command',
+  'built-in': 'built in',
+  cog: 'judged by a Cog',
+  person: 'asks a person',
+};
+
+function guardRow(root: string, { id, check, availability }: GuardSurvey): Row {
+  const how =
+    availability.runs === false ? `will be skipped: ${availability.reason}` : CARRIED_OUT[availability.runs];
+  return {
+    key: `guard:${id}`,
+    label: id,
+    description: how,
+    tooltip: `Guard ${id}, ${how}\n${check}`,
+    icon: availability.runs === false ? MARK_ICONS.skipped : { id: 'shield' },
+    target: { root, spec: { kind: 'guard', id } },
+    command: 'gatehouse.openSpec',
+  };
+}
+
+function decisionRows(root: string, { decisions }: GateSurvey): Row[] {
+  return decisions.map(({ run, event }, index) => {
+    const { mark, detail } = describeStep(event);
+    return {
+      key: `decision:${index}`,
+      label: ageText(event.at),
+      description: detail,
+      icon: MARK_ICONS[mark],
+      target: { root, run },
+      command: 'gatehouse.showRun',
+    };
+  });
+}
+
+function gateRow(root: string, gate: GateSurvey): Row {
+  const { id, active, guards, when } = gate;
+  const blind = active && guards.some(({ availability }) => availability.runs === false);
+  const state = active ? (blind ? 'active, but a Guard cannot run' : 'active') : 'off';
+  const rule = `When ${when.trim()}: ${ACTION_WORDS[gate.then].word}. Otherwise: ${ACTION_WORDS[gate.otherwise].word}.`;
+  const switchOn = !active && 'To switch it on, list it under `gates` in gatehouse.yaml.';
+  const under = [...guards.map((guard) => guardRow(root, guard)), ...decisionRows(root, gate)];
+  return {
+    key: `gate:${id}`,
+    label: id,
+    description: joined(state, active && ACTION_WORDS[gate.then].word),
+    tooltip: [gate.description.trim(), rule, switchOn].filter(Boolean).join('\n'),
+    icon: blind
+      ? MARK_ICONS.warning
+      : active
+        ? { id: 'law' }
+        : { id: 'circle-large', colour: 'disabledForeground' },
+    flags: ['gate'],
+    target: { root, spec: { kind: 'gate', id } },
+    command: 'gatehouse.openSpec',
+    children: under.length > 0 ? () => under : undefined,
+  };
+}
+
+function errorRows(root: string, { errors }: Survey): Row[] {
+  return errors.map(({ file, line, message }, index) => ({
+    key: `error:${index}`,
+    label: message,
+    description: `${file}:${line}`,
+    tooltip: `No run starts until this is mended.\n${file}:${line}: ${message}`,
+    icon: MARK_ICONS.failed,
+    target: { root, path: file, line },
+    command: 'gatehouse.openLine',
+  }));
+}
+
+export function gateRows(root: string, survey: Survey): Row[] {
+  if (survey.errors.length > 0) return errorRows(root, survey);
+  return STAGES.flatMap((stage) => {
+    const gates = survey.gates
+      .filter((gate) => gate.stage === stage)
+      .sort((a, b) => Number(b.active) - Number(a.active) || (a.id < b.id ? -1 : 1));
+    const lone = survey.loneGuards.filter(({ stages }) => stages.includes(stage));
+    if (gates.length + lone.length === 0) return [];
+    const active = gates.filter((gate) => gate.active).length;
+    return {
+      key: stage,
+      label: STAGE_WORDS[stage],
+      description: `${active} of ${gates.length} active`,
+      expanded: true,
+      children: () => [
+        ...paged(gates, 'More Gates', (gate) => gateRow(root, gate)),
+        ...lone.map((guard) => guardRow(root, guard)),
+      ],
+    };
+  });
+}

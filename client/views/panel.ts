@@ -1,0 +1,87 @@
+import { Disposable, window, workspace } from 'vscode';
+import { countText } from '../../core/report/words';
+import { inBackground } from '../messages';
+import type { Project, Projects } from '../projects/projects';
+import { checkpointRows } from './checkpoint-rows';
+import { gateRows } from './gate-rows';
+import type { Row } from './row';
+import { runRows } from './run-rows';
+import { Tree } from './tree';
+
+const COUNTDOWN_MS = 1_000;
+const AGES_MS = 30_000;
+
+/** The three views, and what makes each draw again. */
+export class Panel implements Disposable {
+  readonly runs: Tree;
+  readonly checkpoints: Tree;
+  readonly gates: Tree;
+  private readonly listeners: Disposable;
+
+  constructor(private readonly projects: Projects) {
+    this.runs = this.tree('runs', 'runnable', ({ root, runs }) =>
+      runRows(root, runs.summaries, (run) => runs.view(run)),
+    );
+    this.checkpoints = this.tree('checkpoints', 'snapshots', async ({ root }) =>
+      checkpointRows(root, await projects.host.listCheckpoints(root), (id) =>
+        projects.host.changesBetween(root, id),
+      ),
+    );
+    this.gates = this.tree('gates', 'project', async ({ root }) =>
+      gateRows(root, await projects.host.surveyGates(root)),
+    );
+
+    const countdown = setInterval(
+      () => projects.all.some(({ runs }) => runs.running) && void this.runs.refresh(),
+      COUNTDOWN_MS,
+    );
+    const ages = setInterval(() => window.state.focused && inBackground(() => this.refresh()), AGES_MS);
+    this.listeners = Disposable.from(
+      { dispose: () => [countdown, ages].forEach(clearInterval) },
+      projects.onRunsChanged((moved) => this.runMoved(moved?.view.status === 'running')),
+      projects.onCheckpointsChanged(() => void this.checkpoints.refresh()),
+      workspace.onDidSaveTextDocument(() => void this.checkpoints.refresh()),
+    );
+  }
+
+  async refresh(): Promise<void> {
+    await Promise.all([this.runs.refresh(), this.checkpoints.refresh(), this.gates.refresh()]);
+  }
+
+  reveal(project: Project, run: string, ...below: string[]): Promise<void> {
+    return this.runs.reveal([...(this.projects.all.length > 1 ? [project.root] : []), run, ...below]);
+  }
+
+  dispose(): void {
+    Disposable.from(this.listeners, this.runs, this.checkpoints, this.gates).dispose();
+  }
+
+  private runMoved(stillRunning: boolean): void {
+    const value = this.projects.all
+      .flatMap(({ runs }) => runs.summaries)
+      .filter(({ status }) => status === 'waiting').length;
+    if (value !== (this.runs.view.badge?.value ?? 0)) {
+      this.runs.view.badge =
+        value > 0 ? { value, tooltip: `${countText(value, 'run')} waiting for you` } : undefined;
+    }
+    void (stillRunning ? this.runs.refresh() : this.refresh());
+  }
+
+  /** With several projects, each has a row of its own at the top. */
+  private tree(name: string, flag: string, rowsOf: (project: Project) => Row[] | Promise<Row[]>): Tree {
+    return new Tree(`gatehouse.${name}`, async () => {
+      const open = await this.projects.list();
+      if (open.length === 1 && open[0]) return rowsOf(open[0]);
+      return open.map((project) => ({
+        key: project.root,
+        label: project.name,
+        tooltip: project.root,
+        icon: { id: 'root-folder' },
+        flags: [flag],
+        target: { root: project.root },
+        expanded: name === 'runs' && project.runs.summaries.length > 0,
+        children: () => rowsOf(project),
+      }));
+    });
+  }
+}

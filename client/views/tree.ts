@@ -1,0 +1,148 @@
+import {
+  EventEmitter,
+  ThemeColor,
+  ThemeIcon,
+  TreeItem,
+  TreeItemCollapsibleState,
+  Uri,
+  window,
+  type Disposable,
+  type TreeDataProvider,
+  type TreeView,
+} from 'vscode';
+import { messageOf } from '../../core/faults';
+import { coalesce } from '../coalesce';
+import { inert } from '../text';
+import type { Row } from './row';
+
+const REFRESH_PAUSE_MS = 150;
+const TOOLTIP_LIMIT = 2_000;
+
+/** VS Code knows an element by its identity, so a node outlives the rows that pass through it. */
+export class Node {
+  /** Absent until VS Code has asked for them. */
+  children?: Node[];
+  readonly id: string;
+
+  constructor(
+    public row: Row,
+    readonly parent?: Node,
+  ) {
+    this.id = `${parent?.id ?? ''}/${encodeURIComponent(row.key)}`;
+  }
+}
+
+function lookOf({ label, description, tooltip, icon, flags, command, children }: Row): string {
+  return JSON.stringify([label, description, tooltip, icon, flags, command, children !== undefined]);
+}
+
+async function rowsUnder(row: Row): Promise<Row[]> {
+  try {
+    return (await row.children?.()) ?? [];
+  } catch (error) {
+    const message = messageOf(error);
+    return [
+      { key: 'error', label: message, tooltip: message, icon: { id: 'error', colour: 'errorForeground' } },
+    ];
+  }
+}
+
+/** Draws rows in a tree view, and on a refresh redraws only those that changed. */
+export class Tree implements TreeDataProvider<Node>, Disposable {
+  private readonly changed = new EventEmitter<Node[] | undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+  readonly view: TreeView<Node>;
+  private readonly top: Node;
+
+  constructor(
+    id: string,
+    readonly rows: () => Promise<Row[]>,
+  ) {
+    this.top = new Node({ key: id, label: '', children: rows });
+    this.view = window.createTreeView(id, { treeDataProvider: this });
+    this.view.onDidChangeVisibility(() => this.refresh());
+    this.view.onDidCollapseElement(({ element }) => {
+      // What is folded away is not kept up to date; it is read again when it is next opened.
+      element.children = undefined;
+      this.changed.fire([element]);
+    });
+  }
+
+  readonly refresh = coalesce(async () => {
+    if (this.view.visible) await this.redraw();
+  }, REFRESH_PAUSE_MS);
+
+  /** Shows and opens the row at the end of this path of keys. */
+  async reveal(keys: string[]): Promise<void> {
+    await this.redraw();
+    let node: Node | undefined;
+    for (const key of keys) {
+      const child: Node | undefined = (await this.getChildren(node)).find(({ row }) => row.key === key);
+      if (!child) break;
+      node = child;
+    }
+    if (node) await this.view.reveal(node, { expand: true });
+  }
+
+  async getChildren(node = this.top): Promise<Node[]> {
+    if (node.children) return node.children;
+    const rows = await rowsUnder(node.row);
+    return (node.children ??= rows.map((row) => new Node(row, node)));
+  }
+
+  getParent(node: Node): Node | undefined {
+    return node.parent === this.top ? undefined : node.parent;
+  }
+
+  getTreeItem(node: Node): TreeItem {
+    const { row } = node;
+    const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
+    const label = inert(row.label);
+    const item = new TreeItem(label, row.children ? (row.expanded ? Expanded : Collapsed) : None);
+    const description = row.description && inert(row.description);
+    const spoken = description ? `${label}, ${description}` : label;
+    item.id = node.id;
+    item.description = description;
+    item.tooltip = row.tooltip?.slice(0, TOOLTIP_LIMIT) ?? spoken;
+    item.accessibilityInformation = { label: spoken };
+    item.contextValue = row.flags?.filter(Boolean).join(' ');
+    if (row.file) item.resourceUri = Uri.file(row.file);
+    if (row.icon)
+      item.iconPath = new ThemeIcon(
+        row.icon.id,
+        row.icon.colour ? new ThemeColor(row.icon.colour) : undefined,
+      );
+    if (row.command) item.command = { command: row.command, title: label, arguments: [node] };
+    return item;
+  }
+
+  dispose(): void {
+    this.view.dispose();
+    this.changed.dispose();
+  }
+
+  private async redraw(): Promise<void> {
+    const stale = await this.reconcile(this.top);
+    if (stale.length > 0) this.changed.fire(stale.includes(this.top) ? undefined : stale);
+  }
+
+  /** Brings the loaded nodes under this one up to date. Returns the topmost that must be drawn again. */
+  private async reconcile(node: Node): Promise<Node[]> {
+    if (!node.children) return [];
+    const rows = await rowsUnder(node.row);
+    const old = node.children as Node[] | undefined;
+    if (!old) return [];
+    const known = new Map(old.map((child) => [child.row.key, child]));
+    const stale = new Set<Node>();
+    const children = rows.map((row) => {
+      const child = known.get(row.key) ?? new Node(row, node);
+      if (lookOf(child.row) !== lookOf(row)) stale.add(child);
+      child.row = row;
+      return child;
+    });
+    node.children = children;
+    const below = await Promise.all(children.map((child) => this.reconcile(child)));
+    if (children.length !== old.length || children.some((child, at) => child !== old[at])) return [node];
+    return children.flatMap((child, at) => (stale.has(child) ? [child] : (below[at] ?? [])));
+  }
+}

@@ -1,0 +1,42 @@
+import assert from 'node:assert';
+import { DocumentSymbol, Range, SymbolKind, languages } from 'vscode';
+import { FIXED, RIGHT } from '../support/cart';
+import { GOAL, INVENTED_PLAN, PLAN, TASK_REPLIES } from '../support/tax-goal';
+import { cleanUp, lines, openCart } from './editor';
+
+describe('goals', () => {
+  afterEach(cleanUp);
+
+  it('runs three tasks, after a plan was refused for an invented symbol', async () => {
+    const replies = [INVENTED_PLAN, JSON.stringify(PLAN), ...TASK_REPLIES];
+    const { command, rows, read } = await openCart(replies, { files: { 'cart.js': FIXED } });
+    assert.strictEqual(await command('runGoal', { text: GOAL }), 'resolved');
+    assert.match(lines(await rows('runs', /Resolved/, /Plan refused/)), /totalPrice/);
+    assert.match(
+      lines(await rows('runs', /Resolved/)),
+      /Task tax \| Done.*\nTask gross \| Done.*\nTask test \| Done/,
+    );
+    assert.match(lines(await rows('runs', /Resolved/, /Task gross/)), /^Attempt 2/);
+    assert.match(read('cart.js'), /function gross/);
+  });
+
+  it("asks the editor's symbol providers about a language that has no index", async () => {
+    const symbol = (name) =>
+      new DocumentSymbol(name, '', SymbolKind.Class, new Range(0, 0, 0, 1), new Range(0, 0, 0, 1));
+    const provider = languages.registerDocumentSymbolProvider('ruby', {
+      provideDocumentSymbols: () => [Object.assign(symbol('Till'), { children: [symbol('ring_up(item)')] })],
+    });
+    const planNaming = (name) =>
+      JSON.stringify({
+        tasks: [{ id: 'fix', description: 'Count units', symbols: [{ file: 'till.rb', name }] }],
+      });
+    const { command, rows } = await openCart([planNaming('Till.refund'), planNaming('Till.ring_up'), RIGHT], {
+      files: { 'till.rb': 'class Till\n  def ring_up(item) end\nend\n' },
+    });
+    const outcome = await command('runGoal', { text: 'Count units' });
+    provider.dispose();
+    assert.strictEqual(outcome, 'resolved');
+    assert.match(lines(await rows('runs', /Resolved/, /Plan refused/)), /Till\.refund/);
+    assert.match(lines(await rows('runs', /Resolved/)), /^Plan \| 1 task$/m);
+  });
+});

@@ -1,0 +1,90 @@
+import assert from 'node:assert';
+import { BUGGY, CART, FIXED, RIGHT, patch, settingsFor } from '../support/cart';
+import { GOAL, PLAN, TASK_REPLIES } from '../support/tax-goal';
+import { until } from '../support/until';
+import { inTerminal, scene } from './scene';
+
+const APPROVAL =
+  'id: sign-off\nname: Sign-off\nwhen: always\nthen: human_approval_required\nreviewers: [maintainer]\n';
+
+describe('a person in the loop', () => {
+  const set = scene((url) => ({
+    ...CART,
+    'gatehouse.yaml': settingsFor(url, ['small'], { gates: ['sign-off'] }),
+    'specs/gates/sign-off.yaml': APPROVAL,
+  }));
+
+  it("follows a terminal's run live, and approves it after a reload", async () => {
+    const { window, project, replies } = set;
+    await window.showPanel();
+    await window.view('Runs').getByText('No runs yet').waitFor();
+    replies.push(async () => {
+      await window.row(/^Asking small/).waitFor();
+      await window.status.filter({ hasText: 'Asking small' }).waitFor();
+      await window.row(/^Baseline tests/).click();
+      return RIGHT;
+    });
+    assert.strictEqual(await inTerminal(project.root, 'run'), 3);
+    await window.toast('needs you').waitFor();
+    assert.strictEqual(
+      await window.page.locator('.notification-toast').filter({ hasText: 'needs you' }).count(),
+      1,
+    );
+    await window.row(/^Your decision/).waitFor();
+    // The updates since the click have moved neither the selection nor the folding.
+    assert.strictEqual(await window.row(/^Baseline tests/).getAttribute('aria-selected'), 'true');
+    assert.strictEqual(project.read('cart.js'), BUGGY);
+
+    await window.page.reload();
+    await window.activityIcon.locator('.badge-content').filter({ hasText: '1' }).waitFor();
+    await window.status.filter({ hasText: 'needs you' }).click();
+    await window.tab('Held change').waitFor();
+    await window.row(/^Approve/).click();
+    await window.toast('Resolved').waitFor();
+    assert.strictEqual(project.read('cart.js'), FIXED);
+  });
+
+  it('runs the plan as the person edited it', async () => {
+    const { window, project, replies, server } = set;
+    project.write({ 'gatehouse.yaml': settingsFor(server.url) });
+    replies.push(JSON.stringify(PLAN), ...TASK_REPLIES);
+    await window.command('Gatehouse: Run Goal…');
+    await window.answer('Run Goal', GOAL);
+    await window.pick('Plan, then wait for me');
+    await window.toast('needs you').getByRole('button', { name: 'Read the Plan' }).click();
+    await window.editorText('Work out the tax').getByText('Work out the tax').click();
+    await window.page.keyboard.press('End');
+    for (const key of ['ArrowLeft', 'ArrowLeft']) await window.page.keyboard.press(key);
+    await window.page.keyboard.insertText(', to the penny');
+    await window.row(/^Run the plan/).click();
+    await window.row(/^Task test, Done/).waitFor();
+    assert.ok(server.requests.some(({ prompt }) => prompt.includes('on an amount, to the penny')));
+    await window.row(/^Resolved, Add 20%/).waitFor();
+  });
+
+  it('sends a stored key to its own address only, and tells of an escalation', async () => {
+    const { window, project, replies, server } = set;
+    project.write({ 'cart.js': BUGGY });
+    await window.command('Gatehouse: Set API Key');
+    await window.pick(new URL(server.url).origin);
+    await window.page.getByText('and nowhere else').waitFor();
+    await window.answer('Set API Key', 'stored-for-one-origin');
+    await window.toast('Stored the key').waitFor();
+
+    const token = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
+    replies.push(patch('token.js', '', `module.exports = '${token}';`));
+    await window.command('Gatehouse: Run Loop');
+    await window.toast('stopped and escalated').waitFor();
+    assert.strictEqual(server.requests.at(-1)!.headers.authorization, 'Bearer stored-for-one-origin');
+
+    // The same server under another name is another origin.
+    project.write({ 'gatehouse.yaml': settingsFor(server.url.replace('127.0.0.1', 'localhost')) });
+    const asked = server.requests.length;
+    replies.push(() => new Promise(() => {}));
+    await window.command('Gatehouse: Run Loop');
+    await until(() => assert.strictEqual(server.requests.length, asked + 1));
+    assert.strictEqual(server.requests.at(-1)!.headers.authorization, undefined);
+    await window.toast('Asking small').getByRole('button', { name: 'Cancel' }).click();
+    await window.row(/^Cancelled/).waitFor();
+  });
+});
