@@ -4,10 +4,10 @@ import { parse } from 'jsonc-parser';
 import which from 'which';
 
 interface Folder {
-  has(path: string): boolean;
+  has: (path: string) => boolean;
   /** Empty when there is no such file or folder. */
-  read(path: string): string;
-  list(path: string): string[];
+  read: (path: string) => string;
+  list: (path: string) => string[];
 }
 
 const onWindows = process.platform === 'win32';

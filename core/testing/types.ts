@@ -1,10 +1,18 @@
 export interface Failure {
+  /** `load`: a file, build or shared set-up failed, so its tests did not run. `crash`: the run itself broke off. */
+  kind: 'test' | 'load' | 'crash';
   /** The runner's name for the test; for a load or compile error, the file. */
   test: string;
   exception: string | null;
   assertion: string;
   /** Where it points inside the project, innermost first. Not part of the fingerprint. */
   locations: { file: string; line: number }[];
+}
+
+export interface Counts {
+  passed: number;
+  failed: number;
+  skipped: number;
 }
 
 /** What a test runner's output says. */
@@ -16,9 +24,11 @@ export interface TestReading {
   passed: string[];
   skipped: string[];
   /** The runner's own totals, or `null` when the output gives none. */
-  counts: { passed: number; failed: number; skipped: number } | null;
+  counts: Counts | null;
   /** False when a load error, a crash, a time-out or a stop at the first failure kept tests from running. */
   complete: boolean;
+  /** The run ended early, so even tests outside the files that failed to load may not have run. */
+  cutShort: boolean;
 }
 
 export interface TestRun extends TestReading {

@@ -1,0 +1,150 @@
+import { isTestFile } from './paths';
+import type { Failure, TestComparison, TestRun } from './types';
+
+/** These may print nothing at all when they pass, as `mvn -q` does. */
+const QUIET_ON_SUCCESS = /generic|maven|junit-xml/;
+const NAMES_SHOWN = 5;
+
+/** One run, arranged for looking tests up. */
+interface Side {
+  run: TestRun;
+  failing: Set<string>;
+  /** Load errors, by what they say. */
+  unloaded: Map<string, Failure>;
+  passed: (test: string) => boolean;
+  skipped: (test: string) => boolean;
+  /** Every test that passed is named, so one that is not named did not pass. */
+  namesEveryPass: boolean;
+  /** How many tests ran to a verdict, when the runner gives totals. */
+  ran?: number;
+}
+
+/** Says what changed between two runs of one command, claiming only what their output shows. */
+export function compareTests(earlier: TestRun, later: TestRun): TestComparison {
+  const [before, after] = [sideOf(earlier), sideOf(later)];
+  if (later.status === 'broken') return { brokeAny: true, fixedAny: false, broken: [], fixed: [] };
+  const hidesTests = hides(before, after);
+  const gone = [...before.failing].filter((test) => !after.failing.has(test));
+  const shownPassing = (test: string) => after.passed(test) && !before.passed(test);
+  const vanished = whatVanished(before, after, { gone, hidesTests });
+  const fixed = hidesTests || vanished ? gone.filter(shownPassing) : [...gone, ...mendedLoads(before, after)];
+  const { broken, unsure } = breakage(before, after);
+  const lostPasses = (later.counts?.passed ?? Infinity) < (earlier.counts?.passed ?? 0);
+  const nowFails = earlier.status === 'passed' && later.status === 'failed';
+  const nowPasses = earlier.status === 'failed' && later.status === 'passed' && !vanished;
+
+  let brokeAny: boolean | null = false;
+  if (broken.length > 0 || (nowFails && (hidesTests || unsure))) brokeAny = true;
+  else if (later.status !== 'passed' && (hidesTests || unsure || lostPasses)) brokeAny = null;
+  return { brokeAny, fixedAny: fixed.length > 0 || nowPasses, broken, fixed, ...(vanished && { vanished }) };
+}
+
+function sideOf(run: TestRun): Side {
+  const failing = new Set(run.failures.filter(({ kind }) => kind === 'test').map(({ test }) => test));
+  const loads = run.failures.filter(({ kind }) => kind === 'load');
+  const { counts } = run;
+  return {
+    run,
+    failing,
+    unloaded: new Map(loads.map((failure) => [`${failure.test}\n${failure.assertion}`, failure])),
+    passed: lookUp(run.passed),
+    skipped: lookUp(run.skipped),
+    namesEveryPass: !!counts && run.runner !== 'generic' && run.passed.length >= counts.passed,
+    // Runners count subtests and load errors among the failed, which the names do not.
+    ran: counts ? counts.passed + (run.runner === 'generic' ? counts.failed : failing.size) : undefined,
+  };
+}
+
+/** Runners that print a tree name a failure by its whole path, and other tests by their last part. */
+function lookUp(names: string[]): (test: string) => boolean {
+  const known = new Set(names);
+  return (test) =>
+    known.has(test) || [...test.matchAll(/ [>›] /g)].some(({ index }) => known.has(test.slice(index + 3)));
+}
+
+/** Whether the later run kept tests from running, beyond files that did not load before either. */
+function hides(before: Side, after: Side): boolean {
+  if (after.run.status === 'passed') return false;
+  const unloadedBefore = new Set([...before.unloaded.values()].map(({ test }) => test));
+  if ([...after.unloaded.values()].some(({ test }) => !unloadedBefore.has(test))) return true;
+  if (!after.run.cutShort) return false;
+  const earlierTests = [...before.failing, ...before.run.passed];
+  const namedAll =
+    before.run.complete && (before.namesEveryPass || (!before.run.counts && before.run.passed.length > 0));
+  return !namedAll || !earlierTests.every((test) => after.failing.has(test) || after.passed(test));
+}
+
+function breakage(before: Side, after: Side): { broken: string[]; unsure: boolean } {
+  const unloaded = [...before.unloaded.values()].map(({ test }) => test);
+  const couldNotPass = (test: string) =>
+    before.namesEveryPass || before.skipped(test) || unloaded.some((file) => test.startsWith(file));
+  const fresh = [...after.failing].filter((test) => !before.failing.has(test));
+  const suspects = fresh.filter((test) => before.passed(test) || !couldNotPass(test));
+  // When no test was added, one that fails now and did not before must have passed.
+  const noneAdded = before.run.complete && before.ran !== undefined && (after.ran ?? Infinity) <= before.ran;
+  const broken = suspects.filter((test) => noneAdded || before.passed(test));
+  const newLoads = [...after.unloaded]
+    .filter(([key]) => !before.unloaded.has(key))
+    .map(([, { test }]) => test);
+  if (before.run.status !== 'empty' && !before.run.cutShort) {
+    broken.push(...new Set(newLoads.filter((file) => !unloaded.includes(file))));
+  }
+  const unnamedFailures = (after.run.counts?.failed ?? 0) > 0 && after.run.failures.length === 0;
+  // A test that an early stop kept from running may have been a passing one.
+  const wasHidden = before.run.cutShort && before.ran !== undefined && before.ran > 0 && fresh.length > 0;
+  return { broken, unsure: suspects.length > 0 || newLoads.length > 0 || unnamedFailures || wasHidden };
+}
+
+/** Load errors that are gone count as fixed once more tests pass, or where the runner only compiles. */
+function mendedLoads(before: Side, after: Side): string[] {
+  const morePass = (after.run.counts?.passed ?? Infinity) > (before.run.counts?.passed ?? 0);
+  const mended = [...before.unloaded].filter(([key]) => !after.unloaded.has(key)).map(([, { test }]) => test);
+  return morePass && after.unloaded.size < before.unloaded.size ? [...new Set(mended)] : [];
+}
+
+function whatVanished(
+  before: Side,
+  after: Side,
+  seen: { gone: string[]; hidesTests: boolean },
+): string | undefined {
+  const unproven = seen.gone.filter((test) => !after.passed(test) || before.passed(test));
+  const skipped = unproven.filter((test) => after.skipped(test) && !before.skipped(test));
+  if (skipped.length > 0) return `Tests that failed before are now skipped: ${listOf(skipped)}.`;
+  if (seen.hidesTests) return undefined;
+  if (after.run.status === 'passed') {
+    const still = [...before.failing].filter((test) => after.failing.has(test));
+    if (still.length > 0) return `The command exits with 0, but these tests still fail: ${listOf(still)}.`;
+    const lostTotals = before.run.counts && !after.run.counts && !QUIET_ON_SUCCESS.test(before.run.runner);
+    if (before.run.status === 'failed' && lostTotals && after.run.runner !== 'go') {
+      return 'The command exits with 0, but the test runner no longer reaches its totals.';
+    }
+  }
+  const missing = after.namesEveryPass ? seen.gone.filter((test) => !after.passed(test)) : [];
+  if (missing.length > 0) return `Tests that failed before no longer run: ${listOf(missing)}.`;
+  return vanishedByTotals(before, after, unproven);
+}
+
+function vanishedByTotals(before: Side, after: Side, unproven: string[]): string | undefined {
+  const [was, now] = [before.run.counts, after.run.counts];
+  if (!was || !now || before.ran === undefined || after.ran === undefined) return undefined;
+  const names = unproven.length > 0 ? `: ${listOf(unproven)}` : '';
+  const inDoubt =
+    unproven.length > 0 ||
+    (before.failing.size === 0 && before.unloaded.size === 0 && now.failed < was.failed);
+  if (inDoubt && before.run.complete && now.skipped > was.skipped) {
+    return `More tests are skipped (${now.skipped}, from ${was.skipped}), and nothing shows that those that failed now pass${names}.`;
+  }
+  if (inDoubt && after.ran < before.ran) {
+    return `Fewer tests run (${after.ran}, from ${before.ran}), and nothing shows that those that failed now pass${names}.`;
+  }
+  const files = [...before.unloaded.values()].map(({ test }) => test).filter(isTestFile);
+  const loadsNow = files.length > 0 && after.unloaded.size === 0 && !before.run.runner.includes('tsc');
+  if (loadsNow && after.ran <= before.ran)
+    return `A test file that failed to load now adds no test: ${listOf(files)}.`;
+  return undefined;
+}
+
+function listOf(tests: string[]): string {
+  const more = tests.length > NAMES_SHOWN ? ` and ${tests.length - NAMES_SHOWN} more` : '';
+  return tests.slice(0, NAMES_SHOWN).join(', ') + more;
+}

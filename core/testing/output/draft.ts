@@ -1,0 +1,140 @@
+import { isTestFile } from '../paths';
+import type { Failure } from '../types';
+import { Digest } from './digest';
+import { detached } from './lines';
+import { compares, isValue, steady } from './volatile';
+
+const LONGEST_NAME = 500;
+const LONGEST_ASSERTION = 2000;
+const MOST_FRAMES = 30;
+
+const EXCEPTION =
+  /^(?:Uncaught )?(?:[\w$]+(?:\.|::))*((?:[A-Z][\w$]*)?(?:Error|Exception|Failure|Failed|Exit|Interrupt|Warning|DoesNotExist))(?: \[\w+\])?(?::|$)/;
+const NOT_OURS =
+  /^(?:[a-z]+:|[A-Z]:|[\\/<]|\.\.|internal\/)|(?:^|\/)(?:node_modules|site-packages|dist-packages|\.?venv)\//;
+/** What follows comes from a set, in an order that changes with each process. */
+const UNORDERED =
+  /^(?:AssertionError: )?(?:Extra items in the|Items in the (?:first|second) set|Differing items)/;
+
+export function exceptionIn(line: string): string | undefined {
+  return EXCEPTION.exec(line)?.[1];
+}
+
+export function isAssertion(statement: string): boolean {
+  return /assert|expect|should|\bt\.(?:Error|Fatal|Fail)/i.test(statement);
+}
+
+/** One failure while it is being read. Every line reaches its digest; only the first few are kept to show. */
+export class Draft {
+  exception: string | null = null;
+  readonly locations: Failure['locations'] = [];
+  /** Python lists the innermost frame last. */
+  innermostLast = false;
+  hasStack = false;
+  /** The reason is somewhere else in the output, so all of the output identifies this failure. */
+  unexplained = false;
+  private name = '';
+  private assertion = '';
+  private readonly digest = new Digest();
+  private readonly frames = new Set<string>();
+  private comparing = false;
+  private unorderedUnder?: string;
+
+  constructor(
+    test: string,
+    public kind: Failure['kind'] = 'test',
+  ) {
+    this.test = test;
+  }
+
+  get test(): string {
+    return this.name;
+  }
+
+  set test(name: string) {
+    this.name = testName(name);
+  }
+
+  get isSilent(): boolean {
+    return this.assertion === '';
+  }
+
+  /** Roughly the characters that it holds on to. */
+  get weight(): number {
+    return 500 + this.name.length + this.assertion.length + 200 * this.locations.length;
+  }
+
+  /** A line of the failure's message. Once a comparison has begun, the lines after it are its values. */
+  say(text: string): void {
+    const line = text.trim();
+    if (/^[\s^~?]*$/.test(line)) return;
+    this.exception ??= exceptionIn(line) ?? null;
+    const role = this.comparing || isValue(line) ? 'value' : compares(line) ? 'comparison' : 'prose';
+    this.comparing = role !== 'prose';
+    if (UNORDERED.test(line)) this.unorderedUnder = line;
+    if (this.unorderedUnder) this.digest.include(this.unorderedUnder + steady(line, role));
+    else this.digest.append(steady(line, role));
+    this.show(line);
+  }
+
+  /** A line that explains the message, and holds no compared value of its own. */
+  aside(text: string): void {
+    this.digest.append(steady(text.trim(), 'prose'));
+    this.show(text.trim());
+  }
+
+  /** A compiler's words, in which every value comes from the source and so means something. */
+  quote(text: string): void {
+    this.comparing = true;
+    this.say(text);
+  }
+
+  /** Starts a further message of the same failure. */
+  nextMessage(): void {
+    this.comparing = false;
+    this.unorderedUnder = undefined;
+  }
+
+  /** Something that tells this failure from another, exactly as given and not for show. */
+  distinguish(text: string): void {
+    this.digest.append(text);
+  }
+
+  /** A line of source. Only a test's counts: a patch that rewrites the code and fails alike changed nothing. */
+  statement(code: string, file = ''): void {
+    if (isTestFile(file) || isAssertion(code)) this.distinguish(code.trim());
+  }
+
+  /** A stack frame. Those outside the project are left out, and recursion counts once. */
+  frame(path: string, line: string | number, name = ''): void {
+    this.nextMessage();
+    this.hasStack = true;
+    const file = path.replaceAll('\\', '/').replace(/^\.\//, '');
+    if (NOT_OURS.test(file)) return;
+    const key = `${file} ${name}`;
+    if (this.frames.has(key)) return;
+    this.digest.append(key);
+    if (this.frames.size >= MOST_FRAMES) return;
+    this.frames.add(detached(key, LONGEST_NAME));
+    this.locations.push({ file: detached(file, LONGEST_NAME), line: Number(line) });
+  }
+
+  identity(): string {
+    return `${steady(this.name, 'value')}\n${this.digest.toString()}`;
+  }
+
+  toFailure(): Failure {
+    const { kind, test, exception, assertion } = this;
+    const locations = this.innermostLast ? this.locations.toReversed() : this.locations;
+    return { kind, test, exception, assertion, locations };
+  }
+
+  private show(line: string): void {
+    const room = LONGEST_ASSERTION - this.assertion.length;
+    if (room > 0) this.assertion += detached(this.isSilent ? line : `\n${line}`, room);
+  }
+}
+
+export function testName(name: string): string {
+  return detached(name, LONGEST_NAME);
+}

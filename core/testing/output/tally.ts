@@ -1,0 +1,101 @@
+import type { Counts, Failure } from '../types';
+import { Digest } from './digest';
+import { Draft, testName } from './draft';
+
+/** Past these, failures still reach the fingerprint but are not listed, and nor are further names. */
+const FAILURE_CHARACTERS = 16_000_000;
+const NAME_CHARACTERS = 16_000_000;
+const NAME_OVERHEAD = 40;
+
+/** Knows one runner's output. Every reader sees every line, since one command may start several runners. */
+export interface Reader {
+  runner: string;
+  start(tally: Tally): (line: string) => void;
+}
+
+/** What one reader has found so far. */
+export class Tally {
+  readonly drafts: Draft[] = [];
+  readonly passed: string[] = [];
+  readonly skipped: string[] = [];
+  counts: Counts | null = null;
+  /** Set on a line that only this runner prints. Without it, whatever was found is dropped. */
+  recognised = false;
+  /** The runner said that there is nothing to run. */
+  foundNoTests = false;
+  /** The runner stopped before its last test. */
+  stopped = false;
+  /** The runner has started and not yet given its totals. */
+  running = false;
+  private readonly unlisted = new Digest();
+  private latest?: Draft;
+  private failureWeight = 0;
+  private nameWeight = 0;
+
+  constructor(public runner: string) {}
+
+  begin(): void {
+    this.recognised = this.running = true;
+  }
+
+  /** Adds a set of the runner's totals to those before it. */
+  total({ passed = 0, failed = 0, skipped = 0 }: Partial<Counts>): void {
+    this.counts = sumOf([this.counts, { passed, failed, skipped }]);
+    this.recognised = true;
+    this.running = false;
+  }
+
+  noTests(): void {
+    this.foundNoTests = true;
+    this.total({});
+  }
+
+  fail(test: string, kind: Failure['kind'] = 'test'): Draft {
+    return this.add(new Draft(test, kind));
+  }
+
+  add(draft: Draft): Draft {
+    this.settle();
+    this.latest = draft;
+    if (this.failureWeight < FAILURE_CHARACTERS) this.drafts.push(draft);
+    return draft;
+  }
+
+  note(verdict: 'passed' | 'skipped', test: string): void {
+    this.nameWeight += test.length + NAME_OVERHEAD;
+    if (this.nameWeight < NAME_CHARACTERS) this[verdict].push(testName(test));
+  }
+
+  /** Whether there were more failures than `drafts` holds. */
+  get overflowed(): boolean {
+    return this.failureWeight >= FAILURE_CHARACTERS;
+  }
+
+  /** The digest of all failures, in any order. `more` adds to what identifies a listed one. */
+  digest(more: (draft: Draft) => string): string {
+    this.settle();
+    const listed = this.unlisted.copy();
+    for (const draft of this.drafts) listed.include(draft.identity() + more(draft));
+    return listed.toString();
+  }
+
+  private settle(): void {
+    if (!this.latest) return;
+    if (this.latest !== this.drafts.at(-1)) this.unlisted.include(this.latest.identity());
+    this.failureWeight += this.latest.weight;
+    this.latest = undefined;
+  }
+}
+
+export function sumOf(all: (Counts | null)[]): Counts | null {
+  const known = all.filter((counts) => counts !== null);
+  if (known.length === 0) return null;
+  const sum = (key: keyof Counts) => known.reduce((total, counts) => total + counts[key], 0);
+  return { passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') };
+}
+
+/** The sum of the numbers before any of these words, as in "2 failed, 7 passed". */
+export function countOf(line: string, words: string): number {
+  const found = line.matchAll(new RegExp(`(?<!\\d)(\\d{1,9}) (?:${words})\\b`, 'gi'));
+  return [...found].reduce((total, [, count]) => total + Number(count), 0);
+}

@@ -1,0 +1,110 @@
+import type { Draft } from '../output/draft';
+import { type Reader, type Tally, countOf } from '../output/tally';
+
+const RESULT = /^test (.+?)(?: - should panic)? \.\.\. (ok|ignored)\b/;
+const PANIC = /^thread '(.*)'(?: \(\d+\))? panicked at (?:'(.*)', )?(.+?):(\d+):\d+:?$/;
+const COMPILER = /^error(?:\[(E\d+)\])?: (.*)$/;
+const CLOSING = /^(?:could not compile|aborting due|test failed|doctest failed|\d+ targets? failed)/;
+
+/** A documentation test is named by its line, which shifts. */
+const nameOf = (test: string) => test.replace(/ \(line \d+\)/, '');
+
+export const cargo: Reader = {
+  runner: 'cargo',
+  start(tally) {
+    const run = new CargoRun(tally);
+    return (line) => run.read(line);
+  },
+};
+
+class CargoRun {
+  private draft?: Draft;
+  /** What a test prints before it panics is not part of its failure. */
+  private part: 'printed' | 'message' | 'backtrace' = 'printed';
+  private call = '';
+  private error?: { code?: string; message: string; draft?: Draft };
+  /** The names under the closing `failures:`, for `--nocapture`, which prints no sections. */
+  private listing = false;
+  private sections = 0;
+
+  constructor(private readonly tally: Tally) {}
+
+  read(line: string): void {
+    const { tally } = this;
+    if (/^running \d+ tests?$/.test(line)) return this.beginBinary();
+    if (line.startsWith('test result: ')) return this.endBinary(line);
+    if (!tally.running) return this.readCompiler(line);
+    const section = /^---- (.+) stdout ----$/.exec(line)?.[1];
+    if (section) {
+      this.sections++;
+      this.listing = false;
+      this.draft = tally.fail(nameOf(section));
+      this.part = section.includes(' (line ') ? 'message' : 'printed';
+    } else if (line === 'failures:') [this.draft, this.listing] = [undefined, true];
+    else if (this.draft) this.readSection(this.draft, line);
+    else if (this.listing && this.sections === 0 && line) tally.fail(nameOf(line.trim())).unexplained = true;
+    else if (line.includes("process didn't exit successfully")) this.crash(line);
+    else {
+      const [, test, verdict] = RESULT.exec(line) ?? [];
+      if (test) tally.note(verdict === 'ok' ? 'passed' : 'skipped', nameOf(test));
+    }
+  }
+
+  private beginBinary(): void {
+    this.tally.begin();
+    Object.assign(this, { draft: undefined, listing: false, sections: 0 });
+  }
+
+  private endBinary(line: string): void {
+    const skipped = countOf(line, 'ignored|filtered out');
+    this.tally.total({ passed: countOf(line, 'passed'), failed: countOf(line, 'failed'), skipped });
+  }
+
+  private crash(line: string): void {
+    this.tally.fail('(test binary)', 'crash').say(line.replace(/`.*` /, ''));
+    this.tally.running = false;
+  }
+
+  private readSection(draft: Draft, line: string): void {
+    const [, , oldMessage, file, number = ''] = (line.startsWith('thread ') && PANIC.exec(line)) || [];
+    if (file) {
+      draft.exception = 'panic';
+      draft.frame(file, number);
+      if (oldMessage) draft.say(oldMessage);
+      this.part = 'message';
+    } else if (/^stack backtrace:$/i.test(line)) this.part = 'backtrace';
+    else if (/^note: (?:run with|Some details)/.test(line)) this.part = 'printed';
+    else if (/^(?:Error|note): /.test(line) || this.part === 'message') {
+      this.part = 'message';
+      draft.say(line.replace(/^ *\d+ +\|/, '|'));
+    } else if (this.part === 'backtrace') {
+      const [, path, at = ''] = /^ +at (.+?):(\d+)/.exec(line) ?? [];
+      if (path) draft.frame(path, at, this.call);
+      else this.call = line.replace(/^ *\d+: +(?:0x\w+ - )?|::h[\da-f]{16}$/g, '');
+    }
+  }
+
+  private readCompiler(line: string): void {
+    const { tally, error } = this;
+    const [, code, message] = COMPILER.exec(line) ?? [];
+    if (message && CLOSING.test(message)) {
+      // Cargo stops at the first binary that fails. Only with --no-fail-fast does it end on a count of them.
+      tally.stopped = !/^\d/.test(message);
+      tally.recognised ||= message.startsWith('could not compile');
+      this.error = undefined;
+    } else if (message) this.error = { code, message };
+    else if (line === '' || line.startsWith('warning')) this.error = undefined;
+    else if (error?.draft) {
+      // The words under the carets, such as "expected `i32`, found `&str`", tell like errors apart.
+      const label = /^ +\|[ |_]*[-^]+ (.+)$/.exec(line)?.[1];
+      if (label) error.draft.quote(label);
+    } else if (error) {
+      const [, file, number = ''] = /^ *--> (.+?):(\d+):\d+$/.exec(line) ?? [];
+      if (!file) return;
+      error.draft = tally.fail(file, 'load');
+      error.draft.exception = error.code ?? null;
+      error.draft.quote(error.message);
+      error.draft.frame(file, number);
+    }
+  }
+}

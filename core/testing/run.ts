@@ -1,0 +1,99 @@
+import { realpathSync, statSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+import { globSync } from 'tinyglobby';
+import { BoundedText } from '../process/bounded';
+import { type ShellResult, runShell } from '../process/shell';
+import { dropStaleCaches } from './caches';
+import { invocationOf } from './invocation';
+import { OutputReader, type Reading, fingerprintOf } from './read';
+import { locate, sourceIdentifier } from './sources';
+import type { TestRun } from './types';
+
+export interface TestOptions {
+  root: string;
+  command: string;
+  /** A glob of the JUnit XML files that the tests write. */
+  report?: string;
+  env: NodeJS.ProcessEnv;
+  timeoutMs: number;
+  signal?: AbortSignal;
+  /** Every file that the run has written or restored so far. */
+  touched: string[];
+}
+
+/** What launchers say when the runner itself is missing, or has no project to work on. */
+const CANNOT_START = [
+  /^npm (?:error|ERR!) (?:Missing script|missing script|code ENOENT|could not determine executable|npx canceled)/m,
+  /ERR_PNPM_NO_(?:SCRIPT|IMPORTER)|^error (?:Command|Script) .*not found|^error: Script not found|Couldn't find a script named/m,
+  /^\S*python[\w.]*: (?:No module named|can't open file)/im,
+  /^ERROR: (?:usage: |file or directory not found)/m,
+  /^make: \*\*\* No (?:rule to make target '[\w-]+'\.|targets)|^make: \*\*\* \[.*\] Error 127$/m,
+  /^error: (?:could not find `Cargo.toml`|no such command|rustup could not choose)/m,
+  /^go: (?:cannot find main module|go.mod file not found)|does not contain main module/m,
+  /there is no POM in this directory|JAVA_HOME .*not (?:defined correctly|set)/,
+  /^Could not find '.*'$|^(?:\S*sh: )(?:\d+: )?(?:cannot open|Can't open) /m,
+  /^Error: Cannot find module .*\n(?: +at .*\n)+ +code: 'MODULE_NOT_FOUND',\n +requireStack: \[\]/m,
+];
+/** What `go test -v` adds about tests that pass, which would crowd the failures out of a bounded output. */
+const GO_CHATTER = /^(?:=== (?:RUN|PAUSE|CONT) | *--- PASS: ).*\n/gm;
+
+/** Runs the project's tests once. The fingerprint sees all of the output, however little of it is kept. */
+export async function runTests(options: TestOptions): Promise<TestRun> {
+  const { root, report, timeoutMs, signal } = options;
+  dropStaleCaches(root, options.touched);
+  const { command, env, bails } = invocationOf(root, options.command, options.env);
+  const oldReports = reportsIn(root, report);
+  const reader = new OutputReader([root, realpathSync.native(root)]);
+  const kept = new BoundedText();
+  const onOutput = (chunk: string) => {
+    reader.push(chunk);
+    kept.push(chunk.replace(GO_CHATTER, ''));
+  };
+
+  const started = performance.now();
+  const result = await runShell(command, { cwd: root, env, timeoutMs, signal, mergeOutput: true, onOutput });
+  const ms = Math.round(performance.now() - started);
+
+  for (const [path, stamp] of reportsIn(root, report)) {
+    if (oldReports.get(path) !== stamp) await reader.addReport(path);
+  }
+  await locate(root, reader.failures());
+  const { exitCode, timedOut } = result;
+  const interrupted = timedOut ? `The tests did not end within ${timeoutMs / 1000} seconds.` : undefined;
+  const reading = reader.finish({ failed: exitCode !== 0, interrupted, identify: sourceIdentifier(root) });
+  const output = stripVTControlCharacters(kept.toString() || result.output);
+  const status = statusOf({ ...result, output }, reading);
+  return { ...settled(reading, { exitCode, bails }), status, exitCode, timedOut, output, ms };
+}
+
+/** A report left by an earlier run says nothing about this one, so each is stamped. */
+function reportsIn(root: string, glob: string | undefined): Map<string, string> {
+  const paths = glob
+    ? globSync(glob, { cwd: root, absolute: true, dot: true, ignore: '**/node_modules' })
+    : [];
+  return new Map(paths.sort().map((path) => [path, String(statSync(path, { bigint: true }).ctimeNs)]));
+}
+
+function statusOf(
+  { exitCode, timedOut, notStarted, output }: ShellResult,
+  reading: Reading,
+): TestRun['status'] {
+  const { counts, failures, passed, foundNoTests } = reading;
+  if (timedOut) return 'failed';
+  if (exitCode === 0)
+    return counts?.passed === 0 && counts.failed === 0 && passed.length === 0 ? 'empty' : 'passed';
+  const sawTests = passed.length > 0 || !!counts?.passed || failures.some(({ kind }) => kind !== 'crash');
+  if (!sawTests && (notStarted || CANNOT_START.some((pattern) => pattern.test(output)))) return 'broken';
+  return foundNoTests ? 'empty' : 'failed';
+}
+
+/** The reading, corrected by what the exit code and the command add to it. */
+function settled({ foundNoTests: _, ...reading }: Reading, run: { exitCode: number | null; bails: boolean }) {
+  if (run.exitCode === 0) {
+    // Words such as "fail" in a passing run are only words, unless a known runner's own totals agree.
+    const stillFailing = reading.runner !== 'generic' && !!reading.counts?.failed;
+    return stillFailing ? reading : { ...reading, failures: [], complete: true, cutShort: false };
+  }
+  const fingerprint = fingerprintOf([reading.fingerprint, String(run.exitCode)]);
+  return { ...reading, fingerprint, ...(run.bails && { complete: false, cutShort: true }) };
+}
