@@ -1,6 +1,6 @@
-import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 import { codeOf } from '../core/faults';
+import { plain } from '../core/report/plain';
 
 export const colour = picocolors.createColors(
   !process.env.NO_COLOR && process.stdout.isTTY === true && process.env.TERM !== 'dumb',
@@ -11,12 +11,7 @@ process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE' && codeOf(error) !== 'EIO') throw error;
 });
 
-/** Text from a file, a test or a model, made unable to steer the terminal. Line breaks and tabs stay. */
-export function plain(text: string): string {
-  return stripVTControlCharacters(text)
-    .replaceAll('\r\n', '\n')
-    .replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, '\ufffd');
-}
+export { plain };
 
 export function print(line = ''): void {
   process.stdout.write(`${line}\n`);

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { onTestFinished, vi } from 'vitest';
 
 export function writeFiles(root, files) {
@@ -19,10 +20,20 @@ export function tempFolder(files = {}) {
   return folder;
 }
 
+/** Keeps the run logs of the whole suite, from which `scripts/gate-table.ts` tells which outcomes were seen. */
+function collectRecords(home) {
+  const records = process.env.GATEHOUSE_TEST_RECORDS;
+  if (!records) return;
+  for (const log of globSync('projects/*/runs/*.jsonl', { cwd: home, absolute: true })) {
+    cpSync(log, join(records, basename(log)));
+  }
+}
+
 /** A project with a state folder of its own: a repository with the files committed, unless `git` is false. */
 export function project(files = {}, { git: withGit = true } = {}) {
   const root = tempFolder(files);
   const home = tempFolder();
+  onTestFinished(() => collectRecords(home));
   vi.stubEnv('GATEHOUSE_HOME', home);
   const git = (...args) => execFileSync('git', args, { cwd: root, encoding: 'utf8', stdio: 'pipe' });
   if (withGit) {

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import { resumeRun } from '../../core/loop/run';
+import { projectRoot } from '../../core/settings/root';
+import { findRun, readEvents } from '../../core/track/runs';
+import { driveInTerminal } from '../drive';
+
+export function register(program: Command): void {
+  program
+    .command('resume')
+    .description('go on with a run after your edit, an outage or an interruption')
+    .argument('[run]', 'a run, or the start of its id; by default the latest')
+    .option('--json', 'print one event a line')
+    .addHelpText('after', '\nExample:\n  gatehouse resume 3f9a')
+    .action(async (named: string | undefined, { json }: { json?: boolean }) => {
+      const root = projectRoot(process.cwd());
+      const run = findRun(root, named);
+      await driveInTerminal({ root, json, past: readEvents(root, run) }, (host) =>
+        resumeRun(root, run, host),
+      );
+    });
+}

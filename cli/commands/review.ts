@@ -1,0 +1,53 @@
+import { Argument, InvalidArgumentError, type Command } from 'commander';
+import { reviewRun } from '../../core/loop/run';
+import { projectRoot } from '../../core/settings/root';
+import type { Signals } from '../../core/spec/words';
+import type { Decision } from '../../core/track/events';
+import { findRun, readEvents } from '../../core/track/runs';
+import { driveInTerminal } from '../drive';
+
+interface Options {
+  note?: string;
+  role?: string;
+  signal?: Signals;
+  json?: boolean;
+}
+
+const DECISIONS: Decision[] = ['approve', 'decline', 'revise', 'edit', 'stop'];
+
+const EXAMPLES = `
+Examples:
+  gatehouse review 3f9a approve                          hand the change over
+  gatehouse review 3f9a revise "Leave the tests alone"   send it back to the Cog
+  gatehouse review 3f9a edit                             put it in the tree; then \`gatehouse resume 3f9a\`
+  gatehouse review 3f9a stop                             end the run, or roll back an interrupted one
+
+The record names you by your git identity. Roles are recorded, not authenticated.`;
+
+function withSignal(assignment: string, signals: Signals = {}): Signals {
+  const [name, ...value] = assignment.split('=');
+  if (!name || value.length === 0) throw new InvalidArgumentError('Write it as name=value.');
+  return { ...signals, [name]: value.join('=') };
+}
+
+export function register(program: Command): void {
+  program
+    .command('review')
+    .description('answer a run that waits for a person')
+    .argument('<run>', 'a run, or the start of its id')
+    .addArgument(new Argument('<decision>', 'your answer').choices(DECISIONS))
+    .argument('[note]', 'for `revise`, what the Cog should change; otherwise a remark for the record')
+    .option('--note <text>', 'the note, as an option')
+    .option('--role <role>', 'the role in which you answer; by default the first that the Gate names')
+    .option('--signal <name=value>', 'a signal of a Guard that asks a person; may be repeated', withSignal)
+    .option('--json', 'print one event a line')
+    .addHelpText('after', EXAMPLES)
+    .action(async (named: string, decision: Decision, note: string | undefined, options: Options) => {
+      const root = projectRoot(process.cwd());
+      const run = findRun(root, named);
+      const review = { decision, note: note ?? options.note, role: options.role, signals: options.signal };
+      await driveInTerminal({ root, json: options.json, past: readEvents(root, run) }, (host) =>
+        reviewRun(root, run, review, host),
+      );
+    });
+}

@@ -1,0 +1,57 @@
+import { readFile } from 'node:fs/promises';
+import { Option, type Command } from 'commander';
+import { Fault } from '../../core/faults';
+import type { RunRequest } from '../../core/loop/inputs';
+import { startRun } from '../../core/loop/run';
+import { projectRoot } from '../../core/settings/root';
+import { driveInTerminal } from '../drive';
+
+interface Options {
+  json?: boolean;
+  /** A file, or false for `--no-plan`. */
+  plan?: string | false;
+  planOnly?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  gatehouse run                                  make the failing tests pass
+  gatehouse run "Add tax to Cart.total"          plan first, then work task by task
+  gatehouse run "Add tax" --plan-only            wait for you to read or edit the plan
+  gatehouse run "Add tax" --plan plan.json       follow your own plan
+
+Exit code: 0 resolved, 1 not resolved, 2 wrong use or a broken environment, 3 waiting for a person.`;
+
+async function requestOf(
+  root: string,
+  given: string | undefined,
+  { plan, planOnly }: Options,
+): Promise<RunRequest> {
+  const goal = given?.trim() || undefined;
+  if (typeof plan === 'string') {
+    return {
+      root,
+      goal: goal ?? `Carry out the plan in ${plan}.`,
+      plan: { text: await readFile(plan, 'utf8') },
+    };
+  }
+  if (planOnly && goal === undefined) throw new Fault('--plan-only needs a goal to plan for.');
+  return { root, goal, plan: planOnly ? 'only' : plan === false ? 'skip' : undefined };
+}
+
+export function register(program: Command): void {
+  program
+    .command('run')
+    .description('make the failing tests pass, or reach a goal, under the Gates')
+    .argument('[goal]', 'what to do; without it, the job is to make the failing tests pass')
+    .option('--plan <file>', 'follow this plan instead of asking a Cog for one')
+    .option('--no-plan', 'work on the goal without a plan')
+    .addOption(new Option('--plan-only', 'make the plan, then wait for you to read it').conflicts('plan'))
+    .option('--json', 'print one event a line')
+    .addHelpText('after', EXAMPLES)
+    .action(async (goal: string | undefined, options: Options) => {
+      const root = projectRoot(process.cwd());
+      const request = await requestOf(root, goal, options);
+      await driveInTerminal({ root, json: options.json }, (host) => startRun(request, host));
+    });
+}

@@ -1,0 +1,55 @@
+import type { RunHost } from '../core/loop/host';
+import { reviewRun } from '../core/loop/run';
+import { Fault, Refusal } from '../core/faults';
+import type { EventOf, RunEvent } from '../core/track/events';
+import { askPermission, askReview } from './ask';
+import { EXIT } from './exit';
+import { printError } from './output';
+import { showProgress } from './progress/show';
+
+type End = EventOf<'end'>;
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+function exitCodeOf({ outcome, cause }: End): number {
+  if (cause === 'environment') return EXIT.fault;
+  return outcome === 'resolved' ? EXIT.yes : outcome === 'waiting' ? EXIT.waiting : EXIT.no;
+}
+
+/** Hosts a run in the terminal: shows its events, asks a person where there is one, and sets the exit code. */
+export async function driveInTerminal(
+  { root, json = false, past }: { root: string; json?: boolean; past?: RunEvent[] },
+  begin: (host: RunHost) => Promise<End>,
+): Promise<void> {
+  const progress = showProgress({ json, past });
+  const interactive = !json && process.stdin.isTTY && process.stdout.isTTY;
+  const stop = new AbortController();
+  // The handlers stay, so that a second Ctrl-C cannot cut the restore short.
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
+
+  let waiting: EventOf<'wait'> | undefined;
+  const host: RunHost = {
+    origin: 'cli',
+    signal: stop.signal,
+    onEvent(event) {
+      if (event.type === 'wait') waiting = event;
+      progress.onEvent(event);
+    },
+    permit: interactive ? (request) => progress.pause(() => askPermission(request, stop)) : undefined,
+  };
+
+  let end = await begin(host);
+  while (interactive && waiting && end.outcome === 'waiting' && !waiting.editing && !stop.signal.aborted) {
+    const review = await askReview(waiting, stop.signal);
+    if (!review) break;
+    try {
+      end = await reviewRun(root, end.run, review, host);
+    } catch (error) {
+      if (!(error instanceof Refusal || error instanceof Fault)) throw error;
+      printError(error.message, false);
+      break;
+    }
+  }
+  if (end.cause === 'environment' && json) printError(end.reason, false);
+  process.exitCode = exitCodeOf(end);
+}

@@ -1,0 +1,45 @@
+import { compareTests } from '../testing/compare';
+import { isTestFile } from '../testing/paths';
+import type { TestRun } from '../testing/types';
+
+/** What an attempt's tests are held to. */
+export interface Standard {
+  /** `all`: every test passes. Otherwise the run whose passing tests must still pass, or `nothing`. */
+  heldTo: 'all' | 'nothing' | TestRun;
+  baseline: TestRun;
+  /** The tests of the attempt's starting state. */
+  step: TestRun;
+  /** For a goal with no plan, the files that the attempt changed: nothing else says when such a goal is done. */
+  unplanned?: string[];
+}
+
+export type Assessment = { met: true } | { met: false; worthKeeping: boolean; note?: string };
+
+/** An attempt that only makes failing tests fail in another way is still at work on them. */
+function stillAtWork(tests: TestRun, { baseline, unplanned }: Standard): boolean {
+  return (
+    unplanned !== undefined &&
+    tests.fingerprint !== baseline.fingerprint &&
+    !compareTests(baseline, tests).fixedAny &&
+    !unplanned.some(isTestFile)
+  );
+}
+
+export function assess(tests: TestRun, standard: Standard): Assessment {
+  const { heldTo, baseline, step } = standard;
+  if (heldTo === 'nothing') return { met: true };
+  if (tests.status === 'broken')
+    return { met: false, worthKeeping: false, note: 'The test command no longer starts.' };
+  if (tests.status === 'empty') {
+    return heldTo !== 'all' && heldTo.status === 'empty'
+      ? { met: true }
+      : { met: false, worthKeeping: false, note: 'No test ran.' };
+  }
+  const { vanished } = compareTests(baseline, tests);
+  if (vanished) return { met: false, worthKeeping: false, note: vanished };
+  if (tests.status === 'passed') return { met: true };
+  if (heldTo !== 'all' && compareTests(heldTo, tests).brokeAny === false && !stillAtWork(tests, standard))
+    return { met: true };
+  const sinceStep = compareTests(step, tests);
+  return { met: false, worthKeeping: sinceStep.brokeAny === false && sinceStep.fixedAny };
+}

@@ -1,0 +1,50 @@
+import { messageOf } from '../faults';
+import type { EventOf } from '../track/events';
+import { attempt } from './phases/attempt';
+import { baseline } from './phases/baseline';
+import { close, wait } from './phases/close';
+import { plan } from './phases/plan';
+import { stage } from './phases/stage';
+import { retest, trial } from './phases/trial';
+import type { Run } from './running';
+import { ending, Halt, type Ending, type Step } from './steps';
+
+function take(run: Run, step: Exclude<Step, Ending>): Promise<Step> {
+  switch (step.to) {
+    case 'stage':
+      return stage(run, step);
+    case 'baseline':
+      return baseline(run);
+    case 'plan':
+      return plan(run, step.note);
+    case 'attempt':
+      return attempt(run);
+    case 'trial':
+      return trial(run);
+    case 'retest':
+      return retest(run, step.next);
+    case 'wait':
+      return wait(run, step.request);
+  }
+}
+
+function endingAfter(run: Run, error: unknown): Ending {
+  if (run.host.signal.aborted) return ending('cancelled', 'The run was stopped.');
+  const cause = run.signal.aborted ? (run.signal.reason as unknown) : error;
+  return cause instanceof Halt ? cause.ending : ending('unresolved', messageOf(error), 'environment');
+}
+
+/** Takes step after step, until the run ends or waits. Whatever happens on the way, the run is closed. */
+export async function drive(run: Run, first: () => Promise<Step> | Step): Promise<EventOf<'end'>> {
+  let step: Step;
+  try {
+    step = await first();
+    while (step.to !== 'end') {
+      run.signal.throwIfAborted();
+      step = await take(run, step);
+    }
+  } catch (error) {
+    step = endingAfter(run, error);
+  }
+  return close(run, step);
+}

@@ -1,0 +1,12 @@
+import type { CogHost } from '../cogs/types';
+import type { SymbolProvider } from '../symbols/provider';
+import type { RunEvent } from '../track/events';
+
+/** What the CLI or the editor gives a run. */
+export interface RunHost extends CogHost {
+  origin: 'cli' | 'editor';
+  /** Aborting stops the Cog and the tests, restores the tree and ends the run as `cancelled`. */
+  signal: AbortSignal;
+  onEvent(event: RunEvent): void;
+  symbols?: SymbolProvider;
+}

@@ -1,0 +1,51 @@
+import { Fault, Refusal } from '../faults';
+import { activeGates, type ActiveGates } from '../gates/active';
+import { loadProject } from '../settings/load';
+import { SETTINGS_FILE } from '../settings/root';
+import type { Settings } from '../settings/schema';
+import { detectTestCommand } from '../testing/detect';
+import type { RunHost } from './host';
+
+export interface RunRequest {
+  root: string;
+  goal?: string;
+  /** For a goal: no plan, a plan that waits to be read, or the text of one to use. By default a Cog plans. */
+  plan?: 'skip' | 'only' | { text: string };
+}
+
+/** Everything that a run reads from the project's specs and settings. It is read once, and kept for resuming. */
+export interface RunInputs extends RunRequest {
+  settings: Settings;
+  test: string;
+  active: ActiveGates;
+}
+
+const ERRORS_SHOWN = 20;
+
+export function readInputs(request: RunRequest, host: RunHost): RunInputs {
+  const { settings, catalogue, diagnostics } = loadProject(request.root);
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  if (errors.length > 0) {
+    const lines = errors
+      .slice(0, ERRORS_SHOWN)
+      .map(({ file, line, column, message }) => `  ${file}:${line}:${column} ${message}`);
+    throw new Refusal(
+      ['A run does not start on specs or settings with errors (see `gatehouse check`):', ...lines].join('\n'),
+    );
+  }
+
+  const test = settings.test ?? detectTestCommand(request.root);
+  if (!test)
+    throw new Fault(`No test command was detected in ${request.root}. Set \`test:\` in ${SETTINGS_FILE}.`);
+
+  const cogs =
+    settings.cogs.length === 0 && host.editorModel
+      ? [{ id: 'editor', api: 'vscode' as const }]
+      : settings.cogs;
+  if (cogs.length === 0) {
+    throw new Fault(
+      `There is no Cog to do the work. List one under \`cogs:\` in ${SETTINGS_FILE}; \`gatehouse init\` finds those at hand.`,
+    );
+  }
+  return { ...request, test, settings: { ...settings, cogs }, active: activeGates(settings, catalogue) };
+}

@@ -1,0 +1,31 @@
+import type { Run } from '../running';
+import { ending, type Step } from '../steps';
+import { testTree } from '../testing';
+
+const OUTPUT_SHOWN = 600;
+
+/** Tests the tree as the run found it, before any Cog is called. */
+export async function baseline(run: Run): Promise<Step> {
+  const { goal, plan, test } = run.inputs;
+  const tests = await testTree(run, 'baseline');
+  if (tests.status === 'broken') {
+    const output = tests.output.trim().slice(0, OUTPUT_SHOWN);
+    return ending(
+      'unresolved',
+      `The test command \`${test}\` cannot start. Mend it, or set \`test:\`.\n${output}`,
+      'environment',
+    );
+  }
+  if (goal === undefined && tests.status === 'passed') {
+    return ending('resolved', 'The tests already pass, so there is nothing to repair. Nothing was spent.');
+  }
+  if (goal === undefined && tests.status === 'empty') {
+    return ending(
+      'unresolved',
+      `\`${test}\` ran no test, so there is nothing to repair. Add a failing test, or give a goal.`,
+    );
+  }
+  await run.remember('stepTests', tests);
+  await run.remember('baseline', tests);
+  return { to: goal === undefined || plan === 'skip' ? 'attempt' : 'plan' };
+}

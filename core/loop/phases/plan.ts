@@ -1,0 +1,67 @@
+import writeFileAtomic from 'write-file-atomic';
+import { checkPlan, type PlanCheck } from '../../plan/check';
+import { makePlan } from '../../plan/planner';
+import type { Plan } from '../../plan/schema';
+import { supervise } from '../agent';
+import { unreachable } from '../limits';
+import { planFile } from '../plan-file';
+import type { Run } from '../running';
+import { ending, waitFor, type Step } from '../steps';
+
+async function record(run: Run, { outcome, problems, warnings, plan }: PlanCheck): Promise<void> {
+  const passed = outcome === 'ok' ? (plan?.tasks ?? []) : [];
+  const tasks = passed.map(({ id, description, depends_on }) => ({ id, description, depends_on }));
+  await run.emit({ type: 'plan', outcome, problems, warnings, tasks });
+}
+
+async function follow(run: Run, { tasks }: Plan): Promise<Step> {
+  await run.remember('tasks', tasks);
+  return { to: 'attempt' };
+}
+
+/** Runs a plan that a person wrote or edited, if it passes. */
+export async function usePlan(run: Run, text: string, refused: (reason: string) => Step): Promise<Step> {
+  const check = await checkPlan(run.inputs.root, text, { symbols: run.host.symbols });
+  await record(run, check);
+  if (check.outcome === 'ok' && check.plan) return follow(run, check.plan);
+  return refused(`The plan was refused: ${check.problems.join(' ')}`);
+}
+
+export function awaitReading(run: Run, refusal?: string): Step {
+  const reason = `Read or edit the plan, then approve it: ${planFile(run.inputs.root, run.id)}`;
+  return waitFor('plan', 'human_approval_required', refusal ? [refusal, reason] : [reason]);
+}
+
+export async function plan(run: Run, note?: string): Promise<Step> {
+  const { root, goal, plan: asked, settings } = run.inputs;
+  if (typeof asked === 'object') return usePlan(run, asked.text, (reason) => ending('unresolved', reason));
+
+  const cog = run.cog(settings.planner);
+  const open = () => run.tree.openTo(cog.editsTree ? 'agent' : 'user');
+  // The planner writes no code: whatever an agent changed is taken out before its plan is checked.
+  const afterReply = async () => {
+    await run.tree.discard();
+    await open();
+  };
+  await afterReply();
+  await run.emit({ type: 'activity', doing: 'plan' });
+  const { result } = await supervise(run, [cog], () =>
+    makePlan({
+      root,
+      goal: [goal, note].filter(Boolean).join('\n\n'),
+      frames: settings.frames,
+      cog,
+      context: run.calls(undefined, afterReply),
+      symbols: run.host.symbols,
+      afterReply,
+      onCheck: (check) => record(run, check),
+    }),
+  );
+  if (result.kind === 'refused' || result.kind === 'unusable') {
+    return ending('unresolved', `${cog.id} gave no usable plan: ${result.reason}`);
+  }
+  if (result.kind !== 'plan') return unreachable(cog.id, result);
+  if (asked !== 'only') return follow(run, result.plan);
+  await writeFileAtomic(planFile(root, run.id), `${JSON.stringify(result.plan, null, 2)}\n`);
+  return awaitReading(run);
+}

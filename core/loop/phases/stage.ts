@@ -1,0 +1,97 @@
+import { notify } from '../../gates/notify';
+import { mostSevere, summarise, type Objection } from '../../gates/verdict';
+import type { Stage } from '../../spec/words';
+import { readOutput } from '../../testing/read';
+import { conclude, escalate, judge, takeBack } from '../conclude';
+import { objectionsAt } from '../objections';
+import { PERSON } from '../progress';
+import type { Run } from '../running';
+import type { Observation } from '../states';
+import { ending, waitFor, type Step } from '../steps';
+import { doubtsOf } from '../verify';
+
+const AFTER: Record<Stage, Step> = {
+  preflight: { to: 'baseline' },
+  in_flight: { to: 'trial' },
+  post_run: { to: 'stage', stage: 'continuous' },
+  continuous: ending('resolved', 'The tests pass, and every Gate let the change through.'),
+};
+
+function explain(objections: Objection[]): string {
+  const { reasons, findings } = summarise(objections);
+  return [reasons.join(' '), findings].filter(Boolean).join('\n');
+}
+
+async function alert(run: Run, objections: Objection[]): Promise<void> {
+  const { gates, reviewers } = summarise(objections);
+  const { root, settings } = run.inputs;
+  const event = await run.emit({ type: 'alert', gates, reviewers, reason: explain(objections) });
+  if (settings.notify === undefined) return;
+  const problem = await notify(settings.notify, { ...event, run: run.id, root }, { cwd: root, env: run.env });
+  if (problem) await run.notice('warning', `The reviewers were not told: ${problem}.`);
+}
+
+/** A failed required Guard is a failure like a test's, so the loop controller sees when it repeats. */
+function failAttempt(run: Run, detail: string): Promise<Step> {
+  const observed: Observation = {
+    kind: 'failed',
+    patch: run.attempt.patch?.fingerprint ?? '',
+    failure: readOutput(detail, run.inputs.root).fingerprint,
+  };
+  return conclude(run, { observed, judgement: judge(run, observed), detail });
+}
+
+async function retry(run: Run, stage: Stage, objections: Objection[]): Promise<Step> {
+  const detail = explain(objections);
+  const gates = objections.flatMap((objection) => (objection.from === 'gate' ? [objection.gate] : []));
+  const used = (id: string) => run.progress.retries.get(id) ?? 0;
+  const spent = gates.find(({ id, max_retries }) => used(id) > max_retries);
+  if (spent)
+    return ending(
+      'stopped',
+      `${spent.id} has used up its retries (max_retries: ${spent.max_retries}). ${detail}`,
+    );
+  if (stage === 'preflight')
+    return gates.length < objections.length ? ending('stopped', detail) : { to: 'stage', stage };
+  if (run.attempt.cog === PERSON)
+    return waitFor('in_flight', 'pause', ['The edited change was sent back.'], detail);
+
+  const { reasons } = summarise(objections);
+  const by = objections.map((objection) => (objection.from === 'gate' ? objection.gate.id : objection.guard));
+  await run.emit({
+    type: 'rejected',
+    attempt: run.attempt.number,
+    by,
+    reason: reasons.join(' '),
+    feedback: detail,
+  });
+  if (gates.length === 0) return failAttempt(run, detail);
+  await takeBack(run, reasons.join(' '), `Your last change was refused, and was undone.\n${detail}`);
+  const again = gates.find(({ id }) => used(id) > 1);
+  if (again) await escalate(run, `${again.id} sent the work back again`);
+  return { to: 'attempt' };
+}
+
+/** Decides a stage's Gates, and takes the most severe action. */
+export async function stage(run: Run, step: Extract<Step, { to: 'stage' }>): Promise<Step> {
+  const { stage: at, answer } = step;
+  const doubts = at === 'post_run' && !answer ? await doubtsOf(run) : [];
+  const objections = await objectionsAt(run, step);
+  const action = mostSevere(objections);
+  const winning = objections.filter((objection) => objection.action === action);
+  if (action === 'stop_and_escalate') await alert(run, winning);
+  if (action === 'stop' || action === 'stop_and_escalate') return ending('stopped', explain(winning));
+  if (action === 'retry') return retry(run, at, winning);
+  if (action === 'proceed') {
+    if (answer && !answer.approved) return ending('stopped', 'The change was declined.');
+    return doubts.length > 0 ? waitFor('unverified', 'human_review_required', doubts) : AFTER[at];
+  }
+  const told = summarise(objections);
+  const guards = objections.flatMap((objection) =>
+    objection.from === 'unanswered' ? [objection.guard] : [],
+  );
+  return {
+    to: 'wait',
+    request: { ...told, stage: at, action, guards, reasons: [...told.reasons, ...doubts] },
+  };
+}

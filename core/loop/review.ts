@@ -1,0 +1,62 @@
+import { Fault } from '../faults';
+import { typedValue } from '../gates/try';
+import { answerOf } from '../guards/human';
+import type { Guard } from '../spec/kinds';
+import type { Signals } from '../spec/words';
+import type { Decision, Request } from '../track/events';
+import type { Progress } from './progress';
+import type { RunParts } from './running';
+
+export interface Review {
+  decision: Decision;
+  note?: string;
+  /** In which role the person answers; by default the first that the Gate names. */
+  role?: string;
+  /** What the person reports for the `human` Guards that asked. */
+  signals?: Signals;
+}
+
+/** Those of a person's signals that this Guard declares, with typed text read as the declared type. */
+export function signalsFor(guard: Guard, given: Signals = {}): Signals {
+  const signals: Signals = {};
+  for (const { name, type } of guard.signals) {
+    const value = Object.hasOwn(given, name) ? given[name] : undefined;
+    if (value !== undefined) signals[name] = typedValue(String(value), type) ?? value;
+  }
+  return signals;
+}
+
+/** The answers that a request can take. */
+export function decisionsFor({ action, held, editing }: Request): Decision[] {
+  const approve = action === 'pause' ? [] : (['approve'] as const);
+  const edit = held && !editing ? (['edit'] as const) : [];
+  return [...approve, 'revise', ...edit, 'decline', 'stop'];
+}
+
+function mistakeIn({ decision, note }: Review, { wait }: Progress, id: string): string | undefined {
+  const resume = `\`gatehouse resume ${id}\``;
+  if (decision === 'stop') return undefined;
+  if (!wait)
+    return `Run ${id} is not waiting for an answer. ${resume} goes on with it, and \`stop\` ends it.`;
+  if (decision === 'revise' && !note?.trim())
+    return 'A revision needs a note that tells the Cog what to change.';
+  const possible = decisionsFor(wait);
+  if (possible.includes(decision)) return undefined;
+  if (wait.editing) return `The change is in the tree for you to edit. ${resume} judges it.`;
+  const why = decision === 'edit' ? 'holds no change to edit' : 'waits for a revision, not an approval';
+  return `Run ${id} ${why}. Answer with ${possible.join(', ')}.`;
+}
+
+/** Throws a Fault, before anything is changed or recorded, when the review is no answer to what the run asks. */
+export function checkReview(review: Review, progress: Progress, { id, inputs }: RunParts): void {
+  const mistake = mistakeIn(review, progress, id);
+  if (mistake) throw new Fault(mistake);
+  const asking = inputs.active.guards.filter((guard) => progress.wait?.guards.includes(guard.id));
+  const declared = asking.flatMap(({ signals }) => signals.map(({ name }) => name));
+  const stray = Object.keys(review.signals ?? {}).find((name) => !declared.includes(name));
+  if (stray)
+    throw new Fault(
+      `No Guard that asks here declares \`${stray}\`. They declare: ${declared.join(', ') || 'nothing'}.`,
+    );
+  for (const guard of asking) answerOf(guard, { approved: true, signals: signalsFor(guard, review.signals) });
+}

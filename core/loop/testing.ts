@@ -1,0 +1,66 @@
+import { isManifest } from '../testing/paths';
+import { runTests } from '../testing/run';
+import type { TestRun } from '../testing/types';
+import type { EventOf } from '../track/events';
+import { MINUTE_MS } from './limits';
+import type { Run } from './running';
+
+const FAILURES_RECORDED = 20;
+
+async function execute(run: Run, command: string, report?: string): Promise<TestRun> {
+  const { root, settings } = run.inputs;
+  const timeoutMs = settings.limits.test_minutes * MINUTE_MS;
+  const { env, signal } = run;
+  const result = await runTests({
+    root,
+    command,
+    report,
+    env,
+    signal,
+    timeoutMs,
+    touched: [...run.tree.touched],
+  });
+  for (const failure of result.failures) failure.assertion = await run.redact(failure.assertion);
+  return { ...result, output: await run.redact(result.output) };
+}
+
+/** Runs `setup` if a manifest was changed or restored since the last tests. A failure stands in for their result. */
+async function setUp(run: Run, attempt?: number): Promise<TestRun | undefined> {
+  const { setup } = run.inputs.settings;
+  if (setup === undefined || ![...run.tree.untested].some(isManifest)) return undefined;
+  await run.emit({ type: 'activity', doing: 'setup', attempt });
+  const result = await execute(run, setup);
+  if (result.exitCode === 0) return undefined;
+  const output = `The setup command \`${setup}\` failed:\n${result.output}`;
+  return { ...result, status: 'failed', complete: false, output };
+}
+
+/** Tests the tree as it is, and records the result. */
+export async function testTree(
+  run: Run,
+  purpose: EventOf<'tests'>['purpose'],
+  attempt?: number,
+): Promise<TestRun> {
+  await run.tree.openTo('commands');
+  let result = await setUp(run, attempt);
+  if (!result) {
+    run.tree.untested.clear();
+    await run.emit({ type: 'activity', doing: 'tests', attempt });
+    result = await execute(run, run.inputs.test, run.inputs.settings.test_report);
+  }
+  const { status, runner, fingerprint, failures, counts, ms } = result;
+  await run.emit({
+    type: 'tests',
+    purpose,
+    attempt,
+    status,
+    runner,
+    fingerprint,
+    failing: failures.length,
+    failures: failures.slice(0, FAILURES_RECORDED),
+    counts,
+    ms,
+    output: await run.recorder.attach('output', result.output),
+  });
+  return result;
+}

@@ -1,0 +1,233 @@
+import { isTestOutput } from '../testing/paths';
+import type { EventBody } from '../track/events';
+import { carry } from '../workspace/carry';
+import type { FileChange, FileEdit, Workspace } from '../workspace/types';
+
+/**
+ * Who, besides the user, may be writing to the tree. Under `user` nobody else is; under `commands` (tests, setup,
+ * Guards) a change may be theirs or the user's; under `agent` it is taken for the attempt's, unless it was saved in
+ * an editor; under `person`, who is editing the held change, it is the attempt's in any case.
+ */
+export type Writer = 'user' | 'commands' | 'agent' | 'person';
+
+/** Checkpoints that hold only what the user and the run's patches did, never what the tests wrote. */
+export interface Marks {
+  /** The tree as the run found it. */
+  start: string;
+  /** `start` with the attempts kept so far. */
+  step: string;
+  /** `step` with the attempt being judged. */
+  candidate?: string;
+}
+
+const pathsOf = (changes: FileChange[]) => changes.map(({ path }) => path);
+const isLeftover = (change: FileChange) => !change.before && isTestOutput(change.path);
+
+/** A run's account of the tree: whose each change is, and so what a restore may take out. */
+export class RunTree {
+  /** Files that the run has written or restored, and those of them that no test run has seen yet. */
+  readonly touched = new Set<string>();
+  readonly untested = new Set<string>();
+  /** Files whose present version may be a person's, though a restore would take it out. */
+  private doubtful = new Set<string>();
+  /** Who has had the tree since it was last looked at; nobody, when that was a moment ago. */
+  private writer?: Writer;
+  /** The tree when it was last looked at, and when that was. */
+  private present: string;
+  private lookedAt = Date.now();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly run: string,
+    private readonly emit: (event: EventBody) => Promise<unknown>,
+    public marks: Marks,
+  ) {
+    this.present = this.latest;
+  }
+
+  private get labels() {
+    return { origin: 'run', run: this.run } as const;
+  }
+
+  /** The checkpoint that the tree should match now. */
+  get latest(): string {
+    return this.marks.candidate ?? this.marks.step;
+  }
+
+  async mark(marks: Marks): Promise<void> {
+    this.marks = marks;
+    await this.emit({ type: 'tree', ...marks });
+  }
+
+  /** To be called before anything slow. What changes from now on is put down to this writer. */
+  async openTo(writer: Writer, since?: number): Promise<void> {
+    if (this.writer !== writer) await this.look();
+    this.writer = writer;
+    this.lookedAt = since ?? this.lookedAt;
+  }
+
+  /** Scans, if the tree was open, and gives the changes that are not known to be the user's. */
+  async look(): Promise<FileChange[]> {
+    const { writer, present: before, lookedAt, workspace } = this;
+    if (!writer) return [];
+    const startedAt = Date.now();
+    const now = (await workspace.snapshot(this.labels)).id;
+    const changes = await workspace.changes(before, now);
+    let mine = writer === 'user' ? pathsOf(changes) : [];
+    if (writer === 'agent' || writer === 'commands')
+      mine = await workspace.savedByUser(now, pathsOf(changes), lookedAt);
+    const git = await workspace.gitChanges(before, now);
+    const gitMoved = git.head || git.staging;
+    await this.adopt(mine, writer !== 'agent' && gitMoved, before, now);
+    this.present = now;
+    this.writer = undefined;
+    this.lookedAt = startedAt;
+
+    const saved = new Set(mine);
+    const others = changes.filter(({ path }) => !saved.has(path));
+    for (const { path } of others) {
+      if (!isTestOutput(path)) this.doubtful.add(path);
+    }
+    if (writer === 'agent' && git.head) {
+      const message =
+        'HEAD has moved while an agent worked. Gatehouse moves no ref: see `git reflog` to put it back.';
+      await this.emit({ type: 'notice', level: 'warning', message });
+    }
+    return others;
+  }
+
+  /** Makes the user's changes part of every mark, except in files that the run has changed since that mark. */
+  private async adopt(paths: string[], git: boolean, before: string, now: string): Promise<void> {
+    if (paths.length === 0 && !git) return;
+    const adopted = new Map<string, string>();
+    for (const mark of new Set([this.marks.start, this.marks.step, this.latest])) {
+      const contested = new Set(pathsOf(await this.workspace.changes(mark, before)));
+      const free = paths.filter((path) => !contested.has(path));
+      for (const path of paths) {
+        if (contested.has(path)) this.doubtful.add(path);
+      }
+      adopted.set(mark, await this.compose(mark, now, free, git));
+    }
+    const { start, step, candidate } = this.marks;
+    const moved = (mark: string) => adopted.get(mark) ?? mark;
+    await this.mark({ start: moved(start), step: moved(step), candidate: candidate && moved(candidate) });
+  }
+
+  async compose(base: string, from: string, paths: string[], git = false): Promise<string> {
+    return (await this.workspace.compose(base, { from, paths, git }, this.labels)).id;
+  }
+
+  private wrote(changes: { path: string }[]): void {
+    for (const { path } of changes) {
+      this.touched.add(path);
+      this.untested.add(path);
+    }
+  }
+
+  private async propose(changes: { path: string }[]): Promise<void> {
+    this.wrote(changes);
+    const paths = changes.map(({ path }) => path);
+    await this.mark({ ...this.marks, candidate: await this.compose(this.latest, this.present, paths) });
+  }
+
+  /** Applies a model's edits, as the candidate. */
+  async write(edits: FileEdit[]): Promise<void> {
+    await this.look();
+    this.present = (await this.workspace.write(edits, { ...this.labels, present: this.present })).after;
+    await this.propose(edits);
+  }
+
+  /** Takes what an agent has changed, as the candidate. Its caches are removed, so that the tests judge the patch. */
+  async collect(): Promise<void> {
+    const changes = await this.look();
+    await this.propose(changes.filter((change) => !isLeftover(change)));
+    await this.sweep(changes);
+  }
+
+  private async sweep(changes: FileChange[]): Promise<void> {
+    const paths = pathsOf(changes.filter(isLeftover));
+    if (paths.length === 0) return;
+    await this.workspace.restore(this.latest, { paths, present: this.present, force: true });
+    this.present = await this.compose(this.present, this.latest, paths);
+  }
+
+  /** Removes the caches that the tests made, and names the other files that differ from the candidate. */
+  async tidy(): Promise<string[]> {
+    await this.look();
+    const changes = await this.workspace.changes(this.latest, this.present);
+    await this.sweep(changes);
+    return pathsOf(changes).filter((path) => !isTestOutput(path));
+  }
+
+  /**
+   * Puts the tree at a mark, or at a checkpoint made from the marks once they are up to date. With `holding`, the
+   * candidate is only set aside, so its files are not reported as displaced.
+   */
+  async restore(
+    target: (marks: Marks) => string | Promise<string>,
+    { attempt, holding = false }: { attempt?: number; holding?: boolean } = {},
+  ): Promise<void> {
+    await this.look();
+    const to = await target(this.marks);
+    if (to === this.present) return;
+    const { undo, changes, unsaved } = await this.workspace.restore(to, {
+      present: this.present,
+      force: true,
+    });
+    this.present = unsaved.length > 0 ? await this.compose(to, undo, unsaved) : to;
+    this.wrote(changes);
+    if (unsaved.length > 0) {
+      const message = `Not restored, because an editor holds unsaved changes: ${unsaved.join(', ')}. Save or revert them, then run \`gatehouse checkpoint restore ${to} PATH\`.`;
+      await this.emit({ type: 'notice', level: 'warning', message });
+    }
+    const takenOut = holding ? await this.workspace.changes(this.latest, undo) : changes;
+    const restored = new Set(pathsOf(changes));
+    const paths = pathsOf(takenOut).filter((path) => restored.has(path) && this.doubtful.has(path));
+    const stillThere = await this.workspace.changes(this.marks.start, holding ? this.latest : to);
+    this.doubtful = new Set(pathsOf(stillThere).filter((path) => this.doubtful.has(path)));
+    const displaced = paths.length > 0 ? { checkpoint: undo, paths } : undefined;
+    if (displaced || (!holding && changes.length > 0))
+      await this.emit({ type: 'restore', to, undo, attempt, displaced });
+  }
+
+  /** Takes the attempt out of the tree. */
+  async discard(attempt?: number): Promise<void> {
+    await this.restore(({ step }) => step, { attempt });
+    if (this.marks.candidate) await this.mark({ ...this.marks, candidate: undefined });
+  }
+
+  /** Makes the attempt the next starting state. */
+  async keep(): Promise<void> {
+    await this.mark({ start: this.marks.start, step: this.latest });
+  }
+
+  /** Gives up the work that is held outside the tree. The tree is the user's, and stays as it is. */
+  letGo(): void {
+    this.marks = { start: this.marks.start, step: this.marks.start };
+    this.present = this.marks.start;
+  }
+
+  /**
+   * Puts the work that was held outside the tree onto the tree as it is now, exactly, or throws a Refusal with
+   * the tree unchanged. Tells whether the tree had moved on. The new marks are the caller's to record.
+   */
+  async bringBack({ withCandidate }: { withCandidate: boolean }): Promise<{ movedOn: boolean }> {
+    const held = this.marks;
+    const start = (await this.workspace.snapshot(this.labels)).id;
+    const onto = async (present: string, from: string, to: string) =>
+      from === to ? present : (await carry(this.workspace, { from, to }, { ...this.labels, present })).after;
+    const step = await onto(start, held.start, held.step);
+    try {
+      const candidate =
+        withCandidate && held.candidate ? await onto(step, held.step, held.candidate) : undefined;
+      this.marks = { start, step, candidate };
+    } catch (error) {
+      if (step !== start) await this.workspace.restore(start, { present: step, force: true });
+      throw error;
+    }
+    this.present = this.latest;
+    this.wrote(await this.workspace.changes(start, this.present));
+    const newer = await this.workspace.changes(held.start, start);
+    return { movedOn: newer.some((change) => !isLeftover(change)) };
+  }
+}

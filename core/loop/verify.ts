@@ -1,0 +1,36 @@
+import { compareTests } from '../testing/compare';
+import { isTestFile } from '../testing/paths';
+import type { Run } from './running';
+import { testTree } from './testing';
+
+/** Whether some test, old or added, fails on the starting code and passes now. */
+async function isShownByTest(run: Run): Promise<boolean> {
+  const { tree, workspace } = run;
+  const passing = run.known('passingTests');
+  if (compareTests(run.known('baseline'), passing).fixedAny) return true;
+
+  const changes = await workspace.changes(tree.marks.start, tree.latest);
+  const tests = changes.filter(({ path, after }) => after && isTestFile(path)).map(({ path }) => path);
+  if (tests.length === 0) return false;
+  const { number } = run.attempt;
+  await tree.restore(({ start }) => tree.compose(start, tree.latest, tests), { holding: true });
+  const onStartingCode = await testTree(run, 'verify', number);
+  await tree.restore(() => tree.latest, { holding: true });
+  return compareTests(onStartingCode, passing).fixedAny;
+}
+
+/** Why the pass proves too little to be handed over without a person. */
+export async function doubtsOf(run: Run): Promise<string[]> {
+  const doubts: string[] = [];
+  if (run.progress.manifestRestored && run.inputs.settings.setup === undefined) {
+    doubts.push(
+      "Unverified: an earlier attempt's manifest or lockfile was restored, and there is no `setup` to put the installed packages right.",
+    );
+  }
+  if (run.inputs.goal !== undefined && !(await isShownByTest(run))) {
+    doubts.push(
+      'Unverified: no test fails on the starting code and passes now, so nothing shows that the goal is met.',
+    );
+  }
+  return doubts;
+}

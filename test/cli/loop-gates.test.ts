@@ -1,0 +1,234 @@
+// The nine actions, the four stages, and people in the loop.
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { stringify } from 'yaml';
+import { add, agent, BUGGY, FIX, loop } from '../support/loop';
+import { tempFolder } from '../support/project';
+
+/** Reports `flagged` while add.js holds the word TODO. */
+const PROBE =
+  "console.log(JSON.stringify({ flagged: require('fs').readFileSync('add.js', 'utf8').includes('TODO') }))";
+const FLAGGED = { 'add.js': `${add('a + b')}// TODO\n` };
+
+/** A project with a Gate `g` on the probe, and a Cog whose first fix is flagged and whose second is not. */
+function gated(
+  gate,
+  { turns = [{ write: FLAGGED }, { write: FIX }], guard = {}, guards = {}, ...settings } = {},
+) {
+  const stage = gate.stage ?? 'post_run';
+  const probe = {
+    id: 'probe',
+    name: 'Probe',
+    extends: 'default',
+    category: 'algorithmic',
+    check: 'No TODO.',
+  };
+  const files = {
+    ...BUGGY,
+    'probe.js': PROBE,
+    'specs/guards/probe.yaml': stringify({
+      ...probe,
+      stages: [stage],
+      signals: [{ name: 'flagged' }],
+      ...guard,
+    }),
+    'specs/gates/g.yaml': stringify({
+      id: 'g',
+      name: 'G',
+      guards: ['probe'],
+      when: 'flagged',
+      reviewers: ['lead'],
+      ...gate,
+    }),
+  };
+  const cog = agent('c', turns);
+  const bound = guard['method'] ? guards : { probe: { run: 'node probe.js' }, ...guards };
+  return { cog, ...loop([cog], { files, gates: ['g'], guards: bound, ...settings }) };
+}
+
+const action = (name) => Object.fromEntries([['then', name]]);
+const actions = (run) =>
+  run
+    .of('gate')
+    .filter(({ gate }) => gate === 'g')
+    .map((gate) => gate.action);
+
+async function waiting(gate = action('human_review_required'), options = {}) {
+  const it = gated(gate, options);
+  const run = await it.run();
+  expect([run.exitCode, it.status()]).toEqual([3, '']);
+  return { ...it, first: run, id: run.end.run, review: (...args) => it.cli('review', run.end.run, ...args) };
+}
+
+describe('actions', () => {
+  test.each(['preflight', 'in_flight', 'post_run', 'continuous'])(
+    'stop at %s restores the tree',
+    async (stage) => {
+      const it = gated({ stage, when: 'always', ...action('stop') });
+      const run = await it.run();
+      expect([run.exitCode, run.end.outcome, it.status()]).toEqual([1, 'stopped', '']);
+      expect(it.cog.prompts()).toHaveLength(stage === 'preflight' ? 0 : 1);
+      expect(run.of('tests')).toHaveLength({ preflight: 0, in_flight: 1 }[stage] ?? 3);
+    },
+  );
+
+  test.each(['in_flight', 'post_run'])('retry at %s runs the step again', async (stage) => {
+    const it = gated({ stage, ...action('retry'), max_retries: 1 });
+    expect(actions(await it.run())).toEqual(['retry', 'proceed']);
+    expect(it.cog.prompts()[1]).toContain('flagged');
+    expect(it.read('add.js')).toBe(FIX['add.js']);
+  });
+
+  test('past max_retries the run stops', async () => {
+    const it = gated({ ...action('retry'), max_retries: 2 }, { turns: [{ write: FLAGGED }] });
+    expect([(await it.run()).end.outcome, it.cog.prompts().length, it.status()]).toEqual(['stopped', 3, '']);
+  });
+
+  test.each([
+    ['pass', { extra: { run: 'exit 0' } }, 0],
+    ['fail', { extra: { run: 'exit 1' } }, 3],
+    ['do not exist', {}, 3],
+  ])('additional_validation, when the further Guards %s', async (_, guards, exitCode) => {
+    const it = gated(action('additional_validation'), {
+      guards,
+      additional_validation: { g: Object.keys(guards) },
+    });
+    expect((await it.run()).exitCode).toBe(exitCode);
+  });
+
+  test('stop_and_escalate tells a command', async () => {
+    const file = join(tempFolder(), 'told.json');
+    const notify = `node -e "process.stdin.pipe(require('fs').createWriteStream(process.argv[1]))" "${file}"`;
+    const run = await gated(action('stop_and_escalate'), { notify }).run();
+    expect(JSON.parse(readFileSync(file, 'utf8'))).toMatchObject({
+      run: run.end.run,
+      gates: ['g'],
+      reviewers: ['lead'],
+    });
+  });
+
+  test('stop_and_escalate tells a webhook', async () => {
+    let told;
+    const server = createServer(
+      (request, response) => void text(request).then((body) => response.end((told = body))),
+    );
+    await new Promise((listening) => server.listen(0, '127.0.0.1', () => listening(0)));
+    onTestFinished(() => void server.close());
+    await gated(action('stop_and_escalate'), {
+      notify: `http://127.0.0.1:${server.address()!['port']}/`,
+    }).run();
+    expect(JSON.parse(told).gates).toEqual(['g']);
+  });
+
+  test('every Gate of a stage is recorded, and the most severe wins', async () => {
+    const it = gated(action('stop'), { gates: ['g', 'release-approval'] });
+    const run = await it.run();
+    expect(run.of('gate').map((gate) => gate.action)).toEqual(
+      expect.arrayContaining(['stop', 'human_approval_required']),
+    );
+    expect(run.end.outcome).toBe('stopped');
+  });
+
+  test('a Guard that crashes leaves its Gate undecided, for a person', async () => {
+    const { first } = await waiting(action('stop'), { guards: { probe: { run: 'exit 7' } } });
+    expect(first.of('gate').at(-1)).toMatchObject({ gate: 'g', holds: null, skipped: ['probe'] });
+  });
+
+  test('a failed required Guard that no Gate reads fails the attempt, and its output goes to the Cog', async () => {
+    const lint = {
+      run: `node -e "if (require('fs').readFileSync('add.js').includes('TO' + 'DO')) { console.log('no-todo rule'); process.exit(1); }"`,
+    };
+    const cog = agent('c', [{ write: FLAGGED }, { write: FIX }]);
+    expect((await loop([cog], { guards: { lint } }).run()).exitCode).toBe(0);
+    expect(cog.prompts()[1]).toContain('no-todo rule');
+  });
+});
+
+describe('people', () => {
+  test.each([
+    ['in_flight', 'human_review_required'],
+    ['post_run', 'expert_review_required'],
+    ['continuous', 'human_approval_required'],
+  ])('at %s, %s is approved from another process', async (stage, name) => {
+    const it = await waiting({ stage, ...action(name) });
+    expect(it.first.of('wait')[0]).toMatchObject({
+      action: name,
+      signals: { flagged: true },
+      held: { files: [{ path: 'add.js' }] },
+    });
+    const after = await it.review('approve');
+    expect(after.of('review')).toMatchObject([{ by: expect.stringContaining('Test User'), role: 'lead' }]);
+    expect([after.exitCode, it.read('add.js'), it.cog.prompts().length]).toEqual([0, FLAGGED['add.js'], 1]);
+    expect((await it.review('approve')).exitCode).toBe(2);
+  });
+
+  test('an approval at preflight lets the run begin', async () => {
+    const it = await waiting({ stage: 'preflight', when: 'always', ...action('human_approval_required') });
+    expect(it.cog.prompts()).toEqual([]);
+    expect((await it.review('approve')).exitCode).toBe(0);
+  });
+
+  test('declining leaves the tree as the user has it', async () => {
+    const it = await waiting();
+    it.write({ 'add.js': 'newer' });
+    expect([(await it.review('decline')).end.outcome, it.read('add.js')]).toEqual(['stopped', 'newer']);
+  });
+
+  test('a pause takes a note for the Cog, and no approval', async () => {
+    const it = await waiting(action('pause'));
+    expect((await it.review('approve')).exitCode).toBe(2);
+    expect(actions(await it.review('revise', 'Drop the marker'))).toEqual(['proceed']);
+    expect(it.cog.prompts()[1]).toContain('Drop the marker');
+  });
+
+  test("a pause takes the person's own edit, and holds one that fails", async () => {
+    const it = await waiting(action('pause'));
+    expect([(await it.review('edit')).exitCode, it.read('add.js')]).toEqual([3, FLAGGED['add.js']]);
+    it.write({ 'add.js': add('a * b') });
+    expect([(await it.cli('resume', it.id)).exitCode, it.status()]).toEqual([3, '']);
+    await it.review('edit');
+    expect(it.read('add.js')).toBe(add('a * b'));
+    it.write(FIX);
+    expect((await it.cli('resume', it.id)).states).toEqual(['person resolved']);
+    expect([it.read('add.js'), it.cog.prompts().length]).toEqual([FIX['add.js'], 1]);
+  });
+
+  test('a held change never overwrites newer work, and is tested again on a tree that moved on', async () => {
+    const it = await waiting();
+    it.write({ 'add.js': add('b - a') });
+    expect([(await it.review('approve')).exitCode, it.read('add.js')]).toEqual([1, add('b - a')]);
+    it.write({ 'add.js': BUGGY['add.js'], 'notes.md': 'newer' });
+    const after = await it.review('approve');
+    expect([after.exitCode, after.of('tests').length, it.status()]).toEqual([
+      0,
+      2,
+      ' M add.js\n?? notes.md\n',
+    ]);
+  });
+
+  test('a held change that now fails the tests is not handed over', async () => {
+    const it = await waiting();
+    it.write({ 'new.test.js': "require('node:assert').fail();" });
+    expect([(await it.review('approve')).exitCode, it.status()]).toEqual([3, '?? new.test.js\n']);
+  });
+
+  test('a waiting run keeps the Gates that it started with', async () => {
+    const it = await waiting(action('pause'));
+    it.write({ 'gatehouse.yaml': 'gates_off: [g]\n' });
+    expect(actions(await it.cli('resume', it.id))).toEqual(['pause']);
+  });
+
+  test("a person's signals decide the Gate of a `human` Guard", async () => {
+    const it = await waiting(action('stop'), { guard: { method: 'human' } });
+    expect((await it.review('approve', '--signal', 'flaged=true')).exitCode).toBe(2);
+    expect(actions(await it.review('approve', '--signal', 'flagged=true'))).toEqual(['stop']);
+  });
+
+  test('declining a `human` Guard never ends in proceed', async () => {
+    const it = await waiting(action('stop'), { guard: { method: 'human' } });
+    expect([(await it.review('decline')).end.outcome, it.status()]).toEqual(['stopped', '']);
+  });
+});
