@@ -3,15 +3,12 @@ import type { GuardContext } from '../context';
 import { judge } from '../judge';
 import { type GuardResult, resultOf, skipped } from '../result';
 
-const QUESTION =
-  'The change does what the goal asks, for inputs that the tests do not cover too, and harms nothing else.';
-
 /**
- * Each judge says, without hearing the others, whether the change is right. The signal is the share that say no,
+ * Each judge says, without hearing the others, whether the change meets the Guard's `check`. The signal is the share that say no,
  * so that judges who all reject a change do not count as agreeing with it.
  */
 export async function check(context: GuardContext, guard: Guard): Promise<GuardResult> {
-  const question = { ...guard, check: QUESTION, signals: [] };
+  const question = { ...guard, signals: [] };
   const verdicts = await Promise.all(
     context.judges.map(async (cog) => ({ cog, result: await judge(question, context, cog) })),
   );

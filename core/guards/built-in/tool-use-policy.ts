@@ -2,13 +2,13 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { SETTINGS_FILE } from '../../settings/root';
+import { ALL_KINDS, KINDS } from '../../spec/layout';
 import type { FileChange } from '../../workspace/types';
 import { type CommandParts, changedScripts, commandParts } from '../command-parts';
 import type { GuardContext } from '../context';
 import { type GuardResult, resultOf } from '../result';
 import { readerBefore, textOf } from '../versions';
 
-const KIND_FOLDERS = ['gates', 'guards', 'ops', 'tracks', 'policies', 'cogs', 'frames'];
 const CI_FILES = [
   '.{github,gitea,forgejo}/{workflows,actions}',
   '.{ci,circleci,buildkite,woodpecker,teamcity,azure-pipelines,gitlab/ci}',
@@ -46,7 +46,7 @@ function places(root: string, paths: Iterable<string>, { folders }: { folders: b
 }
 
 function rulesFor({ root, settings }: GuardContext, bound: CommandParts): Rule[] {
-  const catalogue = KIND_FOLDERS.map((kind) => join(settings.specs, kind));
+  const catalogue = ALL_KINDS.map((kind) => join(settings.specs, KINDS[kind].folder));
   const named = [...bound.programs, ...[...bound.operands].filter((path) => !SOURCE.test(path))];
   return [
     [(path) => posix.basename(path) === SETTINGS_FILE, 'it holds the settings of runs'],
