@@ -8,7 +8,7 @@ import { loadProject } from '../../core/settings/load';
 import { projectRoot } from '../../core/settings/root';
 import { getGate, loadCatalogue, signalsOf, type Catalogue } from '../../core/spec/catalogue';
 import type { Gate } from '../../core/spec/kinds';
-import { referenceId } from '../../core/spec/reference';
+
 import { colour, print, printJson } from '../output';
 import { inline, marked } from '../progress/lines';
 import { tableLines } from '../progress/table';
@@ -25,26 +25,18 @@ Examples:
   gatehouse decide sensitive-data-stop --skipped sensitive-data-guard
   gatehouse decide specs/gates/coverage-review.yaml --replay`;
 
-/** A Gate with an error is not tried: a built-in one of the same id, or half of it, would answer in its place. */
 function findGate(root: string, name: string): { catalogue: Catalogue; gate: Gate } {
-  const isFile = name.endsWith('.yaml');
-  const catalogue = isFile ? loadCatalogue(dirname(dirname(resolve(name)))) : loadProject(root).catalogue;
-  const id = isFile ? basename(name, '.yaml') : referenceId(name);
-  const refuseErrors = (folder: string, ids: string[]) => {
-    const errors = catalogue.diagnostics.filter(
-      ({ severity, file }) =>
-        severity === 'error' && basename(dirname(file)) === folder && ids.includes(basename(file, '.yaml')),
-    );
-    if (errors.length === 0) return;
-    const lines = errors.map(({ file, line, message }) => `\n  ${file}:${line}: ${message}`);
-    throw new Fault(`The Gate cannot be tried until this is mended:${lines.join('')}`);
-  };
-  refuseErrors('gates', [id]);
-  if (isFile && !catalogue.fileOf('gate', id))
+  if (!name.endsWith('.yaml')) {
+    const { catalogue } = loadProject(root);
+    return { catalogue, gate: getGate(catalogue, name) };
+  }
+  const catalogue = loadCatalogue(dirname(dirname(resolve(name))));
+  const id = basename(name, '.yaml');
+  // Otherwise a built-in Gate of the same id would answer for a file that was never read.
+  if (catalogue.fileOf('gate', id) !== resolve(name)) {
     throw new Fault(`${name} is not a file in a catalogue's \`gates\` folder.`);
-  const gate = getGate(catalogue, id);
-  refuseErrors('guards', gate.guards.map(referenceId));
-  return { catalogue, gate };
+  }
+  return { catalogue, gate: getGate(catalogue, id) };
 }
 
 function trialLines(gate: Gate, { clauses, holds, action, signals, warnings }: Trial): string[] {

@@ -20,7 +20,11 @@ const BOOLEANS = new Map(
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 export function guardsOf(catalogue: Catalogue, gate: Gate): Guard[] {
-  return gate.guards.flatMap((reference) => catalogue.guards.get(referenceId(reference)) ?? []);
+  return gate.guards.map(referenceId).map((id) => {
+    const guard = catalogue.guards.get(id);
+    if (guard) return guard;
+    throw new Fault(`The Gate's Guard ${code(id)} is missing or has errors. \`gatehouse check\` shows them.`);
+  });
 }
 
 export function declaredSignals(catalogue: Catalogue, gate: Gate): Signal[] {
