@@ -14,6 +14,11 @@ export class Mismatch extends Refusal {
   }
 }
 
+/** Each costs a pass over the file. */
+const MAX_BUILDING_ON_OTHERS = 50;
+/** Of lines, in the search for one file's hunks. Only a huge file of repeated lines comes near it. */
+const MAX_COMPARISONS = 20_000_000;
+
 interface Placed {
   hunk: Hunk;
   start: number;
@@ -46,13 +51,19 @@ export function applyHunks(path: string, content: string, hunks: Hunk[]): string
 /** Hunks are placed in the file as it was. Only one that fits nowhere there may build on those before it. */
 function replaceAll(path: string, original: string[], hunks: Hunk[]): string[] {
   let lines = original;
-  let find = finderFor(lines);
+  let find = finderFor(path, lines);
   let placed: Placed[] = [];
+  let passes = 0;
   for (const hunk of hunks) {
     let starts = find(hunk);
     if (starts.length === 0 && placed.length > 0 && hunk.line === undefined) {
+      if (++passes > MAX_BUILDING_ON_OTHERS) {
+        throw new Refusal(
+          `${path}: over ${MAX_BUILDING_ON_OTHERS} hunks change what others wrote. Merge them.`,
+        );
+      }
       lines = splice(path, lines, placed);
-      find = finderFor(lines);
+      find = finderFor(path, lines);
       placed = [];
       starts = find(hunk);
     }
@@ -79,10 +90,16 @@ function replaceAll(path: string, original: string[], hunks: Hunk[]): string[] {
 }
 
 /** Gives the stated place if the hunk matches there, and otherwise its first two matches. */
-function finderFor(lines: string[]): (hunk: Hunk) => number[] {
+function finderFor(path: string, lines: string[]): (hunk: Hunk) => number[] {
   let index: Map<string, number[]> | undefined;
-  return ({ before, line }) => {
-    const matchesAt = (start: number) => before.every((text, offset) => lines[start + offset] === text);
+  let comparisons = 0;
+  return ({ label, before, line }) => {
+    const matchesAt = (start: number) => {
+      const differing = before.findIndex((text, offset) => lines[start + offset] !== text);
+      comparisons += differing + 1;
+      if (comparisons <= MAX_COMPARISONS) return differing < 0;
+      throw new Refusal(`${path}, ${label}: its lines repeat too often in the file to place it.`);
+    };
     if (before.length === 0) return [0];
     if (line !== undefined && matchesAt(line - 1)) return [line - 1];
     const places = (index ??= placesOf(lines));

@@ -2,6 +2,7 @@ import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
+import { FAKE } from '../../test/support/secrets';
 import { dryRun } from './dry-run';
 import { proseOf } from './format';
 
@@ -170,11 +171,10 @@ describe('refusals', () => {
   });
 
   test('an ignored file or a secret is never quoted', async () => {
-    const token = ['ghp', 'Zq8Lw3Rt6Yh1Nb5Vc9Xs2Df7Gk4Jm0PaUe3T'].join('_');
     const { root } = project({
       '.gitignore': 'local.*\n',
       'local.ini': 'pass=hunter2\n',
-      'a.js': `key = '${token}'\n`,
+      'a.js': `key = '${FAKE.github}'\n`,
     });
     const rename = (from) => `diff --git a/${from} b/n\nrename from ${from}\nrename to n\n`;
     const guess = block('pass=key\n', '');

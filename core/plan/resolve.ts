@@ -20,6 +20,10 @@ export class Resolver {
   readonly warnings = new Set<string>();
   /** The first task to create each file and symbol. */
   private readonly creators = new Map<string, Task>();
+  /** The same for symbols, also under their shorter names. */
+  private readonly symbolCreators = new Map<string, Task>();
+  /** The new files, by the name that a case-blind system would know them by. */
+  private readonly newFiles = new Map<string, string>();
 
   constructor(
     private readonly tasks: Task[],
@@ -28,8 +32,14 @@ export class Resolver {
     private readonly index: SymbolIndex,
   ) {
     for (const task of tasks.toReversed()) {
-      for (const file of task.creates.files) this.creators.set(file, task);
-      for (const symbol of task.creates.symbols) this.creators.set(symbolKey(symbol), task);
+      for (const file of task.creates.files) {
+        this.creators.set(file, task);
+        this.newFiles.set(folded(file), file);
+      }
+      for (const { file, name } of task.creates.symbols) {
+        this.creators.set(symbolKey({ file, name }), task);
+        for (const tail of tailsOf(name)) this.symbolCreators.set(symbolKey({ file, name: tail }), task);
+      }
     }
   }
 
@@ -63,9 +73,10 @@ export class Resolver {
   private checkNewFile(task: Task, file: string): void {
     const located = this.locate(file);
     const creator = this.creators.get(file);
-    const clash = [...this.creators.keys()].find(
-      (other) => other !== file && (folded(other) === folded(file) || file.startsWith(`${other}/`)),
-    );
+    const clash = file
+      .split('/')
+      .map((_, at, parts) => this.newFiles.get(folded(parts.slice(0, at + 1).join('/'))))
+      .find((other) => other !== undefined && other !== file);
     if (located.kind === 'flawed') this.report(task, `the path \`${file}\` ${located.flaw}`);
     else if (located.kind === 'file')
       this.report(task, `it creates \`${file}\`, which exists. List it under \`files\`.`);
@@ -83,10 +94,8 @@ export class Resolver {
     else if (creator)
       this.report(task, `\`${file}\` is created by task ${creator.id}, which it does not depend on.`);
     else {
-      const created = this.tasks.flatMap((other) => other.creates.files);
-      const nearest = this.maySuggest()
-        ? nearestPath(file, created.concat(await this.index.files()))
-        : undefined;
+      const known = this.maySuggest() ? [...this.newFiles.values(), ...(await this.index.files())] : [];
+      const nearest = nearestPath(file, known);
       this.report(task, `the file \`${file}\` does not exist, and no task creates it.${didYouMean(nearest)}`);
     }
     return undefined;
@@ -97,15 +106,6 @@ export class Resolver {
     const found = await this.index.lookUp(located.path, name);
     if (found.kind === 'unknown') this.warnings.add(uncheckedWarning(located.path, found.reason));
     return found;
-  }
-
-  /** The task that creates the symbol, under this name or a longer one. */
-  private creatorOf({ file, name }: SymbolReference): Task | undefined {
-    const creates = (other: SymbolReference) => other.file === file && tailsOf(other.name).includes(name);
-    return (
-      this.creators.get(symbolKey({ file, name })) ??
-      this.tasks.find((task) => task.creates.symbols.some(creates))
-    );
   }
 
   private async checkNewSymbol(task: Task, symbol: SymbolReference): Promise<void> {
@@ -129,7 +129,7 @@ export class Resolver {
     if (!located) return;
     if (this.sees(task, this.creators.get(symbolKey(symbol)))) return;
     if ((await this.lookUp(located, name)).kind !== 'absent') return;
-    const creator = this.creatorOf(symbol);
+    const creator = this.symbolCreators.get(symbolKey(symbol));
     if (this.sees(task, creator)) return;
     const problem = creator
       ? `\`${name}\` in ${file} is created by task ${creator.id}, which it does not depend on.`

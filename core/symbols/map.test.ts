@@ -2,6 +2,7 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { project } from '../../test/support/project';
+import { FAKE } from '../../test/support/secrets';
 import { projectHome } from '../home';
 import { repositoryMap } from './map';
 import { outlineOf } from './outline';
@@ -41,11 +42,10 @@ test('only content that is new is parsed', async () => {
 });
 
 test('nothing from inside an ignored file or one with a secret is on the map', async () => {
-  const token = ['ghp', 'Zq8Lw3Rt6Yh1Nb5Vc9Xs2Df7Gk4Jm0PaUe3T'].join('_');
   const { root } = project({
     '.gitignore': 'local.js\n',
     'local.js': 'const a = 1;',
-    'keys.js': `const keys = { '${token}': 1 };`,
+    'keys.js': `const keys = { '${FAKE.github}': 1 };`,
   });
   expect(await repositoryMap(root, 'local keys', 1000)).toBe('keys.js\n.gitignore');
 });

@@ -1,4 +1,5 @@
 import { listFiles } from '../git/files';
+import { isTestFile } from '../testing/paths';
 import { lastName, ownerOf } from './nearest-name';
 import { rankFiles } from './rank';
 import { Survey } from './survey';
@@ -6,6 +7,8 @@ import { wordsOf } from './words';
 
 /** The rest of the budget lists files by name alone. */
 const SHARE_FOR_SYMBOLS = 0.75;
+/** The names of tests take much room and tell little, so only a test file among this many best is described. */
+const LEADING = 10;
 const MAX_SYMBOLS = 60;
 const LAST_LINE = 40;
 
@@ -21,7 +24,8 @@ export async function repositoryMap(root: string, goal: string, budget: number):
   let used = 0;
   for (const { path } of ranked) {
     const name = /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
-    const symbols = used < budget * SHARE_FOR_SYMBOLS ? await survey.symbolsOf(path) : [];
+    const isDescribed = used < budget * SHARE_FOR_SYMBOLS && (lines.length < LEADING || !isTestFile(path));
+    const symbols = isDescribed ? await survey.symbolsOf(path) : [];
     const described = symbols.length > 0 ? `${name}: ${summary(symbols, goalWords)}` : name;
     const line = [described, name].find((text) => used + text.length + 1 <= budget - LAST_LINE);
     if (line === undefined) break;

@@ -10,10 +10,13 @@ export interface Ranked {
   score: number;
 }
 
-const MAX_TERMS = 60;
+const MAX_TERMS = 100;
 /** How many of the best fits pass some of their score to the files that they import. */
 const LEADERS = 5;
 const ASIDE = /(?:^|\/)(?:examples?|docs?|bench(?:es|marks?)?|fixtures|vendor|third_party|node_modules)\//;
+
+/** Examples, documents and the like: about the product, and not part of it. */
+export const isAside = (path: string) => ASIDE.test(path) || /\.(?:md|rst|d\.ts)$/.test(path);
 
 const rarity = (holders: number, all: number) => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
 
@@ -38,7 +41,7 @@ export function rankFiles(survey: Survey, goal: string): Ranked[] {
 }
 
 function standingOf(path: string): number {
-  return (languageOf(path) ? 1 : 0.5) * (isTestFile(path) ? 0.6 : 1) * (ASIDE.test(path) ? 0.5 : 1);
+  return (languageOf(path) ? 1 : 0.5) * (isTestFile(path) ? 0.6 : 1) * (isAside(path) ? 0.5 : 1);
 }
 
 function fitsOf(survey: Survey, goal: string): number[] {

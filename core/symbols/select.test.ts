@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
+import { FAKE } from '../../test/support/secrets';
 import { selectCode } from './select';
 
 const select = (root, query) =>
@@ -82,13 +83,12 @@ test('a long file is cut to the definitions that matter, within the budget', asy
 });
 
 test('ignored files, secrets and files outside are never selected', async () => {
-  const token = ['ghp', 'Zq8Lw3Rt6Yh1Nb5Vc9Xs2Df7Gk4Jm0PaUe3T'].join('_');
   const outside = join(tempFolder({ 'outside.js': 'private' }), 'outside.js');
   const { root } = project({
     '.gitignore': 'local.js\n',
     '.env': 'PASSWORD=hunter2\n',
     'local.js': 'private',
-    'keys.js': `export const key = '${token}';`,
+    'keys.js': `export const key = '${FAKE.github}';`,
     'a.js': "import './local.js';\nimport { key } from './keys.js';",
   });
   if (process.platform !== 'win32') symlinkSync(outside, join(root, 'link.js'));

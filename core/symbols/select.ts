@@ -1,10 +1,11 @@
-import { isAbsolute, relative } from 'node:path';
+import { isAbsolute, posix, relative } from 'node:path';
 import { listFiles } from '../git/files';
 import { tidyPath } from '../patch/paths';
 import { isTestFile } from '../testing/paths';
 import { excerpt } from './excerpt';
 import { modulesIn } from './modules';
-import { rankFiles } from './rank';
+import { isAside, rankFiles } from './rank';
+import { readSource } from './shareable';
 import { Survey } from './survey';
 import { type Lead, type Visit, follow } from './trail';
 import { identifiersOf } from './words';
@@ -27,8 +28,11 @@ export interface SelectedCode {
 const MAX_FILES = 20;
 const MAX_TEXT = 50_000;
 const BEST_FITS = 4;
+const LINES_ABOVE = 20;
+/** In a larger project, all files are searched by words only when imports lead to nothing but tests. */
+const MANY_FILES = 10_000;
 /** Less room than this shows nothing of use. */
-const MIN_ROOM = 300;
+const MIN_ROOM = 500;
 
 /** The code that a failure or a task points to, best first. Never an ignored file, nor one that holds a secret. */
 export async function selectCode(root: string, query: CodeQuery): Promise<SelectedCode[]> {
@@ -42,10 +46,11 @@ export async function selectCode(root: string, query: CodeQuery): Promise<Select
     return visits;
   };
   const leads = leadsOf(root, files, { ...query, text });
-  const visits = await visit(leads);
-  if (visits.some(({ path }) => !isTestFile(path)) || text.trim() === '') return fitted(visits, query.budget);
-  // Nothing leads to the code itself, as when a test runs a program or is in another language: search by words.
-  return fitted(await visit([...leads, ...bestFits(root, files, text)]), query.budget);
+  if (files.length > MANY_FILES) {
+    const visits = await visit(leads);
+    if (visits.some(({ path }) => !isTestFile(path))) return fitted(visits, query.budget);
+  }
+  return fitted(await visit([...leads, ...bestFits(root, files, text, leads)]), query.budget);
 }
 
 function leadsOf(root: string, files: string[], query: CodeQuery): Lead[] {
@@ -76,14 +81,24 @@ function leadsOf(root: string, files: string[], query: CodeQuery): Lead[] {
   ];
 }
 
-function bestFits(root: string, files: string[], text: string): Lead[] {
+/** Imports say little when a test goes through a facade or runs a program. Its words still point to the code. */
+function bestFits(root: string, files: string[], text: string, leads: Lead[]): Lead[] {
+  const located = leads.filter(({ lines }) => lines.length > 0).slice(0, 3);
+  const words = [...located.map((lead) => surroundings(root, lead)), text].join('\n');
+  if (words.trim() === '') return [];
   const survey = new Survey(root, files);
   survey.save();
-  const names = identifiersOf(text);
-  return rankFiles(survey, text)
-    .filter(({ fit }) => fit > 0)
+  const names = identifiersOf(words);
+  const isCandidate = (path: string) => located.length === 0 || !(isTestFile(path) || isAside(path));
+  return rankFiles(survey, words)
+    .filter(({ path, fit }) => fit > 0 && isCandidate(path))
     .slice(0, BEST_FITS)
-    .map(({ path }, at) => ({ path, weight: 0.6 - at / 20, lines: [], names }));
+    .map(({ path }, at) => ({ path, weight: 0.8 - at / 20, lines: [], names }));
+}
+
+function surroundings(root: string, { path, lines: [line = 1] }: Lead): string {
+  const above = (readSource(root, path) ?? '').split('\n').slice(Math.max(line - LINES_ABOVE, 0), line);
+  return [posix.parse(path).name, ...above.toReversed()].join('\n').slice(0, MAX_TEXT);
 }
 
 /** Each file leaves room for the next few, so that a long test file cannot crowd out the code that it tests. */
@@ -91,10 +106,10 @@ function fitted(visits: Visit[], budget: number): SelectedCode[] {
   const selected: SelectedCode[] = [];
   let left = budget;
   for (const [at, { path, text, spans }] of visits.entries()) {
-    const wanted = visits.slice(at + 1, at + 4).reduce((sum, next) => sum + next.text.length, 0);
-    const room = left - Math.min(wanted, Math.floor(left * (isTestFile(path) ? 0.75 : 0.5)));
+    const wanted = visits.slice(at + 1, at + 6).reduce((sum, next) => sum + next.text.length, 0);
+    const room = left - Math.min(wanted, Math.floor(left * (isTestFile(path) ? 0.8 : 0.65)));
     const whole = text.length <= room;
-    if (!whole && room < MIN_ROOM) continue;
+    if (!whole && at > 0 && room < MIN_ROOM) continue;
     // With nothing singled out but its head, a file is shown from the top for as long as there is room.
     const shown = whole
       ? text

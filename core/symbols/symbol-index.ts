@@ -32,6 +32,7 @@ export function tailsOf(name: string): string[] {
 /** Answers questions about the tree as it is now. A file is parsed when it is first asked about. */
 export class SymbolIndex {
   private readonly indexed = new Map<string, Promise<Indexed>>();
+  private readonly shareable = new Map<string, boolean>();
   private listed?: Promise<string[]>;
   private modules?: Modules;
 
@@ -80,7 +81,9 @@ export class SymbolIndex {
   async shareableNames(path: string): Promise<string[]> {
     const file = await this.indexOf(path);
     const mayShow =
-      (await this.files()).includes(path) && (await readShareable(this.root, path)) !== undefined;
+      this.shareable.get(path) ??
+      ((await this.files()).includes(path) && (await readShareable(this.root, path)) !== undefined);
+    this.shareable.set(path, mayShow);
     return 'names' in file && mayShow ? [...file.names] : [];
   }
 

@@ -111,7 +111,9 @@ function neighbours(
       found.set(path, { alone: paths.length === 1, passesOn });
     }
   }
-  const testedName = posix.basename(lead.path).replace(/^test_|[._](?:test|spec)(?=\.)|Tests?(?=\.)/, '');
+  const testedName = isTestFile(lead.path)
+    ? posix.basename(lead.path).replace(/^test_|[._](?:test|spec)(?=\.)|Tests?(?=\.)/, '')
+    : '';
   return [...found].slice(0, MAX_NEIGHBOURS).map(([path, { alone, passesOn }]) => {
     // Behind a re-export, what counts is what the importer wanted, not what this file mentions.
     const names = passesOn && lead.names.size > 0 ? lead.names : used;

@@ -59,6 +59,6 @@ export const python: Language = {
     const dots = module.search(/[^.]|$/);
     const rest = module.slice(dots).replaceAll('.', '/');
     const base = dots > 0 ? posix.join('/', importer, '../'.repeat(dots), rest) : rest;
-    return [`${base}.py`, posix.join(base, '__init__.py')];
+    return [posix.join(base, '__init__.py'), `${base}.py`];
   },
 };

@@ -5,13 +5,14 @@ const ENDS_A_TYPE = /(?:[\w\])}'"]|(?<!=)>)$/;
 
 const GAPS: [RegExp, string][] = [
   [/\bexport type \*/g, 'export *'],
+  [/\bexport default function ?(?=[(<])/g, 'export default function _'],
   // Variance: `<in out T>`.
   [/([<,/]\s{0,40})(?:in out|in|out) (?=[A-Z_]\w*(?: extends| =|\s{0,40}[,>]))/g, '$1'],
   [/^([ \t]{1,40})(?:in out|in|out) (?=[A-Z_]\w*(?: extends| =|,|$))/gm, '$1'],
   // A generic function type as a type argument: `f<<T>(x: T) => T>()`.
   [/(?<=\w)<<(?=[A-Z]\w*(?: extends|[,>]))/g, '< <'],
   // An imported type with arguments or brackets: `import('./cart').Cart<T>[]`.
-  [/\bimport\((['"])[^'"\n]{1,200}\1\)(?=\.(?!then|catch|finally)\w|>)/g, 'imported'],
+  [/\bimport\((['"])[^'"\n]{1,200}\1\)(?=\.(?!then|catch|finally)\w|\s{0,40}>)/g, 'imported'],
 ];
 
 /** A generic call signature needs a semicolon before it, or is read as type arguments of the line above. */
