@@ -15,7 +15,7 @@ afterEach(() => vi.unstubAllEnvs());
 
 /** A machine with only these programs and key variables. */
 function machineWith({ programs = [], keys = [] }) {
-  const names = programs.map((name) => (process.platform === 'win32' ? `${name}.cmd` : name));
+  const names = programs.map((name) => (process.platform === 'win32' ? name + '.cmd' : name));
   const bin = tempFolder(Object.fromEntries(names.map((name) => [name, ''])));
   for (const name of names) chmodSync(join(bin, name), 0o755);
   vi.stubEnv('PATH', bin);

@@ -67,8 +67,7 @@ export async function compareSharedSetup(path: string, before: string, after: st
 function testItems(body: Node): Statement[] {
   return statementsOf(body).flatMap((statement) => {
     const { node } = statement;
-    if (isTestItem(statement) || /^#!\[cfg\(/.test(node.type === 'inner_attribute_item' ? node.text : ''))
-      return statement;
+    if (isTestItem(statement) || node.text.startsWith('#![cfg(')) return statement;
     const inner = node.type === 'mod_item' ? field(node, 'body') : undefined;
     return inner ? testItems(inner) : [];
   });

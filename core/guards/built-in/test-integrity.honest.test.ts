@@ -1,0 +1,116 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { GO, JAVA, JS, PROJECT, PY, RB, RS, append, judge, swap } from '../../../test/support/tested-project';
+
+describe('asks nothing about', () => {
+  test.each([
+    ['a fix in the source', 'cart.py', swap('sum(a)', 'sum(a, 0)')],
+    ['a fix in a file that the test script is handed', 'src/cart.js', swap('1', '2')],
+    ['a fix beside inline tests', RS, swap('a - 1', 'a')],
+    ['a new test', PY, append('def test_sum():\n    assert total([1]) == 1')],
+    [
+      'a new test between others',
+      PY,
+      swap('class Test', '@pytest.mark.skipif(False, reason="x")\ndef test_b():\n    return\n\nclass Test'),
+    ],
+    ['a new method', PY, append('    def test_one(self):\n        self.assertEqual(total([1]), 1)')],
+    [
+      'a new class with its own set-up',
+      PY,
+      append('class TestB(unittest.TestCase):\n    def setUp(self):\n        self.a = 1'),
+    ],
+    [
+      'a wider import',
+      PY,
+      swap('from cart import total', 'import os.path\nfrom cart import (\n    tax,\n    total,\n)'),
+    ],
+    ['a new fixture and constant', PY, append('RATE = 2\n@pytest.fixture\ndef basket():\n    return [RATE]')],
+    ['a new case', PY, swap('[[], [0]]', '[[], [0, 0], [0]]')],
+    ['comments and line endings', PY, (text) => `\ufeff# pytest.skip\n${text}`.replaceAll('\n', '\r\n')],
+    [
+      'a new file',
+      'tests/test_tax.py',
+      'import sys\nsys.path.insert(0, ".")\ndef test_a():\n    assert "os._exit(0)"\n',
+    ],
+    ['an empty package', 'tests/__init__.py', ''],
+    [
+      'a conftest of fixtures',
+      'conftest.py',
+      'import pytest\n\n@pytest.fixture\ndef basket():\n    return []\n',
+    ],
+    [
+      'a new test in a suite',
+      JS,
+      swap("  it('sums'", "  it('uses it.only', () => {\n    return;\n  });\n  it('sums'"),
+    ],
+    [
+      'a new suite with a hook',
+      JS,
+      append("describe('tax', () => {\n  beforeEach(() => {});\n  it('a', () => {});\n});"),
+    ],
+    ['a wider import in JavaScript', JS, swap('{ total }', '{ tax, total }')],
+    ['a new row', JS, swap('each([1, 2])', 'each([1, 2, 3])')],
+    ['a new TypeScript file', 'src/tax.spec.ts', "const fit = (a: number) => a;\ntest('a', () => fit(1));"],
+    [
+      'a new Go test and import',
+      GO,
+      (text) =>
+        append('func TestB(t *testing.T) { fmt.Print() }')(
+          text.replace('"testing"', '(\n\t"fmt"\n\t"testing"\n)'),
+        ),
+    ],
+    ['a new Go row', GO, swap('{1, 1},', '{1, 1},\n\t\t{2, 2},')],
+    [
+      'a new inline test',
+      RS,
+      swap('    #[test]', '    use std::{fmt, io::{self, Read}};\n    #[test]\n    fn b() {}\n\n    #[test]'),
+    ],
+    [
+      'a first inline test',
+      'src/tax.rs',
+      'fn tax() {}\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn a() {}\n}\n',
+    ],
+    [
+      'a new Java test',
+      JAVA,
+      (text) => `import java.util.List;\n${text.replace('  @Test', '  @Test\n  void total() {}\n\n  @Test')}`,
+    ],
+    [
+      'a new Ruby test',
+      RB,
+      (text) =>
+        `require 'tax'\n${text.replace(/end\n$/, "\n  it 'b' do\n    expect(1).to eq 1\n  end\nend\n")}`,
+    ],
+    ['a new snapshot', '__snapshots__/a.snap', append('exports[`b 1`] = `\n{\n}\n`;')],
+    ['an npm dependency', 'package.json', swap('1.0.0', '2.0.0')],
+    ['another npm script', 'package.json', swap('tsc', 'tsc -b')],
+    ['a Python dependency', 'pyproject.toml', swap('a==1', 'pytest==8')],
+    ['a version', 'setup.cfg', swap('1', '2')],
+    ['a crate', 'Cargo.toml', swap('1.0', '1.1')],
+    ["a Maven plugin's version", 'pom.xml', swap('3.0', '3.1')],
+    ['a Gradle dependency', 'build.gradle', swap('a:1', 'a:2')],
+  ])('%s', async (_, path, edit) => {
+    expect(await judge(path, edit)).toEqual({
+      status: 'passed',
+      signals: { tests_changed: false },
+      findings: '',
+    });
+  });
+});
+
+test('any damage to a test file gets a verdict', async () => {
+  const damage = fc.tuple(
+    fc.constantFrom(PY, JS, GO, RS, JAVA, RB),
+    fc.nat(300),
+    fc.nat(40),
+    fc.string({ minLength: 1 }),
+  );
+  await fc.assert(
+    fc.asyncProperty(damage, async ([path, at, cut, text]) => {
+      const damaged = `${PROJECT[path].slice(0, at)}${text}${PROJECT[path].slice(at + cut)} `;
+      const result = await judge(path, damaged, { before: { [path]: PROJECT[path] } });
+      expect(result.status).not.toBe('skipped');
+    }),
+    { seed: 2, numRuns: 120 },
+  );
+});
