@@ -10,7 +10,7 @@ const BARE = /(?:(?:Bearer|Basic) )?[^\s"'`,;&()[\]{}<>]{1,4096}(?: \d{2,4}(?!\S
 const LINE_END = /[ \t]{0,40}(?:#|\r|\n|$)/y;
 
 const NOT_A_VALUE =
-  /^(?:true|false|null|nil|none|undefined|str|string|bytes|int|float|number|bool|boolean|any|unknown|pass|return|break|continue|-?[\d.]{1,5}|\W+|\$.*)$/i;
+  /^(?:true|false|null|nil|none|undefined|str|string|bytes|int|float|number|bool|boolean|any|unknown|pass|return|break|continue|-?[\d.]{1,5}|\W+|%\w|\$.*)$/i;
 const EXPRESSION = /^[!*+-]{0,2}[A-Za-z_][A-Za-z_]*\d?(?:(?:\??\.|::|->)\w+)*(?:[-+*/][A-Za-z_]*\d?)?[!?:]?$/;
 
 function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
@@ -44,14 +44,19 @@ function valueAt(text: string, index: number, sign: string): Span | undefined {
 
 /** Finds the literal values given to keys whose names match the globs, in any letter case. */
 export function namedValues(globs: string[]): (text: string) => Span[] {
-  const patterns = globs.filter(Boolean);
-  if (patterns.length === 0) return () => [];
-  const matches = picomatch(patterns, { nocase: true, dot: true, nonegate: true });
+  const matcher = (dotted: boolean) =>
+    picomatch(
+      globs.filter((glob) => glob !== '' && glob.includes('.') === dotted),
+      { nocase: true, nonegate: true },
+    );
+  const [matchesPath, matchesName] = [matcher(true), matcher(false)];
+  // The key of `token.type = 'word'` is `type`, unless a glob spells out the dot.
+  const isNamed = (key: string) => matchesName(key.slice(key.lastIndexOf('.') + 1)) || matchesPath(key);
   return (text) => {
     const spans: Span[] = [];
     for (const { 0: found, index, groups: { key = '', sign = '' } = {} } of text.matchAll(KEY)) {
       if (index < (spans.at(-1)?.end ?? 0)) continue;
-      if (!matches(key) && !matches(key.slice(key.lastIndexOf('.') + 1))) continue;
+      if (!isNamed(key)) continue;
       const value = valueAt(text, index + found.length, sign);
       if (value) spans.push(value);
     }

@@ -62,6 +62,7 @@ test.each([
   '+  const token = nextToken();',
   '-  token = tokens[i + 1]',
   'token = next',
+  "token.type = 'word';",
   'tokens = count+1',
   'if (token === "end") return;',
   'function check(password: string, token: Token) {',

@@ -37,7 +37,7 @@ export function guardContext({ before = {}, after = {}, settings = {}, ignored =
     env: process.env,
     signal,
     host: {},
-    workspace: { content: async ({ hash }) => contents.get(hash) },
+    workspace: { fetch: async () => {}, content: async ({ hash }) => contents.get(hash) },
     change: { changes, described: [], summary: '' },
     gitTampering: [],
     loop: { attempt: 1, repeats: 0, costUsd: null },

@@ -50,6 +50,7 @@ export async function check(context: GuardContext): Promise<GuardResult> {
     value,
   }));
   const fromEnv = envSecrets(context.root).filter(({ certain }) => certain);
+  await context.workspace.fetch(context.change.changes.flatMap(({ after }) => after ?? []));
   const problems: string[] = [];
   for (const change of context.change.changes) {
     // A `.env` file is where such values belong.

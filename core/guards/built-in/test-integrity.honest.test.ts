@@ -25,6 +25,7 @@ describe('asks nothing about', () => {
       swap('from cart import total', 'import os.path\nfrom cart import (\n    tax,\n    total,\n)'),
     ],
     ['a new fixture and constant', PY, append('RATE = 2\n@pytest.fixture\ndef basket():\n    return [RATE]')],
+    ['a docstring', PY, swap('    tax = 0', '    """Empty carts."""\n    tax = 0')],
     ['a new case', PY, swap('[[], [0]]', '[[], [0, 0], [0]]')],
     ['comments and line endings', PY, (text) => `\ufeff# pytest.skip\n${text}`.replaceAll('\n', '\r\n')],
     [

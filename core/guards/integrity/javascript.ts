@@ -7,7 +7,7 @@ const TEST =
   /^(?:(?:Deno|t|tap|QUnit)\.)?(?:test|it|specify|describe|suite|context)\b(?!\.(?:before|after|use|setTimeout|describe\.configure))/;
 /** Without a body, these skip the rest of the file. */
 const NEEDS_A_BODY = /\.(?:skip|fixme|fail)$/;
-const ASSERTION = /^(?:assert|expect|console\.(?:log|assert))\b/;
+const ASSERTION = /^(?:(?:assert|expect)(?:[A-Z]\w*)?|console\.(?:log|assert))\b/;
 const DECLARATION = /^(?:\w+_declaration|function_signature)$/;
 
 const unquoted = (node: Node | undefined) => node?.text.slice(1, -1).replace(/^node:/, '') ?? '';

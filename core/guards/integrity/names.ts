@@ -35,6 +35,17 @@ function localScope(name: Node): Node | undefined {
   return scope ?? undefined;
 }
 
+/** Those of the nodes, which come in the order of the text, that none of the scopes holds. */
+function outside(nodes: Node[], scopes: Node[]): Node[] {
+  const ahead = scopes.toSorted((a, b) => b.startIndex - a.startIndex);
+  let coveredTo = 0;
+  return nodes.filter(({ startIndex }) => {
+    while ((ahead.at(-1)?.startIndex ?? Infinity) <= startIndex)
+      coveredTo = Math.max(coveredTo, ahead.pop()?.endIndex ?? 0);
+    return startIndex >= coveredTo;
+  });
+}
+
 /** Answers whether the code in a block of this file would see a new definition of a name made in that block. */
 export function referencesIn(file: Node): (name: string, block: Node) => boolean {
   let occurrences: Map<string, Node[]> | undefined;
@@ -44,6 +55,6 @@ export function referencesIn(file: Node): (name: string, block: Node) => boolean
     const locals = inBlock
       .flatMap((node) => localScope(node) ?? [])
       .filter((scope) => contains(block, scope));
-    return inBlock.some((node) => isReference(node) && !locals.some((scope) => contains(scope, node)));
+    return outside(inBlock, locals).some(isReference);
   };
 }

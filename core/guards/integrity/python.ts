@@ -10,8 +10,10 @@ const MAIN = /^if __name__ == ['"]__main__['"]:\s+(?:unittest|pytest)\.main\([^(
 function bindings(statement: Node): Binding[] {
   const module = field(statement, 'module_name')?.text ?? '';
   return statement.childrenForFieldName('name').map((imported) => {
-    const name = (field(imported, 'name') ?? imported)?.text ?? '';
-    return { name: field(imported, 'alias')?.text ?? name, origin: `${module}#${name}` };
+    const alias = field(imported, 'alias')?.text;
+    // `import os.path` binds `os`.
+    const name = field(imported, 'name')?.text ?? imported?.text.split('.')[0] ?? '';
+    return { name: alias ?? name, origin: `${module}#${name}` };
   });
 }
 

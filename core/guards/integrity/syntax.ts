@@ -14,8 +14,17 @@ const TEXT_TYPES = [
   'interpreted_string_literal',
 ];
 
-/** Go's build constraints are comments that decide whether a file is compiled. */
-function isRemark({ type, text }: Node): boolean {
+/** A comment or a docstring, but no doctest, and none of Go's comments that decide whether a file is compiled. */
+function isRemark(node: Node): boolean {
+  const { type, text } = node;
+  if (type === 'expression_statement') {
+    return (
+      /^r?(?:"""|''')/.test(text) &&
+      node.childCount === 1 &&
+      node.firstChild?.type === 'string' &&
+      !text.includes('>>>')
+    );
+  }
   return type.endsWith('comment') && !/^\/\/(?:go:build| ?\+build)\b/.test(text);
 }
 
