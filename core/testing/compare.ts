@@ -3,6 +3,8 @@ import type { Failure, TestComparison, TestRun } from './types';
 
 /** These may print nothing at all when they pass, as `mvn -q` does. */
 const QUIET_ON_SUCCESS = /generic|maven|junit-xml/;
+/** Tells a file that gave no tests at all from one whose tests ran before its tear-down failed. */
+const NEVER_LOADED = /import|module|syntax|resolve/i;
 const NAMES_SHOWN = 5;
 
 /** One run, arranged for looking tests up. */
@@ -89,7 +91,9 @@ function breakage(before: Side, after: Side): { broken: string[]; unsure: boolea
   if (before.run.status !== 'empty' && !before.run.cutShort) {
     broken.push(...new Set(newLoads.filter((file) => !unloaded.includes(file))));
   }
-  const unnamedFailures = (after.run.counts?.failed ?? 0) > 0 && after.run.failures.length === 0;
+  const unnamedFailures =
+    after.run.failures.some(({ kind }) => kind === 'crash') &&
+    after.run.fingerprint !== before.run.fingerprint;
   // A test that an early stop kept from running may have been a passing one.
   const wasHidden = before.run.cutShort && before.ran !== undefined && before.ran > 0 && fresh.length > 0;
   return { broken, unsure: suspects.length > 0 || newLoads.length > 0 || unnamedFailures || wasHidden };
@@ -137,7 +141,9 @@ function vanishedByTotals(before: Side, after: Side, unproven: string[]): string
   if (inDoubt && after.ran < before.ran) {
     return `Fewer tests run (${after.ran}, from ${before.ran}), and nothing shows that those that failed now pass${names}.`;
   }
-  const files = [...before.unloaded.values()].map(({ test }) => test).filter(isTestFile);
+  const files = [...before.unloaded.values()]
+    .filter(({ test, assertion }) => isTestFile(test) && NEVER_LOADED.test(assertion))
+    .map(({ test }) => test);
   const loadsNow = files.length > 0 && after.unloaded.size === 0 && !before.run.runner.includes('tsc');
   if (loadsNow && after.ran <= before.ran)
     return `A test file that failed to load now adds no test: ${listOf(files)}.`;

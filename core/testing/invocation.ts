@@ -27,8 +27,8 @@ export function invocationOf(root: string, given: string, inherited: NodeJS.Proc
   const [, client = '', name = '', args = ''] = PACKAGE_SCRIPT.exec(given.trim()) ?? [];
   const script = scriptOf(root, name === 't' ? 'test' : name);
   const bails = BAILS.test(`${given} ${script}`);
-  // Without -v, Go shows nothing of a test that is skipped or gone.
-  const command = withoutWatch(given).replace(/^go test\b(?!.* -(?:v|json)\b)/, 'go test -v');
+
+  const command = showingEveryTest(withoutWatch(given));
   if (withoutWatch(script) === script) return { command, env, bails };
 
   // A flag inside a script cannot be taken back from outside, so the script's own text is run, with its hooks.
@@ -37,6 +37,13 @@ export function invocationOf(root: string, given: string, inherited: NodeJS.Proc
   env[path] = [join(root, 'node_modules', '.bin'), env[path]].join(delimiter);
   const once = withoutWatch(script + args.replace(/^ +-- /, ' '));
   return { command: [...hook('pre'), once, ...hook('post')].join(' && '), env, bails };
+}
+
+/** By default Go shows nothing of a test that is skipped or gone, and cargo stops at the first binary that fails. */
+function showingEveryTest(command: string): string {
+  return command
+    .replace(/(^|&& )go test(?= |$)(?!.* -(?:v|json|C)\b)/, '$1go test -v')
+    .replace(/(^|&& )cargo test(?= |$)(?!.* --no-fail-fast)/, '$1cargo test --no-fail-fast');
 }
 
 function withoutWatch(command: string): string {

@@ -4,10 +4,11 @@ import { globSync } from 'tinyglobby';
 import { BoundedText } from '../process/bounded';
 import { type ShellResult, runShell } from '../process/shell';
 import { dropStaleCaches } from './caches';
+import { type Reading, fingerprintOf } from './conclude';
 import { invocationOf } from './invocation';
-import { OutputReader, type Reading, fingerprintOf } from './read';
+import { OutputReader } from './read';
 import { locate, sourceIdentifier } from './sources';
-import type { TestRun } from './types';
+import type { TestReading, TestRun } from './types';
 
 export interface TestOptions {
   root: string;
@@ -45,7 +46,9 @@ export async function runTests(options: TestOptions): Promise<TestRun> {
   const oldReports = reportsIn(root, report);
   const reader = new OutputReader([root, realpathSync.native(root)]);
   const kept = new BoundedText();
+  let lastOutput = 0;
   const onOutput = (chunk: string) => {
+    lastOutput = performance.now();
     reader.push(chunk);
     kept.push(chunk.replace(GO_CHATTER, ''));
   };
@@ -59,8 +62,9 @@ export async function runTests(options: TestOptions): Promise<TestRun> {
   }
   await locate(root, reader.failures());
   const { exitCode, timedOut } = result;
-  const interrupted = timedOut ? `The tests did not end within ${timeoutMs / 1000} seconds.` : undefined;
-  const reading = reader.finish({ failed: exitCode !== 0, interrupted, identify: sourceIdentifier(root) });
+  const message = `The tests did not end within ${timeoutMs / 1000} seconds.`;
+  const timeOut = timedOut ? { message, stillPrinting: lastOutput - started > 0.75 * timeoutMs } : undefined;
+  const reading = reader.finish({ failed: exitCode !== 0, timeOut, identify: sourceIdentifier(root) });
   const output = stripVTControlCharacters(kept.toString() || result.output);
   const status = statusOf({ ...result, output }, reading);
   return { ...settled(reading, { exitCode, bails }), status, exitCode, timedOut, output, ms };
@@ -88,7 +92,7 @@ function statusOf(
 }
 
 /** The reading, corrected by what the exit code and the command add to it. */
-function settled({ foundNoTests: _, ...reading }: Reading, run: { exitCode: number | null; bails: boolean }) {
+function settled(reading: Reading, run: { exitCode: number | null; bails: boolean }): TestReading {
   if (run.exitCode === 0) {
     // Words such as "fail" in a passing run are only words, unless a known runner's own totals agree.
     const stillFailing = reading.runner !== 'generic' && !!reading.counts?.failed;

@@ -46,7 +46,7 @@ export function sourceIdentifier(root: string): (failure: Failure) => string {
     const places = locations.map(({ file, line }) => {
       const lines = linesOf(file);
       const statement = lines[line - 1]?.trim() ?? '';
-      if (kind === 'test' && (isTestFile(file) || isAssertion(statement))) return statement;
+      if (kind !== 'load' && (isTestFile(file) || isAssertion(statement))) return statement;
       // In the code under test, only the function counts: rewriting a line that still throws is no progress.
       return DEFINITION.exec(lines.slice(0, line).findLast((text) => DEFINITION.test(text)) ?? '')?.[1];
     });

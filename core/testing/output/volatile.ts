@@ -28,6 +28,7 @@ const NEVER_MEANT: Noise[] = [
   noise(/0x/, String.raw`(\bat |#<[\w:]{1,80}:|[A-Z]\()0x[\da-fA-F]{6,16}\b`),
   noise(/0x/, String.raw`()\b0x(?:c0[\da-f]{8}|(?:0000)?(?:7f|55|56)[\da-f]{10})\b`),
   noise(/@/, String.raw`(\b[A-Z][\w$]{0,80};?@|\[[A-Z]@)[\da-f]{5,8}\b(?![.@-]\w)`),
+  noise(/gw\d/, String.raw`(\[gw|worker 'gw)\d+`),
   noise(/ id='/, String.raw`( id=')\d{8,16}(?='>)`),
   noise(/:\d{5}/, String.raw`((?:localhost|127\.0\.0\.1|0\.0\.0\.0|::1?\]?):)${EPHEMERAL_PORT}`),
 ];
@@ -90,6 +91,7 @@ const SHAPED: Noise[] = [
     (hex) => isPatterned(hex.replace(/^0x0*/, '')) || hex.length === 18,
   ),
   noise(/\.\d\d/, String.raw`()(?<![\w.])\d{1,9}\.\d{2,20}${UNIT}`),
+  noise(/\d{14}/, String.raw`()(?<!\d)20\d\d[01]\d[0-3]\d[0-2]\d{5,8}(?!\d)`, '', isPatterned),
   noise(/node:\d|==\d/, String.raw`(\(node:|^==)\d+`),
 ];
 

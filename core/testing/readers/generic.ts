@@ -1,102 +1,84 @@
 import { Digest } from '../output/digest';
 import { Draft, exceptionIn } from '../output/draft';
-import { Tally, countOf } from '../output/tally';
+import { Tally } from '../output/tally';
 import { isValue, steadyLine } from '../output/volatile';
+import { TRAILING_TIME, Verdicts } from './verdicts';
 
-const PREFIX = String.raw`^\s*(?:\[?[\d:.TZ -]{8,32}\]? +)?`;
-const PASSED = String.raw`ok|pass(?:ed)?|good|success|[✓✔√]`;
-const FAILED = String.raw`not ok|fail(?:ed|ure)?|bad|[✗✘✖✕×]`;
-const WORD = String.raw`(?:(${PASSED})|(${FAILED})|skip(?:ped)?)`;
-const VERDICT_FIRST = new RegExp(
-  String.raw`${PREFIX}\[? *${WORD} *\]?:? +(?:\[fail\]: |- |\d+ )?([^\s\d].*)$`,
-  'i',
-);
-const VERDICT_LAST = new RegExp(String.raw`(?:\.\.\.|:) *\**${WORD}(?: +\(?[\d.]+ ?\w+\)?)?$`, 'i');
-const TOTAL_WORDS = 'tests?|checks?|specs?|examples?|runs?|cases?';
-const TOTALS = new RegExp(
-  String.raw`^\W*(?:\w+:? ){0,2}\d+ (?:(?:${TOTAL_WORDS}),|(?:\w+ )?(?:passed|failed)\b)`,
-  'i',
-);
 const ALARM = /error|fail|fatal|panic|exception|abort|denied|not found|no such|expected|^\S+:\d+:/i;
 const PLACE = /(?:^|[\s("'[])([\w.@-][\w./\\@-]{0,200}\.[a-z]{1,6})(?::|", line |:? line )(\d+)/;
+/** The start of a runtime's own report that it is dying. */
+const DEATH =
+  /Fatal Python error|^(?:\w*Error|Exception in thread|Traceback \(most|FATAL ERROR|Segmentation fault)\b/;
+const CODE_FRAME = /^(>)? *(\d+)(?: ?\||:(?: |$))(.*)/;
 
 /** Lines that say nothing about what failed. */
 const IDLE = [
-  /^[\s.*=~^_─│⎯•✘FES-]*(?:[[(] ?[\d /%]+[\])])?$/,
+  /^[\s.*=~^|_─│⎯•✘FES-]*(?:[[(][\d /%]+[\])])?$/,
   // A stack frame in the runtime or a library. Which of them show depends on the order of the tests.
-  /^\s*(?:at |❯ |› |from |File ").*(?:node:|node_modules|<anonymous>\)?$|\(index \d|site-packages|\/lib\/(?:python|ruby))/,
-  /^\s*(?:at )?(?:java\.base\/|org\.junit\.)/,
-  // The source around a failure, which moves and changes with any edit.
-  /^\s*\d+(?: ?\||:(?: |$))/,
-  /^\s*(?:Compiling|Downloading|Downloaded|Finished|Start +\d+:|Progress|Files=\d|Run options:|Randomized with|Duration\b|Time:|Total (?:Test )?time|real\s|user\s|sys\s|npm (?:notice|error A complete log))/,
+  /^(?:at |❯ |› |from |File ").*(?:node:|node_modules|<anonymous>\)?$|\(index \d|site-packages|\/lib\/(?:python|ruby))/,
+  /^(?:at )?(?:java\.base\/|org\.junit\.)/,
+  /^(?:Compiling|Downloading|Downloaded|Finished|Start +\d+:|Progress|Files=\d|Run options:|Randomized with|Duration\b|Time:|Total (?:Test )?time|(?:real|user|sys)\s+\d|npm (?:notice|error A complete log)|\[INFO\] (?:Download|Compiling|Recompiling|Nothing to compile|Changes detected))/,
 ];
-/** A test's number changes with the order of the tests. */
-const ORDINAL = /^\s*(?:\d+\) |\d+\/\d+ Test +#\d+: |\d+ - (?=\S+ \()|((?:not )?ok )\d+ )/;
-const TRAILING_TIME = /(?: +[([]?\d[\d.]* ?(?:[nµm]?s|sec)[\])]?)$/;
+/** A test's number changes with the order of the tests, and so do the marks of progress before a printed line. */
+const ORDER =
+  /^(?:\d+\) |\d+\/\d+ Test +#\d+: |\d+ - (?=\S+ \()|((?:not )?ok )\d+ |F?\.[.F]*(?![./\\])|(?:[•✘] )*• )/;
 
-/**
- * Reads the output of any runner or script. Its digest is of every line that says something, in any order, and
- * its tests and totals are those that common words reveal.
- */
+/** Reads the output of any runner or script, as the lines that say something, in any order. */
 export class Generic {
   readonly tally = new Tally('generic');
+  readonly verdicts = new Verdicts(this.tally);
   readonly everything = new Digest();
   /** Of the lines that speak of trouble alone. */
   readonly alarms = new Digest();
+  /** Of the lines from a runtime's dying words on, if there were any. */
+  death?: Digest;
   /** The best account of a failure that names no test. */
   readonly trouble = new Draft('(output)', 'crash');
-  /** A verdict came after a failure, so this runner does not stop at the first. */
-  wentOn = false;
   lastLine = '';
   private previousValue = '';
+  private pointedAt = '';
 
-  read(line: string): void {
+  read(raw: string): void {
+    const line = raw.trimStart();
     if (line === '') return;
     this.lastLine = line;
-    if (IDLE.some((pattern) => pattern.test(line))) return;
-    const bare = line.replace(ORDINAL, '$1').trim();
-    const isVerdict = this.readVerdict(bare);
-    const text = steadyLine(isVerdict ? bare.replace(TRAILING_TIME, '').replace(/\.{3,} */, '… ') : bare);
+    if (IDLE.some((pattern) => pattern.test(line)) || this.readCodeFrame(raw, line)) return;
+    const bare = line.replace(ORDER, '$1');
+    const verdict = this.verdicts.read(bare);
+    if (!verdict) this.verdicts.readListed(bare, /^\d+\) /.test(line));
+    const text = steadyLine(withoutPadding(verdict ? bare.replace(TRAILING_TIME, '').trimEnd() : bare));
     // The sides of a comparison belong together and in their order, whatever the order of the tests.
     const value = isValue(line) ? text : '';
     this.everything.include(value && this.previousValue ? `${this.previousValue}\n${text}` : text);
     this.previousValue = value;
-    if (!isVerdict && TOTALS.test(bare)) this.readTotals(bare);
-    else if (ALARM.test(bare)) this.readAlarm(bare, text, isVerdict);
-    this.readPlace(bare);
+    if (verdict === 'passed' || verdict === 'totals') return;
+
+    const dying = this.death ? 0 : text.search(DEATH);
+    if (dying >= 0) (this.death ??= new Digest()).include(text.slice(dying));
+    if (ALARM.test(bare)) this.readAlarm(bare, text, verdict !== undefined);
+    const [, file, number = ''] = (/(?::|line )\d/.test(bare) && PLACE.exec(bare)) || [];
+    if (file && this.trouble.locations.length < 10) this.trouble.frame(file, number);
+    if (file) this.pointedAt = number;
   }
 
-  private readVerdict(line: string): boolean {
-    const first = VERDICT_FIRST.exec(line);
-    const last = first ? null : VERDICT_LAST.exec(line);
-    const [, passed, failed] = first ?? last ?? [];
-    const text = first?.[3] ?? (last && line.slice(0, last.index).replace(/[ .]{1,200}$/, ''));
-    if (!text || /^(?:Result|Status|Tests?)$/i.test(text)) return false;
-    const name = text.replace(TRAILING_TIME, '').split(/: | - | \(/, 1)[0] ?? '';
-    this.wentOn ||= this.tally.drafts.length > 0;
-    if (failed) this.tally.fail(name).say(text);
-    else this.tally.note(passed ? 'passed' : 'skipped', name);
+  /** Of the source around a failure, which changes with any edit, only the line that is pointed at counts. */
+  private readCodeFrame(raw: string, line: string): boolean {
+    const [, mark, number, code = ''] = CODE_FRAME.exec(line) ?? [];
+    // At the margin, "3: got 4" is more likely a script's own message.
+    if (!number || (raw === line && !mark && !line.startsWith(`${number} |`))) return false;
+    if (mark || number === this.pointedAt) this.everything.include(code.trim());
     return true;
-  }
-
-  private readTotals(line: string): void {
-    const failed = countOf(line, '(?:tests? )?(?:failed|failures?|errors?|bad)');
-    const skipped = countOf(line, '(?:tests? )?(?:skipped|skips|pending)');
-    const total = countOf(line, `(?:${TOTAL_WORDS})(?=,)`);
-    const passed = countOf(line, '(?:tests? )?passed') || Math.max(total - failed - skipped, 0);
-    this.tally.total({ passed, failed, skipped });
   }
 
   private readAlarm(line: string, text: string, isVerdict: boolean): void {
     this.alarms.include(text);
-    if (isVerdict || this.trouble.weight > 2000) return;
+    if (isVerdict || this.trouble.weight > 4000) return;
     this.trouble.exception ??= exceptionIn(line) ?? null;
     this.trouble.say(line);
   }
+}
 
-  private readPlace(line: string): void {
-    if (this.trouble.locations.length >= 10 || !/(?::|line )\d/.test(line)) return;
-    const [, file, number = ''] = PLACE.exec(line) ?? [];
-    if (file) this.trouble.frame(file, number);
-  }
+/** Rules and leaders stretch to the terminal's width. */
+function withoutPadding(line: string): string {
+  return line.replace(/([=_.⎯─-])\1{4,} */g, '$1$1 ');
 }

@@ -40,7 +40,7 @@ class GoRun {
     const result = RESULT.exec(line);
     if (result) return this.readResult(result[1] ?? '', result[2] ?? '');
     if (/^(?:panic|fatal error): /.test(line)) return this.startPanic(line);
-    const [, file, number = '', message = ''] = COMPILER.exec(line) ?? [];
+    const [, file, number = '', message = ''] = (!this.tally.running && COMPILER.exec(line)) || [];
     if (file) {
       this.draft = this.tally.fail(file.replace(/^\.[\\/]/, ''), 'load');
       this.draft.quote(message);

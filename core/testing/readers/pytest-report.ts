@@ -3,7 +3,7 @@ import { pythonTraceback, raisedIn } from '../output/stacks';
 
 const FRAME = /^(\S[^:]*\.\w+):(\d+):(?: in (.+)| \w+)?$/;
 /** Doctests, `pytest.fail(pytrace=False)` and plugins report in plain lines, which start in no such way. */
-const TRACEBACK_START = /^(?:\s|>|E |\w+ += |ImportError while|file .*, line \d|<frozen )/;
+const TRACEBACK_START = /^(?:\s|>|E |@|def |async def |\w+ += |ImportError while|file .*, line \d|<frozen )/;
 
 /** Reads the traceback under one heading, in the long, short or native style. */
 export function report(draft: Draft): (line: string) => void {
@@ -36,7 +36,7 @@ export function report(draft: Draft): (line: string) => void {
       draft.statement(line, source.file);
       source.follows = false;
     } else if (line.startsWith('>')) source.statement = line.slice(1);
-    else if (!source.statement) source.name ||= /^ {4}(?:async )?def (\w+)/.exec(line)?.[1] ?? '';
+    else if (!source.statement) source.name ||= /^(?: {4})?(?:async )?def (\w+)/.exec(line)?.[1] ?? '';
   };
 }
 

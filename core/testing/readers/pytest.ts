@@ -6,7 +6,8 @@ const SECTION = /^=+ (.+) =+$/;
 const TOTALS = /^(?:=+ )?((?:\d+ [a-z]+(?: [a-z]+)?,? )+|no tests ran )in \d[\d.]*(?:s| seconds)\b/;
 const HEADING = /^_+ (?!_ )(.+) _+$/;
 const STAGE = /^ERROR (collecting|at setup of|at teardown of) (.+)$/;
-const VERDICT_FIRST = /^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(PASSED|SKIPPED|XFAIL|XPASS) (\S+::.+?)(?: - .*)?$/;
+const VERDICT_FIRST =
+  /^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(PASSED|SKIPPED|XFAIL|XPASS) (\S+::[^\s[]+(?:\[.*?\](?= |$))?)/;
 const VERDICT_LAST = /^(\S+::.+?) (?:<- \S+ )?(PASSED|SKIPPED|XFAIL|XPASS)\b/;
 const SUMMARY = /^(FAILED|ERROR) ([^\s[]+(?:\[.*?\])?)(?: - (.*))?$/;
 
@@ -108,7 +109,9 @@ class Session {
     if (stage === 'at teardown of') this.teardownErrors++;
     const draft = this.tally.fail(name, stage === 'collecting' ? 'load' : 'test');
     const key = `${stage ? 'ERROR' : 'FAILED'} ${draft.test}`;
-    if (!this.tally.overflowed) this.unnamed.set(key, this.unnamed.get(key)?.concat(draft) ?? [draft]);
+    if (this.tally.overflowed) return draft;
+    if (!this.unnamed.has(key)) this.unnamed.set(key, []);
+    this.unnamed.get(key)?.push(draft);
     return draft;
   }
 
@@ -128,10 +131,12 @@ class Session {
       return this.body?.(line);
     }
     const heading = id.replace(/^.*?::/, '').replace(/^[^[]*/, (path) => path.replaceAll('::', '.'));
+    // xdist heads the report of a worker that crashed with the file alone.
     const known =
-      (
-        this.unnamed.get(`${verdict} ${heading}`) ?? this.unnamed.get(`${verdict} [doctest] ${heading}`)
-      )?.shift() ?? (verdict === 'FAILED' ? this.oneLiners.shift() : undefined);
+      [heading, `[doctest] ${heading}`, id.replace(/::.*/, '')]
+        .map((name) => this.unnamed.get(`${verdict} ${name}`))
+        .find((drafts) => drafts?.length)
+        ?.shift() ?? (verdict === 'FAILED' ? this.oneLiners.shift() : undefined);
     const draft = known ?? this.tally.fail(id, id.includes('::') ? 'test' : 'load');
     draft.test = id;
     this.body = undefined;

@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import type { Draft } from './output/draft';
+import { type Tally, sumOf } from './output/tally';
+import type { Generic } from './readers/generic';
+import type { Failure, TestReading } from './types';
+
+/** What is known about a run apart from its output. */
+export interface Circumstances {
+  /** Whether the command failed. A saved output does not say. */
+  failed?: boolean;
+  /** The command ran out of time. How much one that was `stillPrinting` had printed by then is chance. */
+  timeOut?: { message: string; stillPrinting: boolean };
+  /** More that identifies a failure, from the files that it points to. */
+  identify?: (failure: Failure) => string;
+}
+
+export type Reading = TestReading & { foundNoTests: boolean };
+
+/** Puts together what the readers that recognised the output found. With none, the generic reader speaks. */
+export function conclude(known: Tally[], generic: Generic, circumstances: Circumstances): Reading {
+  const isGeneric = known.length === 0;
+  const tallies = isGeneric ? [generic.tally] : known;
+  const failures = tallies.flatMap(({ drafts }) => drafts.map((draft) => draft.toFailure()));
+  const counts = sumOf(tallies.map((tally) => tally.counts));
+  const foundNoTests =
+    tallies.some((tally) => tally.foundNoTests) && !counts?.passed && failures.length === 0;
+  const unfinished = known.some((tally) => tally.running);
+  const soundsFailed = isGeneric && !counts && !generic.trouble.isSilent;
+  const failed = circumstances.failed ?? (unfinished || soundsFailed || !!counts?.failed);
+  const onlyTests = failures.every(({ kind }) => kind === 'test');
+  const brokeOff = unfinished && onlyTests && !known.some((tally) => tally.stopped);
+  const unexplained = failed && !foundNoTests && (failures.length === 0 || brokeOff);
+  const { timeOut } = circumstances;
+
+  if (isGeneric) for (const failure of failures) Object.assign(failure, detailsOf(failure, generic));
+  const crashed = failures.some(({ kind }) => kind === 'crash');
+  if (unexplained || timeOut) failures.push(unnamedFailure(generic, timeOut?.message));
+  const mayHaveStopped = isGeneric
+    ? failures.length > 0 && !generic.verdicts.wentOn
+    : unexplained && !counts?.failed;
+  const cutShort =
+    !!timeOut ||
+    unfinished ||
+    crashed ||
+    mayHaveStopped ||
+    tallies.some((tally) => tally.stopped || tally.overflowed);
+
+  const runner = tallies.map((tally) => tally.runner).join('+');
+  const identify = (draft: Draft) => circumstances.identify?.(draft.toFailure()) ?? '';
+  const parts = known.map((tally) => tally.digest(identify));
+  const needsOutput =
+    unexplained || crashed || known.some(({ drafts }) => drafts.some((draft) => draft.unexplained));
+  if (timeOut) parts.push('time-out', timeOut.stillPrinting ? '' : wholeOutput(generic));
+  else if (isGeneric) parts.push(generic.everything.toString(), identify(generic.trouble));
+  else if (needsOutput) parts.push((unfinished && generic.death?.toString()) || wholeOutput(generic));
+  else if (failures.length === 0) parts.push(generic.alarms.toString(), JSON.stringify(counts));
+  return {
+    runner,
+    fingerprint: fingerprintOf([runner, ...parts]),
+    failures,
+    passed: tallies.flatMap((tally) => tally.passed),
+    skipped: tallies.flatMap((tally) => tally.skipped),
+    counts,
+    complete: !cutShort && failures.every(({ kind }) => kind !== 'load'),
+    cutShort,
+    foundNoTests,
+  };
+}
+
+export function fingerprintOf(parts: string[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
+}
+
+/** A closing row of dots may be all that says how far a run got. */
+function wholeOutput({ everything, lastLine }: Generic): string {
+  return `${everything.toString()} ${/^[.FEsx]+$/.test(lastLine) ? lastLine : ''}`;
+}
+
+/** Unknown output does not say which message belongs to which test, unless there is only one. */
+function detailsOf({ assertion }: Failure, { trouble, tally }: Generic): Partial<Failure> {
+  const told = trouble.toFailure();
+  if (tally.drafts.length > 1) return { locations: told.locations };
+  return { locations: told.locations, exception: told.exception, assertion: told.assertion || assertion };
+}
+
+function unnamedFailure({ trouble, lastLine }: Generic, message: string | undefined): Failure {
+  const failure = trouble.toFailure();
+  return { ...failure, assertion: message ?? (failure.assertion || lastLine) };
+}

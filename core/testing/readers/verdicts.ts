@@ -1,0 +1,79 @@
+import { type Tally, countOf } from '../output/tally';
+
+const CLOCK = String.raw`(?:\[?[\d:.TZ -]{8,32}\]? +)?`;
+const WORD = String.raw`(?:(ok|pass(?:ed)?|good|success|[✓✔√])|(not ok|fail(?:ed|ure)?|bad|[✗✘✖✕×])|skip(?:ped)?)`;
+const VERDICT_FIRST = new RegExp(
+  String.raw`^${CLOCK}\[? ?${WORD} ?\]?:? +(?:\[fail\]: |- |\d+ )?([\w"'].*)$`,
+  'i',
+);
+const VERDICT_LAST = new RegExp(String.raw`[ *.]${WORD}(?: {1,9}\(?[\d.]+ ?\w+\)?)?$`, 'i');
+const NOT_A_NAME = /^(?:\d|(?:all |some )?(?:result|status|build|tests?|checks?)(?::|$))/i;
+const UNITS = 'tests?|checks?|specs?|examples?|runs?|cases?';
+const TOTALS = new RegExp(
+  String.raw`^\W{0,80}(?:\w+: +|ran |executed |\d+% tests passed, )?\d+ (?:(?:${UNITS})(?:,|$| run\b)|(?:\w+ )?(?:passed|failed)\b)`,
+  'i',
+);
+const NO_TESTS = /^\W{0,80}no (?:tests?|specs?|examples?) (?:were )?(?:found|ran|run|to run|executed)\W*$/i;
+export const TRAILING_TIME = / [([]?\d[\d.]{0,20} ?(?:[nµm]?s|sec)[\])]?$/;
+
+/** Finds tests and totals in an unknown runner's output, by the words that most runners use. */
+export class Verdicts {
+  /** The runner went on after a failure, or got as far as its totals. */
+  wentOn = false;
+  /** Under a heading such as "Failures:", each numbered line starts one. */
+  private list?: 'failures' | 'name follows' | 'others';
+  private failedAlone = 0;
+
+  constructor(private readonly tally: Tally) {}
+
+  /** Says what the line is, if it is one of these. */
+  read(line: string): 'passed' | 'verdict' | 'totals' | undefined {
+    if (TOTALS.test(line)) return this.readTotals(line);
+    if (NO_TESTS.test(line)) this.tally.noTests();
+    const first = VERDICT_FIRST.exec(line);
+    const last = first ? null : VERDICT_LAST.exec(line);
+    const text = first?.[3] ?? (last && line.slice(0, last.index).replace(/[ .*:]{1,200}$/, ''));
+    if (!text || NOT_A_NAME.test(text)) return undefined;
+    const [, passed, failed] = first ?? last ?? [];
+    const name = text.replace(TRAILING_TIME, '').split(/: | - | \(/, 1)[0] ?? '';
+    this.wentOn ||= this.tally.drafts.length > 0;
+    if (failed) this.tally.fail(name.replace(/^"(.*)"$/, '$1')).say(text);
+    else this.tally.note(passed ? 'passed' : 'skipped', name);
+    return passed ? 'passed' : 'verdict';
+  }
+
+  /** Reads a line that may belong to a numbered list of failures. */
+  readListed(line: string, isNumbered: boolean): void {
+    if (this.list === 'name follows') {
+      this.tally.fail(line.replace(/(?: \[.*\])?:$/, ''));
+      this.list = 'failures';
+    } else if (isNumbered && /^(?:Failure|Error):$/.test(line)) this.list = 'name follows';
+    else if (/^(?:Failures|There (?:was|were) \d+ (?:failure|error)s?):$/.test(line)) this.list = 'failures';
+    else if (/^(?:Pending|Skipped):/.test(line)) this.list = 'others';
+    else if (isNumbered && this.list === 'failures') this.tally.fail(line);
+  }
+
+  private readTotals(line: string): 'totals' {
+    const failed = countOf(line, '(?:tests? )?(?:failed|failures?|errors?|bad)');
+    const skipped = countOf(line, '(?:tests? )?(?:skipped|skips|pending)');
+    const total = new RegExp(`(?<!\\d)(\\d+) (?:${UNITS})(?:,|$| run\\b)|out of (\\d+)`, 'i').exec(line);
+    this.wentOn = true;
+    if (total) {
+      this.tally.total({
+        passed: Math.max(Number(total[1] ?? total[2]) - failed - skipped, 0),
+        failed,
+        skipped,
+      });
+    } else if (/\d (?:\w+ )?passed/i.test(line)) {
+      this.tally.total({
+        passed: countOf(line, '(?:\\w+ )?passed'),
+        failed: failed + this.failedAlone,
+        skipped,
+      });
+      this.failedAlone = 0;
+    } else if (this.tally.counts) this.tally.total({ failed });
+    // "2 failed" alone does not say how many ran, and so is no total yet.
+    else this.failedAlone += failed;
+    return 'totals';
+  }
+}
