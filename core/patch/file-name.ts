@@ -5,12 +5,17 @@ export interface FileName {
   path: string;
   /** The words around the name say that the whole file follows. */
   declared: boolean;
+  /** They say at least that this is a file's name, and not, say, a method's. */
+  labelled?: boolean;
 }
 
 const MAX_LINE = 1000;
 const LABEL = /^((?:(?:whole|full|complete|entire|new|updated) )?(?:file ?(?:name|path)?|path))\s*:\s*/i;
-const DECLARES = /\b(?:whole|full|complete|entire|new file|create)\b/i;
-const PRESENTS = /\b(?:updated|corrected|fixed|rewritten|revised|new version)\b/i;
+const DECLARES = /\b(?:whole|full|complete|entire)\b/i;
+/** "The complete file" declares one. "The complete fix for" does not. */
+const DECLARES_A_FILE = /\b(?:whole|full|complete|entire),? (?:\w+ed |new )?(?:file|contents?|version|``)/i;
+const CREATES = /\b(?:new file|create)\b/i;
+const PRESENTS = /\b(?:updated|complete|full|corrected|fixed|rewritten|revised|new version)\b/i;
 const SPEAKS_OF_A_PART =
   /\b(?:function|method|class|part|section|snippet|excerpt|lines?|block|example|output|error|current|original|in|to)\b/i;
 const NO_EXTENSION = /^(?:\w*[a-z]file|[A-Z]{4,})$/;
@@ -38,7 +43,13 @@ export function nameAlone(line: string): FileName | undefined {
   const path = quoted ?? bare;
   if (SPEAKS_OF_A_PART.test(note)) return undefined;
   const named = label ? path !== '' : looksLikePath(quoted?.replaceAll(' ', '_') ?? path);
-  return named ? { path, declared: DECLARES.test(`${label} ${note}`) } : undefined;
+  return named
+    ? {
+        path,
+        declared: DECLARES.test(`${label} ${note}`),
+        labelled: label !== undefined || CREATES.test(note),
+      }
+    : undefined;
 }
 
 /** A comment that is nothing but a name: `// src/a.ts`, `# File: a.py`. */
@@ -76,6 +87,6 @@ export function namePresented(line: string): FileName | undefined {
   if (path === undefined) return undefined;
   const words = decoded(sentence).replace(path, '');
   if (SPEAKS_OF_A_PART.test(words)) return undefined;
-  const declared = DECLARES.test(words);
-  return declared || PRESENTS.test(words) ? { path, declared } : undefined;
+  const [declared, labelled] = [DECLARES_A_FILE.test(words), CREATES.test(words)];
+  return declared || labelled || PRESENTS.test(words) ? { path, declared, labelled } : undefined;
 }

@@ -72,7 +72,14 @@ export function wholeFileOf(above: string, fence: Fence, body: string[]): WholeF
     throw new Refusal(`${name.path}: the diff has no \`@@\` line, so its place in the file is unknown.`);
   }
   const content = (named ? body : rest).map((line) => `${line}\n`).join('');
-  return { kind: 'whole', path: name.path, content, declared, comment: commented && `${first}\n` };
+  return {
+    kind: 'whole',
+    path: name.path,
+    content,
+    declared,
+    labelled: name.labelled,
+    comment: commented && `${first}\n`,
+  };
 }
 
 /** Whether the fence that seems to close a file at `end` may instead open a code block inside it. */

@@ -1,4 +1,5 @@
 import { Refusal } from '../faults';
+import { isBlank } from './bytes';
 import type { Hunk, Read, Reply } from './types';
 
 const RANGES = /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
@@ -50,7 +51,7 @@ function evidentEnd(lines: string[], start: number, fenced: boolean): number {
   const prose = run.findIndex(
     (line, at) => !fenced && at > lastChange && isEmpty(run[at - 1]) && isMarkdown(line),
   );
-  return start + (prose < 0 ? run : run.slice(0, prose)).findLastIndex((line) => !isEmpty(line)) + 1;
+  return start + (prose < 0 ? run : run.slice(0, prose)).findLastIndex((line) => !isBlank(line)) + 1;
 }
 
 /** Changed lines below a line that broke the hunk off: applying only those above it would be half an edit. */

@@ -29,6 +29,9 @@ export function readReply(text: string | Uint8Array, complete: boolean): ReadRep
   if (/^(?:\xff\xfe|\xfe\xff|[^\0]?\0[^\0]\0)/.test(raw)) {
     return { patches: [], prose: '', flaw: 'The patch is UTF-16 or binary. Save it as UTF-8.' };
   }
+  if (raw.includes('\r') && !raw.includes('\n')) {
+    return { patches: [], prose: '', flaw: "The patch's lines end in CR alone. Save it with LF or CRLF." };
+  }
   const content = raw.startsWith(BOM) ? raw.slice(BOM.length) : raw;
   // Where even the markers end in CRLF, that is how the patch was saved, and says nothing about the files.
   const lines = content.split(isAllCrlf(content) ? '\r\n' : '\n');

@@ -16,11 +16,7 @@ export function rewritten(file: WholeFile, old: string | null): string {
   const keepsComment = old?.replace(BOM, '').startsWith(comment.trimEnd()) === true;
   const content = (keepsComment ? comment : '') + file.content;
   refuseElision(path, path, content, old ?? '');
-  const doubt = file.declared
-    ? undefined
-    : old === null
-      ? doubtAboutNew(file)
-      : doubtAboutRewrite(content, old);
+  const doubt = doubtAbout(file, content, old);
   if (doubt) {
     throw new Refusal(
       `${path}: the code under this name may be a snippet and not the whole file, since ${doubt}. Send search/replace blocks, or write "Whole file: ${path}" above all of it.`,
@@ -52,16 +48,21 @@ const textLines = (content: string) =>
     .filter((line) => !isBlank(line));
 const startsIndented = (lines: string[]) => /^[ \t]/.test(lines[0] ?? '');
 
-function doubtAboutNew({ path, content, comment }: WholeFile): string | undefined {
-  if (startsIndented(textLines(content))) return 'it starts indented';
-  const isSure = comment === undefined ? USUAL_NAME.test(path) : path.includes('/') || comment.includes(':');
+/** Why this may be a snippet. The reasons quote nothing from the file, which may be one that a Cog must not see. */
+function doubtAbout(file: WholeFile, content: string, old: string | null): string | undefined {
+  if (file.declared) return undefined;
+  if (startsIndented(textLines(content)) && !startsIndented(textLines(old ?? '')))
+    return 'it starts indented';
+  return old === null ? doubtAboutNew(file) : doubtAboutRewrite(content, old);
+}
+
+function doubtAboutNew({ path, comment, labelled }: WholeFile): string | undefined {
+  const isSure = labelled || (comment === undefined ? USUAL_NAME.test(path) : path.includes('/'));
   return isSure ? undefined : 'no such file exists and nothing says to create it';
 }
 
-/** The reasons quote nothing from the file, which may be one that a Cog must not see. */
 function doubtAboutRewrite(content: string, old: string): string | undefined {
   const [before, after] = [textLines(old), textLines(content)];
-  if (startsIndented(after) && !startsIndented(before)) return 'it starts indented';
   if (after.length * 2 < before.length && (before.length > 5 || after.length === 0)) {
     return `it has ${after.length} lines of text where the file has ${before.length}`;
   }

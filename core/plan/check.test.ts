@@ -26,6 +26,7 @@ describe('schema', () => {
     [plan(task('a')).slice(0, -8), /cut off/],
     ['{"tasks": [\n  // none\n]}', /no comments.*line 2, column 3/],
     ['{"tasks": [{},]}', /no comma/],
+    ['```json\n{}\n```', /Markdown fence/],
     ['Here is my plan', /not valid JSON/],
     ['[]', /expected object/],
     [plan(), /at least one task/],

@@ -60,6 +60,8 @@ function syntaxProblem(text: string, { error, offset, length }: ParseError): str
   const before = text.slice(0, offset);
   const where = `line ${before.split('\n').length}, column ${offset - before.lastIndexOf('\n')}`;
   const code = printParseErrorCode(error);
+  if (text.startsWith('```', offset))
+    return `The plan is in a Markdown fence, at ${where}. Keep only the JSON.`;
   if (code === 'InvalidCommentToken') return `JSON allows no comments, and there is one at ${where}.`;
   if (/,\s*$/.test(before.slice(-200)) && /[\]}]/.test(text.charAt(offset)))
     return `JSON allows no comma before the bracket at ${where}.`;

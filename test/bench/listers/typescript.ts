@@ -39,7 +39,7 @@ export function listTypeScript(ts, root, paths) {
       if (ts.isExportDeclaration(node)) yield* node.exportClause?.elements?.map(nameOf) ?? [];
       if (!ts.isVariableStatement(node)) continue;
       for (const { name, initializer } of node.declarationList.declarations) {
-        if (!/^require\(/.test(initializer?.getText() ?? '')) yield* bound(name);
+        if (!initializer?.getText().startsWith('require(')) yield* bound(name);
       }
     }
   }
