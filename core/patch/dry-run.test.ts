@@ -101,6 +101,10 @@ describe('refusals', () => {
     [`src/cart.js\n${block('a\n=======\n', 'b\n')}`, /ambiguous/],
     [DIFF.replaceAll('\n', '\r'), /CR alone/],
     [Buffer.from(`\ufeff${DIFF}`, 'utf16le'), /UTF-16/],
+    [
+      fence('--- /dev/null\n+++ b/a.py\n@@ -0,0 +1,3 @@\n+x = 1\n\ndef lost(): pass\n'),
+      /must start with a space/,
+    ],
     [FIX, /names no file/],
     [`src/carts.js\n${FIX}`, /no such file. Did you mean src\/cart.js\?/],
     [fence(diff(`@@ -1,3 +1,3 @@\n${HUNK}\nfunction tax(a) {\n-  return a;\n`)), /must start with a space/],

@@ -5,6 +5,7 @@ import type { Hunk, Read, Reply } from './types';
 const RANGES = /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 /** In a format-patch mail, the line above git's version. */
 const SIGNATURE = /^-- ?\n\d+\.\d+/;
+const AFTER_A_DIFF = /^(?:diff -|```|~~~|(?:commit|From) \w{40}|Index: )|SEARCH$/;
 
 export function startsHunk(line: string | undefined): boolean {
   return line !== undefined && /^@@(?:[ \r]|$)/.test(line);
@@ -54,14 +55,19 @@ function evidentEnd(lines: string[], start: number, fenced: boolean): number {
   return start + (prose < 0 ? run : run.slice(0, prose)).findLastIndex((line) => !isBlank(line)) + 1;
 }
 
-/** Changed lines below a line that broke the hunk off: applying only those above it would be half an edit. */
-function strayChange(lines: string[], end: number, fenced: boolean): boolean {
-  for (let at = end; at < lines.length; at++) {
+/** Whether something that may follow a hunk starts here: another patch, a fence or the frame of a mail or a log. */
+function isBoundary(lines: string[], at: number): boolean {
+  const line = lines[at];
+  if (line === undefined || startsHunk(line) || startsFileHeader(lines, at)) return true;
+  return AFTER_A_DIFF.test(line) || SIGNATURE.test(`${line}\n${lines[at + 1]}`);
+}
+
+/** Whether a line with no prefix broke the hunk off at `end`. Applying only what is above it would be half an edit. */
+function isBrokenOff(lines: string[], end: number, fenced: boolean, isCounted: boolean): boolean {
+  for (let at = end; !isBoundary(lines, at); at++) {
     const line = lines[at] ?? '';
-    if (startsHunk(line) || startsFileHeader(lines, at) || /^(?:diff |```|~~~|commit |Index: )/.test(line))
-      break;
-    if (SIGNATURE.test(`${line}\n${lines[at + 1]}`) || /^From \w{40}|SEARCH$/.test(line)) break;
     if (/^(?:\+|-(?!--))/.test(line) && (fenced || !isMarkdown(line))) return true;
+    if (!isCounted && !isBlank(line) && (fenced || at === end)) return true;
   }
   return false;
 }
@@ -89,7 +95,7 @@ export function readHunk(
   const end = evidentEnd(lines, counted ?? start + 1, fenced);
   const sides = sidesOf(lines.slice(start + 1, end));
 
-  if (strayChange(lines, end, fenced) || (fenced && end !== counted && /^[^-`~@d]/.test(lines[end] ?? ''))) {
+  if (isBrokenOff(lines, end, fenced, end === counted)) {
     throw refuse('every line of a hunk must start with a space, `-` or `+`, and one here does not.');
   }
   if (end === start + 1) throw refuse('it has no lines. The patch may be cut off.');

@@ -47,10 +47,8 @@ export class Resolver {
     const ids = this.tasks.map(({ id }) => id);
     for (const id of task.depends_on.filter((wanted) => !ids.includes(wanted))) {
       const others = ids.filter((other) => other !== task.id);
-      this.report(
-        task,
-        `it depends on \`${id}\`, which is no task.${didYouMean(this.maySuggest() ? nearestSymbol(id, others) : undefined)}`,
-      );
+      const nearest = this.maySuggest() ? nearestSymbol(id, others) : undefined;
+      this.report(task, `it depends on \`${id}\`, which is no task.${didYouMean(nearest)}`);
     }
     for (const file of task.creates.files) this.checkNewFile(task, file);
     for (const file of task.files) await this.checkFile(task, file);
@@ -77,12 +75,11 @@ export class Resolver {
       .split('/')
       .map((_, at, parts) => this.newFiles.get(folded(parts.slice(0, at + 1).join('/'))))
       .find((other) => other !== undefined && other !== file);
-    if (located.kind === 'flawed') this.report(task, `the path \`${file}\` ${located.flaw}`);
-    else if (located.kind === 'file')
-      this.report(task, `it creates \`${file}\`, which exists. List it under \`files\`.`);
-    else if (creator !== task) this.report(task, `it creates \`${file}\`, and so does task ${creator?.id}.`);
-    else if (clash !== undefined)
-      this.report(task, `it creates \`${file}\`, which cannot exist beside \`${clash}\`.`);
+    const refuse = (why: string) => this.report(task, `it creates \`${file}\`, ${why}`);
+    if (located.kind === 'flawed') refuse(`but the path ${located.flaw}`);
+    else if (located.kind === 'file') refuse('which exists. List it under `files`.');
+    else if (creator !== task) refuse(`and so does task ${creator?.id}.`);
+    else if (clash !== undefined) refuse(`which cannot exist beside \`${clash}\`.`);
   }
 
   /** Reports a file that will not be there for the task. `missing` is returned for one that will be created. */

@@ -100,3 +100,12 @@ test('ignored files, secrets and files outside are never selected', async () => 
   });
   expect(pathsOf(selected)).toEqual(['a.js']);
 });
+
+test('a file that is asked for is not cut to make room for its imports', async () => {
+  const padding = '// padding\n'.repeat(200);
+  const root = tempFolder({ 'a.js': `import './b.js';\n${padding}`, 'b.js': padding });
+  expect((await select(root, { files: ['a.js'], budget: 3000 }))[0]).toMatchObject({
+    path: 'a.js',
+    whole: true,
+  });
+});

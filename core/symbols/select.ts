@@ -28,6 +28,8 @@ export interface SelectedCode {
 const MAX_FILES = 20;
 const MAX_TEXT = 50_000;
 const BEST_FITS = 4;
+/** Enough to show a file's imports. */
+const HEAD_LINES = 30;
 const LINES_ABOVE = 20;
 /** In a larger project, all files are searched by words only when imports lead to nothing but tests. */
 const MANY_FILES = 10_000;
@@ -48,9 +50,9 @@ export async function selectCode(root: string, query: CodeQuery): Promise<Select
   const leads = leadsOf(root, files, { ...query, text });
   if (files.length > MANY_FILES) {
     const visits = await visit(leads);
-    if (visits.some(({ path }) => !isTestFile(path))) return fitted(visits, query.budget);
+    if (visits.some(({ path }) => !isTestFile(path))) return fitted(visits, query);
   }
-  return fitted(await visit([...leads, ...bestFits(root, files, text, leads)]), query.budget);
+  return fitted(await visit([...leads, ...bestFits(root, files, text, leads)]), query);
 }
 
 function leadsOf(root: string, files: string[], query: CodeQuery): Lead[] {
@@ -101,19 +103,22 @@ function surroundings(root: string, { path, lines: [line = 1] }: Lead): string {
   return [posix.parse(path).name, ...above.toReversed()].join('\n').slice(0, MAX_TEXT);
 }
 
-/** Each file leaves room for the next few, so that a long test file cannot crowd out the code that it tests. */
-function fitted(visits: Visit[], budget: number): SelectedCode[] {
+/**
+ * Each file leaves room for the next few, so that a long test file cannot crowd out the code that it tests. A file
+ * that was asked for by name gives way only to others that were.
+ */
+function fitted(visits: Visit[], { files, budget }: CodeQuery): SelectedCode[] {
+  const asked = new Set(files.map(tidyPath));
   const selected: SelectedCode[] = [];
   let left = budget;
   for (const [at, { path, text, spans }] of visits.entries()) {
-    const wanted = visits.slice(at + 1, at + 6).reduce((sum, next) => sum + next.text.length, 0);
+    const rivals = visits.slice(at + 1).filter((next) => asked.has(next.path) || !asked.has(path));
+    const wanted = rivals.slice(0, 5).reduce((sum, next) => sum + next.text.length, 0);
     const room = left - Math.min(wanted, Math.floor(left * (isTestFile(path) ? 0.8 : 0.65)));
     const whole = text.length <= room;
     if (!whole && at > 0 && room < MIN_ROOM) continue;
-    // With nothing singled out but its head, a file is shown from the top for as long as there is room.
-    const shown = whole
-      ? text
-      : excerpt(text, spans.length > 1 ? spans : [{ firstLine: 1, lastLine: Infinity }], room);
+    const rest = { firstLine: 1, lastLine: asked.has(path) || spans.length === 0 ? Infinity : HEAD_LINES };
+    const shown = whole ? text : excerpt(text, [...spans, rest], room);
     if (whole || shown !== '') selected.push({ path, text: shown, whole });
     left -= shown.length;
   }

@@ -1,20 +1,18 @@
 import { lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf } from '../faults';
+import { ABSENT, DENIED, unless } from '../git/disk';
 
 export const MAX_SOURCE_MB = 2;
 
 /** A text file's content. Undefined for one that is gone, unreadable, huge, binary or a symlink. */
 export function readSource(root: string, path: string): string | undefined {
-  try {
+  const bytes = unless([...ABSENT, ...DENIED], () => {
     const stats = lstatSync(join(root, path));
-    if (!stats.isFile() || stats.size > MAX_SOURCE_MB * 2 ** 20) return undefined;
-    const bytes = readFileSync(join(root, path));
-    return bytes.includes(0) ? undefined : new TextDecoder().decode(bytes);
-  } catch (error) {
-    if (codeOf(error) === undefined) throw error;
-    return undefined;
-  }
+    return stats.isFile() && stats.size <= MAX_SOURCE_MB * 2 ** 20
+      ? readFileSync(join(root, path))
+      : undefined;
+  });
+  return bytes === undefined || bytes.includes(0) ? undefined : new TextDecoder().decode(bytes);
 }
 
 /** A file's text if a Cog may see it. The caller has made sure that it is not ignored, by `listFiles`. */

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { version } from '../../package.json';
+import { isSettled, signatureOf, statIfThere } from '../git/disk';
 import { projectHome } from '../home';
 import { isManifest } from '../testing/paths';
 import { languageOf } from './languages';
@@ -29,8 +30,6 @@ interface Cache {
 const OTHER_SOURCE =
   /\.(?:c|h|cc|cpp|hpp|cs|kt|scala|swift|rb|php|dart|lua|exs?|sh|sql|vue|svelte|html|s?css|md|rst|ya?ml|toml)$/;
 const GENERATED = /\.min\.\w+$|(?:^|\/)(?:node_modules|vendor)\/|lock\.ya?ml$/;
-/** A file this fresh may change again within the same tick of the disk's clock. */
-const SETTLED_MS = 2000;
 
 const spaced = (items: string[]) => ` ${items.join(' ')} `;
 const isSurveyed = (path: string) =>
@@ -104,10 +103,8 @@ export class Survey {
 
   /** Empty when it cannot be trusted to change with the content. */
   private stampOf(path: string): string {
-    const stats = lstatSync(join(this.root, path), { throwIfNoEntry: false });
-    return stats && Date.now() - stats.ctimeMs > SETTLED_MS
-      ? `${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}`
-      : '';
+    const stats = statIfThere(join(this.root, path));
+    return stats && isSettled(stats, Date.now()) ? signatureOf(stats) : '';
   }
 
   private read(path: string, digests: Map<string, Digest>): string {

@@ -24,7 +24,6 @@ export interface Visit {
 }
 
 const AROUND = 12;
-const HEAD_LINES = 30;
 /** Leads weaken with each step. Under this weight they are dropped. */
 const MIN_WEIGHT = 0.15;
 const MAX_NEIGHBOURS = 300;
@@ -56,8 +55,7 @@ export async function* follow(root: string, modules: Modules, start: Lead[]): As
     if (source === undefined) continue;
     const outline = await outlineOf(lead.path, source);
     const spans = spansOf(lead, outline?.definitions ?? []);
-    if (text !== undefined)
-      yield { path: lead.path, text, spans: [...spans, { firstLine: 1, lastLine: HEAD_LINES }] };
+    if (text !== undefined) yield { path: lead.path, text, spans };
     if (outline) neighbours(lead, outline, namesUsed(source, spans), modules, declaredIn).forEach(add);
   }
 }
