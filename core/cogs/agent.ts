@@ -1,0 +1,30 @@
+import type { Connect, Turn } from './ask';
+import { PROMPT_TOKENS } from './tokens';
+
+/** A program that edits the tree itself. */
+export interface Agent {
+  id: string;
+  command: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  timeoutMs: number;
+}
+
+export const MAX_OUTPUT_MB = 256;
+
+/** An agent takes its prompt as one text, and minds its own model's limits. */
+export function connectAgent(run: (prompt: string, signal: AbortSignal) => Promise<Turn>): Connect {
+  return async (_question, signal) => ({
+    budget: () => PROMPT_TOKENS,
+    call: ({ system, user }) => run(`${[system, user].filter(Boolean).join('\n\n')}\n`, signal),
+  });
+}
+
+/** An agent that had to be ended may have left half an edit, so nothing of it is used. */
+export function cutOff(agent: Agent, why: 'time' | 'output', text = ''): Turn {
+  const reason =
+    why === 'time'
+      ? `The agent was ended after ${agent.timeoutMs / 1000} s (timeout_seconds).`
+      : `The agent was ended after printing ${MAX_OUTPUT_MB} MB.`;
+  return { verdict: 'truncated', reason, text, truncationChecked: false };
+}

@@ -1,0 +1,66 @@
+import { amountAt, listAt, textAt, valueAt } from '../json';
+import { billed, type Api, type Billed, type Reading } from './api';
+
+const TAKES_NO_EFFORT = /claude-(?:3|(?:haiku|sonnet)-4-5|(?:sonnet|opus)-4-(?:[01]\b|\d{8}))/;
+
+export const anthropic: Api = {
+  baseUrl: 'https://api.anthropic.com',
+  keyEnv: 'ANTHROPIC_API_KEY',
+  route: (basePath) => (basePath.endsWith('/v1') ? '/messages' : '/v1/messages'),
+  headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key ? { 'x-api-key': key } : {}) }),
+
+  body: ({ model, prompt, effort, outputTokens }) => ({
+    model,
+    system: prompt.system
+      ? [{ type: 'text', text: prompt.system, cache_control: { type: 'ephemeral' } }]
+      : undefined,
+    messages: [{ role: 'user', content: prompt.user }],
+    stream: true,
+    max_tokens: outputTokens,
+    output_config: effort && !TAKES_NO_EFFORT.test(model) ? { effort } : undefined,
+  }),
+
+  read(payload, reading) {
+    const message = valueAt(payload, 'message') ?? payload;
+    const delta = valueAt(payload, 'delta');
+    for (const block of [...listAt(message, 'content'), valueAt(payload, 'content_block'), delta]) {
+      const type = textAt(block, 'type');
+      if (type === 'text' || type === 'text_delta') reading.text += textAt(block, 'text');
+      if (type.includes('thinking')) reading.reasoned = true;
+    }
+    const ending = delta ?? message;
+    const stop = textAt(ending, 'stop_reason');
+    if (stop) reading.stops.push(stop);
+    reading.refusal ||= stop === 'refusal' ? textAt(ending, 'stop_details', 'explanation') : '';
+    readUsage(valueAt(message, 'usage'), reading);
+  },
+
+  stops: {
+    end_turn: 'ok',
+    stop_sequence: 'ok',
+    max_tokens: 'truncated',
+    model_context_window_exceeded: 'truncated',
+    refusal: 'refusal',
+    server_timeout: 'transport',
+  },
+};
+
+/** Anthropic's counts, whose `input_tokens` leaves the cache out. */
+export function anthropicUsage(usage: unknown, earlier?: Billed): Billed | undefined {
+  const earlierFresh = earlier && earlier.input - earlier.cached - (earlier.cacheWritten ?? 0);
+  const fresh = amountAt(usage, 'input_tokens') ?? earlierFresh;
+  const cached = amountAt(usage, 'cache_read_input_tokens') ?? earlier?.cached ?? 0;
+  const cacheWritten = amountAt(usage, 'cache_creation_input_tokens') ?? earlier?.cacheWritten ?? 0;
+  return billed({
+    input: fresh === undefined ? undefined : fresh + cached + cacheWritten,
+    output: amountAt(usage, 'output_tokens') ?? earlier?.output,
+    reasoning: amountAt(usage, 'output_tokens_details', 'thinking_tokens') ?? earlier?.reasoning,
+    cached,
+    cacheWritten,
+  });
+}
+
+/** A stream gives some counts at its start and others at its end. */
+function readUsage(usage: unknown, reading: Reading): void {
+  if (usage) reading.billed = anthropicUsage(usage, reading.billed);
+}

@@ -1,0 +1,45 @@
+import { runShell } from '../process/shell';
+import { cutOff, MAX_OUTPUT_MB, type Agent } from './agent';
+import { lastLines, serviceFault } from './agent-faults';
+import { readAgentOutput } from './agent-output';
+import type { Turn } from './ask';
+import { oneLine } from './errors';
+
+/** Gemini CLI exits with the HTTP status, of which POSIX keeps one byte. */
+const RATE_LIMIT_EXITS = [429, 429 % 256];
+
+/** Runs any agent that reads its prompt on stdin and edits the tree. */
+export async function runCommandAgent(agent: Agent, input: string, signal: AbortSignal): Promise<Turn> {
+  const flood = new AbortController();
+  let printed = 0;
+  const result = await runShell(agent.command, {
+    ...agent,
+    input,
+    signal: AbortSignal.any([signal, flood.signal]),
+    onOutput(chunk) {
+      printed += chunk.length;
+      if (printed > MAX_OUTPUT_MB * 2 ** 20) flood.abort();
+    },
+  }).catch((error: unknown) => (flood.signal.aborted ? undefined : Promise.reject(error)));
+  signal.throwIfAborted();
+  if (!result) return cutOff(agent, 'output');
+
+  const { text, errors, billed } = readAgentOutput(result.stdout);
+  const turn = { text, billed, truncationChecked: false };
+  if (result.timedOut) return { ...cutOff(agent, 'time', text), billed };
+  if (result.exitCode === 0) return { ...turn, verdict: 'ok' };
+
+  const lastWords = errors.length > 0 ? errors.slice(-1) : lastLines(result.output, input);
+  const said = oneLine(lastWords.join(' '));
+  if (result.notStarted) {
+    return {
+      ...turn,
+      verdict: 'request_error',
+      reason: `The agent did not start. Install it, or correct \`command\`. ${said}`,
+    };
+  }
+  const reason = `The agent exited with ${result.exitCode ?? 'a signal'}. ${said}`.trim();
+  if (RATE_LIMIT_EXITS.includes(result.exitCode ?? 0)) return { ...turn, verdict: 'transport', reason };
+  // An exit code alone decides nothing: the changes in the tree and the tests do.
+  return { ...turn, ...(serviceFault(lastWords) ?? { verdict: 'error_body', reason, next: 'answer' }) };
+}

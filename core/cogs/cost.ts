@@ -1,0 +1,14 @@
+import type { CogSettings } from '../settings/schema';
+import type { Billed } from './apis/api';
+
+/** Anthropic, the one API that reports them, bills tokens written to its cache at this multiple. */
+const CACHE_WRITE_FACTOR = 1.25;
+
+/** Dollars, by the Cog's price or else by the server's word. `null` is unknown, which is not zero. */
+export function costOf(billed: Billed | undefined, price: CogSettings['price']): number | null {
+  if (!billed) return null;
+  if (!price) return billed.usd ?? null;
+  const { input, output, cached, cacheWritten = 0 } = billed;
+  const fresh = Math.max(0, input - cached) + cacheWritten * (CACHE_WRITE_FACTOR - 1);
+  return (fresh * price.input + cached * (price.cached ?? price.input) + output * price.output) / 1e6;
+}

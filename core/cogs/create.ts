@@ -1,0 +1,38 @@
+import type { CogSettings } from '../settings/schema';
+import { connectAgent } from './agent';
+import { apiOf } from './apis/registry';
+import { askWith, timeoutMsOf, type Connect } from './ask';
+import { runCommandAgent } from './command';
+import { connectEditorModel } from './editor-model';
+import { connectModel } from './model';
+import type { Cog, CogHost } from './types';
+
+export interface CogOptions {
+  root: string;
+  host: CogHost;
+  /** How long transport faults may last before a question is given up. */
+  outageMs: number;
+  /** The environment of agents. */
+  env: NodeJS.ProcessEnv;
+}
+
+export function createCog(settings: CogSettings, options: CogOptions): Cog {
+  return {
+    id: settings.id,
+    editsTree: settings.api === undefined,
+    ask: askWith(connect(settings, options), settings, options.outageMs),
+  };
+}
+
+function connect(settings: CogSettings, { root, host, env }: CogOptions): Connect {
+  const api = apiOf(settings);
+  if (api) return connectModel(api, settings, host);
+  if (settings.api === 'vscode') return connectEditorModel(settings, host);
+  const command = settings.acp ?? settings.command ?? '';
+  const agent = { id: settings.id, command, cwd: root, env, timeoutMs: timeoutMsOf(settings) };
+  return connectAgent(async (prompt, signal) =>
+    settings.acp === undefined
+      ? runCommandAgent(agent, prompt, signal)
+      : (await import('./acp')).runAcpAgent(agent, host, prompt, signal),
+  );
+}

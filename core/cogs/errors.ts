@@ -1,0 +1,80 @@
+import { listAt, textAt, valueAt } from './json';
+
+/** What a provider's error object says. */
+export interface ProviderError {
+  message: string;
+  /** The parameter at fault, where the server names it. */
+  param: string;
+  transient: boolean;
+  /** Credit, a spending limit or a day's quota has run out, which waiting a while will not mend. */
+  exhausted: boolean;
+  overflow: boolean;
+  waitMs?: number;
+}
+
+const TRANSIENT_NAMES = new Set([
+  'api_error',
+  'deadline_exceeded',
+  'internal',
+  'internal_server_error',
+  'overloaded_error',
+  'provider_overloaded',
+  'provider_unavailable',
+  'rate_limit_error',
+  'rate_limit_exceeded',
+  'resource_exhausted',
+  'server',
+  'server_error',
+  'server_is_overloaded',
+  'service_unavailable',
+  'timeout',
+  'timeout_error',
+  'unavailable',
+  'unavailable_error',
+]);
+const EXHAUSTED = /insufficient_quota|spend_limit_reached$|PerDay/;
+const OVERFLOW =
+  /context[_ ](?:length|size|window|limit)|maximum context|(?:prompt|input) is too long|request_too_large|input token count.{0,40}exceeds|reduce the length/i;
+
+export function isTransientStatus(status: number): boolean {
+  return [408, 409, 429].includes(status) || (status >= 500 && status < 600);
+}
+
+/** A message cut down to one short line. */
+export function oneLine(text: string): string {
+  const line = text.slice(0, 4000).replace(/\s+/g, ' ').trim();
+  return line.length > 400 ? `${line.slice(0, 400)}…` : line;
+}
+
+/** Codes and types decide whether an error passes by itself. Its words do not: "quota" is said of both kinds. */
+export function readError(error: unknown): ProviderError {
+  const details = listAt(error, 'details');
+  const names = [
+    ...[valueAt(error, 'code'), valueAt(error, 'status')].map((code) =>
+      typeof code === 'number' || typeof code === 'string' ? String(code) : '',
+    ),
+    textAt(error, 'type'),
+    textAt(error, 'metadata', 'error_type'),
+    textAt(error, 'details', 'error_code'),
+    ...details.flatMap((detail) => listAt(detail, 'violations')).map((quota) => textAt(quota, 'quotaId')),
+  ];
+  const message = oneLine(textAt(error) || textAt(error, 'message') || names.join(' '));
+  const exhausted = names.some((name) => EXHAUSTED.test(name));
+  const delay = details.map((detail) => parseFloat(textAt(detail, 'retryDelay'))).find((s) => s >= 0);
+  return {
+    message,
+    param: textAt(error, 'param'),
+    transient:
+      !exhausted &&
+      names.some((name) => TRANSIENT_NAMES.has(name.toLowerCase()) || isTransientStatus(Number(name))),
+    exhausted,
+    overflow: [message, ...names].some((text) => OVERFLOW.test(text)),
+    waitMs: delay === undefined ? undefined : delay * 1000,
+  };
+}
+
+/** The error in a body or an event. `"error": null` is none. */
+export function errorIn(payload: unknown): unknown {
+  const flat = textAt(payload, 'type') === 'error' || textAt(payload, 'object') === 'error';
+  return valueAt(payload, 'error') || (flat ? payload : undefined);
+}

@@ -1,0 +1,70 @@
+import type { CogSettings } from '../settings/schema';
+import { APIS, apiOf } from './apis/registry';
+import { endpointOf, isOfficial } from './endpoint';
+import type { CogHost } from './types';
+
+/** Variables that hold a model provider's key, whether or not a Cog names them. */
+const PROVIDER_VARIABLES = [
+  ...Object.values(APIS).map((api) => api.keyEnv),
+  'ANTHROPIC_AUTH_TOKEN',
+  'AWS_BEARER_TOKEN_BEDROCK',
+  'AZURE_API_KEY',
+  'AZURE_OPENAI_API_KEY',
+  'CEREBRAS_API_KEY',
+  'CLAUDE_CODE_OAUTH_TOKEN',
+  'CODEX_API_KEY',
+  'COHERE_API_KEY',
+  'DEEPSEEK_API_KEY',
+  'FIREWORKS_API_KEY',
+  'GOOGLE_API_KEY',
+  'GOOGLE_GENERATIVE_AI_API_KEY',
+  'GROQ_API_KEY',
+  'LITELLM_API_KEY',
+  'MISTRAL_API_KEY',
+  'OLLAMA_API_KEY',
+  'OPENROUTER_API_KEY',
+  'TOGETHER_API_KEY',
+  'XAI_API_KEY',
+];
+
+/** A maker's customary variable is used only for the maker's own host: no `base_url` collects it unasked. */
+function variableOf(cog: CogSettings): string | undefined {
+  return cog.key_env ?? (isOfficial(cog) ? apiOf(cog)?.keyEnv : undefined);
+}
+
+function valueOf(variable: string | undefined): string | undefined {
+  return (variable && process.env[variable]?.trim()) || undefined;
+}
+
+export async function keyFor(cog: CogSettings, host: CogHost): Promise<string | undefined> {
+  const origin = endpointOf(cog)?.origin;
+  return valueOf(variableOf(cog)) ?? ((origin && (await host.storedKey?.(origin))?.trim()) || undefined);
+}
+
+/** What to fix, when a Cog needs a key and has none that can be sent. */
+export async function missingKey(cog: CogSettings, host: CogHost): Promise<string | undefined> {
+  const variable = variableOf(cog);
+  const key = await keyFor(cog, host);
+  if (key !== undefined) {
+    return /[^ -~]/.test(key)
+      ? `The key of Cog \`${cog.id}\` holds a line break or another character that no key has. Enter it again.`
+      : undefined;
+  }
+  if (variable === undefined) return undefined;
+  const endpoint = endpointOf(cog);
+  const orStore = host.storedKey && endpoint ? `, or store a key for ${endpoint.host} in the editor` : '';
+  return `Cog \`${cog.id}\` has no key. Set the variable ${variable}${orStore}.`;
+}
+
+/** The values of all the keys within reach, for redaction. */
+export async function keysOf(cogs: CogSettings[], host: CogHost): Promise<string[]> {
+  const used = await Promise.all(cogs.map((cog) => keyFor(cog, host)));
+  return [...new Set([...used, ...PROVIDER_VARIABLES.map(valueOf)])].filter((key) => key !== undefined);
+}
+
+/** The environment for tests and Guards, which run code that a model wrote. */
+export function withoutKeys(env: NodeJS.ProcessEnv, cogs: CogSettings[]): NodeJS.ProcessEnv {
+  // Windows ignores the case of variables' names.
+  const names = [...PROVIDER_VARIABLES, ...cogs.flatMap((cog) => cog.key_env?.toUpperCase() ?? [])];
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name.toUpperCase())));
+}

@@ -1,0 +1,89 @@
+import type { CogSettings } from '../settings/schema';
+import type { ProviderError } from './errors';
+import { PROMPT_TOKENS } from './tokens';
+import type { Purpose } from './types';
+
+/** What is known of the requests that a server takes. It grows with each rejection, and lasts for the run. */
+export interface Manners {
+  effort: boolean;
+  askForUsage: boolean;
+  limit: 'usual' | 'swapped' | 'none';
+  promptTokens: number;
+  outputTokens: number;
+  contextTokens: number;
+}
+
+/** The sizes of a request that was sent, in tokens. */
+interface Sent {
+  promptTokens: number;
+  outputTokens: number;
+}
+
+const FIRST_OUTPUT_TOKENS: Record<Purpose, number> = { repair: 4096, judge: 4096, plan: 16_384 };
+const MOST_OUTPUT_TOKENS = 65_536;
+const LEAST_OUTPUT_TOKENS = 256;
+const GROWTH = 4;
+const SHRINKAGE = 0.6;
+/** The share of the context that a prompt may fill. */
+const PROMPT_SHARE = 0.75;
+
+const LIMIT_PARAMETER = /max_?(?:completion_|output_?)?tokens/i;
+const UNSUPPORTED = /unsupported|not supported|unknown|unrecognized|unexpected|not permitted|extra/i;
+const STATED_CONTEXT = /(?:context (?:size|length|window)(?: is| of)? \(?|tokens > |tokens allowed \()(\d+)/i;
+
+export function firstManners(settings: CogSettings): Manners {
+  const contextTokens = settings.context_tokens ?? Infinity;
+  return {
+    effort: true,
+    askForUsage: true,
+    limit: 'usual',
+    promptTokens: Math.min(PROMPT_TOKENS, Math.floor(contextTokens * PROMPT_SHARE)),
+    outputTokens: settings.max_output_tokens ?? MOST_OUTPUT_TOKENS,
+    contextTokens,
+  };
+}
+
+/** The token limit for a reply: larger each time that one ran out of room, within the model's limits. */
+export function outputBudget(
+  manners: Manners,
+  purpose: Purpose,
+  promptTokens: number,
+  raises: number,
+): number {
+  const room = Math.max(LEAST_OUTPUT_TOKENS, manners.contextTokens - promptTokens);
+  return Math.min(FIRST_OUTPUT_TOKENS[purpose] * GROWTH ** raises, manners.outputTokens, room);
+}
+
+/** Manners under which a rejected request may be taken, if the error points to any. */
+export function mendManners(manners: Manners, error: ProviderError, sent: Sent): Manners | undefined {
+  const complaint = `${error.param} ${error.message}`;
+  if (error.overflow) return shrink(manners, error.message, sent);
+  if (manners.effort && /effort|reasoning|thinking|output_config/i.test(complaint)) {
+    return { ...manners, effort: false };
+  }
+  if (manners.askForUsage && /stream_options|include_usage/.test(complaint)) {
+    return { ...manners, askForUsage: false };
+  }
+  if (manners.limit === 'none' || !LIMIT_PARAMETER.test(complaint)) return undefined;
+  const stated = (error.message.match(/\b\d+\b/g) ?? [])
+    .map(Number)
+    .filter((tokens) => tokens >= LEAST_OUTPUT_TOKENS && tokens < sent.outputTokens);
+  if (stated.length > 0) return { ...manners, outputTokens: roundLimit(Math.max(...stated)) };
+  if (UNSUPPORTED.test(complaint))
+    return { ...manners, limit: manners.limit === 'usual' ? 'swapped' : 'none' };
+  const half = Math.floor(sent.outputTokens / 2);
+  return half < LEAST_OUTPUT_TOKENS ? undefined : { ...manners, outputTokens: half };
+}
+
+/** Gemini states an exclusive bound, such as 8193. */
+function roundLimit(tokens: number): number {
+  return tokens - (tokens % 2);
+}
+
+function shrink(manners: Manners, message: string, sent: Sent): Manners {
+  const stated = Number(STATED_CONTEXT.exec(message)?.[1] ?? Infinity);
+  // Some servers count the room asked for the reply against the context, so that shrinks as well.
+  const contextTokens = Math.min(stated, Math.floor((sent.promptTokens + sent.outputTokens) * SHRINKAGE));
+  const promptTokens = Math.floor(Math.min(sent.promptTokens * SHRINKAGE, contextTokens * PROMPT_SHARE));
+  return { ...manners, contextTokens, promptTokens };
+}

@@ -1,0 +1,114 @@
+import type { Api, Billed, Reading } from './apis/api';
+import { errorIn, isTransientStatus, oneLine, readError, type ProviderError } from './errors';
+import { textAt } from './json';
+import { payloadsOf, type Payloads } from './payloads';
+import type { Verdict } from './types';
+
+/** A reply as it came off the wire. */
+export interface WireReply {
+  status: number;
+  /** Names in lower case. */
+  headers: Record<string, string | undefined>;
+  body: string;
+  /** Why the body ended early, if it did: it grew past the size limit, or the connection failed. */
+  cut?: { endless: boolean; reason: string };
+}
+
+export interface Validation {
+  verdict: Verdict;
+  reason?: string;
+  /** The visible text. It is an answer only when the verdict is `ok`. */
+  text: string;
+  /** The model ran out of tokens, or spent them all on thinking, so more of them may help. */
+  wantsRoom?: boolean;
+  billed?: Billed;
+  error?: ProviderError;
+}
+
+type Finding = Omit<Validation, 'text' | 'billed'>;
+
+/** The response validator. Everything that could say "this is no answer" is read before the content is. */
+export function validate(api: Api, reply: WireReply): Validation {
+  const body = payloadsOf(reply.body);
+  const reading: Reading = { text: '', reasoned: false, stops: [], refusal: '' };
+  for (const payload of body.payloads) {
+    reading.error ||= errorIn(payload);
+    api.read(payload, reading);
+  }
+  const text = visibleText(reading.text);
+  const thought = reading.reasoned || text !== reading.text || (reading.billed?.reasoning ?? 0) > 0;
+  const finding =
+    byStatus(reply, body, reading) ??
+    byError(reading) ??
+    byRefusal(reading) ??
+    byCompleteness(reply, body, reading) ??
+    byStopReason(api, reading) ??
+    byContent(text, thought);
+  return { ...finding, text, billed: reading.billed };
+}
+
+/** Only a block that opens the text is reasoning; one that is never closed leaves no answer. */
+export function visibleText(text: string): string {
+  const tag = /^<(think|thinking)>/.exec(text.trimStart())?.[1];
+  if (tag === undefined) return text;
+  const end = text.indexOf(`</${tag}>`);
+  return end < 0 ? '' : text.slice(end + `</${tag}>`.length).trimStart();
+}
+
+export function byContent(text: string, thought: boolean): Finding {
+  if (text.trim() !== '') return { verdict: 'ok' };
+  const reason = thought ? 'The model reasoned, but gave no answer.' : 'The reply was empty.';
+  return { verdict: 'empty_content', reason, wantsRoom: thought };
+}
+
+function byStatus(
+  { status, headers, body }: WireReply,
+  parsed: Payloads,
+  reading: Reading,
+): Finding | undefined {
+  if (status === 200) return undefined;
+  const [json] = parsed.payloads;
+  const page = body.slice(0, 4000).replace(/<[^<>]*>/g, ' ');
+  const error = readError(reading.error || (textAt(json, 'message') ? json : page));
+  error.overflow ||= status === 413;
+  // OpenRouter answers 402 with a wait while a payment is on its way.
+  const passes = isTransientStatus(status) || (status === 402 && headers['retry-after'] !== undefined);
+  return {
+    verdict: passes && !error.exhausted ? 'transport' : 'request_error',
+    reason: error.message ? `HTTP ${status}: ${error.message}` : `HTTP ${status}`,
+    error,
+  };
+}
+
+function byError(reading: Reading): Finding | undefined {
+  if (!reading.error) return undefined;
+  const error = readError(reading.error);
+  const reason = `The server sent an error under status 200: ${error.message || 'no message'}`;
+  return { verdict: error.transient ? 'transport' : 'error_body', reason, error };
+}
+
+function byRefusal({ refusal }: Reading): Finding | undefined {
+  return refusal.trim() ? { verdict: 'refusal', reason: `Refused: ${oneLine(refusal)}` } : undefined;
+}
+
+function byCompleteness({ cut, body }: WireReply, parsed: Payloads, reading: Reading): Finding | undefined {
+  if (cut?.endless)
+    return { verdict: reading.text || reading.reasoned ? 'truncated' : 'transport', reason: cut.reason };
+  if (parsed.garbled) return { verdict: 'transport', reason: cut?.reason ?? 'The reply arrived damaged.' };
+  if (reading.stops.length > 0) return undefined;
+  if (cut || parsed.form === 'stream') {
+    return { verdict: 'transport', reason: cut?.reason ?? 'The stream ended before a stop reason came.' };
+  }
+  const what = parsed.form === 'json' ? 'has no stop reason' : "is not a model's reply";
+  return { verdict: 'error_body', reason: `The body ${what}: ${oneLine(body)}` };
+}
+
+function byStopReason(api: Api, { stops }: Reading): Finding | undefined {
+  for (const stop of stops) {
+    const verdict = (Object.hasOwn(api.stops, stop) && api.stops[stop]) || 'error_body';
+    if (verdict === 'ok') continue;
+    const what = verdict === 'truncated' ? 'was cut off at the token limit' : 'did not end normally';
+    return { verdict, reason: `The reply ${what} (${oneLine(stop)}).`, wantsRoom: verdict === 'truncated' };
+  }
+  return undefined;
+}

@@ -1,0 +1,26 @@
+import type { Task } from '../plan/schema';
+import type { TestRun } from '../testing/types';
+
+export interface Tried {
+  cog: string;
+  summary: string;
+  diff: string;
+  result: string;
+}
+
+/** What a Cog is to be told. */
+export interface Brief {
+  root: string;
+  goal?: string;
+  task?: Task;
+  frames: string[];
+  testCommand: string;
+  /** How the tests fail on the tree as it stands. */
+  failure?: TestRun;
+  /** About the last attempt. */
+  feedback?: string;
+  /** Earlier attempts, oldest first. */
+  tried: Tried[];
+  /** Hides the run's secrets. Without it, those known by their shape or from `.env` files are hidden. */
+  redact?: (text: string) => Promise<string>;
+}

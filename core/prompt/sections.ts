@@ -1,0 +1,89 @@
+import { bounded } from '../process/bounded';
+import type { SelectedCode } from '../symbols/select';
+import type { Failure } from '../testing/types';
+import type { Brief, Tried } from './brief';
+
+export type Redact = NonNullable<Brief['redact']>;
+
+const FAILURES_TOLD = 4;
+const ATTEMPTS_TOLD = 3;
+/** Redacting is slow on long texts, and no section takes more of one than this from each end. */
+const READ_OF_EACH_END = 20_000;
+
+/** Redacts before it shortens, since half a secret is no longer known for one. */
+async function fit(text: string, room: number, redact: Redact): Promise<string> {
+  return bounded(await redact(bounded(text, READ_OF_EACH_END)), Math.floor(room / 2));
+}
+
+export function fenced(text: string): string {
+  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}\n${text.replace(/\r?\n$/, '')}\n${fence}`;
+}
+
+export function jobSection({ goal, task }: Brief): string {
+  const created = task ? [...task.creates.files, ...task.creates.symbols.map(inFile)] : [];
+  return [
+    goal && `Goal: ${goal}`,
+    task && `Do only this step of it now: ${task.description}`,
+    created.length > 0 && `This step creates: ${created.join(', ')}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function inFile({ file, name }: { file: string; name: string }): string {
+  return `${name} in ${file}`;
+}
+
+export function codeSection(code: SelectedCode[]): string {
+  return code
+    .map(({ path, text, whole }) => `${path}${whole ? '' : ' (in part)'}\n${fenced(text)}`)
+    .join('\n\n');
+}
+
+/** The failures as the test reader understood them; the raw output only where that says too little. */
+export async function failureSection(brief: Brief, room: number, redact: Redact): Promise<string> {
+  const { failure, testCommand, goal } = brief;
+  const command = `\`${await redact(testCommand)}\``;
+  if (!failure) return `The tests are run with ${command}.`;
+  const { failures, output, timedOut } = failure;
+  const told = failures.slice(0, FAILURES_TOLD);
+  const understood = told.some(({ assertion }) => assertion !== '') && failure.complete;
+  const share = Math.floor((understood ? room : room / 3) / Math.max(told.length, 1));
+  const lines = await Promise.all(told.map((one) => fit(failureLine(one), share, redact)));
+  if (failures.length > told.length) lines.push(`- and ${failures.length - told.length} more`);
+  if (!understood && output.trim()) lines.push(fenced(await fit(output.trim(), room * 0.66, redact)));
+  const verb = timedOut ? 'does not finish' : 'fails';
+  return [`${command} ${verb}${goal ? ' as the code stands' : ''}:`, ...lines].join('\n');
+}
+
+function failureLine({ test, exception, assertion, locations: [place] }: Failure): string {
+  const where = place ? ` (${place.file}:${place.line})` : '';
+  return `- ${[test + where, exception, assertion].filter(Boolean).join(': ')}`;
+}
+
+/** The last few different attempts. The Cog has no memory, so this is all that keeps it from repeating one. */
+export async function triedSection(tried: Tried[], room: number, redact: Redact): Promise<string> {
+  const distinct = [...new Map(tried.filter(({ diff }) => diff).map((one) => [one.diff, one])).values()];
+  const told = distinct.slice(-ATTEMPTS_TOLD);
+  const share = room / ATTEMPTS_TOLD;
+  const entry = async ({ diff, result }: Tried) =>
+    `${fenced(await fit(changedLines(await fit(diff, Infinity, redact)), share * 0.7, redact))}\n` +
+    `Result: ${await fit(result, share * 0.3, redact)}`;
+  if (told.length === 0) return '';
+  return ['Already tried:', ...(await Promise.all(told.map(entry)))].join('\n');
+}
+
+/** A diff without its context, which the code shows already. */
+function changedLines(diff: string): string {
+  return diff
+    .split('\n')
+    .filter((line) => /^[-+]/.test(line) && !/^(?:--- (?:a\/|\/dev\/null)|\+\+\+ \/dev\/null)/.test(line))
+    .map((line) => line.replace(/^\+\+\+ b\//, ''))
+    .join('\n');
+}
+
+export function feedbackSection({ feedback }: Brief, room: number, redact: Redact): Promise<string> {
+  return fit(feedback ?? '', room, redact);
+}
