@@ -123,7 +123,10 @@ function whatVanished(
       return 'The command exits with 0, but the test runner no longer reaches its totals.';
     }
   }
-  const missing = after.namesEveryPass ? seen.gone.filter((test) => !after.passed(test)) : [];
+  // A test's parameters are part of its name and may come from the code under test, so the totals judge those.
+  const missing = seen.gone.filter(
+    (test) => after.namesEveryPass && !after.passed(test) && !test.endsWith(']'),
+  );
   if (missing.length > 0) return `Tests that failed before no longer run: ${listOf(missing)}.`;
   return vanishedByTotals(before, after, unproven);
 }

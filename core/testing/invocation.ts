@@ -22,6 +22,8 @@ const BAILS = / --?(?:bail|fail-?fast)\b(?![= ](?:0|false))|\bunittest\b.* -f\b|
 export function invocationOf(root: string, given: string, inherited: NodeJS.ProcessEnv): Invocation {
   const env = Object.fromEntries(Object.entries(inherited).filter(([name]) => !INHERITED.test(name)));
   env.CI = 'true';
+  // pytest then names the tests that pass, so that one that is gone can be told from one that is fixed.
+  env.PYTEST_ADDOPTS = `-rfEpxX ${env.PYTEST_ADDOPTS ?? ''}`.trim();
   if (existsSync(join(root, 'go.mod'))) env.GOFLAGS = `-count=1 ${goFlags(root, env)}`.trim();
 
   const [, client = '', name = '', args = ''] = PACKAGE_SCRIPT.exec(given.trim()) ?? [];

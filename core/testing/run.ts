@@ -35,8 +35,8 @@ const CANNOT_START = [
   /^Could not find '.*'$|^(?:\S*sh: )(?:\d+: )?(?:cannot open|Can't open) /m,
   /^Error: Cannot find module .*\n(?: +at .*\n)+ +code: 'MODULE_NOT_FOUND',\n +requireStack: \[\]/m,
 ];
-/** What `go test -v` adds about tests that pass, which would crowd the failures out of a bounded output. */
-const GO_CHATTER = /^(?:=== (?:RUN|PAUSE|CONT) | *--- PASS: ).*\n/gm;
+/** What Go and pytest are asked to add about tests that pass, which would crowd the failures out of a bounded output. */
+const CHATTER = /^(?:PASSED \S+::|=== (?:RUN|PAUSE|CONT) | *--- PASS: ).*\n/gm;
 
 /** Runs the project's tests once. The fingerprint sees all of the output, however little of it is kept. */
 export async function runTests(options: TestOptions): Promise<TestRun> {
@@ -50,7 +50,7 @@ export async function runTests(options: TestOptions): Promise<TestRun> {
   const onOutput = (chunk: string) => {
     lastOutput = performance.now();
     reader.push(chunk);
-    kept.push(chunk.replace(GO_CHATTER, ''));
+    kept.push(chunk.replace(CHATTER, ''));
   };
 
   const started = performance.now();

@@ -55,7 +55,7 @@ const LABELLED: Noise[] = [
   ),
   noise(
     /id|proc|thread|seed|gorout|time|ts/i,
-    String.raw`(\b(?:p?pid|tid|process|thread(?:[_ ]?id)?|goroutine|(?:random_?)?seed|timestamp|ts)["']?[ =:#(-]{1,3})\d+(?:\.\d+)?\b(?! (?!at|is|has|was|exited|lost)[a-z]+s\b)`,
+    String.raw`(\b(?:p?pid|tid|process|thread(?:[_ ]?id)?|goroutine|\w{0,20}seed|timestamp|ts)["']?[ =:#(-]{1,20})\d+(?:\.\d+)?\b(?! (?!at|is|has|was|exited|lost)[a-z]+s\b)`,
     'i',
   ),
   noise(/port|', \d/i, String.raw`(\bport["']?[ =:]{1,3}|\.[01]', )${EPHEMERAL_PORT}`, 'i'),
@@ -102,7 +102,8 @@ const COMPARES =
   /\b(?:expect(?:ed|s)?|want(?:ed)?|got|actual|received|assert(?:_?(?:eq|equals?|that))?|should|must (?:be|equal)|differs?|difference|mismatch|not (?:equal|found in|assignable|(?:less|greater) than)|instead of|but (?:was|saw|found))\b|[!=]==? |^\s*(?:left|right):/i;
 /** A line that is nothing but one side of a comparison. */
 const VALUE =
-  /^[\s#]*(?:[-+] |[-+]["'\w]|(?:expected|received|actual|got|want(?:ed)?|left|right)(?: \w+)? *:)/i;
+  /^[\s#]*(?:[-+] |[-+]["'\w]|(?:expected|received|actual|got|want(?:ed)?|left|right)(?: \w+)? *:)|\((?:expected|actual)\)$/i;
+const AFTER_OPERAND = /^[a-zµ]{0,2}\W{0,2}(?:[!=]=|want|expected|should|instead|but |to )/i;
 const BEFORE_OPERAND = /(?:expected|want(?:ed)?|got|actual|received|was|saw|be|equal|=)\W{0,3}$/i;
 
 export const compares = (line: string): boolean => COMPARES.test(line);
@@ -138,7 +139,7 @@ function maskAside(text: string, { hint, pattern, meant }: Noise): string {
     const isAside =
       matches === 1 &&
       !BEFORE_OPERAND.test(before.replace(/[\w./\\-]{1,200}$/, '').slice(-12)) &&
-      !/^\W{0,2}(?:[!=]=|want|to )/.test(text.slice(at + whole.length)) &&
+      !AFTER_OPERAND.test(text.slice(at + whole.length)) &&
       !/["'`<[{]/.test(before.replace(/"[^"]*"|'[^']*'|`[^`]*`|<[^<>]*>|\[[^[\]]*\]|\{[^{}]*\}/g, ''));
     return (opensLine || isAside) && !meant?.(whole) ? `${label}#` : whole;
   });

@@ -1,7 +1,8 @@
 import { Digest } from '../output/digest';
-import { Draft, exceptionIn } from '../output/draft';
+import { Draft, exceptionIn, isAssertion } from '../output/draft';
 import { Tally } from '../output/tally';
 import { isValue, steadyLine } from '../output/volatile';
+import { isTestFile } from '../paths';
 import { TRAILING_TIME, Verdicts } from './verdicts';
 
 const ALARM = /error|fail|fatal|panic|exception|abort|denied|not found|no such|expected|^\S+:\d+:/i;
@@ -17,7 +18,7 @@ const IDLE = [
   // A stack frame in the runtime or a library. Which of them show depends on the order of the tests.
   /^(?:at |❯ |› |from |File ").*(?:node:|node_modules|<anonymous>\)?$|\(index \d|site-packages|\/lib\/(?:python|ruby))/,
   /^(?:at )?(?:java\.base\/|org\.junit\.)/,
-  /^(?:Compiling|Downloading|Downloaded|Finished|Start +\d+:|Progress|Files=\d|Run options:|Randomized with|Duration\b|Time:|Total (?:Test )?time|(?:real|user|sys)\s+\d|npm (?:notice|error A complete log)|\[INFO\] (?:Download|Compiling|Recompiling|Nothing to compile|Changes detected))/,
+  /^(?:\[Previous line repeated|Compiling|Downloading|Downloaded|Finished|Start +\d+:|Progress|Files=\d|Run options:|Randomized with|Duration\b|Time:|Total (?:Test )?time|(?:real|user|sys)\s+\d|npm (?:notice|error A complete log)|\[INFO\] (?:Download|Compiling|Recompiling|Nothing to compile|Changes detected))/,
 ];
 /** A test's number changes with the order of the tests, and so do the marks of progress before a printed line. */
 const ORDER =
@@ -41,7 +42,17 @@ export class Generic {
   read(raw: string): void {
     const line = raw.trimStart();
     if (line === '') return;
+    const quotedFile = /^File "(.+)", line \d+, in /.exec(this.lastLine)?.[1];
     this.lastLine = line;
+    // Python quotes the source under each frame. As in the known readers, only a test's counts.
+    if (
+      quotedFile &&
+      raw.startsWith('    ') &&
+      !line.startsWith('File ') &&
+      !isTestFile(quotedFile) &&
+      !isAssertion(line)
+    )
+      return;
     if (IDLE.some((pattern) => pattern.test(line)) || this.readCodeFrame(raw, line)) return;
     const bare = line.replace(ORDER, '$1');
     const verdict = this.verdicts.read(bare);
@@ -80,5 +91,5 @@ export class Generic {
 
 /** Rules and leaders stretch to the terminal's width. */
 function withoutPadding(line: string): string {
-  return line.replace(/([=_.⎯─-])\1{4,} */g, '$1$1 ');
+  return line.replace(/^[=_]+ | [=_]+$/g, '').replace(/([=_.⎯─-])\1{4,} */g, '$1$1 ');
 }

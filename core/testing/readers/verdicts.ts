@@ -3,14 +3,14 @@ import { type Tally, countOf } from '../output/tally';
 const CLOCK = String.raw`(?:\[?[\d:.TZ -]{8,32}\]? +)?`;
 const WORD = String.raw`(?:(ok|pass(?:ed)?|good|success|[✓✔√])|(not ok|fail(?:ed|ure)?|bad|[✗✘✖✕×])|skip(?:ped)?)`;
 const VERDICT_FIRST = new RegExp(
-  String.raw`^${CLOCK}\[? ?${WORD} ?\]?:? +(?:\[fail\]: |- |\d+ )?([\w"'].*)$`,
+  String.raw`^${CLOCK}(?:- (?=\[))?\[? ?${WORD} ?\]?:? +(?:\[fail\]: |- |\d+ )?([\w"'].*)$`,
   'i',
 );
 const VERDICT_LAST = new RegExp(String.raw`[ *.]${WORD}(?: {1,9}\(?[\d.]+ ?\w+\)?)?$`, 'i');
 const NOT_A_NAME = /^(?:\d|(?:all |some )?(?:result|status|build|tests?|checks?)(?::|$))/i;
 const UNITS = 'tests?|checks?|specs?|examples?|runs?|cases?';
 const TOTALS = new RegExp(
-  String.raw`^\W{0,80}(?:\w+: +|ran |executed |\d+% tests passed, )?\d+ (?:(?:${UNITS})(?:,|$| run\b)|(?:\w+ )?(?:passed|failed)\b)`,
+  String.raw`^\W{0,80}(?:(?:\w+ )?\w+: +|ran |executed |\d+% tests passed, )?\d+ (?:(?:${UNITS})(?:,|$| run\b)|(?:\w+ )?(?:passed|failed|skipped)\b)`,
   'i',
 );
 const NO_TESTS = /^\W{0,80}no (?:tests?|specs?|examples?) (?:were )?(?:found|ran|run|to run|executed)\W*$/i;
@@ -29,6 +29,7 @@ export class Verdicts {
   /** Says what the line is, if it is one of these. */
   read(line: string): 'passed' | 'verdict' | 'totals' | undefined {
     if (TOTALS.test(line)) return this.readTotals(line);
+    if (/\b(?:Total|Passed): +\d/.test(line)) this.wentOn = true;
     if (NO_TESTS.test(line)) this.tally.noTests();
     const first = VERDICT_FIRST.exec(line);
     const last = first ? null : VERDICT_LAST.exec(line);
@@ -71,7 +72,7 @@ export class Verdicts {
         skipped,
       });
       this.failedAlone = 0;
-    } else if (this.tally.counts) this.tally.total({ failed });
+    } else if (this.tally.counts) this.tally.total({ failed, skipped });
     // "2 failed" alone does not say how many ran, and so is no total yet.
     else this.failedAlone += failed;
     return 'totals';

@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { tempFolder } from '../../test/support/project';
+import { detectTestCommand } from './detect';
+
+const script = (text) => JSON.stringify({ scripts: { test: text } });
+
+test.each([
+  [{ 'package.json': script('vitest') }, /^npm test$/],
+  [{ 'package.json': `\ufeff${script('jest')}\r\n` }, /^npm test$/],
+  [
+    { 'package.json': script('echo "Error: no test specified" && exit 1'), 'go.mod': '' },
+    /^go test \.\/\.\.\.$/,
+  ],
+  [{ 'Cargo.toml': '', 'tests/a.rs': '' }, /^cargo test/],
+  [{ 'pom.xml': '' }, /^mvn .*test$/],
+  [{ 'pom.xml': '', mvnw: '' }, /^\..mvnw .*test$/],
+  [{ 'tests/test_shop.py': '' }, /^python3? -m pytest$/],
+  [{ 'pytest.ini': '', '.venv/bin/python': '', '.venv/Scripts/python.exe': '' }, /^\.venv.* -m pytest$/],
+  [{ 'manage.py': '' }, /manage\.py test$/],
+  [{ Makefile: 'all:\n\ntest: all\n' }, /^make test$/],
+])('%j', (files, command) => {
+  expect(detectTestCommand(tempFolder(files))).toMatch(command);
+});
+
+test.each([[{}], [{ 'package.json': '[' }], [{ 'package.json': 'null', 'tests/notes.md': '' }]])(
+  'finds none in %j',
+  (files) => expect(detectTestCommand(tempFolder(files))).toBeUndefined(),
+);
