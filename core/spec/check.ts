@@ -1,8 +1,11 @@
 import { relative, sep } from 'node:path';
 import type { Problem, Severity, SpecFile } from './file';
 import { positionsIn } from './lines';
-import { type Lookup, problemsOf } from './rule';
+import { type Lookup, type Rule, problemsOf } from './rule';
 import { MEANING_RULES } from './rules/meaning/all';
+import { READING_RULES } from './rules/reading/all';
+
+export const RULES: readonly Rule[] = [...READING_RULES, ...MEANING_RULES];
 
 /** Everything that is wrong with a file, in the order of its text. The editor and the CLI both call this. */
 export function checkFile(file: SpecFile, lookup: Lookup): Problem[] {

@@ -15,7 +15,7 @@ export function fixOf(title: string, edit: Edit | undefined): Fix | undefined {
 }
 
 const insertion = (offset: number, text: string): Edit => ({ start: offset, end: offset, text });
-const lineEnding = (text: string) => /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+export const lineEnding = (text: string) => /\r\n?|\n/.exec(text)?.[0] ?? '\n';
 const indentAt = (text: string, offset: number) => ' '.repeat(offset - lineStart(text, offset));
 
 /** The end of the last line that holds any of a node. */

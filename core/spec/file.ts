@@ -15,6 +15,8 @@ export interface Edit extends Span {
 export interface Fix {
   title: string;
   edits: Edit[];
+  /** A new name for the file itself. */
+  renameTo?: string;
   /** A Guard to create in the same catalogue. */
   newGuard?: { id: string; signals: Pick<Signal, 'name' | 'type'>[] };
 }

@@ -10,6 +10,8 @@ import { suggester } from './suggestions';
 /** One kind's files by name. A file that has not been read yet has no value. */
 type Shelf = Map<string, SpecFile<Kind> | undefined>;
 
+const MOST_REPORTERS = 3;
+
 /** A catalogue on disk. Folders are listed and files are read only when something asks for them. */
 export class SpecFolder implements Lookup {
   readonly #shelves = new Map<Kind, Shelf>();
@@ -58,6 +60,12 @@ export class SpecFolder implements Lookup {
     return ALL_KINDS.flatMap((kind) => this.names(kind).flatMap((name) => this.file(kind, name) ?? []));
   }
 
+  filesRead(): SpecFile<Kind>[] {
+    return [...this.#shelves.values()].flatMap((shelf) =>
+      [...shelf.values()].filter((file) => file !== undefined),
+    );
+  }
+
   put(file: SpecFile<Kind>): void {
     const name = basename(file.path);
     if (!this.hasFile(file.kind, name)) this.#suggesters.delete(file.kind);
@@ -97,10 +105,14 @@ export class SpecFolder implements Lookup {
   }
 
   reporters(signal: string): string[] {
-    const inherited = this.#inherited('guard').filter((file) =>
-      file.signals?.some(({ name }) => name === signal),
-    );
-    return [...[...(this.#reporters.get(signal) ?? [])].sort(), ...inherited.map(({ id }) => id)];
+    const ids: string[] = [];
+    for (const id of this.#reporters.get(signal) ?? []) {
+      if (ids.push(id) === MOST_REPORTERS) return ids;
+    }
+    for (const { id, signals } of this.#inherited('guard')) {
+      if (signals?.some(({ name }) => name === signal)) ids.push(id);
+    }
+    return ids.slice(0, MOST_REPORTERS).sort();
   }
 
   /** The names of the signals that the Guards read so far declare. A name may come twice. */

@@ -44,8 +44,16 @@ export interface GateSignals {
 
 /** The signals that a Gate's own Guards declare. */
 export function signalsFor(gate: SpecFile<'gate'>, lookup: Lookup): GateSignals {
-  const found: GateSignals = { byName: new Map(), isComplete: gate.fields.guards !== undefined };
-  for (const id of new Set(gate.references.map((reference) => reference.id))) {
+  const { byName, isComplete } = signalsOfGuards(
+    gate.references.map(({ id }) => id),
+    lookup,
+  );
+  return { byName, isComplete: isComplete && gate.fields.guards !== undefined };
+}
+
+export function signalsOfGuards(ids: string[], lookup: Lookup): GateSignals {
+  const found: GateSignals = { byName: new Map(), isComplete: true };
+  for (const id of new Set(ids)) {
     const guard = lookup.find('guard', id);
     if (!guard?.signals) found.isComplete = false;
     guard?.signals?.forEach((signal, index) => {

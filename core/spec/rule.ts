@@ -44,9 +44,8 @@ export interface ReadingRule extends Rule {
 export interface Lookup {
   /** In the file's own catalogue, then in the built-in one. */
   find<K extends Kind>(kind: K, id: string): SpecFile<K> | undefined;
-  ids(kind: Kind): Iterable<string>;
   nearest(kind: Kind, id: string): string | undefined;
-  /** The ids of the Guards that declare a signal. */
+  /** The ids of a few Guards that declare a signal. */
   reporters(signal: string): string[];
   hasFile(kind: Kind, name: string): boolean;
   /** Whether the catalogue has no file of its own. */

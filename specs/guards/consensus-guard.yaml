@@ -1,8 +1,7 @@
 id: consensus-guard
 version: 0.0.1
 name: Consensus
-description: >-
-  Has several judges rate the change, each on its own, and measures how far they differ.
+description: Asks two or more judges, each on its own, whether the change is right.
 
 extends: default
 category: consensus
@@ -13,5 +12,5 @@ check: The change is correct, does what was asked, and does nothing else.
 signals:
   - name: consensus_disagreement
     type: number
-    description: From 0, when the judges agree, to 1.
+    description: The share of the judges that reject the change, from 0 to 1.
 required: true

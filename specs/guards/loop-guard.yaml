@@ -17,7 +17,7 @@ signals:
     type: string
     description: >-
       The loop controller's latest verdict: progress, thrashing, flaky, stalled, no_output or
-      resolved.
+      resolved; none before the first.
   - name: attempt
     type: number
     description: The number of this attempt, from 1.

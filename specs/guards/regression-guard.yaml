@@ -2,8 +2,8 @@ id: regression-guard
 version: 0.0.1
 name: Trend over runs
 description: >-
-  Compares this project's recent runs with its earlier ones. It is skipped until there are enough
-  of them.
+  Compares the newer half of this project's last 20 finished runs with the older half. It is
+  skipped until there are four.
 
 extends: default
 category: regression-drift

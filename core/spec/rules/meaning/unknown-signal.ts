@@ -5,12 +5,8 @@ import { nearest } from '../../nearest';
 import type { MeaningRule } from '../../rule';
 import { code, codes } from '../../wording';
 
-const MOST_OFFERED = 5;
-
 export function guardAdditions(gate: SpecFile<'gate'>, reporters: string[]): (Fix | undefined)[] {
-  return reporters
-    .slice(0, MOST_OFFERED)
-    .map((id) => fixOf(`Add ${code(id)} to \`guards\``, addGuard(gate.text, treeOf(gate), id)));
+  return reporters.map((id) => fixOf(`Add ${code(id)} to \`guards\``, addGuard(gate.text, treeOf(gate), id)));
 }
 
 export const unknownSignal: MeaningRule<'gate'> = {
@@ -39,6 +35,6 @@ export const unknownSignal: MeaningRule<'gate'> = {
 function advice(name: string, meant: string | undefined, reporters: string[], declared: string[]): string {
   if (name === 'always') return '`always` is a condition only on its own.';
   if (meant) return `Did you mean ${code(meant)}?`;
-  if (reporters.length > 0) return `Add ${codes(reporters.slice(0, MOST_OFFERED), 'or')} to \`guards\`.`;
+  if (reporters.length > 0) return `Add ${codes(reporters, 'or')} to \`guards\`.`;
   return `Declare it in a Guard's \`signals\`${declared.length > 0 ? `, or use ${codes(declared, 'or')}` : ''}.`;
 }

@@ -10,6 +10,10 @@ export const ignoredFile: ReadingRule = {
     if (!isIgnored) return;
     const name = file.id.replace(/\.\w+$/, '.yaml');
     const message = `This file is not read, because its name does not end in \`.yaml\`. Rename it to ${code(name)}.`;
-    yield { at: { start: 0, end: lineEnd(file.text, 0) }, message };
+    yield {
+      at: { start: 0, end: lineEnd(file.text, 0) },
+      message,
+      fixes: [{ title: `Rename to ${code(name)}`, edits: [], renameTo: name }],
+    };
   },
 };

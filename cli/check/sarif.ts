@@ -1,0 +1,42 @@
+import { isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type FileDiagnostic, RULES } from '../../core/spec/check';
+import { version } from '../../package.json';
+
+const LEVELS = { error: 'error', warning: 'warning', info: 'note' };
+
+/** A path is absolute only when it is on another drive. */
+const uriOf = (file: string) =>
+  isAbsolute(file) ? pathToFileURL(file).href : file.split('/').map(encodeURIComponent).join('/');
+
+/** In SARIF's messages, braces mark placeholders and square brackets mark links. */
+const literal = (message: string) => message.replace(/[{}]/g, '$&$&').replace(/[[\]]/g, '\\$&');
+
+export function asSarif(diagnostics: FileDiagnostic[]): object {
+  const rules = RULES.map(({ code, severity, about }) => ({
+    id: code,
+    shortDescription: { text: literal(about) },
+    defaultConfiguration: { level: LEVELS[severity] },
+  }));
+  const results = diagnostics.map(({ file, line, column, endLine, endColumn, severity, code, message }) => ({
+    ruleId: code,
+    ruleIndex: rules.findIndex(({ id }) => id === code),
+    level: LEVELS[severity],
+    message: { text: literal(message) },
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: { uri: uriOf(file) },
+          region: { startLine: line, startColumn: column, endLine, endColumn },
+        },
+      },
+    ],
+  }));
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      { tool: { driver: { name: 'Gatehouse', version, rules } }, columnKind: 'utf16CodeUnits', results },
+    ],
+  };
+}

@@ -1,0 +1,126 @@
+import { lineEnding } from '../edits';
+import type { Field } from '../field';
+import type { SpecFile } from '../file';
+import type { SpecFolder } from '../folder';
+import { shapeOf } from '../schemas';
+import { DEFAULT_GATES } from '../defaults';
+import { referenceId } from '../reference';
+import { lineEnd, lineStart } from '../yaml/locate';
+import { asYaml } from '../yaml/plain';
+import { type Node, type Span, nodeAt } from '../yaml/tree';
+import { completeCondition } from './complete-condition';
+import { type Cursor, MARK, cursorAt } from './cursor';
+import { explainField, explainSpec } from './explain';
+import { wholeSpec } from './snippets';
+import { type Suggestion, type Suggestions, shortlist } from './suggestion';
+
+type Edited = Pick<SpecFile, 'kind' | 'id' | 'text'>;
+
+/** What could be typed at an offset, best first, and the word that it would replace. */
+export function completeAt(
+  file: Edited,
+  offset: number,
+  folder: SpecFolder,
+): (Suggestions & { word: Span }) | undefined {
+  const cursor = cursorAt(file.text, offset, shapeOf(file.kind));
+  if (!cursor) return undefined;
+  const isCondition = file.kind === 'gate' && cursor.path[0] === 'when' && !cursor.isKey;
+  const complete = cursor.isKey ? completeKey : completeValue;
+  const found = isCondition ? completeCondition(cursor, folder) : complete(cursor, folder, file);
+  const items = found.items.map((item) => ({ ...item, text: cursor.lead + (item.text ?? item.label) }));
+  return { ...found, items, word: cursor.word };
+}
+
+function completeKey(cursor: Cursor, folder: SpecFolder, file: Edited): Suggestions {
+  const mapping = nodeAt(cursor.root, cursor.path.slice(0, -1));
+  const entries = mapping?.type === 'mapping' ? mapping.entries : undefined;
+  const present = new Set([...(entries ?? [])].flatMap(([name, { merged }]) => (merged ? [] : name)));
+  const { word, field: holder } = cursor;
+  const isBare = !/^["']?\s*:/.test(file.text.slice(word.end, lineEnd(file.text, word.end)));
+  if (holder.key) {
+    const found = references(cursor, holder.key, folder, present);
+    return {
+      ...found,
+      items: found.items.map((item) => ({ ...item, text: `${item.text}${isBare ? ':' : ''}` })),
+    };
+  }
+  // Editors disagree on how to indent the later lines of an insertion, except where there is no indentation.
+  const isAtMargin = word.start === lineStart(file.text, word.start) && cursor.lead === '';
+  const opening = ({ type }: Field) => {
+    if (!isAtMargin || (type !== 'list' && type !== 'mapping' && type !== 'record')) return ': ';
+    return `:${lineEnding(file.text)}  ${type === 'list' ? '- ' : ''}`;
+  };
+  const keys = [...(holder.fields ?? [])]
+    .filter(([name]) => !present.has(name))
+    .sort(([, a], [, b]) => Number(b.required) - Number(a.required))
+    .map(([name, field]): Suggestion => ({
+      label: name,
+      type: 'field',
+      text: isBare ? name + opening(field) : name,
+      detail: field.required ? 'required' : undefined,
+      markdown: explainField(name, field),
+      continues: isBare,
+    }));
+  const isEmptyFile = cursor.path.length === 1 && present.size === 1 && isBare;
+  return { items: [...(isEmptyFile ? wholeSpec(file.kind, file.id) : []), ...keys] };
+}
+
+function completeValue(cursor: Cursor, folder: SpecFolder, file: Edited): Suggestions {
+  // After a version's colon, or further on in free text.
+  if (!cursor.scalar.text.startsWith(cursor.typed + MARK)) return { items: [] };
+  if (cursor.path.join() === 'id' && file.kind !== 'settings') {
+    return {
+      items: [{ label: file.id, type: 'value', text: written(cursor, file.id), detail: "the file's name" }],
+    };
+  }
+  const isWholeList = cursor.field.type === 'list';
+  const field = (isWholeList && cursor.field.item) || cursor.field;
+  const present = new Set(textsOf(nodeAt(cursor.root, cursor.path.slice(0, -1))).map(referenceId));
+  const found = field.refers ? references(cursor, field, folder, present) : listedValues(field, present);
+  if (!isWholeList) return found;
+  return { ...found, items: found.items.map((item) => ({ ...item, text: `[${item.text ?? item.label}]` })) };
+}
+
+function listedValues({ values, examples, meanings }: Field, present: Set<string>): Suggestions {
+  const labels = (values ?? examples ?? []).filter((value) => !present.has(value));
+  return { items: labels.map((label) => ({ label, type: 'value', markdown: meanings?.[label] })) };
+}
+
+function references(
+  cursor: Cursor,
+  { refers: kind }: Field,
+  folder: SpecFolder,
+  present: Set<string>,
+): Suggestions {
+  if (!kind) return { items: [] };
+  const ids =
+    kind === 'worker'
+      ? cogIds(cursor.root)
+      : cursor.path[0] === 'gates_off'
+        ? DEFAULT_GATES
+        : folder.ids(kind);
+  const { names, isPartial } = shortlist(ids, cursor.typed);
+  const items = names
+    .filter((id) => !present.has(id))
+    .map((id): Suggestion => {
+      const spec = kind === 'worker' ? undefined : folder.find(kind, id);
+      const detail = spec?.builtIn && 'built in';
+      return {
+        label: id,
+        type: 'reference',
+        text: written(cursor, id),
+        detail,
+        markdown: spec && explainSpec(spec),
+      };
+    });
+  return { items, isPartial };
+}
+
+const written = ({ scalar }: Cursor, text: string) => (scalar.style === 'plain' ? asYaml(text) : text);
+
+function textsOf(list: Node | undefined, ...path: string[]): string[] {
+  const values = list?.type === 'list' ? list.items.map((item) => nodeAt(item, path)?.data) : [];
+  return values.filter((value) => typeof value === 'string');
+}
+
+const cogIds = (root: Node | undefined) => textsOf(nodeAt(root, ['cogs']), 'id');

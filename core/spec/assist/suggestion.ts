@@ -1,0 +1,36 @@
+import type { Edit } from '../file';
+
+export interface Suggestion {
+  label: string;
+  type: 'field' | 'value' | 'reference' | 'signal' | 'operator' | 'keyword' | 'snippet';
+  /** What is inserted, where that is not the label. A `snippet` has placeholders such as `${1:text}`. */
+  text?: string;
+  detail?: string;
+  markdown?: string;
+  /** A change elsewhere in the file that comes with it. */
+  also?: Edit;
+  /** There is more to choose straight after it. */
+  continues?: boolean;
+}
+
+export interface Suggestions {
+  items: Suggestion[];
+  /** More would match: ask again as the word grows. */
+  isPartial?: boolean;
+}
+
+const MOST_NAMES = 40;
+
+/** All the names when they are few, and otherwise the first that hold what was typed. */
+export function shortlist(names: Iterable<string>, typed: string): { names: string[]; isPartial: boolean } {
+  const wanted = typed.toLowerCase();
+  const all = new Set<string>();
+  const matching = new Set<string>();
+  for (const name of names) {
+    if (all.size <= MOST_NAMES) all.add(name);
+    if (name.toLowerCase().includes(wanted)) matching.add(name);
+    if (matching.size > MOST_NAMES) break;
+  }
+  const isPartial = all.size > MOST_NAMES;
+  return { names: [...(isPartial ? matching : all)], isPartial };
+}

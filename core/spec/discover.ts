@@ -1,0 +1,77 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { SETTINGS_FILE } from '../settings/root';
+import { KINDS, type Kind } from './layout';
+import type { Content, Source } from './source';
+import { parseYaml } from './yaml/parse';
+
+const TELLING_KEYS: Partial<Record<Kind, string[]>> = {
+  gate: ['when', 'then', 'otherwise', 'guards', 'reviewers', 'max_retries'],
+  guard: ['extends', 'category', 'stages', 'check', 'signals'],
+};
+
+/** Whether a file is a Gate or a Guard beyond doubt, even with errors in it. Many formats share a key or two. */
+export function isPlainlySpec(kind: Kind, content: Content): boolean {
+  if (typeof content !== 'string') return false;
+  const mentioned = TELLING_KEYS[kind]?.filter((key) => content.includes(key)) ?? [];
+  const root = mentioned.length < 2 ? undefined : parseYaml(content).root;
+  // A syntax error can swallow the keys after it, so unindented lines count too.
+  const has = (key: string) =>
+    (root?.type === 'mapping' && root.entries.has(key)) || new RegExp(`^\ufeff?${key}:`, 'm').test(content);
+  return mentioned.filter(has).length >= (has('id') ? 2 : 3);
+}
+
+/** Whether a folder's `gates/` or `guards/` holds something that is plainly a spec. */
+export function holdsSpecs(folder: string, source: Source): boolean {
+  return (['gate', 'guard'] as const).some((kind) => {
+    const shelf = join(folder, KINDS[kind].folder);
+    try {
+      return source.list(shelf).some((name) => isPlainlySpec(kind, source.read(join(shelf, name))));
+    } catch {
+      // A folder that cannot be listed is not plainly anything.
+      return false;
+    }
+  });
+}
+
+export interface Sighting {
+  folder: string;
+  hasSettings: boolean;
+  /** It has a `gates/` or `guards/`, which may or may not hold specs. */
+  mayBeCatalogue: boolean;
+}
+
+const FOREIGN_FOLDERS = new Set(['node_modules', '.git', '.hg', '.svn', '.vscode-test', '__pycache__']);
+/** Files that mark their folder as a virtual environment or a build cache. */
+const FOREIGN_MARKS = new Set(['pyvenv.cfg', 'CACHEDIR.TAG']);
+
+export function isForeignFolder(name: string): boolean {
+  return FOREIGN_FOLDERS.has(name);
+}
+
+/** Visits every folder of a tree, one a step, so that the caller can do other work between. Links are not followed. */
+export function* walk(top: string): Generator<Sighting> {
+  const pending = [top];
+  for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
+    const entries = entriesOf(folder);
+    if (folder !== top && entries.some(({ name }) => FOREIGN_MARKS.has(name))) continue;
+    const has = (wanted: string) => entries.some(({ name }) => name === wanted);
+    yield {
+      folder,
+      hasSettings: has(SETTINGS_FILE),
+      mayBeCatalogue: has(KINDS.gate.folder) || has(KINDS.guard.folder),
+    };
+    for (const entry of entries) {
+      if (entry.isDirectory() && !isForeignFolder(entry.name)) pending.push(join(folder, entry.name));
+    }
+  }
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // Someone else's folder, or one that has just gone, is no reason to stop looking elsewhere.
+    return [];
+  }
+}

@@ -1,0 +1,48 @@
+import { build } from 'esbuild';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { compileFunction } from 'node:vm';
+
+const BUILT_IN_FILES = resolve('core/spec/built-in-files.ts');
+
+export const BASE_OPTIONS = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  external: ['vscode'],
+  // This build of `yaml` can be tree-shaken, and does not read `process.env` for every token.
+  alias: { yaml: resolve('node_modules/yaml/browser/index.js') },
+  logLevel: 'warning',
+};
+
+async function readBuiltInFiles() {
+  const { outputFiles } = await build({ ...BASE_OPTIONS, entryPoints: [BUILT_IN_FILES], write: false });
+  const module = {};
+  const run = compileFunction(outputFiles[0].text, ['module', 'require', '__dirname']);
+  run(module, createRequire(import.meta.url), resolve('core/spec'));
+  return JSON.stringify(module.exports.readBuiltInFiles());
+}
+
+let builtInFiles;
+
+/** Puts the built-in specs into a bundle, already read. */
+export const embedBuiltInSpecs = {
+  name: 'embed-built-in-specs',
+  setup(bundler) {
+    bundler.onLoad({ filter: /built-in-files\.ts$/ }, async () => {
+      const json = await (builtInFiles ??= readBuiltInFiles());
+      return { contents: `export const readBuiltInFiles = () => JSON.parse(${JSON.stringify(json)});` };
+    });
+  },
+};
+
+/** Leaves out every command but one, for a bundle that is started only for that command. */
+export const onlyCommand = (name) => ({
+  name: 'only-command',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/commands\// }, ({ path }) =>
+      path === `./commands/${name}` ? undefined : { path, external: true },
+    );
+  },
+});

@@ -1,0 +1,73 @@
+import { basename } from 'node:path';
+import {
+  type CompletionItem,
+  CompletionItemKind,
+  InsertTextFormat,
+  type Range,
+  type ServerCapabilities,
+} from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { completeAt } from '../core/spec/assist/complete';
+import { withoutPlaceholders } from '../core/spec/assist/snippets';
+import type { Suggestion } from '../core/spec/assist/suggestion';
+import { idOfName, placeOf } from '../core/spec/layout';
+import { NO_FOLDER, type Session, markup, opened, pathOf, rangeIn } from './session';
+
+const ITEM_KINDS: Record<Suggestion['type'], CompletionItemKind> = {
+  field: CompletionItemKind.Property,
+  value: CompletionItemKind.EnumMember,
+  reference: CompletionItemKind.Reference,
+  signal: CompletionItemKind.Variable,
+  operator: CompletionItemKind.Operator,
+  keyword: CompletionItemKind.Keyword,
+  snippet: CompletionItemKind.Snippet,
+};
+
+const SUGGEST_AGAIN = 'editor.action.triggerSuggest';
+
+export function serveCompletion(session: Session): ServerCapabilities {
+  session.connection.onCompletion(({ textDocument: { uri }, position }) => {
+    const document = session.documents.get(uri);
+    const edited = document && (opened(session, uri) ?? firstSpec(document));
+    if (!edited) return null;
+    const found = completeAt(edited.file, document.offsetAt(position), edited.folder);
+    if (!found) return null;
+    const range = rangeIn(edited.file, found.word);
+    const items = found.items.map((suggestion, index) => ({
+      ...toItem(session, suggestion, range),
+      sortText: String(index).padStart(4, '0'),
+      additionalTextEdits: suggestion.also && [
+        { range: rangeIn(edited.file, suggestion.also), newText: suggestion.also.text },
+      ],
+    }));
+    return { isIncomplete: found.isPartial === true, items };
+  });
+  return { completionProvider: { triggerCharacters: [' ', '['] } };
+}
+
+/** A project's first Gate or Guard starts as an empty file, in a folder that is not yet a catalogue. */
+function firstSpec(document: TextDocument) {
+  const [path, text] = [pathOf(document.uri) ?? '', document.getText()];
+  const [kind, id] = [placeOf(path)?.kind, idOfName(basename(path))];
+  if ((kind !== 'gate' && kind !== 'guard') || id === undefined || !/^\w*$/.test(text.trim()))
+    return undefined;
+  return { file: { kind, id, text }, folder: NO_FOLDER };
+}
+
+function toItem({ client, commands }: Session, suggestion: Suggestion, range: Range): CompletionItem {
+  const { label, type, text = label, detail, markdown, continues } = suggestion;
+  const supported = client.textDocument?.completion?.completionItem;
+  const isSnippet = type === 'snippet' && supported?.snippetSupport === true;
+  return {
+    label,
+    kind: ITEM_KINDS[type],
+    detail,
+    documentation: markdown && markup(markdown, supported?.documentationFormat),
+    textEdit: { range, newText: type === 'snippet' && !isSnippet ? withoutPlaceholders(text) : text },
+    insertTextFormat: isSnippet ? InsertTextFormat.Snippet : undefined,
+    command:
+      continues && commands.includes(SUGGEST_AGAIN)
+        ? { title: 'Suggest', command: SUGGEST_AGAIN }
+        : undefined,
+  };
+}

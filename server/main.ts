@@ -1,0 +1,5 @@
+import { createConnection } from 'vscode-languageserver/node';
+import { serve } from './serve';
+
+// The transport is named on the command line: `--stdio` or `--node-ipc`.
+serve(createConnection());

@@ -1,0 +1,43 @@
+import { LSPErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-languageserver';
+import { Refusal } from '../core/faults';
+import { planRename, refuseUnlessRenamable } from '../core/spec/assist/rename';
+import { nameOf } from '../core/spec/assist/subject';
+import { subjectOf } from './navigation';
+import { type Session, rangeIn } from './session';
+import { type Change, moveChange, textChange, workspaceEdit } from './workspace-edit';
+
+/** The editor shows a failed request's message as it is. */
+function answering<Result>(work: () => Result): Result | ResponseError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refusal) return new ResponseError(LSPErrorCodes.RequestFailed, error.message);
+    throw error;
+  }
+}
+
+export function serveRename(session: Session): ServerCapabilities {
+  session.connection.onPrepareRename((request) =>
+    answering(() => {
+      const found = subjectOf(session, request);
+      if (!found) return null;
+      refuseUnlessRenamable(found.subject, found.folder);
+      return { range: rangeIn(found.file, found.span), placeholder: nameOf(found.subject) };
+    }),
+  );
+
+  session.connection.onRenameRequest((request) =>
+    answering(() => {
+      const found = subjectOf(session, request);
+      if (!found) return null;
+      const { edits, move } = planRename(found.subject, request.newName, found.neighbours(), found.folder);
+      const changes: Change[] = [...edits].map(([file, each]) => textChange(session, file, each));
+      if (move) changes.push(moveChange(session, move.from, move.to));
+      const edit = workspaceEdit(session, changes);
+      if (!edit)
+        throw new Refusal("An id is also its file's name, and this editor cannot rename files for a server.");
+      return edit;
+    }),
+  );
+  return { renameProvider: { prepareProvider: true } };
+}
