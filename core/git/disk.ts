@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync, type PathLike, type Stats } from 'node:fs';
+import { closeSync, lstatSync, openSync, readFileSync, type PathLike, type Stats } from 'node:fs';
 import { codeOf } from '../faults';
 
 /** Nothing of the kind asked for is at the path. */
@@ -43,4 +43,13 @@ const FINE_TICK_MS = 25;
 export function isSettled(stats: Stats, now: number): boolean {
   const isPast = (time: number) => time < now - (time % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS);
   return isPast(stats.ctimeMs) && isPast(stats.mtimeMs);
+}
+
+export function withOpen<T>(path: PathLike, flags: string | number, work: (file: number) => T): T {
+  const file = openSync(path, flags, 0o600);
+  try {
+    return work(file);
+  } finally {
+    closeSync(file);
+  }
 }

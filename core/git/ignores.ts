@@ -34,11 +34,14 @@ export class Ignores {
 
   /** A folder that holds a tracked file is not ignored, whatever the rules say. */
   folder(path: string): boolean {
-    if (!this.matches(path, '/')) return false;
+    return this.matches(path, '/') && !this.holdsTracked(path);
+  }
+
+  holdsTracked(folder: string): boolean {
     const index = this.source.index();
-    if (!index) return true;
-    const [first, end] = index.range(this.source.outer.prefix + path);
-    return first === end && index.find(this.source.outer.prefix + path) === undefined;
+    if (!index) return false;
+    const [first, end] = index.range(this.source.outer.prefix + folder);
+    return first < end || index.find(this.source.outer.prefix + folder) !== undefined;
   }
 
   private matches(path: string, end: string): boolean {

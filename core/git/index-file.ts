@@ -7,7 +7,7 @@ import type { Algorithm } from './repository';
 export const HEADER_BYTES = 12;
 export const STAT_BYTES = 40;
 export const EXTENDED = 0x4000;
-const NAME_LENGTH = 0x0fff;
+export const NAME_LENGTH = 0x0fff;
 /** Where each 32-bit number of an entry lies. A time is seconds, then nanoseconds. */
 export const FIELD = { ctime: 0, mtime: 8, dev: 16, ino: 20, mode: 24, uid: 28, gid: 32, size: 36 } as const;
 
@@ -103,6 +103,13 @@ export class IndexFile {
     return this.field(entry, FIELD.mode) >>> 12 === 0o10 || this.isSymlink(entry);
   }
 
+  blobs(folder: string): number[] {
+    const [first, end] = this.range(folder);
+    const entries = [];
+    for (let entry = first; entry < end; entry++) if (this.isBlob(entry)) entries.push(entry);
+    return entries;
+  }
+
   /** Whether the file is untouched since the entry was made. */
   matches(entry: number, stats: Stats): boolean {
     return (
@@ -153,6 +160,24 @@ export class IndexFile {
     return createHash('sha1').update(entries).digest('hex');
   }
 
+  /** The entries under a folder that `other` does not have with the same path and hash. */
+  *beyond(other: IndexFile | undefined, folder: string): Generator<number> {
+    const [first, end] = this.range(folder);
+    const [from, stop] = other?.range(folder) ?? [0, 0];
+    let at = from;
+    for (let entry = first; entry < end; entry++) {
+      let order = 1;
+      while (other && at < stop && (order = this.order(entry, other, at)) > 0) at++;
+      if (order !== 0 || other?.hash(at) !== this.hash(entry)) yield entry;
+    }
+  }
+
+  /** Compares an entry's name with that of an entry of another index. */
+  order(entry: number, other: IndexFile, at: number): number {
+    const [start, end] = [this.nameStart(entry), this.nameEnd(entry)];
+    return this.bytes.compare(other.bytes, other.nameStart(at), other.nameEnd(at), start, end);
+  }
+
   extensions(): Map<string, Buffer> {
     return extensionsOf(this.bytes, this.start(this.count), this.algorithm);
   }
@@ -166,58 +191,4 @@ export function extensionsOf(bytes: Buffer, from: number, algorithm: Algorithm):
     at = end;
   }
   return extensions;
-}
-
-/** Builds an index from entries given in git's order. */
-export class IndexWriter {
-  private bytes = Buffer.alloc(1 << 16);
-  private length = HEADER_BYTES;
-  private count = 0;
-  private version = 2;
-
-  constructor(private readonly algorithm: Algorithm) {}
-
-  /** Adds an entry with the stat data, hash and flags of `head`. */
-  add(head: Buffer, name: Buffer): void {
-    const flagsAt = STAT_BYTES + hashBytesOf(this.algorithm);
-    const start = this.reserve(padded(head.length + name.length));
-    this.bytes.set(head, start);
-    this.bytes.set(name, start + head.length);
-    const flags = (head.readUInt16BE(flagsAt) & ~NAME_LENGTH) | Math.min(name.length, NAME_LENGTH);
-    this.bytes.writeUInt16BE(flags, start + flagsAt);
-    if (flags & EXTENDED) this.version = 3;
-    this.count++;
-  }
-
-  copy(source: IndexFile, first: number, end: number): void {
-    if (first === end) return;
-    const start = this.reserve(source.start(end) - source.start(first));
-    source.bytes.copy(this.bytes, start, source.start(first), source.start(end));
-    this.version = Math.max(this.version, source.bytes.readUInt32BE(4));
-    this.count += end - first;
-  }
-
-  finish(extensions: Iterable<[string, Buffer]> = []): IndexFile {
-    for (const [name, data] of extensions) {
-      const start = this.reserve(8 + data.length);
-      this.bytes.write(name, start, 'latin1');
-      this.bytes.writeUInt32BE(data.length, start + 4);
-      this.bytes.set(data, start + 8);
-    }
-    this.bytes.write('DIRC');
-    this.bytes.writeUInt32BE(this.version, 4);
-    this.bytes.writeUInt32BE(this.count, 8);
-    const sum = createHash(this.algorithm).update(this.bytes.subarray(0, this.length)).digest();
-    const start = this.reserve(sum.length);
-    this.bytes.set(sum, start);
-    return new IndexFile(this.bytes.subarray(0, this.length), this.algorithm);
-  }
-
-  private reserve(size: number): number {
-    if (this.length + size > this.bytes.length) {
-      this.bytes = Buffer.concat([this.bytes], 2 * (this.length + size));
-    }
-    this.length += size;
-    return this.length - size;
-  }
 }

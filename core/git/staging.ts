@@ -2,15 +2,8 @@
 import { closeSync, fstatSync, openSync, readFileSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { ABSENT, unless } from './disk';
-import {
-  EXTENDED,
-  HEADER_BYTES,
-  IndexFile,
-  IndexWriter,
-  STAT_BYTES,
-  extensionsOf,
-  hashBytesOf,
-} from './index-file';
+import { EXTENDED, HEADER_BYTES, IndexFile, STAT_BYTES, extensionsOf, hashBytesOf } from './index-file';
+import { IndexWriter } from './index-writer';
 import type { Algorithm, Repository } from './repository';
 
 export interface Staging {

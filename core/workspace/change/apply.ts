@@ -1,0 +1,133 @@
+// Changes the tree entirely or not at all. All that needs space is written beside its place first; what
+// follows is renames, each of which the journal can take back.
+import { linkSync, mkdirSync, renameSync, rmdirSync, unlinkSync } from 'node:fs';
+import { ABSENT, DENIED, statIfThere, unless } from '../../git/disk';
+import { ancestorsOf, onDisk, parentOf } from '../../git/names';
+import { modeOf } from '../scan/capture';
+import { blobName } from '../store/blobs';
+import type { Steps } from '../store/compare';
+import { randomName } from '../store/folder';
+import type { Store } from '../store/store';
+import type { Tree } from '../store/tree';
+import { lockIndex } from './index-lock';
+import {
+  DONE_JOURNAL,
+  Moved,
+  OPEN_JOURNAL,
+  WRITABLE,
+  flush,
+  giveOwner,
+  holds,
+  materialise,
+  setMode,
+  spare,
+  type Journal,
+} from './journal';
+import { recover } from './recover';
+import type { Restaging } from './restage';
+
+/** Each flush may take as long as the whole of a small restore. */
+const MOST_FLUSHES = 64;
+
+export async function apply(store: Store, present: Tree, steps: Steps, restaging?: Restaging): Promise<void> {
+  if (steps.files.length === 0 && steps.folders.length === 0 && !restaging) return;
+  const { folder, root } = store;
+  await store.blobs.fetch(steps.files.flatMap(({ after }) => after?.hash ?? []));
+  const journal = journalOf(present, steps, restaging);
+  const displaced = steps.files.flatMap(({ before }) => before?.hash ?? []);
+  for (const hash of displaced.slice(0, MOST_FLUSHES)) flush(folder.path(blobName(hash)));
+  folder.write(OPEN_JOURNAL, JSON.stringify(journal));
+  try {
+    openFolders(root, journal);
+    prepareFiles(store, journal);
+    if (restaging) lockIndex(journal.token, restaging);
+    removeNames(store, journal);
+    placeNames(store, journal);
+    renameSync(folder.path(OPEN_JOURNAL), folder.path(DONE_JOURNAL));
+  } finally {
+    // The same code ends a change that went well, one that failed, and one whose process was killed.
+    await recover(store);
+  }
+}
+
+function journalOf(present: Tree, steps: Steps, restaging: Restaging | undefined): Journal {
+  const folders = new Map(steps.folders.map((step) => [step.path, step]));
+  for (const path of new Set([
+    '',
+    ...[...steps.files, ...steps.folders].flatMap((step) => ancestorsOf(step.path)),
+  ])) {
+    const mode = present.folders.get(path);
+    if (!folders.has(path)) folders.set(path, { path, before: mode, after: mode });
+  }
+  const lasts = (path: string) =>
+    folders.get(path)?.before !== undefined && folders.get(path)?.after !== undefined;
+  return {
+    token: randomName(4),
+    files: steps.files.map((step) => ({ ...step, near: ancestorsOf(step.path).findLast(lasts) ?? '' })),
+    folders: [...folders.values()].sort((a, b) => (a.path < b.path ? -1 : 1)),
+    git: restaging && { gitDir: restaging.gitDir, merge: restaging.merge },
+  };
+}
+
+/** Also makes sure that no folder has become a link, through which a write would leave the workspace. */
+function openFolders(root: string, journal: Journal): void {
+  for (const { path, before } of journal.folders) {
+    if (before === undefined) continue;
+    const stats = statIfThere(onDisk(root, path));
+    if (!stats?.isDirectory() || modeOf(stats) !== before) throw new Moved(path);
+    if ((before & WRITABLE) !== WRITABLE) setMode(onDisk(root, path), before | WRITABLE);
+  }
+}
+
+function prepareFiles(store: Store, journal: Journal): void {
+  journal.files.forEach(({ path, before, after, near }, step) => {
+    if (!after) return;
+    const like = statIfThere(onDisk(store.root, before ? path : near));
+    materialise(store, after, spare(store.root, journal, step, 'new'), like);
+  });
+}
+
+function removeNames(store: Store, journal: Journal): void {
+  const { root } = store;
+  journal.files.forEach(({ path, before, after }, step) => {
+    if (!before || after) return;
+    if (!holds(store, path, before)) throw new Moved(path);
+    renameSync(onDisk(root, path), spare(root, journal, step, 'old'));
+  });
+  for (const { path, after } of journal.folders.toReversed()) {
+    // A folder stays if it holds something that is not covered, or that has only just appeared.
+    if (after === undefined) unless(['ENOTEMPTY', 'EEXIST', 'EBUSY'], () => rmdirSync(onDisk(root, path)));
+  }
+}
+
+function placeNames(store: Store, journal: Journal): void {
+  const { root } = store;
+  for (const { path, before, after } of journal.folders) {
+    if (before !== undefined || after === undefined) continue;
+    makeRoom(root, path);
+    mkdirSync(onDisk(root, path), after | WRITABLE);
+    giveOwner(onDisk(root, path), statIfThere(onDisk(root, parentOf(path))));
+  }
+  journal.files.forEach(({ path, before, after }, step) => {
+    if (!after) return;
+    const location = onDisk(root, path);
+    if (!before) makeRoom(root, path);
+    else if (!holds(store, path, before)) throw new Moved(path);
+    // A second name for the old file lets a rollback do without space. Where there can be none, the store has it.
+    else
+      unless([...ABSENT, ...DENIED, 'ENOTSUP', 'ENOSYS', 'EMLINK'], () =>
+        linkSync(location, spare(root, journal, step, 'old')),
+      );
+    // Windows renames nothing over a read-only file.
+    if (before?.type === 'file' && process.platform === 'win32') setMode(location, before.mode | WRITABLE);
+    renameSync(spare(root, journal, step, 'new'), location);
+  });
+}
+
+/** A pipe or a socket holds no data, and gives way. */
+function makeRoom(root: string, path: string): void {
+  const stats = statIfThere(onDisk(root, path));
+  if (!stats) return;
+  if (!stats.isFIFO() && !stats.isSocket()) throw new Moved(path);
+  unlinkSync(onDisk(root, path));
+}

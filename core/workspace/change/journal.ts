@@ -1,0 +1,88 @@
+import { chmodSync, fsyncSync, lchownSync, symlinkSync, type Stats } from 'node:fs';
+import { ABSENT, DENIED, statIfThere, unless, withOpen } from '../../git/disk';
+import { childOf, onDisk } from '../../git/names';
+import { identify, isStorable } from '../scan/capture';
+import type { Step } from '../store/compare';
+import type { Store } from '../store/store';
+import { sameVersion } from '../store/tree';
+import type { FileVersion } from '../types';
+
+/** While this file exists, the change is rolled back by whoever finds it. */
+export const OPEN_JOURNAL = 'journal.json';
+/** Renaming the journal to this commits the change, and needs no space. What is left is to tidy up. */
+export const DONE_JOURNAL = 'journal.done.json';
+
+export interface FileStep extends Step<FileVersion> {
+  /** The nearest folder that exists before and after the change, and so can hold the step's spare files. */
+  near: string;
+}
+
+export interface Journal {
+  token: string;
+  files: FileStep[];
+  /** Those that change, and those that lead to any change. A folder comes before those in it. */
+  folders: Step<number>[];
+  git?: { gitDir: string; merge?: Record<string, string> };
+}
+
+/** The disk is not as the plan took it to be. Nothing has been changed. */
+export class Moved extends Error {
+  constructor(
+    /** Undefined for the staging area. */
+    readonly path?: string,
+  ) {
+    super(`${path ?? 'The staging area'} changed while Gatehouse was working on it.`);
+  }
+}
+
+/** What the owner needs in order to change a folder's names. */
+export const WRITABLE = process.platform === 'win32' ? 0o200 : 0o700;
+
+/** Beside the tree's own files: the step's new version before it is put in place, or the old one afterwards. */
+export function spare(
+  root: string,
+  { token, files }: Journal,
+  step: number,
+  kind: 'new' | 'old',
+): string | Buffer {
+  return onDisk(root, childOf(files[step]?.near ?? '', `.gatehouse-${token}-${step}.${kind}`));
+}
+
+export function holds(store: Store, path: string, version: FileVersion): boolean {
+  const location = onDisk(store.root, path);
+  const stats = statIfThere(location);
+  if (!stats || !isStorable(stats)) return false;
+  return sameVersion(
+    unless(ABSENT, () => identify(location, stats, store.header.algorithm)),
+    version,
+  );
+}
+
+/** Makes a new file or link, whose blob has been fetched, with the owner of `like`. */
+export function materialise(
+  store: Store,
+  version: FileVersion,
+  target: string | Buffer,
+  like: Stats | undefined,
+): void {
+  if (version.type === 'symlink') symlinkSync(store.blobs.read(version.hash), target);
+  else store.blobs.copyTo(version, target);
+  giveOwner(target, like);
+  if (version.type === 'file') setMode(target, version.mode);
+}
+
+/** Root, in a container, must not leave a user's files to root. Anyone else can at most keep the group. */
+export function giveOwner(target: string | Buffer, like: Stats | undefined): void {
+  if (!like || !process.getuid || (like.uid === process.getuid() && like.gid === process.getgid?.())) return;
+  unless([...DENIED, 'EINVAL', 'ENOTSUP'], () => lchownSync(target, like.uid, like.gid));
+}
+
+/** A mount that has no modes refuses to set one. */
+export function setMode(target: string | Buffer, mode: number): void {
+  unless(['EPERM', 'ENOTSUP', 'ENOSYS'], () => chmodSync(target, mode));
+}
+
+/** Gets a file of the store onto the disk, so that a power cut cannot take the undo and leave the change. */
+export function flush(file: string): void {
+  unless([...ABSENT, 'EINVAL', 'ENOTSUP'], () => withOpen(file, 'r+', fsyncSync));
+}

@@ -1,0 +1,124 @@
+// Ends whatever change the journal describes. It may be cut short at any point and run again, and it may run
+// days later: so it looks before each step, and leaves alone whatever has been edited since.
+import { existsSync, mkdirSync, renameSync, rmdirSync, unlinkSync } from 'node:fs';
+import { ABSENT, DENIED, statIfThere, unless } from '../../git/disk';
+import { ancestorsOf, onDisk } from '../../git/names';
+import { modeOf } from '../scan/capture';
+import type { StoreFolder } from '../store/folder';
+import type { Store } from '../store/store';
+import type { FileVersion } from '../types';
+import { commitIndex, unlockIndex } from './index-lock';
+import {
+  DONE_JOURNAL,
+  OPEN_JOURNAL,
+  WRITABLE,
+  holds,
+  materialise,
+  setMode,
+  spare,
+  type Journal,
+} from './journal';
+
+export function needsRecovery(folder: StoreFolder): boolean {
+  return existsSync(folder.path(OPEN_JOURNAL)) || existsSync(folder.path(DONE_JOURNAL));
+}
+
+export async function recover(store: Store): Promise<void> {
+  const { folder, root } = store;
+  const done = folder.readJson<Journal>(DONE_JOURNAL);
+  const journal = done ?? folder.readJson<Journal>(OPEN_JOURNAL);
+  if (journal) {
+    setModes(root, journal, (mode) => mode | WRITABLE);
+    if (!done) await rollBack(store, journal);
+    removeSpares(root, journal, done ? ['old'] : ['old', 'new']);
+    setModes(root, journal, (mode, { before, after }) => (done ? (after ?? before) : before) ?? mode);
+    if (journal.git) (done ? commitIndex : unlockIndex)(journal.token, journal.git);
+  }
+  folder.remove(done ? DONE_JOURNAL : OPEN_JOURNAL);
+  if (!journal) folder.remove(DONE_JOURNAL);
+}
+
+/** Whether a path can be reached without following a link. */
+function isReachable(root: string, path: string): boolean {
+  return ancestorsOf(path).every((folder) =>
+    unless(DENIED, () => statIfThere(onDisk(root, folder)))?.isDirectory(),
+  );
+}
+
+/** Folders are opened from the outside in, and closed from the inside out. */
+function setModes(
+  root: string,
+  { folders }: Journal,
+  modeFor: (mode: number, step: Journal['folders'][number]) => number,
+): void {
+  const closing: [path: string, mode: number][] = [];
+  for (const step of folders) {
+    const stats = isReachable(root, step.path)
+      ? unless(DENIED, () => statIfThere(onDisk(root, step.path)))
+      : undefined;
+    if (!stats?.isDirectory()) continue;
+    const mode = modeOf(stats);
+    // A folder that the change made has whatever mode the umask left it. Any other strange mode is someone's choice.
+    const isOurs = [step.before, step.after].some(
+      (known) => known === undefined || (known | WRITABLE) === (mode | WRITABLE),
+    );
+    const wanted = modeFor(mode, step);
+    if (!isOurs || wanted === mode) continue;
+    if ((wanted & WRITABLE) === WRITABLE) setMode(onDisk(root, step.path), wanted);
+    else closing.push([step.path, wanted]);
+  }
+  for (const [path, mode] of closing.reverse()) setMode(onDisk(root, path), mode);
+}
+
+function removeSpares(root: string, journal: Journal, kinds: ('old' | 'new')[]): void {
+  journal.files.forEach(({ before, after }, step) => {
+    for (const kind of kinds) {
+      if (before || (after && kind === 'new'))
+        unless(ABSENT, () => unlinkSync(spare(root, journal, step, kind)));
+    }
+  });
+}
+
+async function rollBack(store: Store, journal: Journal): Promise<void> {
+  const { root } = store;
+  // New versions that were never put in place go first: a full disk has room again.
+  const unplaced = journal.files.map(({ after }, step) => {
+    return after && unless(ABSENT, () => (unlinkSync(spare(root, journal, step, 'new')), true));
+  });
+  const isPlaced = (step: number, path: string, after: FileVersion) =>
+    !unplaced[step] && isReachable(root, path) && holds(store, path, after);
+
+  for (const [step, { path, before, after }] of journal.files.entries()) {
+    if (!after || !isPlaced(step, path, after)) continue;
+    if (before) await putBack(store, journal, step, { path, before });
+    else unlinkSync(onDisk(root, path));
+  }
+  for (const { path, before } of journal.folders.toReversed()) {
+    if (before !== undefined || !isReachable(root, path)) continue;
+    unless([...ABSENT, ...DENIED, 'ENOTEMPTY', 'EEXIST'], () => rmdirSync(onDisk(root, path)));
+  }
+  for (const { path, before, after } of journal.folders) {
+    if (before === undefined || after !== undefined || !isReachable(root, path)) continue;
+    unless(['EEXIST'], () => mkdirSync(onDisk(root, path), before | WRITABLE));
+  }
+  for (const [step, { path, before, after }] of journal.files.entries()) {
+    if (!before || after || !isReachable(root, path) || statIfThere(onDisk(root, path))) continue;
+    await putBack(store, journal, step, { path, before });
+  }
+}
+
+async function putBack(
+  store: Store,
+  journal: Journal,
+  step: number,
+  { path, before }: { path: string; before: FileVersion },
+) {
+  const { root } = store;
+  const old = spare(root, journal, step, 'old');
+  if (statIfThere(old)) return renameSync(old, onDisk(root, path));
+  const fresh = spare(root, journal, step, 'new');
+  await store.blobs.fetch([before.hash]);
+  unless(ABSENT, () => unlinkSync(fresh));
+  materialise(store, before, fresh, statIfThere(onDisk(root, path)));
+  renameSync(fresh, onDisk(root, path));
+}

@@ -1,0 +1,77 @@
+import { Refusal, messageOf } from '../../faults';
+import { DENIED, failedWith, statIfThere } from '../../git/disk';
+import { ancestorsOf, childOf, isWithin, nameOf, onDisk, parentOf, readFolder } from '../../git/names';
+import { stateFolderIn } from '../../git/state-folder';
+import { capture, isStorable, modeOf, withAccess } from '../scan/capture';
+import { LARGEST_FILE } from '../scan/coverage';
+import type { Gap } from '../store/base';
+import type { Store } from '../store/store';
+import type { Tree } from '../store/tree';
+
+/**
+ * The present, made to cover all that a restore of the target must replace or remove. What is covered is the
+ * target's to say: a folder that is ignored only by today's rules, or a file that has grown huge, is saved now,
+ * so that the restore can be undone. What the target would not have covered either stays where it is.
+ */
+export function widen(store: Store, present: Tree, target: Tree, paths?: string[]): Tree {
+  const ignores = store.ignoresOf(target);
+  const stateFolder = stateFolderIn(store.root);
+  const chosen = new Set(paths ?? ['']);
+  const leading = new Set(paths?.flatMap(ancestorsOf));
+  let tree = present;
+
+  const mustGo = (path: string, gap: Gap): boolean => {
+    if (path === stateFolder || target.isUncovered(path)) return false;
+    // A repository goes only with a folder that is itself new.
+    if (gap === 'repository') return !target.folders.has(parentOf(path));
+    const isInTheWay = target.has(path) || ancestorsOf(path).some((folder) => target.files.has(folder));
+    if (isInTheWay || ancestorsOf(path).some((folder) => nameOf(folder) === '.git')) return true;
+    return gap === 'ignored folder' && !ignores.folder(path);
+  };
+
+  const cover = (path: string): void => {
+    const location = onDisk(store.root, path);
+    const stats = statIfThere(location);
+    tree.forget(path);
+    if (!stats) return;
+    if (isStorable(stats))
+      return tree.files.set(
+        path,
+        withAccess(location, stats, () => capture(store.blobs, location, stats)),
+      );
+    if (!stats.isDirectory()) return;
+    tree.folders.set(path, modeOf(stats));
+    withAccess(location, stats, () => {
+      for (const { name } of readFolder(store.root, path)) {
+        const child = childOf(path, name);
+        const gap = gapWithin(store.root, child);
+        if (gap && !mustGo(child, gap)) tree.gaps.set(child, gap);
+        else cover(child);
+      }
+    });
+  };
+
+  for (const path of present.gapPaths()) {
+    const gap = present.gaps.get(path);
+    if (!gap || !(isWithin(path, chosen) || leading.has(path)) || !mustGo(path, gap)) continue;
+    if (tree === present) tree = present.copy();
+    try {
+      cover(path);
+    } catch (error) {
+      if (!failedWith(error, DENIED)) throw error;
+      throw new Refusal(
+        `${path} cannot be saved, so it was not replaced and nothing was changed: ${messageOf(error)}`,
+      );
+    }
+  }
+  return tree;
+}
+
+/** The gap that a name inside an uncovered folder would be if it were left. Other files are simply covered. */
+function gapWithin(root: string, path: string): Gap | undefined {
+  const stats = statIfThere(onDisk(root, path));
+  if (!stats) return undefined;
+  if (stats.isDirectory()) return nameOf(path) === '.git' ? 'repository' : 'ignored folder';
+  if (!isStorable(stats)) return 'special';
+  return stats.size > LARGEST_FILE ? 'large' : undefined;
+}

@@ -1,0 +1,58 @@
+import { chmodSync, constants, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { withOpen } from '../../git/disk';
+import type { Algorithm } from '../../git/repository';
+import { PERMISSIONS } from '../store/base';
+import type { Blobs } from '../store/blobs';
+import { IN_MEMORY_BYTES, hashOf, hashOfFile } from '../store/hash';
+import type { FileVersion } from '../types';
+
+type Location = string | Buffer;
+
+/** What was a file a moment ago may be a link or a pipe by now. Windows has neither flag. */
+const READ = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
+const LINK_MODE = 0o777;
+
+export function modeOf(stats: Stats): number {
+  return stats.isSymbolicLink() ? LINK_MODE : stats.mode & PERMISSIONS;
+}
+
+export function isStorable(entry: Pick<Stats, 'isFile' | 'isSymbolicLink'>): boolean {
+  return entry.isFile() || entry.isSymbolicLink();
+}
+
+function versionOf(stats: Stats, hash: string, size: number): FileVersion {
+  return { hash, mode: modeOf(stats), type: stats.isSymbolicLink() ? 'symlink' : 'file', size };
+}
+
+/** Stores a file's bytes as they are, or a link's target. */
+export function capture(blobs: Blobs, location: Location, stats: Stats): FileVersion {
+  if (stats.size > IN_MEMORY_BYTES) {
+    const { hash, size } = blobs.putFile(location);
+    return versionOf(stats, hash, size);
+  }
+  const bytes = stats.isSymbolicLink()
+    ? readlinkSync(location, 'buffer')
+    : withOpen(location, READ, (file) => readFileSync(file));
+  return versionOf(stats, blobs.put(bytes), bytes.length);
+}
+
+/** The version that is on disk, without storing it. */
+export function identify(location: Location, stats: Stats, algorithm: Algorithm): FileVersion {
+  const hash = stats.isSymbolicLink()
+    ? hashOf(readlinkSync(location, 'buffer'), algorithm)
+    : withAccess(location, stats, () => withOpen(location, READ, (file) => hashOfFile(file, algorithm)));
+  return versionOf(stats, hash, stats.size);
+}
+
+/** Lends the owner the right to read, for a file or folder that has to be saved before it is replaced. */
+export function withAccess<T>(location: Location, stats: Stats, work: () => T): T {
+  const needed = stats.isDirectory() ? 0o500 : 0o400;
+  if ((stats.mode & needed) === needed || stats.isSymbolicLink() || stats.uid !== process.getuid?.())
+    return work();
+  chmodSync(location, modeOf(stats) | needed);
+  try {
+    return work();
+  } finally {
+    chmodSync(location, modeOf(stats));
+  }
+}

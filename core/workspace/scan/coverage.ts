@@ -1,0 +1,78 @@
+import { accessSync, constants, lstatSync, type Dirent, type Stats } from 'node:fs';
+import { Fault } from '../../faults';
+import { ABSENT, DENIED, failedWith, isSettled, signatureOf } from '../../git/disk';
+import type { Ignores } from '../../git/ignores';
+import { childOf, nameOf, onDisk, readFolder } from '../../git/names';
+import type { Gap } from '../store/base';
+import { isStorable } from './capture';
+
+export const LARGEST_FILE = 128 << 20;
+export const LARGEST_IGNORED_FILE = 1 << 20;
+
+/** What a look at a path gives: the thing, the reason why it is not covered, or nothing if it is gone. */
+export type Sight<T> = T | Gap | undefined;
+
+export function sight<T>(denied: Gap, look: () => Sight<T>): Sight<T> {
+  try {
+    return look();
+  } catch (error) {
+    if (failedWith(error, ABSENT)) return undefined;
+    if (failedWith(error, DENIED)) return denied;
+    throw error;
+  }
+}
+
+const QUIETLY = { throwIfNoEntry: false };
+
+/** Decides what a checkpoint holds. */
+export class Coverage {
+  /** Taken before anything is looked at. */
+  readonly now = Date.now();
+
+  constructor(
+    private readonly root: string,
+    private readonly ignores: Ignores,
+    private readonly stateFolder: string | undefined,
+  ) {}
+
+  /** Empty while a further change could leave the signature as it is. */
+  signature(stats: Stats): string {
+    return isSettled(stats, this.now) ? signatureOf(stats) : '';
+  }
+
+  stat(path: string): Sight<Stats> {
+    return sight('unreadable', () => lstatSync(onDisk(this.root, path), QUIETLY));
+  }
+
+  /** For a path that is no folder. */
+  fileGap(path: string, stats: Stats): Gap | undefined {
+    if (!isStorable(stats)) return 'special';
+    // The root's `.git` is a file in a linked worktree or a submodule.
+    if (path === '.git') return 'repository';
+    if (stats.size <= LARGEST_IGNORED_FILE) return undefined;
+    return stats.size > LARGEST_FILE || this.ignores.file(path) ? 'large' : undefined;
+  }
+
+  entries(folder: string): Sight<Dirent[]> {
+    if (nameOf(folder) === '.git') return 'repository';
+    if (folder === this.stateFolder) return 'state';
+    if (folder && this.ignores.folder(folder)) return 'ignored folder';
+    const entries = sight('unreadable folder', () => {
+      accessSync(onDisk(this.root, folder), constants.R_OK | constants.X_OK);
+      return readFolder(this.root, folder);
+    });
+    if (typeof entries === 'object')
+      return folder && this.isEnvironment(folder, entries) ? 'environment' : entries;
+    if (!folder) throw new Fault(`Cannot read the folder ${this.root}.`);
+    return entries;
+  }
+
+  /** A Python environment ignores itself from within, and is of no use in part. */
+  private isEnvironment(folder: string, entries: Dirent[]): boolean {
+    return (
+      entries.some(({ name }) => name === 'pyvenv.cfg') &&
+      this.ignores.file(childOf(folder, '.gitignore')) &&
+      !this.ignores.holdsTracked(folder)
+    );
+  }
+}

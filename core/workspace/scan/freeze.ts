@@ -1,0 +1,134 @@
+import { lstatSync, type BigIntStats, type Dirent } from 'node:fs';
+import { COARSE_TICK_MS, isSettled } from '../../git/disk';
+import { FIELD, STAT_BYTES, hashBytesOf } from '../../git/index-file';
+import { IndexWriter } from '../../git/index-writer';
+import { childOf, encodePath, onDisk, sortKey } from '../../git/names';
+import type { Repository } from '../../git/repository';
+import type { Staging } from '../../git/staging';
+import { Base, RAW, YOUNG, type BaseRecord } from '../store/base';
+import { randomName } from '../store/folder';
+import type { Store } from '../store/store';
+import type { FileVersion } from '../types';
+import { capture, modeOf } from './capture';
+import { sight, type Coverage, type Sight } from './coverage';
+import { trust, type Trust } from './trust';
+
+interface Found {
+  path: string;
+  marks: number;
+  /** The entry of the user's index that describes the file. */
+  entry?: number;
+}
+
+/** Reads the whole tree into a new base. */
+export async function freeze(
+  store: Store,
+  coverage: Coverage,
+  repository?: Repository,
+  staging?: Staging,
+): Promise<Base> {
+  const id = randomName(4);
+  const { algorithm } = store.header;
+  const trusted =
+    staging && repository?.algorithm === algorithm ? trust(store, id, repository, staging) : undefined;
+  try {
+    const record: BaseRecord = {
+      folders: [],
+      gaps: [],
+      staged: trusted && staging && store.blobs.put(staging.bytes),
+    };
+    const found = walk(coverage, record, trusted);
+    const confirmed = await trusted?.confirmed;
+    const writer = new IndexWriter(algorithm);
+    const marks = Buffer.alloc(2 * found.length);
+    let count = 0;
+    for (const { path, entry, marks: known } of found) {
+      const isTrusted = trusted && entry !== undefined && confirmed?.[entry];
+      const file = isTrusted
+        ? { head: trusted.index.head(entry), marks: known }
+        : storeRaw(store, coverage, path);
+      if (typeof file === 'string') record.gaps.push([path, file]);
+      if (typeof file !== 'object') continue;
+      writer.add(file.head, encodePath(path));
+      marks.writeUInt16LE(file.marks, 2 * count++);
+    }
+    const base = new Base(id, writer.finish(), marks.subarray(0, 2 * count), record);
+    base.save(store.folder);
+    store.blobs.written += base.index.bytes.length;
+    return store.base(id, base);
+  } catch (error) {
+    await trusted?.confirmed;
+    store.folder.remove('bases', id);
+    throw error;
+  }
+}
+
+/** Notes the folders and gaps in the record, and gives the files in git's order. */
+function walk(coverage: Coverage, record: BaseRecord, trusted: Trust | undefined): Found[] {
+  const found: Found[] = [];
+  const visit = (path: string): void => {
+    const stats = coverage.stat(path);
+    if (typeof stats === 'string') record.gaps.push([path, stats]);
+    if (typeof stats !== 'object') return;
+    if (stats.isDirectory()) {
+      const entries = coverage.entries(path);
+      if (typeof entries === 'string') record.gaps.push([path, entries]);
+      if (typeof entries !== 'object') return;
+      record.folders.push([path, modeOf(stats), coverage.signature(stats)]);
+      for (const name of inGitOrder(entries)) visit(childOf(path, name));
+      return;
+    }
+    const gap = coverage.fileGap(path, stats);
+    if (gap) return void record.gaps.push([path, gap]);
+    const mayTrust = isSettled(stats, coverage.now) && !path.endsWith('.gitignore');
+    const marks = modeOf(stats) | youth(stats, coverage.now);
+    found.push({ path, marks, entry: mayTrust ? trusted?.entryFor(path, stats) : undefined });
+  };
+  visit('');
+  // A file that became a folder during the walk would leave the table out of order.
+  return found.every(({ path }, at) => at === 0 || sortKey(found[at - 1]?.path ?? '') < sortKey(path))
+    ? found
+    : found.sort((a, b) => (sortKey(a.path) < sortKey(b.path) ? -1 : 1));
+}
+
+function inGitOrder(entries: Dirent[]): string[] {
+  return entries
+    .map((entry) => ({ name: entry.name, key: sortKey(entry.name) + (entry.isDirectory() ? '/' : '') }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ name }) => name);
+}
+
+export function youth(stats: { ctimeMs: number; mtimeMs: number }, now: number): number {
+  return Math.max(stats.ctimeMs, stats.mtimeMs) > now - COARSE_TICK_MS ? YOUNG : 0;
+}
+
+function storeRaw(store: Store, coverage: Coverage, path: string): Sight<{ head: Buffer; marks: number }> {
+  return sight('unreadable', () => {
+    const location = onDisk(store.root, path);
+    // The exact times come first: an edit after them leaves an entry that matches nothing.
+    const exact = lstatSync(location, { bigint: true });
+    const stats = lstatSync(location);
+    const gap = coverage.fileGap(path, stats);
+    if (gap) return gap;
+    const version = capture(store.blobs, location, stats);
+    const head = Buffer.alloc(STAT_BYTES + hashBytesOf(store.header.algorithm) + 2);
+    describe(head, version, exact);
+    if (!isSettled(stats, coverage.now)) head.fill(0, FIELD.ctime, FIELD.dev);
+    return { head, marks: version.mode | RAW | youth(stats, coverage.now) };
+  });
+}
+
+function describe(head: Buffer, { hash, mode, type, size }: FileVersion, stats: BigIntStats): void {
+  const put = (field: number, value: bigint | number) => head.writeUInt32BE(Number(value) >>> 0, field);
+  for (const [field, time] of [
+    [FIELD.ctime, stats.ctimeNs],
+    [FIELD.mtime, stats.mtimeNs],
+  ] as const) {
+    put(field, time / 1_000_000_000n);
+    put(field + 4, time % 1_000_000_000n);
+  }
+  for (const name of ['dev', 'ino', 'uid', 'gid'] as const) put(FIELD[name], stats[name]);
+  put(FIELD.mode, type === 'symlink' ? 0o120000 : mode & 0o100 ? 0o100755 : 0o100644);
+  put(FIELD.size, size);
+  head.write(hash, STAT_BYTES, 'hex');
+}

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { readIfThere } from '../../git/disk';
+import type { Repository } from '../../git/repository';
+import type { Staging } from '../../git/staging';
+import type { Base } from '../store/base';
+import type { Store } from '../store/store';
+import type { SavedStaging } from '../store/tree';
+
+/** With the index, these make up a merge, a cherry-pick or a revert in progress. */
+export const MERGE_FILES = ['MERGE_HEAD', 'MERGE_MODE', 'MERGE_MSG', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
+
+export function mergeStateOf({ gitDir, prefix }: Repository): Record<string, string> {
+  // A merge belongs to the whole repository, not to a subfolder.
+  const files = (prefix ? [] : MERGE_FILES).flatMap((name) => {
+    const bytes = readIfThere(join(gitDir, name));
+    return bytes ? [[name, bytes.toString('base64')] as const] : [];
+  });
+  return Object.fromEntries(files);
+}
+
+/** Saves the index, with the staged blobs that the base lacks: `git gc` may drop them once they are unstaged. */
+export async function saveStaging(
+  store: Store,
+  { repository, staging, base }: { repository: Repository; staging: Staging; base: Base },
+  last: SavedStaging | undefined,
+): Promise<SavedStaging> {
+  const { algorithm, prefix, commonDir } = repository;
+  const digest = staging.index.digest(prefix);
+  if (last?.digest === digest && last.base === base.id) return last;
+  const index = store.blobs.put(staging.bytes);
+  const { staged } = base.record;
+  const held =
+    staged && staged !== index && algorithm === store.header.algorithm
+      ? store.index(staged, algorithm)
+      : undefined;
+  const beyond = staged === index ? [] : [...staging.index.beyond(held, prefix)];
+  const blobs = [
+    ...new Set(
+      beyond.filter((entry) => staging.index.isBlob(entry)).map((entry) => staging.index.hash(entry)),
+    ),
+  ];
+  await store.blobs.fetch(blobs, join(commonDir, 'objects'));
+  return { digest, index, modified: staging.stats?.mtimeMs ?? 0, algorithm, base: base.id, blobs };
+}

@@ -1,0 +1,127 @@
+import { join } from 'node:path';
+import { Fault } from '../../faults';
+import { isSettled, signatureOf, statIfThere } from '../../git/disk';
+import { headOf } from '../../git/head';
+import { ignoresOnDisk, outerRulesOf } from '../../git/ignores';
+import type { Repository } from '../../git/repository';
+import { readStaging, type Staging } from '../../git/staging';
+import { stateFolderIn } from '../../git/state-folder';
+import type { Store } from '../store/store';
+import { Tree } from '../store/tree';
+import { Coverage } from './coverage';
+import { freeze } from './freeze';
+import { mergeStateOf, saveStaging } from './git-state';
+import { Rescan } from './rescan';
+import { suspectsOf } from './suspects';
+
+export const SURVEY_FILE = 'survey.json';
+
+/** What the last scan saw. Any earlier one would do as well: it only spares work. */
+export interface Survey {
+  tree: string;
+  signatures: [path: string, signature: string][];
+  /** The signature of the user's index file. */
+  index: string;
+  /** The run that last made a new base. A run makes at most one, so that its attempts cannot fill the store. */
+  rebasedBy?: string;
+}
+
+/** Past this many files that differ from the base, or one in a hundred, a new base pays for itself. */
+const DRIFT_LIMIT = 500;
+
+export class Scanner {
+  private survey: Survey | undefined;
+
+  constructor(private readonly store: Store) {}
+
+  /** The workspace as it is now, with all its content in the store. */
+  async scan(repository: Repository | undefined, run?: string): Promise<Tree> {
+    const { store } = this;
+    const survey = (this.survey ??= store.folder.readJson<Survey>(SURVEY_FILE));
+    const last = survey && this.treeOf(survey);
+    const index = indexSignature(repository);
+    const indexChanged = !index || index !== survey?.index;
+    let staging: [Staging | undefined] | undefined;
+    const currentStaging = () => (staging ??= [repository && readStaging(repository)])[0];
+    const outer = outerRulesOf(repository);
+    const ignores = ignoresOnDisk(store.root, outer, () => currentStaging()?.index);
+    const coverage = new Coverage(store.root, ignores, stateFolderIn(store.root));
+
+    const signatures = new Map(survey?.signatures);
+    let rebasedBy = survey?.rebasedBy;
+    let tree = last?.copy();
+    if (tree) {
+      const sameRules = JSON.stringify(outer) === JSON.stringify(tree.outer);
+      tree.outer = outer;
+      const drift = await this.update(
+        tree,
+        coverage,
+        signatures,
+        !sameRules ? 'all' : indexChanged ? 'gaps' : 'nothing',
+      );
+      if (drift > Math.max(DRIFT_LIMIT, tree.base.index.count / 100) && (!run || run !== rebasedBy)) {
+        [tree, rebasedBy] = [undefined, run];
+      }
+    }
+    if (!tree) {
+      tree = new Tree(await freeze(store, coverage, repository, currentStaging()), { outer });
+      signatures.clear();
+    }
+
+    let saved = tree.git?.staging;
+    if (repository && (indexChanged || !saved)) {
+      const now = currentStaging();
+      saved = now && (await saveStaging(store, { repository, staging: now, base: tree.base }, saved));
+    }
+    tree.git = repository && {
+      head: await headOf(repository),
+      merge: mergeStateOf(repository),
+      staging: saved,
+    };
+    this.remember({ tree: store.putTree(tree), signatures: [...signatures], index, rebasedBy });
+    return tree;
+  }
+
+  /** Returns the drift. */
+  private async update(
+    tree: Tree,
+    coverage: Coverage,
+    signatures: Map<string, string>,
+    reconsider: Parameters<Rescan['folders']>[0],
+  ): Promise<number> {
+    const suspects = suspectsOf(this.store, tree.base, coverage);
+    const rescan = new Rescan(this.store, coverage, tree, signatures);
+    try {
+      rescan.folders(reconsider);
+    } finally {
+      await suspects;
+    }
+    rescan.files(await suspects);
+    if (rescan.sawNewRules) new Rescan(this.store, coverage, tree, signatures).folders('all');
+    return rescan.drift + [...tree.files.own.values()].filter((version) => version === null).length;
+  }
+
+  /** A damaged survey must not stand in the way of a new checkpoint. */
+  private treeOf(survey: Survey): Tree | undefined {
+    try {
+      return this.store.tree(survey.tree);
+    } catch (error) {
+      if (error instanceof Fault || error instanceof RangeError) return undefined;
+      throw error;
+    }
+  }
+
+  private remember(survey: Survey): void {
+    const text = JSON.stringify(survey);
+    if (text !== JSON.stringify(this.survey)) this.store.folder.write(SURVEY_FILE, text);
+    this.survey = survey;
+  }
+}
+
+/** Empty while the index could change again and keep its signature. */
+function indexSignature(repository: Repository | undefined): string {
+  const now = Date.now();
+  const stats = repository && statIfThere(join(repository.gitDir, 'index'));
+  if (!stats) return `none ${repository?.gitDir ?? ''}`;
+  return isSettled(stats, now) ? signatureOf(stats) : '';
+}

@@ -1,0 +1,102 @@
+import { join } from 'node:path';
+import { Fault, codeOf, messageOf } from '../faults';
+import { signatureOf, statIfThere } from '../git/disk';
+import { nearestTop, repositoryOf, type Repository } from '../git/repository';
+import { stateFolderIn } from '../git/state-folder';
+import { needsRecovery, recover } from './change/recover';
+import type { Session } from './change/session';
+import { lock } from './lock';
+import { Scanner } from './scan/scanner';
+import type { StoreFolder } from './store/folder';
+import { prune } from './store/prune';
+import { DAY_MS } from './store/retention';
+import { Store, readHeader, writeHeader } from './store/store';
+
+/** Lets one operation at a time, of any process, at a project's store, and keeps what it has read for the next. */
+export class Sessions {
+  private queue: Promise<unknown> = Promise.resolve();
+  private current?: Session;
+  private located?: { key: string; repository: Repository | undefined };
+
+  constructor(
+    private readonly root: string,
+    private readonly folder: StoreFolder,
+    readonly quotaBytes: number,
+  ) {}
+
+  run<T>(work: (session: Session) => T | Promise<T>): Promise<T> {
+    const result = this.queue.then(() => this.locked(work)).catch(explainFullDisk);
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  private async locked<T>(work: (session: Session) => T | Promise<T>): Promise<T> {
+    const release = await lock(this.folder.path('locks'));
+    try {
+      const session = await this.session();
+      if (needsRecovery(this.folder)) await recover(session.store);
+      const result = await work(session);
+      await this.pruneIfDue(session.store);
+      return result;
+    } finally {
+      release();
+    }
+  }
+
+  private async session(): Promise<Session> {
+    const { folder, root } = this;
+    folder.clearDrafts();
+    const header = readHeader(folder) ?? (await this.create());
+    if (this.current?.store.header.generation === header.generation) return this.current;
+    const store = new Store(root, folder, header);
+    const scanner = new Scanner(store);
+    const repository = () => this.repository();
+    return (this.current = { store, repository, scan: async (run) => scanner.scan(await repository(), run) });
+  }
+
+  private async create() {
+    // A state folder inside the project must stay out of `git add` and `git clean`.
+    if (stateFolderIn(this.root)) this.folder.write('../../.gitignore', '*\n');
+    return writeHeader(this.folder, (await this.repository())?.algorithm ?? 'sha1');
+  }
+
+  /** Asks git again only when a repository has come or gone, or its settings have changed. */
+  private async repository(): Promise<Repository | undefined> {
+    const keyOf = (repository: Repository | undefined) => {
+      const config = repository && statIfThere(join(repository.commonDir, 'config'));
+      return `${nearestTop(this.root)} ${config && signatureOf(config)}`;
+    };
+    const { located } = this;
+    if (located?.repository && located.key === keyOf(located.repository)) return located.repository;
+    const repository = await repositoryOf(this.root);
+    this.located = { key: keyOf(repository), repository };
+    return repository;
+  }
+
+  /** Once a day, and whenever a twentieth of the quota has been added. */
+  private async pruneIfDue(store: Store): Promise<void> {
+    if (store.blobs.written === 0) return;
+    try {
+      const growth = (this.folder.readJson<number>('growth.json') ?? 0) + store.blobs.written;
+      const isDue = growth > this.quotaBytes / 20 || Date.now() - store.header.pruned > DAY_MS;
+      store.blobs.written = 0;
+      this.folder.write('growth.json', String(isDue ? 0 : growth));
+      if (isDue) await prune(store, { quotaBytes: this.quotaBytes, all: false });
+    } catch (error) {
+      // The operation itself has succeeded, and the caller must hear so.
+      if (!isFullDisk(error)) throw error;
+    }
+  }
+}
+
+function isFullDisk(error: unknown): boolean {
+  return codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT';
+}
+
+function explainFullDisk(error: unknown): never {
+  if (!isFullDisk(error)) throw error;
+  throw new Fault(
+    `The disk is full, and nothing was lost. Free some space, or run \`gatehouse checkpoint prune --all\`, then try again. (${messageOf(error)})`,
+    { cause: error },
+  );
+}

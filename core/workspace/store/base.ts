@@ -1,0 +1,125 @@
+import { Fault } from '../../faults';
+import { readIfThere } from '../../git/disk';
+import { FIELD, IndexFile } from '../../git/index-file';
+import { childOf, parentOf } from '../../git/names';
+import type { Algorithm } from '../../git/repository';
+import type { FileVersion } from '../types';
+import type { StoreFolder } from './folder';
+
+/** Why a checkpoint does not hold a name. */
+export type Gap =
+  | 'ignored folder'
+  | 'environment'
+  | 'unreadable folder'
+  | 'repository'
+  | 'state'
+  | 'large'
+  | 'unreadable'
+  | 'special';
+
+export function isFolderGap(gap: Gap): boolean {
+  return gap !== 'large' && gap !== 'unreadable' && gap !== 'special';
+}
+
+export const PERMISSIONS = 0o7777;
+/** The file's bytes are among the store's blobs, not the base's git objects. */
+export const RAW = 0x1000;
+/** Changed so shortly before the base was made that git, which compares whole seconds, could miss an edit. */
+export const YOUNG = 0x2000;
+
+export interface BaseRecord {
+  folders: [path: string, mode: number, signature: string][];
+  gaps: [path: string, gap: Gap][];
+  /** The blob of the user's index whose objects the base holds. */
+  staged?: string;
+}
+
+/**
+ * One whole state of the tree, which checkpoints share. Its table of files is a git index of our own making, so
+ * that git can compare it with the disk; `marks` adds two bytes an entry, for the full mode and the flags.
+ */
+export class Base {
+  readonly folders: Map<string, number>;
+  readonly signatures: Map<string, string>;
+  readonly gaps: Map<string, Gap>;
+  private readonly flagged = new Map<number, number[]>();
+  private branches?: Map<string, string[]>;
+
+  constructor(
+    readonly id: string,
+    readonly index: IndexFile,
+    private readonly marks: Buffer,
+    readonly record: BaseRecord,
+  ) {
+    this.folders = new Map(record.folders.map(([path, mode]) => [path, mode]));
+    this.signatures = new Map(record.folders.map(([path, , signature]) => [path, signature]));
+    this.gaps = new Map(record.gaps);
+  }
+
+  static load(folder: StoreFolder, id: string, algorithm: Algorithm): Base {
+    const record = folder.readJson<BaseRecord>(`bases/${id}/base.json`);
+    const [table, marks] = ['index', 'marks'].map((name) => readIfThere(folder.path('bases', id, name)));
+    if (!record || !table || !marks || table.length < 12 || marks.length !== 2 * table.readUInt32BE(8)) {
+      throw new Fault(`The checkpoint store is damaged: ${folder.path('bases', id)} is not whole.`);
+    }
+    return new Base(id, new IndexFile(table, algorithm), marks, record);
+  }
+
+  save(folder: StoreFolder): void {
+    folder.write(`bases/${this.id}/index`, this.index.bytes);
+    folder.write(`bases/${this.id}/marks`, this.marks);
+    folder.write(`bases/${this.id}/base.json`, JSON.stringify(this.record));
+  }
+
+  get(path: string): FileVersion | undefined {
+    const entry = this.index.find(path);
+    return entry === undefined ? undefined : this.version(entry);
+  }
+
+  version(entry: number): FileVersion {
+    const { index } = this;
+    const type = index.isSymlink(entry) ? 'symlink' : 'file';
+    return { hash: index.hash(entry), mode: this.mode(entry), type, size: index.field(entry, FIELD.size) };
+  }
+
+  mode(entry: number): number {
+    return this.marks.readUInt16LE(2 * entry) & PERMISSIONS;
+  }
+
+  entriesWith(flag: number): number[] {
+    let entries = this.flagged.get(flag);
+    if (!entries) {
+      this.flagged.set(flag, (entries = []));
+      for (let entry = 0; entry < this.index.count; entry++) {
+        if ((this.marks[2 * entry + 1] ?? 0) & (flag >> 8)) entries.push(entry);
+      }
+    }
+    return entries;
+  }
+
+  /** The paths of the files, folders and gaps directly in a folder. */
+  childrenOf(folder: string): string[] {
+    this.branches ??= byParent([...this.folders.keys(), ...this.gaps.keys()]);
+    const children = [...(this.branches.get(folder) ?? [])];
+    const depth = childOf(folder, '').length;
+    const [first, end] = this.index.range(folder);
+    for (let entry = first; entry < end;) {
+      const path = this.index.path(entry);
+      const slash = path.indexOf('/', depth);
+      if (slash === -1) children.push(path);
+      entry = slash === -1 ? entry + 1 : this.index.range(path.slice(0, slash))[1];
+    }
+    return children;
+  }
+}
+
+export function byParent(paths: Iterable<string>): Map<string, string[]> {
+  const children = new Map<string, string[]>();
+  for (const path of paths) {
+    if (!path) continue;
+    const siblings = children.get(parentOf(path));
+    if (siblings) siblings.push(path);
+    else children.set(parentOf(path), [path]);
+  }
+  return children;
+}

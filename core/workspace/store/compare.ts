@@ -1,0 +1,100 @@
+import { ancestorsOf, isWithin } from '../../git/names';
+import type { FileVersion } from '../types';
+import type { Base, Gap } from './base';
+import { sameVersion, type Overlay, type Tree } from './tree';
+
+export interface Step<T> {
+  path: string;
+  before?: T;
+  after?: T;
+}
+
+export interface Steps {
+  files: Step<FileVersion>[];
+  folders: Step<number>[];
+}
+
+const betweenBases = new WeakMap<Base, { other: string; paths: string[] }>();
+
+/** The only comparison that costs as much as the tree is large. It is needed once after a new base was made. */
+function differingFiles(a: Base, b: Base): string[] {
+  const known = [a, b].map((base) => betweenBases.get(base));
+  if (known[0]?.other === b.id) return known[0].paths;
+  if (known[1]?.other === a.id) return known[1].paths;
+  const paths = [];
+  for (let left = 0, right = 0; left < a.index.count || right < b.index.count;) {
+    const order =
+      left === a.index.count ? 1 : right === b.index.count ? -1 : a.index.order(left, b.index, right);
+    if (order < 0) paths.push(a.index.path(left++));
+    else if (order > 0) paths.push(b.index.path(right++));
+    else if (!sameVersion(a.version(left++), b.version(right++))) paths.push(a.index.path(left - 1));
+  }
+  betweenBases.set(a, { other: b.id, paths });
+  return paths;
+}
+
+function stepsOf<T>(from: Overlay<T>, to: Overlay<T>, others: string[]): Step<T>[] {
+  return [...new Set([...from.own.keys(), ...to.own.keys(), ...others])]
+    .sort()
+    .map((path) => ({ path, before: from.get(path), after: to.get(path) }))
+    .filter(({ before, after }) => !from.same(before, after));
+}
+
+function differences(from: Tree, to: Tree): Steps & { gaps: Step<Gap>[] } {
+  const bases = from.base.id === to.base.id ? [] : [from.base, to.base];
+  return {
+    files: stepsOf(from.files, to.files, bases.length > 0 ? differingFiles(from.base, to.base) : []),
+    folders: stepsOf(
+      from.folders,
+      to.folders,
+      bases.flatMap((base) => [...base.folders.keys()]),
+    ),
+    gaps: stepsOf(
+      from.gaps,
+      to.gaps,
+      bases.flatMap((base) => [...base.gaps.keys()]),
+    ),
+  };
+}
+
+/** What turns one tree into the other, sorted by path, leaving out whatever either does not cover. */
+export function stepsBetween(from: Tree, to: Tree): Steps {
+  const { files, folders } = differences(from, to);
+  const isCovered = ({ path, before, after }: Step<unknown>) =>
+    !(before === undefined && from.isUncovered(path)) && !(after === undefined && to.isUncovered(path));
+  return { files: files.filter(isCovered), folders: folders.filter(isCovered) };
+}
+
+/** `into`, with these files or folders as they are, or are not, in `from`. Folders follow their files. */
+export function graft(into: Tree, from: Tree, paths: string[]): Tree {
+  // A gap above a path means that one of the trees knows nothing there, and must not be made to look complete.
+  const known = paths.filter(
+    (path) => !ancestorsOf(path).some((at) => from.gaps.has(at) || into.gaps.has(at)),
+  );
+  const chosen = new Set(known);
+  const tree = into.copy();
+  const { files, folders, gaps } = differences(into, from);
+  const take = <T>(steps: Step<T>[], overlay: Overlay<T>) => {
+    for (const { path, after } of steps) if (isWithin(path, chosen)) overlay.set(path, after);
+  };
+  take(files, tree.files);
+  take(folders, tree.folders);
+  take(gaps, tree.gaps);
+
+  for (const folder of new Set(known.filter((path) => from.has(path)).flatMap(ancestorsOf))) {
+    if (tree.folders.has(folder)) continue;
+    tree.forget(folder);
+    tree.folders.set(folder, from.folders.get(folder));
+  }
+  dropEmptied(tree, known, (folder) => from.folders.has(folder));
+  return tree;
+}
+
+/** Removes the folders that lead to these paths and now hold nothing. */
+export function dropEmptied(tree: Tree, paths: string[], stays: (folder: string) => boolean): void {
+  const childrenOf = tree.listing();
+  for (const folder of [...new Set(paths.flatMap(ancestorsOf))].sort().reverse()) {
+    if (stays(folder) || !tree.folders.has(folder)) continue;
+    if (!childrenOf(folder).some((path) => tree.has(path))) tree.forget(folder);
+  }
+}

@@ -1,0 +1,34 @@
+import { nameOf } from '../../git/names';
+import type { FileChange, FileVersion } from '../types';
+import { isFolderGap } from './base';
+import type { Step } from './compare';
+import type { Store } from './store';
+import type { Tree } from './tree';
+
+/** Steps that lead away from `earlier`, each marked with whether that tree's rules ignore it. */
+export function changesOf(store: Store, earlier: Tree, steps: Step<FileVersion>[]): FileChange[] {
+  const ignores = store.ignoresOf(earlier);
+  return steps.map((step) => ({ ...step, ignored: isGits(step.path) || ignores.file(step.path) }));
+}
+
+export function unignoredFiles(store: Store, tree: Tree): string[] {
+  const ignores = store.ignoresOf(tree);
+  return tree
+    .filePaths()
+    .filter((path) => !isGits(path) && !ignores.file(path))
+    .sort();
+}
+
+/** A submodule's `.git` file, or a file of a nested repository that a restore took away. */
+function isGits(path: string): boolean {
+  return nameOf(path) === '.git' || path.includes('/.git/');
+}
+
+/** What a tree does not cover, folders with a final slash. That the project's own `.git` is among it goes without saying. */
+export function gapNames(tree: Tree, isWanted: (path: string) => boolean = () => true): string[] {
+  return tree
+    .gapPaths()
+    .filter((path) => path !== '.git' && isWanted(path))
+    .map((path) => (isFolderGap(tree.gaps.get(path) ?? 'special') ? `${path}/` : path))
+    .sort();
+}

@@ -1,0 +1,87 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ABSENT, readIfThere, unless } from '../../git/disk';
+
+export function randomName(bytes: number): string {
+  return randomBytes(bytes).toString('hex');
+}
+
+/**
+ * The store's folder, private to the user. A file appears in it whole or not at all. Drafts lie in one place, so
+ * that what a killed process left is cheap to find.
+ */
+export class StoreFolder {
+  private readonly token = randomName(4);
+  private drafts = 0;
+
+  constructor(private readonly top: string) {}
+
+  path(...names: string[]): string {
+    return join(this.top, ...names);
+  }
+
+  make(...names: string[]): string {
+    mkdirSync(this.path(...names), { recursive: true, mode: 0o700 });
+    return this.path(...names);
+  }
+
+  names(...names: string[]): string[] {
+    return unless(ABSENT, () => readdirSync(this.path(...names))) ?? [];
+  }
+
+  /** Lends an unused path, and removes whatever is left there. */
+  async withDraft<T>(work: (draft: string) => Promise<T>): Promise<T> {
+    const draft = this.draft();
+    try {
+      return await work(draft);
+    } finally {
+      rmSync(draft, { recursive: true, force: true });
+    }
+  }
+
+  /** Lets `fill` make a file out of sight, and moves it to the path that `fill` returns. */
+  place(fill: (draft: string) => string): void {
+    const draft = this.draft();
+    try {
+      const file = this.path(fill(draft));
+      if (unless(['ENOENT'], () => (renameSync(draft, file), true))) return;
+      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+      renameSync(draft, file);
+    } catch (error) {
+      rmSync(draft, { force: true });
+      throw error;
+    }
+  }
+
+  write(name: string, data: Uint8Array | string): void {
+    this.place((draft) => {
+      writeFileSync(draft, data, { mode: 0o600 });
+      return name;
+    });
+  }
+
+  /** Undefined for a file that is missing, or that a power cut left unreadable. */
+  readJson<T>(name: string): T | undefined {
+    const text = readIfThere(this.path(name))?.toString();
+    try {
+      return text === undefined ? undefined : (JSON.parse(text) as T);
+    } catch {
+      return undefined;
+    }
+  }
+
+  remove(...names: string[]): void {
+    rmSync(this.path(...names), { recursive: true, force: true });
+  }
+
+  /** Call it on taking the lock. */
+  clearDrafts(): void {
+    this.make('drafts');
+    for (const name of this.names('drafts')) this.remove('drafts', name);
+  }
+
+  private draft(): string {
+    return this.path('drafts', `${this.token}-${this.drafts++}`);
+  }
+}

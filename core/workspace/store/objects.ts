@@ -1,0 +1,147 @@
+// Git's objects, reached through a private git directory: no setting of the user's or the repository's applies.
+import {
+  closeSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  readdirSync,
+  writeFileSync,
+} from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { runGit, type GitCall } from '../../git/command';
+import { ABSENT, unless, withOpen } from '../../git/disk';
+import type { Algorithm } from '../../git/repository';
+import type { StoreFolder } from './folder';
+
+/** Begins the name of a pack that is no link to one of the repository's. */
+export const OWN_PACK = 'own';
+
+export class Objects {
+  constructor(
+    private readonly folder: StoreFolder,
+    private readonly algorithm: Algorithm,
+  ) {}
+
+  /** How to run git over these object folders. New objects go to the first. */
+  call([first, ...others]: string[] = []): Required<Pick<GitCall, 'cwd' | 'env'>> {
+    const gitDir = this.gitDir();
+    const quoted = others.map((folder) => `"${folder.replace(/["\\]/g, '\\$&')}"`);
+    const env = {
+      GIT_DIR: gitDir,
+      GIT_OBJECT_DIRECTORY: first ?? join(gitDir, 'objects'),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted.join(delimiter),
+      GIT_CONFIG_GLOBAL: join(gitDir, 'none'),
+      GIT_CONFIG_NOSYSTEM: '1',
+      GIT_ATTR_NOSYSTEM: '1',
+    };
+    return { cwd: gitDir, env };
+  }
+
+  /** The size of each blob, or -1 for one that is missing. */
+  async sizes(source: string, hashes: string[]): Promise<number[]> {
+    if (hashes.length === 0) return [];
+    const args = ['cat-file', '--buffer', '--batch-check=%(objectsize)'];
+    const text = await this.through(args, this.call([source]), lines(hashes), (file) =>
+      readFileSync(file, 'latin1'),
+    );
+    return text.split('\n', hashes.length).map((line) => (line.endsWith('missing') ? -1 : Number(line)));
+  }
+
+  /** Hands over each of the blobs that the sources have, one at a time. */
+  async read(sources: string[], hashes: string[], take: (bytes: Buffer) => void): Promise<void> {
+    if (hashes.length === 0 || sources.length === 0) return;
+    const args = ['cat-file', '--buffer', '--batch=%(objectsize)'];
+    await this.through(args, this.call(sources), lines(hashes), (output) =>
+      withOpen(output, 'r', (file) => {
+        const header = Buffer.alloc(80);
+        for (let at = 0; readSync(file, header, 0, header.length, at) > 0;) {
+          const line = header.toString('latin1', 0, header.indexOf('\n'));
+          at += line.length + 1;
+          if (line.endsWith('missing')) continue;
+          const bytes = Buffer.allocUnsafe(Number(line));
+          take(bytes.subarray(0, readSync(file, bytes, 0, bytes.length, at)));
+          at += bytes.length + 1;
+        }
+      }),
+    );
+  }
+
+  /** Makes the blobs outlive their source, by hard links where it can, since they cost no time and no space. */
+  async retain(source: string, target: string, hashes: string[]): Promise<number[]> {
+    mkdirSync(join(target, 'pack'), { recursive: true });
+    const linked = unless(['EXDEV', 'EPERM', 'EACCES', 'ENOTSUP', 'ENOSYS', 'EISDIR', 'EMLINK'], () => {
+      linkObjects(source, target, hashes);
+      return true;
+    });
+    if (!linked) await this.pack(source, target, hashes);
+    return this.sizes(target, hashes);
+  }
+
+  /** Copies those of the blobs that the source has, and none of its history, into one new pack. */
+  async pack(source: string, target: string, hashes: string[]): Promise<void> {
+    const sizes = await this.sizes(source, hashes);
+    const input = lines(hashes.filter((_, at) => sizes[at] !== -1));
+    mkdirSync(join(target, 'pack'), { recursive: true });
+    if (!input) return;
+    const args = ['pack-objects', '--quiet', '--window=0', '--compression=1', join(target, 'pack', OWN_PACK)];
+    await runGit(args, { ...this.call([...new Set([target, source])]), input });
+  }
+
+  /** Adds files of the store, as they are, to an object folder. */
+  async add(target: string, names: string[]): Promise<void> {
+    if (names.length === 0) return;
+    const input = lines(names.map((name) => `../${name}`));
+    await runGit(['hash-object', '-w', '--no-filters', '--stdin-paths'], { ...this.call([target]), input });
+  }
+
+  /** Runs git from one file to another, so that it needs nothing of this thread until it is done. */
+  through<T>(args: string[], call: GitCall, text: string | Buffer, read: (output: string) => T): Promise<T> {
+    return this.folder.withDraft(async (draft) => {
+      mkdirSync(draft);
+      writeFileSync(join(draft, 'in'), text);
+      const [input, output] = [openSync(join(draft, 'in'), 'r'), openSync(join(draft, 'out'), 'w')];
+      try {
+        await runGit(args, { ...call, input, output });
+      } finally {
+        closeSync(input);
+        closeSync(output);
+      }
+      return read(join(draft, 'out'));
+    });
+  }
+
+  private gitDir(): string {
+    const name = `git-${this.algorithm}`;
+    if (!existsSync(this.folder.path(name, 'HEAD'))) {
+      const format =
+        this.algorithm === 'sha1' ? '' : 'repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n';
+      this.folder.make(name, 'objects');
+      this.folder.make(name, 'refs');
+      this.folder.write(`${name}/config`, `[core]\n${format}`);
+      this.folder.write(`${name}/info/attributes`, '* -text -filter -ident -working-tree-encoding\n');
+      this.folder.write(`${name}/HEAD`, 'ref: refs/heads/none\n');
+    }
+    return this.folder.path(name);
+  }
+}
+
+function lines(texts: string[]): string {
+  return texts.length > 0 ? `${texts.join('\n')}\n` : '';
+}
+
+/** An object that a `git gc` takes away meanwhile counts as missing, and its file is then stored raw. */
+function linkObjects(source: string, target: string, hashes: string[]): void {
+  const namesIn = (folder: string) => unless(ABSENT, () => readdirSync(join(source, folder))) ?? [];
+  const link = (name: string) => unless(['ENOENT'], () => linkSync(join(source, name), join(target, name)));
+  for (const name of namesIn('pack')) if (/^[^.].*\.(pack|idx)$/.test(name)) link(`pack/${name}`);
+  const fans = namesIn('').filter((name) => /^[0-9a-f]{2}$/.test(name));
+  const wanted = new Set(fans.length > 0 ? hashes : []);
+  for (const fan of fans) {
+    const names = namesIn(fan).filter((name) => wanted.has(fan + name));
+    if (names.length > 0) mkdirSync(join(target, fan));
+    for (const name of names) link(`${fan}/${name}`);
+  }
+}

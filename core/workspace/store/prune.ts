@@ -1,0 +1,122 @@
+import { lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Fault } from '../../faults';
+import { claimedBy } from '../claim';
+import { forgetSaves } from '../editor';
+import { SURVEY_FILE, type Survey } from '../scan/scanner';
+import { RAW } from './base';
+import { blobName } from './blobs';
+import { compact } from './compact';
+import type { CheckpointRecord } from './records';
+import { DAY_MS, retentionOf } from './retention';
+import { writeHeader, type Store } from './store';
+
+export function holdName(run: string): string {
+  return `holds/${encodeURIComponent(run)}.run`;
+}
+
+/** The live run, and those that are held. */
+export function runsInUse({ folder, root }: Store): Set<string> {
+  const held = folder.names('holds').map((name) => decodeURIComponent(name.replace(/\.run$/, '')));
+  return new Set([held, claimedBy(root) ?? []].flat());
+}
+
+/** Removes old checkpoints, then more while the store is over its quota, then all that nothing refers to. */
+export async function prune(store: Store, { quotaBytes, all }: { quotaBytes: number; all: boolean }) {
+  const { folder, root } = store;
+  const now = Date.now();
+  const records = store.records.all();
+  const { expired, spare } = retentionOf(records, { now, runs: runsInUse(store), all });
+  const sizes = sizesOf(store);
+  const usage = new Usage(store, sizes);
+  const surveyed = folder.readJson<Survey>(SURVEY_FILE)?.tree;
+  for (const tree of [...records.map((record) => record.tree), ...(surveyed ? [surveyed] : [])])
+    usage.count(`tree ${tree}`, 1);
+
+  const removed: CheckpointRecord[] = [];
+  for (const [place, record] of [...expired, ...spare].entries()) {
+    if (place >= expired.length && usage.bytes <= quotaBytes) break;
+    usage.count(`tree ${record.tree}`, -1);
+    removed.push(record);
+  }
+  // Records first, and other processes are told before anything that they may remember is gone.
+  for (const { id } of removed) store.records.remove(id);
+  writeHeader(folder, store.header.algorithm);
+  let freedBytes = 0;
+  for (const [name, size] of sizes) {
+    if (usage.isUsed(name)) continue;
+    folder.remove(name);
+    freedBytes += size;
+  }
+  freedBytes += await compact(store);
+  forgetSaves(root, now - 30 * DAY_MS);
+  return { removed: removed.length, freedBytes };
+}
+
+/** Of each blob and base, by its name in the store. An object that the repository still shares costs nothing. */
+function sizesOf({ folder }: Store): Map<string, number> {
+  const sizes = new Map<string, number>();
+  for (const fan of folder.names('blobs')) {
+    for (const name of folder.names('blobs', fan))
+      sizes.set(blobName(fan + name), ownBytes(folder.path('blobs', fan, name)));
+  }
+  for (const base of folder.names('bases')) sizes.set(`bases/${base}`, ownBytes(folder.path('bases', base)));
+  return sizes;
+}
+
+function ownBytes(path: string): number {
+  const stats = lstatSync(path);
+  if (!stats.isDirectory()) return stats.nlink > 1 ? 0 : Math.max(stats.size, stats.blocks * 512 || 0);
+  return readdirSync(path).reduce((sum, name) => sum + ownBytes(join(path, name)), 0);
+}
+
+/** Counts what refers to each tree, base and blob, and so how many bytes are in use. */
+class Usage {
+  bytes = 0;
+  private readonly counts = new Map<string, number>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly sizes: Map<string, number>,
+  ) {}
+
+  isUsed(name: string): boolean {
+    return (this.counts.get(name) ?? 0) > 0;
+  }
+
+  count(name: string, step: 1 | -1): void {
+    const wasUsed = this.isUsed(name);
+    this.counts.set(name, (this.counts.get(name) ?? 0) + step);
+    if (wasUsed === this.isUsed(name)) return;
+    this.bytes += step * (this.sizes.get(name) ?? 0);
+    for (const part of this.partsOf(name)) this.count(part, step);
+  }
+
+  private partsOf(name: string): string[] {
+    try {
+      if (name.startsWith('tree ')) return this.partsOfTree(name.slice('tree '.length));
+      return name.startsWith('bases/') ? this.partsOfBase(name.slice('bases/'.length)) : [];
+    } catch (error) {
+      // What is damaged cannot be restored anyway, and must not stop the rest from being pruned.
+      if (error instanceof Fault) return [];
+      throw error;
+    }
+  }
+
+  private partsOfTree(hash: string): string[] {
+    const { base, files, git } = this.store.treeRecord(hash);
+    const staging = git?.staging;
+    const blobs = [
+      hash,
+      ...files.flatMap(([, version]) => version?.hash ?? []),
+      ...(staging ? [staging.index, ...staging.blobs] : []),
+    ];
+    return [`bases/${base}`, `bases/${staging?.base ?? base}`, ...blobs.map(blobName)];
+  }
+
+  private partsOfBase(id: string): string[] {
+    const base = this.store.base(id);
+    const raw = base.entriesWith(RAW).map((entry) => base.index.hash(entry));
+    return [...raw, ...(base.record.staged ? [base.record.staged] : [])].map(blobName);
+  }
+}

@@ -1,0 +1,40 @@
+import type { CheckpointRecord } from './records';
+
+export const DAY_MS = 86_400_000;
+const LIFETIME_MS = 30 * DAY_MS;
+const UNDO_GRACE_MS = 7 * DAY_MS;
+/** An operation in progress may be made of several calls, such as a snapshot and then a restore to it. */
+const FRESH_MS = 60_000;
+const MOST_CHECKPOINTS = 5000;
+
+export interface Retention {
+  /** These go. */
+  expired: CheckpointRecord[];
+  /** These go, in this order, for as long as the store is over its quota. */
+  spare: CheckpointRecord[];
+}
+
+/** Sorts checkpoints, given newest first. Those in neither list are never pruned. */
+export function retentionOf(
+  records: CheckpointRecord[],
+  { now, runs, all }: { now: number; /** Live or held. */ runs: Set<string>; all: boolean },
+): Retention {
+  const lastUse = (record: CheckpointRecord) => record.undone ?? record.order;
+  const isUndo = (record: CheckpointRecord) => record.origin === 'undo' || record.undone !== undefined;
+  const isKept = (record: CheckpointRecord) =>
+    record.named ||
+    (record.run !== undefined && runs.has(record.run)) ||
+    (isUndo(record) && now - lastUse(record) < UNDO_GRACE_MS) ||
+    (!all && now - lastUse(record) < FRESH_MS);
+  const oldestFirst = records.filter((record) => !isKept(record)).reverse();
+  const candidates = [
+    ...oldestFirst.filter(({ origin }) => origin === 'run'),
+    ...oldestFirst.filter(({ origin }) => origin !== 'run'),
+  ];
+  const isExpired = (record: CheckpointRecord, place: number) =>
+    all || now - lastUse(record) > LIFETIME_MS || place < records.length - MOST_CHECKPOINTS;
+  return {
+    expired: candidates.filter(isExpired),
+    spare: candidates.filter((record, place) => !isExpired(record, place)),
+  };
+}

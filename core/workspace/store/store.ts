@@ -1,0 +1,134 @@
+import { join } from 'node:path';
+import { Fault } from '../../faults';
+import { Ignores } from '../../git/ignores';
+import type { IndexFile } from '../../git/index-file';
+import { childOf } from '../../git/names';
+import type { Algorithm } from '../../git/repository';
+import { parseIndex } from '../../git/staging';
+import { projectHome } from '../../home';
+import type { SnapshotOptions } from '../types';
+import { Base } from './base';
+import { Blobs } from './blobs';
+import { graft } from './compare';
+import { StoreFolder, randomName } from './folder';
+import { Records, type CheckpointRecord } from './records';
+import { Tree, type TreeRecord } from './tree';
+
+export const FORMAT = 1;
+
+export interface StoreHeader {
+  format: number;
+  algorithm: Algorithm;
+  /** Changes at each prune, which tells other processes to forget what they have read. */
+  generation: string;
+  pruned: number;
+}
+
+export function storeFolder(root: string): StoreFolder {
+  return new StoreFolder(join(projectHome(root), 'store'));
+}
+
+export function readHeader(folder: StoreFolder): StoreHeader | undefined {
+  const header = folder.readJson<StoreHeader>('store.json');
+  if (!header || header.format === FORMAT) return header;
+  throw new Fault(
+    `The checkpoints in ${folder.path()} have format ${header.format}, and this Gatehouse reads format ${FORMAT}. Update Gatehouse.`,
+  );
+}
+
+export function writeHeader(folder: StoreFolder, algorithm: Algorithm): StoreHeader {
+  const header = { format: FORMAT, algorithm, generation: randomName(4), pruned: Date.now() };
+  folder.write('store.json', JSON.stringify(header));
+  return header;
+}
+
+/** Keeps the last few values. */
+class Recent<T> {
+  private readonly values = new Map<string, T>();
+
+  constructor(private readonly limit: number) {}
+
+  get(key: string, load: () => T): T {
+    const value = this.values.get(key) ?? load();
+    this.values.delete(key);
+    this.values.set(key, value);
+    const [oldest = ''] = this.values.keys();
+    if (this.values.size > this.limit) this.values.delete(oldest);
+    return value;
+  }
+}
+
+/** One generation of a project's checkpoints. Use it only under the lock. */
+export class Store {
+  readonly blobs: Blobs;
+  readonly records: Records;
+  private readonly bases = new Recent<Base>(2);
+  private readonly trees = new Recent<Tree>(8);
+  private readonly indexes = new Recent<IndexFile>(2);
+
+  constructor(
+    readonly root: string,
+    readonly folder: StoreFolder,
+    readonly header: StoreHeader,
+  ) {
+    this.blobs = new Blobs(folder, header.algorithm);
+    this.records = new Records(folder);
+  }
+
+  base(id: string, made?: Base): Base {
+    return this.bases.get(id, () => made ?? Base.load(this.folder, id, this.header.algorithm));
+  }
+
+  treeRecord(hash: string): TreeRecord {
+    return JSON.parse(this.blobs.read(hash).toString()) as TreeRecord;
+  }
+
+  tree(hash: string): Tree {
+    return this.trees.get(hash, () => {
+      const record = this.treeRecord(hash);
+      return new Tree(this.base(record.base), record);
+    });
+  }
+
+  treeOf(checkpoint: string): Tree {
+    return this.tree(this.records.get(checkpoint).tree);
+  }
+
+  putTree(tree: Tree): string {
+    const hash = this.blobs.put(Buffer.from(JSON.stringify(tree.record())));
+    this.trees.get(hash, () => tree);
+    return hash;
+  }
+
+  add(tree: Tree, options: SnapshotOptions): CheckpointRecord {
+    return this.records.add(this.putTree(tree), options);
+  }
+
+  /** A saved index of the user's. */
+  index(hash: string, algorithm: Algorithm): IndexFile {
+    return this.indexes.get(hash, () => parseIndex(this.blobs.read(hash), algorithm));
+  }
+
+  /** A tree must not depend on the objects of any base but its own. */
+  async graft(into: Tree, from: Tree, paths: string[]): Promise<Tree> {
+    const tree = graft(into, from, paths);
+    if (into.base.id !== from.base.id) {
+      await this.blobs.fetch([...tree.files.own.values()].flatMap((version) => version?.hash ?? []));
+    }
+    return tree;
+  }
+
+  /** The ignore rules as they were in a tree. Its `.gitignore` files are always among the blobs. */
+  ignoresOf(tree: Tree): Ignores {
+    const staging = tree.git?.staging;
+    return new Ignores({
+      outer: tree.outer,
+      index: () => staging && this.index(staging.index, staging.algorithm),
+      isRepository: (folder) => tree.has(`${folder}/.git`),
+      rulesIn: (folder) => {
+        const version = tree.files.get(childOf(folder, '.gitignore'));
+        return version?.type === 'file' ? this.blobs.read(version.hash).toString() : undefined;
+      },
+    });
+  }
+}

@@ -1,0 +1,109 @@
+import { realpathSync } from 'node:fs';
+import { Refusal } from '../faults';
+import { needsRecovery } from './change/recover';
+import { gitDifferences } from './change/restage';
+import { restore } from './change/restore';
+import { widen } from './change/widen';
+import { write } from './change/write';
+import { claim } from './claim';
+import { wasSaved } from './editor';
+import { Sessions } from './sessions';
+import { stepsBetween } from './store/compare';
+import { changesOf, gapNames, unignoredFiles } from './store/describe';
+import { holdName, prune, runsInUse } from './store/prune';
+import { Records, publicPart } from './store/records';
+import { readHeader, storeFolder, type Store } from './store/store';
+import type { Tree } from './store/tree';
+import type { FileVersion, Workspace } from './types';
+
+const DEFAULT_QUOTA_MB = 2048;
+
+/** Opening finishes or rolls back a change that a killed process left halfway. */
+export async function openWorkspace(
+  root: string,
+  { quotaMb = DEFAULT_QUOTA_MB }: { quotaMb?: number } = {},
+): Promise<Workspace> {
+  const real = realpathSync.native(root);
+  const folder = storeFolder(real);
+  const sessions = new Sessions(real, folder, quotaMb * 2 ** 20);
+  const inStore = <T>(work: (store: Store) => T | Promise<T>) => sessions.run(({ store }) => work(store));
+  readHeader(folder);
+  if (needsRecovery(folder)) await sessions.run(() => undefined);
+
+  return {
+    root,
+    snapshot: (options = {}) =>
+      sessions.run(async (session) =>
+        publicPart(session.store.add(await session.scan(options.run), options)),
+      ),
+    list: () => Promise.resolve(new Records(folder).all().map(publicPart)),
+    rename: (id, label) =>
+      inStore(({ records }) => records.save({ ...records.get(id), label, named: label !== '' })),
+    remove: (id) => inStore((store) => remove(store, id)),
+    prune: ({ all = false } = {}) =>
+      inStore((store) => prune(store, { quotaBytes: sessions.quotaBytes, all })),
+    uncovered: (id) => inStore((store) => gapNames(store.treeOf(id))),
+    changes: (from, to) => inStore((store) => changes(store, store.treeOf(from), store.treeOf(to))),
+    changesSince: (id) =>
+      sessions.run(async (session) => {
+        const { store } = session;
+        const target = store.treeOf(id);
+        return changes(store, target, widen(store, await session.scan(), target));
+      }),
+    gitChanges: (from, to) =>
+      inStore((store) => gitDifferences(store.treeOf(from).git, store.treeOf(to).git)),
+    files: (id) => inStore((store) => unignoredFiles(store, store.treeOf(id))),
+    read: (id, path) =>
+      inStore((store) => {
+        const version = store.treeOf(id).files.get(path);
+        return version && content(store, version);
+      }),
+    content: (version) => inStore((store) => content(store, version)),
+    fetch: (versions) => inStore(({ blobs }) => blobs.fetch(versions.map(({ hash }) => hash))),
+    compose: (base, { from, paths, git }, options = {}) =>
+      inStore(async (store) => {
+        const source = store.treeOf(from);
+        const tree = await store.graft(store.treeOf(base), source, paths);
+        if (git) tree.git = source.git;
+        return publicPart(store.add(tree, { origin: 'run', ...options }));
+      }),
+    restore: (id, options = {}) => sessions.run((session) => restore(session, id, options)),
+    write: (edits, options = {}) => sessions.run((session) => write(session, edits, options)),
+    claim: (run) =>
+      inStore(() => {
+        const release = claim(real, run);
+        return () => Promise.resolve(release());
+      }),
+    hold: (run, held) =>
+      inStore(() => (held ? folder.write(holdName(run), '') : folder.remove(holdName(run)))),
+    savedByUser: (id, paths, since) => inStore((store) => savedByUser(store, store.treeOf(id), paths, since)),
+  };
+}
+
+function changes(store: Store, from: Tree, to: Tree) {
+  return changesOf(store, from, stepsBetween(from, to).files);
+}
+
+async function content({ blobs }: Store, { hash }: FileVersion): Promise<Buffer> {
+  await blobs.fetch([hash]);
+  return blobs.read(hash);
+}
+
+function remove(store: Store, id: string): void {
+  const { run } = store.records.get(id);
+  if (run !== undefined && runsInUse(store).has(run)) {
+    throw new Refusal(`Run ${run} has not ended, and needs checkpoint ${id}.`);
+  }
+  store.records.remove(id);
+}
+
+async function savedByUser(store: Store, tree: Tree, paths: string[], since: number): Promise<string[]> {
+  const files = paths.flatMap((path) => {
+    const version = tree.files.get(path);
+    return version?.type === 'file' ? [{ path, hash: version.hash }] : [];
+  });
+  await store.blobs.fetch(files.map(({ hash }) => hash));
+  return files
+    .filter(({ path, hash }) => wasSaved(store.root, path, store.blobs.read(hash), since))
+    .map(({ path }) => path);
+}
