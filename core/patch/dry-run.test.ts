@@ -65,6 +65,11 @@ describe('as models write them', () => {
     });
   });
 
+  test('hunks that prose splits still count lines in the file as it was', async () => {
+    const text = `${fence(diff('@@ -1 +1,2 @@\n a\n+b\n', 'f.txt'))}And then:\n${fence('@@ -3 +4 @@\n-x\n+y\n')}`;
+    expect(await outcome(text, { 'f.txt': 'a\nx\nx\n' })).toEqual({ 'f.txt': 'a\nb\nx\ny\n' });
+  });
+
   test('removed and added lines may look like headers', async () => {
     const text = diff('@@ -1,2 +1,2 @@\n--- old\n+++ new\n end\n', 'a.sql');
     expect(await outcome(text, { 'a.sql': '-- old\nend\n' }, false)).toEqual({ 'a.sql': '++ new\nend\n' });
@@ -146,6 +151,7 @@ describe('refusals', () => {
       '// other methods remain the same',
       'function tax(a) { ... }',
       '// (unchanged)',
+      '⋯ lines 9-40 not shown',
       '[rest of the code]',
     ].map((line) => [whole(`${FIXED}${line}\n`), /left out/]),
   ])('%j', async (text, reason) => expect(await outcome(text)).toMatch(reason));
@@ -190,6 +196,7 @@ describe('refusals', () => {
       `local.ini\n${guess}`,
       `a.js\n${guess}`,
       rename('local.ini'),
+      `--- a/n\n+++ /dev/null\n${rename('a.js')}File: n\n${guess}`.replaceAll(/\bn(?=\n)/g, '.gitignore'),
       `${rename('a.js')}File: n\n${guess}`,
     ]) {
       const result = await dryRun(root, text, { complete: true });

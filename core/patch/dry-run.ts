@@ -1,5 +1,6 @@
 import { Refusal } from '../faults';
 import { listFiles } from '../git/files';
+import { createRedactor } from '../secrets/redact';
 import { nearestPath } from '../symbols/nearest-name';
 import { readShareable } from '../symbols/shareable';
 import type { FileEdit } from '../workspace/types';
@@ -37,32 +38,43 @@ export async function dryRun(
     return { kind: 'edits', edits: draft.edits() };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { kind: 'refused', reason: `${error.message} ${await adviceFor(root, error)}`.trimEnd() };
+    return { kind: 'refused', reason: `${error.message} ${await adviceFor(root, error, patches)}`.trimEnd() };
   }
 }
 
-const movedFrom = (patch: Patch) =>
-  patch.kind === 'diff' && patch.from && patch.to && patch.from !== patch.to ? [tidyPath(patch.from)] : [];
+const movesIn = (patches: Patch[]) =>
+  patches.flatMap((patch) =>
+    patch.kind === 'diff' && patch.from && patch.to && patch.from !== patch.to
+      ? { from: tidyPath(patch.from), to: tidyPath(patch.to) }
+      : [],
+  );
 
 /** Under a new name, an ignored file's content would be shown in diffs and prompts. */
 async function refuseExposure(root: string, draft: Draft, patches: Patch[]): Promise<void> {
-  const sources = patches.flatMap(movedFrom).filter((path) => draft.open(path).onDisk.content !== null);
+  const sources = movesIn(patches)
+    .map(({ from }) => from)
+    .filter((path) => draft.open(path).onDisk.content !== null);
   if (sources.length === 0) return;
   const listed = new Set(await listFiles(root));
   const ignored = sources.find((path) => !listed.has(path));
   if (ignored !== undefined) throw new Refusal(`${ignored}: a patch may not rename or copy an ignored file.`);
 }
 
-async function adviceFor(root: string, refusal: Refusal): Promise<string> {
+async function adviceFor(root: string, refusal: Refusal, patches: Patch[]): Promise<string> {
   if (refusal instanceof NoSuchFile) {
     const nearest = nearestPath(refusal.path, await listFiles(root));
     return nearest === undefined ? '' : `Did you mean ${nearest}?`;
   }
   if (!(refusal instanceof Mismatch)) return '';
-  // A file that this patch made is not on the disk, and is not quoted either: it may be a renamed secret.
-  const isListed = (await listFiles(root)).includes(refusal.path);
-  const mayQuote = isListed && (await readShareable(root, refusal.path)) !== undefined;
-  return mayQuote
+  // What a rename put under this name may be a secret, whatever the file on the disk holds.
+  const isMoved = movesIn(patches).some(({ to }) => to === refusal.path);
+  return !isMoved && (await mayQuote(root, refusal.path))
     ? refusal.closest()
     : 'Its text is not shown: it is new, ignored, huge or not text, or holds a secret.';
+}
+
+async function mayQuote(root: string, path: string): Promise<boolean> {
+  const text = (await listFiles(root)).includes(path) ? await readShareable(root, path) : undefined;
+  // A value from the project's `.env` may have been pasted into the code, with no shape to know it by.
+  return text !== undefined && (await createRedactor({ values: [], names: [], root })(text)) === text;
 }

@@ -22,6 +22,7 @@ const LEFT_OUT = [
   ),
   /^\W*(?:unchanged|no changes?(?: here| below| above| needed)?|same as (?:before|above)|snip|truncated)\W*$|\bfor brevity\b/i,
 ];
+const GAP_IN_A_PROMPT = /^⋯ lines \d+-\d+ not shown$/;
 const DOTS = /^(?:\.{3}|…),?$/;
 
 const trimmed = (content: string) =>
@@ -31,6 +32,7 @@ const trimmed = (content: string) =>
 
 function saysLeftOut(line: string): boolean {
   if (line.length > MAX_LINE) return false;
+  if (GAP_IN_A_PROMPT.test(line)) return true;
   if (/\{\s*(?:\.{3}|…)\s*\}[;,]?$/.test(line) && !COMMENT.test(line)) return true;
   const remark =
     COMMENT.exec(line)?.[1] ?? (/^[([<]?(?:\.{3}|…) |^[([][\w .]+ [\w .]+[)\]]$/.test(line) ? line : '');

@@ -1,5 +1,5 @@
 import { Refusal } from '../faults';
-import { decoded } from './bytes';
+import { decoded, isBlank } from './bytes';
 import { type Names, gitNames, sideName, unquoted, withoutPrefixes } from './diff-names';
 import { readHunk, startsFileHeader, startsHunk } from './read-hunk';
 import type { DiffPatch, Hunk, Read, Reply } from './types';
@@ -41,11 +41,17 @@ export function readDiff(reply: Reply, start: number, fenced: boolean): Read<Dif
   return { value: patch, next };
 }
 
-export function readHunks(reply: Reply, start: number, path: string, fenced: boolean): Read<Hunk[]> {
-  const hunks: Hunk[] = [];
+/** Reads a run of hunks, and adds them to those that the file has already. */
+export function readHunks(
+  reply: Reply,
+  start: number,
+  path: string,
+  fenced: boolean,
+  hunks: Hunk[] = [],
+): Read<Hunk[]> {
   let next = start;
   for (let at = start; at < reply.lines.length; at++) {
-    if (reply.lines[at] === '') continue;
+    if (isBlank(reply.lines[at] ?? '')) continue;
     if (!startsHunk(reply.lines[at])) break;
     const read = readHunk(reply, at, { path, label: `hunk ${hunks.length + 1}`, fenced });
     hunks.push(read.value);

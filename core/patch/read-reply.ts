@@ -14,7 +14,7 @@ import {
   wholeFileOf,
 } from './read-fence';
 import { startsHunk } from './read-hunk';
-import type { Patch, Read, Reply } from './types';
+import type { DiffPatch, Patch, Read, Reply } from './types';
 
 export interface ReadReply {
   patches: Patch[];
@@ -129,8 +129,13 @@ class ReplyReader {
 
   private bareHunks(at: number): Read<Patch> {
     const path = this.currentPath(at, 'hunk');
-    const { value: hunks, next } = readHunks(this.reply, at, path, this.fence !== undefined);
-    return { value: { kind: 'diff', from: path, to: path, copy: false, hunks }, next };
+    // Hunks with only prose between them are one diff: their line numbers all count in the file as it was.
+    const last = this.patches.at(-1);
+    const goesOn = last?.kind === 'diff' && last.to === path;
+    const patch: DiffPatch = goesOn ? last : { kind: 'diff', from: path, to: path, copy: false, hunks: [] };
+    if (goesOn) this.patches.pop();
+    const { next } = readHunks(this.reply, at, path, this.fence !== undefined, patch.hunks);
+    return { value: patch, next };
   }
 
   private open(fence: Fence, at: number): number {

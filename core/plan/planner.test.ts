@@ -15,7 +15,9 @@ const SOUND = planNaming('src/cart.ts', 'Cart.total');
 /** Plans with a Cog that gives these replies in turn. A reply may be a function that first edits the project. */
 async function planWith(replies, tokens = 20_000) {
   const { root, write } = project({
-    'src/cart.ts': 'export class Cart {\n  total() { return 41; }\n}\n',
+    'src/cart.ts': 'export class Cart {\n  total() { return 41; } // Zq8Lw3Rt6Yh1\n}\n',
+    '.gitignore': '.env\n',
+    '.env': 'DB_PASSWORD=Zq8Lw3Rt6Yh1\n',
     'AGENTS.md': 'Prices are in cents.',
     ...Object.fromEntries(
       Array.from({ length: 300 }, (_, n) => [`src/page${n}.ts`, `export const page${n} = 1;`]),
@@ -45,6 +47,7 @@ test('the prompt holds the schema, the frames, the map and the code, and asks fo
   expect(result).toMatchObject({ kind: 'plan', plan: { tasks: [{ id: 't1', depends_on: [] }] } });
   const [{ purpose, system, user }] = prompts;
   expect(purpose).toBe('plan');
+  expect(user).not.toContain('Zq8Lw3Rt6Yh1');
   expect(JSON.parse(/^\{.*$/m.exec(system)[0]).properties.tasks.items.required).toEqual([
     'id',
     'description',

@@ -1,5 +1,8 @@
+import { CHARACTERS_PER_TOKEN } from '../cogs/tokens';
 import type { Prompt } from '../cogs/types';
+import { bounded } from '../process/bounded';
 import { readFrames } from '../prompt/frames';
+import { type Redact, codeSection } from '../prompt/sections';
 import { repositoryMap } from '../symbols/map';
 import { selectCode } from '../symbols/select';
 import { planJsonSchema } from './schema';
@@ -8,11 +11,13 @@ export interface PlanBrief {
   root: string;
   goal: string;
   frames: string[];
+  redact: Redact;
   /** The last plan, and why it was refused. */
   refused?: { text: string; problems: string[] };
 }
 
-const CHARACTERS_PER_TOKEN = 3;
+/** However small the budget, a prompt with nothing of the project is of no use. */
+const MIN_ROOM = 1500;
 const MAX_MAP = 16_000;
 const MAX_CODE = 24_000;
 
@@ -30,29 +35,32 @@ const section = (title: string, body: string) => (body === '' ? '' : `# ${title}
 const joined = (parts: string[]) => parts.filter(Boolean).join('\n\n');
 
 /** Parts come in the order of how rarely they change, so that a provider's cache serves a second try. */
-export async function planPrompt(
-  { root, goal, frames, refused }: PlanBrief,
-  tokens: number,
-): Promise<Prompt> {
-  const schema = section('Schema', JSON.stringify(planJsonSchema()));
-  const system = joined([INSTRUCTIONS, schema, await readFrames(root, frames)]);
-  const room = Math.max(tokens * CHARACTERS_PER_TOKEN - system.length - goal.length, 0);
+export async function planPrompt(brief: PlanBrief, tokens: number): Promise<Prompt> {
+  const { root, goal, redact, refused } = brief;
+  const rules = joined([INSTRUCTIONS, section('Schema', JSON.stringify(planJsonSchema()))]);
+  const room = Math.max(tokens * CHARACTERS_PER_TOKEN - rules.length - goal.length, MIN_ROOM);
   const share = (part: number, most = Infinity) => Math.floor(Math.min(room * part, most));
-  const map = await repositoryMap(root, goal, share(0.35, MAX_MAP));
-  const code = await selectCode(root, { locations: [], files: [], text: goal, budget: share(0.3, MAX_CODE) });
-  const user = joined([
+  const fit = async (text: string, part: number) => bounded(await redact(text), share(part / 2));
+
+  const frames = await fit(await readFrames(root, brief.frames), 0.2);
+  const map = await repositoryMap(root, goal, share(0.3, MAX_MAP));
+  const code = await selectCode(root, {
+    locations: [],
+    files: [],
+    text: goal,
+    budget: share(0.25, MAX_CODE),
+  });
+  const request = refused
+    ? [
+        section('Your last plan', await fit(refused.text, 0.1)),
+        section('Why it was refused', await fit(`- ${refused.problems.join('\n- ')}`, 0.1)),
+        'Send the whole plan again, corrected.',
+      ]
+    : ['Send the plan.'];
+  const project = joined([
     section('Map of the project', map),
-    ...code.map(({ path, text }) => `<file path=${JSON.stringify(path)}>\n${text.trimEnd()}\n</file>`),
+    section('Code', codeSection(code)),
     section('Goal', goal),
-    section('Your last plan', refused?.text.slice(0, share(0.15)) ?? ''),
-    section(
-      'Why it was refused',
-      refused?.problems
-        .map((problem) => `- ${problem}`)
-        .join('\n')
-        .slice(0, share(0.15) + 1000) ?? '',
-    ),
-    refused ? 'Send the whole plan again, corrected.' : 'Send the plan.',
   ]);
-  return { system, user };
+  return { system: joined([rules, frames]), user: joined([await redact(project), ...request]) };
 }
