@@ -21,6 +21,7 @@ async function configuredPaths(top: string): Promise<{ hooks?: string; includes:
   const args = [
     'config',
     '-z',
+    '--show-scope',
     '--show-origin',
     '--type=path',
     '--get-regexp',
@@ -29,9 +30,12 @@ async function configuredPaths(top: string): Promise<{ hooks?: string; includes:
   // git exits with 1 when nothing matches.
   const { stdout } = await promisify(execFile)('git', args, { cwd: top }).catch(() => ({ stdout: '' }));
   const found: { hooks?: string; includes: string[] } = { includes: [] };
-  for (const [, origin = '', key, value = ''] of stdout.matchAll(/file:([^\0]*)\0([^\n]*)\n([^\0]*)\0/g)) {
+  for (const [, scope, origin = '', key, value = ''] of stdout.matchAll(
+    /(\w+)\0file:([^\0]*)\0([^\n]*)\n([^\0]*)\0/g,
+  )) {
     if (key === 'core.hookspath') found.hooks = resolve(top, value);
-    else found.includes.push(resolve(top, dirname(origin), value));
+    else if (scope === 'local' || scope === 'worktree')
+      found.includes.push(resolve(top, dirname(origin), value));
   }
   return found;
 }
@@ -74,7 +78,7 @@ export async function placesOf(root: string): Promise<Places | undefined> {
   const files = [
     ...gitDirs.map((folder) => join(folder, 'config')),
     ...['config.worktree', 'commondir'].map((name) => join(gitDir, name)),
-    ...['attributes', 'exclude'].map((name) => join(commonDir, 'info', name)),
+    join(commonDir, 'info', 'attributes'),
     ...includes,
     // In a linked worktree this is a file, which says where the rest is.
     join(top, '.git'),

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { parse } from 'dotenv';
 import { globSync } from 'tinyglobby';
 
@@ -11,19 +12,21 @@ const SETTING =
   /^(?:[A-Za-z]{1,15}|[\d.:-]+|[a-z\d-]+(?:\.[a-z\d-]+)+(?::\d+)?|\w+:\/\/[^?]{0,60}|[.~]*\/.*)$/;
 
 export interface EnvSecret {
+  /** From the project's root. */
+  file: string;
   name: string;
   value: string;
   /** The variable's name says that it is a credential. */
   certain: boolean;
 }
 
-function secretOf(name: string, text: string): EnvSecret[] {
+function secretOf(file: string, name: string, text: string): EnvSecret[] {
   const password = /^[\w+]+:\/\/[^:/]*:([^@/]+)@/.exec(text)?.[1];
   const value = password ?? text;
   const certain =
     password !== undefined || (SECRET_NAME.test(name) && !/_(?:url|uri|file|path)$/i.test(name));
   const secret = certain ? value.length >= 6 : value.length >= 12 && !SETTING.test(value);
-  return secret && !PLACEHOLDER.test(value) ? [{ name, value, certain }] : [];
+  return secret && !PLACEHOLDER.test(value) ? [{ file, name, value, certain }] : [];
 }
 
 function variablesIn(file: string): [string, string][] {
@@ -43,13 +46,11 @@ export function isEnvFile(path: string): boolean {
 export function envSecrets(root: string): EnvSecret[] {
   const files = globSync(['**/.env', '**/.env.*', '**/*.env', '**/.envrc'], {
     cwd: root,
-    absolute: true,
     deep: 3,
     expandDirectories: false,
     ignore: ['**/node_modules/**'],
   });
   return files
     .filter(isEnvFile)
-    .flatMap(variablesIn)
-    .flatMap(([name, value]) => secretOf(name, value));
+    .flatMap((file) => variablesIn(join(root, file)).flatMap(([name, value]) => secretOf(file, name, value)));
 }

@@ -53,9 +53,14 @@ test("a copy of a Cog's key or of a .env secret counts, whatever its shape", asy
   onTestFinished(() => vi.unstubAllEnvs());
   const { findings } = await scan({
     settings: { cogs: [{ id: 'a', api: 'openai-chat', model: 'm', key_env: 'MY_KEY' }] },
-    before: { '.env': `DB_PASSWORD=${noise(20)}\nTOKEN_KIND=bearer\n` },
+    before: {
+      '.env': `DB_PASSWORD=${noise(20)}\nTOKEN_KIND=bearer\n`,
+      '.env.test': 'API_KEY=stand-in-12345',
+      '.gitignore': '.env',
+    },
+    ignored: ['.env'],
     after: {
-      'a.js': `'${noise(18)}'\n'${noise(20)}'\n'bearer'`,
+      'a.js': `'${noise(18)}'\n'${noise(20)}'\n'bearer stand-in-12345'`,
       '.env': (text) => `${text}SECRET=${noise(22)}`,
     },
   });

@@ -1,4 +1,5 @@
 import { keysOf } from '../../cogs/keys';
+import { listFiles } from '../../git/files';
 import { envSecrets, isEnvFile } from '../../secrets/env-files';
 import { linesOf, secretSpans } from '../../secrets/scan';
 import { type SecretSpan, merged, occurrences } from '../../secrets/span';
@@ -13,7 +14,8 @@ interface Known {
 }
 
 /** Stopping a run takes more certainty than hiding a word does. */
-const isDistinctive = ({ value }: Known) => value.length >= 12 && /\d/.test(value) && /[a-z]/i.test(value);
+const isDistinctive = ({ value }: { value: string }) =>
+  value.length >= 12 && /\d/.test(value) && /[a-z]/i.test(value);
 
 async function spansIn(text: string, known: Known[]): Promise<SecretSpan[]> {
   const copies = known.flatMap(({ rule, value }) =>
@@ -42,23 +44,31 @@ function movedFrom({ change }: GuardContext, { after }: FileChange): FileChange[
     ?.before;
 }
 
+/** What a `.env` file that is committed holds is a stand-in, which tests may repeat. */
+async function ignoredEnvValues(root: string): Promise<Known[]> {
+  const secrets = envSecrets(root).filter((secret) => secret.certain && isDistinctive(secret));
+  const open = new Set(secrets.length > 0 ? await listFiles(root) : []);
+  return secrets
+    .filter(({ file }) => !open.has(file))
+    .map(({ name, value }) => ({ rule: `the value of ${name}`, value }));
+}
+
 /** The change adds no credential: by its shape, or because it is a Cog's key or a value from a `.env` file. */
 export async function check(context: GuardContext): Promise<GuardResult> {
-  if (!context.change) return NO_CHANGE_YET;
-  const keys = (await keysOf(context.settings.cogs, context.host)).map((value) => ({
-    rule: "a Cog's key",
-    value,
-  }));
-  const fromEnv = envSecrets(context.root).filter(({ certain }) => certain);
-  await context.workspace.fetch(context.change.changes.flatMap(({ after }) => after ?? []));
-  const problems: string[] = [];
-  for (const change of context.change.changes) {
-    // A `.env` file is where such values belong.
-    const copied = isEnvFile(change.path)
-      ? []
-      : fromEnv.map(({ name, value }) => ({ rule: `the value of ${name}`, value }));
-    for (const problem of await addedSecrets(context, change, [...keys, ...copied].filter(isDistinctive)))
-      problems.push(problem);
+  const { root, settings, host, workspace, change } = context;
+  if (!change) return NO_CHANGE_YET;
+  const keys = (await keysOf(settings.cogs, host))
+    .map((value) => ({ rule: "a Cog's key", value }))
+    .filter(isDistinctive);
+  const keysAndValues = [...keys, ...(await ignoredEnvValues(root))];
+  await workspace.fetch(change.changes.flatMap(({ after }) => after ?? []));
+  const found: string[][] = [];
+  for (const file of change.changes) {
+    // An ignored `.env` file is where such values belong.
+    found.push(
+      await addedSecrets(context, file, file.ignored && isEnvFile(file.path) ? keys : keysAndValues),
+    );
   }
+  const problems = found.flat();
   return resultOf(problems, { sensitive_data_detected: problems.length > 0 });
 }
