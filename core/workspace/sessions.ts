@@ -12,6 +12,9 @@ import { prune } from './store/prune';
 import { DAY_MS } from './store/retention';
 import { Store, readHeader, writeHeader } from './store/store';
 
+/** How many more bytes may be added before the store is pruned. */
+const ALLOWANCE_FILE = 'allowance.json';
+
 /** Lets one operation at a time, of any process, at a project's store, and keeps what it has read for the next. */
 export class Sessions {
   private queue: Promise<unknown> = Promise.resolve();
@@ -21,7 +24,7 @@ export class Sessions {
   constructor(
     private readonly root: string,
     private readonly folder: StoreFolder,
-    readonly quotaBytes: number,
+    private readonly quotaMb: number | undefined,
   ) {}
 
   run<T>(work: (session: Session) => T | Promise<T>): Promise<T> {
@@ -73,15 +76,28 @@ export class Sessions {
     return repository;
   }
 
+  async prune(store: Store, all: boolean): Promise<{ removed: number; freedBytes: number }> {
+    const quotaBytes = await this.quotaBytes();
+    this.folder.remove(ALLOWANCE_FILE);
+    return prune(store, { quotaBytes, all });
+  }
+
+  /** Loading the settings takes longer than most operations do, so it waits until they are needed. */
+  private async quotaBytes(): Promise<number> {
+    const fromSettings = async () =>
+      (await import('../settings/load')).loadProject(this.root).settings.limits.store_mb;
+    return (this.quotaMb ?? (await fromSettings())) * 2 ** 20;
+  }
+
   /** Once a day, and whenever a twentieth of the quota has been added. */
   private async pruneIfDue(store: Store): Promise<void> {
     if (store.blobs.written === 0) return;
     try {
-      const growth = (this.folder.readJson<number>('growth.json') ?? 0) + store.blobs.written;
-      const isDue = growth > this.quotaBytes / 20 || Date.now() - store.header.pruned > DAY_MS;
+      const allowance = this.folder.readJson<number>(ALLOWANCE_FILE) ?? (await this.quotaBytes()) / 20;
+      const left = allowance - store.blobs.written;
       store.blobs.written = 0;
-      this.folder.write('growth.json', String(isDue ? 0 : growth));
-      if (isDue) await prune(store, { quotaBytes: this.quotaBytes, all: false });
+      if (left < 0 || Date.now() - store.header.pruned > DAY_MS) await this.prune(store, false);
+      else this.folder.write(ALLOWANCE_FILE, String(left));
     } catch (error) {
       // The operation itself has succeeded, and the caller must hear so.
       if (!isFullDisk(error)) throw error;

@@ -10,22 +10,20 @@ import { wasSaved } from './editor';
 import { Sessions } from './sessions';
 import { stepsBetween } from './store/compare';
 import { changesOf, gapNames, unignoredFiles } from './store/describe';
-import { holdName, prune, runsInUse } from './store/prune';
+import { holdName, runsInUse } from './store/prune';
 import { Records, publicPart } from './store/records';
 import { readHeader, storeFolder, type Store } from './store/store';
 import type { Tree } from './store/tree';
 import type { FileVersion, Workspace } from './types';
 
-const DEFAULT_QUOTA_MB = 2048;
-
-/** Opening finishes or rolls back a change that a killed process left halfway. */
+/** Opening finishes or rolls back a change that a killed process left halfway. The quota defaults to the project's. */
 export async function openWorkspace(
   root: string,
-  { quotaMb = DEFAULT_QUOTA_MB }: { quotaMb?: number } = {},
+  { quotaMb }: { quotaMb?: number } = {},
 ): Promise<Workspace> {
   const real = realpathSync.native(root);
   const folder = storeFolder(real);
-  const sessions = new Sessions(real, folder, quotaMb * 2 ** 20);
+  const sessions = new Sessions(real, folder, quotaMb);
   const inStore = <T>(work: (store: Store) => T | Promise<T>) => sessions.run(({ store }) => work(store));
   readHeader(folder);
   if (needsRecovery(folder)) await sessions.run(() => undefined);
@@ -40,8 +38,7 @@ export async function openWorkspace(
     rename: (id, label) =>
       inStore(({ records }) => records.save({ ...records.get(id), label, named: label !== '' })),
     remove: (id) => inStore((store) => remove(store, id)),
-    prune: ({ all = false } = {}) =>
-      inStore((store) => prune(store, { quotaBytes: sessions.quotaBytes, all })),
+    prune: ({ all = false } = {}) => inStore((store) => sessions.prune(store, all)),
     uncovered: (id) => inStore((store) => gapNames(store.treeOf(id))),
     changes: (from, to) => inStore((store) => changes(store, store.treeOf(from), store.treeOf(to))),
     changesSince: (id) =>

@@ -4,7 +4,7 @@ export const DAY_MS = 86_400_000;
 const LIFETIME_MS = 30 * DAY_MS;
 const UNDO_GRACE_MS = 7 * DAY_MS;
 /** An operation in progress may be made of several calls, such as a snapshot and then a restore to it. */
-const FRESH_MS = 60_000;
+const FRESH = { count: 3, ms: 60_000 };
 const MOST_CHECKPOINTS = 5000;
 
 export interface Retention {
@@ -21,11 +21,12 @@ export function retentionOf(
 ): Retention {
   const lastUse = (record: CheckpointRecord) => record.undone ?? record.order;
   const isUndo = (record: CheckpointRecord) => record.origin === 'undo' || record.undone !== undefined;
+  const fresh = records.slice(0, FRESH.count).filter(({ order }) => now - order < FRESH.ms);
   const isKept = (record: CheckpointRecord) =>
     record.named ||
     (record.run !== undefined && runs.has(record.run)) ||
     (isUndo(record) && now - lastUse(record) < UNDO_GRACE_MS) ||
-    (!all && now - lastUse(record) < FRESH_MS);
+    (!all && fresh.includes(record));
   const oldestFirst = records.filter((record) => !isKept(record)).reverse();
   const candidates = [
     ...oldestFirst.filter(({ origin }) => origin === 'run'),
