@@ -3,6 +3,9 @@ import { APIS, apiOf } from './apis/registry';
 import { endpointOf, isOfficial } from './endpoint';
 import type { CogHost } from './types';
 
+/** Anything shorter is a placeholder for a local server, such as `lm-studio`, and may be an ordinary word. */
+export const SHORTEST_KEY = 12;
+
 /** Variables that hold a model provider's key, whether or not a Cog names them. */
 const PROVIDER_VARIABLES = [
   ...Object.values(APIS).map((api) => api.keyEnv),

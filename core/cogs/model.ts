@@ -6,7 +6,7 @@ import { requestedWait } from './backoff';
 import { endpointOf, isOfficial, urlFor } from './endpoint';
 import { oneLine } from './errors';
 import { post, type NoReply } from './http';
-import { keyFor, missingKey } from './keys';
+import { keyFor, missingKey, SHORTEST_KEY } from './keys';
 import { firstManners, mendManners, outputBudget } from './manners';
 import { estimateTokens } from './tokens';
 import type { CogHost, Prompt } from './types';
@@ -14,8 +14,6 @@ import { validate, type Validation, type WireReply } from './validator';
 
 const MOST_RAISES = 2;
 const MOST_MENDS = 6;
-/** Anything shorter is a placeholder for a local server, and may be an ordinary word. */
-const SHORTEST_KEY = 8;
 
 /** A model behind an HTTP API. */
 export function connectModel(api: Api, settings: CogSettings, host: CogHost): Connect {

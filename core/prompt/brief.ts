@@ -21,6 +21,6 @@ export interface Brief {
   feedback?: string;
   /** Earlier attempts, oldest first. */
   tried: Tried[];
-  /** Hides the run's secrets. Without it, those known by their shape or from `.env` files are hidden. */
-  redact?: (text: string) => Promise<string>;
+  /** The Cogs' keys, which have no shape to be known by. */
+  keys?: string[];
 }

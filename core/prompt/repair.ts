@@ -1,3 +1,4 @@
+import { keysOf, SHORTEST_KEY } from '../cogs/keys';
 import type { CallContext, Cog, NoAnswer } from '../cogs/types';
 import { proseOf } from '../patch/format';
 import { createRedactor } from '../secrets/redact';
@@ -21,7 +22,8 @@ const MOST_ROUNDS = 3;
 /** Asks for one attempt's change, showing a model the further files that it asks for. */
 export async function askForChange(cog: Cog, brief: Brief, context: CallContext): Promise<Change | NoAnswer> {
   const agent = cog.editsTree;
-  const redact = brief.redact ?? createRedactor({ values: [], names: [], root: brief.root });
+  const values = (brief.keys ?? (await keysOf([], {}))).filter(({ length }) => length >= SHORTEST_KEY);
+  const redact = createRedactor({ values, names: [], root: brief.root });
   const requested: string[] = [];
   for (let round = 0; ; round++) {
     const showing = { agent, requested, lastRound: round === MOST_ROUNDS, redact };

@@ -3,7 +3,7 @@ import type { SelectedCode } from '../symbols/select';
 import type { Failure } from '../testing/types';
 import type { Brief, Tried } from './brief';
 
-export type Redact = NonNullable<Brief['redact']>;
+export type Redact = (text: string) => Promise<string>;
 
 const FAILURES_TOLD = 4;
 const ATTEMPTS_TOLD = 3;
