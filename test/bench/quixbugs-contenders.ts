@@ -9,6 +9,7 @@ export const ATTEMPTS = 4;
 /** Enough for any of the programs twice over; a small model that passes it is repeating itself. */
 export const OUTPUT_TOKENS = 768;
 const TIMEOUT_SECONDS = 3600;
+const MESSAGE = 'Fix the code so that the tests pass.';
 
 export interface Job {
   root: string;
@@ -51,7 +52,7 @@ export const CONTENDERS = {
 
   /** Aider is given the file to mend, and everything that would spend tokens on other things is turned off. */
   async aider(job: Job) {
-    const flags = `--test --auto-test --yes-always --no-auto-commits --map-tokens 0 --max-chat-history-tokens 1000000
+    const flags = `--auto-test --yes-always --no-auto-commits --map-tokens 0 --max-chat-history-tokens 1000000
       --no-suggest-shell-commands --no-detect-urls --no-check-update --no-analytics --no-show-model-warnings
       --no-show-release-notes --no-gitignore --no-pretty --no-stream --model openai/local --timeout ${TIMEOUT_SECONDS}`;
     const args = [
@@ -61,7 +62,7 @@ export const CONTENDERS = {
       ...(job.format ? ['--edit-format', job.format] : []),
     ];
     const env = { OPENAI_API_BASE: job.url, OPENAI_API_KEY: 'none', LITELLM_LOCAL_MODEL_COST_MAP: 'True' };
-    const { stdout, exitCode } = await run(job.aider, [...args, job.file], job, env);
+    const { stdout, exitCode } = await run(job.aider, [...args, '--message', MESSAGE, job.file], job, env);
     return `exit ${exitCode}, ${stdout.match(/^Applied edit/gm)?.length ?? 0} edits`;
   },
 };
