@@ -1,7 +1,7 @@
 import { type Field, fieldAt } from '../field';
 import { lineEnd, lineStart } from '../yaml/locate';
 import { parseYaml } from '../yaml/parse';
-import { type Node, type Span, type Spot, nodeAt, spotsAt } from '../yaml/tree';
+import { type Node, type Span, type Spot, nodeAt, spotsAt, touches } from '../yaml/tree';
 
 /** Stands in for what has not been typed yet, so that there is always a word at the cursor. */
 export const MARK = '\ue000';
@@ -26,6 +26,22 @@ const WORD_CHARACTER = /[^\s,[\]{}"':<>=!#]/;
 const LONGEST_LINE = 10_000;
 
 export function cursorAt(text: string, offset: number, shape: Field): Cursor | undefined {
+  const cursor = mendLine(text, offset, shape);
+  if (cursor) return cursor;
+  const rest = withoutBrokenFields(text, offset);
+  return rest === text ? undefined : mendLine(rest, offset, shape);
+}
+
+/** Blanks the other top-level fields that do not parse, since a syntax error can swallow what follows it. */
+function withoutBrokenFields(text: string, offset: number): string {
+  return text.replace(/^\w.*(?:[\r\n]+(?![\w\r\n]).*)*/gm, (field, start: number) => {
+    const isKept =
+      touches({ start, end: start + field.length }, offset) || parseYaml(field).flaws.length === 0;
+    return isKept ? field : field.replace(/./g, ' ');
+  });
+}
+
+function mendLine(text: string, offset: number, shape: Field): Cursor | undefined {
   const [from, to] = [lineStart(text, offset), lineEnd(text, offset)];
   if (to - from > LONGEST_LINE) return undefined;
   const word = { start: offset, end: offset };
@@ -40,8 +56,11 @@ export function cursorAt(text: string, offset: number, shape: Field): Cursor | u
     const mended = `${text.slice(0, word.start)}${lead}${typed}${MARK}${rest}${tail} ${text.slice(end)}`;
     const { root } = parseYaml(mended);
     const mark = offset + lead.length;
-    const original = (at: number) =>
-      at <= word.start ? at : Math.max(end, at - (mended.length - text.length));
+    const original = (at: number) => {
+      const inLine = at - lead.length - MARK.length;
+      if (at <= word.start) return at;
+      return inLine <= end ? inLine : Math.max(end, at - (mended.length - text.length));
+    };
     for (const spot of spotsAt(root, mark)) {
       const field = fieldAt(shape, spot.isKey ? spot.path.slice(0, -1) : spot.path);
       if (!field || !spot.scalar.text.includes(MARK)) continue;
