@@ -6,7 +6,7 @@ import { cp, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { thirdPartyNotices } from './bundle/notices.mjs';
-import { BASE_OPTIONS, embedBuiltInSpecs, onlyCommand } from './bundle/plugins.mjs';
+import { BASE_OPTIONS, embedBuiltInSpecs, onlyCommand, unshadowRequire } from './bundle/plugins.mjs';
 
 const dist = resolve(process.env.GATEHOUSE_DIST ?? 'dist');
 const GRAMMARS = ['typescript', 'tsx', 'javascript', 'python', 'go', 'rust', 'java'];
@@ -29,7 +29,7 @@ async function bundle(options, plugins = []) {
     ...BASE_OPTIONS,
     ...MINIFY,
     ...options,
-    plugins: [embedBuiltInSpecs, ...plugins],
+    plugins: [embedBuiltInSpecs, unshadowRequire, ...plugins],
     metafile: true,
   });
   for (const { inputs } of Object.values(result.metafile.outputs)) bundled.push(...Object.keys(inputs));

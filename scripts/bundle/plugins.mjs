@@ -1,4 +1,5 @@
 import { build } from 'esbuild';
+import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { compileFunction } from 'node:vm';
@@ -13,6 +14,8 @@ export const BASE_OPTIONS = {
   external: ['vscode'],
   // This build of `yaml` can be tree-shaken, and does not read `process.env` for every token.
   alias: { yaml: resolve('node_modules/yaml/browser/index.js') },
+  // Libraries pass it to `createRequire`, which takes a path too.
+  define: { 'import.meta.url': '__filename' },
   logLevel: 'warning',
 };
 
@@ -33,6 +36,21 @@ export const embedBuiltInSpecs = {
     bundler.onLoad({ filter: /built-in-files\.ts$/ }, async () => {
       const json = await (builtInFiles ??= readBuiltInFiles());
       return { contents: `export const readBuiltInFiles = () => JSON.parse(${JSON.stringify(json)});` };
+    });
+  },
+};
+
+const OWN_REQUIRE = 'var require = createRequire(getCurrentScriptUrl());';
+
+/** tree-sitter declares a `require` of its own, which would hide the one that its `import()` is compiled to. */
+export const unshadowRequire = {
+  name: 'unshadow-require',
+  setup(bundler) {
+    bundler.onLoad({ filter: /tree-sitter-wasm[\\/]wasm[\\/]tree-sitter\.js$/ }, async ({ path }) => {
+      const source = await readFile(path, 'utf8');
+      if (!source.includes(OWN_REQUIRE))
+        throw new Error(`${path} has changed: see whether this plugin is still needed.`);
+      return { contents: source.replace(OWN_REQUIRE, '') };
     });
   },
 };
