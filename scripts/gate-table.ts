@@ -11,7 +11,9 @@ if (!folder) {
 }
 
 const { gates: catalogue } = loadCatalogue();
-const stats = statsOf(recordedRuns(folder), [...catalogue.keys()]);
+// Tests of the record itself write made-up logs. Only a real run takes a checkpoint of its tree.
+const realRuns = [...recordedRuns(folder)].filter(({ events }) => events.some(({ type }) => type === 'tree'));
+const stats = statsOf(realRuns, [...catalogue.keys()]);
 
 const rows = stats.gates.flatMap((gate) => {
   if (gate.built_in) return [{ gate, unseen: gate.never_seen ?? [] }];

@@ -52,6 +52,12 @@ export function attemptHeading({
   return `${colour.bold(`Attempt ${attempt}`)}  ${colour.dim(inline(joined(cog, task && `task ${task}`)))}`;
 }
 
+export function taskHeading({ tasks }: RunView, id: string): string {
+  const index = tasks.findIndex((task) => task.id === id);
+  const description = oneLine(tasks[index]?.description ?? id);
+  return `${colour.bold(`Task ${index + 1} of ${tasks.length}`)}  ${inline(description)}`;
+}
+
 function indented(text: string, indent: string): string[] {
   return plain(text)
     .trimEnd()

@@ -4,7 +4,15 @@ import { STAGE_WORDS, countText, joined } from '../../core/report/words';
 import type { EventOf, RunEvent } from '../../core/track/events';
 import { readAttachment } from '../../core/track/runs';
 import { isStep, type RunView } from '../../core/track/view';
-import { attemptHeading, diffLines, endingLines, requestLines, runHeading, stepLines } from './lines';
+import {
+  attemptHeading,
+  diffLines,
+  endingLines,
+  requestLines,
+  runHeading,
+  stepLines,
+  taskHeading,
+} from './lines';
 
 /** How much the end of a run shows; `gatehouse report` has the rest. */
 const BRIEF = { diffLines: 200, displaced: 2 };
@@ -26,42 +34,53 @@ export function closingLines(root: string, view: RunView, most = BRIEF): string[
   ];
 }
 
+/** The stage gets a tick only if these were all its checks. */
 function passedChecks(checks: Check[]): string[] {
-  const [first] = checks;
+  const passed = checks.filter(hasPassed);
+  const [first] = passed;
   if (!first) return [];
-  const guards = checks.filter(({ type }) => type === 'guard').length;
-  const gates = checks.length - guards;
-  const detail = joined(
-    guards > 0 && `${countText(guards, 'Guard')} passed`,
-    gates > 0 && `${countText(gates, 'Gate')} said proceed`,
-  );
-  return stepLines({ mark: 'passed', title: STAGE_WORDS[first.stage], detail, notes: [] });
+  const all = passed.length === checks.length;
+  const counted = (type: Check['type'], noun: string, verb: string) => {
+    const count = passed.filter((check) => check.type === type).length;
+    return count > 0 && `${countText(count, all ? noun : `other ${noun}`)} ${verb}`;
+  };
+  const detail = joined(counted('guard', 'Guard', 'passed'), counted('gate', 'Gate', 'said proceed'));
+  return stepLines({ mark: all ? 'passed' : 'info', title: STAGE_WORDS[first.stage], detail, notes: [] });
+}
+
+function hasPassed(check: Check): boolean {
+  return describeStep(check).mark === 'passed';
 }
 
 /** Turns events into lines as they come. The checks of a stage that found nothing share one line. */
 export function createTranscript(view: RunView): (event: RunEvent) => string[] {
-  let passed: Check[] = [];
+  let stage: Check[] = [];
   let introduced = false;
+  let shownFailure: string | undefined;
 
   function linesOf(event: RunEvent): string[] {
     if (event.type === 'attempt') return ['', attemptHeading(event)];
     if (event.type === 'end') return closingLines(view.start?.root ?? '', view);
+    if (event.type === 'task' && event.state === 'running') return ['', taskHeading(view, event.task)];
     // A wait is told in full by the `end` that follows it.
     if (!isStep(event) || event.type === 'wait') return [];
-    const gap = event.type === 'task' && event.state === 'running' ? [''] : [];
-    return [...gap, ...stepLines(describeStep(event))];
+    const line = describeStep(event);
+    if (event.type !== 'tests') return stepLines(line);
+    const repeated = event.fingerprint === shownFailure;
+    shownFailure = event.fingerprint;
+    return stepLines(repeated ? { ...line, notes: [] } : line);
   }
 
   return (event) => {
     const lines = introduced ? [] : [runHeading(view)];
     introduced = true;
     const check = event.type === 'guard' || event.type === 'gate' ? event : undefined;
-    if (check?.stage !== passed[0]?.stage) {
-      lines.push(...passedChecks(passed));
-      passed = [];
+    const judging = event.type === 'reply' && event.purpose === 'judge';
+    if (check?.stage !== stage[0]?.stage && !judging) {
+      lines.push(...passedChecks(stage));
+      stage = [];
     }
-    if (check && describeStep(check).mark === 'passed') passed.push(check);
-    else lines.push(...linesOf(event));
-    return lines;
+    if (check) stage.push(check);
+    return check && hasPassed(check) ? lines : [...lines, ...linesOf(event)];
   };
 }

@@ -1,5 +1,5 @@
 // How a run ended, and what a person can do next: the same in the terminal and in every report.
-import type { ChangedFile, Displaced, EventOf } from '../track/events';
+import type { ChangedFile, EventOf } from '../track/events';
 import { stepsOf, type RunView } from '../track/view';
 import {
   costText,
@@ -18,6 +18,7 @@ export interface NextStep {
 }
 
 export interface Ending extends Label {
+  /** Empty while the run waits, since its request gives the reasons. */
   reason: string;
   /** Attempts, cost and time, in one line. */
   totals: string;
@@ -40,7 +41,7 @@ export function endingOf(view: RunView): Ending {
       : '';
   return {
     ...statusLabel(view),
-    reason: end?.reason ?? unended,
+    reason: view.wait && end ? '' : (end?.reason ?? unended),
     totals: joined(
       countText(attempts.length, 'attempt'),
       cost.calls === 0 ? 'nothing spent' : costText(cost),
@@ -110,11 +111,11 @@ function wayBack({ end }: RunView): NextStep[] {
   return [{ purpose: 'Undo', command: `gatehouse checkpoint restore ${end.undo}` }];
 }
 
-function waysToRecover({ checkpoint, paths }: Displaced): NextStep[] {
+function waysToRecover({ checkpoint, paths, attempt }: RunView['displaced'][number]): NextStep[] {
   return Array.from({ length: Math.ceil(paths.length / PATHS_PER_COMMAND) }, (_, index) => {
     const some = paths.slice(index * PATHS_PER_COMMAND, (index + 1) * PATHS_PER_COMMAND);
     return {
-      purpose: `Get back ${countText(some.length, 'displaced file')}`,
+      purpose: `Get back ${countText(some.length, 'displaced file')}${attempt ? ` (attempt ${attempt})` : ''}`,
       command: `gatehouse checkpoint restore ${checkpoint} ${some.map(shellWord).join(' ')}`,
     };
   });

@@ -7,7 +7,7 @@ import { endingOf, requestFacts, type Ending, type NextStep } from './ending';
 import { excerptsOf, type Excerpts } from './excerpts';
 import { setupOf } from './facts';
 import { changeBlock } from './html/changes';
-import { Markup, badge, glyph, markup, section, type Content } from './html/markup';
+import { Markup, badge, glyph, markup, section, sentence, type Content } from './html/markup';
 import { planGraph } from './html/plan-graph';
 import { seriesOf, type Series } from './html/series';
 import { gateTable, story } from './html/story';
@@ -31,15 +31,17 @@ function header(view: RunView, ending: Ending): Markup {
   const heading = oneLine(goal, LONGEST_HEADING);
   return markup`<header>${badge(ending)}<span class="quiet">${joined(`Run ${view.run}`, view.start && timeText(view.start.at))}</span>
 <h1>${heading}</h1>${goal.length > LONGEST_HEADING && markup`<details class="more"><summary>The whole goal</summary><pre>${goal}</pre></details>`}
-${!view.wait && markup`<p class="quiet">${ending.reason}</p>`}
-${ending.caveats.map((caveat) => markup`<p>${glyph('warning')} ${caveat}</p>`)}</header>`;
+${ending.reason && markup`<p class="quiet">${sentence(ending.reason)}</p>`}
+${ending.caveats.map((caveat) => markup`<p>${glyph('warning')} ${sentence(caveat)}</p>`)}</header>`;
 }
 
-function totals({ attempts, cost, ms }: RunView, { failing }: Series): Markup {
-  const ends = failing.length > 1 ? [failing[0], failing.at(-1)] : failing;
+function totals({ status, attempts, cost, ms }: RunView, { failing }: Series): Markup {
+  // Any other ending put the tree back, whatever its last attempt achieved.
+  const stands = (status === 'resolved' || status === 'waiting') && failing.length > 1;
+  const ends = stands ? [failing[0], failing.at(-1)] : failing.slice(0, 1);
   const figures = {
     Attempts: numberText(attempts.length),
-    'Failing tests, first and last':
+    [stands ? 'Failing tests' : 'Failing at the start']:
       ends.map((point) => numberText(point?.value ?? 0)).join(' → ') || 'not run',
     Cost: costText(cost).replace('cost ', ''),
     'Working time': durationText(ms),
@@ -51,7 +53,7 @@ function totals({ attempts, cost, ms }: RunView, { failing }: Series): Markup {
 }
 
 function request(wait: EventOf<'wait'>, next: NextStep[], excerpts: Excerpts): Markup {
-  return markup`<section class="request"><h2>Why it needs you</h2>${wait.reasons.map((reason) => markup`<p>${reason}</p>`)}
+  return markup`<section class="request"><h2>Why it needs you</h2>${wait.reasons.map((reason) => markup`<p>${sentence(reason)}</p>`)}
 ${factList(requestFacts(wait))}${wait.findings.trim() && markup`<pre tabindex="0">${wait.findings}</pre>`}
 ${changeBlock(wait.held?.files ?? [], excerpts(wait.held?.diff, 'diff'))}${commandList(next)}</section>`;
 }

@@ -16,7 +16,7 @@ export function escaped(text: string): string {
     .replace(/\s+/g, ' ')
     .trim()
     .replace(
-      /[<>&\\`*[\]|~#$@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi,
+      /[<>&\\`*[\]|~#$@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\.|^[-+](?!\d)|^=|(?<=^\d+)[.)](?!\d)/gi,
       (mark) => ENTITIES[mark] ?? `\\${mark}`,
     );
 }

@@ -141,8 +141,7 @@ function describeGuard(guard: EventOf<'guard'>): Line {
 /** A Gate that proceeds without hearing from all its Guards does not get a tick. */
 export function decisionLabel({ holds, action, skipped }: EventOf<'gate'>): Label {
   const { word, mark } = ACTION_WORDS[action];
-  if (holds === null) return { mark: 'skipped', word: `undecided, so ${word}` };
-  return { mark: skipped.length > 0 && mark === 'passed' ? 'skipped' : mark, word };
+  return { mark: holds === null || (skipped.length > 0 && mark === 'passed') ? 'skipped' : mark, word };
 }
 
 /** What a Gate had to go on. */
@@ -154,7 +153,11 @@ export function reportedText({ signals, skipped }: EventOf<'gate'>, separator = 
 
 function describeGate(gate: EventOf<'gate'>): Line {
   const { word, mark } = decisionLabel(gate);
-  return line(mark, `Gate ${gate.gate}`, joined(word, reportedText(gate)));
+  return line(
+    mark,
+    `Gate ${gate.gate}`,
+    joined(gate.holds === null ? `undecided, so ${word}` : word, reportedText(gate)),
+  );
 }
 
 export function describeStep(step: Step): Line {

@@ -51,6 +51,24 @@ function omitModels(events: RunEvent[]): void {
   }
 }
 
+function omitConfiguration(events: RunEvent[]): void {
+  const start = events.find((event) => event.type === 'start');
+  if (!start) return;
+  renameInProse(events, `\`${start.test}\``, NOT_RECORDED);
+  Object.assign(start, { test: NOT_RECORDED, limits: undefined });
+}
+
+function omitRoot(events: RunEvent[]): void {
+  const start = events.find((event) => event.type === 'start');
+  if (!start?.root) return;
+  renameInProse(events, start.root, '.');
+  for (const failure of events.flatMap((event) => (event.type === 'tests' ? event.failures : []))) {
+    failure.test = failure.test.replaceAll(start.root, '.');
+    failure.assertion = failure.assertion.replaceAll(start.root, '.');
+  }
+  start.root = '';
+}
+
 function omitIdentity(events: RunEvent[]): void {
   for (const event of events) {
     if (event.type === 'start') {
@@ -97,12 +115,8 @@ const OMISSIONS: Partial<Record<Item, Omission>> = {
     if (event.type === 'start' && event.goal) event.goal = NOT_RECORDED;
     if (event.type === 'plan') for (const task of event.tasks) task.description = NOT_RECORDED;
   }),
-  configuration: each((event) => {
-    if (event.type === 'start') Object.assign(event, { test: NOT_RECORDED, limits: undefined });
-  }),
-  environment: each((event) => {
-    if (event.type === 'start') event.root = '';
-  }),
+  configuration: omitConfiguration,
+  environment: omitRoot,
   model_versions: omitModels,
   cogs_invoked: omitCogs,
   user_identity: omitIdentity,
@@ -113,10 +127,21 @@ const OMISSIONS: Partial<Record<Item, Omission>> = {
 
 export type AttachmentKind = 'prompt' | 'reply' | 'diff' | 'output';
 
-/** A diff is always stored at first, since a person may be asked to review it. */
+/** What a Track must include for each kind of text. A diff is always stored at first, since a person may be asked to review it. */
 const NEEDS: Record<AttachmentKind, Item[]> = {
-  prompt: ['input_data', 'source_documents', 'frames_used'],
-  output: ['input_data'],
+  // A prompt quotes the code, the Frames, the test command and its output, earlier attempts and reviewers' notes.
+  prompt: [
+    'input_data',
+    'source_documents',
+    'frames_used',
+    'configuration',
+    'environment',
+    'cogs_invoked',
+    'actions_taken',
+    'human_approvals',
+    'human_edits',
+  ],
+  output: ['input_data', 'environment'],
   reply: ['actions_taken'],
   diff: [],
 };

@@ -65,7 +65,7 @@ export interface RunView {
   backoff?: EventOf<'backoff'>;
   wait?: EventOf<'wait'>;
   end?: EventOf<'end'>;
-  displaced: Displaced[];
+  displaced: (Displaced & { attempt?: number })[];
   /** Why the pass proves too little. A person's approval does not verify it, so this stays. */
   unverified?: string[];
 }
@@ -193,7 +193,7 @@ function applyToRun(view: RunView, event: RunEvent): void {
       view.cost = addSpend(view.cost, spendOf(event));
       return;
     case 'restore':
-      if (event.displaced?.paths.length) view.displaced.push(event.displaced);
+      if (event.displaced?.paths.length) view.displaced.push({ ...event.displaced, attempt: event.attempt });
       return;
     case 'wait':
       view.wait = event;

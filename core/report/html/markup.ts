@@ -21,6 +21,13 @@ export function markup(template: TemplateStringsArray, ...contents: Content[]): 
   return new Markup(template.map((part, index) => part + render(contents[index])).join(''));
 }
 
+/** One of our messages, with its `quoted` parts set as code. */
+export function sentence(text: string): Content {
+  return text
+    .split(/`([^`\n]+)`/)
+    .map((part, index) => (index % 2 === 1 ? markup`<code>${part}</code>` : part));
+}
+
 export function glyph(mark: Mark): Markup {
   return markup`<span class="glyph ${mark}" role="img" aria-label="${mark}">${GLYPHS[mark]}</span>`;
 }

@@ -3,11 +3,12 @@ import { GLYPHS, TASK_WORDS, countText, joined, oneLine } from '../words';
 import { markup, type Content, type Markup } from './markup';
 
 const NODE = { width: 250, height: 68 };
-const GAP = { x: 24, y: 34 };
+const GAP = { x: 24, y: 40 };
 const PAGE_WIDTH = 900;
 
 interface Node {
   task: TaskView;
+  ancestors: Set<string>;
   row: number;
   /** Of its centre, from the middle of the graph. */
   x: number;
@@ -20,7 +21,8 @@ function layOut(tasks: TaskView[]): Map<string, Node> {
   const rows: Node[][] = [];
   for (const task of tasks) {
     const row = task.depends_on.reduce((deepest, id) => Math.max(deepest, (nodes.get(id)?.row ?? -1) + 1), 0);
-    const node = { task, row, x: 0, y: 1 + row * (NODE.height + GAP.y) };
+    const ancestors = new Set(task.depends_on.flatMap((id) => [id, ...(nodes.get(id)?.ancestors ?? [])]));
+    const node = { task, ancestors, row, x: 0, y: 1 + row * (NODE.height + GAP.y) };
     nodes.set(task.id, node);
     (rows[row] ??= []).push(node);
   }
@@ -34,12 +36,16 @@ function layOut(tasks: TaskView[]): Map<string, Node> {
   return nodes;
 }
 
+/** What a task depends on directly. An edge that a longer way already implies would only cross the others. */
+function directlyAfter({ depends_on }: TaskView, nodes: Map<string, Node>): Node[] {
+  const before = depends_on.flatMap((id) => nodes.get(id) ?? []);
+  return before.filter(({ task }) => !before.some(({ ancestors }) => ancestors.has(task.id)));
+}
+
 function edge(from: Node, to: Node): Markup {
   const [top, bottom] = [from.y + NODE.height, to.y - 6];
-  // An edge that skips a row swings out, so as not to hide behind the tasks between.
-  const swing = to.row - from.row > 1 && from.x === to.x ? NODE.width * 0.8 : 0;
   const middle = (top + bottom) / 2;
-  return markup`<path class="edge" d="M${from.x} ${top}C${from.x + swing} ${swing ? top + 16 : middle} ${to.x + swing} ${swing ? bottom - 16 : middle} ${to.x} ${bottom}"/>
+  return markup`<path class="edge" d="M${from.x} ${top}C${from.x} ${middle} ${to.x} ${middle} ${to.x} ${bottom}"/>
 <path class="arrow" d="M${to.x - 4} ${bottom - 1}h8l-4 7z"/>`;
 }
 
@@ -61,9 +67,7 @@ export function planGraph(tasks: TaskView[]): Content {
   if (nodes.length === 0) return undefined;
   const width = Math.max(PAGE_WIDTH, 2 * Math.max(...nodes.map(({ x }) => x)) + NODE.width + 4);
   const height = Math.max(...nodes.map(({ y }) => y)) + NODE.height + 2;
-  const edges = nodes.flatMap((node) =>
-    node.task.depends_on.flatMap((id) => byId.get(id) ?? []).map((from) => edge(from, node)),
-  );
+  const edges = nodes.flatMap((node) => directlyAfter(node.task, byId).map((from) => edge(from, node)));
   return markup`<figure class="scroll"><svg width="${width}" height="${height}" viewBox="${-width / 2} 0 ${width} ${height}" role="img"
 aria-label="The plan's tasks and what each depends on.">${edges}${nodes.map(box)}</svg></figure>`;
 }

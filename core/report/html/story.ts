@@ -4,7 +4,7 @@ import { decisionRows } from '../facts';
 import { decisionLabel, describeStep, reportedText, testsText } from '../steps';
 import { STAGE_WORDS, STATE_WORDS, costText, durationText, joined, oneLine, truthText } from '../words';
 import { diffBlock, outputBlock } from './changes';
-import { badge, glyph, markup, type Content, type Markup } from './markup';
+import { badge, glyph, markup, sentence, type Content, type Markup } from './markup';
 
 const LONGEST_SUMMARY = 2000;
 
@@ -17,7 +17,7 @@ function stepItem(step: Step, excerpts: Excerpts): Markup {
     step.type === 'tests' &&
     step.status !== 'passed' &&
     outputBlock('Test output', excerpts(step.output, 'output'));
-  return markup`<li>${glyph(mark)}<div>${title} <span class="quiet">${detail}</span>${under}${output}</div></li>`;
+  return markup`<li>${glyph(mark)}<div>${title} <span class="quiet">${sentence(detail)}</span>${under}${output}</div></li>`;
 }
 
 function stepList(steps: Step[], excerpts: Excerpts): Markup {
@@ -37,7 +37,7 @@ function attemptBlock(attempt: AttemptView, excerpts: Excerpts): Markup {
   const diff = diffBlock(excerpts(patch?.diff, 'diff'));
   // A link to an element inside `details` opens it.
   return markup`<details class="attempt"><summary><b>Attempt ${attempt.attempt}</b>${badge(STATE_WORDS[attempt.state])}
-<span class="about">${about}</span>${skipped && badge({ mark: 'skipped', word: 'Guard skipped' })}
+<span class="about">${sentence(about)}</span>${skipped && badge({ mark: 'skipped', word: 'Guard skipped' })}
 <span class="quiet">${joined(cost.calls > 0 && costText(cost), durationText(attempt.ms))}</span></summary>
 <div class="inside" id="attempt-${attempt.attempt}">${patch?.summary.trim() && markup`<blockquote>${oneLine(patch.summary, LONGEST_SUMMARY)}</blockquote>`}
 ${stepList(attempt.steps, excerpts)}${diff}</div></details>`;

@@ -44,7 +44,7 @@ blockquote { margin: 0 0 10px; padding: 0 12px; border-left: 2px solid var(--rul
 .badge.skipped { background: none; border: 1px dashed var(--tone); }
 header .badge { margin-right: 8px; padding: 2px 12px; border-radius: 14px; font-size: 14px; }
 
-.totals { display: grid; grid-template-columns: repeat(auto-fit, minmax(130px, 1fr)); gap: 12px; margin: 24px 0 16px; }
+.totals { display: grid; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); gap: 12px; margin: 24px 0 16px; }
 .totals div { padding: 10px 14px; border: 1px solid var(--rule); border-radius: 8px; }
 .totals dt { font-size: 12.5px; } .totals dd { font-size: 19px; font-weight: 600; }
 .facts { display: grid; grid-template-columns: max-content 1fr; gap: 4px 20px; align-items: baseline; margin: 12px 0; }
@@ -53,9 +53,9 @@ header .badge { margin-right: 8px; padding: 2px 12px; border-radius: 14px; font-
 .request h2 { margin-top: 12px; }
 
 svg { display: block; } svg text { font-size: 12px; fill: var(--quiet); } svg .name { font-size: 13px; font-weight: 600; fill: var(--text); }
-.timeline { min-width: 640px; } .rule { stroke: var(--rule); } .faint { stroke-dasharray: 2 4; }
+.timeline { min-width: 560px; } .rule { stroke: var(--rule); } .faint { stroke-dasharray: 2 4; }
 .bar rect, .task rect { fill: color-mix(in srgb, var(--tone) var(--tint), var(--page)); stroke: var(--tone); }
-.bar.thin rect { fill: var(--tone); stroke: none; } .bar.skipped rect, .task.skipped rect { stroke-dasharray: 3 3; }
+.bar.thin rect { fill: var(--tone); stroke: none; } .bar.thin.progress rect { opacity: 0.4; } .bar.skipped rect, .task.skipped rect { stroke-dasharray: 3 3; }
 .bar text, .task .state { fill: var(--tone); font-weight: 500; } .bar:hover rect { stroke-width: 2; }
 .plot { fill: var(--tone); } .plot .area { opacity: 0.09; } .plot .line { fill: none; stroke: var(--tone); stroke-width: 1.5; }
 .task rect { fill: var(--panel); } .edge { fill: none; stroke: var(--quiet); } .arrow { fill: var(--quiet); }
@@ -64,7 +64,7 @@ figcaption { display: flex; flex-wrap: wrap; gap: 6px; justify-content: flex-end
 table { width: 100%; min-width: 640px; border-collapse: collapse; }
 th, td { padding: 8px 16px 8px 0; text-align: left; vertical-align: top; border-bottom: 1px solid var(--rule); font-weight: 500; }
 td { font-weight: 400; overflow-wrap: break-word; } td code { white-space: pre-line; } td:last-child { padding-right: 0; }
-thead th, table .quiet { font-size: 12.5px; color: var(--quiet); } tbody th { width: 28%; }
+thead th, table .quiet { font-size: 12.5px; color: var(--quiet); } tbody th { width: 24%; } td:nth-child(3) { width: 30%; }
 
 .steps { margin: 10px 0; } .steps > li { display: grid; grid-template-columns: 18px minmax(0, 1fr); gap: 8px; padding: 1px 0; }
 .steps .quiet { margin-left: 4px; } .note, .more summary { font-size: 12.5px; color: var(--quiet); } summary { cursor: pointer; }

@@ -38,7 +38,7 @@ interface Plot {
 
 function bar(attempt: AttemptView, from: number, to: number, top: number): Markup {
   const { mark, title, detail } = describeAttempt(attempt);
-  const width = Math.max(1.5, to - from - (to - from > 12 ? 3 : 0.6));
+  const width = Math.max(1.5, to - from - (to - from > 20 ? 3 : 0.6));
   const { word } = STATE_WORDS[attempt.state];
   const labels = [
     `${GLYPHS[mark]} ${attempt.attempt} ${word}`,
@@ -109,7 +109,7 @@ function axis(total: number, top: number, x: Scale): Markup[] {
 function legend({ attempts }: RunView): Markup[] {
   return [...new Set(attempts.map(({ state }) => state))].map((state) => {
     const { mark, word } = STATE_WORDS[state];
-    return badge({ mark, word: `${word} ${attempts.filter((attempt) => attempt.state === state).length}` });
+    return badge({ mark, word: `${word} × ${attempts.filter((attempt) => attempt.state === state).length}` });
   });
 }
 
