@@ -1,5 +1,5 @@
 import { window } from 'vscode';
-import { messageOf } from '../core/faults';
+import { Fault, Refusal, messageOf } from '../core/faults';
 import { inert } from './text';
 
 export const log = window.createOutputChannel('Gatehouse', { log: true });
@@ -26,8 +26,16 @@ export async function confirm(question: string, detail: string, yes: string): Pr
 }
 
 export function showFailure(error: unknown): void {
-  log.error(error instanceof Error ? error : String(error));
-  notify('error', messageOf(error), { 'Show Log': () => log.show() });
+  const message = messageOf(error);
+  const expected = error instanceof Refusal || error instanceof Fault;
+  log.error(error instanceof Error && !expected ? error : message);
+  // A notification shows one line, so the log has the rest of a longer message.
+  const details = !expected || message.includes('\n');
+  notify(
+    error instanceof Refusal ? 'warning' : 'error',
+    message,
+    details ? { 'Show Log': () => log.show() } : {},
+  );
 }
 
 /** Starts work that nobody awaits, so that its failure is still seen. */

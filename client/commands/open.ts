@@ -10,7 +10,7 @@ export async function openTexts({ root, run, texts = [] }: Target): Promise<void
   if (!root || !run) return;
   for (const [index, { name, title }] of texts.entries()) {
     const viewColumn = index === 0 ? ViewColumn.One : ViewColumn.Two;
-    await window.showTextDocument(storedUri(title, { kind: 'text', root, run, name }), { viewColumn });
+    await window.showTextDocument(storedUri(`/${title}`, { kind: 'text', root, run, name }), { viewColumn });
   }
 }
 

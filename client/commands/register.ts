@@ -1,6 +1,6 @@
 import { commands, type Disposable } from 'vscode';
-import { Refusal } from '../../core/faults';
-import { notify, showFailure } from '../messages';
+import { messageOf } from '../../core/faults';
+import { showFailure } from '../messages';
 import type { Target } from '../target';
 import { Node } from '../views/tree';
 import { attemptCommands } from './attempts';
@@ -30,9 +30,10 @@ export function registerCommands(gatehouse: Gatehouse): Disposable[] {
       try {
         return await command(gatehouse, (argument instanceof Node ? argument.row.target : argument) ?? {});
       } catch (error) {
-        if (error instanceof Refusal) notify('warning', error.message);
-        else if (!(error instanceof Dismissed)) showFailure(error);
-        return undefined;
+        if (error instanceof Dismissed) return undefined;
+        showFailure(error);
+        // Thrown on, it would be shown a second time, and as markup.
+        return { error: messageOf(error) };
       }
     }),
   );

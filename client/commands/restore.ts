@@ -1,6 +1,6 @@
 import { ProgressLocation, window } from 'vscode';
 import { countText, listText } from '../../core/report/words';
-import { showDiffs } from '../documents/diffs';
+import { closeDiffs, showDiffs } from '../documents/diffs';
 import type { Changes } from '../host/checkpoints';
 import { confirm, notify } from '../messages';
 import { answered, type Gatehouse } from './command';
@@ -40,9 +40,10 @@ export async function restoreFiles(gatehouse: Gatehouse, restoring: Restoring, f
     return;
   }
   void gatehouse.panel.checkpoints.refresh();
-  const { undo, files, unsaved } = result;
+  const { undo, files, unsaved, staging } = result;
   const left = unsaved.length > 0 ? ` Left alone, with unsaved changes: ${listText(unsaved)}.` : '';
-  notify(left ? 'warning' : 'info', `Restored ${countText(files, 'file')}.${left}`, {
+  const locked = staging === 'locked' ? ' Git is busy, so the staging area is as it was.' : '';
+  notify(left || locked ? 'warning' : 'info', `Restored ${countText(files, 'file')}.${left}${locked}`, {
     Undo: () => restoreFiles(gatehouse, { root, checkpoint: undo, paths }),
   });
 }
@@ -87,5 +88,7 @@ export async function offerRestore(
     'A restore can be undone',
   );
   const paths = extent === 'some' ? await choosePaths(changes) : undefined;
-  if (paths?.length !== 0) await restoreFiles(gatehouse, { root, checkpoint, paths });
+  if (paths?.length === 0) return;
+  await closeDiffs(title);
+  await restoreFiles(gatehouse, { root, checkpoint, paths });
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { Uri, commands } from 'vscode';
+import { Uri, commands, window } from 'vscode';
 import { numberText } from '../../core/report/words';
 import type { Changes } from '../host/checkpoints';
 import { inert } from '../text';
@@ -17,10 +17,11 @@ export interface Comparison {
   title: string;
 }
 
+/** Every side has the file's own path, or VS Code would show a rename. */
 function sideOf(root: string, checkpoint: string | undefined, path: string): Uri {
-  if (checkpoint !== undefined) return storedUri(path, { kind: 'checkpoint', root, checkpoint, path });
-  const file = join(root, path);
-  return existsSync(file) ? Uri.file(file) : storedUri(path, { kind: 'nothing' });
+  const file = Uri.file(join(root, path));
+  if (checkpoint !== undefined) return storedUri(file.path, { kind: 'checkpoint', root, checkpoint, path });
+  return existsSync(file.fsPath) ? file : storedUri(file.path, { kind: 'nothing' });
 }
 
 export async function showFileDiff({ root, left, right, title }: Comparison, path: string): Promise<void> {
@@ -39,4 +40,11 @@ export async function showDiffs(comparison: Comparison, { files, total }: Change
   ]);
   const part = total > shown.length ? `, the first of ${numberText(total)}` : '';
   await commands.executeCommand('vscode.changes', inert(`${title}${part}`), resources);
+}
+
+export async function closeDiffs(title: string): Promise<void> {
+  const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
+  await window.tabGroups.close(
+    tabs.filter(({ label, isDirty }) => !isDirty && label.startsWith(inert(title))),
+  );
 }

@@ -17,8 +17,8 @@ export type Source =
   | { kind: 'text'; root: string; run: string; name: string }
   | { kind: 'nothing' };
 
-export function storedUri(name: string, source: Source): Uri {
-  return Uri.from({ scheme: SCHEME, path: `/${name}`, query: JSON.stringify(source) });
+export function storedUri(path: string, source: Source): Uri {
+  return Uri.from({ scheme: SCHEME, path, query: JSON.stringify(source) });
 }
 
 async function read(host: () => Host, source: Source): Promise<Uint8Array> {

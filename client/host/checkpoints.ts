@@ -1,10 +1,15 @@
+import { unwatchFile, watchFile } from 'node:fs';
 import { loadProject } from '../../core/settings/load';
 import { carry } from '../../core/workspace/carry';
+import { HeadMoved } from '../../core/workspace/change/restore';
+import { storeFolder } from '../../core/workspace/store/store';
 import type { FileChange, RestoreOptions, Workspace } from '../../core/workspace/types';
 import { openWorkspace } from '../../core/workspace/workspace';
+import { editor } from './editor';
 
 /** What goes to the editor is bounded, since it must unpack the answer on its own thread. */
 const MOST_CHANGES = 1_000;
+const POLL_MS = 1_000;
 
 export interface Changes {
   files: { path: string; kind: 'added' | 'modified' | 'deleted' }[];
@@ -31,8 +36,19 @@ function bounded(changes: FileChange[]): Changes {
   };
 }
 
+/** Tells the editor when any process adds, renames or removes a checkpoint. Returns the way to stop. */
+export function followCheckpoints(root: string): () => void {
+  // Polling works before the folder exists, and on any drive.
+  const folder = storeFolder(root).path('checkpoints');
+  const tell = () => void editor.checkpointsChanged(root);
+  watchFile(folder, { interval: POLL_MS, persistent: false }, tell);
+  return () => unwatchFile(folder, tell);
+}
+
 export async function listCheckpoints(root: string) {
-  return (await workspaceOf(root)).list();
+  const all = await (await workspaceOf(root)).list();
+  // An apply leaves a checkpoint of its result, which is neither a person's nor a run's.
+  return all.filter(({ origin, run, named }) => origin !== 'run' || run !== undefined || named);
 }
 
 export async function snapshot(root: string, label?: string) {
@@ -56,8 +72,13 @@ export async function readFile(
 }
 
 export async function restore(root: string, checkpoint: string, options: RestoreOptions) {
-  const { undo, changes, unsaved } = await (await workspaceOf(root)).restore(checkpoint, options);
-  return { kind: 'restored' as const, undo, files: changes.length, unsaved };
+  try {
+    const { undo, changes, unsaved, staging } = await (await workspaceOf(root)).restore(checkpoint, options);
+    return { kind: 'restored' as const, undo, files: changes.length, unsaved, staging };
+  } catch (error) {
+    if (error instanceof HeadMoved) return { kind: 'head_moved' as const };
+    throw error;
+  }
 }
 
 /** Puts the change between two checkpoints on the files as they are now. Returns the checkpoint that undoes it. */

@@ -1,6 +1,7 @@
 // A child process of the extension host. Whatever can block runs here: runs, checkpoints, records and specs.
 import * as checkpoints from './checkpoints';
 import { editor, end, ending } from './editor';
+import { packError } from './errors';
 import * as gates from './gates';
 import * as records from './records';
 import { carryOut } from './runs';
@@ -20,7 +21,7 @@ function tracked(work: (...args: never[]) => unknown) {
     const forget = () => unfinished.delete(call);
     unfinished.add(call);
     call.then(forget, forget);
-    return call;
+    return call.catch((error: unknown) => Promise.reject(packError(error)));
   };
 }
 

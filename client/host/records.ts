@@ -6,26 +6,24 @@ import { followRuns, followView } from '../../core/track/follow';
 import { listRuns, readAttachment } from '../../core/track/runs';
 import { summaryOf, type RunSummary } from '../../core/track/summary';
 import type { RunView } from '../../core/track/view';
+import { followCheckpoints } from './checkpoints';
 import { editor } from './editor';
 
 export { htmlReport, planFile };
 
-const followed = new Map<string, () => void>();
+const followed = new Map<string, (() => void)[]>();
 /** Only runs that are moving are worth reading from where the last reading stopped. */
 const readers = new Map<string, () => RunView | undefined>();
 
-/** Lists the project's runs, and from now on tells the editor of each one that changes. */
+/** Lists the project's runs, and from now on tells the editor when one changes, or its checkpoints do. */
 export function follow(root: string): RunSummary[] {
   unfollow(root);
-  followed.set(
-    root,
-    followRuns(root, (run) => void editor.runChanged(root, run)),
-  );
+  followed.set(root, [followRuns(root, (run) => void editor.runChanged(root, run)), followCheckpoints(root)]);
   return listRuns(root);
 }
 
 export function unfollow(root: string): void {
-  followed.get(root)?.();
+  for (const stop of followed.get(root) ?? []) stop();
   followed.delete(root);
 }
 

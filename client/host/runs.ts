@@ -1,7 +1,6 @@
 import type { RunHost } from '../../core/loop/host';
 import type { RunRequest } from '../../core/loop/inputs';
 import type { Review } from '../../core/loop/review';
-import { resumeRun, reviewRun, startRun } from '../../core/loop/run';
 import type { EventOf } from '../../core/track/events';
 import { cogHostFor, unlessAborted } from './cog-host';
 import { editor, ending } from './editor';
@@ -13,6 +12,8 @@ export type Job =
 
 /** Carries out a run, or the next leg of one. A process does this once. */
 export async function carryOut(root: string, job: Job): Promise<EventOf<'end'>> {
+  // Loaded here, since the process that serves the panel never needs the loop.
+  const { resumeRun, reviewRun, startRun } = await import('../../core/loop/run');
   const host: RunHost = {
     ...(await cogHostFor(root)),
     origin: 'editor',

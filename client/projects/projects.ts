@@ -72,9 +72,7 @@ export class Projects implements Disposable {
 
   /** Reads every project's runs afresh, or those of some. One project's failure hides no other. */
   async follow(projects = this.all): Promise<void> {
-    const results = await Promise.allSettled(
-      projects.flatMap(({ root, runs }) => [runs.follow(), this.host.followCheckpoints(root)]),
-    );
+    const results = await Promise.allSettled(projects.map(({ runs }) => runs.follow()));
     for (const result of results) if (result.status === 'rejected') log.error(String(result.reason));
   }
 

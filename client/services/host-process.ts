@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 import { join, parse } from 'node:path';
 import { createBirpc } from 'birpc';
+import { unpackError } from '../host/errors';
 import type { HostFunctions } from '../host/main';
 import type { EditorFunctions, Host } from '../host/protocol';
 import { log } from '../messages';
@@ -53,6 +54,7 @@ export function startHost(keys: Keys, listeners: Listeners): HostProcess {
     post: (message) => child.send(message, () => {}),
     on: (listener) => child.on('message', listener),
     timeout: -1,
+    onRequest: (_, send) => send().catch((thrown: unknown) => Promise.reject(unpackError(thrown))),
   });
 
   const exited = new Promise<string>((resolve) => {

@@ -13,8 +13,10 @@ const ORIGINS: Record<Checkpoint['origin'], { words: string; icon: string; untit
 
 export function describeCheckpoint({ label, origin, created, named }: Checkpoint) {
   const { words, icon, untitled } = ORIGINS[origin];
+  // A terminal needs the id in such a label; here it says nothing.
+  const byId = !named && /^Before restoring \w+$/.test(label);
   return {
-    label: label || untitled,
+    label: byId ? untitled : label || untitled,
     description: joined(ageText(created), words),
     icon: named ? 'pinned' : icon,
   };

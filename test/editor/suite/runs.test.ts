@@ -58,7 +58,7 @@ describe('runs', () => {
     const { command, rows, runs } = await openCart([limited, never]);
     const outcome = command('runLoop');
     await until(async () => assert.match(lines(await rows('runs', /Running/)), /Trying small again in \d/));
-    assert.strictEqual(await command('runLoop'), undefined);
+    assert.match((await command('runLoop')).error, /already going on/);
     await command('stopRun');
     assert.strictEqual(await outcome, 'cancelled');
     assert.strictEqual(runs.summaries.length, 1);

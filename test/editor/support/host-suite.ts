@@ -11,6 +11,8 @@ import { ROOT } from './stage';
 const FIXTURE_MODEL = join(ROOT, 'test/editor/fixture-model');
 const COMPILED = join(ROOT, '.vscode-test/suite');
 const ENTRY = join(COMPILED, 'index.js');
+/** What the workbench logs as a matter of course. */
+const CHATTER = /additional builtin extensions|connection token|Creating a socket|grace time|Service Worker/;
 const TIME_LIMIT_MS = 15 * 60_000;
 
 /** Tests add their projects as further folders; changing the first folder would restart the extension host. */
@@ -53,9 +55,13 @@ export async function runInCodeServer(stage, workspace) {
   const { url } = await stage.serve();
   const page = await stage.browser.newPage();
   let exit;
-  const exited = new Promise((resolve) => (exit = resolve));
+  let ended = false;
+  const exited = new Promise((resolve) => (exit = resolve)).finally(() => (ended = true));
   await page.exposeFunction('codeAutomationExit', exit);
-  await page.exposeFunction('codeAutomationLog', (_type, args) => console.log(format(...args)));
+  await page.exposeFunction('codeAutomationLog', (_type, args) => {
+    const line = format(...args);
+    if (!ended && !CHATTER.test(line)) console.log(line);
+  });
   const remote = (path) => `vscode-remote://${new URL(url).host}${path}`;
   const payload = [
     ['extensionDevelopmentPath', remote(FIXTURE_MODEL)],
@@ -67,6 +73,8 @@ export async function runInCodeServer(stage, workspace) {
   });
   const code = await Promise.race([exited, sleep(TIME_LIMIT_MS, 'out of time', { ref: false })]);
   await page.context().close();
-  if (code !== 0) console.error(`The extension host's suite ended with: ${code}`);
+  if (!existsSync(process.env.GATEHOUSE_TEST_RESULTS!)) {
+    console.error(`The suite did not finish (${code}).`);
+  }
   return code === 0 && passed();
 }

@@ -48,7 +48,7 @@ describe('the installed extension', () => {
     await window.page.keyboard.press('Escape');
   });
 
-  it('brings the bytes back from the palette, and undoes that', async () => {
+  it('brings the bytes back from the palette, and asks before undoing that past a commit', async () => {
     const { window, project } = set;
     await window.command('Gatehouse: Snapshot Workspace');
     await window.answer('Snapshot Workspace', '[x](command:workbench.action.quit) $(zap)');
@@ -73,19 +73,19 @@ describe('the installed extension', () => {
     );
     assert.ok(!existsSync(join(project.root, 'stray.txt')));
 
+    project.git('commit', '-q', '--allow-empty', '-m', 'Later');
     await window.toast('Restored 3 files').getByRole('button', { name: 'Undo' }).click();
+    await window.dialogButton('Restore');
     await until(() => assert.strictEqual(project.read('stray.txt'), 'new'));
   });
 
-  it('restores chosen files, after asking about a commit made since', async () => {
+  it('restores chosen files from the Checkpoints view', async () => {
     const { window, project } = set;
-    project.git('commit', '-q', '--allow-empty', '-m', 'Later');
     await window.showPanel();
     await window.inlineAction(window.row(/zap/, 'Checkpoints'), 'Restore Checkpoint');
     await window.pick('Choose files');
     for (const name of ['cart.js', 'cart.test.js']) await window.pick(name);
     await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    await window.dialogButton('Restore');
     await window.toast('Restored 2 files').waitFor();
     assert.deepStrictEqual([project.read('cart.js'), project.read('stray.txt')], [BUGGY, 'new']);
   });
