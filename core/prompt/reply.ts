@@ -1,6 +1,6 @@
 const REQUEST = /^[-*> \t]{0,8}read\*{0,2}:\*{0,2}[ \t]{0,8}(\S.{0,400})$/gim;
 const CONFIDENCE =
-  /\bconfidence\W{0,3}[:=][*_ \t]{0,8}(\d{0,3}[.,]?\d{1,6})(?!\d)( ?%| ?\/ ?\d+)?[*_."]{0,4}/gi;
+  /\*{0,2}\bconfidence\W{0,3}[:=][*_ \t]{0,8}(\d{0,3}[.,]?\d{1,6})(?!\d)( ?%| ?\/ ?\d+)?[*_."]{0,4}/gi;
 const MOST_REQUESTS = 8;
 const LONGEST_SUMMARY = 600;
 

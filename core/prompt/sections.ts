@@ -5,7 +5,7 @@ import type { Brief, Tried } from './brief';
 
 export type Redact = (text: string) => Promise<string>;
 
-const FAILURES_TOLD = 4;
+const FAILURES_TOLD = 3;
 const ATTEMPTS_TOLD = 3;
 /** Redacting is slow on long texts, and no section takes more of one than this from each end. */
 const READ_OF_EACH_END = 20_000;
@@ -48,7 +48,8 @@ export async function failureSection(brief: Brief, room: number, redact: Redact)
   const command = `\`${await redact(testCommand)}\``;
   if (!failure) return `The tests are run with ${command}.`;
   const { failures, output, timedOut } = failure;
-  const told = failures.slice(0, FAILURES_TOLD);
+  const complaints = new Map(failures.toReversed().map((one) => [complaintOf(one), one]));
+  const told = failures.filter((one) => complaints.get(complaintOf(one)) === one).slice(0, FAILURES_TOLD);
   const understood = told.some(({ assertion }) => assertion !== '') && failure.complete;
   const share = Math.floor((understood ? room : room / 3) / Math.max(told.length, 1));
   const lines = await Promise.all(told.map((one) => fit(failureLine(one), share, redact)));
@@ -58,19 +59,32 @@ export async function failureSection(brief: Brief, room: number, redact: Redact)
   return [`${command} ${verb}${goal ? ' as the code stands' : ''}:`, ...lines].join('\n');
 }
 
-function failureLine({ test, exception, assertion, locations: [place] }: Failure): string {
+/** Failures with the same complaint are one piece of news. */
+function complaintOf({ exception, assertion, locations: [place] }: Failure): string {
   const where = place ? ` (${place.file}:${place.line})` : '';
-  return `- ${[test + where, exception, assertion].filter(Boolean).join(': ')}`;
+  const name = exception && !assertion.includes(exception) ? exception : '';
+  return [name, assertion].filter(Boolean).join(': ') + where;
+}
+
+function failureLine(failure: Failure): string {
+  return `- ${failure.test}: ${complaintOf(failure)}`;
 }
 
 /** The last few different attempts. The Cog has no memory, so this is all that keeps it from repeating one. */
-export async function triedSection(tried: Tried[], room: number, redact: Redact): Promise<string> {
+export async function triedSection(
+  { tried, feedback = '' }: Brief,
+  room: number,
+  redact: Redact,
+): Promise<string> {
   const distinct = [...new Map(tried.filter(({ diff }) => diff).map((one) => [one.diff, one])).values()];
   const told = distinct.slice(-ATTEMPTS_TOLD);
   const share = room / ATTEMPTS_TOLD;
-  const entry = async ({ diff, result }: Tried) =>
-    `${fenced(await fit(changedLines(await fit(diff, Infinity, redact)), share * 0.7, redact))}\n` +
-    `Result: ${await fit(result, share * 0.3, redact)}`;
+  const entry = async ({ diff, result }: Tried) => {
+    const change = fenced(await fit(changedLines(await fit(diff, Infinity, redact)), share * 0.7, redact));
+    return feedback.includes(result)
+      ? change
+      : `${change}\nResult: ${await fit(result, share * 0.3, redact)}`;
+  };
   if (told.length === 0) return '';
   return ['Already tried:', ...(await Promise.all(told.map(entry)))].join('\n');
 }
@@ -84,6 +98,23 @@ function changedLines(diff: string): string {
     .join('\n');
 }
 
-export function feedbackSection({ feedback }: Brief, room: number, redact: Redact): Promise<string> {
-  return fit(feedback ?? '', room, redact);
+/** The feedback, without the items of its list that only repeat a failure of the starting state. */
+export function feedbackSection(
+  { feedback = '', failure }: Brief,
+  room: number,
+  redact: Redact,
+): Promise<string> {
+  const repeats = (item: string) =>
+    item.startsWith('- ') &&
+    failure?.failures.some(
+      ({ test, assertion }) => assertion && item.includes(test) && item.trimEnd().endsWith(assertion),
+    );
+  const items = feedback.split(/\n(?=- )/);
+  const news = items.filter((item) => !repeats(item));
+  const same = items.length - news.length;
+  return fit(
+    news.toSpliced(1, 0, ...(same > 0 ? [`- ${same} failed as before`] : [])).join('\n'),
+    room,
+    redact,
+  );
 }

@@ -1,0 +1,154 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { modelWith } from '../../test/support/asking';
+import { project, tempFolder } from '../../test/support/project';
+import { FAKE } from '../../test/support/secrets';
+import { buildPrompt } from './build';
+import { askForChange } from './repair';
+import { confidenceIn, requestsIn } from './reply';
+
+const FILES = {
+  'AGENTS.md': 'Use tabs.\n',
+  'add.js': 'exports.add = (a, b) => a - b;\n',
+  'test/add.test.js': "require('./fixture');\nconst { add } = require('../add');\ncheck(add(2, 3));\n",
+  'test/fixture.js': 'global.check = () => "scaffolding";\n',
+  'other.js': 'exports.other = "far away";\n',
+};
+const PATCH = 'add.js\n<<<<<<< SEARCH\nold\n=======\nconfidence = 0.1\nRead: other.js\n>>>>>>> REPLACE\n';
+const SHOWING = { agent: false, requested: [], lastRound: false, redact: async (text) => text };
+
+function briefFor(root, more = {}, assertion = '-1 !== 5') {
+  const locations = [{ file: 'test/add.test.js', line: 3 }];
+  const failures = ['adds', 'adds again'].map((test) => ({ test, exception: null, assertion, locations }));
+  const failure = { failures, output: 'noise', complete: true };
+  return { root, frames: ['AGENTS.md'], testCommand: 'npm test', tried: [], failure, ...more };
+}
+
+describe('the prompt', () => {
+  test('has the Frames, the code and the failure once, with what changes last', async () => {
+    const { root } = project(FILES);
+    const first = await buildPrompt(briefFor(root), SHOWING, 8000);
+    expect(first.system).toContain('Use tabs.');
+    expect(first.user).toContain(FILES['add.js']);
+    expect(first.user).toContain('Not shown: test/fixture.js');
+    expect(first.user).not.toMatch(/far away|noise|adds again/);
+
+    const tried = [
+      { cog: 'c', summary: '', diff: '--- a/add.js\n+++ b/add.js\n-a - b\n+a * b\n', result: '6' },
+    ];
+    const feedback = 'Undone. With it:\n- adds: -1 !== 5\n- sums: new trouble';
+    const second = await buildPrompt(briefFor(root, { tried, feedback }), SHOWING, 8000);
+    expect(second.system).toBe(first.system);
+    expect(second.user.startsWith(first.user.slice(0, first.user.lastIndexOf('\n\n')))).toBe(true);
+    expect(second.user).toMatch(/\+a \* b[^]*1 failed as before\n- sums: new trouble/);
+  });
+
+  test.each([1000, 4000])('keeps within a budget of %i tokens', async (tokens) => {
+    const long = (line) => `${line}\n`.repeat(20_000);
+    const { root } = project({ ...FILES, 'AGENTS.md': long('A rule.'), 'add.js': long('add(1);') });
+    const tried = [1, 2, 3, 4].map((n) => ({ diff: long(`+${n}`), result: long('bad') }));
+    const brief = briefFor(root, { tried, feedback: long('no') }, long('differs'));
+    const { system, user } = await buildPrompt(brief, SHOWING, tokens);
+    expect(system.length + user.length).toBeLessThan(tokens * 3);
+    expect(user).toContain('add(1);');
+  });
+
+  test('for an agent has the failure and no code', async () => {
+    const { system, user } = await buildPrompt(
+      briefFor(project(FILES).root),
+      { ...SHOWING, agent: true },
+      8000,
+    );
+    expect(user).toContain('-1 !== 5');
+    expect(system + user).not.toMatch(/SEARCH|exports/);
+  });
+});
+
+describe('asking for a change', () => {
+  test('serves a request for a file, and reads nothing out of the patch', async () => {
+    const { cog, context, requests } = await modelWith([
+      'Read: `other.js`',
+      `Plus.\n${PATCH}\n**Confidence:** 80%`,
+    ]);
+    const change = await askForChange(cog, briefFor(project(FILES).root), context);
+    expect(change).toMatchObject({ kind: 'change', summary: 'Plus.', confidence: 0.8 });
+    expect(requests.map(({ prompt }) => prompt.includes('far away'))).toEqual([false, true]);
+  });
+
+  test('stops serving a model that only asks', async () => {
+    const { cog, context, requests } = await modelWith(({ index }) => `Read: file${index}.js`);
+    await askForChange(cog, briefFor(project(FILES).root), context);
+    expect(requests).toHaveLength(4);
+    expect(requests[3].prompt).toContain('No more files');
+  });
+
+  test('shows nothing ignored, secret or outside, however it is reached', async () => {
+    const key = 'the-key-of-a-cog';
+    const outside = tempFolder({ 'notes.txt': 'PRIVATE' });
+    const { root } = project({
+      ...FILES,
+      '.gitignore': 'local.js\n.env\n',
+      '.env': 'DB_PASSWORD=correct-horse-battery\n',
+      'local.js': 'PRIVATE',
+      'token.js': `PRIVATE = '${FAKE.github}';`,
+      'key.js': `PRIVATE = '${key}';`,
+    });
+    symlinkSync(outside, join(root, 'link'), 'junction');
+    const hidden = [
+      '.env',
+      'local.js',
+      'token.js',
+      'link/notes.txt',
+      join(outside, 'notes.txt'),
+      '.git/config',
+    ];
+    const leak = `${FAKE.github} correct-horse-battery ${key}`;
+    const more = {
+      frames: hidden,
+      keys: [key],
+      feedback: leak,
+      tried: [{ diff: `+${leak}`, result: `${leak}!` }],
+    };
+    const asking = [...hidden, 'key.js'].map((path) => `Read: ${path}`).join('\n');
+    const { cog, context, requests } = await modelWith([asking, PATCH]);
+    await askForChange(cog, briefFor(root, more, leak), context);
+    expect(requests[1].prompt).toContain('Not available: .env, local.js, token.js');
+    for (const secret of ['PRIVATE', '[core]', ...leak.split(' ')])
+      expect(JSON.stringify(requests)).not.toContain(secret);
+  });
+});
+
+describe('reading a reply', () => {
+  test.each([
+    ['Confidence: 0.75.', 0.75],
+    ['confidence = .5', 0.5],
+    ['Confidence: 0.2\nConfidence: 9/10', 0.9],
+    ['Confidence: 85', undefined],
+    ['Confidence: -1', undefined],
+    ['Confidence: high', undefined],
+  ])('%j gives %s', (text, confidence) => expect(confidenceIn(text)).toBe(confidence));
+
+  test('any text gives a confidence in range or none, and a bounded list of files', () => {
+    const piece = fc.constantFrom(
+      'Confidence:',
+      'Read: ',
+      ' ',
+      '\n',
+      '0',
+      '7',
+      '.',
+      ', ',
+      '/',
+      '%',
+      '*',
+      'a',
+    );
+    const check = (pieces) => {
+      expect(confidenceIn(pieces.join('')) ?? 0).toSatisfy((n) => n >= 0 && n <= 1);
+      expect(requestsIn(pieces.join('')).length).toBeLessThanOrEqual(8);
+    };
+    fc.assert(fc.property(fc.array(piece, { size: 'medium' }), check), { seed: 5, numRuns: 2000 });
+  });
+});

@@ -1,0 +1,181 @@
+// Has Codex, Gemini CLI and OpenCode repair a bug through the built CLI, by `command` and by `acp`, against a
+// loopback server that answers the first request with a rate limit.
+//
+//   npx tsx test/stress/real-agents.ts NODE_MODULES [NAME…]
+//
+// NODE_MODULES holds @openai/codex, @google/gemini-cli and opencode-ai. They are other makers' programs: run this
+// on Linux, in a network namespace that has only loopback.
+import { execFile, execSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { eventStream, startModelServer, type ModelRequest } from '../support/model-server';
+
+const [modules, ...chosen] = process.argv.slice(2);
+const CLI = resolve(process.env.GATEHOUSE_DIST ?? 'dist', 'gatehouse.js');
+const FIXED = 'exports.add = (a, b) => a + b;\n';
+const SAID = 'Used a plus. Confidence: 0.9';
+const PROJECT = {
+  'add.js': FIXED.replace('+', '-'),
+  'add.test.js':
+    "require('node:test')('adds', () => require('node:assert').equal(require('./add').add(2, 3), 5));\n",
+};
+
+const gemini = {
+  home: () => ({
+    '.gemini/settings.json': JSON.stringify({
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 1 },
+      privacy: { usageStatisticsEnabled: false },
+      tools: { useRipgrep: false },
+      security: { auth: { selectedType: 'gemini-api-key' } },
+    }),
+  }),
+  env: (url) => ({
+    GEMINI_API_KEY: 'dummy',
+    GOOGLE_GEMINI_BASE_URL: new URL(url).origin,
+    GEMINI_CLI_TRUST_WORKSPACE: 'true',
+  }),
+  events(edit, root) {
+    const args = { file_path: join(root, 'add.js'), content: FIXED };
+    const parts = [edit ? { functionCall: { name: 'write_file', args } } : { text: SAID }];
+    const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 20, totalTokenCount: 120 };
+    return [{ candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }], usageMetadata }];
+  },
+};
+
+const openCode = (edit) => ({
+  home: () => ({}),
+  env(url) {
+    const off = [
+      'AUTOUPDATE',
+      'MODELS_FETCH',
+      'LSP_DOWNLOAD',
+      'DEFAULT_PLUGINS',
+      'CLAUDE_CODE',
+      'EXTERNAL_SKILLS',
+    ];
+    const mock = {
+      npm: '@ai-sdk/openai-compatible',
+      options: { baseURL: url, apiKey: 'dummy' },
+      models: { m: {} },
+    };
+    const config = {
+      model: 'mock/m',
+      share: 'disabled',
+      enabled_providers: ['mock'],
+      permission: { edit },
+      provider: { mock },
+    };
+    return {
+      ...Object.fromEntries(off.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+      OPENCODE_PURE: '1',
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+      npm_config_offline: 'true',
+    };
+  },
+  events(editing, root) {
+    const write = {
+      name: 'write',
+      arguments: JSON.stringify({ filePath: join(root, 'add.js'), content: FIXED }),
+    };
+    const delta = editing
+      ? { tool_calls: [{ index: 0, id: 'c', type: 'function', function: write }] }
+      : { content: SAID };
+    const usage = { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 };
+    return [
+      { choices: [{ index: 0, delta, finish_reason: editing ? 'tool_calls' : 'stop' }], usage },
+      '[DONE]',
+    ];
+  },
+});
+
+const codex = {
+  home: (url) => ({
+    '.codex/config.toml': `model = "mock"
+model_provider = "mock"
+check_for_update_on_startup = false
+web_search = "disabled"
+analytics.enabled = false
+feedback.enabled = false
+otel.metrics_exporter = "none"
+features = { plugins = false, remote_plugin = false, apps = false }
+model_providers.mock = { name = "mock", base_url = "${url}", wire_api = "responses", request_max_retries = 0, stream_max_retries = 0 }`,
+  }),
+  env: () => ({}),
+  events(edit) {
+    const patch = `*** Begin Patch\n*** Update File: add.js\n@@\n-${PROJECT['add.js']}+${FIXED}*** End Patch`;
+    const cmd = `apply_patch <<'END'\n${patch}\nEND`;
+    const item = edit
+      ? { type: 'function_call', call_id: 'c', name: 'exec_command', arguments: JSON.stringify({ cmd }) }
+      : { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: SAID }] };
+    const usage = { input_tokens: 100, output_tokens: 20, total_tokens: 120 };
+    return [
+      { type: 'response.output_item.done', item },
+      { type: 'response.completed', response: { id: 'r', usage } },
+    ];
+  },
+};
+
+const OPENCODE = join(modules, 'opencode-linux-x64/bin/opencode');
+const AGENTS = {
+  codex: { ...codex, cog: { command: 'codex exec -s workspace-write -' } },
+  'codex-json': { ...codex, cog: { command: 'codex exec --json -s workspace-write -' } },
+  gemini: {
+    ...gemini,
+    cog: { command: 'gemini -m gemini-2.5-flash --approval-mode auto_edit -o stream-json' },
+  },
+  'gemini-acp': { ...gemini, cog: { acp: 'gemini -m gemini-2.5-flash --acp' } },
+  opencode: { ...openCode('allow'), cog: { command: `${OPENCODE} run --format json` } },
+  'opencode-acp': { ...openCode('ask'), cog: { acp: `${OPENCODE} acp` } },
+};
+
+function folderWith(files: Record<string, string>): string {
+  const folder = mkdtempSync(join(tmpdir(), 'gatehouse-agents-'));
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+  return folder;
+}
+
+async function repairWith(name: string, agent): Promise<boolean> {
+  const settings = {
+    test: 'node --test',
+    cogs: [{ id: name, ...agent.cog }],
+    limits: { attempts: 1, outage_minutes: 0.5 },
+  };
+  const root = folderWith({ ...PROJECT, 'gatehouse.yaml': JSON.stringify(settings) });
+  execSync('git init -q', { cwd: root });
+  const limited = { status: 429, body: '{"error":{"code":429,"message":"Rate limit reached"}}' };
+  const working = ({ body }: ModelRequest) => {
+    const done = /function_call_output|functionResponse|"role":"tool"/.test(
+      JSON.stringify({ ...body, tools: [] }),
+    );
+    const events = agent.events(body.tools?.length > 0 && !done, root);
+    return { headers: { 'content-type': 'text/event-stream' }, body: eventStream(events) };
+  };
+  const server = await startModelServer([limited, working]);
+  const home = folderWith(agent.home(server.url));
+  const env = { PATH: `${join(modules, '.bin')}:${process.env.PATH}`, HOME: home, ...agent.env(server.url) };
+  const stdout = await new Promise<string>((done) =>
+    execFile(process.execPath, [CLI, 'run', '--json'], { cwd: root, env }, (_, out) => done(out)),
+  );
+  await server.close();
+  const events = stdout.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
+  for (const { type, verdict, outcome, reason, usage, summary, confidence } of events) {
+    if (!['reply', 'patch', 'end'].includes(type)) continue;
+    console.log(name, type, verdict ?? outcome, JSON.stringify({ reason, usage, summary, confidence }));
+  }
+  const repaired =
+    events.at(-1)?.outcome === 'resolved' && readFileSync(join(root, 'add.js'), 'utf8') === FIXED;
+  for (const folder of [root, home]) rmSync(folder, { recursive: true, force: true });
+  return repaired;
+}
+
+async function main() {
+  for (const name of chosen.length > 0 ? chosen : Object.keys(AGENTS)) {
+    if (!(await repairWith(name, AGENTS[name]))) process.exitCode = 1;
+  }
+}
+
+void main();
