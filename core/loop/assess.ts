@@ -15,6 +15,14 @@ export interface Standard {
 
 export type Assessment = { met: true } | { met: false; worthKeeping: boolean; note?: string };
 
+/** No test broke, and no new one fails. */
+function failsOnlyAsBefore(tests: TestRun, before: TestRun): boolean {
+  const known = new Set(before.failures.map(({ test }) => test));
+  return (
+    tests.failures.every(({ test }) => known.has(test)) && compareTests(before, tests).brokeAny === false
+  );
+}
+
 /** An attempt that only makes failing tests fail in another way is still at work on them. */
 function stillAtWork(tests: TestRun, { baseline, unplanned }: Standard): boolean {
   return (
@@ -38,7 +46,7 @@ export function assess(tests: TestRun, standard: Standard): Assessment {
   const { vanished } = compareTests(baseline, tests);
   if (vanished) return { met: false, worthKeeping: false, note: vanished };
   if (tests.status === 'passed') return { met: true };
-  if (heldTo !== 'all' && compareTests(heldTo, tests).brokeAny === false && !stillAtWork(tests, standard))
+  if (heldTo !== 'all' && failsOnlyAsBefore(tests, heldTo) && !stillAtWork(tests, standard))
     return { met: true };
   const sinceStep = compareTests(step, tests);
   return { met: false, worthKeeping: sinceStep.brokeAny === false && sinceStep.fixedAny };

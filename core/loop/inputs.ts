@@ -3,6 +3,7 @@ import { activeGates, type ActiveGates } from '../gates/active';
 import { loadProject } from '../settings/load';
 import { SETTINGS_FILE } from '../settings/root';
 import type { Settings } from '../settings/schema';
+import { describeDiagnostic } from '../spec/check';
 import { detectTestCommand } from '../testing/detect';
 import type { RunHost } from './host';
 
@@ -26,9 +27,7 @@ export function readInputs(request: RunRequest, host: RunHost): RunInputs {
   const { settings, catalogue, diagnostics } = loadProject(request.root);
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.length > 0) {
-    const lines = errors
-      .slice(0, ERRORS_SHOWN)
-      .map(({ file, line, column, message }) => `  ${file}:${line}:${column} ${message}`);
+    const lines = errors.slice(0, ERRORS_SHOWN).map((error) => `  ${describeDiagnostic(error)}`);
     throw new Refusal(
       ['A run does not start on specs or settings with errors (see `gatehouse check`):', ...lines].join('\n'),
     );

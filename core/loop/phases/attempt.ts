@@ -1,3 +1,4 @@
+import { keysOf } from '../../cogs/keys';
 import type { Cog } from '../../cogs/types';
 import { Refusal } from '../../faults';
 import { dryRun } from '../../patch/dry-run';
@@ -75,6 +76,7 @@ async function ask(run: Run, cog: Cog, task: Task | undefined) {
     task,
     frames: settings.frames,
     testCommand: test,
+    keys: await keysOf(settings.cogs, run.host),
     failure: tests.status === 'failed' ? tests : undefined,
     ...(run.recall('briefing') ?? { tried: [] }),
   };

@@ -1,3 +1,4 @@
+import { loadFrames } from '../../prompt/frames';
 import type { Run } from '../running';
 import { ending, type Step } from '../steps';
 import { testTree } from '../testing';
@@ -6,7 +7,7 @@ const OUTPUT_SHOWN = 600;
 
 /** Tests the tree as the run found it, before any Cog is called. */
 export async function baseline(run: Run): Promise<Step> {
-  const { goal, plan, test } = run.inputs;
+  const { root, goal, plan, test, settings } = run.inputs;
   const tests = await testTree(run, 'baseline');
   if (tests.status === 'broken') {
     const output = tests.output.trim().slice(0, OUTPUT_SHOWN);
@@ -24,6 +25,13 @@ export async function baseline(run: Run): Promise<Step> {
       'unresolved',
       `\`${test}\` ran no test, so there is nothing to repair. Add a failing test, or give a goal.`,
     );
+  }
+  for (const { path, text } of await loadFrames(root, settings.frames)) {
+    if (text === undefined)
+      await run.notice(
+        'warning',
+        `The Frame ${path} is left out of prompts: it is missing or ignored, or holds a secret.`,
+      );
   }
   await run.remember('stepTests', tests);
   await run.remember('baseline', tests);
