@@ -49,14 +49,13 @@ function gated(
   return { cog, ...loop([cog], { files, gates: ['g'], guards: bound, ...settings }) };
 }
 
-const action = (name) => Object.fromEntries([['then', name]]);
 const actions = (run) =>
   run
     .of('gate')
     .filter(({ gate }) => gate === 'g')
     .map((gate) => gate.action);
 
-async function waiting(gate = action('human_review_required'), options = {}) {
+async function waiting(gate: object = { then: 'human_review_required' }, options = {}) {
   const it = gated(gate, options);
   const run = await it.run();
   expect([run.exitCode, it.status()]).toEqual([3, '']);
@@ -67,7 +66,7 @@ describe('actions', () => {
   test.each(['preflight', 'in_flight', 'post_run', 'continuous'])(
     'stop at %s restores the tree',
     async (stage) => {
-      const it = gated({ stage, when: 'always', ...action('stop') });
+      const it = gated({ stage, when: 'always', then: 'stop' });
       const run = await it.run();
       expect([run.exitCode, run.end.outcome, it.status()]).toEqual([1, 'stopped', '']);
       expect(it.cog.prompts()).toHaveLength(stage === 'preflight' ? 0 : 1);
@@ -76,14 +75,14 @@ describe('actions', () => {
   );
 
   test.each(['in_flight', 'post_run'])('retry at %s runs the step again', async (stage) => {
-    const it = gated({ stage, ...action('retry'), max_retries: 1 });
+    const it = gated({ stage, then: 'retry', max_retries: 1 });
     expect(actions(await it.run())).toEqual(['retry', 'proceed']);
     expect(it.cog.prompts()[1]).toContain('flagged');
     expect(it.read('add.js')).toBe(FIX['add.js']);
   });
 
   test('past max_retries the run stops', async () => {
-    const it = gated({ ...action('retry'), max_retries: 2 }, { turns: [{ write: FLAGGED }] });
+    const it = gated({ then: 'retry', max_retries: 2 }, { turns: [{ write: FLAGGED }] });
     expect([(await it.run()).end.outcome, it.cog.prompts().length, it.status()]).toEqual(['stopped', 3, '']);
   });
 
@@ -92,17 +91,20 @@ describe('actions', () => {
     ['fail', { extra: { run: 'exit 1' } }, 3],
     ['do not exist', {}, 3],
   ])('additional_validation, when the further Guards %s', async (_, guards, exitCode) => {
-    const it = gated(action('additional_validation'), {
-      guards,
-      additional_validation: { g: Object.keys(guards) },
-    });
+    const it = gated(
+      { then: 'additional_validation' },
+      {
+        guards,
+        additional_validation: { g: Object.keys(guards) },
+      },
+    );
     expect((await it.run()).exitCode).toBe(exitCode);
   });
 
   test('stop_and_escalate tells a command', async () => {
     const file = join(tempFolder(), 'told.json');
     const notify = `node -e "process.stdin.pipe(require('fs').createWriteStream(process.argv[1]))" "${file}"`;
-    const run = await gated(action('stop_and_escalate'), { notify }).run();
+    const run = await gated({ then: 'stop_and_escalate' }, { notify }).run();
     expect(JSON.parse(readFileSync(file, 'utf8'))).toMatchObject({
       run: run.end.run,
       gates: ['g'],
@@ -117,14 +119,17 @@ describe('actions', () => {
     );
     await new Promise((listening) => server.listen(0, '127.0.0.1', () => listening(0)));
     onTestFinished(() => void server.close());
-    await gated(action('stop_and_escalate'), {
-      notify: `http://127.0.0.1:${server.address()!['port']}/`,
-    }).run();
+    await gated(
+      { then: 'stop_and_escalate' },
+      {
+        notify: `http://127.0.0.1:${server.address()!['port']}/`,
+      },
+    ).run();
     expect(JSON.parse(told).gates).toEqual(['g']);
   });
 
   test('every Gate of a stage is recorded, and the most severe wins', async () => {
-    const it = gated(action('stop'), { gates: ['g', 'release-approval'] });
+    const it = gated({ then: 'stop' }, { gates: ['g', 'release-approval'] });
     const run = await it.run();
     expect(run.of('gate').map((gate) => gate.action)).toEqual(
       expect.arrayContaining(['stop', 'human_approval_required']),
@@ -133,7 +138,7 @@ describe('actions', () => {
   });
 
   test('a Guard that crashes leaves its Gate undecided, for a person', async () => {
-    const { first } = await waiting(action('stop'), { guards: { probe: { run: 'exit 7' } } });
+    const { first } = await waiting({ then: 'stop' }, { guards: { probe: { run: 'exit 7' } } });
     expect(first.of('gate').at(-1)).toMatchObject({ gate: 'g', holds: null, skipped: ['probe'] });
   });
 
@@ -153,7 +158,7 @@ describe('people', () => {
     ['post_run', 'expert_review_required'],
     ['continuous', 'human_approval_required'],
   ])('at %s, %s is approved from another process', async (stage, name) => {
-    const it = await waiting({ stage, ...action(name) });
+    const it = await waiting({ stage, then: name });
     expect(it.first.of('wait')[0]).toMatchObject({
       action: name,
       signals: { flagged: true },
@@ -166,7 +171,7 @@ describe('people', () => {
   });
 
   test('an approval at preflight lets the run begin', async () => {
-    const it = await waiting({ stage: 'preflight', when: 'always', ...action('human_approval_required') });
+    const it = await waiting({ stage: 'preflight', when: 'always', then: 'human_approval_required' });
     expect(it.cog.prompts()).toEqual([]);
     expect((await it.review('approve')).exitCode).toBe(0);
   });
@@ -178,14 +183,14 @@ describe('people', () => {
   });
 
   test('a pause takes a note for the Cog, and no approval', async () => {
-    const it = await waiting(action('pause'));
+    const it = await waiting({ then: 'pause' });
     expect((await it.review('approve')).exitCode).toBe(2);
     expect(actions(await it.review('revise', 'Drop the marker'))).toEqual(['proceed']);
     expect(it.cog.prompts()[1]).toContain('Drop the marker');
   });
 
   test("a pause takes the person's own edit, and holds one that fails", async () => {
-    const it = await waiting(action('pause'));
+    const it = await waiting({ then: 'pause' });
     expect([(await it.review('edit')).exitCode, it.read('add.js')]).toEqual([3, FLAGGED['add.js']]);
     it.write({ 'add.js': add('a * b') });
     expect([(await it.cli('resume', it.id)).exitCode, it.status()]).toEqual([3, '']);
@@ -216,19 +221,19 @@ describe('people', () => {
   });
 
   test('a waiting run keeps the Gates that it started with', async () => {
-    const it = await waiting(action('pause'));
+    const it = await waiting({ then: 'pause' });
     it.write({ 'gatehouse.yaml': 'gates_off: [g]\n' });
     expect(actions(await it.cli('resume', it.id))).toEqual(['pause']);
   });
 
   test("a person's signals decide the Gate of a `human` Guard", async () => {
-    const it = await waiting(action('stop'), { guard: { method: 'human' } });
+    const it = await waiting({ then: 'stop' }, { guard: { method: 'human' } });
     expect((await it.review('approve', '--signal', 'flaged=true')).exitCode).toBe(2);
     expect(actions(await it.review('approve', '--signal', 'flagged=true'))).toEqual(['stop']);
   });
 
   test('declining a `human` Guard never ends in proceed', async () => {
-    const it = await waiting(action('stop'), { guard: { method: 'human' } });
+    const it = await waiting({ then: 'stop' }, { guard: { method: 'human' } });
     expect([(await it.review('decline')).end.outcome, it.status()]).toEqual(['stopped', '']);
   });
 });
