@@ -34,8 +34,6 @@ export function runGit(args: string[], { cwd, env, input, output }: GitCall): Pr
       GIT_NO_LAZY_FETCH: '1',
       GIT_OPTIONAL_LOCKS: '0',
       GIT_FLUSH: '0',
-      // Windows would otherwise prefer a git.exe that lies in the project.
-      NoDefaultCurrentDirectoryInExePath: '1',
       ...env,
     },
     stdio: [

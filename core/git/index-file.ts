@@ -52,7 +52,9 @@ export class IndexFile {
   private nameEnd(entry: number): number {
     const length = this.flags(entry) & NAME_LENGTH;
     const start = this.nameStart(entry);
-    return length < NAME_LENGTH ? start + length : this.bytes.indexOf(0, start);
+    const end = length < NAME_LENGTH ? start + length : this.bytes.indexOf(0, start);
+    if (end < start) throw new RangeError('The index is cut short.');
+    return end;
   }
 
   private flags(entry: number): number {

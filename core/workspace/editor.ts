@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, rmSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ABSENT, readIfThere, statIfThere, unless } from '../git/disk';
+import { ABSENT, COARSE_TICK_MS, readIfThere, statIfThere, unless } from '../git/disk';
 import { projectHome } from '../home';
 import { attend, presenceName, presencesIn } from './presence';
 
@@ -36,6 +36,11 @@ function saveFile(root: string, path: string, bytes: Uint8Array): string {
 export function noteSave(root: string, path: string, bytes: Uint8Array): Promise<void> {
   const now = Date.now();
   return inTurn(() => writeNote(saveFile(root, path, bytes), String(now)));
+}
+
+/** False when nothing can have been saved since then, which spares reading files to ask `wasSaved`. */
+export function mayHaveSaves(root: string, since: number): boolean {
+  return (statIfThere(folderOf(root, 'saves'))?.mtimeMs ?? -Infinity) >= since - COARSE_TICK_MS;
 }
 
 export function wasSaved(root: string, path: string, bytes: Uint8Array, since: number): boolean {

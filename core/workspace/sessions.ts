@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Fault, codeOf, messageOf } from '../faults';
-import { signatureOf, statIfThere } from '../git/disk';
+import { failedWith, signatureOf, statIfThere } from '../git/disk';
 import { nearestTop, repositoryOf, type Repository } from '../git/repository';
 import { stateFolderIn } from '../git/state-folder';
 import { needsRecovery, recover } from './change/recover';
@@ -37,7 +37,7 @@ export class Sessions {
     const release = await lock(this.folder.path('locks'));
     try {
       const session = await this.session();
-      if (needsRecovery(this.folder)) await recover(session.store);
+      if (needsRecovery(this.folder)) await recover(session.store, { wasCutShort: true });
       const result = await work(session);
       await this.pruneIfDue(session.store);
       return result;
@@ -99,18 +99,14 @@ export class Sessions {
       if (left < 0 || Date.now() - store.header.pruned > DAY_MS) await this.prune(store, false);
       else this.folder.write(ALLOWANCE_FILE, String(left));
     } catch (error) {
-      // The operation itself has succeeded, and the caller must hear so.
-      if (!isFullDisk(error)) throw error;
+      // The operation itself has succeeded, and the caller must hear so. `prune` reports what goes wrong here.
+      if (codeOf(error) === undefined) throw error;
     }
   }
 }
 
-function isFullDisk(error: unknown): boolean {
-  return codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT';
-}
-
 function explainFullDisk(error: unknown): never {
-  if (!isFullDisk(error)) throw error;
+  if (!failedWith(error, ['ENOSPC', 'EDQUOT'])) throw error;
   throw new Fault(
     `The disk is full, and nothing was lost. Free some space, or run \`gatehouse checkpoint prune --all\`, then try again. (${messageOf(error)})`,
     { cause: error },

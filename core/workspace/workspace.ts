@@ -6,7 +6,7 @@ import { restore } from './change/restore';
 import { widen } from './change/widen';
 import { write } from './change/write';
 import { claim } from './claim';
-import { wasSaved } from './editor';
+import { mayHaveSaves, wasSaved } from './editor';
 import { Sessions } from './sessions';
 import { stepsBetween } from './store/compare';
 import { changesOf, gapNames, unignoredFiles } from './store/describe';
@@ -95,6 +95,7 @@ function remove(store: Store, id: string): void {
 }
 
 async function savedByUser(store: Store, tree: Tree, paths: string[], since: number): Promise<string[]> {
+  if (!mayHaveSaves(store.root, since)) return [];
   const files = paths.flatMap((path) => {
     const version = tree.files.get(path);
     return version?.type === 'file' ? [{ path, hash: version.hash }] : [];

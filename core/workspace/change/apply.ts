@@ -1,6 +1,6 @@
 // Changes the tree entirely or not at all. All that needs space is written beside its place first; what
 // follows is renames, each of which the journal can take back.
-import { linkSync, mkdirSync, renameSync, rmdirSync, unlinkSync } from 'node:fs';
+import { linkSync, mkdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { ABSENT, DENIED, statIfThere, unless } from '../../git/disk';
 import { ancestorsOf, onDisk, parentOf } from '../../git/names';
 import { modeOf } from '../scan/capture';
@@ -11,9 +11,9 @@ import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
 import { lockIndex } from './index-lock';
 import {
-  DONE_JOURNAL,
   Moved,
-  OPEN_JOURNAL,
+  journalName,
+  move,
   WRITABLE,
   flush,
   giveOwner,
@@ -22,6 +22,7 @@ import {
   setMode,
   spare,
   type Journal,
+  type Stage,
 } from './journal';
 import { recover } from './recover';
 import type { Restaging } from './restage';
@@ -36,17 +37,20 @@ export async function apply(store: Store, present: Tree, steps: Steps, restaging
   const journal = journalOf(present, steps, restaging);
   const displaced = steps.files.flatMap(({ before }) => before?.hash ?? []);
   for (const hash of displaced.slice(0, MOST_FLUSHES)) flush(folder.path(blobName(hash)));
-  folder.write(OPEN_JOURNAL, JSON.stringify(journal));
+  const advance = (from: Stage, to: Stage) =>
+    move(folder.path(journalName(from)), folder.path(journalName(to)));
+  folder.write(journalName('preparing'), JSON.stringify(journal));
   try {
     openFolders(root, journal);
     prepareFiles(store, journal);
     if (restaging) lockIndex(journal.token, restaging);
+    advance('preparing', 'changing');
     removeNames(store, journal);
     placeNames(store, journal);
-    renameSync(folder.path(OPEN_JOURNAL), folder.path(DONE_JOURNAL));
+    advance('changing', 'done');
   } finally {
     // The same code ends a change that went well, one that failed, and one whose process was killed.
-    await recover(store);
+    await recover(store, { wasCutShort: false });
   }
 }
 
@@ -92,7 +96,7 @@ function removeNames(store: Store, journal: Journal): void {
   journal.files.forEach(({ path, before, after }, step) => {
     if (!before || after) return;
     if (!holds(store, path, before)) throw new Moved(path);
-    renameSync(onDisk(root, path), spare(root, journal, step, 'old'));
+    move(onDisk(root, path), spare(root, journal, step, 'old'));
   });
   for (const { path, after } of journal.folders.toReversed()) {
     // A folder stays if it holds something that is not covered, or that has only just appeared.
@@ -120,7 +124,7 @@ function placeNames(store: Store, journal: Journal): void {
       );
     // Windows renames nothing over a read-only file.
     if (before?.type === 'file' && process.platform === 'win32') setMode(location, before.mode | WRITABLE);
-    renameSync(spare(root, journal, step, 'new'), location);
+    move(spare(root, journal, step, 'new'), location);
   });
 }
 

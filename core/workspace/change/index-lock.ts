@@ -1,11 +1,11 @@
 // The index is replaced as git replaces it: `index.lock` is made, holding the new index, and renamed at the end.
 // A draft beside it tells Gatehouse's own lock from anyone else's, which is never removed.
-import { constants, copyFileSync, linkSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { constants, copyFileSync, linkSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../../faults';
 import { readIfThere, signatureOf, statIfThere } from '../../git/disk';
 import { MERGE_FILES } from '../scan/git-state';
-import { Moved, giveOwner, type Journal } from './journal';
+import { Moved, giveOwner, move, type Journal } from './journal';
 import type { Restaging } from './restage';
 
 type Place = NonNullable<Journal['git']>;
@@ -54,7 +54,7 @@ export function commitIndex(token: string, { gitDir, merge }: Place): void {
       if (text === undefined) rmSync(join(gitDir, name), { force: true });
       else writeFileSync(join(gitDir, name), Buffer.from(text, 'base64'));
     }
-    renameSync(lockOf(gitDir), join(gitDir, 'index'));
+    move(lockOf(gitDir), join(gitDir, 'index'));
   }
   rmSync(draftOf(gitDir, token), { force: true });
 }

@@ -1,4 +1,4 @@
-import { chmodSync, fsyncSync, lchownSync, symlinkSync, type Stats } from 'node:fs';
+import { chmodSync, fsyncSync, lchownSync, renameSync, symlinkSync, type Stats } from 'node:fs';
 import { ABSENT, DENIED, statIfThere, unless, withOpen } from '../../git/disk';
 import { childOf, onDisk } from '../../git/names';
 import { identify, isStorable } from '../scan/capture';
@@ -7,10 +7,16 @@ import type { Store } from '../store/store';
 import { sameVersion } from '../store/tree';
 import type { FileVersion } from '../types';
 
-/** While this file exists, the change is rolled back by whoever finds it. */
-export const OPEN_JOURNAL = 'journal.json';
-/** Renaming the journal to this commits the change, and needs no space. What is left is to tidy up. */
-export const DONE_JOURNAL = 'journal.done.json';
+/**
+ * The journal's name says how far the change has come, since a rename needs no space. While it is `preparing`, only
+ * spare files exist. While it is `changing`, whoever finds it rolls it back. Once `done`, what is left is to tidy up.
+ */
+export const STAGES = ['preparing', 'changing', 'done'] as const;
+export type Stage = (typeof STAGES)[number];
+
+export function journalName(stage: Stage): string {
+  return `journal.${stage}.json`;
+}
 
 export interface FileStep extends Step<FileVersion> {
   /** The nearest folder that exists before and after the change, and so can hold the step's spare files. */
@@ -75,6 +81,15 @@ export function materialise(
 export function giveOwner(target: string | Buffer, like: Stats | undefined): void {
   if (!like || !process.getuid || (like.uid === process.getuid() && like.gid === process.getgid?.())) return;
   unless([...DENIED, 'EINVAL', 'ENOTSUP'], () => lchownSync(target, like.uid, like.gid));
+}
+
+/** On Windows, a virus scanner or an indexer holds each new file for a moment, and no rename works meanwhile. */
+export function move(source: string | Buffer, target: string | Buffer): void {
+  for (let pause = 10; process.platform === 'win32' && pause < 1000; pause *= 2) {
+    if (unless(DENIED, () => (renameSync(source, target), true))) return;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+  }
+  renameSync(source, target);
 }
 
 /** A mount that has no modes refuses to set one. */

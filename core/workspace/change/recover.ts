@@ -1,6 +1,7 @@
 // Ends whatever change the journal describes. It may be cut short at any point and run again, and it may run
 // days later: so it looks before each step, and leaves alone whatever has been edited since.
-import { existsSync, mkdirSync, renameSync, rmdirSync, unlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, rmdirSync, unlinkSync } from 'node:fs';
+import { Fault, messageOf } from '../../faults';
 import { ABSENT, DENIED, statIfThere, unless } from '../../git/disk';
 import { ancestorsOf, onDisk } from '../../git/names';
 import { modeOf } from '../scan/capture';
@@ -9,33 +10,48 @@ import type { Store } from '../store/store';
 import type { FileVersion } from '../types';
 import { commitIndex, unlockIndex } from './index-lock';
 import {
-  DONE_JOURNAL,
-  OPEN_JOURNAL,
+  STAGES,
   WRITABLE,
   holds,
+  journalName,
   materialise,
+  move,
   setMode,
   spare,
   type Journal,
+  type Stage,
 } from './journal';
 
-export function needsRecovery(folder: StoreFolder): boolean {
-  return existsSync(folder.path(OPEN_JOURNAL)) || existsSync(folder.path(DONE_JOURNAL));
+function stageOf(folder: StoreFolder): Stage | undefined {
+  return STAGES.find((stage) => existsSync(folder.path(journalName(stage))));
 }
 
-export async function recover(store: Store): Promise<void> {
+export function needsRecovery(folder: StoreFolder): boolean {
+  return stageOf(folder) !== undefined;
+}
+
+/** `wasCutShort`: the journal is an earlier operation's, and someone may have cleaned its spare files away. */
+export async function recover(store: Store, { wasCutShort }: { wasCutShort: boolean }): Promise<void> {
   const { folder, root } = store;
-  const done = folder.readJson<Journal>(DONE_JOURNAL);
-  const journal = done ?? folder.readJson<Journal>(OPEN_JOURNAL);
-  if (journal) {
-    setModes(root, journal, (mode) => mode | WRITABLE);
-    if (!done) await rollBack(store, journal);
-    removeSpares(root, journal, done ? ['old'] : ['old', 'new']);
-    setModes(root, journal, (mode, { before, after }) => (done ? (after ?? before) : before) ?? mode);
-    if (journal.git) (done ? commitIndex : unlockIndex)(journal.token, journal.git);
+  const stage = stageOf(folder);
+  if (!stage) return;
+  const journal = folder.readJson<Journal>(journalName(stage));
+  try {
+    if (journal) {
+      const done = stage === 'done';
+      setModes(root, journal, (mode) => mode | WRITABLE);
+      if (stage === 'changing') await rollBack(store, journal, wasCutShort);
+      removeSpares(root, journal, done ? ['old'] : ['old', 'new']);
+      setModes(root, journal, (mode, { before, after }) => (done ? (after ?? before) : before) ?? mode);
+      if (journal.git) (done ? commitIndex : unlockIndex)(journal.token, journal.git);
+    }
+  } catch (error) {
+    throw new Fault(
+      `A change to the project was cut short, and cannot be ended yet: ${messageOf(error)}. The next command tries again. To go on with the files as they are, delete ${folder.path(journalName(stage))}; the newest undo in \`gatehouse checkpoint list\` holds them as they were.`,
+      { cause: error },
+    );
   }
-  folder.remove(done ? DONE_JOURNAL : OPEN_JOURNAL);
-  if (!journal) folder.remove(DONE_JOURNAL);
+  folder.remove(journalName(stage));
 }
 
 /** Whether a path can be reached without following a link. */
@@ -74,12 +90,12 @@ function removeSpares(root: string, journal: Journal, kinds: ('old' | 'new')[]):
   journal.files.forEach(({ before, after }, step) => {
     for (const kind of kinds) {
       if (before || (after && kind === 'new'))
-        unless(ABSENT, () => unlinkSync(spare(root, journal, step, kind)));
+        unless([...ABSENT, ...DENIED], () => unlinkSync(spare(root, journal, step, kind)));
     }
   });
 }
 
-async function rollBack(store: Store, journal: Journal): Promise<void> {
+async function rollBack(store: Store, journal: Journal, wasCutShort: boolean): Promise<void> {
   const { root } = store;
   // New versions that were never put in place go first: a full disk has room again.
   const unplaced = journal.files.map(({ after }, step) => {
@@ -103,7 +119,9 @@ async function rollBack(store: Store, journal: Journal): Promise<void> {
   }
   for (const [step, { path, before, after }] of journal.files.entries()) {
     if (!before || after || !isReachable(root, path) || statIfThere(onDisk(root, path))) continue;
-    await putBack(store, journal, step, { path, before });
+    // Without a spare, it was not this change that removed the file, unless the spare itself is gone.
+    if (wasCutShort || statIfThere(spare(root, journal, step, 'old')))
+      await putBack(store, journal, step, { path, before });
   }
 }
 
@@ -115,10 +133,10 @@ async function putBack(
 ) {
   const { root } = store;
   const old = spare(root, journal, step, 'old');
-  if (statIfThere(old)) return renameSync(old, onDisk(root, path));
+  if (statIfThere(old)) return move(old, onDisk(root, path));
   const fresh = spare(root, journal, step, 'new');
   await store.blobs.fetch([before.hash]);
   unless(ABSENT, () => unlinkSync(fresh));
   materialise(store, before, fresh, statIfThere(onDisk(root, path)));
-  renameSync(fresh, onDisk(root, path));
+  move(fresh, onDisk(root, path));
 }

@@ -1,5 +1,5 @@
 import { Refusal } from '../../faults';
-import { ancestorsOf } from '../../git/names';
+import { ancestorsOf, parentOf } from '../../git/names';
 import { unsavedFiles } from '../editor';
 import type { Session } from './session';
 import { PERMISSIONS } from '../store/base';
@@ -13,6 +13,8 @@ import { unsavedRefusal } from './restore';
 import { transact } from './transact';
 
 const ON_WINDOWS = process.platform === 'win32';
+/** A folder with this bit hands its group, and the bit, to new folders. */
+const SET_GROUP = 0o2000;
 
 export async function write(
   session: Session,
@@ -81,7 +83,9 @@ function edited(store: Store, present: Tree, edits: FileEdit[]): Tree {
     if (tree.folders.has(path)) throw new Refusal(`${path} is a folder.`);
     for (const folder of ancestorsOf(path)) {
       if (tree.files.has(folder)) throw new Refusal(`${path} cannot be made: ${folder} is not a folder.`);
-      if (!tree.folders.has(folder)) tree.folders.set(folder, ON_WINDOWS ? 0o666 : 0o777 & ~umask);
+      if (tree.folders.has(folder)) continue;
+      const inherited = (tree.folders.get(parentOf(folder)) ?? 0) & SET_GROUP;
+      tree.folders.set(folder, ON_WINDOWS ? 0o666 : (0o777 & ~umask) | inherited);
     }
     // Windows has no modes to set, and would report others than those asked for.
     const wanted = (ON_WINDOWS ? undefined : mode) ?? before?.mode ?? 0o666 & ~umask;

@@ -24,11 +24,11 @@ function isGits(path: string): boolean {
   return nameOf(path) === '.git' || path.includes('/.git/');
 }
 
-/** What a tree does not cover, folders with a final slash. That the project's own `.git` is among it goes without saying. */
+/** What a tree does not cover, folders with a final slash. `.git` is named only if its staging area could not be read. */
 export function gapNames(tree: Tree, isWanted: (path: string) => boolean = () => true): string[] {
   return tree
     .gapPaths()
-    .filter((path) => path !== '.git' && isWanted(path))
+    .filter((path) => (path !== '.git' || !tree.git?.staging) && isWanted(path))
     .map((path) => (isFolderGap(tree.gaps.get(path) ?? 'special') ? `${path}/` : path))
     .sort();
 }

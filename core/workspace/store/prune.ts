@@ -9,7 +9,7 @@ import { blobName } from './blobs';
 import { compact } from './compact';
 import type { CheckpointRecord } from './records';
 import { DAY_MS, retentionOf } from './retention';
-import { writeHeader, type Store } from './store';
+import { markPruned, type Store } from './store';
 
 export function holdName(run: string): string {
   return `holds/${encodeURIComponent(run)}.run`;
@@ -41,7 +41,7 @@ export async function prune(store: Store, { quotaBytes, all }: { quotaBytes: num
   }
   // Records first, and other processes are told before anything that they may remember is gone.
   for (const { id } of removed) store.records.remove(id);
-  writeHeader(folder, store.header.algorithm);
+  markPruned(store);
   let freedBytes = 0;
   for (const [name, size] of sizes) {
     if (usage.isUsed(name)) continue;

@@ -1,5 +1,7 @@
+import { lstatSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../../faults';
+import { COARSE_TICK_MS, signatureOf, statIfThere } from '../../git/disk';
 import { Ignores } from '../../git/ignores';
 import type { IndexFile } from '../../git/index-file';
 import { childOf } from '../../git/names';
@@ -10,11 +12,12 @@ import type { SnapshotOptions } from '../types';
 import { Base } from './base';
 import { Blobs } from './blobs';
 import { graft } from './compare';
-import { StoreFolder, randomName } from './folder';
+import { StoreFolder } from './folder';
 import { Records, type CheckpointRecord } from './records';
 import { Tree, type TreeRecord } from './tree';
 
-export const FORMAT = 1;
+const FORMAT = 1;
+const HEADER_FILE = 'store.json';
 
 export interface StoreHeader {
   format: number;
@@ -29,17 +32,25 @@ export function storeFolder(root: string): StoreFolder {
 }
 
 export function readHeader(folder: StoreFolder): StoreHeader | undefined {
-  const header = folder.readJson<StoreHeader>('store.json');
-  if (!header || header.format === FORMAT) return header;
+  const header = folder.readJson<Pick<StoreHeader, 'format' | 'algorithm'>>(HEADER_FILE);
+  const stats = statIfThere(folder.path(HEADER_FILE));
+  if (!header || !stats) return undefined;
+  if (header.format === FORMAT) return { ...header, generation: signatureOf(stats), pruned: stats.mtimeMs };
   throw new Fault(
     `The checkpoints in ${folder.path()} have format ${header.format}, and this Gatehouse reads format ${FORMAT}. Update Gatehouse.`,
   );
 }
 
 export function writeHeader(folder: StoreFolder, algorithm: Algorithm): StoreHeader {
-  const header = { format: FORMAT, algorithm, generation: randomName(4), pruned: Date.now() };
-  folder.write('store.json', JSON.stringify(header));
-  return header;
+  folder.write(HEADER_FILE, JSON.stringify({ format: FORMAT, algorithm }));
+  const stats = lstatSync(folder.path(HEADER_FILE));
+  return { format: FORMAT, algorithm, generation: signatureOf(stats), pruned: stats.mtimeMs };
+}
+
+/** By the header's time, which takes no space on a full disk, and always moves on, however coarse the clock. */
+export function markPruned({ folder, header }: Store): void {
+  const time = new Date(Math.max(Date.now(), header.pruned + COARSE_TICK_MS));
+  utimesSync(folder.path(HEADER_FILE), time, time);
 }
 
 /** Keeps the last few values. */

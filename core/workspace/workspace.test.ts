@@ -1,0 +1,271 @@
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, test, vi } from 'vitest';
+import { project, tempFolder } from '../../test/support/project';
+import { sh, treeState } from '../../test/support/tree-state';
+import { Refusal } from '../faults';
+import { projectHome } from '../home';
+import { claimedBy } from './claim';
+import { noteSave, noteUnsaved } from './editor';
+import { LARGEST_FILE } from './scan/coverage';
+import { openWorkspace } from './workspace';
+
+const posix = test.skipIf(process.platform === 'win32');
+const pathsOf = (changes) => changes.map(({ path }) => path);
+
+async function started(files = {}, options = {}) {
+  const made = project({ 'a.txt': 'a', 'b.txt': 'b', ...files }, options);
+  const workspace = await openWorkspace(made.root);
+  return { ...made, workspace, id: (await workspace.snapshot()).id };
+}
+
+describe('what is not covered', () => {
+  test('ignored folders are named, and a restore leaves old and new ones alone', async () => {
+    const { workspace, id, write, read } = await started({
+      '.gitignore': 'dist/\nnode_modules/\n',
+      'dist/x': '1',
+    });
+    expect(await workspace.uncovered(id)).toEqual(['dist/']);
+    write({ 'dist/x': '2', 'new/node_modules/m/i.js': 'm', 'new/file': 'n' });
+    expect(await workspace.restore(id)).toMatchObject({
+      changes: [{ path: 'new/file' }],
+      left: ['new/node_modules/'],
+    });
+    expect([read('dist/x'), read('new/node_modules/m/i.js')]).toEqual(['2', 'm']);
+  });
+
+  test('a new Python environment is left whole', async () => {
+    const { workspace, id, write } = await started();
+    write({ '.venv/.gitignore': '*\n', '.venv/pyvenv.cfg': '', '.venv/lib/x.py': '' });
+    expect(await workspace.restore(id)).toMatchObject({ changes: [], left: ['.venv/'] });
+  });
+
+  test('a new huge file stays, and one in the way is saved before it is replaced', async () => {
+    const { workspace, id, root, write, read } = await started();
+    write({ huge: '' });
+    for (const name of ['huge', 'a.txt']) truncateSync(join(root, name), LARGEST_FILE + 1);
+    const { undo, left } = await workspace.restore(id);
+    expect([left, read('a.txt')]).toEqual([['huge'], 'a']);
+    expect((await workspace.changes(id, undo))[0].after.size).toBe(LARGEST_FILE + 1);
+  });
+
+  posix('a pipe is never opened, and gives way to a file (needs mkfifo)', async () => {
+    const { workspace, id, root, read } = await started();
+    sh(root, 'rm a.txt; mkfifo a.txt pipe .gitignore');
+    expect((await workspace.restore(id)).left).toEqual(['.gitignore', 'pipe']);
+    expect(read('a.txt')).toBe('a');
+  });
+
+  test('a state folder inside the project is neither saved nor removed, nor seen by git', async () => {
+    const { root, write, git } = project({ 'a.txt': 'a' });
+    vi.stubEnv('GATEHOUSE_HOME', join(root, 'state'));
+    const workspace = await openWorkspace(root);
+    const { id } = await workspace.snapshot();
+    write({ 'a.txt': 'x' });
+    expect(pathsOf((await workspace.restore(id)).changes)).toEqual(['a.txt']);
+    expect(await workspace.uncovered(id)).toEqual(['state/']);
+    expect(git('status', '--porcelain')).toBe('');
+  });
+
+  test('a file is ignored by the rules of the earlier checkpoint, unless it is tracked', async () => {
+    const { workspace, write, git } = await started({ '.gitignore': '*.env\n' });
+    write({ 'x.env': '1', 'tracked.env': '1' });
+    git('add', '-f', 'tracked.env');
+    const { id } = await workspace.snapshot();
+    write({ '.gitignore': '*.txt\n', 'x.env': '2', 'tracked.env': '2', 'new.txt': '' });
+    expect(pathsOf((await workspace.changesSince(id)).filter(({ ignored }) => ignored))).toEqual(['x.env']);
+    expect(await workspace.files(id)).toEqual(['.gitignore', 'a.txt', 'b.txt', 'tracked.env']);
+  });
+});
+
+describe('git', () => {
+  test('a moved HEAD refuses a restore that is not forced, and leaves no undo behind', async () => {
+    const { workspace, id, write, git, read } = await started();
+    write({ 'a.txt': 'x' });
+    git('commit', '-qam', 'Change');
+    await expect(workspace.restore(id)).rejects.toThrow(/HEAD has moved/);
+    expect([read('a.txt'), (await workspace.list()).length]).toEqual(['x', 1]);
+  });
+
+  test('neither `git status` nor `git gc` is a change', async () => {
+    const { workspace, id, write, git } = await started();
+    write({ 'a.txt': 'a' });
+    git('status');
+    git('gc', '-q');
+    expect(await workspace.gitChanges(id, (await workspace.snapshot()).id)).toEqual({
+      head: false,
+      staging: false,
+    });
+  });
+
+  test("someone else's index.lock is never removed", async () => {
+    const { workspace, id, write, git, read } = await started();
+    write({ 'a.txt': 'x' });
+    git('add', '-A');
+    write({ '.git/index.lock': 'theirs' });
+    await expect(workspace.restore(id)).rejects.toThrow(/index\.lock exists/);
+    expect((await workspace.restore(id, { force: true })).staging).toBe('locked');
+    expect([read('a.txt'), read('.git/index.lock')]).toEqual(['a', 'theirs']);
+  });
+
+  test('in a subfolder, siblings and their staging are left alone', async () => {
+    const { root, write, git } = project({ 'app/x': '1', 'app-b/x': '1', 'app0/x': '1' });
+    const workspace = await openWorkspace(join(root, 'app'));
+    const { id } = await workspace.snapshot();
+    write({ 'app/x': '2', 'app/new': '2', 'app-b/x': '2', 'app0/x': '2' });
+    git('add', '-A');
+    await workspace.restore(id);
+    expect(git('status', '--porcelain')).toBe('M  app-b/x\nM  app0/x\n');
+  });
+
+  posix(
+    "no command from the repository's config runs, and a hook's variables mislead nothing (needs sh)",
+    async () => {
+      const { root, write, git, read } = project({
+        'a.txt': 'a',
+        '.gitattributes': '* filter=spy diff=spy\n',
+      });
+      const other = project({ 'other.txt': 'o' });
+      const spy = join(tempFolder(), 'spy');
+      writeFileSync(spy, `#!/bin/sh\ntouch "${spy}.ran"\n`, { mode: 0o755 });
+      for (const hook of ['post-index-change', 'reference-transaction'])
+        symlinkSync(spy, join(root, '.git/hooks', hook));
+      for (const key of [
+        'core.fsmonitor',
+        'filter.spy.clean',
+        'filter.spy.smudge',
+        'diff.spy.textconv',
+        'core.pager',
+      ])
+        git('config', key, spy);
+      vi.stubEnv('GATEHOUSE_HOME', tempFolder());
+      const hookVariables = {
+        GIT_DIR: join(other.root, '.git'),
+        GIT_INDEX_FILE: join(other.root, '.git/index'),
+        GIT_WORK_TREE: other.root,
+      };
+      for (const [name, value] of Object.entries(hookVariables)) vi.stubEnv(name, value);
+      const untouched = treeState(join(other.root, '.git'));
+      try {
+        const workspace = await openWorkspace(root);
+        const { id } = await workspace.snapshot();
+        write({ 'a.txt': 'x' });
+        rmSync(join(root, '.git/index'));
+        expect((await workspace.restore(id)).staging).toBe('restored');
+      } finally {
+        for (const name of Object.keys(hookVariables)) vi.stubEnv(name, undefined);
+      }
+      expect([read('a.txt'), existsSync(`${spy}.ran`)]).toEqual(['a', false]);
+      expect(treeState(join(other.root, '.git'))).toEqual(untouched);
+    },
+  );
+
+  test('a clean file is not copied', async () => {
+    const { root, write, git } = project();
+    write({ 'a.txt': 'not copied' });
+    await sleep(40);
+    git('add', '-A');
+    await (await openWorkspace(root)).snapshot();
+    const hash = git('rev-parse', ':a.txt').trim();
+    expect(existsSync(join(projectHome(root), 'store/blobs', hash.slice(0, 2), hash.slice(2)))).toBe(false);
+  });
+});
+
+describe('a restore', () => {
+  test('of chosen files and folders leaves the rest, and the staging area', async () => {
+    const { workspace, id, root, write, git } = await started({ 'd/e/f': 'f' });
+    write({ 'a.txt': 'x', 'b.txt': 'x', 'n/m': 'x' });
+    rmSync(join(root, 'd'), { recursive: true });
+    git('add', 'a.txt');
+    await workspace.restore(id, { paths: ['a.txt', 'd/e/f', 'n/'] });
+    expect(git('status', '--porcelain')).toBe('MM a.txt\n M b.txt\n');
+    await expect(workspace.restore(id, { paths: ['nope'] })).rejects.toThrow('There is no nope');
+  });
+
+  test('with an out-of-date present saves what it displaces, and leaves other new work', async () => {
+    const { workspace, id, write, read } = await started();
+    write({ 'a.txt': 'attempt' });
+    const present = (await workspace.snapshot()).id;
+    write({ 'a.txt': 'user', 'b.txt': 'user' });
+    const { undo } = await workspace.restore(id, { present });
+    expect([read('a.txt'), read('b.txt'), String(await workspace.read(undo, 'a.txt'))]).toEqual([
+      'a',
+      'user',
+      'user',
+    ]);
+  });
+
+  posix('never writes through a folder that has just become a link (needs symlinks)', async () => {
+    const { workspace, id, root, write, read } = await started({ 'd/f': '1' });
+    write({ 'd/f': '2' });
+    const present = (await workspace.snapshot()).id;
+    const outside = tempFolder({ f: '2' });
+    const untouched = treeState(outside);
+    rmSync(join(root, 'd'), { recursive: true });
+    symlinkSync(outside, join(root, 'd'));
+    await workspace.restore(id, { present });
+    expect([read('d/f'), treeState(outside)]).toEqual(['1', untouched]);
+  });
+
+  test('skips a file with unsaved changes in an editor', async () => {
+    const { workspace, id, root, write, read } = await started();
+    write({ 'a.txt': 'x', 'b.txt': 'x', 'new/n': 'x' });
+    await noteUnsaved(root, ['a.txt', 'new/n']);
+    expect((await workspace.restore(id)).unsaved).toEqual(['a.txt', 'new/n']);
+    expect([read('a.txt'), read('b.txt'), read('new/n')]).toEqual(['x', 'b', 'x']);
+    await noteUnsaved(root, []);
+    expect(pathsOf((await workspace.restore(id)).changes)).toEqual(['a.txt', 'new/n']);
+  });
+
+  test('from a damaged store changes nothing', async () => {
+    const { workspace, id, root, write } = await started({}, { git: false });
+    write({ 'a.txt': 'x', 'b.txt': 'x' });
+    const { hash } = (await workspace.changesSince(id))[1].before;
+    writeFileSync(join(projectHome(root), 'store/blobs', hash.slice(0, 2), hash.slice(2)), 'B');
+    const before = treeState(root);
+    await expect(workspace.restore(id)).rejects.toThrow(/store is damaged/);
+    expect(treeState(root)).toEqual(before);
+  });
+});
+
+describe('sharing a workspace', () => {
+  test('a second run is refused, naming the first', async () => {
+    const { workspace, root } = await started();
+    const release = await workspace.claim('first');
+    expect(claimedBy(root)).toBe('first');
+    await expect((await openWorkspace(root)).claim('second')).rejects.toThrow(
+      new Refusal(
+        `Run first is already going on in this workspace (process ${process.pid}). Wait for it to end, or stop it.`,
+      ),
+    );
+    await release();
+    expect(claimedBy(root)).toBeUndefined();
+  });
+
+  test('a save is the user’s only with those bytes, in that file, since that time', async () => {
+    const { workspace, root, write } = await started();
+    const since = Date.now();
+    for (const path of ['a.txt', 'b.txt']) await noteSave(root, path, Buffer.from('saved'));
+    write({ 'a.txt': 'saved', 'b.txt': 'saved, then edited by an agent', 'c.txt': 'saved' });
+    const { id } = await workspace.snapshot();
+    expect(await workspace.savedByUser(id, ['a.txt', 'b.txt', 'c.txt', 'gone'], since)).toEqual(['a.txt']);
+    expect(await workspace.savedByUser(id, ['a.txt'], Date.now() + 1)).toEqual([]);
+  });
+
+  posix('the store is private (needs modes)', async () => {
+    const { root, home } = await started();
+    chmodSync(home, 0o755);
+    expect(statSync(projectHome(root)).mode & 0o777).toBe(0o700);
+    expect(readdirSync(root).sort()).toEqual(['.git', 'a.txt', 'b.txt']);
+  });
+});
