@@ -115,11 +115,12 @@ export class Objects {
 
   private gitDir(): string {
     const name = `git-${this.algorithm}`;
+    // Git insists on these, and a backup of the store may have dropped them for being empty.
+    this.folder.make(name, 'objects');
+    this.folder.make(name, 'refs');
     if (!existsSync(this.folder.path(name, 'HEAD'))) {
       const format =
         this.algorithm === 'sha1' ? '' : 'repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n';
-      this.folder.make(name, 'objects');
-      this.folder.make(name, 'refs');
       this.folder.write(`${name}/config`, `[core]\n${format}`);
       this.folder.write(`${name}/info/attributes`, '* -text -filter -ident -working-tree-encoding\n');
       this.folder.write(`${name}/HEAD`, 'ref: refs/heads/none\n');
