@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import {
   type CompletionItem,
   CompletionItemKind,
@@ -10,7 +9,8 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { completeAt } from '../core/spec/assist/complete';
 import { withoutPlaceholders } from '../core/spec/assist/snippets';
 import type { Suggestion } from '../core/spec/assist/suggestion';
-import { idOfName, placeOf } from '../core/spec/layout';
+import { placeOf } from '../core/spec/layout';
+import { readSpec } from '../core/spec/read';
 import { NO_FOLDER, type Session, markup, opened, pathOf, rangeIn } from './session';
 
 const ITEM_KINDS: Record<Suggestion['type'], CompletionItemKind> = {
@@ -25,44 +25,62 @@ const ITEM_KINDS: Record<Suggestion['type'], CompletionItemKind> = {
 
 const SUGGEST_AGAIN = 'editor.action.triggerSuggest';
 
+/** The rest are documented when the editor asks, which keeps a long list quick. */
+const DOCUMENTED_AT_ONCE = 9;
+
 export function serveCompletion(session: Session): ServerCapabilities {
+  let offered: Suggestion[] = [];
+  session.connection.onCompletionResolve((item) => {
+    const suggestion = offered[Number(item.sortText)];
+    return suggestion?.label === item.label
+      ? { ...item, documentation: documentationOf(session, suggestion) }
+      : item;
+  });
+
   session.connection.onCompletion(({ textDocument: { uri }, position }) => {
     const document = session.documents.get(uri);
     const edited = document && (opened(session, uri) ?? firstSpec(document));
     if (!edited) return null;
     const found = completeAt(edited.file, document.offsetAt(position), edited.folder);
     if (!found) return null;
+    offered = found.items;
     const range = rangeIn(edited.file, found.word);
     const items = found.items.map((suggestion, index) => ({
       ...toItem(session, suggestion, range),
       sortText: String(index).padStart(4, '0'),
+      documentation: index < DOCUMENTED_AT_ONCE ? documentationOf(session, suggestion) : undefined,
       additionalTextEdits: suggestion.also && [
         { range: rangeIn(edited.file, suggestion.also), newText: suggestion.also.text },
       ],
     }));
     return { isIncomplete: found.isPartial === true, items };
   });
-  return { completionProvider: { triggerCharacters: [' ', '['] } };
+  return { completionProvider: { triggerCharacters: [' ', '['], resolveProvider: true } };
 }
 
 /** A project's first Gate or Guard starts as an empty file, in a folder that is not yet a catalogue. */
 function firstSpec(document: TextDocument) {
   const [path, text] = [pathOf(document.uri) ?? '', document.getText()];
-  const [kind, id] = [placeOf(path)?.kind, idOfName(basename(path))];
-  if ((kind !== 'gate' && kind !== 'guard') || id === undefined || !/^\w*$/.test(text.trim()))
+  const kind = placeOf(path)?.kind;
+  if ((kind !== 'gate' && kind !== 'guard') || !path.endsWith('.yaml') || !/^\w*$/.test(text.trim()))
     return undefined;
-  return { file: { kind, id, text }, folder: NO_FOLDER };
+  return { file: readSpec(kind, path, text), folder: NO_FOLDER };
+}
+
+function documentationOf({ client }: Session, { explain }: Suggestion) {
+  const markdown = explain?.();
+  return markdown && markup(markdown, client.textDocument?.completion?.completionItem?.documentationFormat);
 }
 
 function toItem({ client, commands }: Session, suggestion: Suggestion, range: Range): CompletionItem {
-  const { label, type, text = label, detail, markdown, continues } = suggestion;
+  const { label, type, text = label, detail, continues } = suggestion;
   const supported = client.textDocument?.completion?.completionItem;
   const isSnippet = type === 'snippet' && supported?.snippetSupport === true;
   return {
     label,
     kind: ITEM_KINDS[type],
     detail,
-    documentation: markdown && markup(markdown, supported?.documentationFormat),
+
     textEdit: { range, newText: type === 'snippet' && !isSnippet ? withoutPlaceholders(text) : text },
     insertTextFormat: isSnippet ? InsertTextFormat.Snippet : undefined,
     command:

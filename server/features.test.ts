@@ -25,7 +25,8 @@ test('completes and hovers through `gatehouse lsp --stdio`', async () => {
     args: [CLI, 'lsp', '--stdio', '--clientProcessId', String(process.pid)],
   });
   const { items } = await e.ask('completion', GATE, at(3, 12));
-  expect(items.find(({ label }) => label === 'confidence')).toMatchObject({
+  const item = items.find(({ label }) => label === 'confidence');
+  expect(await e.client.request('completionItem/resolve', item)).toMatchObject({
     textEdit: { range: range(3, 6, 12), newText: 'confidence' },
     additionalTextEdits: [{ range: range(2, 13, 13), newText: ', confidence-guard' }],
     documentation: { kind: 'markdown' },

@@ -1,7 +1,7 @@
 import { relative, sep } from 'node:path';
 import type { Problem, Severity, SpecFile } from './file';
 import { positionsIn } from './lines';
-import { type Lookup, type Rule, problemsOf } from './rule';
+import { type Lookup, type Rule, addProblems } from './rule';
 import { MEANING_RULES } from './rules/meaning/all';
 import { READING_RULES } from './rules/reading/all';
 
@@ -11,7 +11,7 @@ export const RULES: readonly Rule[] = [...READING_RULES, ...MEANING_RULES];
 export function checkFile(file: SpecFile, lookup: Lookup): Problem[] {
   const problems = [...file.problems];
   for (const rule of MEANING_RULES) {
-    if (rule.kinds.includes(file.kind)) problems.push(...problemsOf(rule, rule.check(file, lookup)));
+    if (rule.kinds.includes(file.kind)) addProblems(problems, rule, rule.check(file, lookup));
   }
   return problems.sort((a, b) => a.start - b.start);
 }

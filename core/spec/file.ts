@@ -76,6 +76,11 @@ export function treeOf(file: SpecFile): Node | undefined {
   return trees.get(file);
 }
 
+/** Whether the file is well-formed YAML that holds a mapping. Such a file has at least its defaults. */
+export function isReadable(file: SpecFile): boolean {
+  return Object.keys(file.fields).length > 0;
+}
+
 /** Where to point at a node: all of it, or the first line of one that runs over several. */
 export function spanOfNode(text: string, node: Span): Span {
   return { start: node.start, end: Math.min(node.end, lineEnd(text, node.start)) };

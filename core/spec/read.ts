@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { type DeclaredSignal, type SpecFile, keepTree } from './file';
 import { signalSchema } from './kinds';
 import { type FileKind, idOfName } from './layout';
-import { MOST_PER_RULE, type Reading, problemsOf } from './rule';
+import { MOST_PER_RULE, type Reading, addProblems } from './rule';
 import { READING_RULES } from './rules/reading/all';
 import { SCHEMAS, isFullyDescribed, shapeOf } from './schemas';
 import type { Content } from './source';
@@ -39,7 +39,7 @@ export function readSpec<K extends FileKind>(
     const mapping = kind === 'settings' ? withoutEmptySections(root) : root;
     if (mapping?.type === 'mapping') readFields(reading, mapping);
   }
-  file.problems = READING_RULES.flatMap((rule) => problemsOf(rule, rule.read(reading)));
+  for (const rule of READING_RULES) addProblems(file.problems, rule, rule.read(reading));
   if (keep) keepTree(file, root);
   return file as SpecFile<K>;
 }

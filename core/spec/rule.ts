@@ -60,12 +60,11 @@ export interface MeaningRule<K extends FileKind = FileKind> extends Rule {
 
 export const MOST_PER_RULE = 200;
 
-export function problemsOf(rule: Rule, findings: Iterable<Finding>): Problem[] {
-  const problems: Problem[] = [];
+export function addProblems(problems: Problem[], rule: Rule, findings: Iterable<Finding>): void {
+  const limit = problems.length + MOST_PER_RULE;
   for (const { at, message, severity = rule.severity, fixes = [] } of findings) {
     const possible = fixes.filter((fix) => fix !== undefined);
     problems.push({ code: rule.code, severity, start: at.start, end: at.end, message, fixes: possible });
-    if (problems.length === MOST_PER_RULE) break;
+    if (problems.length === limit) break;
   }
-  return problems;
 }

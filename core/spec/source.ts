@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readSync, readdirSync } from 'node:fs';
+import { closeSync, constants, openSync, readSync, readdirSync } from 'node:fs';
 import { codeOf, messageOf } from '../faults';
 import { isYamlName } from './layout';
 import { LIMITS, TOO_LARGE } from './yaml/limits';
@@ -24,16 +24,20 @@ export function isAbsent(content: Content): boolean {
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 const isMissing = (error: unknown) => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
 
+/** Every read goes through this, so no file, however large, takes more memory than the limit. */
+let scratch: Buffer | undefined;
+
 function readFile(path: string): Content {
   // Without O_NONBLOCK, opening a named pipe waits for a writer.
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    const stats = fstatSync(descriptor);
-    if (!stats.isFile())
-      return { reason: 'unreadable', message: 'This is not a regular file. Remove or rename it.' };
-    if (stats.size > LIMITS.bytes) return { reason: 'too-large', message: TOO_LARGE };
-    const bytes = Buffer.allocUnsafe(stats.size);
-    return utf8.decode(bytes.subarray(0, readSync(descriptor, bytes)));
+    const bytes = (scratch ??= Buffer.allocUnsafe(LIMITS.bytes + 1));
+    let size = 0;
+    for (let count; (count = readSync(descriptor, bytes, size, bytes.length - size, null)) > 0;)
+      size += count;
+    return size > LIMITS.bytes
+      ? { reason: 'too-large', message: TOO_LARGE }
+      : utf8.decode(bytes.subarray(0, size));
   } finally {
     closeSync(descriptor);
   }

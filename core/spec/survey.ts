@@ -24,23 +24,28 @@ export function survey(root: Node, shape: Field): Survey {
   return found;
 }
 
+/** Most values are neither references nor able to hold any, and are passed over without a path being made. */
+const matters = (node: Node, field: Field) => node.type !== 'scalar' || field.refers !== undefined;
+
 function visit(node: Node, field: Field, path: Path, found: Survey): void {
   if (node.type === 'scalar') {
     if (!field.refers || typeof node.data !== 'string') return;
-    const parts = field.refers === 'worker' ? { id: node.data } : splitReference(node.data);
-    found.references.push({ kind: field.refers, ...parts, path });
+    const { id, version } =
+      field.refers === 'worker' ? { id: node.data, version: undefined } : splitReference(node.data);
+    found.references.push({ kind: field.refers, id, version, path });
   } else if (node.type === 'list') {
     const { item } = field;
-    if (item && field.type === 'list')
-      node.items.forEach((each, at) => visit(each, item, [...path, at], found));
+    if (!item || field.type !== 'list') return;
+    node.items.forEach((each, at) => matters(each, item) && visit(each, item, [...path, at], found));
   } else if (field.type === 'mapping' || field.type === 'record') {
-    for (const [name, entry] of node.entries) {
+    const kind = field.key?.refers;
+    node.entries.forEach((entry, name) => {
       const inner = field.fields ? field.fields.get(name) : field.item;
-      const kind = field.key?.refers;
       if (kind) found.references.push({ kind, id: name, path: [...path, name], isKey: true });
-      if (inner) visit(entry.value, inner, [...path, name], found);
-      else found.unknownKeys.push({ ...entry, path, holder: field, meant: meantField(name, field, node) });
-    }
+      if (!inner)
+        found.unknownKeys.push({ ...entry, path, holder: field, meant: meantField(name, field, node) });
+      else if (matters(entry.value, inner)) visit(entry.value, inner, [...path, name], found);
+    });
   }
 }
 

@@ -83,7 +83,17 @@ test('finds every error in a catalogue large enough to be read on several thread
   writeCatalogue(root, 4000);
   const broken = Array.from({ length: 40 }, (_, n) => n * 50);
   writeFiles(root, Object.fromEntries(broken.map((n) => [`gates/gate-${n}.yaml`, gateText(n, 'none')])));
-  expect((await check(root)).found).toEqual(broken.map((n) => `gates/gate-${n}.yaml unknown-signal`).sort());
+  const preload = join(
+    tempFolder({ 'cores.cjs': "require('os').availableParallelism = () => 8;" }),
+    'cores.cjs',
+  );
+  const { stdout } = await execa(process.execPath, ['-r', preload, CLI, 'check', '--json'], {
+    cwd: root,
+    reject: false,
+  });
+  expect(JSON.parse(stdout).diagnostics.map(({ file }) => file)).toEqual(
+    broken.map((n) => `gates/gate-${n}.yaml`).sort(),
+  );
 });
 
 test('runs the same with a code cache that is absent, damaged or made under other flags', async () => {

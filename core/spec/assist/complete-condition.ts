@@ -5,7 +5,7 @@ import type { SpecFolder } from '../folder';
 import { type Declaration, signalsOfGuards } from '../gate-reading';
 import { referenceId } from '../reference';
 import { nodeAt } from '../yaml/tree';
-import { type Cursor, MARK } from './cursor';
+import type { Cursor } from './cursor';
 import { explainSignal } from './explain';
 import { type Suggestion, type Suggestions, shortlist } from './suggestion';
 
@@ -16,9 +16,9 @@ const JOINERS: Suggestion[] = [
 
 export function completeCondition(cursor: Cursor, folder: SpecFolder): Suggestions {
   const { text } = cursor.scalar;
-  const before = text.slice(0, text.indexOf(MARK) - cursor.typed.length);
+
   // The word that is added makes a last `and` or `or` a joiner, as it will be once its clause is typed.
-  const tokens = tokenise(`${before} x`).slice(0, -1);
+  const tokens = tokenise(`${cursor.preceding} x`).slice(0, -1);
   const [previous, earlier] = [tokens.at(-1), tokens.at(-2)];
   const list = nodeAt(cursor.root, ['guards']);
   const listed =
@@ -49,7 +49,7 @@ function signalSuggestion(declaration: Declaration): Suggestion {
     label: name,
     type: 'signal',
     detail: `${type} from ${guard.id}`.trim(),
-    markdown: explainSignal(declaration),
+    explain: () => explainSignal(declaration),
   };
 }
 

@@ -1,6 +1,6 @@
 import { lineEnding } from '../edits';
 import type { Field } from '../field';
-import type { SpecFile } from '../file';
+import { type SpecFile, isReadable, treeOf } from '../file';
 import type { SpecFolder } from '../folder';
 import { shapeOf } from '../schemas';
 import { DEFAULT_GATES } from '../defaults';
@@ -9,20 +9,18 @@ import { lineEnd, lineStart } from '../yaml/locate';
 import { asYaml } from '../yaml/plain';
 import { type Node, type Span, nodeAt } from '../yaml/tree';
 import { completeCondition } from './complete-condition';
-import { type Cursor, MARK, cursorAt } from './cursor';
+import { type Cursor, cursorAt } from './cursor';
 import { explainField, explainSpec } from './explain';
 import { wholeSpec } from './snippets';
 import { type Suggestion, type Suggestions, shortlist } from './suggestion';
 
-type Edited = Pick<SpecFile, 'kind' | 'id' | 'text'>;
-
 /** What could be typed at an offset, best first, and the word that it would replace. */
 export function completeAt(
-  file: Edited,
+  file: SpecFile,
   offset: number,
   folder: SpecFolder,
 ): (Suggestions & { word: Span }) | undefined {
-  const cursor = cursorAt(file.text, offset, shapeOf(file.kind));
+  const cursor = cursorAt(file.text, offset, shapeOf(file.kind), isReadable(file) ? treeOf(file) : undefined);
   if (!cursor) return undefined;
   const isCondition = file.kind === 'gate' && cursor.path[0] === 'when' && !cursor.isKey;
   const complete = cursor.isKey ? completeKey : completeValue;
@@ -31,7 +29,7 @@ export function completeAt(
   return { ...found, items, word: cursor.word };
 }
 
-function completeKey(cursor: Cursor, folder: SpecFolder, file: Edited): Suggestions {
+function completeKey(cursor: Cursor, folder: SpecFolder, file: SpecFile): Suggestions {
   const mapping = nodeAt(cursor.root, cursor.path.slice(0, -1));
   const entries = mapping?.type === 'mapping' ? mapping.entries : undefined;
   const present = new Set([...(entries ?? [])].flatMap(([name, { merged }]) => (merged ? [] : name)));
@@ -58,16 +56,16 @@ function completeKey(cursor: Cursor, folder: SpecFolder, file: Edited): Suggesti
       type: 'field',
       text: isBare ? name + opening(field) : name,
       detail: field.required ? 'required' : undefined,
-      markdown: explainField(name, field),
+      explain: () => explainField(name, field),
       continues: isBare,
     }));
   const isEmptyFile = cursor.path.length === 1 && present.size === 1 && isBare;
   return { items: [...(isEmptyFile ? wholeSpec(file.kind, file.id) : []), ...keys] };
 }
 
-function completeValue(cursor: Cursor, folder: SpecFolder, file: Edited): Suggestions {
+function completeValue(cursor: Cursor, folder: SpecFolder, file: SpecFile): Suggestions {
   // After a version's colon, or further on in free text.
-  if (!cursor.scalar.text.startsWith(cursor.typed + MARK)) return { items: [] };
+  if (cursor.preceding !== '') return { items: [] };
   if (cursor.path.join() === 'id' && file.kind !== 'settings') {
     return {
       items: [{ label: file.id, type: 'value', text: written(cursor, file.id), detail: "the file's name" }],
@@ -76,6 +74,7 @@ function completeValue(cursor: Cursor, folder: SpecFolder, file: Edited): Sugges
   const isWholeList = cursor.field.type === 'list';
   const field = (isWholeList && cursor.field.item) || cursor.field;
   const present = new Set(textsOf(nodeAt(cursor.root, cursor.path.slice(0, -1))).map(referenceId));
+  present.delete(referenceId(cursor.scalar.text));
   const found = field.refers ? references(cursor, field, folder, present) : listedValues(field, present);
   if (!isWholeList) return found;
   return { ...found, items: found.items.map((item) => ({ ...item, text: `[${item.text ?? item.label}]` })) };
@@ -83,7 +82,7 @@ function completeValue(cursor: Cursor, folder: SpecFolder, file: Edited): Sugges
 
 function listedValues({ values, examples, meanings }: Field, present: Set<string>): Suggestions {
   const labels = (values ?? examples ?? []).filter((value) => !present.has(value));
-  return { items: labels.map((label) => ({ label, type: 'value', markdown: meanings?.[label] })) };
+  return { items: labels.map((label) => ({ label, type: 'value', explain: () => meanings?.[label] })) };
 }
 
 function references(
@@ -110,7 +109,7 @@ function references(
         type: 'reference',
         text: written(cursor, id),
         detail,
-        markdown: spec && explainSpec(spec),
+        explain: spec && (() => explainSpec(spec)),
       };
     });
   return { items, isPartial };

@@ -4,7 +4,7 @@ import { parseYaml } from '../yaml/parse';
 import { type Node, type Span, type Spot, nodeAt, spotsAt, touches } from '../yaml/tree';
 
 /** Stands in for what has not been typed yet, so that there is always a word at the cursor. */
-export const MARK = '\ue000';
+const MARK = '\ue000';
 
 /** What is being typed, found by mending the cursor's line until the file can be read there. */
 export interface Cursor extends Spot {
@@ -13,6 +13,8 @@ export interface Cursor extends Spot {
   /** The word that a completion replaces, and what there is of it before the cursor. */
   word: Span;
   typed: string;
+  /** The scalar's content up to that word. */
+  preceding: string;
   /** What the line still lacks before that word: a list item's dash, or a space. */
   lead: string;
   /** The mended text and its tree. */
@@ -25,11 +27,32 @@ export interface Cursor extends Spot {
 const WORD_CHARACTER = /[^\s,[\]{}"':<>=!#]/;
 const LONGEST_LINE = 10_000;
 
-export function cursorAt(text: string, offset: number, shape: Field): Cursor | undefined {
-  const cursor = mendLine(text, offset, shape);
+/** `sound` is the text's tree, when it is known to have no YAML errors. */
+export function cursorAt(text: string, offset: number, shape: Field, sound?: Node): Cursor | undefined {
+  if (lineEnd(text, offset) - lineStart(text, offset) > LONGEST_LINE) return undefined;
+  const cursor = (sound && inValue(text, offset, shape, sound)) ?? mendLine(text, offset, shape);
   if (cursor) return cursor;
   const rest = withoutBrokenFields(text, offset);
   return rest === text ? undefined : mendLine(rest, offset, shape);
+}
+
+/** A cursor in an unquoted value on one line, the usual case, needs no mending. */
+function inValue(text: string, offset: number, shape: Field, root: Node): Cursor | undefined {
+  const [spot] = spotsAt(root, offset);
+  const field = spot && !spot.isKey ? fieldAt(shape, spot.path) : undefined;
+  if (!spot || !field || field.fields || field.item) return undefined;
+  const { style, start, text: content } = spot.scalar;
+  if (style !== 'plain' || content === '' || !text.startsWith(content, start)) return undefined;
+  const word = wordAt(text, offset);
+  const [preceding, typed] = [text.slice(start, word.start), text.slice(word.start, offset)];
+  return { ...spot, field, word, typed, preceding, lead: '', text, root, original: (at) => at };
+}
+
+function wordAt(text: string, offset: number): Span {
+  const word = { start: offset, end: offset };
+  while (WORD_CHARACTER.test(text.charAt(word.start - 1))) word.start--;
+  while (WORD_CHARACTER.test(text.charAt(word.end))) word.end++;
+  return word;
 }
 
 /** Blanks the other top-level fields that do not parse, since a syntax error can swallow what follows it. */
@@ -43,10 +66,7 @@ function withoutBrokenFields(text: string, offset: number): string {
 
 function mendLine(text: string, offset: number, shape: Field): Cursor | undefined {
   const [from, to] = [lineStart(text, offset), lineEnd(text, offset)];
-  if (to - from > LONGEST_LINE) return undefined;
-  const word = { start: offset, end: offset };
-  while (word.start > from && WORD_CHARACTER.test(text.charAt(word.start - 1))) word.start--;
-  while (word.end < to && WORD_CHARACTER.test(text.charAt(word.end))) word.end++;
+  const word = wordAt(text, offset);
   if (/^ *-$/.test(text.slice(from, offset))) word.start = offset;
 
   const [before, typed] = [text.slice(from, word.start), text.slice(word.start, offset)];
@@ -64,7 +84,8 @@ function mendLine(text: string, offset: number, shape: Field): Cursor | undefine
     for (const spot of spotsAt(root, mark)) {
       const field = fieldAt(shape, spot.isKey ? spot.path.slice(0, -1) : spot.path);
       if (!field || !spot.scalar.text.includes(MARK)) continue;
-      const cursor = { ...spot, field, word, typed, lead, text: mended, root, original };
+      const preceding = spot.scalar.text.slice(0, Math.max(0, spot.scalar.text.indexOf(MARK) - typed.length));
+      const cursor = { ...spot, field, word, typed, preceding, lead, text: mended, root, original };
       if (fits(cursor, tail === ':', before + lead)) return cursor;
     }
   }

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { Refusal } from '../../faults';
 import { builtInFiles } from '../built-in';
 import { isSignalName } from '../condition/tokens';
-import type { Edit, SpecFile } from '../file';
+import { type Edit, type SpecFile, isReadable } from '../file';
 import type { SpecFolder } from '../folder';
 import { signalsFor } from '../gate-reading';
 import { KINDS, isUsableId } from '../layout';
@@ -32,7 +32,7 @@ export function planRename(start: Subject, name: string, files: SpecFile[], fold
   if (name === old) return { edits };
   const objection = objectionTo(subject, name, files, folder);
   if (objection) throw new Refusal(objection);
-  const unreadable = files.find((file) => Object.keys(file.fields).length === 0 && file.text.includes(old));
+  const unreadable = files.find((file) => !isReadable(file) && file.text.includes(old));
   if (unreadable) {
     throw new Refusal(
       `${basename(unreadable.path)} mentions ${code(old)} but cannot be read. Fix its YAML first.`,

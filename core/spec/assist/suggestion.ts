@@ -6,7 +6,8 @@ export interface Suggestion {
   /** What is inserted, where that is not the label. A `snippet` has placeholders such as `${1:text}`. */
   text?: string;
   detail?: string;
-  markdown?: string;
+  /** Its documentation, in Markdown. */
+  explain?(this: void): string | undefined;
   /** A change elsewhere in the file that comes with it. */
   also?: Edit;
   /** There is more to choose straight after it. */
@@ -19,7 +20,7 @@ export interface Suggestions {
   isPartial?: boolean;
 }
 
-const MOST_NAMES = 40;
+const MOST_NAMES = 30;
 
 /** All the names when they are few, and otherwise the first that hold what was typed. */
 export function shortlist(names: Iterable<string>, typed: string): { names: string[]; isPartial: boolean } {

@@ -31,6 +31,7 @@ const EXAMPLES = [
   ['yaml-syntax', GATE, when('risky') + 'tags: [&t a, &t «b»]\n'],
   ['yaml-syntax', GATE, when('risky') + '«---»\nid: h\n'],
   ['yaml-syntax', GATE, when('risky') + 'description: a«\x07»\n'],
+  ['yaml-syntax', GATE, when('risky') + 'tags: [«why?»]\n'],
   ['yaml-tab', GATE, gate('when: risky«\t»\nthen: stop'), 'risky \n'],
   ['yaml-tab', GATE, when('risky«\t»or lines > 1'), 'risky or'],
   ['not-a-mapping', GATE, when('risky') + '«on»: push\n'],
@@ -171,6 +172,7 @@ test('every rule has an example, but the one that needs a disk', () => {
 test.for([
   when('lines > 1 and lines < 2'),
   when('band == and'),
+  when('"risky or\nlines > 1"') + 'tags: [\na,\nb\n]\n',
   when('risky') + 'version: !!str 1.0\nenabled: "Y"\ntags: [y, 0.0.1, "no"]\n',
   gate('when: risky\nthen: retry\nmax_retries: 010'),
   `%YAML 1.1\n---\n${when('risky')}...\n`,

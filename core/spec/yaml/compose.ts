@@ -17,6 +17,8 @@ const STANDARD_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|timestamp|map
 /** Turns `yaml`'s nodes into a tree whose values, aliases and merges mean what they mean upstream. */
 export class TreeBuilder {
   readonly flaws: Flaw[] = [];
+  /** Sound YAML that upstream cannot read all the same. */
+  readonly quirks: Flaw[] = [];
   /** Keys that their mapping already had. */
   readonly repeats: Scalar[] = [];
   /** An anchor has no node yet while its own content is being read. */
@@ -33,6 +35,7 @@ export class TreeBuilder {
     else {
       const items = source.items.map((item) => this.build(item));
       const data = items.map((item) => item.data);
+      if (source.flow) this.#refuseQuestionMarks(items);
       node = { type: 'list', start: span.start, end: span.end, data, flow: source.flow === true, items };
     }
     if (source.tag) this.#applyTag(node, source.tag);
@@ -42,6 +45,19 @@ export class TreeBuilder {
 
   #flag({ start, end }: Span, message: string): void {
     this.flaws.push({ start, end, message });
+  }
+
+  /** Between brackets, YAML 1.1 ends unquoted text at a question mark. */
+  #refuseQuestionMarks(nodes: Node[]): void {
+    for (const node of nodes) {
+      if (node.type !== 'scalar' || node.style !== 'plain' || node.alias || !node.text.includes('?'))
+        continue;
+      this.quirks.push({
+        start: node.start,
+        end: node.end,
+        message: 'Between brackets, text that holds `?` must be in quotes.',
+      });
+    }
   }
 
   #open(anchor: string, span: Span): void {
@@ -71,7 +87,14 @@ export class TreeBuilder {
     if (style === 'plain' && !isKey && !source.tag && (text === '=' || text === '<<')) {
       this.#flag({ start, end }, `On its own, ${code(text)} is not text in YAML 1.1. Put it in quotes.`);
     }
-    return { type: 'scalar', start, end, data: style === 'plain' ? resolvePlain(text) : text, style, text };
+    const data = style === 'plain' ? resolvePlain(text) : text;
+    if (data instanceof Date && !source.tag && Number.isNaN(data.getTime()) && text.length === 10) {
+      this.#flag(
+        { start, end },
+        `YAML reads ${code(text)} as a date, and there is no such date. Put it in quotes.`,
+      );
+    }
+    return { type: 'scalar', start, end, data, style, text };
   }
 
   #applyTag(node: Node, tag: string): void {
@@ -100,7 +123,7 @@ export class TreeBuilder {
           ? this.#scalar(sourceKey, { start: sourceKey.range[0], end: sourceKey.range[1] }, true)
           : this.build(sourceKey);
       const value = sourceValue ? this.build(sourceValue) : nothingAt(key.end);
-      if (key.type !== 'scalar') {
+      if (key.type !== 'scalar' || key.start === key.end) {
         this.#flag(key, 'A key must be a single word. If this is text, put it in quotes.');
       } else if (key.text === '<<' && key.style === 'plain') {
         if (merges.length > 0) this.repeats.push(key);
@@ -110,9 +133,11 @@ export class TreeBuilder {
         else entries.set(key.text, { key, value });
       }
     }
+    if (source.flow)
+      this.#refuseQuestionMarks([...entries.values()].flatMap(({ key, value }) => [key, value]));
     for (const merge of merges) this.#merge(merge, entries);
     const data: Record<string, unknown> = {};
-    for (const [name, { value }] of entries) if (name !== '__proto__') data[name] = value.data;
+    entries.forEach(({ value }, name) => name === '__proto__' || (data[name] = value.data));
     return { type: 'mapping', start, end, data, flow: source.flow === true, entries };
   }
 

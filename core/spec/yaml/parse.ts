@@ -10,6 +10,8 @@ export interface YamlFile {
   root?: Node;
   excess?: Flaw;
   flaws: Flaw[];
+  /** These and `tabs` are sound YAML, which upstream cannot read all the same. */
+  quirks: Flaw[];
   tabs: Span[];
   repeats: Scalar[];
 }
@@ -17,23 +19,31 @@ export interface YamlFile {
 // Every scalar is read as text, and given its meaning by `TreeBuilder`, which also finds repeated keys.
 const OPTIONS = { schema: 'failsafe', resolveKnownTags: false, merge: false, uniqueKeys: false } as const;
 
-// oxlint-disable-next-line no-control-regex -- these are the characters that YAML forbids
-const UNPRINTABLE = /[\0-\x08\v\f\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/;
+// What YAML forbids, and three characters that end a line for upstream but not for editors.
+// oxlint-disable-next-line no-control-regex -- finding them is the point
+const UNPRINTABLE = /[\0-\x08\v\f\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]/;
+
+const unread = (): YamlFile => ({ flaws: [], quirks: [], tabs: [], repeats: [] });
 
 /** Never fails: whatever is wrong is in the result. */
 export function parseYaml(text: string): YamlFile {
-  const unread = { flaws: [], tabs: [], repeats: [] };
   if (text.length * 3 > LIMITS.bytes && Buffer.byteLength(text) > LIMITS.bytes) {
-    return { ...unread, excess: { start: 0, end: 0, message: TOO_LARGE } };
+    return { ...unread(), excess: { start: 0, end: 0, message: TOO_LARGE } };
   }
   const unprintable = UNPRINTABLE.exec(text);
   if (unprintable) {
-    const message = `YAML does not allow the control character ${code(unprintable[0])}. Remove it, and save the file as UTF-8.`;
-    return { ...unread, flaws: [{ start: unprintable.index, end: unprintable.index + 1, message }] };
+    const message = `The control character ${code(unprintable[0])} cannot stand in a YAML file. Remove it, and save the file as UTF-8.`;
+    return { ...unread(), flaws: [{ start: unprintable.index, end: unprintable.index + 1, message }] };
   }
   // A lone CR ends a line for editors and for upstream, but not for `yaml`.
-  const scanned = scan(text.replace(/\r(?!\n)/g, '\n'));
-  if ('excess' in scanned) return { ...unread, excess: scanned.excess };
+  const normal = text.replace(/\r(?!\n)/g, '\n');
+  const first = parseOnce(normal);
+  return (first.error && withLinesJoined(normal, first.error)) ?? first.file;
+}
+
+function parseOnce(text: string): { file: YamlFile; error?: YAMLError } {
+  const scanned = scan(text);
+  if ('excess' in scanned) return { file: { ...unread(), excess: scanned.excess } };
 
   const [document, second] = new Composer(OPTIONS).compose(scanned.tokens, true, text.length);
   const builder = new TreeBuilder();
@@ -47,7 +57,34 @@ export function parseYaml(text: string): YamlFile {
       'A second YAML document starts here. A file holds one: remove this, or move it to its own file.';
     flaws.push({ start: second.range[0], end: second.range[0] + 3, message });
   }
-  return { root, flaws, tabs: scanned.tabs, repeats: builder.repeats };
+  return {
+    file: { root, flaws, quirks: builder.quirks, tabs: scanned.tabs, repeats: builder.repeats },
+    error,
+  };
+}
+
+/** How many characters may be parsed again for one file's sake. */
+const JOINING_BUDGET = 100_000;
+
+/**
+ * Upstream lets quoted text and brackets run on over lines that are not indented, which YAML does not. Turning
+ * those line breaks into spaces keeps every offset. If the file is then sound, that is how upstream reads it.
+ */
+function withLinesJoined(text: string, firstError: YAMLError): YamlFile | undefined {
+  let [joined, error] = [text, firstError];
+  for (let spent = text.length; spent < JOINING_BUDGET; spent += text.length) {
+    const closer = /^Missing closing (["'])quote|^Flow .* sufficiently indented and end with a ([\]}])/.exec(
+      error.message,
+    );
+    if (!closer || !joined.includes(closer[1] ?? closer[2] ?? '', error.pos[0])) return undefined;
+    const lineBreak = closer[1] ? joined.indexOf('\n', error.pos[0]) : joined.lastIndexOf('\n', error.pos[0]);
+    if (lineBreak < 0) return undefined;
+    joined = `${joined.slice(0, lineBreak).replace(/\r$/, ' ')} ${joined.slice(lineBreak + 1)}`;
+    const next = parseOnce(joined);
+    if (!next.error) return next.file;
+    error = next.error;
+  }
+  return undefined;
 }
 
 function upstreamRefuses({ message }: YAMLError): boolean {

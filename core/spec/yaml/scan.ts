@@ -20,7 +20,7 @@ export function scan(text: string): Scan {
     const start = parser.offset;
     const isText = previous === CST.SCALAR;
     if (findTabs) for (const tab of findTabs(lexeme, start, isText)) tabs.push(tab);
-    if (!isText && lexeme.startsWith('*') && ++aliases > LIMITS.aliases) {
+    if (!isText && lexeme[0] === '*' && ++aliases > LIMITS.aliases) {
       return { excess: { start, end: start + lexeme.length, message: TOO_MANY_ALIASES } };
     }
     for (const token of parser.next(lexeme)) tokens.push(token);

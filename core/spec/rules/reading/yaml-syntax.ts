@@ -7,7 +7,8 @@ export const yamlSyntax: ReadingRule = {
   about: 'A file is one well-formed YAML document, with no unknown tag and no alias without its anchor.',
   *read({ file, yaml }) {
     const firstTab = file.kind === 'settings' ? undefined : yaml?.tabs[0];
-    for (const flaw of yaml?.flaws ?? []) {
+    const quirks = file.kind === 'settings' || yaml?.flaws.length ? [] : yaml?.quirks;
+    for (const flaw of [...(yaml?.flaws ?? []), ...(quirks ?? [])]) {
       // A tab is the likely cause of what follows it, and has its own, clearer error.
       if (firstTab && firstTab.start <= flaw.end) return;
       yield { at: spanOfNode(file.text, flaw), message: flaw.message };
