@@ -13,6 +13,8 @@ import { allowedUnattended, pathsOf } from './permission';
 import type { CogHost } from './types';
 
 const AUTHENTICATION_REQUIRED = -32000;
+/** An agent started without its ACP flag waits for ever. */
+const START_MS = 120_000;
 
 type Ending = { response: PromptResponse } | { error: unknown } | { cut: 'time' | 'output' };
 
@@ -28,6 +30,7 @@ export async function runAcpAgent(
   const stderr = new BoundedText(8000);
   shell.stderr.setEncoding('utf8').on('data', (chunk: string) => stderr.push(chunk));
   let timer: NodeJS.Timeout | undefined;
+  let startTimer: NodeJS.Timeout | undefined;
   let asking = 0;
   let onAbort = () => {};
 
@@ -45,6 +48,7 @@ export async function runAcpAgent(
 
   const ending = await new Promise<Ending>((resolve) => {
     timer = setTimeout(() => asking === 0 && resolve({ cut: 'time' }), agent.timeoutMs);
+    startTimer = setTimeout(() => !session.prompted && resolve({ cut: 'time' }), START_MS);
     onAbort = () => resolve({ error: signal.reason });
     signal.addEventListener('abort', onAbort);
     session.prompt(shell, agent.cwd, text).then(
@@ -60,6 +64,7 @@ export async function runAcpAgent(
     }
   });
   clearTimeout(timer);
+  clearTimeout(startTimer);
   timer = undefined;
   signal.removeEventListener('abort', onAbort);
   await shell.stop();

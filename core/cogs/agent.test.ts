@@ -31,6 +31,12 @@ describe('a command', () => {
     ['fails', failing('I gave up.'), 'answer', 'error_body'],
     ['fails in a file about rate limits', failing('Cannot edit rate_limit.py:429'), 'answer', 'error_body'],
     ['is rate-limited', failing('ERROR: exceeded retry limit, last status: 429'), 'outage', 'transport'],
+    [
+      'reports only a rate limit, and exits 0',
+      'console.log(JSON.stringify({ type: "turn.failed", error: { message: "Too Many Requests" } }))',
+      'outage',
+      'transport',
+    ],
     ['has no key', failing('Error: Invalid API key'), 'misconfigured', 'request_error'],
   ])('that %s', async (_, source, kind, verdict) => {
     const { ask, verdicts } = commandAgent(source);

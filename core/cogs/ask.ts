@@ -1,3 +1,4 @@
+import { bounded } from '../process/bounded';
 import type { CogSettings } from '../settings/schema';
 import type { Billed } from './apis/api';
 import { startBackoff } from './backoff';
@@ -28,6 +29,7 @@ export interface Caller {
 /** What makes a kind of Cog: how it calls. A string says why it cannot, and what to fix. */
 export type Connect = (question: Question, signal: AbortSignal) => Promise<Caller | string>;
 
+const KEPT_OF_A_REJECTED_REPLY = 64_000;
 const TIMEOUT_SECONDS = 1200;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -79,7 +81,7 @@ async function reportedCall(
     costUsd: turn.turnedAway && !billed && settings.price ? 0 : costOf(billed, settings.price),
     ms: Math.round(performance.now() - start),
     prompt,
-    text,
+    text: verdict === 'ok' ? text : bounded(text, KEPT_OF_A_REJECTED_REPLY),
   });
   return turn;
 }

@@ -27,7 +27,8 @@ export async function runCommandAgent(agent: Agent, input: string, signal: Abort
   const { text, errors, billed } = readAgentOutput(result.stdout);
   const turn = { text, billed, truncationChecked: false };
   if (result.timedOut) return { ...cutOff(agent, 'time', text), billed };
-  if (result.exitCode === 0) return { ...turn, verdict: 'ok' };
+  // Some agents exit 0 after reporting an error and nothing else.
+  if (result.exitCode === 0 && (errors.length === 0 || text.trim() !== '')) return { ...turn, verdict: 'ok' };
 
   const lastWords = errors.length > 0 ? errors.slice(-1) : lastLines(result.output, input);
   const said = oneLine(lastWords.join(' '));

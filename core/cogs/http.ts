@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
-import { getProxyForUrl } from 'proxy-from-env';
 import { codeOf, messageOf } from '../faults';
-import { isLoopback } from './endpoint';
+import { proxyFor } from './proxy';
 import type { WireReply } from './validator';
 
 export interface Post {
@@ -17,6 +16,8 @@ export interface Post {
 export interface NoReply {
   failure: string;
   permanent: boolean;
+  /** No connection was made, so the server did no work. */
+  unreached: boolean;
 }
 
 interface Opened {
@@ -28,6 +29,7 @@ interface Opened {
 const MAX_BODY_MB = 48;
 const MAX_REDIRECTS = 3;
 const PERMANENT_CODES = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|EPROTO|ERR_SSL_WRONG|INVALID_(?:URL|ARG)/;
+const UNREACHED_CODES = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH/;
 /** JSON holds no raw line breaks, so this cannot match inside the text. */
 const END_MARKER = /\ndata: ?\[DONE\]\s*$/;
 
@@ -48,19 +50,14 @@ export async function post(request: Post): Promise<WireReply | NoReply> {
     return await receive(await openFollowing({ ...request, signal: exchange.signal }), explain);
   } catch (error) {
     const proxyRefused = /^Proxy response \(40[37]\)/.test(messageOf(error));
-    return { failure: explain(error), permanent: proxyRefused || PERMANENT_CODES.test(`${codeOf(error)}`) };
+    const code = codeOf(error) ?? '';
+    const permanent = proxyRefused || PERMANENT_CODES.test(code);
+    return { failure: explain(error), permanent, unreached: permanent || UNREACHED_CODES.test(code) };
   } finally {
     clearTimeout(timer);
     request.signal.removeEventListener('abort', abort);
     abort();
   }
-}
-
-/** Loopback hosts go direct unless NO_PROXY holds `<-loopback>`, as in Chromium and so in VS Code. */
-export function proxyFor(url: URL): string | undefined {
-  const exceptions = process.env.no_proxy || process.env.NO_PROXY || '';
-  if (isLoopback(url) && !exceptions.includes('<-loopback>')) return undefined;
-  return getProxyForUrl(url.href) || undefined;
 }
 
 async function openFollowing(request: Post, hops = 0): Promise<Opened> {

@@ -82,7 +82,11 @@ function roundLimit(tokens: number): number {
 
 function shrink(manners: Manners, message: string, sent: Sent): Manners {
   const stated = Number(STATED_CONTEXT.exec(message)?.[1] ?? Infinity);
-  // Some servers count the room asked for the reply against the context, so that shrinks as well.
+  // Some servers count the room asked for the reply against the context, and it may be all that was too large.
+  const fitting = Math.floor(stated * PROMPT_SHARE);
+  if (sent.promptTokens <= fitting && sent.promptTokens + sent.outputTokens > stated) {
+    return { ...manners, contextTokens: stated, promptTokens: Math.min(manners.promptTokens, fitting) };
+  }
   const contextTokens = Math.min(stated, Math.floor((sent.promptTokens + sent.outputTokens) * SHRINKAGE));
   const promptTokens = Math.floor(Math.min(sent.promptTokens * SHRINKAGE, contextTokens * PROMPT_SHARE));
   return { ...manners, contextTokens, promptTokens };

@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { cogWith, errorReply, modelWith, REPLY_CASES, serve } from '../../test/support/asking';
 import { eventStream } from '../../test/support/model-server';
 import { requestedWait } from './backoff';
-import { proxyFor } from './http';
+import { proxyFor } from './proxy';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -71,6 +71,20 @@ describe('replies that ran out of room', () => {
       kind: 'misconfigured',
       reason: expect.stringContaining('larger context'),
     });
+  });
+
+  test('an overflow that only the larger limit caused leaves the prompt whole', async () => {
+    const overflow = errorReply(400, { message: "This model's maximum context length is 8192 tokens." });
+    const { ask, requests } = await modelWith([CUT, overflow, 'Fits.']);
+    const question = { prompt: async (budget) => ({ system: '', user: 'x'.repeat(Math.min(budget, 3000)) }) };
+    expect(await ask(question)).toMatchObject({ text: 'Fits.' });
+    expect([limits(requests), requests[2].prompt.length]).toEqual([[4096, 16_384, 7192], 3000]);
+  });
+
+  test('an unknown model is not taken for a rejected parameter', async () => {
+    const { ask, calls } = await modelWith([errorReply(404, { message: 'No model k2-thinking' })]);
+    expect(await ask()).toMatchObject({ kind: 'misconfigured', reason: expect.stringContaining('`model`') });
+    expect(calls).toHaveLength(1);
   });
 
   test('a stream without end is cut off', async () => {
@@ -167,7 +181,9 @@ describe('routes', () => {
     for (const name of ['http_proxy', 'https_proxy']) vi.stubEnv(name, origin);
     vi.stubEnv('no_proxy', 'inside.example');
     expect(proxyFor(new URL('https://outside.example'))).toBe(origin);
-    expect(proxyFor(new URL('https://inside.example'))).toBeUndefined();
+    expect(proxyFor(new URL('https://models.inside.example'))).toBeUndefined();
+    vi.stubEnv('https_proxy', 'proxy.example:3128');
+    expect(proxyFor(new URL('https://outside.example'))).toBe('http://proxy.example:3128');
 
     const { ask } = cogWith({ api: 'openai-chat', base_url: direct.url, model: 'm' });
     expect(await ask()).toMatchObject({ text: 'Direct.' });

@@ -14,6 +14,8 @@ import { validate, type Validation, type WireReply } from './validator';
 
 const MOST_RAISES = 2;
 const MOST_MENDS = 6;
+/** The statuses under which servers complain of a request's contents. */
+const MENDABLE = [200, 400, 413, 422];
 
 /** A model behind an HTTP API. */
 export function connectModel(api: Api, settings: CogSettings, host: CogHost): Connect {
@@ -42,12 +44,13 @@ export function connectModel(api: Api, settings: CogSettings, host: CogHost): Co
     });
 
     /** Changes the next request, if some change may turn this reply into an answer. */
-    function adapt(found: Validation, promptTokens: number, outputTokens: number): boolean {
+    function adapt(found: Validation, status: number, promptTokens: number, outputTokens: number): boolean {
       if (found.wantsRoom) {
         const larger = outputBudget(manners, purpose, promptTokens, raises + 1);
         return manners.limit !== 'none' && larger > outputTokens && raises++ < MOST_RAISES;
       }
-      if (!found.error || found.verdict === 'transport' || mends++ >= MOST_MENDS) return false;
+      if (!found.error || found.verdict === 'transport' || !MENDABLE.includes(status)) return false;
+      if (mends++ >= MOST_MENDS) return false;
       const mended = mendManners(manners, found.error, { promptTokens, outputTokens });
       manners = mended ?? manners;
       return mended !== undefined;
@@ -60,7 +63,7 @@ export function connectModel(api: Api, settings: CogSettings, host: CogHost): Co
       const reply = await post({ url, headers, body, timeoutMs: timeoutMsOf(settings), signal });
       if ('failure' in reply) return failedTurn(reply);
       const found = validate(api, withoutEcho(reply, key));
-      return turnOf(found, reply, settings, adapt(found, promptTokens, outputTokens));
+      return turnOf(found, reply, settings, adapt(found, reply.status, promptTokens, outputTokens));
     }
 
     return { budget: () => manners.promptTokens, call };
@@ -73,15 +76,15 @@ function withoutEcho(reply: WireReply, key = ''): WireReply {
   return { ...reply, body: reply.body.replaceAll(key, '[key]') };
 }
 
-function failedTurn({ failure, permanent }: NoReply): Turn {
+function failedTurn({ failure, permanent, unreached }: NoReply): Turn {
   const advice =
-    ' Check `base_url` and the proxy variables; NODE_EXTRA_CA_CERTS names a private certificate.';
+    '. Check `base_url` and the proxy variables; NODE_EXTRA_CA_CERTS names a private certificate.';
   return {
     verdict: permanent ? 'request_error' : 'transport',
-    reason: oneLine(failure) + (permanent ? advice : ''),
+    reason: permanent ? oneLine(failure).replace(/\.?$/, advice) : oneLine(failure),
     text: '',
     truncationChecked: true,
-    turnedAway: !failure.includes('timeout_seconds'),
+    turnedAway: unreached,
   };
 }
 

@@ -39,10 +39,10 @@ export async function buildPrompt(brief: Brief, showing: Showing, tokens: number
   const job = await redact(jobSection(brief));
   // However small the budget, a prompt without some failure and some code is of no use.
   const room = Math.max(tokens * CHARACTERS_PER_TOKEN - rules.length - job.length, 900);
-  const frames = bounded(await redact(await readFrames(brief.root, brief.frames)), Math.floor(room / 6));
+  const frames = bounded(await redact(await readFrames(brief.root, brief.frames)), Math.floor(room / 10));
   const news = [
     await failureSection(brief, Math.min(MOST.failure, room / 5), redact),
-    await triedSection(brief, Math.min(MOST.tried, room / 8), redact),
+    await triedSection(brief, Math.min(MOST.tried, room / 10), redact),
     await feedbackSection(brief, Math.min(MOST.feedback, room / 8), redact),
   ];
   const left = Math.floor(room - frames.length - news.join('').length - HEADINGS);

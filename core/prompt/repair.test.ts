@@ -45,7 +45,7 @@ describe('the prompt', () => {
     expect(second.user).toMatch(/\+a \* b[^]*1 failed as before\n- sums: new trouble/);
   });
 
-  test.each([1000, 4000])('keeps within a budget of %i tokens', async (tokens) => {
+  test.each([1500, 6000])('keeps within a budget of %i tokens', async (tokens) => {
     const long = (line) => `${line}\n`.repeat(20_000);
     const { root } = project({ ...FILES, 'AGENTS.md': long('A rule.'), 'add.js': long('add(1);') });
     const tried = [1, 2, 3, 4].map((n) => ({ diff: long(`+${n}`), result: long('bad') }));

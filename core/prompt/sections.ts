@@ -7,6 +7,7 @@ export type Redact = (text: string) => Promise<string>;
 
 const FAILURES_TOLD = 3;
 const ATTEMPTS_TOLD = 3;
+const LEAST_FOR_AN_ATTEMPT = 500;
 /** Redacting is slow on long texts, and no section takes more of one than this from each end. */
 const READ_OF_EACH_END = 20_000;
 
@@ -77,8 +78,9 @@ export async function triedSection(
   redact: Redact,
 ): Promise<string> {
   const distinct = [...new Map(tried.filter(({ diff }) => diff).map((one) => [one.diff, one])).values()];
-  const told = distinct.slice(-ATTEMPTS_TOLD);
-  const share = room / ATTEMPTS_TOLD;
+  const count = Math.min(ATTEMPTS_TOLD, Math.ceil(room / LEAST_FOR_AN_ATTEMPT));
+  const told = distinct.slice(-count);
+  const share = room / count;
   const entry = async ({ diff, result }: Tried) => {
     const change = fenced(await fit(changedLines(await fit(diff, Infinity, redact)), share * 0.7, redact));
     return feedback.includes(result)

@@ -25,7 +25,7 @@ export interface Job {
 
 function run(program: string, args: string[], { root, home }: Job, env = {}) {
   const options = { cwd: root, env: { PATH: process.env.PATH, HOME: home, ...env }, maxBuffer: 2 ** 28 };
-  return new Promise<{ exitCode: unknown; stdout: string; stderr: string }>((done) => {
+  return new Promise<{ exitCode: number | string; stdout: string; stderr: string }>((done) => {
     const finish = (error, stdout, stderr) => done({ exitCode: error?.code ?? 0, stdout, stderr });
     execFile(program, args, options, finish).stdin!.end();
   });

@@ -25,7 +25,7 @@ interface RawReply {
   status?: number;
   headers?: Record<string, string>;
   /** The pieces of an iterable are sent one by one. */
-  body: string | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+  body?: string | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
   /** Ends by dropping the connection. */
   drop?: boolean;
 }
@@ -99,9 +99,9 @@ function chatReply({ text, finish = 'stop', usage: billed }: TextReply, stream: 
   };
 }
 
-async function send({ status = 200, headers, body = '', drop }: RawReply, response: ServerResponse) {
+async function send({ status = 200, headers, body, drop }: RawReply, response: ServerResponse) {
   response.writeHead(status, { 'content-type': 'application/json', ...headers });
-  for await (const piece of typeof body === 'string' ? [body] : body) {
+  for await (const piece of typeof body === 'string' ? [body] : (body ?? [])) {
     if (response.destroyed) return;
     await new Promise((resolve) => response.write(piece, resolve));
     // Lets a client in this process read the piece alone.
