@@ -16,10 +16,17 @@ export const CANDIDATES: Candidate[] = [
   { cog: { id: 'gemini', api: 'gemini', model: 'gemini-2.5-flash', key_env: 'GEMINI_API_KEY' } },
   { cog: { id: 'openai', api: 'openai-responses', model: 'gpt-5-mini', key_env: 'OPENAI_API_KEY' } },
   { cog: { id: 'anthropic', api: 'anthropic', model: 'claude-sonnet-4-5', key_env: 'ANTHROPIC_API_KEY' } },
-  { program: 'gemini', cog: { id: 'gemini-cli', command: 'gemini --approval-mode auto_edit' } },
-  { program: 'opencode', cog: { id: 'opencode', command: 'opencode run' } },
-  { program: 'codex', cog: { id: 'codex', command: 'codex exec -s workspace-write -' } },
-  { program: 'claude', cog: { id: 'claude', command: 'claude -p --permission-mode acceptEdits' } },
+  // The agents print JSON, from which their usage and cost are read.
+  {
+    program: 'gemini',
+    cog: { id: 'gemini-cli', command: 'gemini --approval-mode auto_edit -o stream-json' },
+  },
+  { program: 'opencode', cog: { id: 'opencode', command: 'opencode run --format json' } },
+  { program: 'codex', cog: { id: 'codex', command: 'codex exec --json -s workspace-write -' } },
+  {
+    program: 'claude',
+    cog: { id: 'claude', command: 'claude -p --permission-mode acceptEdits --output-format json' },
+  },
 ];
 
 export function isOnPath(program: string): boolean {

@@ -99,3 +99,14 @@ test('a new Gate reads loop-guard, and a new Guard reports through its command',
   });
   expect(result.of('guard').find(({ guard }) => guard === 'count').signals).toEqual({ problems: 1 });
 });
+
+test("a Gate of the user's reads report-quality-guard's judge", async () => {
+  const gate = 'id: poor\nname: Poor\nguards: [report-quality-guard]\nwhen: quality < 0.5\nthen: stop\n';
+  const cog = await model('m', [patchTo('a + b'), verdict(false, { quality: 0.2, ungrounded_figures: 1 })]);
+  const { run, status } = loop([cog], {
+    files: { ...BUGGY, 'specs/gates/poor.yaml': gate },
+    gates: ['poor'],
+  });
+  expect(decisionOf(await run(), 'poor')).toMatchObject({ action: 'stop', signals: { quality: 0.2 } });
+  expect(status()).toBe('');
+});
