@@ -6,7 +6,7 @@ import { RECORD_FORMAT, type EventOf } from '../track/events';
 import { expireRuns } from '../track/expire';
 import { readKept } from '../track/kept';
 import { newRunId, openRecorder } from '../track/recorder';
-import { readEvents } from '../track/runs';
+import { listRuns, readEvents } from '../track/runs';
 import { openWorkspace } from '../workspace/workspace';
 import { drive } from './drive';
 import type { RunHost } from './host';
@@ -47,6 +47,16 @@ async function startingMarks({ id, workspace }: RunParts): Promise<Marks> {
   return { start, step: start };
 }
 
+async function warnOfInterruption(run: Run): Promise<void> {
+  const previous = listRuns(run.inputs.root).find((summary) => summary.run !== run.id);
+  if (previous?.status !== 'interrupted') return;
+  const advice = `This run starts from the tree as it is; \`gatehouse review ${previous.run} stop\` rolls that one back.`;
+  await run.notice(
+    'warning',
+    `Run ${previous.run} was interrupted, and may have left an attempt in the tree. ${advice}`,
+  );
+}
+
 export async function startRun(request: RunRequest, host: RunHost): Promise<End> {
   const inputs = readInputs(request, host);
   const { root, goal, test, settings, active } = inputs;
@@ -78,6 +88,7 @@ export async function startRun(request: RunRequest, host: RunHost): Promise<End>
     });
     await run.tree.mark(marks);
     await expireRuns(root);
+    await warnOfInterruption(run);
     return drive(run, () => ({ to: 'stage', stage: 'preflight' }));
   });
 }

@@ -114,6 +114,11 @@ describe('a run that is killed', () => {
     expect(it.status()).toBe('');
   });
 
+  test('is named by the next run', async () => {
+    const { it, run } = await killed();
+    expect((await it.run()).of('notice')[0].message).toContain(`gatehouse review ${run} stop`);
+  });
+
   test('is resumed from its starting state', async () => {
     const { it, run } = await killed();
     expect((await it.cli('resume', run)).states).toEqual(['c resolved']);
