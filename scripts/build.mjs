@@ -7,6 +7,7 @@ import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { thirdPartyNotices } from './bundle/notices.mjs';
 import { BASE_OPTIONS, embedBuiltInSpecs, onlyCommand, unshadowRequire } from './bundle/plugins.mjs';
+import { warmCaches } from './bundle/warm.mjs';
 
 const dist = resolve(process.env.GATEHOUSE_DIST ?? 'dist');
 const GRAMMARS = ['typescript', 'tsx', 'javascript', 'python', 'go', 'rust', 'java'];
@@ -118,4 +119,5 @@ await Promise.all([
   wants('extension') && plainBundle('client/language/client.ts', 'language-client.js'),
   wants('library') && library(),
 ]);
+if (server) await warmCaches(dist, { withCli: wants('cli') });
 if (isComplete) await writeFile(join(dist, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(bundled));

@@ -1,10 +1,11 @@
 import { dirname, join } from 'node:path';
-import { type CodeAction, CodeActionKind, type ServerCapabilities } from 'vscode-languageserver';
+import type { CodeAction, ServerCapabilities } from 'vscode-languageserver';
 import { guardText } from '../core/spec/assist/snippets';
 import { checkFile } from '../core/spec/check';
 import type { Fix } from '../core/spec/file';
 import { specPath } from '../core/spec/layout';
 import { toDiagnostic } from './diagnostics';
+import { CodeActionKind } from './protocol';
 import { type Opened, type Session, opened, uriOf } from './session';
 import { type Change, moveChange, textChange, workspaceEdit } from './workspace-edit';
 

@@ -1,16 +1,11 @@
-import {
-  type CompletionItem,
-  CompletionItemKind,
-  InsertTextFormat,
-  type Range,
-  type ServerCapabilities,
-} from 'vscode-languageserver';
+import type { CompletionItem, Range, ServerCapabilities } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { completeAt } from '../core/spec/assist/complete';
 import { withoutPlaceholders } from '../core/spec/assist/snippets';
 import type { Suggestion } from '../core/spec/assist/suggestion';
 import { placeOf } from '../core/spec/layout';
 import { readSpec } from '../core/spec/read';
+import { CompletionItemKind, InsertTextFormat } from './protocol';
 import { NO_FOLDER, type Session, markup, opened, pathOf, rangeIn } from './session';
 
 const ITEM_KINDS: Record<Suggestion['type'], CompletionItemKind> = {

@@ -1,5 +1,6 @@
-import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
+import type { Diagnostic } from 'vscode-languageserver';
 import type { Problem, SpecFile } from '../core/spec/file';
+import { DiagnosticSeverity } from './protocol';
 import { type Session, rangeIn, uriOf } from './session';
 
 const SEVERITIES = {

@@ -1,4 +1,4 @@
-import { createConnection } from 'vscode-languageserver/node';
+import { createConnection } from './protocol';
 import { serve } from './serve';
 
 // The transport is named on the command line: `--stdio` or `--node-ipc`.

@@ -1,8 +1,9 @@
-import { LSPErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-languageserver';
+import type { ServerCapabilities } from 'vscode-languageserver';
 import { Refusal } from '../core/faults';
 import { planRename, refuseUnlessRenamable } from '../core/spec/assist/rename';
 import { nameOf } from '../core/spec/assist/subject';
 import { subjectOf } from './navigation';
+import { LSPErrorCodes, ResponseError } from './protocol';
 import { type Session, rangeIn } from './session';
 import { type Change, moveChange, textChange, workspaceEdit } from './workspace-edit';
 

@@ -1,6 +1,7 @@
-import { SemanticTokensBuilder, type ServerCapabilities } from 'vscode-languageserver';
+import type { ServerCapabilities } from 'vscode-languageserver';
 import { type Token, isNumber } from '../core/spec/condition/tokens';
 import { conditionOf } from '../core/spec/gate-reading';
+import { SemanticTokensBuilder } from './protocol';
 import { type Session, opened, rangeIn } from './session';
 
 const TOKEN_TYPES = ['variable', 'operator', 'keyword', 'number', 'enumMember'] as const;

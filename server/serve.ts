@@ -1,9 +1,4 @@
-import {
-  type Connection,
-  type ServerCapabilities,
-  TextDocumentSyncKind,
-  TextDocuments,
-} from 'vscode-languageserver';
+import type { Connection, ServerCapabilities } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { messageOf } from '../core/faults';
 import { LiveWorkspace } from '../core/spec/live/workspace';
@@ -15,6 +10,7 @@ import { serveCompletion } from './completion';
 import { publisher } from './diagnostics';
 import { serveHover } from './hover';
 import { serveNavigation } from './navigation';
+import { TextDocumentSyncKind, TextDocuments } from './protocol';
 import { serveRename } from './rename';
 import { serveSemanticTokens } from './semantic-tokens';
 import { type Session, pathOf } from './session';

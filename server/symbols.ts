@@ -1,13 +1,9 @@
-import {
-  type DocumentSymbol,
-  type ServerCapabilities,
-  type SymbolInformation,
-  SymbolKind,
-} from 'vscode-languageserver';
+import type { DocumentSymbol, ServerCapabilities, SymbolInformation } from 'vscode-languageserver';
 import type { Path } from '../core/spec/field';
 import { type SpecFile, spanOf, treeOf } from '../core/spec/file';
 import { KINDS } from '../core/spec/layout';
 import { type Node, type Span, nodeAt } from '../core/spec/yaml/tree';
+import { SymbolKind } from './protocol';
 import { type Session, opened, rangeIn, uriOf } from './session';
 
 const MOST_SYMBOLS = 200;

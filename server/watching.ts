@@ -1,10 +1,10 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DidChangeWatchedFilesNotification, WatchKind } from 'vscode-languageserver';
 import { messageOf } from '../core/faults';
 import { SETTINGS_FILE } from '../core/settings/root';
 import { ALL_KINDS, KINDS } from '../core/spec/layout';
 import { isWithin } from '../core/spec/live/workspace';
+import { DidChangeWatchedFilesNotification, WatchKind } from './protocol';
 import { type Session, pathOf } from './session';
 
 const PATTERNS = [

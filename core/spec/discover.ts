@@ -14,11 +14,11 @@ const TELLING_KEYS: Partial<Record<Kind, string[]>> = {
 export function isPlainlySpec(kind: Kind, content: Content): boolean {
   if (typeof content !== 'string') return false;
   const mentioned = TELLING_KEYS[kind]?.filter((key) => content.includes(key)) ?? [];
+  const isEnough = (has: (key: string) => boolean) => mentioned.filter(has).length >= (has('id') ? 2 : 3);
+  // Unindented lines are quick to find, and are still there after a syntax error. Other styles need the parser.
+  if (isEnough((key) => content.startsWith(`${key}:`) || content.includes(`\n${key}:`))) return true;
   const root = mentioned.length < 2 ? undefined : parseYaml(content).root;
-  // A syntax error can swallow the keys after it, so unindented lines count too.
-  const has = (key: string) =>
-    (root?.type === 'mapping' && root.entries.has(key)) || new RegExp(`^\ufeff?${key}:`, 'm').test(content);
-  return mentioned.filter(has).length >= (has('id') ? 2 : 3);
+  return root?.type === 'mapping' && isEnough((key) => root.entries.has(key));
 }
 
 /** Whether a folder's `gates/` or `guards/` holds something that is plainly a spec. */

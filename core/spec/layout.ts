@@ -21,7 +21,9 @@ export function kindOfFolder(name: string): Kind | undefined {
 
 /** Editors' lock files and macOS's resource forks end in `.yaml` too. */
 export function isYamlName(name: string): boolean {
-  return /\.ya?ml$/i.test(name) && !/^\.[#_]/.test(name);
+  return (
+    (name.endsWith('.yaml') || /\.ya?ml$/i.test(name)) && !name.startsWith('.#') && !name.startsWith('._')
+  );
 }
 
 /** The id that a file's name gives it; none for a name such as `a.yml`, which is not read as a spec. */

@@ -46,10 +46,7 @@ function readFile(path: string): Content {
 export const disk: Source = {
   list(folder) {
     try {
-      const entries = readdirSync(folder, { withFileTypes: true });
-      return entries
-        .filter((entry) => !entry.isDirectory() && isYamlName(entry.name))
-        .map(({ name }) => name);
+      return readdirSync(folder).filter(isYamlName);
     } catch (error) {
       if (isMissing(error)) return [];
       throw error;

@@ -1,0 +1,63 @@
+// A code cache holds only the functions that its first run happened to use. These runs use what matters.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import {
+  StreamMessageReader,
+  StreamMessageWriter,
+  createMessageConnection,
+} from 'vscode-languageserver/node';
+
+const GATE = 'specs/gates/low-confidence-review.yaml';
+
+async function warmServer(dist, root) {
+  const server = spawn(process.execPath, [join(dist, 'server.js'), '--stdio'], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+    timeout: 60_000,
+  });
+  const connection = createMessageConnection(
+    new StreamMessageReader(server.stdout),
+    new StreamMessageWriter(server.stdin),
+  );
+  const exited = once(server, 'close').then(() => connection.dispose());
+  connection.listen();
+  await connection.sendRequest('initialize', {
+    rootUri: pathToFileURL(root).href,
+    capabilities: { workspace: { workspaceFolders: true } },
+  });
+  await connection.sendNotification('initialized', {});
+  const textDocument = {
+    uri: pathToFileURL(join(root, GATE)).href,
+    version: 1,
+    text: readFileSync(join(root, GATE), 'utf8'),
+  };
+  await connection.sendNotification('textDocument/didOpen', { textDocument });
+  for (const line of textDocument.text.split('\n').keys()) {
+    for (const method of ['hover', 'completion']) {
+      await connection.sendRequest(`textDocument/${method}`, {
+        textDocument,
+        position: { line, character: 6 },
+      });
+    }
+  }
+  await connection.sendRequest('shutdown');
+  await connection.sendNotification('exit');
+  await exited;
+}
+
+export async function warmCaches(dist, { withCli }) {
+  const root = mkdtempSync(join(tmpdir(), 'gatehouse-warm-'));
+  try {
+    cpSync('specs', join(root, 'specs'), { recursive: true });
+    writeFileSync(join(root, 'gatehouse.yaml'), 'gates: [release-approval]\n');
+    const faulty = readFileSync(GATE, 'utf8').replace('when: confidence', 'when: confidance');
+    writeFileSync(join(root, GATE), `${faulty}otherwise: procede # a comment\ntags: ["a"]\n`);
+    if (withCli) spawnSync(process.execPath, [join(dist, 'gatehouse.js'), 'check'], { cwd: root });
+    await warmServer(dist, root);
+  } finally {
+    rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
