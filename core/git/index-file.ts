@@ -78,6 +78,28 @@ export class IndexFile {
     return decodePath(this.bytes, this.nameStart(entry), this.nameEnd(entry));
   }
 
+  /** A quick test that knows only ASCII: false may also mean that the name has other letters. */
+  isNamed(entry: number, path: string): boolean {
+    const start = this.nameStart(entry);
+    for (let at = 0; at < path.length; at++) {
+      const letter = path.charCodeAt(at);
+      if (letter > 0x7f || letter !== this.bytes[start + at]) return false;
+    }
+    return start + path.length === this.nameEnd(entry);
+  }
+
+  /** Each ends in a NUL, as git reads them. */
+  names(entries: number[]): Buffer {
+    const names = Buffer.alloc(this.bytes.length);
+    let length = 0;
+    for (const entry of entries) {
+      for (let at = this.nameStart(entry), end = this.nameEnd(entry); at < end; at++)
+        names[length++] = this.bytes[at] ?? 0;
+      length++;
+    }
+    return names.subarray(0, length);
+  }
+
   /** Everything but the name: stat data, hash and flags. */
   head(entry: number): Buffer {
     return this.bytes.subarray(this.start(entry), this.nameStart(entry));

@@ -4,7 +4,6 @@ import { linkSync, mkdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { ABSENT, DENIED, statIfThere, unless } from '../../git/disk';
 import { ancestorsOf, onDisk, parentOf } from '../../git/names';
 import { modeOf } from '../scan/capture';
-import { blobName } from '../store/blobs';
 import type { Steps } from '../store/compare';
 import { randomName } from '../store/folder';
 import type { Store } from '../store/store';
@@ -15,7 +14,6 @@ import {
   journalName,
   move,
   WRITABLE,
-  flush,
   giveOwner,
   holds,
   materialise,
@@ -27,22 +25,30 @@ import {
 import { recover } from './recover';
 import type { Restaging } from './restage';
 
-/** Each flush may take as long as the whole of a small restore. */
-const MOST_FLUSHES = 64;
+export interface Plan {
+  /** The state that the change replaces: the present, or more of it. */
+  undo: Tree;
+  steps: Steps;
+  restaging?: Restaging;
+}
 
-export async function apply(store: Store, present: Tree, steps: Steps, restaging?: Restaging): Promise<void> {
+/** No name of the tree is touched until `undoSaved` has settled. */
+export async function apply(
+  store: Store,
+  { undo, steps, restaging }: Plan,
+  undoSaved: Promise<void>,
+): Promise<void> {
   if (steps.files.length === 0 && steps.folders.length === 0 && !restaging) return;
   const { folder, root } = store;
   await store.blobs.fetch(steps.files.flatMap(({ after }) => after?.hash ?? []));
-  const journal = journalOf(present, steps, restaging);
-  const displaced = steps.files.flatMap(({ before }) => before?.hash ?? []);
-  for (const hash of displaced.slice(0, MOST_FLUSHES)) flush(folder.path(blobName(hash)));
+  const journal = journalOf(undo, steps, restaging);
   const advance = (from: Stage, to: Stage) =>
     move(folder.path(journalName(from)), folder.path(journalName(to)));
   folder.write(journalName('preparing'), JSON.stringify(journal));
   try {
     openFolders(root, journal);
     prepareFiles(store, journal);
+    await undoSaved;
     if (restaging) lockIndex(journal.token, restaging);
     advance('preparing', 'changing');
     removeNames(store, journal);

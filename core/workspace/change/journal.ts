@@ -1,5 +1,5 @@
-import { chmodSync, fsyncSync, lchownSync, renameSync, symlinkSync, type Stats } from 'node:fs';
-import { ABSENT, DENIED, statIfThere, unless, withOpen } from '../../git/disk';
+import { chmodSync, lchownSync, renameSync, symlinkSync, type Stats } from 'node:fs';
+import { ABSENT, DENIED, statIfThere, unless } from '../../git/disk';
 import { childOf, onDisk } from '../../git/names';
 import { identify, isStorable } from '../scan/capture';
 import type { Step } from '../store/compare';
@@ -95,9 +95,4 @@ export function move(source: string | Buffer, target: string | Buffer): void {
 /** A mount that has no modes refuses to set one. */
 export function setMode(target: string | Buffer, mode: number): void {
   unless(['EPERM', 'ENOTSUP', 'ENOSYS'], () => chmodSync(target, mode));
-}
-
-/** Gets a file of the store onto the disk, so that a power cut cannot take the undo and leave the change. */
-export function flush(file: string): void {
-  unless([...ABSENT, 'EINVAL', 'ENOTSUP'], () => withOpen(file, 'r+', fsyncSync));
 }

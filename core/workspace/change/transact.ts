@@ -1,21 +1,12 @@
 import { Refusal } from '../../faults';
 import type { Session } from './session';
 import { blobName } from '../store/blobs';
-import type { Steps } from '../store/compare';
 import { recordName, type CheckpointRecord } from '../store/records';
 import type { Tree } from '../store/tree';
 import type { SnapshotOptions } from '../types';
-import { apply } from './apply';
-import { Moved, flush } from './journal';
+import { apply, type Plan } from './apply';
+import { Moved } from './journal';
 import { needsRecovery } from './recover';
-import type { Restaging } from './restage';
-
-export interface Plan {
-  /** The state that the change replaces: the present, or more of it. */
-  undo: Tree;
-  steps: Steps;
-  restaging?: Restaging;
-}
 
 export interface Transaction<P> {
   /** A checkpoint to take for the present, in place of a scan. */
@@ -30,6 +21,8 @@ export interface Transaction<P> {
 }
 
 const TRIES = 3;
+/** Each is an open file, and on some systems a wait for the drive. */
+const MOST_FLUSHES = 64;
 
 /** Saves the undo, then makes the change. Whatever has changed since the present was taken joins the undo. */
 export async function transact<P extends Plan>(
@@ -46,7 +39,7 @@ export async function transact<P extends Plan>(
     try {
       plan = await transaction.plan(present, !given || tried > 1);
       undo = saveUndo(session, plan.undo, given, options);
-      await apply(store, plan.undo, plan.steps, plan.restaging);
+      await apply(store, plan, flushUndo(session, undo, plan));
       return { ...plan, undoId: undo.id };
     } catch (error) {
       if (undo && undo.id !== given?.id && !needsRecovery(store.folder)) store.records.remove(undo.id);
@@ -75,7 +68,11 @@ function saveUndo(
   const hash = store.putTree(tree);
   const record = given?.tree === hash ? given : store.records.add(hash, { ...options, origin: 'undo' });
   if (record === given) store.records.save({ ...record, undone: Date.now() });
-  flush(store.folder.path(blobName(hash)));
-  flush(store.folder.path(recordName(record.id)));
   return record;
+}
+
+/** So that a power cut cannot take the undo and leave the change. */
+function flushUndo({ store }: Session, undo: CheckpointRecord, { steps }: Plan): Promise<void> {
+  const displaced = steps.files.flatMap(({ before }) => before?.hash ?? []).slice(0, MOST_FLUSHES);
+  return store.folder.flush([recordName(undo.id), ...[undo.tree, ...displaced].map(blobName)]);
 }

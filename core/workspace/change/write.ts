@@ -4,7 +4,6 @@ import { unsavedFiles } from '../editor';
 import type { Session } from './session';
 import { PERMISSIONS } from '../store/base';
 import { dropEmptied, stepsBetween } from '../store/compare';
-import { hashOf } from '../store/hash';
 import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
 import type { FileEdit, SnapshotOptions } from '../types';
@@ -61,8 +60,8 @@ function uncovered(path: string): Refusal {
 
 function checkExpected(store: Store, present: Tree, { path, expected }: FileEdit, isFresh: boolean): void {
   if (present.isUncovered(path)) throw uncovered(path);
-  if (present.files.get(path)?.hash === (expected ? hashOf(expected, store.header.algorithm) : undefined))
-    return;
+  // Stored as well as hashed, so that a diff or a restore need not ask git for it.
+  if (present.files.get(path)?.hash === (expected ? store.blobs.put(expected) : undefined)) return;
   throw isFresh
     ? new Refusal(`${path} has changed since the edit was made from it. Nothing was changed.`)
     : new Moved(path);

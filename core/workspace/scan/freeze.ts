@@ -38,21 +38,8 @@ export async function freeze(
       staged: trusted && staging && store.blobs.put(staging.bytes),
     };
     const found = walk(coverage, record, trusted);
-    const confirmed = await trusted?.confirmed;
-    const writer = new IndexWriter(algorithm);
-    const marks = Buffer.alloc(2 * found.length);
-    let count = 0;
-    for (const { path, entry, marks: known } of found) {
-      const isTrusted = trusted && entry !== undefined && confirmed?.[entry];
-      const file = isTrusted
-        ? { head: trusted.index.head(entry), marks: known }
-        : storeRaw(store, coverage, path);
-      if (typeof file === 'string') record.gaps.push([path, file]);
-      if (typeof file !== 'object') continue;
-      writer.add(file.head, encodePath(path));
-      marks.writeUInt16LE(file.marks, 2 * count++);
-    }
-    const base = new Base(id, writer.finish(), marks.subarray(0, 2 * count), record);
+    const { index, marks } = await tabulate(store, coverage, { found, gaps: record.gaps, trusted });
+    const base = new Base(id, index, marks, record);
     base.save(store.folder);
     store.blobs.written += base.index.bytes.length;
     return store.base(id, base);
@@ -66,16 +53,20 @@ export async function freeze(
 /** Notes the folders and gaps in the record, and gives the files in git's order. */
 function walk(coverage: Coverage, record: BaseRecord, trusted: Trust | undefined): Found[] {
   const found: Found[] = [];
-  const visit = (path: string): void => {
+  let isInOrder = true;
+  const visit = (path: string, wasFolder: boolean): void => {
     const stats = coverage.stat(path);
     if (typeof stats === 'string') record.gaps.push([path, stats]);
     if (typeof stats !== 'object') return;
-    if (stats.isDirectory()) {
+    const isFolder = stats.isDirectory();
+    // A folder sorts as if its name ended in a slash, and this name has changed its kind since it was sorted.
+    if (isFolder !== wasFolder) isInOrder = false;
+    if (isFolder) {
       const entries = coverage.entries(path);
       if (typeof entries === 'string') record.gaps.push([path, entries]);
       if (typeof entries !== 'object') return;
       record.folders.push([path, modeOf(stats), coverage.signature(stats)]);
-      for (const name of inGitOrder(entries)) visit(childOf(path, name));
+      for (const entry of inGitOrder(entries)) visit(childOf(path, entry.name), entry.isDirectory());
       return;
     }
     const gap = coverage.fileGap(path, stats);
@@ -84,18 +75,41 @@ function walk(coverage: Coverage, record: BaseRecord, trusted: Trust | undefined
     const marks = modeOf(stats) | youth(stats, coverage.now);
     found.push({ path, marks, entry: mayTrust ? trusted?.entryFor(path, stats) : undefined });
   };
-  visit('');
-  // A file that became a folder during the walk would leave the table out of order.
-  return found.every(({ path }, at) => at === 0 || sortKey(found[at - 1]?.path ?? '') < sortKey(path))
-    ? found
-    : found.sort((a, b) => (sortKey(a.path) < sortKey(b.path) ? -1 : 1));
+  visit('', true);
+  return isInOrder ? found : found.sort((a, b) => (sortKey(a.path) < sortKey(b.path) ? -1 : 1));
 }
 
-function inGitOrder(entries: Dirent[]): string[] {
+/** The base's table. A file that git cannot vouch for is stored now, or else joins the gaps. */
+async function tabulate(
+  store: Store,
+  coverage: Coverage,
+  { found, gaps, trusted }: { found: Found[]; gaps: BaseRecord['gaps']; trusted?: Trust },
+) {
+  const confirmed = await trusted?.confirmed;
+  const writer = new IndexWriter(store.header.algorithm);
+  const marks = Buffer.alloc(2 * found.length);
+  let count = 0;
+  for (const { path, entry, marks: known } of found) {
+    if (trusted && entry !== undefined && confirmed?.[entry]) {
+      if (trusted.prefix) writer.add(trusted.index.head(entry), encodePath(path));
+      else writer.copy(trusted.index, entry, entry + 1);
+      marks.writeUInt16LE(known, 2 * count++);
+      continue;
+    }
+    const file = storeRaw(store, coverage, path);
+    if (typeof file === 'string') gaps.push([path, file]);
+    if (typeof file !== 'object') continue;
+    writer.add(file.head, encodePath(path));
+    marks.writeUInt16LE(file.marks, 2 * count++);
+  }
+  return { index: writer.finish(), marks: marks.subarray(0, 2 * count) };
+}
+
+function inGitOrder(entries: Dirent[]): Dirent[] {
   return entries
-    .map((entry) => ({ name: entry.name, key: sortKey(entry.name) + (entry.isDirectory() ? '/' : '') }))
+    .map((entry) => ({ entry, key: sortKey(entry.name) + (entry.isDirectory() ? '/' : '') }))
     .sort((a, b) => (a.key < b.key ? -1 : 1))
-    .map(({ name }) => name);
+    .map(({ entry }) => entry);
 }
 
 export function youth(stats: { ctimeMs: number; mtimeMs: number }, now: number): number {

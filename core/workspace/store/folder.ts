@@ -1,6 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fsync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import { ABSENT, readIfThere, unless } from '../../git/disk';
 
 export function randomName(bytes: number): string {
@@ -36,7 +46,7 @@ export class StoreFolder {
     try {
       return await work(draft);
     } finally {
-      rmSync(draft, { recursive: true, force: true });
+      rmSync(draft, { force: true });
     }
   }
 
@@ -73,6 +83,16 @@ export class StoreFolder {
 
   remove(...names: string[]): void {
     rmSync(this.path(...names), { recursive: true, force: true });
+  }
+
+  /** Gets files onto the disk, all at once. It is a precaution: a file that cannot be flushed is no failure. */
+  async flush(names: string[]): Promise<void> {
+    await Promise.allSettled(
+      names.map(async (name) => {
+        const file = openSync(this.path(name), 'r+');
+        await promisify(fsync)(file).finally(() => closeSync(file));
+      }),
+    );
   }
 
   /** Call it on taking the lock. */

@@ -99,18 +99,19 @@ export class Objects {
 
   /** Runs git from one file to another, so that it needs nothing of this thread until it is done. */
   through<T>(args: string[], call: GitCall, text: string | Buffer, read: (output: string) => T): Promise<T> {
-    return this.folder.withDraft(async (draft) => {
-      mkdirSync(draft);
-      writeFileSync(join(draft, 'in'), text);
-      const [input, output] = [openSync(join(draft, 'in'), 'r'), openSync(join(draft, 'out'), 'w')];
-      try {
-        await runGit(args, { ...call, input, output });
-      } finally {
-        closeSync(input);
-        closeSync(output);
-      }
-      return read(join(draft, 'out'));
-    });
+    return this.folder.withDraft((source) =>
+      this.folder.withDraft(async (target) => {
+        writeFileSync(source, text);
+        const [input, output] = [openSync(source, 'r'), openSync(target, 'wx')];
+        try {
+          await runGit(args, { ...call, input, output });
+        } finally {
+          closeSync(input);
+          closeSync(output);
+        }
+        return read(target);
+      }),
+    );
   }
 
   private gitDir(): string {
