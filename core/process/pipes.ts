@@ -17,7 +17,13 @@ export interface Pipe {
  */
 export function outputPipes(): Pipe[] {
   if (process.platform !== 'linux') return [];
-  const folder = mkdtempSync(join(tmpdir(), 'gatehouse-pipes-'));
+  let folder: string;
+  try {
+    folder = mkdtempSync(join(tmpdir(), 'gatehouse-pipes-'));
+  } catch {
+    // A full or missing temporary folder need not keep commands from running.
+    return [];
+  }
   try {
     const paths = [join(folder, 'stdout'), join(folder, 'stderr')];
     if (spawnSync('mkfifo', paths).status !== 0) return [];

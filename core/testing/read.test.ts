@@ -92,6 +92,21 @@ E   assert False
   });
 });
 
+test('a failed subtest, and a heading that a test printed, belong to their test', () => {
+  const output = `=== FAILURES ===
+___ Cart.test_sum (i=1) ___
+E   assert 3 == 5
+--- Captured stdout call ---
+___ banner ___
+=== short test summary info ===
+SUBFAILED(i=1) t.py::Cart::test_sum - assert 3 == 5
+PASSED t.py::Cart::test_sum
+1 failed, 1 passed in 0.20s`;
+  const { failures, passed, counts } = readOutput(output, '/shop');
+  expect(new Set(failures.map(({ test }) => test))).toEqual(new Set(['t.py::Cart::test_sum']));
+  expect([passed, counts.passed]).toEqual([[], 0]);
+});
+
 test('a report that is cut off or nested too deeply is incomplete', () => {
   for (const xml of ['<testsuite><testcase name="a"/><testcase', '<testsuite>'.repeat(5000)]) {
     expect(readOutput(xml, '/shop')).toMatchObject({ runner: 'junit-xml', complete: false });

@@ -3,7 +3,7 @@ import { existsSync, statSync, utimesSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { tempFolder, writeFiles } from '../../test/support/project';
-import { dropStaleCaches } from './caches';
+import { dropStaleBuilds } from './caches';
 import { compareTests } from './compare';
 import { invocationOf } from './invocation';
 import { runTests } from './run';
@@ -24,6 +24,7 @@ function editUnseen(root, path, text) {
 test.each([
   ['node -e "0"', 'passed'],
   [`node -e "console.log('0 failed, no errors')"`, 'passed'],
+  [`node -e "console.log('1..5')"`, 'passed'],
   ['node -e "process.exit(1)"', 'failed'],
   [`node -e "require('./missing')"`, 'failed'],
   ['node --test', 'empty'],
@@ -151,7 +152,7 @@ describe('caches', () => {
       (name) => `api/target/classes/shop/${name}`,
     );
     const root = tempFolder(Object.fromEntries(classes.map((path) => [path, ''])));
-    dropStaleCaches(root, ['api/src/main/java/shop/Tax.java', `${classes[2]}/a/b.py`]);
+    dropStaleBuilds(root, ['api/src/main/java/shop/Tax.java', `${classes[2]}/a/b.rs`]);
     expect(classes.filter((path) => existsSync(join(root, path)))).toEqual([classes[2]]);
   });
 });

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { globSync } from 'tinyglobby';
 import { BoundedText } from '../process/bounded';
 import { type ShellResult, runShell } from '../process/shell';
-import { dropStaleCaches } from './caches';
+import { dropBytecode, dropStaleBuilds } from './caches';
 import { type Reading, fingerprintOf } from './conclude';
 import { invocationOf } from './invocation';
 import { OutputReader } from './read';
@@ -26,7 +26,7 @@ export interface TestOptions {
 const CANNOT_START = [
   /^npm (?:error|ERR!) (?:Missing script|missing script|code ENOENT|could not determine executable|npx canceled)/m,
   /ERR_PNPM_NO_(?:SCRIPT|IMPORTER)|^error (?:Command|Script) .*not found|^error: Script not found|Couldn't find a script named/m,
-  /^\S*python[\w.]*: (?:No module named|can't open file)/im,
+  /python[\w.]*: (?:No module named|can't open file)/i,
   /^ERROR: (?:usage: |file or directory not found)/m,
   /^make: \*\*\* No (?:rule to make target '[\w-]+'\.|targets)|^make: \*\*\* \[.*\] Error 127$/m,
   /^error: (?:could not find `Cargo.toml`|no such command|rustup could not choose)/m,
@@ -40,8 +40,9 @@ const CHATTER = /^(?:PASSED \S+::|=== (?:RUN|PAUSE|CONT) | *--- PASS: ).*\n/gm;
 
 /** Runs the project's tests once. The fingerprint sees all of the output, however little of it is kept. */
 export async function runTests(options: TestOptions): Promise<TestRun> {
-  const { root, report, timeoutMs, signal } = options;
-  dropStaleCaches(root, options.touched);
+  const { root, report, timeoutMs, signal, touched } = options;
+  dropStaleBuilds(root, touched);
+  dropBytecode(root, touched, options.env);
   const { command, env, bails } = invocationOf(root, options.command, options.env);
   const oldReports = reportsIn(root, report);
   const reader = new OutputReader([root, realpathSync.native(root)]);
@@ -54,7 +55,9 @@ export async function runTests(options: TestOptions): Promise<TestRun> {
   };
 
   const started = performance.now();
-  const result = await runShell(command, { cwd: root, env, timeoutMs, signal, mergeOutput: true, onOutput });
+  const running = runShell(command, { cwd: root, env, timeoutMs, signal, mergeOutput: true, onOutput });
+  // An attempt's bytecode must not outlive a restore either, and decide the user's own next run.
+  const result = await running.finally(() => dropBytecode(root, touched, env));
   const ms = Math.round(performance.now() - started);
 
   for (const [path, stamp] of reportsIn(root, report)) {

@@ -48,9 +48,10 @@ export function sourceIdentifier(root: string): (failure: Failure) => string {
       const statement = lines[line - 1]?.trim() ?? '';
       if (kind !== 'load' && (isTestFile(file) || isAssertion(statement))) return statement;
       // In the code under test, only the function counts: rewriting a line that still throws is no progress.
-      return DEFINITION.exec(lines.slice(0, line).findLast((text) => DEFINITION.test(text)) ?? '')?.[1];
+      return DEFINITION.exec(lines.slice(0, line).findLast((text) => DEFINITION.test(text)) ?? '')?.[1] ?? '';
     });
-    return places.join('\n');
+    // Unknown output gives the places of all its failures together, in the order that the tests ran.
+    return places.sort().join('\n');
   };
 }
 

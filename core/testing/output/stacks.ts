@@ -4,7 +4,7 @@ import { type Draft, exceptionIn } from './draft';
 const JS_FRAME = /^\s*at (?:async )?(?:([^(]+) \()?(.+?):(\d+):\d+\)?(?: \{)?$/;
 const JS_NATIVE_FRAME =
   /^\s*(?:at .*(?:<anonymous>|\(index \d+\)|\(native\))\)?(?: \{)?|\.\.\. \d+ lines matching .*)$/;
-const CODE_FRAME = /^\s*(>)?\s*\d* ?\|(.*)$/;
+const CODE_FRAME = /^\s*(?:(>) *)?(?:\d+ ?)?\|(.*)$/;
 
 export function readJsError(draft: Draft, line: string): void {
   const frame = JS_FRAME.exec(line);

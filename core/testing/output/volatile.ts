@@ -54,7 +54,7 @@ const LABELLED: Noise[] = [
     'i',
   ),
   noise(
-    /id|proc|thread|seed|gorout|time|ts/i,
+    /(?:id|process|thread|seed|goroutine|timestamp|\bts)\W{1,21}\d/i,
     String.raw`(\b(?:p?pid|tid|process|thread(?:[_ ]?id)?|goroutine|\w{0,20}seed|timestamp|ts)["']?[ =:#(-]{1,20})\d+(?:\.\d+)?\b(?! (?!at|is|has|was|exited|lost)[a-z]+s\b)`,
     'i',
   ),
@@ -76,13 +76,16 @@ const SHAPED: Noise[] = [
     isPatterned,
   ),
   noise(
-    /\w{16}/,
+    /\d[A-Za-z]|[A-Za-z]\d/,
     String.raw`()(?<![A-Za-z\d])[A-Za-z\d]{16,128}(?![A-Za-z\d])`,
     '',
     (word) => !isRandom(word),
   ),
-  noise(/\d{10}/, String.raw`()\b(?:1[6-9]|2[01])\d{8}(?:\.\d{3,9}|\d{3}|\d{6}|\d{9})\b`, '', (epoch) =>
-    /^\d{10}\.?0+$/.test(epoch),
+  noise(
+    /(?:1[6-9]|2[01])\d{8}/,
+    String.raw`()\b(?:1[6-9]|2[01])\d{8}(?:\.\d{3,9}|\d{3}|\d{6}|\d{9})\b`,
+    '',
+    (epoch) => /^\d{10}\.?0+$/.test(epoch),
   ),
   noise(
     /0x/,
@@ -91,7 +94,8 @@ const SHAPED: Noise[] = [
     (hex) => isPatterned(hex.replace(/^0x0*/, '')) || hex.length === 18,
   ),
   noise(/\.\d\d/, String.raw`()(?<![\w.])\d{1,9}\.\d{2,20}${UNIT}`),
-  noise(/\d{14}/, String.raw`()(?<!\d)20\d\d[01]\d[0-3]\d[0-2]\d{5,8}(?!\d)`, '', isPatterned),
+  noise(/20\d{12}/, String.raw`()(?<!\d)20\d\d[01]\d[0-3]\d[0-2]\d{5,8}(?!\d)`, '', isPatterned),
+  noise(/\dT\d\d[-_]/, String.raw`()\d{4}-\d\d-\d\dT\d\d[-_]\d\d[-_]\d\d[-_.]\d{3}`),
   noise(/node:\d|==\d/, String.raw`(\(node:|^==)\d+`),
 ];
 

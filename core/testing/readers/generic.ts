@@ -22,7 +22,7 @@ const IDLE = [
 ];
 /** A test's number changes with the order of the tests, and so do the marks of progress before a printed line. */
 const ORDER =
-  /^(?:\d+\) |\d+\/\d+ Test +#\d+: |\d+ - (?=\S+ \()|((?:not )?ok )\d+ |F?\.[.F]*(?![./\\])|(?:[•✘] )*• )/;
+  /^(?:\d+\) |\d+\/\d+ Test +#\d+: |\d+ - (?=\S+ \()|((?:not )?ok )\d+ |F?\.(?:\.|F(?![a-z]))*(?![./\\])|(?:[•✘] )*• )/;
 
 /** Reads the output of any runner or script, as the lines that say something, in any order. */
 export class Generic {
@@ -68,7 +68,7 @@ export class Generic {
     if (dying >= 0) (this.death ??= new Digest()).include(text.slice(dying));
     if (ALARM.test(bare)) this.readAlarm(bare, text, verdict !== undefined);
     const [, file, number = ''] = (/(?::|line )\d/.test(bare) && PLACE.exec(bare)) || [];
-    if (file && this.trouble.locations.length < 10) this.trouble.frame(file, number);
+    if (file && this.trouble.locations.length < 10) this.trouble.frame(file, number, number);
     if (file) this.pointedAt = number;
   }
 

@@ -2,7 +2,7 @@ import type { Draft } from '../output/draft';
 import { readJsError } from '../output/stacks';
 import { type Reader, countOf } from '../output/tally';
 
-const FILE = /^ ?(?:PASS|FAIL) +(?:\S+ +)??(\S+\.\w+)(?: \(.*\))?$/;
+const FILE = /^ ?(?:PASS|FAIL) +(?:\.\/)?(\S.*?\.\w+)(?: \(.*\))?$/;
 const RESULT = /^ +(?:([✓√])|○ skipped|✎ todo) (.+?)(?: \([\d.]+ m?s\))?$/;
 const NOT_A_TEST = /^(?:Console$|Validation |Deprecation )/;
 

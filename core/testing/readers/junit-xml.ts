@@ -9,6 +9,9 @@ import { report } from './pytest-report';
 const LONGEST_TEXT = 16_000_000;
 const DEEPEST = 1000;
 
+/** What runners call the case that stands for a class or file whose set-up failed. */
+const SET_UP = /^(?:initializationError|classMethod|TestMain)$|Test suite failed to run|" hook\b/;
+
 export function looksLikeJunitXml(start: string): boolean {
   return /^\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^]*?-->\s*)?<testsuites?[\s>/]/.test(start);
 }
@@ -16,7 +19,7 @@ export function looksLikeJunitXml(start: string): boolean {
 /** Reads one JUnit XML document as a stream. One that is broken or past the limits counts as cut short. */
 export class JunitXml {
   private readonly parser = new SaxesParser();
-  private test?: { name: string; verdict: 'passed' | 'failed' | 'skipped' };
+  private test?: { name: string; isSetUp: boolean; verdict: 'passed' | 'failed' | 'skipped' };
   private failure?: { draft: Draft; message: string; text: string };
   private sinceTag = 0;
   private depth = 0;
@@ -53,13 +56,17 @@ export class JunitXml {
     this.sinceTag = 0;
     this.depth++;
     const { classname, name, message = '', type } = attributes;
-    if (tag === 'testcase')
-      this.test = { name: [classname, name].filter(Boolean).join('.'), verdict: 'passed' };
+    if (tag === 'testcase') {
+      const parts = new Set([classname, name].filter(Boolean));
+      const isSetUp = !name || SET_UP.test(name) || (name === classname && /^\S+\.\w+$/.test(name));
+      this.test = { name: [...parts].join('.'), isSetUp, verdict: 'passed' };
+    }
     if (!this.test) return;
     if (tag === 'skipped') this.test.verdict = 'skipped';
     if (tag !== 'failure' && tag !== 'error') return;
     this.test.verdict = 'failed';
-    const draft = this.tally.fail(this.test.name, message === 'collection failure' ? 'load' : 'test');
+    const isLoad = message === 'collection failure' || this.test.isSetUp;
+    const draft = this.tally.fail(this.test.name, isLoad ? 'load' : 'test');
     draft.exception = /(?:^|\.)([A-Z]\w*)$/.exec(type ?? '')?.[1] ?? null;
     this.failure = { draft, message, text: '' };
   }

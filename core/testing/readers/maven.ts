@@ -42,6 +42,7 @@ export const maven: Reader = {
       const level = LEVEL.exec(line)?.[0] ?? '';
       const text = line.slice(level.length);
       if (level || text === 'Results :' || text.startsWith('Running ')) draft = undefined;
+      testClass = /^Running ([\w.$]+)$/.exec(text)?.[1] ?? testClass;
       if (text.startsWith('Tests run: ')) {
         testClass = / in ([\w.$]+)$/.exec(text)?.[1] ?? testClass;
         const [run, failures = 0, errors = 0, skipped = 0] = TOTALS.exec(text)?.slice(1).map(Number) ?? [];

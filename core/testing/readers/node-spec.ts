@@ -3,7 +3,7 @@ import { readJsError } from '../output/stacks';
 import type { Reader } from '../output/tally';
 import { NodeCrashes, isScript } from './node-crash';
 
-const RESULT = /^\s*([✔✖﹣⚠]) (.+?)(?: \([\d.]+ms\))?( # .*)?$/;
+const RESULT = /^\s*([✔✖﹣⚠]) (.+?)(?: \([\d.]+ms\)( # .*)?)?$/;
 const TOTALS: Record<string, 'passed' | 'failed' | 'skipped'> = {
   pass: 'passed',
   fail: 'failed',

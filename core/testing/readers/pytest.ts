@@ -9,7 +9,7 @@ const STAGE = /^ERROR (collecting|at setup of|at teardown of) (.+)$/;
 const VERDICT_FIRST =
   /^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(PASSED|SKIPPED|XFAIL|XPASS) (\S+::[^\s[]+(?:\[.*?\](?= |$))?)/;
 const VERDICT_LAST = /^(\S+::.+?) (?:<- \S+ )?(PASSED|SKIPPED|XFAIL|XPASS)\b/;
-const SUMMARY = /^(FAILED|ERROR) ([^\s[]+(?:\[.*?\])?)(?: - (.*))?$/;
+const SUMMARY = /^(?:SUB(?=FAIL))?(FAILED|ERROR)(?:[[(].*?[\])])? ([^\s[]+(?:\[.*?\])?)(?: - (.*))?$/;
 
 export const pytest: Reader = {
   runner: 'pytest',
@@ -27,6 +27,8 @@ class Session {
   private nested = 0;
   private sawHeader = false;
   private teardownErrors = 0;
+  /** Where this session's part of each list starts. */
+  private from = { drafts: 0, passed: 0 };
   /** Failures by their heading, until the short summary gives their full ids. */
   private readonly unnamed = new Map<string, Draft[]>();
   /** With `--tb=line` there are no headings: failures come in the order of the summary. */
@@ -66,14 +68,35 @@ class Session {
 
   private finish(totals: string): void {
     if (!/passed|failed|error|skipped|deselected|no tests|warning/.test(totals)) return;
-    const passed = countOf(totals, 'passed|xpassed') - this.teardownErrors;
+    const drafts = this.tally.drafts.slice(this.from.drafts);
+    this.adoptStrays(drafts);
+    const passed = countOf(totals, 'passed|xpassed') - this.dropFalsePasses(drafts);
     const failed = countOf(totals, 'failed|errors?');
     const skipped = countOf(totals, 'skipped|xfailed|deselected');
     this.tally.total({ passed: Math.max(passed, 0), failed, skipped });
     this.tally.foundNoTests = passed + failed === 0;
     if (!this.sawHeader) this.tally.runner = 'pytest -q';
     Object.assign(this, { section: '', body: undefined, captured: false, teardownErrors: 0, oneLiners: [] });
+    this.from = { drafts: this.tally.drafts.length, passed: this.tally.passed.length };
     this.unnamed.clear();
+  }
+
+  /** A heading that the summary does not list, such as one that a test printed, belongs to the failure before it. */
+  private adoptStrays(drafts: Draft[]): void {
+    const strays = new Set([...this.unnamed.values()].flat());
+    let owner = drafts.find(({ test }) => test.includes('::'));
+    for (const draft of drafts) {
+      if (!strays.has(draft)) owner = draft;
+      else if (owner && draft.kind === 'test') draft.test = owner.test;
+    }
+  }
+
+  /** pytest counts a test as passed even when its tear-down or a subtest failed. Gives how many it did so. */
+  private dropFalsePasses(drafts: Draft[]): number {
+    const named = new Set(this.tally.passed.splice(this.from.passed));
+    const dropped = drafts.filter(({ test }) => named.delete(test)).length;
+    for (const test of named) this.tally.passed.push(test);
+    return Math.max(dropped, this.teardownErrors);
   }
 
   private readProgress(line: string): void {
@@ -108,7 +131,10 @@ class Session {
     const [, stage, name = heading] = STAGE.exec(heading) ?? [];
     if (stage === 'at teardown of') this.teardownErrors++;
     const draft = this.tally.fail(name, stage === 'collecting' ? 'load' : 'test');
-    const key = `${stage ? 'ERROR' : 'FAILED'} ${draft.test}`;
+    // A subtest's heading adds its parameters to the name of its test.
+    const [, parent = draft.test, subtest] = /^([\w.]+(?:\[.*?\])?) ([[(].*)$/.exec(draft.test) ?? [];
+    if (subtest) draft.aside(subtest);
+    const key = `${stage ? 'ERROR' : 'FAILED'} ${parent}`;
     if (this.tally.overflowed) return draft;
     if (!this.unnamed.has(key)) this.unnamed.set(key, []);
     this.unnamed.get(key)?.push(draft);

@@ -1,4 +1,4 @@
-import type { Draft } from '../output/draft';
+import { Draft } from '../output/draft';
 import { readJsError } from '../output/stacks';
 import type { Reader, Tally } from '../output/tally';
 import { NodeCrashes, isScript } from './node-crash';
@@ -34,6 +34,8 @@ class Stream {
   private lastDepth = 0;
   private failedDepth = -1;
   private draft?: Draft;
+  /** A suite whose tests failed. It is a failure of its own only if it turns out to have another reason. */
+  private parent?: Draft;
   private yaml?: { indent: number; field: string };
   private afterPoint = false;
   /** tape numbers assertions, and names their test in a comment above them. */
@@ -69,6 +71,8 @@ class Stream {
   }
 
   private checkPlan(): void {
+    // With no test after it, "1..5" may be any script's words.
+    if (!this.hasVersion && this.seen === 0 && this.planned !== 0) return;
     this.tally.begin();
     this.tally.counts = this.counts;
     if (this.seen < (this.planned ?? 0)) return;
@@ -109,7 +113,7 @@ class Stream {
     const name = [...this.suites.slice(0, depth), title].join(' > ');
     if (this.group && !dash && !this.hasSubtests) return this.readAssertion(this.group, title, verdict);
     if (isParent && verdict === 'passed') return this.tally.note('passed', name);
-    if (explained) return;
+    if (explained) return void (this.draft = this.parent = new Draft(name));
     this.record({ name, verdict });
     if (verdict !== 'failed') return;
     this.draft = isScript(name) ? this.crashes.claim(this.tally, name) : this.tally.fail(name);
@@ -142,6 +146,8 @@ class Stream {
     // node:test indents a field's own lines by two, and tape indents the fields themselves by two.
     const opens = field !== undefined && (indent === yaml.indent || !this.hasSubtests);
     if (opens) yaml.field = field;
+    if (draft === this.parent && field === 'failureType' && !value.includes('subtestsFailed'))
+      this.tally.add(draft);
     if (UNTELLING.test(yaml.field)) return;
     if (!opens) return yaml.field === 'stack' ? readFrame(draft, line) : draft.say(line);
     const text = value.replace(/^[|>][-+]?$/, '').replace(/^(['"])(.*)\1$/, '$2');

@@ -10,7 +10,7 @@ const VERDICT_LAST = new RegExp(String.raw`[ *.]${WORD}(?: {1,9}\(?[\d.]+ ?\w+\)
 const NOT_A_NAME = /^(?:\d|(?:all |some )?(?:result|status|build|tests?|checks?)(?::|$))/i;
 const UNITS = 'tests?|checks?|specs?|examples?|runs?|cases?';
 const TOTALS = new RegExp(
-  String.raw`^\W{0,80}(?:(?:\w+ )?\w+: +|ran |executed |\d+% tests passed, )?\d+ (?:(?:${UNITS})(?:,|$| run\b)|(?:\w+ )?(?:passed|failed|skipped)\b)`,
+  String.raw`^\W{0,80}(?:(?:\w+ )?\w+: +|ran |executed |\d+% tests passed, )?\d+ (?:(?:${UNITS})(?:,|$| run\b| completed)|(?:\w+ )?(?:passed|failed|skipped)\b)`,
   'i',
 );
 const NO_TESTS = /^\W{0,80}no (?:tests?|specs?|examples?) (?:were )?(?:found|ran|run|to run|executed)\W*$/i;
@@ -57,7 +57,9 @@ export class Verdicts {
   private readTotals(line: string): 'totals' {
     const failed = countOf(line, '(?:tests? )?(?:failed|failures?|errors?|bad)');
     const skipped = countOf(line, '(?:tests? )?(?:skipped|skips|pending)');
-    const total = new RegExp(`(?<!\\d)(\\d+) (?:${UNITS})(?:,|$| run\\b)|out of (\\d+)`, 'i').exec(line);
+    const total = new RegExp(`(?<!\\d)(\\d+) (?:${UNITS})(?:,|$| run\\b| completed)|out of (\\d+)`, 'i').exec(
+      line,
+    );
     this.wentOn = true;
     if (total) {
       this.tally.total({
