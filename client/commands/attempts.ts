@@ -31,9 +31,9 @@ async function patchOf(gatehouse: Gatehouse, target: Target) {
 export const attemptCommands: Commands = {
   async 'attempt.openDiff'(gatehouse, target) {
     const { root, run, patch, name } = await patchOf(gatehouse, target);
-    const kept = (await gatehouse.projects.host.listCheckpoints(root)).map(({ id }) => id);
+    const kept = await gatehouse.projects.host.hasCheckpoints(root, [patch.before, patch.after]);
     // A record outlives its checkpoints, and then its own copy of the diff is all there is.
-    if (patch.diff && !(kept.includes(patch.before) && kept.includes(patch.after))) {
+    if (patch.diff && !kept) {
       return openTexts({ root, run, texts: [{ name: patch.diff, title: `${name}.diff` }] });
     }
     const comparison = { root, left: patch.before, right: patch.after, title: name };

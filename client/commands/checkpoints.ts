@@ -4,7 +4,7 @@ import { listText } from '../../core/report/words';
 import { showDiffs } from '../documents/diffs';
 import { confirm, notify } from '../messages';
 import type { Target } from '../target';
-import { describeCheckpoint, isRoutine } from '../views/checkpoint-rows';
+import { describeCheckpoint } from '../views/checkpoint-rows';
 import { answered, type Commands, type Gatehouse } from './command';
 import { choose, pickProject } from './pick';
 import { busy, offerRestore, restoreFiles } from './restore';
@@ -16,7 +16,6 @@ async function pickCheckpoint(gatehouse: Gatehouse, target: Target, title: strin
   const all = await gatehouse.projects.host.listCheckpoints(root);
   const choices = all
     .filter(({ id }) => (target.checkpoint ?? id) === id)
-    .toSorted((a, b) => Number(isRoutine(a)) - Number(isRoutine(b)))
     .slice(0, MOST_CHOICES)
     .map((checkpoint) => {
       const shown = describeCheckpoint(checkpoint);

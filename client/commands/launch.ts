@@ -9,10 +9,13 @@ import type { Job } from '../host/runs';
 import { inBackground, log, notify, type Offers } from '../messages';
 import { unsavedIn } from '../projects/buffers';
 import type { Project } from '../projects/projects';
-import { startHost } from '../services/host-process';
+import { startHost, type HostProcess } from '../services/host-process';
 import { inert } from '../text';
 import { alertOf } from '../views/announce';
 import { answered, type Gatehouse } from './command';
+
+/** A run shows as ended a moment before its process has let go of the workspace. */
+const ended = new WeakSet<HostProcess>();
 
 /** The tests read the disk, and a patch to a file with unsaved changes is refused. */
 async function offerToSave(root: string): Promise<void> {
@@ -64,34 +67,42 @@ function showProgress({ projects }: Gatehouse, project: Project, progress: Progr
   });
 }
 
+function startJob(gatehouse: Gatehouse, project: Project): HostProcess {
+  const job = startHost(gatehouse.projects.keys, {
+    runEvent(event) {
+      logEvent(event);
+      if (event.type === 'end') ended.add(job);
+      if (event.type !== 'start') return;
+      inBackground(async () => {
+        await project.runs.update(event.run);
+        await gatehouse.panel.reveal(project, event.run);
+      });
+    },
+  });
+  project.job = job;
+  void job.exited.then(() => (project.job = undefined));
+  return job;
+}
+
 /** Carries out a run, or its next leg, in a process of its own. Resolves to its outcome. */
 export async function launch(gatehouse: Gatehouse, project: Project, job: Job): Promise<string> {
   const { root, runs } = project;
-  if (job.kind !== 'review' || job.answer.decision !== 'stop') await offerToSave(root);
+  if (project.job && ended.has(project.job)) await project.job.exited;
+  if (!project.job && (job.kind !== 'review' || job.answer.decision !== 'stop')) await offerToSave(root);
   await gatehouse.buffers.report();
-  // A run shows as ended a moment before its process has let go of the workspace.
-  if (runs.summaries[0]?.status !== 'running' && job.kind !== 'start') await project.job?.exited;
   if (project.job) throw new Refusal('A run is already going on in this project. Wait for it, or stop it.');
 
-  const process = startHost(gatehouse.projects.keys, {
-    runEvent(event) {
-      logEvent(event);
-      if (event.type === 'start')
-        inBackground(() => runs.update(event.run).then(() => gatehouse.panel.reveal(project, event.run)));
-    },
-  });
-  project.job = process;
+  const { host, dismiss, exited } = startJob(gatehouse, project);
   const options = { location: ProgressLocation.Notification, title: 'Gatehouse', cancellable: true };
   const end = await window.withProgress(options, async (progress, cancellation) => {
-    cancellation.onCancellationRequested(() => inBackground(() => process.host.cancel()));
+    cancellation.onCancellationRequested(() => inBackground(() => host.cancel()));
     const following = showProgress(gatehouse, project, progress);
     try {
-      return await process.host.carryOut(root, job);
+      return await host.carryOut(root, job);
     } finally {
       following.dispose();
-      process.dismiss();
-      await process.exited;
-      project.job = undefined;
+      dismiss();
+      await exited;
     }
   });
   await runs.update(end.run);

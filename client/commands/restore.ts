@@ -40,12 +40,19 @@ export async function restoreFiles(gatehouse: Gatehouse, restoring: Restoring, f
     return;
   }
   void gatehouse.panel.checkpoints.refresh();
-  const { undo, files, unsaved, staging } = result;
-  const left = unsaved.length > 0 ? ` Left alone, with unsaved changes: ${listText(unsaved)}.` : '';
-  const locked = staging === 'locked' ? ' Git is busy, so the staging area is as it was.' : '';
-  notify(left || locked ? 'warning' : 'info', `Restored ${countText(files, 'file')}.${left}${locked}`, {
-    Undo: () => restoreFiles(gatehouse, { root, checkpoint: undo, paths }),
-  });
+  const { undo, files, unsaved, staging, left } = result;
+  const warnings = [
+    unsaved.length > 0 && `Left alone, with unsaved changes: ${listText(unsaved)}.`,
+    left.length > 0 && `New, but too large or ignored, so left in place: ${listText(left)}.`,
+    staging === 'locked' && 'Git is busy, so the staging area is as it was.',
+  ].filter(Boolean);
+  notify(
+    warnings.length > 0 ? 'warning' : 'info',
+    [`Restored ${countText(files, 'file')}.`, ...warnings].join(' '),
+    {
+      Undo: () => restoreFiles(gatehouse, { root, checkpoint: undo, paths }),
+    },
+  );
 }
 
 async function choosePaths({ files, total }: Changes): Promise<string[]> {

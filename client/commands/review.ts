@@ -60,6 +60,9 @@ async function answer(gatehouse: Gatehouse, target: Target, decision: Decision):
   const signals = isVerdict
     ? await askSignals(await host.signalsOfGuards(project.root, run, wait.guards), decision)
     : undefined;
+  // Someone in a terminal may have answered meanwhile, and the run gone on to ask something else.
+  if ((await project.runs.view(run)).wait?.at !== wait.at)
+    throw new Refusal('The run has moved on. Review it again.');
   return launch(gatehouse, project, { kind: 'review', run, answer: { decision, note, role, signals } });
 }
 

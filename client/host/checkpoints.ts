@@ -1,7 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
-import { loadProject } from '../../core/settings/load';
 import { carry } from '../../core/workspace/carry';
 import { HeadMoved } from '../../core/workspace/change/restore';
+import { isListed } from '../../core/workspace/find';
 import { storeFolder } from '../../core/workspace/store/store';
 import type { FileChange, RestoreOptions, Workspace } from '../../core/workspace/types';
 import { openWorkspace } from '../../core/workspace/workspace';
@@ -19,8 +19,7 @@ export interface Changes {
 const opened = new Map<string, Promise<Workspace>>();
 
 function workspaceOf(root: string): Promise<Workspace> {
-  const workspace =
-    opened.get(root) ?? openWorkspace(root, { quotaMb: loadProject(root).settings.limits.store_mb });
+  const workspace = opened.get(root) ?? openWorkspace(root);
   opened.set(root, workspace);
   workspace.catch(() => opened.delete(root));
   return workspace;
@@ -45,10 +44,14 @@ export function followCheckpoints(root: string): () => void {
   return () => unwatchFile(folder, tell);
 }
 
+/** Those that a person would look for. A run's others are reached from its attempts. */
 export async function listCheckpoints(root: string) {
+  return (await (await workspaceOf(root)).list()).filter(isListed);
+}
+
+export async function hasCheckpoints(root: string, ids: string[]): Promise<boolean> {
   const all = await (await workspaceOf(root)).list();
-  // An apply leaves a checkpoint of its result, which is neither a person's nor a run's.
-  return all.filter(({ origin, run, named }) => origin !== 'run' || run !== undefined || named);
+  return ids.every((id) => all.some((checkpoint) => checkpoint.id === id));
 }
 
 export async function snapshot(root: string, label?: string) {
@@ -73,8 +76,17 @@ export async function readFile(
 
 export async function restore(root: string, checkpoint: string, options: RestoreOptions) {
   try {
-    const { undo, changes, unsaved, staging } = await (await workspaceOf(root)).restore(checkpoint, options);
-    return { kind: 'restored' as const, undo, files: changes.length, unsaved, staging };
+    const { undo, changes, unsaved, staging, left } = await (
+      await workspaceOf(root)
+    ).restore(checkpoint, options);
+    return {
+      kind: 'restored' as const,
+      undo,
+      files: changes.length,
+      unsaved,
+      staging,
+      left: left.slice(0, MOST_CHANGES),
+    };
   } catch (error) {
     if (error instanceof HeadMoved) return { kind: 'head_moved' as const };
     throw error;

@@ -9,7 +9,7 @@ export async function startLanguageClient(server: string): Promise<LanguageClien
     { module: server, transport: TransportKind.stdio },
     {
       documentSelector: [{ scheme: 'file', pattern: '**/*.{yaml,yml}' }, { scheme: BUILT_IN_SCHEME }],
-      initializationOptions: { commands: ['gatehouse.tryGate'] },
+      initializationOptions: { commands: ['gatehouse.tryGate', 'editor.action.triggerSuggest'] },
       revealOutputChannelOn: RevealOutputChannelOn.Never,
     },
   );

@@ -16,7 +16,7 @@ export interface HostProcess {
   host: Host;
   exited: Promise<void>;
   /** The process finishes what it has begun, cancels its run if it has one, and ends. */
-  dismiss(): void;
+  dismiss: () => void;
 }
 
 export function startHost(keys: Keys, listeners: Listeners): HostProcess {

@@ -4,6 +4,7 @@ import type { EventOf } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
 import { notify } from '../messages';
 import type { Projects } from '../projects/projects';
+import { reasonsOf } from './wait-rows';
 
 export function alertOf(view: RunView): EventOf<'alert'> | undefined {
   return view.timeline
@@ -29,9 +30,13 @@ export function announceRuns(projects: Projects): Disposable {
     const { wait } = view;
     if (wait && view.status === 'waiting' && isNews(wait)) {
       const open = wait.stage === 'plan' ? 'Read the Plan' : 'Review';
-      notify('warning', `${subject} needs you. ${wait.reasons.join(' ')}`, {
-        [open]: run('gatehouse.review'),
-      });
+      notify(
+        'warning',
+        `${subject} needs you. ${reasonsOf(wait).join(' ') || 'Its plan is ready to read.'}`,
+        {
+          [open]: run('gatehouse.review'),
+        },
+      );
     }
     const alert = alertOf(view);
     if (alert && isNews(alert)) {

@@ -18,8 +18,11 @@ export function failingLine({ tests }: AttemptView): { file: string; line: numbe
 export function attemptRows(attempt: AttemptView, view: RunView, run: RunTarget): Row[] {
   const target = { ...run, attempt: attempt.attempt };
   const line = describeAttempt(attempt);
+  // Beside failures, the count of passes would only push the cost and the time out of a narrow side bar.
+  const brief = attempt.tests?.failing ? { ...attempt, tests: { ...attempt.tests, counts: null } } : attempt;
   const row: Row = {
     ...lineRow(`attempt:${attempt.attempt}`, line),
+    description: describeAttempt(brief).detail,
     icon: STATE_ICONS[attempt.state] ?? MARK_ICONS[line.mark],
     target,
     flags: [
@@ -45,7 +48,8 @@ export function taskRow(task: TaskView, view: RunView, target: RunTarget): Row {
   const after = task.depends_on.length > 0 && `After ${task.depends_on.join(', ')}`;
   const halted = task.state === 'running' && view.status !== 'running';
   return {
-    key: `task:${task.id}`,
+    // A row unfolds by itself only when it is new, so a task that starts gets a new one.
+    key: `task:${task.id}:${task.attempts.length > 0}`,
     label: `Task ${task.id}`,
     description: joined(halted ? 'Unfinished' : word, task.reason ?? task.description),
     tooltip: [`${task.id}: ${task.description}`, after, joined(word, task.reason)].filter(Boolean).join('\n'),

@@ -1,4 +1,4 @@
-import { ageText, countText, joined } from '../../core/report/words';
+import { ageText, joined } from '../../core/report/words';
 import type { Checkpoint } from '../../core/workspace/types';
 import type { Changes } from '../host/checkpoints';
 import { fileRows } from './file-rows';
@@ -7,24 +7,19 @@ import type { Row } from './row';
 
 const ORIGINS: Record<Checkpoint['origin'], { words: string; icon: string; untitled: string }> = {
   user: { words: 'by you', icon: 'bookmark', untitled: 'Snapshot' },
-  run: { words: 'by a run', icon: 'git-commit', untitled: 'Checkpoint' },
+  run: { words: 'by a run', icon: 'git-commit', untitled: 'Before a run' },
   undo: { words: 'undo point', icon: 'discard', untitled: 'Before a restore' },
 };
 
 export function describeCheckpoint({ label, origin, created, named }: Checkpoint) {
   const { words, icon, untitled } = ORIGINS[origin];
   // A terminal needs the id in such a label; here it says nothing.
-  const byId = !named && /^Before restoring \w+$/.test(label);
+  const byId = !named && /^Before (restoring|run) \w+$/.test(label);
   return {
     label: byId ? untitled : label || untitled,
     description: joined(ageText(created), words),
     icon: named ? 'pinned' : icon,
   };
-}
-
-/** A run takes many checkpoints, which would bury the few that a person took. */
-export function isRoutine({ run, named }: Checkpoint): boolean {
-  return run !== undefined && !named;
 }
 
 export function checkpointRows(
@@ -40,7 +35,7 @@ export function checkpointRows(
       label,
       description,
       tooltip: [
-        label,
+        checkpoint.label || label,
         new Date(checkpoint.created).toString(),
         joined(`Checkpoint ${checkpoint.id}`, checkpoint.named && 'never pruned'),
       ].join('\n'),
@@ -59,24 +54,5 @@ export function checkpointRows(
       },
     };
   };
-
-  const groups = new Map<string, [Checkpoint, ...Checkpoint[]]>();
-  for (const checkpoint of checkpoints) {
-    const key = isRoutine(checkpoint) ? `run:${checkpoint.run}` : checkpoint.id;
-    const group = groups.get(key);
-    if (group) group.push(checkpoint);
-    else groups.set(key, [checkpoint]);
-  }
-  return paged([...groups], 'Older checkpoints', ([key, group]) => {
-    const [newest] = group;
-    if (!isRoutine(newest)) return rowOf(newest);
-    return {
-      key,
-      label: 'Taken by a run',
-      description: joined(ageText(newest.created), countText(group.length, 'checkpoint')),
-      tooltip: `Run ${newest.run}`,
-      icon: { id: 'layers' },
-      children: () => paged(group, 'Earlier', rowOf),
-    };
-  });
+  return paged(checkpoints, 'Older checkpoints', rowOf);
 }

@@ -76,7 +76,7 @@ function timelineRows(view: RunView, target: RunTarget): Row[] {
   const planned = new Set(view.tasks.flatMap(({ attempts }) => attempts));
   return sequenceRows(view.timeline, target, (entry, key) => {
     if (entry.type === 'attempt') return planned.has(entry) ? [] : attemptRows(entry, view, target);
-    if (entry.type === 'task' || entry === view.wait) return [];
+    if (entry.type === 'task' || entry.type === 'resume' || entry === view.wait) return [];
     const tasks = entry === view.plan ? view.tasks.map((task) => taskRow(task, view, target)) : [];
     return [stepRow(entry, key, target), ...tasks];
   });
@@ -97,7 +97,7 @@ export function runChildren(view: RunView, target: RunTarget): Row[] {
 export function runDescription({ goal, attempts, cost, started }: RunSummary): string {
   return joined(
     goal && oneLine(goal, 40),
-    countText(attempts, 'attempt'),
+    attempts > 0 && countText(attempts, 'attempt'),
     cost.calls > 0 && costText(cost),
     ageText(started),
   );

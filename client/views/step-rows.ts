@@ -86,6 +86,9 @@ export function stepRow(step: Step, key: string, target: RunTarget): Row {
         target: { ...target, spec: { kind: 'gate', id: step.gate } },
         command: 'gatehouse.openSpec',
       };
+    case 'wait':
+      // The bell is kept for what needs a person now.
+      return { ...row, icon: { id: 'person' } };
     case 'backoff':
       return { ...row, icon: COUNTDOWN_ICON };
     case 'escalation':

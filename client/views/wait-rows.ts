@@ -1,12 +1,14 @@
 import { decisionsFor } from '../../core/loop/review';
-import { countText, linesText, listText } from '../../core/report/words';
+import { countText, linesText, listText, signalsText } from '../../core/report/words';
 import type { Decision, EventOf } from '../../core/track/events';
 import { fileRows } from './file-rows';
 import { MARK_ICONS } from './icons';
+import { paged } from './pages';
 import type { Row } from './row';
 import type { RunTarget } from './step-rows';
 
-const MOST_FINDINGS = 50;
+/** A longer list starts folded, so that the answers below it stay in sight. */
+const FEW = 5;
 
 interface Answer {
   command: string;
@@ -31,57 +33,63 @@ function answersTo(wait: EventOf<'wait'>): Answer[] {
   return [...(wait.editing ? [resume] : []), ...decisionsFor(wait).map((decision) => ANSWERS[decision])];
 }
 
-function groundRows(wait: EventOf<'wait'>, target: RunTarget): Row[] {
-  const findings = wait.findings.split('\n').filter((line) => line.trim());
-  const findingRows = () =>
-    findings.slice(0, MOST_FINDINGS).map((label, index) => ({ key: String(index), label }));
-  const signals = Object.entries(wait.signals);
+/** A request to read the plan ends by naming its file, which a click opens here. */
+export function reasonsOf({ stage, reasons }: EventOf<'wait'>): string[] {
+  return stage === 'plan' ? reasons.slice(0, -1) : reasons;
+}
+
+function reasonRows(wait: EventOf<'wait'>, target: RunTarget): Row[] {
+  return reasonsOf(wait).map((label, index) => {
+    const id = wait.gates.find((gate) => [':', ' '].some((next) => label.startsWith(`Gate ${gate}${next}`)));
+    const row = { key: `reason:${index}`, label, icon: { id: id ? 'law' : 'info' } };
+    return id
+      ? { ...row, target: { ...target, spec: { kind: 'gate', id } }, command: 'gatehouse.openSpec' }
+      : row;
+  });
+}
+
+function signalRows({ signals }: EventOf<'wait'>): Row[] {
+  return Object.entries(signals).map(([name, value]) => ({
+    key: `signal:${name}`,
+    label: signalsText({ [name]: value }),
+    icon: { id: 'pulse' },
+  }));
+}
+
+function findingRows({ findings }: EventOf<'wait'>): Row[] {
+  const lines = findings.split('\n').filter((line) => line.trim());
+  if (lines.length === 0) return [];
+  const children = () =>
+    paged([...lines.entries()], 'More findings', ([index, label]) => ({ key: String(index), label }));
   return [
-    ...wait.reasons.map((label, index) => ({ key: `reason:${index}`, label, icon: { id: 'info' } })),
-    ...wait.gates.map((id): Row => ({
-      key: `gate:${id}`,
-      label: `Gate ${id}`,
-      icon: { id: 'law' },
-      target: { ...target, spec: { kind: 'gate', id } },
-      command: 'gatehouse.openSpec',
-    })),
-    ...signals.map(([name, value]) => ({
-      key: `signal:${name}`,
-      label: `${name} = ${JSON.stringify(value)}`,
-      icon: { id: 'pulse' },
-    })),
-    ...(findings.length > 0
-      ? [
-          {
-            key: 'findings',
-            label: 'Findings',
-            tooltip: wait.findings,
-            icon: { id: 'search' },
-            expanded: true,
-            children: findingRows,
-          },
-        ]
-      : []),
+    {
+      key: 'findings',
+      label: 'Findings',
+      tooltip: findings,
+      icon: { id: 'search' },
+      expanded: lines.length <= FEW,
+      children,
+    },
   ];
 }
 
-/** Why the run waits, the change that it holds, and the answers, each of which Enter gives. */
-export function waitRow(wait: EventOf<'wait'>, target: RunTarget): Row {
-  const { held } = wait;
-  const heldRows = held && [
+function heldRows({ held }: EventOf<'wait'>, target: RunTarget): Row[] {
+  if (!held) return [];
+  const between = { ...target, checkpoint: held.from, later: held.to };
+  return [
     {
       key: 'held',
       label: 'Held change',
       description: `${countText(held.files.length, 'file')} ${linesText(held.files)}`,
       icon: { id: 'diff-multiple' },
-      expanded: true,
-      children: () =>
-        fileRows(held.files, {
-          target: { ...target, checkpoint: held.from, later: held.to },
-          detail: (file) => linesText([file]),
-        }),
+      expanded: held.files.length <= FEW,
+      children: () => fileRows(held.files, { target: between, detail: (file) => linesText([file]) }),
     },
   ];
+}
+
+/** Why the run waits, the change that it holds, and the answers, each of which Enter gives. */
+export function waitRow(wait: EventOf<'wait'>, target: RunTarget): Row {
   const answerRows = answersTo(wait).map(({ command, label, icon }) => ({
     key: command,
     label,
@@ -93,9 +101,14 @@ export function waitRow(wait: EventOf<'wait'>, target: RunTarget): Row {
     key: 'wait',
     label: 'Your decision',
     description: listText(wait.reviewers),
-    tooltip: wait.reasons.join('\n'),
     icon: { ...MARK_ICONS.waiting, id: 'person' },
     expanded: true,
-    children: () => [...groundRows(wait, target), ...(heldRows ?? []), ...answerRows],
+    children: () => [
+      ...reasonRows(wait, target),
+      ...signalRows(wait),
+      ...findingRows(wait),
+      ...heldRows(wait, target),
+      ...answerRows,
+    ],
   };
 }

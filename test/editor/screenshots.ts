@@ -15,7 +15,7 @@ reviewers: [maintainer]
 when: lines_changed > 200 or confidance < 0.8`;
 
 const SETTINGS = {
-  'workbench.colorTheme': 'Default Dark Modern',
+  'workbench.colorTheme': 'Dark Modern',
   'breadcrumbs.enabled': false,
   'window.commandCenter': false,
   'workbench.layoutControl.enabled': false,

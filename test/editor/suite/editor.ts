@@ -46,7 +46,7 @@ export async function openProject(files, name?) {
     uri: (path) => Uri.file(join(root, path)),
     command: (id, target = {}) => commands.executeCommand<any>(`gatehouse.${id}`, { root, ...target }),
     /** The rows of a view, below the path of rows whose labels match. */
-    async rows(view, ...path: RegExp[]) {
+    rows: async (view, ...path: RegExp[]) => {
       let rows = await (await gatehouse.panel[view].rows()).find(({ key }) => key === root).children();
       for (const label of path) {
         const row = rows.find((candidate) => label.test(candidate.label));

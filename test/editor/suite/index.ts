@@ -9,7 +9,7 @@ export async function run() {
   const mocha = new Mocha({ timeout: 3 * PATIENCE_MS, slow: 30_000, grep, failZero: true, color: false });
   for (const name of readdirSync(__dirname).sort())
     if (name.endsWith('.test.js')) mocha.addFile(join(__dirname, name));
-  const failures = await new Promise((resolve) => mocha.run(resolve));
+  const failures = await new Promise<number>((resolve) => mocha.run(resolve));
   writeFileSync(process.env.GATEHOUSE_TEST_RESULTS!, JSON.stringify({ failures }));
   if (failures) throw new Error(`${failures} failed.`);
 }

@@ -43,10 +43,8 @@ export async function startCodeServer({ prefix, folder, vsix, trust = false, set
   };
   // Its wrapper script would take `node` from PATH, which may be too old for it.
   const node = join(prefix, 'bin', 'node');
-  const common = [
-    join(prefix, 'share/code-server/out/node/entry.js'),
-    ...['--user-data-dir', userData, '--extensions-dir', join(folder, 'extensions')],
-  ];
+  const entry = join(prefix, 'share/code-server/out/node/entry.js');
+  const common = [entry, '--user-data-dir', userData, '--extensions-dir', join(folder, 'extensions')];
   execFileSync(node, [...common, '--install-extension', vsix], { env, stdio: 'pipe' });
 
   const flags = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-telemetry', '--disable-proxy'];

@@ -41,6 +41,8 @@ export class Window {
       .getByText(wanted, { exact: true })
       .first();
     await until(async () => {
+      // An open palette keeps the list that it opened with.
+      if (await this.input.isVisible()) await this.input.press('Escape');
       await this.page.keyboard.press('F1');
       await this.input.fill(typed, { timeout: 5_000 });
       await label.waitFor({ timeout: 5_000 });

@@ -99,7 +99,7 @@ describe('the installed extension', () => {
     await window.row(/Attempt 3, Resolved · large/).waitFor();
     await window.toast('Resolved').getByRole('button', { name: 'Show Report' }).click();
     assert.strictEqual(project.read('cart.js'), FIXED);
-    await window.webview.getByText('Stalled').first().waitFor();
+    await window.webview.getByText('Stalled').filter({ visible: true }).first().waitFor();
     await window.status.waitFor({ state: 'hidden' });
   });
 
