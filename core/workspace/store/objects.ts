@@ -105,6 +105,10 @@ export class Objects {
         const [input, output] = [openSync(source, 'r'), openSync(target, 'wx')];
         try {
           await runGit(args, { ...call, input, output });
+        } catch (error) {
+          // Git does not always say why it could not write. If the disk is full, this does.
+          writeFileSync(output, Buffer.alloc(1 << 16));
+          throw error;
         } finally {
           closeSync(input);
           closeSync(output);

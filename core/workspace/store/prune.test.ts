@@ -48,6 +48,17 @@ test("the store prunes itself to the project's quota, and what is kept still res
   }
 });
 
+test('a tree that alone exceeds the quota does not cost the small checkpoints', async () => {
+  const { root, write } = project({ asset: randomBytes(2 << 20) }, { git: false });
+  const workspace = await openWorkspace(root, { quotaMb: 1 });
+  for (let round = 0; round < 6; round++) {
+    write({ note: `${round}` });
+    await workspace.snapshot();
+  }
+  await workspace.prune();
+  expect(await workspace.list()).toHaveLength(6);
+});
+
 test('age removes all but named checkpoints and those of live and held runs', async () => {
   const { root } = project({ a: '' });
   const workspace = await openWorkspace(root);

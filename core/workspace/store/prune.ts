@@ -30,12 +30,16 @@ export async function prune(store: Store, { quotaBytes, all }: { quotaBytes: num
   const sizes = sizesOf(store);
   const usage = new Usage(store, sizes);
   const surveyed = folder.readJson<Survey>(SURVEY_FILE)?.tree;
-  for (const tree of [...records.map((record) => record.tree), ...(surveyed ? [surveyed] : [])])
-    usage.count(`tree ${tree}`, 1);
+  const prunable = new Set([...expired, ...spare]);
+  if (surveyed) usage.count(`tree ${surveyed}`, 1);
+  for (const record of records) if (!prunable.has(record)) usage.count(`tree ${record.tree}`, 1);
+  // When what must stay fills the quota by itself, removing every other checkpoint would gain next to nothing.
+  const limit = Math.max(quotaBytes, usage.bytes + quotaBytes / 4);
+  for (const record of prunable) usage.count(`tree ${record.tree}`, 1);
 
   const removed: CheckpointRecord[] = [];
-  for (const [place, record] of [...expired, ...spare].entries()) {
-    if (place >= expired.length && usage.bytes <= quotaBytes) break;
+  for (const [place, record] of [...prunable].entries()) {
+    if (place >= expired.length && usage.bytes <= limit) break;
     usage.count(`tree ${record.tree}`, -1);
     removed.push(record);
   }

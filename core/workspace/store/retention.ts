@@ -1,3 +1,4 @@
+import { isListed } from '../find';
 import type { CheckpointRecord } from './records';
 
 export const DAY_MS = 86_400_000;
@@ -28,10 +29,7 @@ export function retentionOf(
     (isUndo(record) && now - lastUse(record) < UNDO_GRACE_MS) ||
     (!all && fresh.includes(record));
   const oldestFirst = records.filter((record) => !isKept(record)).reverse();
-  const candidates = [
-    ...oldestFirst.filter(({ origin }) => origin === 'run'),
-    ...oldestFirst.filter(({ origin }) => origin !== 'run'),
-  ];
+  const candidates = [...oldestFirst.filter((record) => !isListed(record)), ...oldestFirst.filter(isListed)];
   const isExpired = (record: CheckpointRecord, place: number) =>
     all || now - lastUse(record) > LIFETIME_MS || place < records.length - MOST_CHECKPOINTS;
   return {
