@@ -1,10 +1,11 @@
-import { readFile } from 'node:fs/promises';
 import { Option, type Command } from 'commander';
 import { Fault } from '../../core/faults';
 import type { RunRequest } from '../../core/loop/inputs';
 import { startRun } from '../../core/loop/run';
+import { MAX_PLAN_MB } from '../../core/plan/parse';
 import { projectRoot } from '../../core/settings/root';
 import { driveInTerminal } from '../drive';
+import { readInput } from '../read-input';
 
 interface Options {
   json?: boolean;
@@ -32,7 +33,7 @@ async function requestOf(
     return {
       root,
       goal: goal ?? `Carry out the plan in ${plan}.`,
-      plan: { text: await readFile(plan, 'utf8') },
+      plan: { text: String(await readInput(plan, MAX_PLAN_MB)) },
     };
   }
   if (planOnly && goal === undefined) throw new Fault('--plan-only needs a goal to plan for.');

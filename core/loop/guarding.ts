@@ -4,7 +4,7 @@ import type { GuardResult } from '../guards/result';
 import { runGuard } from '../guards/run';
 import type { Guard } from '../spec/kinds';
 import type { Stage } from '../spec/words';
-import { supervise } from './agent';
+import { supervise } from './supervise';
 import { lowest } from './progress';
 import type { Run } from './running';
 

@@ -30,11 +30,13 @@ function lastWriter(run: Run): Writer {
 }
 
 /** A change that was being judged is judged again, so that it is not paid for twice. */
-function goOn(run: Run): Step {
+async function goOn(run: Run): Promise<Step> {
   const { attempt } = run.progress;
   const onHand =
     run.tree.marks.candidate !== undefined && attempt?.patch && (attempt.kept || !attempt.counted);
-  return onHand ? { to: 'stage', stage: 'in_flight' } : nextPhase(run);
+  if (onHand) return { to: 'stage', stage: 'in_flight' };
+  await run.tree.discard(attempt?.number);
+  return nextPhase(run);
 }
 
 async function judgeEdit(run: Run): Promise<Step> {

@@ -4,6 +4,7 @@ import type { TestRun } from '../testing/types';
 import type { EventOf } from '../track/events';
 import { MINUTE_MS } from './limits';
 import type { Run } from './running';
+import { keepingGitSetup } from './supervise';
 
 const FAILURES_RECORDED = 20;
 
@@ -46,7 +47,11 @@ export async function testTree(
   if (!result) {
     run.tree.untested.clear();
     await run.emit({ type: 'activity', doing: 'tests', attempt });
-    result = await execute(run, run.inputs.test, run.inputs.settings.test_report);
+    const test = () => execute(run, run.inputs.test, run.inputs.settings.test_report);
+    result =
+      attempt === undefined
+        ? await test()
+        : (await keepingGitSetup(run, "an attempt's tests ran", test)).result;
   }
   const { status, runner, fingerprint, failures, counts, ms } = result;
   await run.emit({

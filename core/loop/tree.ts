@@ -1,7 +1,9 @@
+import type { Cog } from '../cogs/types';
 import { isTestOutput } from '../testing/paths';
 import type { EventBody } from '../track/events';
 import { carry } from '../workspace/carry';
 import type { FileChange, FileEdit, Workspace } from '../workspace/types';
+import { isLeftover, shortfallsOf } from './leftovers';
 
 /**
  * Who, besides the user, may be writing to the tree. Under `user` nobody else is; under `commands` (tests, setup,
@@ -21,7 +23,6 @@ export interface Marks {
 }
 
 const pathsOf = (changes: FileChange[]) => changes.map(({ path }) => path);
-const isLeftover = (change: FileChange) => !change.before && isTestOutput(change.path);
 
 /** A run's account of the tree: whose each change is, and so what a restore may take out. */
 export class RunTree {
@@ -139,7 +140,10 @@ export class RunTree {
 
   /** Takes what an agent has changed, as the candidate. Its caches are removed, so that the tests judge the patch. */
   async collect(): Promise<void> {
-    const changes = await this.look();
+    const written = new Set(pathsOf(await this.look()));
+    const changes = (await this.workspace.changes(this.latest, this.present)).filter(({ path }) =>
+      written.has(path),
+    );
     await this.propose(changes.filter((change) => !isLeftover(change)));
     await this.sweep(changes);
   }
@@ -170,16 +174,16 @@ export class RunTree {
     await this.look();
     const to = await target(this.marks);
     if (to === this.present) return;
-    const { undo, changes, unsaved } = await this.workspace.restore(to, {
-      present: this.present,
-      force: true,
-    });
+    const { present } = this;
+    const result = await this.workspace.restore(to, { present, force: true });
+    const { undo, changes, unsaved } = result;
     this.present = unsaved.length > 0 ? await this.compose(to, undo, unsaved) : to;
     this.wrote(changes);
-    if (unsaved.length > 0) {
-      const message = `Not restored, because an editor holds unsaved changes: ${unsaved.join(', ')}. Save or revert them, then run \`gatehouse checkpoint restore ${to} PATH\`.`;
+    for (const message of shortfallsOf(to, result))
       await this.emit({ type: 'notice', level: 'warning', message });
-    }
+
+    // The restore saves anew what changed in the moment since the tree was looked at.
+    for (const { path } of await this.workspace.changes(present, undo)) this.doubtful.add(path);
     const takenOut = holding ? await this.workspace.changes(this.latest, undo) : changes;
     const restored = new Set(pathsOf(changes));
     const paths = pathsOf(takenOut).filter((path) => restored.has(path) && this.doubtful.has(path));
@@ -194,6 +198,17 @@ export class RunTree {
   async discard(attempt?: number): Promise<void> {
     await this.restore(({ step }) => step, { attempt });
     if (this.marks.candidate) await this.mark({ ...this.marks, candidate: undefined });
+  }
+
+  handTo(cog: Cog): Promise<void> {
+    return this.openTo(cog.editsTree ? 'agent' : 'user');
+  }
+
+  /** Before a Cog is asked again, takes out what it has done so far. Only an agent has done anything. */
+  async startOver(cog: Cog, attempt?: number): Promise<void> {
+    if (!cog.editsTree) return;
+    await this.discard(attempt);
+    await this.handTo(cog);
   }
 
   /** Makes the attempt the next starting state. */

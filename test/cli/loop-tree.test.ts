@@ -69,6 +69,14 @@ describe("the user's work", () => {
     expect(it.read('data.txt')).toBe('precious');
   });
 
+  test("a git hook that an attempt's code writes under test is taken out", async () => {
+    const it = loop([
+      await model('m', [patchTo("(require('fs').writeFileSync('.git/hooks/pre-commit', ''), a + b)")]),
+    ]);
+    expect((await it.run()).of('notice')[0].message).toContain('pre-commit');
+    expect(existsSync(join(it.root, '.git/hooks/pre-commit'))).toBe(false);
+  });
+
   test("an agent's commit is named and no ref is moved, but files and staging come back", async () => {
     const it = loop([agent('c', [{ write: { 'add.js': add('1') }, run: 'git commit -qam Agent' }])], {
       limits: { attempts: 1 },

@@ -5,7 +5,7 @@ import { dryRun } from '../../patch/dry-run';
 import type { Task } from '../../plan/schema';
 import { askForChange } from '../../prompt/repair';
 import { patchFingerprint } from '../../workspace/diff';
-import { supervise } from '../agent';
+import { supervise } from '../supervise';
 import { conclude, judge } from '../conclude';
 import { limitOnAttempt, unreachable } from '../limits';
 import type { Run } from '../running';
@@ -80,13 +80,15 @@ async function ask(run: Run, cog: Cog, task: Task | undefined) {
     failure: tests.status === 'failed' ? tests : undefined,
     ...(run.recall('briefing') ?? { tried: [] }),
   };
-  const startOver = async () => {
-    await run.tree.discard(number);
-    await run.tree.openTo(cog.editsTree ? 'agent' : 'user');
-  };
-  await startOver();
+  await run.tree.handTo(cog);
   await run.emit({ type: 'activity', doing: 'cog', attempt: number });
-  return supervise(run, [cog], () => askForChange(cog, brief, run.calls(number, startOver)));
+  return supervise(run, [cog], () =>
+    askForChange(
+      cog,
+      brief,
+      run.calls(number, () => run.tree.startOver(cog, number)),
+    ),
+  );
 }
 
 /** Asks the Cog for a change, and puts it in the tree for the Gates to see. */

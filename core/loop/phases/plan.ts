@@ -1,8 +1,9 @@
 import writeFileAtomic from 'write-file-atomic';
+import { keysOf } from '../../cogs/keys';
 import { checkPlan, type PlanCheck } from '../../plan/check';
 import { makePlan } from '../../plan/planner';
 import type { Plan } from '../../plan/schema';
-import { supervise } from '../agent';
+import { supervise } from '../supervise';
 import { unreachable } from '../limits';
 import { planFile } from '../plan-file';
 import type { Run } from '../running';
@@ -37,13 +38,10 @@ export async function plan(run: Run, note?: string): Promise<Step> {
   if (typeof asked === 'object') return usePlan(run, asked.text, (reason) => ending('unresolved', reason));
 
   const cog = run.cog(settings.planner);
-  const open = () => run.tree.openTo(cog.editsTree ? 'agent' : 'user');
   // The planner writes no code: whatever an agent changed is taken out before its plan is checked.
-  const afterReply = async () => {
-    await run.tree.discard();
-    await open();
-  };
-  await afterReply();
+  const afterReply = () => run.tree.startOver(cog);
+  const keys = await keysOf(settings.cogs, run.host);
+  await run.tree.handTo(cog);
   await run.emit({ type: 'activity', doing: 'plan' });
   const { result } = await supervise(run, [cog], () =>
     makePlan({
@@ -51,6 +49,7 @@ export async function plan(run: Run, note?: string): Promise<Step> {
       goal: [goal, note].filter(Boolean).join('\n\n'),
       frames: settings.frames,
       cog,
+      keys,
       context: run.calls(undefined, afterReply),
       symbols: run.host.symbols,
       afterReply,

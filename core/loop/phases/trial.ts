@@ -76,6 +76,7 @@ export async function trial(run: Run): Promise<Step> {
   const unmade = await brokenPromise(run);
   if (unmade && byPerson) return holdAgain('The edited change does not finish its task.', unmade);
   if (unmade) {
+    await run.notice('warning', unmade);
     const observed: Observation = { kind: 'failed', patch, failure: unmade };
     return conclude(run, { observed, judgement: judge(run, observed), detail: unmade });
   }
@@ -84,6 +85,7 @@ export async function trial(run: Run): Promise<Step> {
     const { tests, assessment, detail, finishes, unrepeated } = await examine(run, purpose);
     if (assessment.met) return accept(run, patch, tests, finishes);
     if (byPerson) return holdAgain('The edited change fails the tests.', detail);
+    if (assessment.note) await run.notice('warning', assessment.note);
 
     const observed: Observation = { kind: 'failed', patch, failure: tests.fingerprint, unrepeated };
     const judgement = judge(run, observed);
