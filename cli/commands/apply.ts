@@ -51,8 +51,7 @@ function changeOf({ bytes, expected }: FileEdit): string {
 
 async function write(root: string, edits: FileEdit[], file: string): Promise<string> {
   const { openWorkspace } = await import('../../core/workspace/workspace');
-  const { loadProject } = await import('../../core/settings/load');
-  const workspace = await openWorkspace(root, { quotaMb: loadProject(root).settings.limits.store_mb });
+  const workspace = await openWorkspace(root);
   const { undo } = await workspace.write(edits, {
     label: `Before applying ${file === '-' ? 'a patch' : file}`,
   });
