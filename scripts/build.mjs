@@ -21,6 +21,7 @@ const wants = (target) => chosen.includes(target);
 
 const node = (...args) => promisify(execFile)(process.execPath, args);
 const bundled = [];
+const written = new Set();
 
 // Names are kept, so that a stack trace can be read.
 const MINIFY = { minifyWhitespace: true, minifySyntax: true, legalComments: 'none' };
@@ -49,6 +50,7 @@ async function chunks(entryPoints, plugins) {
   const { outputFiles, metafile } = await bundle(options, plugins);
   const toCommonJs = { ...MINIFY, format: 'cjs', target: 'node20', supported: { 'dynamic-import': false } };
   for (const { path, text } of outputFiles) {
+    written.add(basename(path));
     await writeFile(path, (await transform(text.replace(/^#!.*/, ''), toCommonJs)).code);
   }
   const outputs = Object.entries(metafile.outputs);
@@ -105,10 +107,6 @@ async function library() {
 }
 
 await mkdir(dist, { recursive: true });
-const isComplete = TARGETS.every(wants);
-for (const name of isComplete ? await readdir(dist) : []) {
-  if (/^(?:chunk-.*|cache|types)$/.test(name)) await rm(join(dist, name), { recursive: true });
-}
 // Chunks are CommonJS wherever dist/ is put.
 await writeFile(join(dist, 'package.json'), '{ "type": "commonjs" }\n');
 const server = (wants('cli') || wants('server')) && program('server', 'server/main.ts');
@@ -119,5 +117,10 @@ await Promise.all([
   wants('extension') && plainBundle('client/language/client.ts', 'language-client.js'),
   wants('library') && library(),
 ]);
+if (TARGETS.every(wants)) {
+  await writeFile(join(dist, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(bundled));
+  // Only now, so that a build that fails leaves the last one working.
+  const isStale = (name) => name === 'cache' || (name.startsWith('chunk-') && !written.has(name));
+  for (const name of (await readdir(dist)).filter(isStale)) await rm(join(dist, name), { recursive: true });
+}
 if (server) await warmCaches(dist, { withCli: wants('cli') });
-if (isComplete) await writeFile(join(dist, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(bundled));

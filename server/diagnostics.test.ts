@@ -33,7 +33,7 @@ describe.for([
 ])('with $watcher', ({ options }) => {
   const start = async (files) => {
     const e = await editor(files, options);
-    const touched = (...names) => void (options.capabilities ?? e.touched(...names));
+    const touched = (...names) => options.capabilities ?? e.touched(...names);
     const move = (from, to) => (renameSync(join(e.root, from), join(e.root, to)), touched(from, to));
     const remove = (name) => (rmSync(join(e.root, name), { recursive: true }), touched(name));
     return { ...e, move, remove, put: (more) => (e.write(more), touched(...Object.keys(more))) };

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { Fault } from '../faults';
 import { type Catalogue, catalogueOf } from '../spec/catalogue';
@@ -7,7 +6,7 @@ import type { SpecFile } from '../spec/file';
 import { SpecFolder } from '../spec/folder';
 import { readSpec } from '../spec/read';
 import { disk, isAbsent } from '../spec/source';
-import { catalogueFolderOf } from './catalogue-folder';
+import { catalogueFolderOf, settingsPathIn } from './file';
 import { SETTINGS_FILE } from './root';
 import { type Settings, settingsSchema } from './schema';
 
@@ -21,7 +20,7 @@ export interface Project {
 }
 
 function readSettings(root: string): SpecFile<'settings'> {
-  const path = join(root, SETTINGS_FILE);
+  const path = settingsPathIn(root);
   const content = disk.read(path);
   return readSpec('settings', path, isAbsent(content) ? '' : content);
 }

@@ -8,7 +8,7 @@ import {
   STAGE_MEANINGS,
   TRACK_ITEM_MEANINGS,
 } from './meanings';
-import { choice, flag, list, reference, text, wholeNumber } from './values';
+import { choice, flag, list, onlyFalse, reference, text, wholeNumber } from './values';
 
 const id = noted(z.string(), "The name that references use: the file's name without `.yaml`.");
 const version = noted(text('0.0.1'), 'The version, as text. Quote one that looks like a number: `"1.0"`.');
@@ -128,7 +128,7 @@ export const trackSchema = z.object({
   readers: noted(list(z.string()), 'The roles that may read the record.'),
   redact: noted(list(z.string()), 'Patterns, such as `"*Token*"`, for names whose values are left out.'),
   feeds_memory: noted(flag(false), 'Whether later work may learn from the record.'),
-  exchangeable: noted(z._default(z.literal(false), false), {
+  exchangeable: noted(z._default(onlyFalse, false), {
     description: 'Whether the record may be passed on. It never may.',
     expects: '`false`, without quotes',
   }),

@@ -18,7 +18,7 @@ export function readSpec<K extends FileKind>(
   content: Content,
   keep = false,
 ): SpecFile<K> {
-  const id = kind === 'settings' ? '' : idOfName(basename(path));
+  const id = idOfName(basename(path));
   const text = typeof content === 'string' ? content : '';
   const file: SpecFile = {
     kind,

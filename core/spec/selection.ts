@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Fault } from '../faults';
-import { catalogueFolderOf } from '../settings/catalogue-folder';
+import { catalogueFolderOf, settingsPathIn } from '../settings/file';
 import { SETTINGS_FILE } from '../settings/root';
 import { holdsSpecs, walk } from './discover';
 import type { SpecFile } from './file';
@@ -32,7 +32,7 @@ export class Selection {
     const kind = kindOfFolder(basename(path));
     if (ALL_KINDS.some((each) => isFolder(join(path, KINDS[each].folder)))) {
       this.#addCatalogue(path);
-      if (existsSync(join(path, SETTINGS_FILE))) this.#addProject(path);
+      if (existsSync(settingsPathIn(path))) this.#addProject(path);
     } else if (kind && (kind === 'gate' || kind === 'guard' || holdsSpecs(dirname(path), disk))) {
       this.#addCatalogue(dirname(path), [kind]);
     } else {
@@ -55,7 +55,7 @@ export class Selection {
 
   #addFile(path: string, given: string): void {
     const place = placeOf(path);
-    if (basename(path) === SETTINGS_FILE) this.#addSettings(path);
+    if (path === settingsPathIn(dirname(path))) this.#addSettings(path);
     else if (place) this.#want(this.#folder(place.folder), place.kind, basename(path));
     else
       throw new Fault(
@@ -64,7 +64,7 @@ export class Selection {
   }
 
   #addProject(root: string): void {
-    this.#addCatalogue(this.#addSettings(join(root, SETTINGS_FILE)).path);
+    this.#addCatalogue(this.#addSettings(settingsPathIn(root)).path);
   }
 
   #addSettings(path: string): SpecFolder {

@@ -21,6 +21,11 @@ function toBoolean(value: unknown): unknown {
 /** A boolean, in every spelling that upstream takes. */
 export const flag = (fallback: boolean) => z._default(z.pipe(z.transform(toBoolean), z.boolean()), fallback);
 
+export const onlyFalse = z.pipe(
+  z.transform((value) => (value === 0 ? false : value)),
+  z.literal(false),
+);
+
 function toNumber(value: unknown): unknown {
   return typeof value === 'string' && /^\s*[-+]?\d+(?:\.\d*)?\s*$/.test(value) ? Number(value) : value;
 }

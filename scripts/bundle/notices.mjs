@@ -21,7 +21,13 @@ function noticeOf(folder) {
     .filter((file) => /^(?:licen[cs]e|copying|notice|third-?party-?notices)/i.test(file))
     .map((file) => readFileSync(join(folder, file), 'utf8').trim());
   const by = author ? `, by ${author.name ?? author}` : '';
-  return [`${name} ${version} (${license}${by})`, ...texts, COMPILED_IN[name] ?? []].flat().join('\n\n');
+  return [
+    `${name} ${version} (${license}${by})`,
+    texts.length > 0 ? texts : `The licence's text: https://spdx.org/licenses/${license}.html`,
+    COMPILED_IN[name] ?? [],
+  ]
+    .flat()
+    .join('\n\n');
 }
 
 /** The licences of the packages that the given files belong to. */

@@ -38,7 +38,7 @@ io.stdout:write(vim.json.encode(seen))
 `;
 
 test('works in Neovim, set up as the docs say', async ({ skip }) => {
-  const { stdout: version = '' } = await execa('nvim', ['--version'], { reject: false });
+  const { stdout: version } = await execa('nvim', ['--version'], { reject: false });
   skip(!/^NVIM v(?:0\.[1-9]\d|[1-9])/.test(version), 'needs Neovim 0.10 or later');
   const gate = when('rsky').replace('[size]', '[size, loop-guard] # 🚦');
   const { root, read, home } = project({ 'specs/gates/g.yaml': gate, 'specs/guards/size.yaml': GUARD });

@@ -39,10 +39,9 @@ export async function startLanguageClient(roots, options: any = {}) {
   connection.onNotification('textDocument/publishDiagnostics', (published) =>
     listeners.forEach((each) => each(published)),
   );
-  connection.onNotification(
-    'window/logMessage',
-    ({ type, message }) => void (type === 1 && errors.push(message)),
-  );
+  connection.onNotification('window/logMessage', ({ type, message }) => {
+    if (type === 1) errors.push(message);
+  });
   connection.onRequest((method, params: any) =>
     method === 'workspace/configuration'
       ? params.items.map(({ section }) => configuration[section] ?? {})

@@ -1,5 +1,5 @@
 import { basename, dirname, join, sep } from 'node:path';
-import { catalogueFolderOf } from '../../settings/catalogue-folder';
+import { catalogueFolderOf } from '../../settings/file';
 import { SETTINGS_FILE } from '../../settings/root';
 import { holdsSpecs, isForeignFolder, isPlainlySpec, walk } from '../discover';
 import type { SpecFile } from '../file';

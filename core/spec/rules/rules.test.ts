@@ -24,6 +24,12 @@ const EXAMPLES = [
   ['over-limit', GATE, `«»# ${'x'.repeat(600_000)}`],
   ['over-limit', GATE, `a: ${'['.repeat(64)}«[»${'['.repeat(100_000)}`],
   ['over-limit', GATE, `a: &a x\nb: [${'*a, '.repeat(200)}«*a»]`],
+  [
+    'over-limit',
+    GATE,
+    `a: &a {${Array.from({ length: 5000 }, (_, n) => `k${n}`).join()}}\nb: {<<: [${'*a, '.repeat(10)}«*a»]}`,
+  ],
+  ['yaml-syntax', GATE, gate('when:«\u00a0»risky\nthen: stop')],
   ['ignored-file', 'gates/g.yml', '«id: g»\n'],
   ['yaml-syntax', GATE, when('risky') + 'description: !secret «x»\n'],
   ['yaml-syntax', GATE, when('risky') + 'tags: «*none»\n'],

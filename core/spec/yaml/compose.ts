@@ -1,5 +1,6 @@
 import { type ParsedNode, type Scalar as YamlScalar, type YAMLMap, isAlias, isMap, isScalar } from 'yaml';
 import { code } from '../wording';
+import { LIMITS, TOO_MANY_TOKENS } from './limits';
 import { resolvePlain } from './plain';
 import type { Flaw } from './scan';
 import type { Entry, Mapping, Node, Scalar, Span } from './tree';
@@ -21,6 +22,8 @@ export class TreeBuilder {
   readonly quirks: Flaw[] = [];
   /** Keys that their mapping already had. */
   readonly repeats: Scalar[] = [];
+  excess?: Flaw;
+  #merged = 0;
   /** An anchor has no node yet while its own content is being read. */
   readonly #anchors = new Map<string, Node | undefined>();
 
@@ -149,6 +152,14 @@ export class TreeBuilder {
           '`<<` merges a mapping or a list of mappings, as in `<<: *defaults`.',
         );
         continue;
+      }
+      this.#merged += source.entries.size;
+      if (this.#merged > LIMITS.tokens) {
+        this.excess ??= {
+          ...(source.alias ?? { start: source.start, end: source.start }),
+          message: TOO_MANY_TOKENS,
+        };
+        return;
       }
       for (const [name, entry] of source.entries) {
         if (!entries.has(name)) entries.set(name, { ...entry, merged: true });

@@ -2,6 +2,7 @@ import { Composer, type YAMLError } from 'yaml';
 import { code } from '../wording';
 import { TreeBuilder } from './compose';
 import { LIMITS, TOO_LARGE } from './limits';
+import { lineEnd, lineStart } from './locate';
 import { type Flaw, scan } from './scan';
 import type { Node, Scalar, Span } from './tree';
 
@@ -49,9 +50,10 @@ function parseOnce(text: string): { file: YamlFile; error?: YAMLError } {
   const builder = new TreeBuilder();
   const contents = document?.contents;
   const root = contents && contents.range[0] < contents.range[1] ? builder.build(contents) : undefined;
+  if (builder.excess) return { file: { ...unread(), excess: builder.excess } };
   // What follows a syntax error is mostly its echo, so only the first is kept.
   const error = document?.errors.find(upstreamRefuses);
-  const flaws = error ? [explain(error)] : builder.flaws;
+  const flaws = error ? [explain(error, text)] : builder.flaws;
   if (second && !error) {
     const message =
       'A second YAML document starts here. A file holds one: remove this, or move it to its own file.';
@@ -101,7 +103,25 @@ const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   BAD_DQ_ESCAPE: 'Double the backslash, or use single quotes.',
 };
 
-function explain({ code: kind, message, pos: [start, end] }: YAMLError): Flaw {
+/** Slips of copying and pasting, which the parser's own message would not name. */
+const PASTED = [
+  [
+    /^\ufeff?```/m,
+    'This is a Markdown code fence, not YAML. Remove the lines that start with three backticks.',
+  ],
+  [
+    /(?<=^ *(?:- +)?(?:[\w-]+:|-)?)[^\S \t\r\n\ufeff]/m,
+    'This looks like a space, but is another character. Type a space in its place.',
+  ],
+] as const;
+
+function explain({ code: kind, message, pos: [start, end] }: YAMLError, text: string): Flaw {
+  const [from, to] = [lineStart(text, start), lineEnd(text, end)];
+  for (const [pattern, cause] of PASTED) {
+    const found = pattern.exec(text.slice(from, Math.min(to, from + 1000)));
+    if (found)
+      return { start: from + found.index, end: from + found.index + found[0].length, message: cause };
+  }
   const advice = ADVICE[kind] ?? 'Check the quotes, brackets and indentation here.';
   return { start, end, message: `This is not valid YAML: ${message.slice(0, 200)}. ${advice}` };
 }

@@ -1,5 +1,5 @@
 import { CST, Lexer, Parser } from 'yaml';
-import { LIMITS, TOO_DEEP, TOO_MANY_ALIASES } from './limits';
+import { LIMITS, TOO_DEEP, TOO_MANY_ALIASES, TOO_MANY_TOKENS } from './limits';
 import type { Span } from './tree';
 
 export interface Flaw extends Span {
@@ -14,10 +14,11 @@ export function scan(text: string): Scan {
   const tokens: CST.Token[] = [];
   const findTabs = text.includes('\t') ? tabFinder() : undefined;
   const tabs: Span[] = [];
-  let aliases = 0;
+  let [count, aliases] = [0, 0];
   let previous = '';
   for (const lexeme of new Lexer().lex(text)) {
     const start = parser.offset;
+    if (++count > LIMITS.tokens) return { excess: { start, end: start, message: TOO_MANY_TOKENS } };
     const isText = previous === CST.SCALAR;
     if (findTabs) for (const tab of findTabs(lexeme, start, isText)) tabs.push(tab);
     if (!isText && lexeme[0] === '*' && ++aliases > LIMITS.aliases) {
@@ -26,6 +27,8 @@ export function scan(text: string): Scan {
     for (const token of parser.next(lexeme)) tokens.push(token);
     if (parser.stack.length > LIMITS.depth + 2)
       return { excess: { start, end: start + 1, message: TOO_DEEP } };
+    // Only the first error is reported, and the parser would call all that follows this kind an error too.
+    if (tokens.at(-1)?.type === 'error') break;
     previous = lexeme;
   }
   tokens.push(...parser.end());

@@ -6,12 +6,15 @@ import { KINDS, type Kind, isUsableId } from '../../layout';
 import type { Lookup, MeaningRule } from '../../rule';
 import { code } from '../../wording';
 
+type NewSignals = NonNullable<Fix['newGuard']>['signals'];
+
 export const unknownReference: MeaningRule<'gate' | 'guard' | 'op' | 'settings'> = {
   code: 'unknown-reference',
   severity: 'error',
   about: "Every reference names a spec of the file's own catalogue or of the built-in one.",
   kinds: ['gate', 'guard', 'op', 'settings'],
   *check(file, lookup) {
+    let unreported: NewSignals | undefined;
     for (const reference of file.references) {
       const { kind, id } = reference;
       if (kind === 'worker' || lookup.find(kind, id) || (kind === 'guard' && isBound(file, reference)))
@@ -25,7 +28,10 @@ export const unknownReference: MeaningRule<'gate' | 'guard' | 'op' | 'settings'>
       yield {
         at: scalar && id.trim() ? contentSpan(file, scalar, 0, id.length) : spanOf(file, ...reference.path),
         message: `There is no ${KINDS[kind].title} ${code(id)}. ${advice(kind, reference, meant, lookup)}`,
-        fixes: [change, kind === 'guard' ? creation(file, id, lookup) : undefined],
+        fixes: [
+          change,
+          kind === 'guard' ? creation(id, (unreported ??= unreportedSignals(file, lookup))) : undefined,
+        ],
       };
     }
   },
@@ -48,17 +54,20 @@ function advice(kind: Kind, { id, isKey }: Reference, meant: string | undefined,
     : `Name a file of \`${folder}/\`.`;
 }
 
-/** The new Guard declares the signals that the Gate reads and no other of its Guards reports. */
-function creation(file: SpecFile, id: string, lookup: Lookup): Fix | undefined {
-  if (!isUsableId(id)) return undefined;
-  const signals = new Map<string, Signal['type']>();
-  if (file.kind === 'gate') {
-    const { byName } = signalsFor(file, lookup);
-    for (const { signal, comparison } of conditionOf(file)?.clauses ?? []) {
-      if (!byName.has(signal.text))
-        signals.set(signal.text, typeof (comparison?.value ?? true) as Signal['type']);
-    }
+function creation(id: string, signals: NewSignals): Fix | undefined {
+  return isUsableId(id)
+    ? { title: `Create the Guard ${code(id)}`, edits: [], newGuard: { id, signals } }
+    : undefined;
+}
+
+/** The signals that a Gate reads and none of its Guards reports, typed by how they are compared. */
+function unreportedSignals(file: SpecFile, lookup: Lookup): NewSignals {
+  if (file.kind !== 'gate') return [];
+  const { byName } = signalsFor(file, lookup);
+  const types = new Map<string, Signal['type']>();
+  for (const { signal, comparison } of conditionOf(file)?.clauses ?? []) {
+    if (!byName.has(signal.text))
+      types.set(signal.text, typeof (comparison?.value ?? true) as Signal['type']);
   }
-  const newGuard = { id, signals: [...signals].map(([name, type]) => ({ name, type })) };
-  return { title: `Create the Guard ${code(id)}`, edits: [], newGuard };
+  return [...types].map(([name, type]) => ({ name, type }));
 }
