@@ -109,8 +109,8 @@ async function diff(name: string, later: string | undefined, { json, stat }: Fla
     : workspace.changesSince(id));
   const { describeChanges } = await import('../../core/workspace/diff');
   const described = await describeChanges(workspace, changes);
-  if (json)
-    return printJson({ files: described.map(({ addedLines: _, removedLines: __, ...file }) => file) });
+  const files = described.map((file) => ({ ...file, addedLines: undefined, removedLines: undefined }));
+  if (json) return printJson({ files });
   if (described.length === 0) print('No file differs.');
   for (const { kind, path, added, removed, diff: text } of described) {
     if (stat)

@@ -8,12 +8,10 @@ import type { Session } from './change/session';
 import { lock } from './lock';
 import { Scanner } from './scan/scanner';
 import type { StoreFolder } from './store/folder';
-import { prune } from './store/prune';
-import { DAY_MS } from './store/retention';
+import { prune, pruneIfDue } from './store/prune';
 import { Store, readHeader, writeHeader } from './store/store';
 
-/** How many more bytes may be added before the store is pruned. */
-const ALLOWANCE_FILE = 'allowance.json';
+const FULL_DISK = ['ENOSPC', 'EDQUOT'];
 
 /** Lets one operation at a time, of any process, at a project's store, and keeps what it has read for the next. */
 export class Sessions {
@@ -38,9 +36,7 @@ export class Sessions {
     try {
       const session = await this.session();
       if (needsRecovery(this.folder)) await recover(session.store, { wasCutShort: true });
-      const result = await work(session);
-      await this.pruneIfDue(session.store);
-      return result;
+      return await tidily(session, work);
     } finally {
       release();
     }
@@ -51,7 +47,7 @@ export class Sessions {
     folder.clearDrafts();
     const header = readHeader(folder) ?? (await this.create());
     if (this.current?.store.header.generation === header.generation) return this.current;
-    const store = new Store(root, folder, header);
+    const store = new Store(root, folder, header, () => this.quotaBytes());
     const scanner = new Scanner(store);
     const repository = () => this.repository();
     return (this.current = { store, repository, scan: async (run) => scanner.scan(await repository(), run) });
@@ -76,37 +72,32 @@ export class Sessions {
     return repository;
   }
 
-  async prune(store: Store, all: boolean): Promise<{ removed: number; freedBytes: number }> {
-    const quotaBytes = await this.quotaBytes();
-    this.folder.remove(ALLOWANCE_FILE);
-    return prune(store, { quotaBytes, all });
-  }
-
   /** Loading the settings takes longer than most operations do, so it waits until they are needed. */
   private async quotaBytes(): Promise<number> {
     const fromSettings = async () =>
       (await import('../settings/load')).loadProject(this.root).settings.limits.store_mb;
     return (this.quotaMb ?? (await fromSettings())) * 2 ** 20;
   }
+}
 
-  /** Once a day, and whenever a twentieth of the quota has been added. */
-  private async pruneIfDue(store: Store): Promise<void> {
-    if (store.blobs.written === 0) return;
-    try {
-      const allowance = this.folder.readJson<number>(ALLOWANCE_FILE) ?? (await this.quotaBytes()) / 20;
-      const left = allowance - store.blobs.written;
-      store.blobs.written = 0;
-      if (left < 0 || Date.now() - store.header.pruned > DAY_MS) await this.prune(store, false);
-      else this.folder.write(ALLOWANCE_FILE, String(left));
-    } catch (error) {
-      // The operation itself has succeeded, and the caller must hear so. `prune` reports what goes wrong here.
-      if (codeOf(error) === undefined) throw error;
-    }
+async function tidily<T>(session: Session, work: (session: Session) => T | Promise<T>): Promise<T> {
+  let result: T;
+  try {
+    result = await work(session);
+  } catch (error) {
+    // What a failed operation has copied must not keep the disk full.
+    if (failedWith(error, FULL_DISK)) await prune(session.store, 'none');
+    throw error;
   }
+  await pruneIfDue(session.store).catch((error: unknown) => {
+    // The operation itself has succeeded, and the caller must hear so. `checkpoint prune` reports what fails here.
+    if (codeOf(error) === undefined) throw error;
+  });
+  return result;
 }
 
 function explainFullDisk(error: unknown): never {
-  if (!failedWith(error, ['ENOSPC', 'EDQUOT'])) throw error;
+  if (!failedWith(error, FULL_DISK)) throw error;
   throw new Fault(
     `The disk is full, and nothing was lost. Free some space, or run \`gatehouse checkpoint prune --all\`, then try again. (${messageOf(error)})`,
     { cause: error },

@@ -10,7 +10,7 @@ import { mayHaveSaves, wasSaved } from './editor';
 import { Sessions } from './sessions';
 import { stepsBetween } from './store/compare';
 import { changesOf, gapNames, unignoredFiles } from './store/describe';
-import { holdName, runsInUse } from './store/prune';
+import { holdName, prune, runsInUse } from './store/prune';
 import { Records, publicPart } from './store/records';
 import { readHeader, storeFolder, type Store } from './store/store';
 import type { Tree } from './store/tree';
@@ -38,7 +38,7 @@ export async function openWorkspace(
     rename: (id, label) =>
       inStore(({ records }) => records.save({ ...records.get(id), label, named: label !== '' })),
     remove: (id) => inStore((store) => remove(store, id)),
-    prune: ({ all = false } = {}) => inStore((store) => sessions.prune(store, all)),
+    prune: ({ all = false } = {}) => inStore((store) => prune(store, all ? 'all' : 'old')),
     uncovered: (id) => inStore((store) => gapNames(store.treeOf(id))),
     changes: (from, to) => inStore((store) => changes(store, store.treeOf(from), store.treeOf(to))),
     changesSince: (id) =>

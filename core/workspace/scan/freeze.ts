@@ -11,11 +11,13 @@ import type { Store } from '../store/store';
 import type { FileVersion } from '../types';
 import { capture, modeOf } from './capture';
 import { sight, type Coverage, type Sight } from './coverage';
+import { checkCopySize, checkFileCount } from './limits';
 import { trust, type Trust } from './trust';
 
 interface Found {
   path: string;
   marks: number;
+  size: number;
   /** The entry of the user's index that describes the file. */
   entry?: number;
 }
@@ -73,7 +75,8 @@ function walk(coverage: Coverage, record: BaseRecord, trusted: Trust | undefined
     if (gap) return void record.gaps.push([path, gap]);
     const mayTrust = isSettled(stats, coverage.now) && !path.endsWith('.gitignore');
     const marks = modeOf(stats) | youth(stats, coverage.now);
-    found.push({ path, marks, entry: mayTrust ? trusted?.entryFor(path, stats) : undefined });
+    const entry = mayTrust ? trusted?.entryFor(path, stats) : undefined;
+    checkFileCount(found.push({ path, marks, size: stats.size, entry }));
   };
   visit('', true);
   return isInOrder ? found : found.sort((a, b) => (sortKey(a.path) < sortKey(b.path) ? -1 : 1));
@@ -86,6 +89,11 @@ async function tabulate(
   { found, gaps, trusted }: { found: Found[]; gaps: BaseRecord['gaps']; trusted?: Trust },
 ) {
   const confirmed = await trusted?.confirmed;
+  const toCopy = found.filter(({ entry }) => entry === undefined || !confirmed?.[entry]);
+  await checkCopySize(
+    store,
+    toCopy.reduce((sum, { size }) => sum + size, 0),
+  );
   const writer = new IndexWriter(store.header.algorithm);
   const marks = Buffer.alloc(2 * found.length);
   let count = 0;

@@ -1,15 +1,32 @@
 import { join } from 'node:path';
 import { readIfThere } from '../../git/disk';
+import { headOf } from '../../git/head';
 import type { Repository } from '../../git/repository';
 import type { Staging } from '../../git/staging';
 import type { Base } from '../store/base';
 import type { Store } from '../store/store';
-import type { SavedStaging } from '../store/tree';
+import type { GitState, SavedStaging, Tree } from '../store/tree';
 
 /** With the index, these make up a merge, a cherry-pick or a revert in progress. */
 export const MERGE_FILES = ['MERGE_HEAD', 'MERGE_MODE', 'MERGE_MSG', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
 
-export function mergeStateOf({ gitDir, prefix }: Repository): Record<string, string> {
+/** Without `read`, the index file is known not to have changed since the tree's state was taken. */
+export async function gitStateOf(
+  store: Store,
+  repository: Repository,
+  { base, git }: Tree,
+  read?: () => Staging | undefined,
+): Promise<GitState> {
+  const staging = read?.();
+  const saved = staging && (await saveStaging(store, { repository, staging, base }, git?.staging));
+  return {
+    head: await headOf(repository),
+    merge: mergeStateOf(repository),
+    staging: read ? saved : git?.staging,
+  };
+}
+
+function mergeStateOf({ gitDir, prefix }: Repository): Record<string, string> {
   // A merge belongs to the whole repository, not to a subfolder.
   const files = (prefix ? [] : MERGE_FILES).flatMap((name) => {
     const bytes = readIfThere(join(gitDir, name));
@@ -19,7 +36,7 @@ export function mergeStateOf({ gitDir, prefix }: Repository): Record<string, str
 }
 
 /** Saves the index, with the staged blobs that the base lacks: `git gc` may drop them once they are unstaged. */
-export async function saveStaging(
+async function saveStaging(
   store: Store,
   { repository, staging, base }: { repository: Repository; staging: Staging; base: Base },
   last: SavedStaging | undefined,

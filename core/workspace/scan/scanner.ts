@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { Fault } from '../../faults';
 import { isSettled, signatureOf, statIfThere } from '../../git/disk';
-import { headOf } from '../../git/head';
 import { ignoresOnDisk, outerRulesOf } from '../../git/ignores';
 import type { Repository } from '../../git/repository';
 import { readStaging, type Staging } from '../../git/staging';
@@ -10,7 +9,8 @@ import type { Store } from '../store/store';
 import { Tree } from '../store/tree';
 import { Coverage } from './coverage';
 import { freeze } from './freeze';
-import { mergeStateOf, saveStaging } from './git-state';
+import { gitStateOf } from './git-state';
+import { TooLarge } from './limits';
 import { Rescan } from './rescan';
 import { suspectsOf } from './suspects';
 
@@ -49,6 +49,11 @@ export class Scanner {
 
     const signatures = new Map(survey?.signatures);
     let rebasedBy = survey?.rebasedBy;
+    const rebased = async () => {
+      const base = await freeze(store, coverage, repository, currentStaging());
+      signatures.clear();
+      return new Tree(base, { outer });
+    };
     let tree = last?.copy();
     if (tree) {
       const sameRules = JSON.stringify(outer) === JSON.stringify(tree.outer);
@@ -60,24 +65,20 @@ export class Scanner {
         !sameRules ? 'all' : indexChanged ? 'gaps' : 'nothing',
       );
       if (drift > Math.max(DRIFT_LIMIT, tree.base.index.count / 100) && (!run || run !== rebasedBy)) {
-        [tree, rebasedBy] = [undefined, run];
+        tree = await rebased().catch(keep(tree));
+        rebasedBy = run;
       }
     }
-    if (!tree) {
-      tree = new Tree(await freeze(store, coverage, repository, currentStaging()), { outer });
-      signatures.clear();
-    }
+    tree ??= await rebased();
 
-    let saved = tree.git?.staging;
-    if (repository && (indexChanged || !saved)) {
-      const now = currentStaging();
-      saved = now && (await saveStaging(store, { repository, staging: now, base: tree.base }, saved));
-    }
-    tree.git = repository && {
-      head: await headOf(repository),
-      merge: mergeStateOf(repository),
-      staging: saved,
-    };
+    tree.git =
+      repository &&
+      (await gitStateOf(
+        store,
+        repository,
+        tree,
+        indexChanged || !tree.git?.staging ? currentStaging : undefined,
+      ));
     this.remember({ tree: store.putTree(tree), signatures: [...signatures], index, rebasedBy });
     return tree;
   }
@@ -116,6 +117,14 @@ export class Scanner {
     if (text !== JSON.stringify(this.survey)) this.store.folder.write(SURVEY_FILE, text);
     this.survey = survey;
   }
+}
+
+/** A tree that is up to date can do without a new base. */
+function keep(tree: Tree) {
+  return (error: unknown): Tree => {
+    if (error instanceof TooLarge) return tree;
+    throw error;
+  };
 }
 
 /** Empty while the index could change again and keep its signature. */

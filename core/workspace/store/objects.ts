@@ -19,6 +19,9 @@ import type { StoreFolder } from './folder';
 /** Begins the name of a pack that is no link to one of the repository's. */
 export const OWN_PACK = 'own';
 
+/** Git before 2.32 reads the user's global settings regardless, and these could blind a scan. */
+const CONFIG = '[core]\ntrustctime = true\ncheckStat = default\npreloadIndex = true\nautocrlf = false\n';
+
 export class Objects {
   constructor(
     private readonly folder: StoreFolder,
@@ -126,7 +129,7 @@ export class Objects {
     if (!existsSync(this.folder.path(name, 'HEAD'))) {
       const format =
         this.algorithm === 'sha1' ? '' : 'repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n';
-      this.folder.write(`${name}/config`, `[core]\n${format}`);
+      this.folder.write(`${name}/config`, `${CONFIG}${format}`);
       this.folder.write(`${name}/info/attributes`, '* -text -filter -ident -working-tree-encoding\n');
       this.folder.write(`${name}/HEAD`, 'ref: refs/heads/none\n');
     }

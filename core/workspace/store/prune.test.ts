@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, test, vi } from 'vitest';
@@ -57,6 +57,13 @@ test('a tree that alone exceeds the quota does not cost the small checkpoints', 
   }
   await workspace.prune();
   expect(await workspace.list()).toHaveLength(6);
+});
+
+test('a folder far too large for the quota is refused before anything is copied', async () => {
+  const { root } = project({ video: '' }, { git: false });
+  truncateSync(join(root, 'video'), 100 << 20);
+  await expect((await openWorkspace(root, { quotaMb: 5 })).snapshot()).rejects.toThrow(/would copy 100 MB/);
+  expect(storeMb(root)).toBeLessThan(0.1);
 });
 
 test('age removes all but named checkpoints and those of live and held runs', async () => {

@@ -21,12 +21,34 @@ export function runsInUse({ folder, root }: Store): Set<string> {
   return new Set([held, claimedBy(root) ?? []].flat());
 }
 
-/** Removes old checkpoints, then more while the store is over its quota, then all that nothing refers to. */
-export async function prune(store: Store, { quotaBytes, all }: { quotaBytes: number; all: boolean }) {
+/** How many more bytes may be added before the store is pruned. */
+const ALLOWANCE_FILE = 'allowance.json';
+
+/**
+ * Once a day, and whenever a twentieth of the quota has been added. Only when a checkpoint has been added, so that
+ * looking at an old one cannot be the end of it.
+ */
+export async function pruneIfDue(store: Store): Promise<void> {
+  const { folder, blobs, records } = store;
+  const [written, added] = [blobs.written, records.added];
+  [blobs.written, records.added] = [0, false];
+  if (written === 0 && !added) return;
+  const left = (folder.readJson<number>(ALLOWANCE_FILE) ?? (await store.quotaBytes()) / 20) - written;
+  if (added && (left < 0 || Date.now() - store.header.pruned > DAY_MS)) await prune(store, 'old');
+  else if (written > 0) folder.write(ALLOWANCE_FILE, String(left));
+}
+
+/** Removes those checkpoints, where `old` also means over the quota, and then all that nothing refers to. */
+export async function prune(store: Store, checkpoints: 'none' | 'old' | 'all') {
   const { folder, root } = store;
+  const quotaBytes = await store.quotaBytes();
   const now = Date.now();
   const records = store.records.all();
-  const { expired, spare } = retentionOf(records, { now, runs: runsInUse(store), all });
+  const { expired, spare } = retentionOf(checkpoints === 'none' ? [] : records, {
+    now,
+    runs: runsInUse(store),
+    all: checkpoints === 'all',
+  });
   const sizes = sizesOf(store);
   const usage = new Usage(store, sizes);
   const surveyed = folder.readJson<Survey>(SURVEY_FILE)?.tree;
@@ -46,6 +68,7 @@ export async function prune(store: Store, { quotaBytes, all }: { quotaBytes: num
   // Records first, and other processes are told before anything that they may remember is gone.
   for (const { id } of removed) store.records.remove(id);
   markPruned(store);
+  folder.remove(ALLOWANCE_FILE);
   let freedBytes = 0;
   for (const [name, size] of sizes) {
     if (usage.isUsed(name)) continue;

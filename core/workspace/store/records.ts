@@ -21,6 +21,8 @@ export function publicPart({ id, created, label, origin, named, run }: Checkpoin
 }
 
 export class Records {
+  /** Whether any was added since the store last asked. */
+  added = false;
   private order = 0;
 
   constructor(private readonly folder: StoreFolder) {}
@@ -42,6 +44,7 @@ export class Records {
       order: this.order,
     };
     this.save(record);
+    this.added = true;
     return record;
   }
 

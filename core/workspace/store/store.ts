@@ -81,6 +81,7 @@ export class Store {
     readonly root: string,
     readonly folder: StoreFolder,
     readonly header: StoreHeader,
+    readonly quotaBytes: () => Promise<number>,
   ) {
     this.blobs = new Blobs(folder, header.algorithm);
     this.records = new Records(folder);
