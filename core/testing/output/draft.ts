@@ -26,7 +26,6 @@ export function isAssertion(statement: string): boolean {
 
 /** One failure while it is being read. Every line reaches its digest; only the first few are kept to show. */
 export class Draft {
-  exception: string | null = null;
   readonly locations: Failure['locations'] = [];
   /** Python lists the innermost frame last. */
   innermostLast = false;
@@ -34,6 +33,7 @@ export class Draft {
   /** The reason is somewhere else in the output, so all of the output identifies this failure. */
   unexplained = false;
   private name = '';
+  private raised: string | null = null;
   private assertion = '';
   private readonly digest = new Digest();
   private readonly frames = new Set<string>();
@@ -55,6 +55,14 @@ export class Draft {
     this.name = testName(name);
   }
 
+  get exception(): string | null {
+    return this.raised;
+  }
+
+  set exception(name: string | null) {
+    this.raised = name && detached(name, LONGEST_NAME);
+  }
+
   get isSilent(): boolean {
     return this.assertion === '';
   }
@@ -71,7 +79,7 @@ export class Draft {
     this.exception ??= exceptionIn(line) ?? null;
     const role = this.comparing || isValue(line) ? 'value' : compares(line) ? 'comparison' : 'prose';
     this.comparing = role !== 'prose';
-    if (UNORDERED.test(line)) this.unorderedUnder = line;
+    if (UNORDERED.test(line)) this.unorderedUnder = detached(line, LONGEST_NAME);
     if (this.unorderedUnder) this.digest.include(this.unorderedUnder + steady(line, role));
     else this.digest.append(steady(line, role));
     this.show(line);

@@ -1,4 +1,4 @@
-import { Draft } from '../output/draft';
+import { Draft, testName } from '../output/draft';
 import type { Reader, Tally } from '../output/tally';
 
 const RESULT = /^ *--- (PASS|FAIL|SKIP): (.+) \([\d.]+s\)$/;
@@ -90,7 +90,8 @@ class GoRun {
     const failures = tally.drafts.slice(from.drafts).filter((draft) => !draft.test.endsWith('.go'));
     for (const draft of failures) draft.test = `${name}.${draft.test}`;
     for (const key of ['passed', 'skipped'] as const) {
-      for (let at = from[key]; at < tally[key].length; at++) tally[key][at] = `${name}.${tally[key][at]}`;
+      for (let at = from[key]; at < tally[key].length; at++)
+        tally[key][at] = testName(`${name}.${tally[key][at]}`);
     }
     if (verdict === 'FAIL' && (failures.length === 0 || this.running.size > 0) && !this.panic) {
       const explained = /\[\w+ failed\]/.test(rest) && tally.drafts.some(({ kind }) => kind === 'load');
