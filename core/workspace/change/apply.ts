@@ -7,7 +7,7 @@ import { modeOf } from '../scan/capture';
 import type { Steps } from '../store/compare';
 import { randomName } from '../store/folder';
 import type { Store } from '../store/store';
-import type { Tree } from '../store/tree';
+import { sameVersion, type Tree } from '../store/tree';
 import { lockIndex } from './index-lock';
 import {
   Moved,
@@ -15,10 +15,10 @@ import {
   move,
   WRITABLE,
   giveOwner,
-  holds,
   materialise,
   setMode,
   spare,
+  versionAt,
   type Journal,
   type Stage,
 } from './journal';
@@ -101,7 +101,7 @@ function removeNames(store: Store, journal: Journal): void {
   const { root } = store;
   journal.files.forEach(({ path, before, after }, step) => {
     if (!before || after) return;
-    if (!holds(store, path, before)) throw new Moved(path);
+    if (!sameVersion(versionAt(store, path), before)) throw new Moved(path);
     move(onDisk(root, path), spare(root, journal, step, 'old'));
   });
   for (const { path, after } of journal.folders.toReversed()) {
@@ -122,7 +122,7 @@ function placeNames(store: Store, journal: Journal): void {
     if (!after) return;
     const location = onDisk(root, path);
     if (!before) makeRoom(root, path);
-    else if (!holds(store, path, before)) throw new Moved(path);
+    else if (!sameVersion(versionAt(store, path), before)) throw new Moved(path);
     // A second name for the old file lets a rollback do without space. Where there can be none, the store has it.
     else
       unless([...ABSENT, ...DENIED, 'ENOTSUP', 'ENOSYS', 'EMLINK'], () =>

@@ -4,7 +4,6 @@ import { childOf, onDisk } from '../../git/names';
 import { identify, isStorable } from '../scan/capture';
 import type { Step } from '../store/compare';
 import type { Store } from '../store/store';
-import { sameVersion } from '../store/tree';
 import type { FileVersion } from '../types';
 
 /**
@@ -54,14 +53,12 @@ export function spare(
   return onDisk(root, childOf(files[step]?.near ?? '', `.gatehouse-${token}-${step}.${kind}`));
 }
 
-export function holds(store: Store, path: string, version: FileVersion): boolean {
+/** The file or link that is at the path now. */
+export function versionAt(store: Store, path: string): FileVersion | undefined {
   const location = onDisk(store.root, path);
   const stats = statIfThere(location);
-  if (!stats || !isStorable(stats)) return false;
-  return sameVersion(
-    unless(ABSENT, () => identify(location, stats, store.header.algorithm)),
-    version,
-  );
+  if (!stats || !isStorable(stats)) return undefined;
+  return unless(ABSENT, () => identify(location, stats, store.header.algorithm));
 }
 
 /** Makes a new file or link, whose blob has been fetched, with the owner of `like`. */

@@ -12,12 +12,12 @@ import { commitIndex, unlockIndex } from './index-lock';
 import {
   STAGES,
   WRITABLE,
-  holds,
   journalName,
   materialise,
   move,
   setMode,
   spare,
+  versionAt,
   type Journal,
   type Stage,
 } from './journal';
@@ -101,8 +101,9 @@ async function rollBack(store: Store, journal: Journal, wasCutShort: boolean): P
   const unplaced = journal.files.map(({ after }, step) => {
     return after && unless(ABSENT, () => (unlinkSync(spare(root, journal, step, 'new')), true));
   });
+  // By its bytes alone: some mounts give a file another mode than it was made with.
   const isPlaced = (step: number, path: string, after: FileVersion) =>
-    !unplaced[step] && isReachable(root, path) && holds(store, path, after);
+    !unplaced[step] && isReachable(root, path) && versionAt(store, path)?.hash === after.hash;
 
   for (const [step, { path, before, after }] of journal.files.entries()) {
     if (!after || !isPlaced(step, path, after)) continue;
