@@ -190,7 +190,7 @@ export class RunTree {
     const stillThere = await this.workspace.changes(this.marks.start, holding ? this.latest : to);
     this.doubtful = new Set(pathsOf(stillThere).filter((path) => this.doubtful.has(path)));
     const displaced = paths.length > 0 ? { checkpoint: undo, paths } : undefined;
-    if (displaced || (!holding && changes.length > 0))
+    if (displaced || (!holding && pathsOf(changes).some((path) => !isTestOutput(path))))
       await this.emit({ type: 'restore', to, undo, attempt, displaced });
   }
 

@@ -1,3 +1,4 @@
+import { dropStaleBuilds } from '../../testing/caches';
 import { isManifest } from '../../testing/paths';
 import type { EventOf, Request } from '../../track/events';
 import type { Run } from '../running';
@@ -45,6 +46,7 @@ async function rollBack(run: Run): Promise<void> {
 export async function close(run: Run, { outcome, reason, cause }: Ending): Promise<EventOf<'end'>> {
   const left = outcome === 'resolved' ? await handOver(run) : { files: [] };
   if (outcome !== 'resolved' && outcome !== 'waiting') await rollBack(run);
+  dropStaleBuilds(run.inputs.root, [...run.tree.touched]);
   const resumable = outcome === 'waiting' || cause === 'outage';
   const end = await run.emit({ type: 'end', run: run.id, outcome, reason, cause, resumable, ...left });
   await run.workspace.hold(run.id, resumable);
