@@ -75,6 +75,7 @@ function replayLines({ gate, runs, decisions, changed, unknown, missing }: Repla
   ]);
   const differing = new Set(changed.map(({ run }) => run)).size;
   const gap = `${countText(unknown, 'decision')} could not be replayed: the record lacks the signals of ${missing.join(', ')}.`;
+  if (unknown === decisions) return [marked('skipped', inline(gap))];
   return [
     `${colour.bold(inline(gate))} would have decided differently in ${differing} of ${countText(runs, 'run')} (${changed.length} of ${countText(decisions, 'decision')}).`,
     ...(unknown > 0 ? [marked('skipped', inline(gap))] : []),

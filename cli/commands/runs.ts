@@ -2,6 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { ageText, costText, countText, goalText, oneLine, statusLabel } from '../../core/report/words';
 import { projectRoot } from '../../core/settings/root';
 import { listRuns, type RunSummary } from '../../core/track/runs';
+import { spendJson } from '../../core/track/spend';
 import { colour, print, printJson } from '../output';
 import { inline, marked } from '../progress/lines';
 import { tableLines } from '../progress/table';
@@ -40,7 +41,10 @@ export function register(program: Command): void {
     .addHelpText('after', '\nExamples:\n  gatehouse runs\n  gatehouse runs --limit 1 --json')
     .action(({ limit, all, json }: { limit?: number; all?: boolean; json?: boolean }) => {
       const runs = listRuns(projectRoot(process.cwd()));
-      if (json) return printJson({ runs: runs.slice(0, limit) });
+      if (json)
+        return printJson({
+          runs: runs.slice(0, limit).map((run) => ({ ...run, cost: spendJson(run.cost) })),
+        });
       if (runs.length === 0) return print('No runs yet. Start one with `gatehouse run`.');
       const most = limit ?? (process.stdout.isTTY && !all ? IN_A_TERMINAL : Infinity);
       // A run that can go on needs a person, however old it is.

@@ -3,6 +3,7 @@ import { costText, countText, joined, numberText, percentText, tokenText } from 
 import { projectRoot } from '../../core/settings/root';
 import { runsFolder } from '../../core/track/paths';
 import { recordedRuns } from '../../core/track/runs';
+import { spendJson } from '../../core/track/spend';
 import { outcomesText, statsOf, type GateStats, type Stats } from '../../core/track/stats';
 import { colour, print, printJson } from '../output';
 import { inline, marked } from '../progress/lines';
@@ -43,7 +44,7 @@ export function register(program: Command): void {
     .addHelpText('after', '\nExamples:\n  gatehouse stats\n  gatehouse stats --json')
     .action(({ json }: { json?: boolean }) => {
       const stats = statsOf(recordedRuns(runsFolder(projectRoot(process.cwd()))));
-      if (json) printJson(stats);
+      if (json) printJson({ ...stats, spend: spendJson(stats.spend), wasted: spendJson(stats.wasted) });
       else
         print(stats.runs > 0 ? statsLines(stats).join('\n') : 'No runs yet. Start one with `gatehouse run`.');
     });

@@ -5,6 +5,7 @@ import { chaptersOf, type Step } from '../../core/track/view';
 import { attemptHeading, diffLines, factLines, runHeading, stepLines } from './lines';
 import { closingLines } from './transcript';
 
+const UNFINISHED = stepLines({ mark: 'skipped', title: 'Unfinished', detail: 'never judged', notes: [] });
 const WHOLE = { diffLines: Infinity, displaced: Infinity };
 
 /** What the terminal showed of a run, with every check on a line of its own and nothing cut short. */
@@ -18,7 +19,13 @@ export function textReport(root: string, run: string, { diffs }: { diffs?: boole
   const story = chaptersOf(view).flatMap((chapter) =>
     Array.isArray(chapter)
       ? ['', ...told(chapter)]
-      : ['', attemptHeading(chapter), ...told(chapter.steps), ...diffOf(chapter.patch?.diff)],
+      : [
+          '',
+          attemptHeading(chapter),
+          ...told(chapter.steps),
+          ...(chapter.state === 'unfinished' ? UNFINISHED : []),
+          ...diffOf(chapter.patch?.diff),
+        ],
   );
   return [runHeading(view), ...factLines(setupOf(view)), ...story, ...closingLines(root, view, WHOLE)].join(
     '\n',

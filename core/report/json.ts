@@ -1,5 +1,6 @@
 import { RECORD_FORMAT } from '../track/events';
 import { readRun } from '../track/runs';
+import { spendJson } from '../track/spend';
 import { summaryOf } from '../track/summary';
 import { stepsOf } from '../track/view';
 import { endingOf } from './ending';
@@ -12,6 +13,7 @@ export function jsonReport(root: string, run: string) {
   return {
     format: RECORD_FORMAT,
     ...summaryOf(view),
+    cost: spendJson(view.cost),
     outcome: view.end?.outcome ?? null,
     caveats,
     files,
@@ -27,7 +29,7 @@ export function jsonReport(root: string, run: string) {
         state,
         reason,
         kept,
-        cost,
+        cost: spendJson(cost),
         ms,
         failing: tests?.failing,
         files: patch?.files ?? [],

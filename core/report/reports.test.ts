@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { textReport } from '../../cli/progress/text-report';
 import { project } from '../../test/support/project';
 import { FILES, attemptEvents, events, record, timed, writeLog } from '../../test/support/records';
@@ -68,6 +68,9 @@ test.each(Object.keys(REPORTS))('escape codes never reach the %s report', async 
 
 test('markup in a run adds no element or attribute to its page', async () => {
   const root = folder();
+  // The time axis has more or fewer ticks as the clock moves.
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
   const tags = async (text) => htmlReport(root, await runSaying(root, text)).match(/<(?!code>)[a-z]\w*|"/g);
   expect(await tags(MARKUP)).toEqual(await tags('plain words\nand more'));
 });

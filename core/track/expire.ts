@@ -25,7 +25,8 @@ export async function expireRuns(root: string, now = Date.now()): Promise<void> 
   const folder = runsFolder(root);
   for (const run of runsIn(folder)) {
     const paths = runPaths(folder, run);
-    const summary = readSummary(paths, run);
+    // Running or interrupted, a run with no end stays.
+    const summary = readSummary(paths, run, () => true);
     if (!summary || summary.resumable || summary.status === 'unreadable') continue;
     if (hasExpired(summary, now)) {
       // The log goes last: while it is there, a removal that was cut short is taken up again.

@@ -15,12 +15,9 @@ export type { RunSummary };
 export function listRuns(root: string): RunSummary[] {
   const folder = runsFolder(root);
   // Asked on both sides of the reading, so that a run that starts or ends meanwhile is not called interrupted.
-  const live = [claimedBy(root)];
-  const summaries = runsIn(folder).flatMap((run) => readSummary(runPaths(folder, run), run) ?? []);
-  live.push(claimedBy(root));
-  for (const summary of summaries) {
-    if (summary.status === 'running' && !live.includes(summary.run)) summary.status = 'interrupted';
-  }
+  const wasLive = claimedBy(root);
+  const isLive = (run: string) => run === wasLive || run === claimedBy(root);
+  const summaries = runsIn(folder).flatMap((run) => readSummary(runPaths(folder, run), run, isLive) ?? []);
   return summaries.sort((a, b) => Date.parse(b.started) - Date.parse(a.started));
 }
 

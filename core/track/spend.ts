@@ -11,6 +11,9 @@ export interface Spend {
 
 export const NO_SPEND: Readonly<Spend> = { usd: 0, calls: 0, unpriced: 0, tokens: 0 };
 
+/** A call that was cut off by a stop or a crash. It may well be billed, and nobody said for how much. */
+export const LOST_CALL: Readonly<Spend> = { usd: 0, calls: 1, unpriced: 1, tokens: 0 };
+
 export function spendOf({ cost_usd, usage }: EventOf<'reply'>): Spend {
   return {
     usd: cost_usd ?? 0,
@@ -27,4 +30,9 @@ export function addSpend(a: Spend, b: Spend): Spend {
     unpriced: a.unpriced + b.unpriced,
     tokens: a.tokens + b.tokens,
   };
+}
+
+/** For scripts, which would take a `usd` of 0 at its word. */
+export function spendJson({ usd, ...counts }: Spend) {
+  return { usd: counts.unpriced > 0 ? null : usd, known_usd: usd, ...counts };
 }

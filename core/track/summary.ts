@@ -4,7 +4,7 @@ import { RECORD_FORMAT, type EventOf } from './events';
 import { readLog } from './log';
 import { PRIVATE_FILE, unlessMissing, type RunPaths } from './paths';
 import { NO_SPEND, type Spend } from './spend';
-import { viewOf, type RunStatus, type RunView } from './view';
+import { markInterrupted, viewOf, type RunStatus, type RunView } from './view';
 
 /** What a list of runs needs to know about one. */
 export interface RunSummary {
@@ -71,14 +71,20 @@ function savedSummary(paths: RunPaths, size: number): RunSummary | undefined {
 }
 
 /** Undefined for a run that is gone, or that died before its first event was whole. */
-export function readSummary(paths: RunPaths, run: string): RunSummary | undefined {
+export function readSummary(
+  paths: RunPaths,
+  run: string,
+  isLive: (run: string) => boolean,
+): RunSummary | undefined {
   const log = statSync(paths.log, { throwIfNoEntry: false });
   if (!log) return undefined;
   try {
     const saved = savedSummary(paths, log.size);
     if (saved) return saved;
     const events = unlessMissing(() => readLog(paths.log).events);
-    return events?.length ? { ...summaryOf(viewOf(events)), run } : undefined;
+    if (!events?.length) return undefined;
+    const view = viewOf(events);
+    return { ...summaryOf(view.end || isLive(run) ? view : markInterrupted(view)), run };
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     const at = log.mtime.toISOString();

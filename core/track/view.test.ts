@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { attemptEvents, events, timed } from '../../test/support/records';
 import { statsOf } from './stats';
-import { viewOf } from './view';
+import { markInterrupted, viewOf } from './view';
 
 const waiting = events.end({ outcome: 'waiting', resumable: true });
 const passedAndHeld = [events.start(), ...attemptEvents(1, 'resolved'), events.wait({ attempt: 1 }), waiting];
@@ -46,6 +46,15 @@ test('an attempt that an outage cut short goes on under the same number', () => 
   expect(viewOf(timed(cut)).attempts).toMatchObject([{ state: 'unfinished' }]);
   const resumed = [...cut, { type: 'resume' }, ...attemptEvents(1, 'resolved')];
   expect(viewOf(timed(resumed)).attempts).toMatchObject([{ state: 'resolved' }]);
+});
+
+test('a call that a stop or a crash cut off has an unknown cost, not none', () => {
+  const asking = [events.start(), events.attempt(), { type: 'activity', doing: 'cog', attempt: 1 }];
+  const unpriced = (...more) => markInterrupted(viewOf(timed([...asking, ...more]))).cost.unpriced;
+  expect([unpriced(), unpriced({ type: 'resume' }), unpriced(events.end({ outcome: 'cancelled' }))]).toEqual([
+    1, 1, 1,
+  ]);
+  expect(unpriced(events.reply(), events.end({ outcome: 'cancelled' }))).toBe(0);
 });
 
 test('an approval does not verify a pass', () => {

@@ -1,40 +1,12 @@
 // The one fold from a run's events to what the panel, the terminal and the reports show.
-import type { LoopState } from '../loop/states';
+import { applyToAttempt, settled, type AttemptView, type Step } from './attempt-view';
 import type { Displaced, EventOf, Outcome, PlannedTask, RunEvent, TaskState } from './events';
-import { NO_SPEND, addSpend, spendOf, type Spend } from './spend';
+import { LOST_CALL, NO_SPEND, addSpend, spendOf, type Spend } from './spend';
+
+export type { AttemptState, AttemptView, Step } from './attempt-view';
 
 /** `unreadable`: recorded by a newer Gatehouse. Only a list of runs gives it. */
 export type RunStatus = Outcome | 'running' | 'interrupted' | 'unreadable';
-
-/** An event that is worth a line of its own. */
-export type Step = Exclude<RunEvent, { type: 'start' | 'activity' | 'tree' | 'attempt' | 'end' }>;
-
-/** `rejected`: a Gate, a Guard or a person sent it back. `unfinished`: the run ended before it was judged. */
-export type AttemptState = LoopState | 'running' | 'waiting' | 'rejected' | 'unfinished';
-
-export interface AttemptView {
-  type: 'attempt';
-  attempt: number;
-  cog: string;
-  task?: string;
-  /** The checkpoint that it started from. */
-  before: string;
-  at: string;
-  /** Working time: a wait for a person is not counted. */
-  ms: number;
-  state: AttemptState;
-  /** Why it is in that state, in a few words. */
-  reason?: string;
-  kept: boolean;
-  cost: Spend;
-  /** The latest of each kind. */
-  reply?: EventOf<'reply'>;
-  patch?: Extract<EventOf<'patch'>, { outcome: 'applied' }>;
-  tests?: EventOf<'tests'>;
-  iteration?: EventOf<'iteration'>;
-  escalation?: EventOf<'escalation'>;
-  steps: Step[];
-}
 
 export interface TaskView extends PlannedTask {
   state: TaskState | 'pending';
@@ -63,6 +35,8 @@ export interface RunView {
   /** What is going on now; each is dropped when it is over. */
   activity?: EventOf<'activity'>;
   backoff?: EventOf<'backoff'>;
+  /** A Cog was asked, and its reply is not in the record yet. */
+  asking?: boolean;
   wait?: EventOf<'wait'>;
   end?: EventOf<'end'>;
   displaced: (Displaced & { attempt?: number })[];
@@ -121,6 +95,7 @@ export function applyEvent(view: RunView, event: RunEvent): RunView {
   // Guards run side by side, so one that reports does not end the activity.
   if (event.type !== 'guard' && event.type !== 'backoff') view.activity = undefined;
   view.backoff = undefined;
+  followCall(view, event);
   if (reopens) reopen(view);
   applyToRun(view, event);
   if (!isStep(event)) return view;
@@ -138,6 +113,7 @@ export function markInterrupted(view: RunView): RunView {
   return {
     ...view,
     status: 'interrupted',
+    cost: view.asking ? addSpend(view.cost, LOST_CALL) : view.cost,
     activity: undefined,
     backoff: undefined,
     attempts: view.attempts.map(shown),
@@ -146,15 +122,19 @@ export function markInterrupted(view: RunView): RunView {
   };
 }
 
-function settled(attempt: AttemptView): AttemptView {
-  return attempt.state === 'running' ? { ...attempt, state: 'unfinished' } : attempt;
-}
-
 function attemptOf(view: RunView, event: RunEvent): AttemptView | undefined {
   if (event.type === 'attempt') return undefined;
   const number =
     event.type === 'review' ? view.wait?.attempt : 'attempt' in event ? event.attempt : undefined;
   return number === undefined ? undefined : view.attempts.findLast(({ attempt }) => attempt === number);
+}
+
+function followCall(view: RunView, event: RunEvent): void {
+  const stopped = event.type === 'end' && (event.outcome === 'cancelled' || event.cause === 'minutes');
+  const lost = stopped || event.type === 'resume' || event.type === 'review';
+  if (view.asking && lost) view.cost = addSpend(view.cost, LOST_CALL);
+  if (event.type === 'activity') view.asking = event.doing === 'cog' || event.doing === 'plan';
+  else if (lost || event.type === 'reply' || event.type === 'end') view.asking = false;
 }
 
 function reopen(view: RunView): void {
@@ -241,37 +221,4 @@ function endRun(view: RunView, event: EventOf<'end'>): void {
   if (event.outcome !== 'waiting') view.wait = undefined;
   const last = view.attempts.at(-1);
   if (last) Object.assign(last, settled(last));
-}
-
-function applyToAttempt(attempt: AttemptView, step: Step): void {
-  switch (step.type) {
-    case 'reply':
-      attempt.cost = addSpend(attempt.cost, spendOf(step));
-      if (step.purpose === 'repair') attempt.reply = step;
-      return;
-    case 'patch':
-      if (step.outcome === 'applied') attempt.patch = step;
-      return;
-    case 'tests':
-      attempt.tests = step;
-      return;
-    case 'iteration':
-      Object.assign(attempt, { iteration: step, state: step.state, reason: step.reason, kept: step.kept });
-      return;
-    case 'escalation':
-      attempt.escalation = step;
-      return;
-    case 'rejected':
-      Object.assign(attempt, { state: 'rejected', reason: step.reason, kept: false });
-      return;
-    case 'wait':
-      Object.assign(attempt, { state: 'waiting', reason: step.reasons[0] });
-      return;
-    case 'review':
-      attempt.state = step.decision === 'approve' ? (attempt.iteration?.state ?? 'running') : 'rejected';
-      attempt.reason = step.decision === 'approve' ? attempt.iteration?.reason : step.note;
-      attempt.kept &&= step.decision === 'approve';
-      return;
-    default:
-  }
 }

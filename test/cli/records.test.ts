@@ -44,6 +44,17 @@ test('an interrupted run is shown as such, with the ways on', async () => {
   expect((await gatehouse(root, ['report', 'abc'])).stdout).toMatch(/resume abc123\n.*review abc123 stop/);
 });
 
+test('in JSON, an unknown cost is null', async () => {
+  const { root } = project({}, { git: false });
+  writeLog(root, timed([events.start(), events.reply(), events.reply({ cost_usd: null })]));
+  const costs = [
+    (await json(root, 'runs')).runs[0].cost,
+    (await json(root, 'report')).cost,
+    (await json(root, 'stats')).spend,
+  ];
+  expect(costs).toMatchObject(costs.map(() => ({ usd: null, known_usd: 0.25 })));
+});
+
 test('a newer format is refused by name', async () => {
   const { root } = project({}, { git: false });
   writeLog(root, timed([events.start({ format: 2 })]));
