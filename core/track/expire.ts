@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Attachment, RunEvent } from './events';
 import { readLog } from './log';
-import { runPaths, runsFolder, runsIn, unlessMissing, type RunPaths } from './paths';
+import { runPaths, runsBegunIn, runsFolder, unlessMissing, type RunPaths } from './paths';
 import { readSummary, type RunSummary } from './summary';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -20,19 +20,24 @@ function hasExpired({ retain_days, updated }: RunSummary, now: number): boolean 
   return retain_days !== undefined && now > Date.parse(updated) + retain_days * DAY_MS;
 }
 
+/** A run that died before its first event was whole has no record, but may have left working state. */
+function isAbandoned({ folder }: RunPaths, now: number): boolean {
+  return now > (statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0) + DAY_MS;
+}
+
 /** Removes the finished runs that are older than their own Track allows. A run that can go on never expires. */
 export async function expireRuns(root: string, now = Date.now()): Promise<void> {
   const folder = runsFolder(root);
-  for (const run of runsIn(folder)) {
+  for (const run of runsBegunIn(folder)) {
     const paths = runPaths(folder, run);
     // Running or interrupted, a run with no end stays.
     const summary = readSummary(paths, run, () => true);
-    if (!summary || summary.resumable || summary.status === 'unreadable') continue;
-    if (hasExpired(summary, now)) {
+    if (summary?.resumable || summary?.status === 'unreadable') continue;
+    if (summary ? hasExpired(summary, now) : isAbandoned(paths, now)) {
       // The log goes last: while it is there, a removal that was cut short is taken up again.
       rmSync(paths.folder, { recursive: true, force: true });
       rmSync(paths.log, { force: true });
-    } else if (existsSync(paths.kept)) {
+    } else if (summary && existsSync(paths.kept)) {
       sweep(paths, readLog(paths.log).events);
     }
   }

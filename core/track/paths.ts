@@ -51,6 +51,12 @@ export function runsIn(runs: string): string[] {
   return (unlessMissing(() => readdirSync(runs)) ?? []).flatMap((name) => runOfLog(name) ?? []);
 }
 
+/** Also those that have a folder but no log. */
+export function runsBegunIn(runs: string): Set<string> {
+  const names = unlessMissing(() => readdirSync(runs)) ?? [];
+  return new Set(names.flatMap((name) => runOfLog(name) ?? runOfLog(`${name}.jsonl`) ?? []));
+}
+
 /** Another process may expire a run at any moment, so a missing file is an answer and not a fault. */
 export function unlessMissing<Result>(read: () => Result): Result | undefined {
   try {

@@ -85,6 +85,15 @@ test('working state that a crash left beside a finished record is removed later'
   expect(existsSync(kept)).toBe(false);
 });
 
+test('a run that died before its first event leaves nothing behind after a day', async () => {
+  const root = folder();
+  const paths = pathsOf(root, await record(root, []));
+  await expireRuns(root);
+  expect(existsSync(paths.kept)).toBe(true);
+  await expireRuns(root, Date.now() + 2 * DAY);
+  expect(existsSync(paths.folder)).toBe(false);
+});
+
 test('a follower hears of a run that starts, and of one whose process is gone', async () => {
   const root = folder();
   const release = claim(root, 'run');

@@ -44,6 +44,9 @@ export interface RunView {
   unverified?: string[];
 }
 
+/** Guards report one by one, and a Cog may be asked again, while the same activity goes on. */
+const WITHIN_AN_ACTIVITY = new Set<RunEvent['type']>(['guard', 'reply', 'backoff', 'plan', 'notice', 'tree']);
+
 export function emptyView(): RunView {
   return {
     run: '',
@@ -92,8 +95,7 @@ export function applyEvent(view: RunView, event: RunEvent): RunView {
   view.ms += Math.max(0, elapsed);
   if (attempt) attempt.ms += Math.max(0, elapsed);
   if (view.start || event.type !== 'notice') view.updated = event.at;
-  // Guards run side by side, so one that reports does not end the activity.
-  if (event.type !== 'guard' && event.type !== 'backoff') view.activity = undefined;
+  if (!WITHIN_AN_ACTIVITY.has(event.type)) view.activity = undefined;
   view.backoff = undefined;
   followCall(view, event);
   if (reopens) reopen(view);

@@ -1,17 +1,19 @@
 // Times the commands that read run records, through the built CLI, at the usual size and at ten times that.
+// `npm run bench -- records 1` does only the usual size.
 // No other tool reads these records, so the yardstick is a bare Node script that only parses the same logs.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pathsOf, runsFolder } from '../../core/track/paths';
 import { saveSummary, summaryOf } from '../../core/track/summary';
 import { viewOf } from '../../core/track/view';
 import { createRedactor } from '../../core/secrets/redact';
-import { CLI } from '../support/cli';
+
 import { attemptEvents, events, record, timed as withTimes, writeLog } from '../support/records';
 import { interleaved, printTable, timed } from './measure';
 
+const CLI = resolve(process.env.GATEHOUSE_DIST ?? 'dist', 'gatehouse.js');
 const ROUNDS = 5;
 const STATES = ['progress', 'thrashing', 'stalled', 'progress'];
 const PARSE_EVERY_LOG = `const fs = require('fs'), folder = process.argv[1];
@@ -77,7 +79,9 @@ async function longRun(attempts: number) {
 }
 
 async function main() {
-  const rows = [await manyRuns(1000), await manyRuns(10_000), await longRun(200), await longRun(2000)];
+  const scales = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1, 10];
+  const rows = [];
+  for (const scale of scales) rows.push(await manyRuns(1000 * scale), await longRun(200 * scale));
   printTable('Reading run records', rows.flat());
 }
 
