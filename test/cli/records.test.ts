@@ -1,4 +1,4 @@
-import { cpSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -24,6 +24,8 @@ test('a record made by release 0.1 opens', async () => {
   for (const args of [['--diffs'], ['--format', 'markdown'], ['--format', 'html']]) {
     expect((await gatehouse(root, ['report', ...args])).stdout).toContain('+exports.tax');
   }
+  // An old run must not count in the table of what today's gates have rejected.
+  rmSync(runsFolder(root), { recursive: true });
 });
 
 test('with no runs, the commands say how to start one', async () => {
