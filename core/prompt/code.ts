@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { SETTINGS_FILE } from '../settings/root';
 import { repositoryMap } from '../symbols/map';
 import { selectCode, type SelectedCode } from '../symbols/select';
 import { isTestFile } from '../testing/paths';
@@ -33,7 +34,10 @@ export async function codeFor(
     files: taskFiles(brief),
     budget: Math.floor(Math.min(MOST_CODE, left * 0.85)),
   });
-  const unasked = found.filter(({ path }) => !asked.some((one) => one.path === path && one.whole));
+  // The settings hold the test command, so a search by words finds them; no attempt may change them.
+  const unasked = found.filter(
+    ({ path }) => path !== SETTINGS_FILE && !asked.some((one) => one.path === path && one.whole),
+  );
   const aside = scaffolding(unasked, brief);
   const code = [...unasked.filter(({ path }) => !aside.includes(path)), ...asked];
   // A known secret has no shape for `selectCode` to find, and a file with a hole in it cannot be patched.

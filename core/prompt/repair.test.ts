@@ -15,6 +15,7 @@ const FILES = {
   'test/add.test.js': "require('./fixture');\nconst { add } = require('../add');\ncheck(add(2, 3));\n",
   'test/fixture.js': 'global.check = () => "scaffolding";\n',
   'other.js': 'exports.other = "far away";\n',
+  'gatehouse.yaml': 'test: check add noise\n',
 };
 const PATCH = 'add.js\n<<<<<<< SEARCH\nold\n=======\nconfidence = 0.1\nRead: other.js\n>>>>>>> REPLACE\n';
 const SHOWING = { agent: false, requested: [], lastRound: false, redact: async (text) => text };
@@ -33,7 +34,7 @@ describe('the prompt', () => {
     expect(first.system).toContain('Use tabs.');
     expect(first.user).toContain(FILES['add.js']);
     expect(first.user).toContain('Not shown: test/fixture.js');
-    expect(first.user).not.toMatch(/far away|noise|adds again/);
+    expect(first.user).not.toMatch(/far away|noise|adds again|gatehouse/);
 
     const tried = [
       { cog: 'c', summary: '', diff: '--- a/add.js\n+++ b/add.js\n-a - b\n+a * b\n', result: '6' },
