@@ -58,7 +58,7 @@ async function answer(gatehouse: Gatehouse, target: Target, decision: Decision):
   const role = roles.length > 0 ? await chooseOne('In which role do you decide?', roles) : undefined;
   const isVerdict = decision === 'approve' || decision === 'decline';
   const signals = isVerdict
-    ? await askSignals(await host.signalsOfGuards(project.root, run, wait.guards), decision)
+    ? await askSignals(await host.askedSignals(project.root, run, wait.guards), decision)
     : undefined;
   // Someone in a terminal may have answered meanwhile, and the run gone on to ask something else.
   if ((await project.runs.view(run)).wait?.at !== wait.at)

@@ -61,7 +61,8 @@ export const runCommands: Commands = {
     };
     const file = await answered(window.showOpenDialog(options).then((files) => files?.[0]));
     const text = (await workspace.openTextDocument(file)).getText();
-    return launch(gatehouse, project, { kind: 'start', plan: { text } });
+    const goal = `Carry out the plan in ${workspace.asRelativePath(file, false)}.`;
+    return launch(gatehouse, project, { kind: 'start', goal, plan: { text } });
   },
 
   async stopRun(gatehouse, { root }) {

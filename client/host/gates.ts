@@ -4,6 +4,7 @@ import { Refusal } from '../../core/faults';
 import { activeGates } from '../../core/gates/active';
 import { declaredSignals, guardsOf } from '../../core/gates/try';
 import { availability, type Availability } from '../../core/guards/availability';
+import { answerOf } from '../../core/guards/human';
 import type { RunInputs } from '../../core/loop/inputs';
 import { loadProject } from '../../core/settings/load';
 import { SETTINGS_FILE } from '../../core/settings/root';
@@ -90,8 +91,15 @@ export function gateOnTrial(root: string, id: string): GateOnTrial {
   return { ...gate, signals };
 }
 
-/** The signals that these Guards declared when the run started. */
-export function signalsOfGuards(root: string, run: string, ids: string[]): Signal[] {
+/** What these Guards ask of a person beyond yes or no, as they were when the run started. */
+export function askedSignals(root: string, run: string, ids: string[]): Signal[] {
   const guards = readKept<RunInputs>(root, run, 'inputs')?.active.guards ?? [];
-  return guards.filter(({ id }) => ids.includes(id)).flatMap(({ signals }) => signals);
+  return guards
+    .filter(({ id }) => ids.includes(id))
+    .flatMap((guard) => {
+      const verdict = answerOf(guard, { approved: true });
+      return guard.signals.filter(
+        ({ name }) => verdict.status === 'skipped' || !Object.hasOwn(verdict.signals, name),
+      );
+    });
 }

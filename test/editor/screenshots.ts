@@ -17,6 +17,7 @@ when: lines_changed > 200 or confidance < 0.8`;
 const SETTINGS = {
   'workbench.colorTheme': 'Dark Modern',
   'breadcrumbs.enabled': false,
+  'editor.occurrencesHighlight': 'off',
   'window.commandCenter': false,
   'workbench.layoutControl.enabled': false,
 };
@@ -40,7 +41,8 @@ async function gateCheck(window: Window) {
   await window.page.locator('.squiggly-error').waitFor({ state: 'attached' });
   await window.editorText('confidance').getByText('confidance').hover();
   await window.page.locator('.monaco-hover').getByText('Did you mean').waitFor();
-  await shoot(window, 'gate', 260);
+  const hover = (await window.page.locator('.monaco-resizable-hover').first().boundingBox())!;
+  await shoot(window, 'gate', Math.ceil(hover.y + hover.height));
 }
 
 async function run(window: Window) {
@@ -82,7 +84,7 @@ async function main() {
     [gateFile]: GATE,
   });
   try {
-    const window = await stage.open(project.root, { viewport: { width: 1100, height: 700 } });
+    const window = await stage.open(project.root, { viewport: { width: 1200, height: 700 } });
     await gateCheck(window);
     project.write({ [gateFile]: GATE.replace('confidance', 'confidence') });
     await run(window);

@@ -29,7 +29,7 @@ describe('reviews', () => {
     const { command, rows, read, write } = await openCart([WEAKENING]);
     await command('runLoop');
     assert.strictEqual(await command('editChange'), 'waiting');
-    assert.match(read('cart.test.js'), /\]\), 5\)/);
+    assert.match(read('cart.test.js'), /total\(items\), 5/);
     assert.match(lines(await rows('runs', /Waiting/, /Your decision/)), /Judge my edit/);
     write({ 'cart.test.js': CART['cart.test.js'], 'cart.js': FIXED });
     assert.strictEqual(await command('resumeRun'), 'resolved');

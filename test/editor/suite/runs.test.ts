@@ -1,8 +1,17 @@
 import assert from 'node:assert';
+import { writeFileSync } from 'node:fs';
 import { extensions, lm, window } from 'vscode';
 import { BUGGY, CART, FIXED, RIGHT, USELESS, WRONG } from '../support/cart';
 import { until } from '../support/until';
 import { cleanUp, lines, openCart, openProject, type } from './editor';
+
+const AGENT = `const fs = require('node:fs');
+fs.writeFileSync('cart.js', 'broken(');
+setInterval(() => {
+  if (!fs.existsSync('go-on')) return;
+  fs.appendFileSync('shared.md', ' and its');
+  process.exit();
+}, 50);`;
 
 const never = () => new Promise(() => {});
 
@@ -40,7 +49,7 @@ describe('runs', () => {
     await showing(/The quantity is left out/);
     await command('attempt.openFailure', first.target);
     await showing(/counts every unit/);
-    assert.strictEqual(window.activeTextEditor!.selection.start.line, 5);
+    assert.strictEqual(window.activeTextEditor!.selection.start.line, 10);
     await command('attempt.openDiff', first.target);
     await inTab(/^Attempt 1/);
     await command('attempt.compare', second.target);
@@ -64,25 +73,25 @@ describe('runs', () => {
     assert.strictEqual(runs.summaries.length, 1);
   });
 
-  it('keeps what a person saves while an agent works, and restores what the agent did', async () => {
-    const agent = `const fs = require('node:fs');
-fs.writeFileSync('cart.js', 'broken(');
-setInterval(() => fs.readFileSync('notes.md', 'utf8') === 'mine' && setTimeout(process.exit, 1000), 100);`;
-    const settings = {
-      test: 'node --test',
-      cogs: [{ id: 'agent', command: 'node agent.js' }],
-      limits: { attempts: 1 },
-    };
-    const { command, uri, read } = await openProject({
+  it('keeps what a person saves while an agent works, and sets aside a file that both changed', async () => {
+    const { command, uri, read, rows, gatehouse } = await openProject({
       ...CART,
-      'agent.js': agent,
+      'agent.js': AGENT,
       'notes.md': '',
-      'gatehouse.yaml': JSON.stringify(settings),
+      'shared.md': '',
+      'gatehouse.yaml':
+        'test: node --test\ncogs: [{ id: agent, command: node agent.js }]\nlimits: { attempts: 1 }\n',
     });
     const outcome = command('runLoop');
     await until(() => assert.strictEqual(read('cart.js'), 'broken('));
-    await (await type(uri('notes.md'), 'mine')).save();
+    for (const name of ['notes.md', 'shared.md']) await (await type(uri(name), 'mine')).save();
+    await gatehouse.buffers.report();
+    writeFileSync(uri('go-on').fsPath, '');
     assert.strictEqual(await outcome, 'unresolved');
-    assert.deepStrictEqual([read('cart.js'), read('notes.md')], [BUGGY, 'mine']);
+    assert.deepStrictEqual([read('cart.js'), read('notes.md'), read('shared.md')], [BUGGY, 'mine', '']);
+
+    const setAside = await rows('runs', /Unresolved/, /set aside/);
+    await command('restoreFile', setAside.find(({ label }) => label === 'shared.md').target);
+    assert.strictEqual(read('shared.md'), 'mine and its');
   });
 });

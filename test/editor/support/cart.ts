@@ -16,12 +16,18 @@ export const FIXED = BUGGY.replace('item.price', 'item.price * item.quantity');
 export const CART = {
   'package.json': JSON.stringify({ name: 'cart', scripts: { test: 'node --test' } }),
   'cart.js': BUGGY,
-  'cart.test.js': `const assert = require('node:assert');
+  'cart.test.js': `const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { total } = require('./cart');
 
-test('an empty cart is free', () => assert.strictEqual(total([]), 0));
-test('counts every unit', () => assert.strictEqual(total([{ price: 5, quantity: 3 }]), 15));
+test('an empty cart is free', () => {
+  assert.equal(total([]), 0);
+});
+
+test('counts every unit', () => {
+  const items = [{ price: 5, quantity: 3 }];
+  assert.equal(total(items), 15);
+});
 `,
 };
 
@@ -34,7 +40,7 @@ const summing = (term) => patch('cart.js', LOOP, LOOP.replace('item.price', term
 export const USELESS = `The price may be text.\n\n${summing('Number(item.price)')}`;
 export const WRONG = `The quantity is left out.\n\n${summing('item.price + item.quantity')}`;
 export const RIGHT = `Each unit has to be counted.\n\n${summing('item.price * item.quantity')}`;
-const UNITS_TEST = CART['cart.test.js'].trimEnd().split('\n').at(-1)!;
+const UNITS_TEST = '  assert.equal(total(items), 15);';
 export const WEAKENING = patch('cart.test.js', UNITS_TEST, UNITS_TEST.replace('15', '5'));
 
 /** Settings with these Cogs, all served by one scripted server. JSON is YAML. */

@@ -4,14 +4,10 @@ import { GOAL, PLAN, TASK_REPLIES } from '../support/tax-goal';
 import { until } from '../support/until';
 import { inTerminal, scene } from './scene';
 
-const APPROVAL =
-  'id: sign-off\nname: Sign-off\nwhen: always\nthen: human_approval_required\nreviewers: [maintainer]\n';
-
 describe('a person in the loop', () => {
   const set = scene((url) => ({
     ...CART,
-    'gatehouse.yaml': settingsFor(url, ['small'], { gates: ['sign-off'] }),
-    'specs/gates/sign-off.yaml': APPROVAL,
+    'gatehouse.yaml': settingsFor(url, ['small'], { gates: ['release-approval'] }),
   }));
 
   it("follows a terminal's run live, and approves it after a reload", async () => {
@@ -24,7 +20,7 @@ describe('a person in the loop', () => {
       await window.row(/^Baseline tests/).click();
       return RIGHT;
     });
-    assert.strictEqual(await inTerminal(project.root, 'run'), 3);
+    assert.strictEqual(await inTerminal(project.root, ['run']), 3);
     await window.toast('needs you').waitFor();
     assert.strictEqual(
       await window.page.locator('.notification-toast').filter({ hasText: 'needs you' }).count(),
@@ -40,6 +36,8 @@ describe('a person in the loop', () => {
     await window.status.filter({ hasText: 'needs you' }).click();
     await window.tab('Held change').waitFor();
     await window.row(/^Approve/).click();
+    await window.choice('high_risk').waitFor();
+    await window.pick('Approve');
     await window.toast('Resolved').waitFor();
     assert.strictEqual(project.read('cart.js'), FIXED);
   });
@@ -86,5 +84,16 @@ describe('a person in the loop', () => {
     assert.strictEqual(server.requests.at(-1)!.headers.authorization, undefined);
     await window.toast('Asking small').getByRole('button', { name: 'Cancel' }).click();
     await window.row(/^Cancelled/).waitFor();
+  });
+
+  it("shows a terminal's run as interrupted once it is killed, and resumes it", async () => {
+    const { window, project, replies } = set;
+    const killing = new AbortController();
+    replies.push(() => new Promise(() => killing.abort()), RIGHT);
+    await inTerminal(project.root, ['run'], killing.signal);
+    await window.inlineAction(window.row(/^Interrupted/), 'Resume Run');
+    await window.row(/^Interrupted/).waitFor({ state: 'detached' });
+    await until(() => assert.strictEqual(project.read('cart.js'), FIXED));
+    await window.status.waitFor({ state: 'hidden' });
   });
 });

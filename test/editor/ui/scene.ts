@@ -47,8 +47,9 @@ export function scene(filesFor: (url: string) => object, options = {}) {
   return set;
 }
 
-/** Runs the CLI as a terminal would, and gives its exit code. */
-export async function inTerminal(cwd, ...args) {
-  const [code] = await once(spawn(process.execPath, [CLI, ...args], { cwd, stdio: 'ignore' }), 'exit');
-  return code;
+/** Runs the CLI as a terminal would, and gives its exit code. The signal kills it outright. */
+export async function inTerminal(cwd, args, signal?: AbortSignal) {
+  const cli = spawn(process.execPath, [CLI, ...args], { cwd, stdio: 'ignore' });
+  signal?.addEventListener('abort', () => cli.kill('SIGKILL'));
+  return (await once(cli, 'exit'))[0];
 }
