@@ -2,14 +2,13 @@ import type {
   ClientCapabilities,
   Connection,
   MarkupContent,
-  Position,
   Range,
   TextDocuments,
 } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { BUILT_IN_SCHEME, builtInFiles } from '../core/spec/built-in';
-import type { SpecFile } from '../core/spec/file';
+import { type SpecFile, derived } from '../core/spec/file';
 import { SpecFolder } from '../core/spec/folder';
 import { positionsIn } from '../core/spec/lines';
 import type { LiveWorkspace } from '../core/spec/live/workspace';
@@ -71,11 +70,11 @@ export function opened({ documents, workspace }: Session, uri: string): Opened |
   return { file, folder: catalogue.folder, document, neighbours };
 }
 
-const positions = new WeakMap<object, (offset: number) => Position>();
+type Text = Pick<SpecFile, 'text' | 'memo'>;
+const positionsOf = ({ text }: Text) => positionsIn(text);
 
-export function rangeIn(file: { text: string }, { start, end }: Span): Range {
-  const positionOf = positions.get(file) ?? positionsIn(file.text);
-  positions.set(file, positionOf);
+export function rangeIn(file: Text, { start, end }: Span): Range {
+  const positionOf = derived(file, positionsOf);
   return { start: positionOf(start), end: positionOf(end) };
 }
 

@@ -44,11 +44,12 @@ export function catalogueOf(folder: SpecFolder | undefined, base: string): Catal
   });
   const specsOf = <K extends Loaded>(kind: K) => {
     const specs = new Map<string, FieldsOf<K>>();
-    for (const file of [...structuredClone(builtInFiles().filter((each) => each.kind === kind)), ...own]) {
+    for (const file of [...builtInFiles(), ...own]) {
       if (file.kind !== kind) continue;
       // A broken file still hides the built-in spec that it was written to replace.
       if (broken.has(file) || !('id' in file.fields)) specs.delete(file.id);
-      else specs.set(file.id, file.fields as FieldsOf<K>);
+      // Built-in specs are copied, so that a caller who changes one changes only its own catalogue.
+      else specs.set(file.id, (file.builtIn ? structuredClone(file.fields) : file.fields) as FieldsOf<K>);
     }
     return specs;
   };

@@ -59,21 +59,32 @@ interface FileOf<K extends FileKind> {
   signals?: DeclaredSignal[];
   /** Those that reading found. */
   problems: Problem[];
+  /** For `derived`. A file that has just been read has none. */
+  memo?: Map<unknown, unknown>;
 }
 
 export type SpecFile<K extends FileKind = FileKind> = { [Each in K]: FileOf<Each> }[K];
 
-// A tree is many times the size of its text, and most files never need theirs again. So it is parsed anew for
-// the few that are open or have something to point at.
-const trees = new WeakMap<object, Node | undefined>();
-
-export function keepTree(file: SpecFile, root: Node | undefined): void {
-  trees.set(file, root);
+/** Works something out from a file, once. In a WeakMap, what every keystroke leaves would outlive minor collections. */
+export function derived<File extends Pick<SpecFile, 'memo'>, Value>(
+  file: File,
+  derive: (file: File) => Value,
+): Value {
+  const memo = (file.memo ??= new Map());
+  if (!memo.has(derive)) memo.set(derive, derive(file));
+  return memo.get(derive) as Value;
 }
 
+// A tree is many times the size of its text, and most files never need theirs again. So it is parsed anew for
+// the few that have something to point at.
+const parseTree = (file: SpecFile) => parseYaml(file.text).root;
+
 export function treeOf(file: SpecFile): Node | undefined {
-  if (!trees.has(file)) trees.set(file, parseYaml(file.text).root);
-  return trees.get(file);
+  return derived(file, parseTree);
+}
+
+export function keepTree(file: SpecFile, root: Node | undefined): void {
+  file.memo = new Map([[parseTree, root]]);
 }
 
 /** Whether the file is well-formed YAML that holds a mapping. Such a file has at least its defaults. */

@@ -1,6 +1,6 @@
 import { type Clause, type Condition, parseCondition } from './condition/parse';
 import { scalarOf } from './edits';
-import type { DeclaredSignal, SpecFile } from './file';
+import { type DeclaredSignal, type SpecFile, derived } from './file';
 import type { Lookup } from './rule';
 import { locator } from './yaml/locate';
 import type { Span } from './yaml/tree';
@@ -11,23 +11,24 @@ export interface GateCondition extends Condition {
   locate(this: void, span: Span): Span;
 }
 
-const conditions = new WeakMap<SpecFile<'gate'>, GateCondition>();
-
 /** A Gate's parsed `when`; nothing when that field is in error. */
 export function conditionOf(gate: SpecFile<'gate'>): GateCondition | undefined {
+  return derived(gate, readCondition);
+}
+
+function readCondition(gate: SpecFile<'gate'>): GateCondition | undefined {
   if (gate.fields.when === undefined) return undefined;
-  let condition = conditions.get(gate);
-  if (!condition) {
-    const parsed = parseCondition(gate.fields.when);
-    let inFile: GateCondition['locate'] | undefined;
-    const locate = (span: Span) => {
-      const scalar = scalarOf(gate, { path: ['when'] });
-      return scalar ? (inFile ??= locator(gate.text, scalar))(span) : span;
-    };
-    condition = { ...parsed, clauses: parsed.alternatives.flat(), locate };
-    conditions.set(gate, condition);
-  }
-  return condition;
+  const parsed = parseCondition(gate.fields.when);
+  return {
+    ...parsed,
+    clauses: parsed.alternatives.flat(),
+    locate: (span) => derived(gate, conditionLocator)(span),
+  };
+}
+
+function conditionLocator(gate: SpecFile<'gate'>): GateCondition['locate'] {
+  const scalar = scalarOf(gate, { path: ['when'] });
+  return scalar ? locator(gate.text, scalar) : (span) => span;
 }
 
 export interface Declaration extends DeclaredSignal {

@@ -21,6 +21,8 @@ export interface Suggestions {
 }
 
 const MOST_NAMES = 30;
+/** An editor's list shows about this many, and a partial list is asked for again at each keystroke. */
+const MOST_OF_PARTIAL = 12;
 
 /** All the names when they are few, and otherwise the first that hold what was typed. */
 export function shortlist(names: Iterable<string>, typed: string): { names: string[]; isPartial: boolean } {
@@ -29,8 +31,8 @@ export function shortlist(names: Iterable<string>, typed: string): { names: stri
   const matching = new Set<string>();
   for (const name of names) {
     if (all.size <= MOST_NAMES) all.add(name);
-    if (name.toLowerCase().includes(wanted)) matching.add(name);
-    if (matching.size > MOST_NAMES) break;
+    if (matching.size < MOST_OF_PARTIAL && name.toLowerCase().includes(wanted)) matching.add(name);
+    if (all.size > MOST_NAMES && matching.size === MOST_OF_PARTIAL) break;
   }
   const isPartial = all.size > MOST_NAMES;
   return { names: [...(isPartial ? matching : all)], isPartial };
