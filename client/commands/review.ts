@@ -1,4 +1,4 @@
-import { Uri, window, workspace } from 'vscode';
+import { TabInputText, Uri, window, workspace } from 'vscode';
 import { Refusal } from '../../core/faults';
 import type { Signal } from '../../core/spec/kinds';
 import type { Signals } from '../../core/spec/words';
@@ -45,14 +45,21 @@ async function askSignals(declared: Signal[], decision: Decision): Promise<Signa
   }
 }
 
+/** Saves the plan, and closes it: its file goes when the run ends. */
+async function putAway(plan: Uri): Promise<void> {
+  const isPlan = (uri: Uri) => uri.toString() === plan.toString();
+  await workspace.textDocuments.find(({ uri, isDirty }) => isDirty && isPlan(uri))?.save();
+  const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
+  await window.tabGroups.close(
+    tabs.filter(({ input }) => input instanceof TabInputText && isPlan(input.uri)),
+  );
+}
+
 async function answer(gatehouse: Gatehouse, target: Target, decision: Decision): Promise<string> {
   const { project, run, wait } = await waitingRun(gatehouse, target);
   if (!wait) throw new Refusal('That run asks nothing of you. Resume it or stop it.');
   const { host } = gatehouse.projects;
-  if (wait.stage === 'plan') {
-    const { fsPath } = Uri.file(await host.planFile(project.root, run));
-    await workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.fsPath === fsPath)?.save();
-  }
+  if (wait.stage === 'plan') await putAway(Uri.file(await host.planFile(project.root, run)));
   const note = target.text ?? (decision === 'revise' ? await askNote() : undefined);
   const roles = wait.reviewers.map((role) => ({ label: role, icon: 'person', value: role }));
   const role = roles.length > 0 ? await chooseOne('In which role do you decide?', roles) : undefined;

@@ -54,6 +54,11 @@ export function reportBuffers(roots: () => string[]): Buffers {
     });
     reportSoon();
   };
+  const savedText = (document: TextDocument) => {
+    // From the buffer, not the disk, where an agent may already have written over it.
+    const text = document.getText();
+    saved(document.uri, () => workspace.encode(text, { encoding: document.encoding }));
+  };
 
   const listeners = Disposable.from(
     workspace.onDidChangeTextDocument(({ document }) => changed(document)),
@@ -61,11 +66,9 @@ export function reportBuffers(roots: () => string[]): Buffers {
     workspace.onDidOpenTextDocument(changed),
     workspace.onDidCloseTextDocument(reportSoon),
     workspace.onDidCloseNotebookDocument(reportSoon),
-    workspace.onDidSaveTextDocument((document) => {
-      // From the buffer, not the disk, where an agent may already have written over it.
-      const text = document.getText();
-      saved(document.uri, () => workspace.encode(text, { encoding: document.encoding }));
-    }),
+    // Before, so that no run finds the bytes without the note; and after, since a formatter may change them.
+    workspace.onWillSaveTextDocument(({ document }) => savedText(document)),
+    workspace.onDidSaveTextDocument(savedText),
     workspace.onDidSaveNotebookDocument(({ uri }) => saved(uri, () => workspace.fs.readFile(uri))),
   );
   return {

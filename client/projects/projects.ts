@@ -19,6 +19,11 @@ export interface Project {
 }
 
 const RESTART_PAUSE_MS = 2_000;
+const TICK_MS = 1_000;
+
+function reread(project: Project | undefined, run: string | undefined): void {
+  if (run !== undefined) project?.runs.update(run).catch((error: unknown) => log.error(String(error)));
+}
 
 /** The projects that are open, and the one process that answers questions about them. */
 export class Projects implements Disposable {
@@ -31,6 +36,11 @@ export class Projects implements Disposable {
   /** Carries the run that moved, unless the projects or their lists changed as a whole. */
   readonly onRunsChanged = this.runsChanged.event;
   readonly onCheckpointsChanged = this.checkpointsChanged.event;
+
+  /** A running run's clocks move though its log does not, and a killed one writes nothing. */
+  private readonly tick = setInterval(() => {
+    if (this.process) for (const project of this.all) reread(project, project.runs.running?.run);
+  }, TICK_MS);
 
   constructor(readonly keys: Keys) {}
 
@@ -53,6 +63,7 @@ export class Projects implements Disposable {
     const processes = [this.process, ...this.all.map(({ job }) => job)];
     this.process = undefined;
     clearTimeout(this.restart);
+    clearInterval(this.tick);
     for (const process of processes) process?.dismiss();
   }
 
@@ -85,10 +96,10 @@ export class Projects implements Disposable {
   private start(): HostProcess {
     const started = startHost(this.keys, {
       runChanged: (root, run) =>
-        void this.all
-          .find((project) => project.root === root)
-          ?.runs.update(run)
-          .catch((error: unknown) => log.error(String(error))),
+        reread(
+          this.all.find((project) => project.root === root),
+          run,
+        ),
       checkpointsChanged: () => this.checkpointsChanged.fire(),
     });
     void started.exited.then(() => {

@@ -8,7 +8,6 @@ import type { Row } from './row';
 import { runRows } from './run-rows';
 import { Tree } from './tree';
 
-const COUNTDOWN_MS = 1_000;
 const AGES_MS = 30_000;
 
 /** The three views, and what makes each draw again. */
@@ -31,13 +30,9 @@ export class Panel implements Disposable {
       gateRows(root, await projects.host.surveyGates(root)),
     );
 
-    const countdown = setInterval(
-      () => projects.all.some(({ runs }) => runs.running) && void this.runs.refresh(),
-      COUNTDOWN_MS,
-    );
     const ages = setInterval(() => window.state.focused && inBackground(() => this.refresh()), AGES_MS);
     this.listeners = Disposable.from(
-      { dispose: () => [countdown, ages].forEach(clearInterval) },
+      { dispose: () => clearInterval(ages) },
       projects.onRunsChanged((moved) => this.runMoved(moved?.view.status === 'running')),
       projects.onCheckpointsChanged(() => void this.checkpoints.refresh()),
       workspace.onDidSaveTextDocument(() => void this.checkpoints.refresh()),

@@ -1,14 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Disposable, StatusBarAlignment, ThemeColor, commands, window } from 'vscode';
 import { doingText, testsText } from '../../core/report/steps';
 import { costText, goalText, joined } from '../../core/report/words';
 import type { RunView } from '../../core/track/view';
+import { coalesce } from '../coalesce';
 import { log } from '../messages';
 import type { Projects } from '../projects/projects';
 import { inert } from '../text';
-import { coalesce } from '../coalesce';
 import { isHeldBack } from './run-rows';
-
-const TICK_MS = 1_000;
 
 function progressText(view: RunView): string {
   const attempt = view.attempts.at(-1)?.attempt;
@@ -24,7 +23,6 @@ function progressText(view: RunView): string {
 export function showStatus(projects: Projects): Disposable {
   const item = window.createStatusBarItem('gatehouse.status', StatusBarAlignment.Left);
   item.name = 'Gatehouse';
-  let tick: NodeJS.Timeout | undefined;
   let context = '';
 
   const first = (status: string) =>
@@ -49,16 +47,16 @@ export function showStatus(projects: Projects): Disposable {
     item.tooltip = `Gatehouse: ${inert(goalText(summary.goal))}`;
     item.accessibilityInformation = { label: view ? `Gatehouse: ${text}` : text };
     item.backgroundColor = view ? undefined : new ThemeColor('statusBarItem.warningBackground');
-    item.command = {
+    const command = {
       title: 'Show Run',
       command: view ? 'gatehouse.showRun' : 'gatehouse.review',
       arguments: [{ root, run: summary.run }],
     };
+    // Setting it again would void a click that is on its way.
+    if (!isDeepStrictEqual(command, item.command)) item.command = command;
     item.show();
-    clearTimeout(tick);
-    if (view?.backoff) tick = setTimeout(redraw, TICK_MS);
   }, 100);
   const redraw = () => void draw().catch((error: unknown) => log.error(String(error)));
 
-  return Disposable.from(item, projects.onRunsChanged(redraw), { dispose: () => clearTimeout(tick) });
+  return Disposable.from(item, projects.onRunsChanged(redraw));
 }

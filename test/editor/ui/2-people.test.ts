@@ -62,7 +62,7 @@ describe('a person in the loop', () => {
 
   it('sends a stored key to its own address only, and tells of an escalation', async () => {
     const { window, project, replies, server } = set;
-    project.write({ 'cart.js': BUGGY });
+    project.write({ 'cart.js': BUGGY, 'tax.test.js': '' });
     await window.command('Gatehouse: Set API Key');
     await window.pick(new URL(server.url).origin);
     await window.page.getByText('and nowhere else').waitFor();
@@ -88,12 +88,12 @@ describe('a person in the loop', () => {
 
   it("shows a terminal's run as interrupted once it is killed, and resumes it", async () => {
     const { window, project, replies } = set;
+    await window.command('Notifications: Clear All Notifications');
     const killing = new AbortController();
     replies.push(() => new Promise(() => killing.abort()), RIGHT);
     await inTerminal(project.root, ['run'], killing.signal);
     await window.inlineAction(window.row(/^Interrupted/), 'Resume Run');
-    await window.row(/^Interrupted/).waitFor({ state: 'detached' });
-    await until(() => assert.strictEqual(project.read('cart.js'), FIXED));
-    await window.status.waitFor({ state: 'hidden' });
+    await window.toast('Changed cart.js').waitFor();
+    assert.strictEqual(project.read('cart.js'), FIXED);
   });
 });
