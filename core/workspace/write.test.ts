@@ -106,6 +106,22 @@ test('compose takes files from another checkpoint, and folders follow them', asy
   ]);
 });
 
+test('a new cache that ignores itself goes whole when its files are restored by name', async () => {
+  const { workspace, id, root, write } = await started();
+  const before = treeState(root);
+  write({ '.cache/.gitignore': '*', '.cache/README': '', '.cache/v/cache/ids': '' });
+  const present = (await workspace.snapshot()).id;
+  const cached = treeState(root);
+  const paths = (await workspace.changes(id, present)).map(({ path }) => path);
+  const { undo } = await workspace.restore(id, { paths, present });
+  expect(treeState(root)).toEqual(before);
+  expect(await workspace.uncovered((await workspace.compose(present, { from: id, paths })).id)).toEqual([
+    'out/',
+  ]);
+  await workspace.restore(undo);
+  expect(treeState(root)).toEqual(cached);
+});
+
 describe.skipIf(process.platform === 'win32')('carry (needs sh)', () => {
   async function held() {
     const made = await started();

@@ -2,7 +2,7 @@ import { Fault, Refusal } from '../../faults';
 import { isWithin } from '../../git/names';
 import { unsavedFiles } from '../editor';
 import type { Session } from './session';
-import { stepsBetween } from '../store/compare';
+import { stepsBetween, withSelfIgnoring } from '../store/compare';
 import { changesOf, gapNames } from '../store/describe';
 import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
@@ -23,13 +23,14 @@ export async function restore(session: Session, id: string, options: RestoreOpti
     async plan(present) {
       if (paths) checkPaths(paths, present, target, id);
       else if (!options.force && gitDifferences(present.git, target.git).head) throw new HeadMoved(id);
-      const undo = widen(store, present, target, paths);
+      const reach = paths && !options.strict ? withSelfIgnoring(present, target, paths) : paths;
+      const undo = widen(store, present, target, reach);
       if (options.strict && undo !== present)
         throw new Refusal('Files that checkpoints do not cover are in the way.');
       const { steps, unsaved } = await planFiles(
         store,
         undo,
-        paths ? await store.graft(undo, target, paths) : target,
+        reach ? await store.graft(undo, target, reach) : target,
       );
       if (options.strict && unsaved.length > 0) throw unsavedRefusal(unsaved);
       const staging = paths ? 'unchanged' : await planGit(session, undo, target, options);

@@ -1,4 +1,4 @@
-import { ancestorsOf, isWithin } from '../../git/names';
+import { ancestorsOf, isWithin, nameOf, parentOf } from '../../git/names';
 import type { FileVersion } from '../types';
 import type { Base, Gap } from './base';
 import { sameVersion, type Overlay, type Tree } from './tree';
@@ -68,7 +68,7 @@ export function stepsBetween(from: Tree, to: Tree): Steps {
 /** `into`, with these files or folders as they are, or are not, in `from`. Folders follow their files. */
 export function graft(into: Tree, from: Tree, paths: string[]): Tree {
   // A gap above a path means that one of the trees knows nothing there, and must not be made to look complete.
-  const known = paths.filter(
+  const known = withSelfIgnoring(into, from, paths).filter(
     (path) => !ancestorsOf(path).some((at) => from.gaps.has(at) || into.gaps.has(at)),
   );
   const chosen = new Set(known);
@@ -88,6 +88,22 @@ export function graft(into: Tree, from: Tree, paths: string[]): Tree {
   }
   dropEmptied(tree, known, (folder) => from.folders.has(folder));
   return tree;
+}
+
+/**
+ * The paths, and each folder that `from` lacks and that they empty of files, its own `.gitignore` among them. Such a
+ * folder, as `.pytest_cache` is, goes whole: what it ignored would otherwise be left behind for git to see.
+ */
+export function withSelfIgnoring(into: Tree, from: Tree, paths: string[]): string[] {
+  const folders = paths
+    .filter((path) => nameOf(path) === '.gitignore')
+    .map(parentOf)
+    .filter((folder) => into.folders.has(folder) && !from.has(folder));
+  if (folders.length === 0) return paths;
+  const [chosen, childrenOf] = [new Set(paths), into.listing()];
+  const goes = (path: string): boolean =>
+    chosen.has(path) || into.gaps.has(path) || (into.folders.has(path) && childrenOf(path).every(goes));
+  return [...paths, ...folders.filter(goes)];
 }
 
 /** Removes the folders that lead to these paths and now hold nothing. */
