@@ -2,6 +2,7 @@ import { Uri, window, workspace } from 'vscode';
 import { Refusal } from '../../core/faults';
 import type { RunSummary } from '../../core/track/summary';
 import { showReport } from '../documents/report';
+import { rediscover } from '../projects/watch';
 import type { Target } from '../target';
 import { answered, type Commands, type Gatehouse } from './command';
 import { launch } from './launch';
@@ -118,9 +119,9 @@ export const runCommands: Commands = {
     await gatehouse.panel.reveal(project, run);
   },
 
-  async refresh({ projects, panel }) {
-    await projects.discover();
-    await projects.follow();
-    await panel.refresh();
+  async refresh(gatehouse) {
+    await rediscover(gatehouse);
+    await gatehouse.projects.follow();
+    await gatehouse.panel.refresh();
   },
 };

@@ -4,6 +4,7 @@ import { countText, listText } from '../../core/report/words';
 import { SETTINGS_FILE } from '../../core/settings/root';
 import { log, notify } from '../messages';
 import { hasSettings } from '../projects/find';
+import { rediscover } from '../projects/watch';
 import { findModel } from '../services/models';
 import type { Target } from '../target';
 import { inert } from '../text';
@@ -15,6 +16,7 @@ async function setUp(gatehouse: Gatehouse, target: Target): Promise<void> {
   const editorModel = (await findModel())?.id;
   const { file, created, test, cogs } = await gatehouse.projects.host.initProject(root, { editorModel });
   await window.showTextDocument(Uri.file(file), { preview: false });
+  await rediscover(gatehouse);
   const offer = (command: string) => () => commands.executeCommand(command, { root });
   const check = { 'Check Setup': offer('gatehouse.doctor') };
   if (!created) return notify('info', `${SETTINGS_FILE} was there already, and is left as it is.`, check);

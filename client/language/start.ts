@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
-import { Disposable, workspace, type Uri } from 'vscode';
+import { workspace, type Uri } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { SETTINGS_FILE } from '../../core/settings/root';
 import { placeOf } from '../../core/spec/layout';
@@ -17,10 +17,7 @@ function mayBeOurs({ scheme, fsPath }: Uri): boolean {
 /** Starts the language server as soon as the workspace has a file for it, and not before. */
 export class Language {
   private started?: Promise<LanguageClient>;
-  private readonly listeners = Disposable.from(
-    workspace.onDidOpenTextDocument(({ uri }) => mayBeOurs(uri) && this.start()),
-    workspace.onDidChangeWorkspaceFolders(() => inBackground(() => this.startIfNeeded())),
-  );
+  private readonly listener = workspace.onDidOpenTextDocument(({ uri }) => mayBeOurs(uri) && this.start());
 
   client(): Promise<LanguageClient> {
     const load = () => createRequire(__filename)('./language-client.js') as typeof bundle;
@@ -38,7 +35,7 @@ export class Language {
   }
 
   async stop(): Promise<void> {
-    this.listeners.dispose();
+    this.listener.dispose();
     await (await this.started)?.dispose();
   }
 }

@@ -5,16 +5,19 @@ import type { Gatehouse } from '../commands/command';
 import { inBackground } from '../messages';
 import { hasSettings } from './find';
 
-/** Finds the projects, and again when folders, trust or settings files come or go. */
-export function watchProjects({ projects, panel, buffers, language }: Gatehouse): Disposable {
-  const discover = () =>
-    inBackground(async () => {
-      await projects.discover();
-      // Until this is set the Runs view shows no advice, rather than the wrong advice.
-      const found = projects.all.some(({ root }) => hasSettings(root));
-      await commands.executeCommand('setContext', 'gatehouse.settings', found ? 'found' : 'missing');
-      await buffers.report();
-    });
+/** Finds the projects, and brings everything that depends on them up to date. */
+export async function rediscover({ projects, buffers, language }: Gatehouse): Promise<void> {
+  await projects.discover();
+  // Until this is set the Runs view shows no advice, rather than the wrong advice.
+  const found = projects.all.some(({ root }) => hasSettings(root));
+  await commands.executeCommand('setContext', 'gatehouse.settings', found ? 'found' : 'missing');
+  await Promise.all([buffers.report(), language.startIfNeeded()]);
+}
+
+/** Finds the projects now, and again when folders, trust or settings files come or go. */
+export function watchProjects(gatehouse: Gatehouse): Disposable {
+  const { panel, language } = gatehouse;
+  const discover = () => inBackground(() => rediscover(gatehouse));
   const cameOrWent = (uri: Uri) => {
     inBackground(() => language.startIfNeeded());
     if (basename(uri.fsPath) === SETTINGS_FILE) discover();

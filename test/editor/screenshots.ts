@@ -54,6 +54,7 @@ async function run(window: Window) {
   await window.inlineAction(window.row(/^Attempt 3/), 'Open Diff');
   await window.row(/^Attempt 3/).click();
   await window.page.locator('.multiDiffEditor .char-insert').first().waitFor({ state: 'attached' });
+  await window.page.locator('.multiDiffEditor .view-line [class^=mtk]:not(.mtk1)').first().waitFor();
   await tidy(window);
   await shoot(window, 'run', 440);
 }

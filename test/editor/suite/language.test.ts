@@ -1,5 +1,6 @@
 import assert from 'node:assert';
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { commands, languages } from 'vscode';
 import { gate } from '../support/cart';
 import { until } from '../support/until';
@@ -35,7 +36,11 @@ describe('specs', () => {
     const lost = uri('specs/gates/lost.yaml');
     await until(() => assert.match(languages.getDiagnostics(lost)[0]?.message ?? '', /no-such-guard/));
     await until(async () => {
-      rmSync(lost.fsPath, { force: true });
+      // A folder that was just added may not be watched yet, so the file may have to go more than once.
+      writeFileSync(lost.fsPath, gate('lost', { guard: 'no-such-guard' }));
+      await sleep(500);
+      rmSync(lost.fsPath);
+      await sleep(2_000);
       assert.deepStrictEqual(languages.getDiagnostics(lost), []);
     });
   });

@@ -74,7 +74,7 @@ export async function runInCodeServer(stage, workspace) {
   const code = await Promise.race([exited, sleep(TIME_LIMIT_MS, 'out of time', { ref: false })]);
   await page.context().close();
   if (!existsSync(process.env.GATEHOUSE_TEST_RESULTS!)) {
-    console.error(`The suite did not finish (${code}).`);
+    console.error(`The suite did not finish (${String(code)}).`);
   }
   return code === 0 && passed();
 }

@@ -6,7 +6,7 @@ export class Window {
   constructor(readonly page: Page) {}
 
   static async open(browser: Browser, url, folder, options = {}) {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 860 }, ...options });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 1100 }, ...options });
     page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(`${url}/?folder=${encodeURIComponent(folder)}`);
     const window = new Window(page);

@@ -88,7 +88,6 @@ describe('a person in the loop', () => {
 
   it("shows a terminal's run as interrupted once it is killed, and resumes it", async () => {
     const { window, project, replies } = set;
-    await window.command('Notifications: Clear All Notifications');
     const killing = new AbortController();
     replies.push(() => new Promise(() => killing.abort()), RIGHT);
     await inTerminal(project.root, ['run'], killing.signal);

@@ -22,11 +22,24 @@ describe('an untrusted workspace', () => {
     await window.input.fill('>Gatehouse: ');
     await window.choice('Show Log').waitFor();
     assert.strictEqual(await window.choice(/Run Loop|Snapshot|Restore/).count(), 0);
+    await window.page.keyboard.press('Escape');
 
     const ours = stage
       .processes()
-      .flatMap(({ command }) => /gatehouse\S*\/dist\/(\S+)/.exec(command)?.[1] ?? []);
+      .flatMap(({ command }) => /gatehouse\.gatehouse-[^/]*\/dist\/(\S+)/.exec(command)?.[1] ?? []);
     assert.deepStrictEqual(ours, ['server.js']);
     assert.ok(!stage.processes().some(({ command }) => /^(\S*\/)?git /.test(command)));
+  });
+
+  it('gets its panel once it is trusted, without a reload', async () => {
+    const { window } = set;
+    await window.view('Runs').getByRole('button', { name: 'Manage Workspace Trust' }).click();
+    await window.page
+      .locator('.workspace-trust-editor')
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
+    await window.view('Runs').getByText('No runs yet').waitFor();
+    await window.row(/confidance/, 'Gates').waitFor();
   });
 });

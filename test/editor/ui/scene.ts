@@ -33,7 +33,9 @@ export function scene(filesFor: (url: string) => object, options = {}) {
 
   afterEach(async function () {
     replies.length = 0;
-    if (this.currentTest?.state !== 'failed') return;
+    // One test's notifications must not answer for the next one's.
+    if (this.currentTest?.state !== 'failed')
+      return set.window.command('Notifications: Clear All Notifications');
     mkdirSync(FAILURES, { recursive: true });
     await set.window.page.screenshot({
       path: join(FAILURES, `${this.currentTest.title.replace(/\W+/g, '-').slice(0, 60)}.png`),
