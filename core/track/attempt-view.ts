@@ -55,6 +55,10 @@ export function applyToAttempt(attempt: AttemptView, step: Step): void {
     case 'escalation':
       attempt.escalation = step;
       return;
+    case 'gate':
+      if (step.action !== 'stop' && step.action !== 'stop_and_escalate') return;
+      Object.assign(attempt, { state: 'rejected', reason: `stopped by Gate ${step.gate}`, kept: false });
+      return;
     case 'rejected':
       Object.assign(attempt, { state: 'rejected', reason: step.reason, kept: false });
       return;

@@ -22,13 +22,19 @@ export function followRuns(root: string, onChange: (run: string) => void): () =>
     }, GATHER_MS);
   };
 
-  let watcher = watchLogs(runsFolder(root), note)?.on('error', () => (watcher = undefined));
-  // A process that is killed writes nothing, so only its claim shows that it is gone.
-  let live = claimedBy(root);
+  // A process that is killed writes nothing, so each run seen at work is looked at again once it has no claim.
+  const atWork = new Set([claimedBy(root)]);
+  const seen = (run: string | undefined) => {
+    atWork.add(run);
+    note(run);
+  };
+  let watcher = watchLogs(runsFolder(root), seen)?.on('error', () => (watcher = undefined));
   const poll = setInterval(() => {
-    const before = live;
-    live = unlessMissing(() => claimedBy(root));
-    if (live !== before || !watcher) [before, live].forEach(note);
+    const live = unlessMissing(() => claimedBy(root));
+    for (const run of atWork) if (run !== live) note(run);
+    if (!watcher) note(live);
+    atWork.clear();
+    atWork.add(live);
   }, POLL_MS).unref();
 
   return () => {

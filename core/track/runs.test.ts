@@ -96,9 +96,9 @@ test('a run that died before its first event leaves nothing behind after a day',
 
 test('a follower hears of a run that starts, and of one whose process is gone', async () => {
   const root = folder();
-  const release = claim(root, 'run');
   const heard = [];
   onTestFinished(followRuns(root, (run) => heard.push(statuses(root)[run])));
+  const release = claim(root, 'run');
   await record(root, [events.start()], { run: 'run' });
   await vi.waitFor(() => expect(heard).toContain('running'), 20_000);
   release();

@@ -57,6 +57,12 @@ test('a call that a stop or a crash cut off has an unknown cost, not none', () =
   expect(unpriced(events.reply(), events.end({ outcome: 'cancelled' }))).toBe(0);
 });
 
+test('an attempt that a Gate stops is rejected', () => {
+  const stop = events.gate({ attempt: 1, holds: true, action: 'stop_and_escalate' });
+  const view = viewOf(timed([events.start(), events.attempt(), stop, events.end({ outcome: 'stopped' })]));
+  expect(view.attempts).toMatchObject([{ state: 'rejected', reason: 'stopped by Gate sensitive-data-stop' }]);
+});
+
 test('an approval does not verify a pass', () => {
   const wait = events.wait({ attempt: 1, reasons: ['Gate x holds.', 'Unverified: no test covers it.'] });
   const view = viewOf(
