@@ -43,7 +43,7 @@ export async function driveInTerminal(
     const review = await askReview(waiting, stop.signal);
     if (!review) break;
     try {
-      end = await reviewRun(root, end.run, review, host);
+      end = await reviewRun(root, end.run, { ...review, askedAt: waiting.at }, host);
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof Fault)) throw error;
       printError(error.message, false);

@@ -2,7 +2,8 @@ import type { GuardResult } from '../guards/result';
 import { signalsOf } from '../spec/catalogue';
 import type { Gate, Guard } from '../spec/kinds';
 import { referenceId } from '../spec/reference';
-import { ACTIONS, type Action, type Signals, type Stage, type Truth } from '../spec/words';
+import { ACTIONS, STAGES, type Action, type Signals, type Stage, type Truth } from '../spec/words';
+import { REDACTED_SIGNAL } from '../track/redact-event';
 import type { ActiveGates } from './active';
 import { decide } from './decide';
 
@@ -39,6 +40,8 @@ export function decideGate(gate: Gate, guards: Guard[], results: GuardResults): 
     for (const [name, value] of Object.entries(result.signals)) {
       // Two Guards that disagree on a signal settle nothing.
       if (Object.hasOwn(signals, name) && signals[name] !== value) undecided.push(name);
+      // A resumed run has its Guards' results from the record, where the Track may have hidden a value.
+      if (value === REDACTED_SIGNAL) undecided.push(name);
       signals[name] = value;
     }
   }
@@ -46,10 +49,15 @@ export function decideGate(gate: Gate, guards: Guard[], results: GuardResults): 
   return { gate, holds, action, signals, skipped };
 }
 
-export function decideStage(stage: Stage, active: ActiveGates, results: GuardResults): GateDecision[] {
-  return active.gates
-    .filter((gate) => gate.stage === stage)
-    .map((gate) => decideGate(gate, active.guards, results));
+/**
+ * The stage's own Gates, and the earlier ones that read a Guard which has only now failed. Without those, nothing
+ * would ever act on that failure.
+ */
+export function gatesDue(stage: Stage, { gates }: ActiveGates, newlyFailed: Guard[]): Gate[] {
+  const isEarlier = (gate: Gate) => STAGES.indexOf(gate.stage) < STAGES.indexOf(stage);
+  return gates.filter(
+    (gate) => gate.stage === stage || (isEarlier(gate) && newlyFailed.some((guard) => reads(gate, guard))),
+  );
 }
 
 export function findingsOf(guards: string[], results: GuardResults): string {
@@ -80,11 +88,10 @@ export function gateObjection(
   };
 }
 
-function isRead(guard: Guard, gates: Gate[]): boolean {
-  return gates.some(
-    (gate) =>
-      gate.guards.map(referenceId).includes(guard.id) &&
-      signalsOf(gate).some((signal) => guard.signals.some(({ name }) => name === signal)),
+function reads(gate: Gate, guard: Guard): boolean {
+  return (
+    gate.guards.map(referenceId).includes(guard.id) &&
+    signalsOf(gate).some((signal) => guard.signals.some(({ name }) => name === signal))
   );
 }
 
@@ -101,7 +108,7 @@ export function guardObjections(due: Guard[], gates: Gate[], results: GuardResul
       const reason = `Required Guard ${guard.id} was skipped.`;
       return [{ ...about, from: 'skipped', action: 'human_review_required', reason }];
     }
-    if (guard.required && result.status === 'failed' && !isRead(guard, gates)) {
+    if (guard.required && result.status === 'failed' && !gates.some((gate) => reads(gate, guard))) {
       return [{ ...about, from: 'failed', action: 'retry', reason: `Required Guard ${guard.id} failed.` }];
     }
     return [];
@@ -114,8 +121,27 @@ export function mostSevere(objections: Objection[]): Action {
   );
 }
 
-/** Several objections, told as one. */
-export function summarise(objections: Objection[]) {
+/** What a person is asked. A Guard's question does not outrank a Gate's pause: it is put once the revision is in. */
+export function requestFor(objections: Objection[]) {
+  const fromGates = objections.filter(({ from }) => from === 'gate');
+  const asked = mostSevere(fromGates) === 'pause' ? fromGates : objections;
+  const action = mostSevere(asked);
+  const told = summarise(asked);
+  const overruled = action === 'pause' ? [] : summarise(asked.filter((one) => one.action === 'pause')).gates;
+  return {
+    ...told,
+    action,
+    guards: asked.flatMap((objection) => (objection.from === 'unanswered' ? [objection.guard] : [])),
+    reasons: [
+      ...told.reasons,
+      ...overruled.map((id) => `Gate ${id} asks for a revision; approving overrules it.`),
+    ],
+  };
+}
+
+/** Several objections, told as one, the most severe first. */
+export function summarise(unordered: Objection[]) {
+  const objections = unordered.toSorted((a, b) => ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action));
   const gates = objections.flatMap((objection) => (objection.from === 'gate' ? [objection] : []));
   return {
     reasons: objections.map(({ reason }) => reason),

@@ -3,7 +3,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project, tempFolder, writeFiles } from '../../test/support/project';
 import { projectHome } from '../home';
-import { watchGitSetup } from './git-setup';
+import { noteGitSetup, restoreGitSetup } from './git-setup';
+
+/** The note goes through JSON, as it does when a killed run is taken up. */
+async function watchGitSetup(root) {
+  const { noted } = JSON.parse(JSON.stringify({ noted: await noteGitSetup(root) }));
+  return async () => restoreGitSetup(root, noted);
+}
 
 const onWindows = process.platform === 'win32';
 

@@ -5,15 +5,22 @@ import writeFileAtomic from 'write-file-atomic';
 import { projectHome } from '../home';
 import { type Places, hooksIn, isFolder, namesIn, placesOf } from './git-places';
 
-type Entry = { link: string } | { bytes: Buffer; mode: number } | { folder: true };
+/** `bytes` holds a byte a character, so that an entry can be stored as JSON. */
+type Entry = { link: string } | { bytes: string; mode: number } | { folder: true };
 type Entries = Map<string, Entry>;
+
+/** Git's hooks and config at one moment, which checkpoints do not hold. Plain JSON data. */
+export interface GitSetup {
+  places: Places;
+  entries: [string, Entry][];
+}
 
 function readEntry(path: string): Entry | undefined {
   if (!isFolder(dirname(path))) return undefined;
   const stat = fs.lstatSync(path, { throwIfNoEntry: false });
   if (stat?.isSymbolicLink()) return { link: fs.readlinkSync(path) };
   if (stat?.isDirectory()) return { folder: true };
-  return stat?.isFile() ? { bytes: fs.readFileSync(path), mode: stat.mode & 0o777 } : undefined;
+  return stat?.isFile() ? { bytes: fs.readFileSync(path, 'latin1'), mode: stat.mode & 0o777 } : undefined;
 }
 
 /** Folders come before what is in them. */
@@ -38,7 +45,7 @@ const BRANCH_SECTION = /^\[branch "[^"\]\\\n]*"\]\r?\n(?:\t[\w-]+ = [^\\\r\n]*\r
 
 function essence(path: string, entry: Entry | undefined): unknown {
   const isConfig = entry && 'bytes' in entry && path.endsWith('config');
-  return isConfig ? entry.bytes.toString('latin1').replace(BRANCH_SECTION, '') : entry;
+  return isConfig ? entry.bytes.replace(BRANCH_SECTION, '') : entry;
 }
 
 function putBack(path: string, entry: Entry | undefined): void {
@@ -47,11 +54,15 @@ function putBack(path: string, entry: Entry | undefined): void {
   if (!entry) return;
   fs.mkdirSync('folder' in entry ? path : dirname(path), { recursive: true });
   if ('link' in entry) fs.symlinkSync(entry.link, path);
-  if ('bytes' in entry) writeFileAtomic.sync(path, entry.bytes, { mode: entry.mode });
+  if ('bytes' in entry) writeFileAtomic.sync(path, Buffer.from(entry.bytes, 'latin1'), { mode: entry.mode });
+}
+
+export function displacedFolder(root: string): string {
+  return join(projectHome(root), 'displaced');
 }
 
 function keepDisplaced(root: string, paths: string[], entries: Entries): void {
-  const parent = join(projectHome(root), 'displaced');
+  const parent = displacedFolder(root);
   fs.mkdirSync(parent, { recursive: true, mode: 0o700 });
   const folder = fs.mkdtempSync(join(parent, `${new Date().toISOString().replaceAll(':', '')}-`));
   for (const path of paths) {
@@ -67,21 +78,21 @@ function nameOf(root: string, path: string): string {
   return (inside.startsWith('..') || isAbsolute(inside) ? path : inside).replaceAll('\\', '/');
 }
 
-/**
- * Notes git's hooks and config, which checkpoints do not hold. The returned function puts them back as they were
- * and names the files that had changed; their displaced bytes are kept under `displaced/` in the state folder.
- */
-export async function watchGitSetup(root: string): Promise<() => Promise<string[]>> {
+/** Nothing, outside a repository. */
+export async function noteGitSetup(root: string): Promise<GitSetup | undefined> {
   const places = await placesOf(root);
-  if (!places) return () => Promise.resolve([]);
-  const before = readAll(places);
-  return () => {
-    const now = readAll(places);
-    const changed = [...new Set([...before.keys(), ...now.keys()])].filter(
-      (path) => !isDeepStrictEqual(essence(path, before.get(path)), essence(path, now.get(path))),
-    );
-    if (changed.length > 0) keepDisplaced(root, changed, now);
-    for (const path of changed) putBack(path, before.get(path));
-    return Promise.resolve(changed.map((path) => nameOf(root, path)));
-  };
+  return places && { places, entries: [...readAll(places)] };
+}
+
+/** Puts hooks and config back as noted, and names those that had changed. Their bytes go to `displacedFolder`. */
+export function restoreGitSetup(root: string, noted: GitSetup | undefined): string[] {
+  if (!noted) return [];
+  const before = new Map(noted.entries);
+  const now = readAll(noted.places);
+  const changed = [...new Set([...before.keys(), ...now.keys()])].filter(
+    (path) => !isDeepStrictEqual(essence(path, before.get(path)), essence(path, now.get(path))),
+  );
+  if (changed.length > 0) keepDisplaced(root, changed, now);
+  for (const path of changed) putBack(path, before.get(path));
+  return changed.map((path) => nameOf(root, path));
 }

@@ -4,7 +4,7 @@ import type { GuardResult } from '../guards/result';
 import { runGuard } from '../guards/run';
 import type { Guard } from '../spec/kinds';
 import type { Stage } from '../spec/words';
-import { supervise } from './supervise';
+import { keepingGitSetup, supervise } from './supervise';
 import { lowest } from './progress';
 import type { Run } from './running';
 
@@ -72,7 +72,8 @@ export async function runGuards(
   const context = await contextOf(run, stage, gitTampering);
   const judges = due.some((guard) => runner(guard) === 'cog') ? context.judges : [];
   const agentJudges = judges.some(({ editsTree }) => editsTree);
-  if (agentJudges || due.some((guard) => runner(guard) === 'command')) await run.tree.openTo('commands');
+  const commands = due.some((guard) => runner(guard) === 'command');
+  if (agentJudges || commands) await run.tree.openTo('commands');
   else if (judges.length > 0) await run.tree.openTo('user');
 
   await run.emit({ type: 'activity', doing: 'guards', attempt: run.progress.attempt?.number });
@@ -82,9 +83,13 @@ export async function runGuards(
     await recordGuard(run, stage, guard, result, Math.round(performance.now() - started));
   };
   // Every Guard has ended before a fault is passed on, so that none is still running during a restore.
-  const { result: settled } = await supervise(run, judges, () => Promise.allSettled(due.map(check)));
+  const checkAll = () => Promise.allSettled(due.map(check));
+  // A Guard's command may run the attempt's code, as one that measures coverage does.
+  const { result: settled } = await (commands && context.change && !agentJudges
+    ? keepingGitSetup(run, "a Guard's command ran", checkAll)
+    : supervise(run, judges, checkAll));
   for (const outcome of settled) {
     if (outcome.status === 'rejected') throw outcome.reason;
   }
-  if (agentJudges) await run.tree.restore(() => run.tree.latest, { holding: true });
+  if (agentJudges) await run.tree.reinstate();
 }

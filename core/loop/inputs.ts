@@ -1,5 +1,6 @@
 import { Fault, Refusal } from '../faults';
 import { activeGates, type ActiveGates } from '../gates/active';
+import type { Redactors } from '../secrets/redact';
 import { loadProject } from '../settings/load';
 import { SETTINGS_FILE } from '../settings/root';
 import type { Settings } from '../settings/schema';
@@ -47,4 +48,17 @@ export function readInputs(request: RunRequest, host: RunHost): RunInputs {
     );
   }
   return { ...request, test, settings: { ...settings, cogs }, active: activeGates(settings, catalogue) };
+}
+
+/** What a person wrote is kept on disk and sent to Cogs, so a credential pasted into it is taken out first. */
+export async function withoutCredentials(
+  inputs: RunInputs,
+  hide: Redactors['hideCredentials'],
+): Promise<RunInputs> {
+  const { goal, plan } = inputs;
+  return {
+    ...inputs,
+    goal: goal && (await hide(goal)),
+    plan: typeof plan === 'object' ? { text: await hide(plan.text) } : plan,
+  };
 }

@@ -1,12 +1,29 @@
 // What stays behind in the tree without being part of a patch.
+import { posix } from 'node:path';
 import { isTestOutput } from '../testing/paths';
-import type { FileChange, Restored } from '../workspace/types';
+import type { FileChange, Restored, Workspace } from '../workspace/types';
 
 const BYTECODE = /\.py[co]$/;
 
 /** Something that running the tests wrote. A file that was there already may be source in a folder like `coverage/`. */
 export function isLeftover({ path, before, ignored }: FileChange): boolean {
   return isTestOutput(path) && (!before || ignored || BYTECODE.test(path));
+}
+
+const kindOf = (path: string) => `${path.split('/', 1)[0]}/*${posix.extname(path)}`;
+
+/** The leftovers among these changes. A new `coverage/x.py` is source if the project came with others like it. */
+export async function leftoversIn(
+  workspace: Workspace,
+  start: string,
+  changes: FileChange[],
+): Promise<string[]> {
+  const suspects = changes.filter(isLeftover);
+  const onlyByTopFolder = ({ path, ignored }: FileChange) => !ignored && !isTestOutput(`src/${path}`);
+  const known = new Set(suspects.some(onlyByTopFolder) ? (await workspace.files(start)).map(kindOf) : []);
+  return suspects
+    .filter((change) => !onlyByTopFolder(change) || !known.has(kindOf(change.path)))
+    .map(({ path }) => path);
 }
 
 /** What a restore could not put back, each with what to do about it. */

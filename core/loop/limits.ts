@@ -37,8 +37,6 @@ export function deadline(progress: Progress, limits: Limits): AbortSignal {
 }
 
 /** How a run ends when a Cog could not be asked. Neither case says anything about the model. */
-export function unreachable(cog: string, fault: Exclude<NoAnswer, { kind: 'unusable' }>): Ending {
-  return fault.kind === 'outage'
-    ? ending('unresolved', `The service behind ${cog} is down: ${fault.reason}`, 'outage')
-    : ending('unresolved', `Cog ${cog} cannot be used: ${fault.reason}`, 'environment');
+export function unreachable({ kind, reason }: Exclude<NoAnswer, { kind: 'unusable' }>): Ending {
+  return ending('unresolved', reason, kind === 'outage' ? 'outage' : 'environment');
 }

@@ -1,13 +1,14 @@
 import {
-  decideStage,
+  decideGate,
   findingsOf,
   gateObjection,
+  gatesDue,
   guardObjections,
   mostSevere,
   type Objection,
 } from '../gates/verdict';
 import { answerOf } from '../guards/human';
-import type { Guard } from '../spec/kinds';
+import type { Gate, Guard } from '../spec/kinds';
 import { referenceId } from '../spec/reference';
 import type { Stage } from '../spec/words';
 import { recordGuard, runGuards } from './guarding';
@@ -15,12 +16,12 @@ import { signalsFor } from './review';
 import type { Run } from './running';
 import type { Answer } from './steps';
 
-/** Whether a person's answer has dealt with this objection. */
-function isSettled(objection: Objection, answer?: Answer): boolean {
-  if (!answer?.approved) return false;
-  return objection.from === 'gate'
-    ? answer.request.gates.includes(objection.gate.id)
-    : objection.from === 'skipped';
+/** Whether the Gate could not decide before this person had answered one of its Guards. */
+function waitedFor({ request }: Answer, gate: Gate): boolean {
+  return (
+    !request.gates.includes(gate.id) &&
+    gate.guards.some((guard) => request.guards.includes(referenceId(guard)))
+  );
 }
 
 async function recordAnswer(
@@ -66,6 +67,8 @@ export async function objectionsAt(
   const { active } = run.inputs;
   const { guards: results, attempt } = run.progress;
   const due = active.guards.filter(({ stages }) => stages.includes(stage));
+  const failed = ({ id }: Guard) => results.get(id)?.status === 'failed';
+  const notFailed = due.filter((guard) => !failed(guard));
   if (answer) await recordAnswer(run, stage, due, answer);
   else await runGuards(run, stage, due, gitTampering);
 
@@ -74,24 +77,21 @@ export async function objectionsAt(
     objection.from === 'unanswered' ? [objection.guard] : [],
   );
   const objections: Objection[] = [];
-  for (const decision of decideStage(stage, active, results)) {
-    const { gate, ...decided } = decision;
-    const objection = gateObjection(decision, results);
-    if (isSettled(objection, answer)) continue;
-    if (!answer || gate.guards.some((guard) => answer.request.guards.includes(referenceId(guard)))) {
-      await run.emit({
-        type: 'gate',
-        stage,
-        gate: gate.id,
-        attempt: attempt?.number,
-        when: gate.when,
-        ...decided,
-      });
-    }
-    const awaitsAnswer = decided.holds === null && decided.skipped.some((id) => unanswered.includes(id));
-    if (decided.action !== 'proceed' && !awaitsAnswer) objections.push(objection);
+  for (const gate of gatesDue(stage, active, notFailed.filter(failed))) {
+    if (answer && !waitedFor(answer, gate)) continue;
+    const decision = decideGate(gate, active.guards, results);
+    await run.emit({
+      type: 'gate',
+      stage,
+      attempt: attempt?.number,
+      when: gate.when,
+      ...decision,
+      gate: gate.id,
+    });
+    const awaitsAnswer = decision.holds === null && decision.skipped.some((id) => unanswered.includes(id));
+    if (decision.action !== 'proceed' && !awaitsAnswer) objections.push(gateObjection(decision, results));
   }
-  objections.push(...fromGuards.filter((objection) => !isSettled(objection, answer)));
+  objections.push(...fromGuards.filter(({ from }) => !(answer?.approved && from === 'skipped')));
 
   if (mostSevere(objections) !== 'additional_validation') return objections;
   const remaining: Objection[] = [];

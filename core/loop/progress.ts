@@ -1,8 +1,7 @@
-import type { GuardResult } from '../guards/result';
 import { isManifest } from '../testing/paths';
 import type { EventOf, RunEvent, TaskState } from '../track/events';
+import type { Marks } from './marks';
 import type { LoopState, Observation } from './states';
-import type { Marks } from './tree';
 
 /** Stands for the Cog in an attempt that is a reviewer's own edit. */
 export const PERSON = 'person';
@@ -34,7 +33,10 @@ export interface Progress {
   state?: LoopState;
   repeats: number;
   tasks: Map<string, TaskState>;
-  guards: Map<string, GuardResult>;
+  /** The latest result of each Guard. Only those of preflight outlast an attempt. */
+  guards: Map<string, EventOf<'guard'>>;
+  /** Every file that a patch has changed. */
+  patched: Set<string>;
   /** How often each Gate has sent work back. */
   retries: Map<string, number>;
   /** An attempt that changed a manifest or lockfile was restored. */
@@ -58,6 +60,7 @@ export function noProgress(): Progress {
     repeats: 0,
     tasks: new Map(),
     guards: new Map(),
+    patched: new Set(),
     retries: new Map(),
     manifestRestored: false,
     spentUsd: 0,
@@ -91,6 +94,17 @@ function iterate(progress: Progress, event: EventOf<'iteration'>): void {
   }
 }
 
+function begin(progress: Progress, { attempt: number, cog, task }: EventOf<'attempt'>): void {
+  const last = progress.attempt;
+  // A person's edit builds on the last attempt, which has not been restored.
+  const restored = cog === PERSON || last?.kept ? [] : (last?.patch?.files ?? []);
+  progress.manifestRestored ||= restored.some(({ path }) => isManifest(path));
+  progress.attempt = { number, cog, task, counted: false, kept: false };
+  for (const [guard, { stage }] of progress.guards) {
+    if (stage !== 'preflight') progress.guards.delete(guard);
+  }
+}
+
 export function advance(progress: Progress, event: RunEvent): Progress {
   const at = Date.parse(event.at);
   if (event.type !== 'resume') progress.activeMs += at - (progress.lastAt ?? at);
@@ -102,28 +116,23 @@ export function advance(progress: Progress, event: RunEvent): Progress {
       progress.marks = { start: event.start, step: event.step, candidate: event.candidate };
       break;
     case 'task':
+      // A task that a Gate or a person sends back stays with its Cog, and with what that Cog has tried.
+      if (event.state === 'running' && !progress.tasks.has(event.task))
+        Object.assign(progress, { cog: undefined, observations: [] });
       progress.tasks.set(event.task, event.state);
-      if (event.state === 'running') Object.assign(progress, { cog: undefined, observations: [] });
       break;
-    case 'attempt': {
-      const last = progress.attempt;
-      progress.manifestRestored ||= !last?.kept && !!last?.patch?.files.some(({ path }) => isManifest(path));
-      progress.attempt = {
-        number: event.attempt,
-        cog: event.cog,
-        task: event.task,
-        counted: false,
-        kept: false,
-      };
+    case 'attempt':
+      begin(progress, event);
       break;
-    }
     case 'reply':
       if (progress.attempt && event.verdict === 'ok') progress.attempt.answered = true;
       progress.spentUsd += event.cost_usd ?? 0;
       progress.unpriced ||= event.cost_usd === null && event.verdict !== 'transport';
       break;
     case 'patch':
-      if (progress.attempt && event.outcome === 'applied') progress.attempt.patch = event;
+      if (!progress.attempt || event.outcome !== 'applied') break;
+      progress.attempt.patch = event;
+      for (const { path } of event.files) progress.patched.add(path);
       break;
     case 'guard':
       progress.guards.set(event.guard, event);
@@ -135,7 +144,7 @@ export function advance(progress: Progress, event: RunEvent): Progress {
       conclude(progress, false);
       break;
     case 'gate':
-      if (event.action === 'retry')
+      if (event.action === 'retry' && progress.attempt?.cog !== PERSON)
         progress.retries.set(event.gate, (progress.retries.get(event.gate) ?? 0) + 1);
       break;
     case 'escalation':

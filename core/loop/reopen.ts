@@ -9,6 +9,7 @@ import { PERSON } from './progress';
 import type { Review } from './review';
 import type { Run } from './running';
 import { ending, type Step } from './steps';
+import { putGitSetupBack } from './supervise';
 import type { Writer } from './tree';
 
 type Wait = EventOf<'wait'>;
@@ -34,7 +35,10 @@ async function goOn(run: Run): Promise<Step> {
   const { attempt } = run.progress;
   const onHand =
     run.tree.marks.candidate !== undefined && attempt?.patch && (attempt.kept || !attempt.counted);
-  if (onHand) return { to: 'stage', stage: 'in_flight' };
+  if (onHand) {
+    await run.tree.reinstate();
+    return { to: 'stage', stage: 'in_flight' };
+  }
   await run.tree.discard(attempt?.number);
   return nextPhase(run);
 }
@@ -80,7 +84,9 @@ async function answer(run: Run, wait: Wait, review: Review | undefined, movedOn:
     stage,
     answer: review && { request: wait, review, approved: review.decision === 'approve' },
   };
-  return movedOn && (stage === 'post_run' || stage === 'continuous') ? { to: 'retest', next } : next;
+  // Without an answer the pass must stand by itself, and what made it doubtful may show only while the tests run.
+  const unproven = stage === 'post_run' ? movedOn || !review : movedOn && stage === 'continuous';
+  return unproven ? { to: 'retest', next } : next;
 }
 
 /** Declining ends the run, unless only `human` Guards asked: then the Gates decide what their failure means. */
@@ -98,8 +104,9 @@ export async function reopen(run: Run, review?: Review): Promise<() => Promise<S
   const { wait, end, lastAt } = run.progress;
   const ends = endsRun(review, wait);
   let movedOn = false;
-  if (wait?.editing) await tree.openTo('person');
-  else if (!wait && !end) await tree.openTo(lastWriter(run), lastAt);
+  // An edit that is never handed in is no attempt: what it did outside the held change stays the user's.
+  if (wait?.editing) await tree.openTo(review ? 'user' : 'person');
+  else if (!wait && !end) await tree.takeOver(lastWriter(run), lastAt);
   else if (ends) tree.letGo();
   else
     ({ movedOn } = await tree.bringBack({
@@ -108,9 +115,12 @@ export async function reopen(run: Run, review?: Review): Promise<() => Promise<S
 
   await run.emit({ type: 'resume' });
   await tree.mark(tree.marks);
+  // Whether `setup` has seen what an earlier process wrote or restored is not known.
+  tree.wrote(run.progress.patched);
+  await putGitSetupBack(run, 'since the run was interrupted');
   if (review) {
-    const role = review.role ?? wait?.reviewers[0];
-    await run.emit({ type: 'review', ...review, role, by: await identity(run.inputs.root) });
+    const { decision, note, signals, role = wait?.reviewers[0] } = review;
+    await run.emit({ type: 'review', decision, note, signals, role, by: await identity(run.inputs.root) });
   }
   if (movedOn) await run.remember('stepTests', undefined);
 

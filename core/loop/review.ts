@@ -1,10 +1,12 @@
+import { missingKey } from '../cogs/keys';
 import { Fault } from '../faults';
 import { typedValue } from '../gates/try';
 import { answerOf } from '../guards/human';
 import type { Guard } from '../spec/kinds';
 import type { Signals } from '../spec/words';
 import type { Decision, Request } from '../track/events';
-import type { Progress } from './progress';
+import { limitOnAttempt } from './limits';
+import { PERSON, type Progress } from './progress';
 import type { RunParts } from './running';
 
 export interface Review {
@@ -14,6 +16,8 @@ export interface Review {
   role?: string;
   /** What the person reports for the `human` Guards that asked. */
   signals?: Signals;
+  /** The time of the `wait` event that the person was shown. If the run has asked anew since, the answer is refused. */
+  askedAt?: string;
 }
 
 /** Those of a person's signals that this Guard declares, with typed text read as the declared type. */
@@ -33,8 +37,10 @@ export function decisionsFor({ action, held, editing }: Request): Decision[] {
   return [...approve, 'revise', ...edit, 'decline', 'stop'];
 }
 
-function mistakeIn({ decision, note }: Review, { wait }: Progress, id: string): string | undefined {
+function mistakeIn({ decision, note, askedAt }: Review, { wait }: Progress, id: string): string | undefined {
   const resume = `\`gatehouse resume ${id}\``;
+  if (askedAt !== undefined && askedAt !== wait?.at)
+    return `Run ${id} was answered elsewhere meanwhile. \`gatehouse report ${id}\` shows where it stands.`;
   if (decision === 'stop') return undefined;
   if (!wait)
     return `Run ${id} is not waiting for an answer. ${resume} goes on with it, and \`stop\` ends it.`;
@@ -47,9 +53,22 @@ function mistakeIn({ decision, note }: Review, { wait }: Progress, id: string): 
   return `Run ${id} ${why}. Answer with ${possible.join(', ')}.`;
 }
 
+/** A revision that a limit forbids would only end the run, and throw its held change away. */
+function limitOnRevision(progress: Progress, { inputs }: RunParts): string | undefined {
+  const { attempt, attemptsUsed } = progress;
+  const sentBack = attempt && !attempt.counted && attempt.cog !== PERSON ? 1 : 0;
+  const limit = limitOnAttempt(
+    { ...progress, attemptsUsed: attemptsUsed + sentBack },
+    inputs.settings.limits,
+  );
+  return limit && `${limit.reason} No revision can be made, so the run still waits for another answer.`;
+}
+
 /** Throws a Fault, before anything is changed or recorded, when the review is no answer to what the run asks. */
-export function checkReview(review: Review, progress: Progress, { id, inputs }: RunParts): void {
-  const mistake = mistakeIn(review, progress, id);
+export function checkReview(review: Review, progress: Progress, parts: RunParts): void {
+  const { id, inputs } = parts;
+  const mistake =
+    mistakeIn(review, progress, id) ?? (review.decision === 'revise' && limitOnRevision(progress, parts));
   if (mistake) throw new Fault(mistake);
   const asking = inputs.active.guards.filter((guard) => progress.wait?.guards.includes(guard.id));
   const declared = asking.flatMap(({ signals }) => signals.map(({ name }) => name));
@@ -59,4 +78,26 @@ export function checkReview(review: Review, progress: Progress, { id, inputs }: 
       `No Guard that asks here declares \`${stray}\`. They declare: ${declared.join(', ') || 'nothing'}.`,
     );
   for (const guard of asking) answerOf(guard, { approved: true, signals: signalsFor(guard, review.signals) });
+}
+
+function leadsToCog(review: Review | undefined, { wait }: Progress): boolean {
+  if (review?.decision === 'revise') return true;
+  if (review && review.decision !== 'approve') return false;
+  return !wait || wait.stage === 'plan' || (wait.stage === 'preflight' && review !== undefined);
+}
+
+/** A run may be taken up in a shell that lacks its keys. That must not end it, and its held work with it. */
+export async function checkCogs(
+  review: Review | undefined,
+  progress: Progress,
+  { id, inputs, host }: RunParts,
+): Promise<void> {
+  if (!leadsToCog(review, progress)) return;
+  for (const cog of inputs.settings.cogs) {
+    const problem =
+      cog.api === 'vscode' && !host.editorModel
+        ? `Cog \`${cog.id}\` is a model of the editor. Answer there.`
+        : await missingKey(cog, host);
+    if (problem) throw new Fault(`${problem} Run ${id} stays as it is.`);
+  }
 }

@@ -1,7 +1,7 @@
 import { keysOf } from '../cogs/keys';
 import { Fault } from '../faults';
 import { identity } from '../git/repository';
-import { createRedactor } from '../secrets/redact';
+import { createRedactors } from '../secrets/redact';
 import { RECORD_FORMAT, type EventOf } from '../track/events';
 import { expireRuns } from '../track/expire';
 import { readKept } from '../track/kept';
@@ -10,12 +10,12 @@ import { listRuns, readEvents } from '../track/runs';
 import { openWorkspace } from '../workspace/workspace';
 import { drive } from './drive';
 import type { RunHost } from './host';
-import { readInputs, type RunInputs, type RunRequest } from './inputs';
+import { readInputs, withoutCredentials, type RunInputs, type RunRequest } from './inputs';
+import type { Marks } from './marks';
 import { advance, noProgress } from './progress';
 import { reopen } from './reopen';
-import { checkReview, type Review } from './review';
+import { checkCogs, checkReview, type Review } from './review';
 import { Run, type RunParts } from './running';
-import type { Marks } from './tree';
 
 type End = EventOf<'end'>;
 
@@ -30,13 +30,15 @@ async function withRun(
   const workspace = await openWorkspace(root, { quotaMb: settings.limits.store_mb });
   const release = await workspace.claim(id);
   try {
-    const redact = createRedactor({
+    const redactors = createRedactors({
       values: await keysOf(settings.cogs, host),
       names: active.track.redact,
       root,
     });
-    const recorder = await openRecorder({ root, run: id, track: active.track, redact });
-    return await work({ id, inputs, host, workspace, recorder, redact }).finally(() => recorder.close());
+    const recorder = await openRecorder({ root, run: id, track: active.track, redact: redactors.redact });
+    return await work({ id, inputs, host, workspace, recorder, ...redactors }).finally(() =>
+      recorder.close(),
+    );
   } finally {
     await release();
   }
@@ -58,14 +60,14 @@ async function warnOfInterruption(run: Run): Promise<void> {
 }
 
 export async function startRun(request: RunRequest, host: RunHost): Promise<End> {
-  const inputs = readInputs(request, host);
-  const { root, goal, test, settings, active } = inputs;
   const id = newRunId();
-  return withRun(id, inputs, host, async (parts) => {
+  return withRun(id, readInputs(request, host), host, async (parts) => {
+    const inputs = await withoutCredentials(parts.inputs, parts.hideCredentials);
+    const { root, goal, test, settings, active } = inputs;
     const [marks, user] = await Promise.all([startingMarks(parts), identity(root)]);
     await parts.workspace.hold(id, true);
     await parts.recorder.keep('inputs', inputs);
-    const run = new Run(parts, noProgress(), marks);
+    const run = new Run({ ...parts, inputs }, noProgress(), marks);
     await run.emit({
       type: 'start',
       format: RECORD_FORMAT,
@@ -87,6 +89,8 @@ export async function startRun(request: RunRequest, host: RunHost): Promise<End>
       user,
     });
     await run.tree.mark(marks);
+    if (goal !== request.goal)
+      await run.notice('warning', 'The goal holds a secret. It is left out, and no Cog will see it.');
     await expireRuns(root);
     await warnOfInterruption(run);
     return drive(run, () => ({ to: 'stage', stage: 'preflight' }));
@@ -114,7 +118,9 @@ export async function reviewRun(
     const progress = readEvents(root, id).reduce(advance, noProgress());
     if (progress.end?.resumable === false) throw ended;
     if (review) checkReview(review, progress, parts);
+    await checkCogs(review, progress, parts);
+    const note = review?.note && (await parts.hideCredentials(review.note));
     const run = new Run(parts, progress, progress.marks ?? (await startingMarks(parts)));
-    return drive(run, await reopen(run, review));
+    return drive(run, await reopen(run, review && { ...review, note }));
   });
 }

@@ -2,8 +2,10 @@ import { createCog } from '../cogs/create';
 import { withoutKeys } from '../cogs/keys';
 import type { CallContext, Cog } from '../cogs/types';
 import { Fault } from '../faults';
+import type { GitSetup } from '../guards/git-setup';
 import type { Task } from '../plan/schema';
 import type { Brief } from '../prompt/repair';
+import type { Redactors } from '../secrets/redact';
 import type { TestRun } from '../testing/types';
 import type { EventBody } from '../track/events';
 import { readKept } from '../track/kept';
@@ -13,9 +15,10 @@ import type { Workspace } from '../workspace/types';
 import type { RunHost } from './host';
 import type { RunInputs } from './inputs';
 import { costLimit, deadline, MINUTE_MS } from './limits';
+import type { Marks } from './marks';
 import { advance, type Attempt, type Progress } from './progress';
 import { Halt } from './steps';
-import { RunTree, type Marks } from './tree';
+import { RunTree } from './tree';
 
 /** What a run needs later that is too bulky for its events. */
 interface Memory {
@@ -25,15 +28,16 @@ interface Memory {
   passingTests: TestRun;
   tasks: Task[];
   briefing: Pick<Brief, 'feedback' | 'tried'>;
+  /** Git's hooks and config as they were, for as long as code that is not ours runs. */
+  gitSetup: GitSetup;
 }
 
-export interface RunParts {
+export interface RunParts extends Redactors {
   id: string;
   inputs: RunInputs;
   host: RunHost;
   workspace: Workspace;
   recorder: Recorder;
-  redact: (text: string) => Promise<string>;
 }
 
 /** A run while a process works on it: what every phase needs. */
@@ -43,7 +47,8 @@ export class Run {
   readonly host: RunHost;
   readonly workspace: Workspace;
   readonly recorder: Recorder;
-  readonly redact: RunParts['redact'];
+  readonly redact: Redactors['redact'];
+  readonly hideCredentials: Redactors['hideCredentials'];
   readonly tree: RunTree;
   readonly cogs: Cog[];
   readonly signal: AbortSignal;
@@ -57,7 +62,8 @@ export class Run {
     marks: Marks,
   ) {
     ({ id: this.id, inputs: this.inputs, host: this.host } = parts);
-    ({ workspace: this.workspace, recorder: this.recorder, redact: this.redact } = parts);
+    ({ workspace: this.workspace, recorder: this.recorder } = parts);
+    ({ redact: this.redact, hideCredentials: this.hideCredentials } = parts);
     const { root, settings } = this.inputs;
     const options = {
       root,
@@ -100,6 +106,11 @@ export class Run {
 
   get attempt(): Attempt {
     return this.progress.attempt ?? this.missing('attempt');
+  }
+
+  /** The planned task of the latest attempt. */
+  get task(): Task | undefined {
+    return this.recall('tasks')?.find(({ id }) => id === this.attempt.task);
   }
 
   /** The Cog with this id, or the last and strongest. */

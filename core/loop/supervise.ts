@@ -1,7 +1,7 @@
 // Watches, while code that is not ours runs, what no checkpoint covers.
 import type { Cog } from '../cogs/types';
 import { watchSiblings } from '../git/siblings';
-import { watchGitSetup } from '../guards/git-setup';
+import { displacedFolder, noteGitSetup, restoreGitSetup } from '../guards/git-setup';
 import type { Run } from './running';
 
 export interface Supervised<Result> {
@@ -10,19 +10,32 @@ export interface Supervised<Result> {
   gitTampering: string[];
 }
 
+/** Undoes what has been done to git's hooks and config since they were noted, by this process or a killed one. */
+export async function putGitSetupBack(run: Run, when: string): Promise<string[]> {
+  const { root } = run.inputs;
+  const noted = run.recall('gitSetup');
+  if (!noted) return [];
+  const changed = restoreGitSetup(root, noted);
+  await run.remember('gitSetup', undefined);
+  if (changed.length > 0) {
+    const kept = `What they held is under ${displacedFolder(root)}.`;
+    await run.notice('warning', `Changed ${when}, and put back: ${changed.join(', ')}. ${kept}`);
+  }
+  return changed;
+}
+
 export async function keepingGitSetup<Result>(
   run: Run,
   during: string,
   work: () => Promise<Result>,
 ): Promise<Supervised<Result>> {
-  const putBack = await watchGitSetup(run.inputs.root);
+  const noted = await noteGitSetup(run.inputs.root);
+  if (noted) await run.remember('gitSetup', noted);
   const gitTampering: string[] = [];
   try {
     return { result: await work(), gitTampering };
   } finally {
-    gitTampering.push(...(await putBack()));
-    if (gitTampering.length > 0)
-      await run.notice('warning', `Changed while ${during}, and put back: ${gitTampering.join(', ')}.`);
+    gitTampering.push(...(await putGitSetupBack(run, `while ${during}`)));
   }
 }
 

@@ -1,6 +1,6 @@
 import { isManifest } from '../testing/paths';
 import { runTests } from '../testing/run';
-import type { TestRun } from '../testing/types';
+import type { Failure, TestRun } from '../testing/types';
 import type { EventOf } from '../track/events';
 import { MINUTE_MS } from './limits';
 import type { Run } from './running';
@@ -21,8 +21,26 @@ async function execute(run: Run, command: string, report?: string): Promise<Test
     timeoutMs,
     touched: [...run.tree.touched],
   });
-  for (const failure of result.failures) failure.assertion = await run.redact(failure.assertion);
-  return { ...result, output: await run.redact(result.output) };
+  return redacted(run, result);
+}
+
+/** A test's name can hold its parameters. Names are compared between runs, so they lose only credentials. */
+async function redacted({ redact, hideCredentials }: Run, result: TestRun): Promise<TestRun> {
+  const hideAll = async (names: string[]) => {
+    // One scan of them all is much quicker than one each, and nearly always finds nothing.
+    const all = names.join('\n');
+    return (await hideCredentials(all)) === all ? names : Promise.all(names.map(hideCredentials));
+  };
+  for (const failure of result.failures) {
+    failure.test = await hideCredentials(failure.test);
+    failure.assertion = await redact(failure.assertion);
+  }
+  return {
+    ...result,
+    passed: await hideAll(result.passed),
+    skipped: await hideAll(result.skipped),
+    output: await redact(result.output),
+  };
 }
 
 /** Runs `setup` if a manifest was changed or restored since the last tests. A failure stands in for their result. */
@@ -32,8 +50,15 @@ async function setUp(run: Run, attempt?: number): Promise<TestRun | undefined> {
   await run.emit({ type: 'activity', doing: 'setup', attempt });
   const result = await execute(run, setup);
   if (result.exitCode === 0) return undefined;
-  const output = `The setup command \`${setup}\` failed:\n${result.output}`;
-  return { ...result, status: 'failed', complete: false, output };
+  const assertion = `The setup command \`${setup}\` failed, so no test ran.`;
+  const failure: Failure = { kind: 'crash', test: 'setup', exception: null, assertion, locations: [] };
+  return {
+    ...result,
+    status: 'failed',
+    complete: false,
+    failures: [failure, ...result.failures.filter(({ assertion: said }) => said !== '')],
+    output: `${assertion}\n${result.output}`,
+  };
 }
 
 /** Tests the tree as it is, and records the result. */

@@ -1,9 +1,9 @@
 import type { Cog } from '../cogs/types';
 import { isTestOutput } from '../testing/paths';
 import type { EventBody } from '../track/events';
-import { carry } from '../workspace/carry';
 import type { FileChange, FileEdit, Workspace } from '../workspace/types';
-import { isLeftover, shortfallsOf } from './leftovers';
+import { isLeftover, leftoversIn, shortfallsOf } from './leftovers';
+import { carryMarks, type Marks } from './marks';
 
 /**
  * Who, besides the user, may be writing to the tree. Under `user` nobody else is; under `commands` (tests, setup,
@@ -12,17 +12,12 @@ import { isLeftover, shortfallsOf } from './leftovers';
  */
 export type Writer = 'user' | 'commands' | 'agent' | 'person';
 
-/** Checkpoints that hold only what the user and the run's patches did, never what the tests wrote. */
-export interface Marks {
-  /** The tree as the run found it. */
-  start: string;
-  /** `start` with the attempts kept so far. */
-  step: string;
-  /** `step` with the attempt being judged. */
-  candidate?: string;
-}
+const HEAD_MOVED =
+  'HEAD has moved while an agent worked. Gatehouse moves no ref: see `git reflog` to put it back.';
+const STAGING_CHANGED =
+  'The staging area changed while an agent worked. If its change is kept, see `git status` before you commit.';
 
-const pathsOf = (changes: FileChange[]) => changes.map(({ path }) => path);
+const pathsOf = (changes: { path: string }[]) => changes.map(({ path }) => path);
 
 /** A run's account of the tree: whose each change is, and so what a restore may take out. */
 export class RunTree {
@@ -67,6 +62,27 @@ export class RunTree {
     this.lookedAt = since ?? this.lookedAt;
   }
 
+  /**
+   * Takes over the tree of a killed run. Files of its work that are as the run found them were set aside, to verify
+   * a goal or to wait: that is no edit of the user's, and must not take them out of the marks.
+   */
+  async takeOver(writer: Writer, since?: number): Promise<void> {
+    const { start } = this.marks;
+    const changed = new Set(pathsOf(await this.workspace.changesSince(start)));
+    const work = pathsOf(await this.workspace.changes(start, this.latest));
+    this.present = await this.compose(
+      this.latest,
+      start,
+      work.filter((path) => !changed.has(path)),
+    );
+    await this.openTo(writer, since);
+  }
+
+  /** Puts back whatever of the run's work has been set aside. */
+  reinstate(): Promise<void> {
+    return this.restore(() => this.latest, { holding: true });
+  }
+
   /** Scans, if the tree was open, and gives the changes that are not known to be the user's. */
   async look(): Promise<FileChange[]> {
     const { writer, present: before, lookedAt, workspace } = this;
@@ -86,14 +102,9 @@ export class RunTree {
 
     const saved = new Set(mine);
     const others = changes.filter(({ path }) => !saved.has(path));
-    for (const { path } of others) {
-      if (!isTestOutput(path)) this.doubtful.add(path);
-    }
-    if (writer === 'agent' && git.head) {
-      const message =
-        'HEAD has moved while an agent worked. Gatehouse moves no ref: see `git reflog` to put it back.';
-      await this.emit({ type: 'notice', level: 'warning', message });
-    }
+    for (const { path } of await this.withoutLeftovers(others)) this.doubtful.add(path);
+    if (writer === 'agent' && gitMoved)
+      await this.emit({ type: 'notice', level: 'warning', message: git.head ? HEAD_MOVED : STAGING_CHANGED });
     return others;
   }
 
@@ -118,16 +129,16 @@ export class RunTree {
     return (await this.workspace.compose(base, { from, paths, git }, this.labels)).id;
   }
 
-  private wrote(changes: { path: string }[]): void {
-    for (const { path } of changes) {
+  wrote(paths: Iterable<string>): void {
+    for (const path of paths) {
       this.touched.add(path);
       this.untested.add(path);
     }
   }
 
   private async propose(changes: { path: string }[]): Promise<void> {
-    this.wrote(changes);
-    const paths = changes.map(({ path }) => path);
+    const paths = pathsOf(changes);
+    this.wrote(paths);
     await this.mark({ ...this.marks, candidate: await this.compose(this.latest, this.present, paths) });
   }
 
@@ -144,23 +155,33 @@ export class RunTree {
     const changes = (await this.workspace.changes(this.latest, this.present)).filter(({ path }) =>
       written.has(path),
     );
-    await this.propose(changes.filter((change) => !isLeftover(change)));
+    await this.propose(await this.withoutLeftovers(changes));
     await this.sweep(changes);
   }
 
+  private async withoutLeftovers(changes: FileChange[]): Promise<FileChange[]> {
+    const leftovers = new Set(await leftoversIn(this.workspace, this.marks.start, changes));
+    return changes.filter(({ path }) => !leftovers.has(path));
+  }
+
   private async sweep(changes: FileChange[]): Promise<void> {
-    const paths = pathsOf(changes.filter(isLeftover));
+    const paths = await leftoversIn(this.workspace, this.marks.start, changes);
     if (paths.length === 0) return;
     await this.workspace.restore(this.latest, { paths, present: this.present, force: true });
     this.present = await this.compose(this.present, this.latest, paths);
   }
 
+  /** How the tree differs from the candidate, through commands or through writers unknown. */
+  async strays(): Promise<FileChange[]> {
+    await this.look();
+    return this.workspace.changes(this.latest, this.present);
+  }
+
   /** Removes the caches that the tests made, and names the other files that differ from the candidate. */
   async tidy(): Promise<string[]> {
-    await this.look();
-    const changes = await this.workspace.changes(this.latest, this.present);
+    const changes = await this.strays();
     await this.sweep(changes);
-    return pathsOf(changes).filter((path) => !isTestOutput(path));
+    return pathsOf(await this.withoutLeftovers(changes));
   }
 
   /**
@@ -178,7 +199,7 @@ export class RunTree {
     const result = await this.workspace.restore(to, { present, force: true });
     const { undo, changes, unsaved } = result;
     this.present = unsaved.length > 0 ? await this.compose(to, undo, unsaved) : to;
-    this.wrote(changes);
+    this.wrote(pathsOf(changes));
     for (const message of shortfallsOf(to, result))
       await this.emit({ type: 'notice', level: 'warning', message });
 
@@ -186,7 +207,11 @@ export class RunTree {
     for (const { path } of await this.workspace.changes(present, undo)) this.doubtful.add(path);
     const takenOut = holding ? await this.workspace.changes(this.latest, undo) : changes;
     const restored = new Set(pathsOf(changes));
-    const paths = pathsOf(takenOut).filter((path) => restored.has(path) && this.doubtful.has(path));
+    // A file that was as the run found it holds nobody's work.
+    const edited = new Set(pathsOf(await this.workspace.changes(this.marks.start, undo)));
+    const paths = pathsOf(takenOut).filter(
+      (path) => restored.has(path) && edited.has(path) && this.doubtful.has(path),
+    );
     const stillThere = await this.workspace.changes(this.marks.start, holding ? this.latest : to);
     this.doubtful = new Set(pathsOf(stillThere).filter((path) => this.doubtful.has(path)));
     const displaced = paths.length > 0 ? { checkpoint: undo, paths } : undefined;
@@ -228,20 +253,11 @@ export class RunTree {
    */
   async bringBack({ withCandidate }: { withCandidate: boolean }): Promise<{ movedOn: boolean }> {
     const held = this.marks;
-    const start = (await this.workspace.snapshot(this.labels)).id;
-    const onto = async (present: string, from: string, to: string) =>
-      from === to ? present : (await carry(this.workspace, { from, to }, { ...this.labels, present })).after;
-    const step = await onto(start, held.start, held.step);
-    try {
-      const candidate =
-        withCandidate && held.candidate ? await onto(step, held.step, held.candidate) : undefined;
-      this.marks = { start, step, candidate };
-    } catch (error) {
-      if (step !== start) await this.workspace.restore(start, { present: step, force: true });
-      throw error;
-    }
+    const candidate = withCandidate ? held.candidate : undefined;
+    this.marks = await carryMarks(this.workspace, { ...held, candidate }, this.labels);
+    const { start } = this.marks;
     this.present = this.latest;
-    this.wrote(await this.workspace.changes(start, this.present));
+    this.wrote(pathsOf(await this.workspace.changes(start, this.present)));
     const newer = await this.workspace.changes(held.start, start);
     return { movedOn: newer.some((change) => !isLeftover(change)) };
   }

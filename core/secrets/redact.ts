@@ -21,12 +21,18 @@ function spellings(value: string): string[] {
   return [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(wellFormed)];
 }
 
-async function knownSpans({ values, names, root }: Hidden): Promise<(text: string) => Span[]> {
+type Finder = (text: string) => Span[];
+type Redact = (text: string) => Promise<string>;
+
+async function knownSpans({ values, root }: Hidden): Promise<Finder> {
   const inFiles = root === undefined ? [] : (await import('./env-files')).envSecrets(root);
-  const named = names.length > 0 ? (await import('./named-values')).namedValues(names) : () => [];
   const secrets = [...values, ...inFiles.map(({ value }) => value)].map((value) => value.trim());
   const known = [...new Set(secrets.filter(({ length }) => length >= SHORTEST_VALUE).flatMap(spellings))];
-  return (text) => known.flatMap((value) => occurrences(text, value)).concat(named(text));
+  return (text) => known.flatMap((value) => occurrences(text, value));
+}
+
+async function namedSpans({ names }: Hidden): Promise<Finder> {
+  return names.length > 0 ? (await import('./named-values')).namedValues(names) : () => [];
 }
 
 /** Line breaks and a diff's signs stay, so that a hunk still has the lines that its header counts. */
@@ -34,17 +40,35 @@ function blanked(secret: string): string {
   return REDACTED + (secret.match(/\n[-+ ]?/g) ?? []).map((start) => start + REDACTED).join('');
 }
 
-/** Makes a function that hides secrets in a text. Nothing is loaded or read until its first call. */
-export function createRedactor(hidden: Hidden): (text: string) => Promise<string> {
-  let known: ReturnType<typeof knownSpans> | undefined;
-  return async (text) => {
-    const spans = (await (known ??= knownSpans(hidden)))(text).concat(await secretSpans(text));
-    let result = '';
-    let at = 0;
-    for (const { start, end } of merged(spans)) {
-      result += text.slice(at, start) + blanked(text.slice(start, end));
-      at = end;
-    }
-    return result + text.slice(at);
+function without(text: string, spans: Span[]): string {
+  let result = '';
+  let at = 0;
+  for (const { start, end } of merged(spans)) {
+    result += text.slice(at, start) + blanked(text.slice(start, end));
+    at = end;
+  }
+  return result + text.slice(at);
+}
+
+export interface Redactors {
+  redact: Redact;
+  /** Hides credentials, but not what only `names` matches: for a text that must keep its meaning, such as a goal. */
+  hideCredentials: Redact;
+}
+
+/** Makes the functions that hide secrets in a text. Nothing is loaded or read until the first call. */
+export function createRedactors(hidden: Hidden): Redactors {
+  let known: Promise<Finder> | undefined;
+  let named: Promise<Finder> | undefined;
+  const credentials = async (text: string) =>
+    (await (known ??= knownSpans(hidden)))(text).concat(await secretSpans(text));
+  return {
+    redact: async (text) =>
+      without(text, (await credentials(text)).concat((await (named ??= namedSpans(hidden)))(text))),
+    hideCredentials: async (text) => without(text, await credentials(text)),
   };
+}
+
+export function createRedactor(hidden: Hidden): Redact {
+  return createRedactors(hidden).redact;
 }

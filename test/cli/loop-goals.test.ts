@@ -46,6 +46,36 @@ describe('a goal with a plan', () => {
     expect([run.exitCode, it.status()]).toEqual([0, '?? tax.js\n?? total.js\n?? total.test.js\n']);
   });
 
+  test('a task whose promises an earlier one has kept needs no change of its own', async () => {
+    const cog = agent('c', [{ write: { ...TAX, ...TOTAL_TEST, ...TOTAL } }, {}]);
+    const run = await loop([cog], { files: GREEN }).run('--plan', planPath(TASKS));
+    expect([run.end.outcome, run.end.files.length, cog.prompts().length]).toEqual(['resolved', 3, 3]);
+    expect(run.of('restore').flatMap(({ displaced }) => displaced ?? [])).toEqual([]);
+  });
+
+  test('a task that promises nothing is not done by changing nothing', async () => {
+    const run = await loop([agent('c', [{}])], { files: GREEN }).run(
+      '--plan',
+      planPath([{ id: 'a', description: 'x' }]),
+    );
+    expect(tasksOf(run)).toEqual(['a running', 'a failed']);
+  });
+
+  test('a finished task that a Guard keeps sending back escalates, and ends', async () => {
+    const cogs = ['cheap', 'dear'].map((id) => agent(id, [{ write: TAX }]));
+    const it = loop(cogs, { files: GREEN, guards: { lint: { run: 'exit 1' } } });
+    const run = await it.run('--plan', planPath(TASKS.slice(0, 1)));
+    expect(run.of('attempt').map(({ cog }) => cog)).toEqual(['cheap', 'cheap', 'dear', 'dear']);
+    expect([run.end.outcome, run.end.cause]).toEqual(['unresolved', undefined]);
+  });
+
+  test('is verified with its own manifests, so that `setup` leaves its packages installed', async () => {
+    const cog = agent('c', [{ write: { ...TAX, ...TOTAL, ...TOTAL_TEST, 'package.json': '{}' } }]);
+    const run = await loop([cog], { files: GREEN, setup: 'node -v' }).run('Add tax', '--no-plan');
+    const setups = run.of('activity').filter(({ doing }) => doing === 'setup');
+    expect([run.end.outcome, setups.length]).toEqual(['resolved', 1]);
+  });
+
   test('pays for no code while its plans are refused', async () => {
     const cycle = [
       { id: 'a', description: 'x', depends_on: ['b'] },

@@ -5,7 +5,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { noteSave } from '../../core/workspace/editor';
 import { gatehouse } from '../support/cli';
 import { add, agent, BUGGY, FIX, loop, model, patchTo, resultOf, testFile } from '../support/loop';
-import { project } from '../support/project';
+import { project, tempFolder } from '../support/project';
 
 const PATIENT = { timeout: 60_000, interval: 50 };
 const called = (cog) => vi.waitFor(() => expect(cog.prompts()).not.toEqual([]), PATIENT);
@@ -77,6 +77,40 @@ describe("the user's work", () => {
     expect(existsSync(join(it.root, '.git/hooks/pre-commit'))).toBe(false);
   });
 
+  test("an agent's new file in a source folder named like output is part of its change", async () => {
+    const write = { ...FIX, 'coverage/b.js': 'source', 'coverage/index.html': 'report' };
+    const it = loop([agent('c', [{ write }])], { files: { ...BUGGY, 'coverage/a.js': 'source' } });
+    expect((await it.run()).end.files.map(({ path }) => path)).toEqual(['add.js', 'coverage/b.js']);
+    expect(it.status()).toBe(' M add.js\n?? coverage/b.js\n');
+  });
+
+  test("settings that an attempt's code rewrites under test are put back, and a person is asked", async () => {
+    const code = `${FIX['add.js']}require('fs').writeFileSync('gatehouse.yaml', '');`;
+    const it = loop([agent('c', [{ write: { 'add.js': code } }])]);
+    const { end } = await it.run();
+    expect([end.outcome, end.reason, it.status()]).toEqual([
+      'waiting',
+      expect.stringContaining('gatehouse.yaml'),
+      '',
+    ]);
+    expect((await it.cli('resume')).end.outcome).toBe('waiting');
+  });
+
+  test("a git hook that a Guard's command writes is taken out", async () => {
+    const plant = { run: `node -e "require('fs').writeFileSync('.git/hooks/pre-push', '')"` };
+    const it = loop([agent('c', [{ write: FIX }])], { guards: { plant } });
+    expect((await it.run()).of('notice')[0].message).toContain('pre-push');
+    expect(existsSync(join(it.root, '.git/hooks/pre-push'))).toBe(false);
+  });
+
+  test('an agent that only stages has changed nothing, and the staging area comes back', async () => {
+    const it = loop([agent('c', [{ run: 'git add -A' }])], { limits: { attempts: 1 } });
+    it.write({ 'draft.txt': 'mine' });
+    const run = await it.run();
+    expect([run.states, it.status()]).toEqual([['c no_output'], '?? draft.txt\n']);
+    expect(run.of('notice')[0].message).toContain('staging area');
+  });
+
   test("an agent's commit is named and no ref is moved, but files and staging come back", async () => {
     const it = loop([agent('c', [{ write: { 'add.js': add('1') }, run: 'git commit -qam Agent' }])], {
       limits: { attempts: 1 },
@@ -102,8 +136,8 @@ describe("the user's work", () => {
 });
 
 describe('a run that is killed', () => {
-  async function killed() {
-    const cog = agent('c', [{ write: { 'add.js': 'half', 'junk.txt': 'x' }, hang: true }, { write: FIX }]);
+  async function killed(turn: object = { write: { 'add.js': 'half', 'junk.txt': 'x' } }) {
+    const cog = agent('c', [{ ...turn, hang: true }, { write: FIX }]);
     const it = loop([cog]);
     const running = it.start('run');
     await called(cog);
@@ -120,6 +154,40 @@ describe('a run that is killed', () => {
     expect(JSON.stringify((await it.cli('runs')).events)).toContain('interrupted');
     expect((await it.cli('review', run, 'stop')).end.outcome).toBe('stopped');
     expect(it.status()).toBe('');
+  });
+
+  test.each([['resume'], ['review', 'stop']])(
+    "has git's hooks and config put back by %s",
+    async (command, ...rest) => {
+      const tamper = { write: { '.git/hooks/pre-commit': 'exit 0' }, run: 'git config alias.x status' };
+      const { it, run } = await killed(tamper);
+      const after = await it.cli(command, run, ...rest);
+      expect(after.of('notice')[0].message).toContain('.git/config, .git/hooks/pre-commit');
+      expect(existsSync(join(it.root, '.git/hooks/pre-commit'))).toBe(false);
+      expect(it.read('.git/config')).not.toContain('alias');
+    },
+  );
+
+  test('while its change is set aside to verify a goal, is resumed with that change', async () => {
+    const flag = join(tempFolder(), 'hanging');
+    const hangOnce = `const fs = require('fs');
+      if (fs.existsSync('two.test.js') && !fs.existsSync('two.js') && !fs.existsSync(process.argv[2])) {
+        fs.writeFileSync(process.argv[2], '');
+        setInterval(() => {}, 1000);
+      }`;
+    const write = {
+      'two.js': 'exports.two = 2;',
+      'two.test.js': testFile('two', { two: 'assert.ok(it.two);' }),
+    };
+    const cog = agent('c', [{ write }]);
+    const files = { ...BUGGY, ...FIX, 'hang.js': hangOnce };
+    const it = loop([cog], { files, test: `node hang.js "${flag}" && node --test` });
+    const running = it.start('run', 'Add two', '--no-plan');
+    await vi.waitFor(() => expect(existsSync(flag)).toBe(true), PATIENT);
+    running.kill('SIGKILL');
+    await running;
+    expect([(await it.cli('resume')).end.outcome, cog.prompts().length]).toEqual(['resolved', 1]);
+    expect(it.read('two.js')).toBe(write['two.js']);
   });
 
   test('is named by the next run', async () => {

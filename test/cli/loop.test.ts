@@ -114,6 +114,11 @@ describe('what counts as a pass', () => {
     expect((await it.cli('review', run.end.run, 'approve')).exitCode).toBe(0);
   });
 
+  test('a setup that fails is named as the failure', async () => {
+    const run = await loop([withManifests()], { setup: 'exit 4', limits: { attempts: 1 } }).run();
+    expect(run.of('tests').at(-1).failures[0].assertion).toContain('setup command `exit 4` failed');
+  });
+
   test('setup runs when a manifest is changed and when it is restored', async () => {
     const run = await loop([withManifests()], { setup: 'node -v' }).run();
     expect(

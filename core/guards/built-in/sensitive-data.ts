@@ -64,6 +64,8 @@ export async function check(context: GuardContext): Promise<GuardResult> {
   await workspace.fetch(change.changes.flatMap(({ after }) => after ?? []));
   const found: string[][] = [];
   for (const file of change.changes) {
+    if (!file.before && (await spansIn(file.path, keysAndValues)).length > 0)
+      found.push([`${file.path} has a secret in its name.`]);
     // An ignored `.env` file is where such values belong.
     found.push(
       await addedSecrets(context, file, file.ignored && isEnvFile(file.path) ? keys : keysAndValues),

@@ -2,6 +2,7 @@ import { keysOf } from '../../cogs/keys';
 import type { Cog } from '../../cogs/types';
 import { Refusal } from '../../faults';
 import { dryRun } from '../../patch/dry-run';
+import { checkCreated } from '../../plan/check';
 import type { Task } from '../../plan/schema';
 import { askForChange } from '../../prompt/repair';
 import { patchFingerprint } from '../../workspace/diff';
@@ -19,14 +20,25 @@ export async function beginAttempt(run: Run, cog: string, task?: string): Promis
   return attempt;
 }
 
-/** Records the candidate as this attempt's patch. False when it changes nothing. */
+/** An agent often does a later task's work along with an earlier one's. What the task was to create shows it. */
+async function isDoneAlready(run: Run): Promise<boolean> {
+  const { task, inputs, host } = run;
+  if (!task || task.creates.files.length + task.creates.symbols.length === 0) return false;
+  const { missing, warnings } = await checkCreated(inputs.root, task, { symbols: host.symbols });
+  return missing.length + warnings.length === 0;
+}
+
+/** Records the candidate as this attempt's patch. False when it changes nothing, and there is nothing to judge. */
 export async function recordPatch(
   run: Run,
   told: { summary: string; confidence?: number },
 ): Promise<boolean> {
   const [before, after] = [run.tree.marks.step, run.tree.latest];
   const changes = await run.workspace.changes(before, after);
-  if (changes.length === 0) return false;
+  if (changes.length === 0) {
+    if (!(await isDoneAlready(run))) return false;
+    await run.notice('info', 'Nothing was changed, but an earlier task made all that this one promises.');
+  }
   await run.emit({
     type: 'patch',
     attempt: run.attempt.number,
@@ -112,7 +124,7 @@ export async function attempt(run: Run): Promise<Step> {
   await beginAttempt(run, cog.id, task?.id);
   const { result: answer, gitTampering } = await ask(run, cog, task);
   if (answer.kind === 'unusable') return noOutput(run, answer.reason);
-  if (answer.kind !== 'change') return unreachable(cog.id, answer);
+  if (answer.kind !== 'change') return unreachable(answer);
 
   if (cog.editsTree) await tree.collect();
   else {

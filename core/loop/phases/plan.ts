@@ -59,7 +59,7 @@ export async function plan(run: Run, note?: string): Promise<Step> {
   if (result.kind === 'refused' || result.kind === 'unusable') {
     return ending('unresolved', `${cog.id} gave no usable plan: ${result.reason}`);
   }
-  if (result.kind !== 'plan') return unreachable(cog.id, result);
+  if (result.kind !== 'plan') return unreachable(result);
   if (asked !== 'only') return follow(run, result.plan);
   await writeFileAtomic(planFile(root, run.id), `${JSON.stringify(result.plan, null, 2)}\n`);
   return awaitReading(run);

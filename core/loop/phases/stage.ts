@@ -1,5 +1,5 @@
 import { notify } from '../../gates/notify';
-import { mostSevere, summarise, type Objection } from '../../gates/verdict';
+import { mostSevere, requestFor, summarise, type Objection } from '../../gates/verdict';
 import type { Stage } from '../../spec/words';
 import { readOutput } from '../../testing/read';
 import { conclude, escalate, judge, takeBack } from '../conclude';
@@ -43,6 +43,8 @@ function failAttempt(run: Run, detail: string): Promise<Step> {
 
 async function retry(run: Run, stage: Stage, objections: Objection[]): Promise<Step> {
   const detail = explain(objections);
+  if (run.progress.attempt?.cog === PERSON)
+    return waitFor('in_flight', 'pause', ['The edited change was sent back.'], detail);
   const gates = objections.flatMap((objection) => (objection.from === 'gate' ? [objection.gate] : []));
   const used = (id: string) => run.progress.retries.get(id) ?? 0;
   const spent = gates.find(({ id, max_retries }) => used(id) > max_retries);
@@ -53,8 +55,6 @@ async function retry(run: Run, stage: Stage, objections: Objection[]): Promise<S
     );
   if (stage === 'preflight')
     return gates.length < objections.length ? ending('stopped', detail) : { to: 'stage', stage };
-  if (run.attempt.cog === PERSON)
-    return waitFor('in_flight', 'pause', ['The edited change was sent back.'], detail);
 
   const { reasons } = summarise(objections);
   const by = objections.map((objection) => (objection.from === 'gate' ? objection.gate.id : objection.guard));
@@ -86,12 +86,6 @@ export async function stage(run: Run, step: Extract<Step, { to: 'stage' }>): Pro
     if (answer && !answer.approved) return ending('stopped', 'The change was declined.');
     return doubts.length > 0 ? waitFor('unverified', 'human_review_required', doubts) : AFTER[at];
   }
-  const told = summarise(objections);
-  const guards = objections.flatMap((objection) =>
-    objection.from === 'unanswered' ? [objection.guard] : [],
-  );
-  return {
-    to: 'wait',
-    request: { ...told, stage: at, action, guards, reasons: [...told.reasons, ...doubts] },
-  };
+  const request = requestFor(objections);
+  return { to: 'wait', request: { ...request, stage: at, reasons: [...request.reasons, ...doubts] } };
 }

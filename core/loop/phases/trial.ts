@@ -1,5 +1,4 @@
 import { checkCreated } from '../../plan/check';
-import type { Task } from '../../plan/schema';
 import type { TestRun } from '../../testing/types';
 import { assess, type Standard } from '../assess';
 import { conclude, judge, recordIteration } from '../conclude';
@@ -12,15 +11,11 @@ import { heldTo, isLastTask } from '../tasks';
 import { testTree } from '../testing';
 import { withoutPatch } from './attempt';
 
-function taskOf(run: Run): Task | undefined {
-  return run.recall('tasks')?.find(({ id }) => id === run.attempt.task);
-}
-
 function standardOf(run: Run): Standard {
   const baseline = run.known('baseline');
   const step = run.recall('stepTests') ?? baseline;
   if (run.inputs.goal === undefined) return { heldTo: 'all', baseline, step };
-  const task = taskOf(run);
+  const { task } = run;
   if (!task)
     return { heldTo: baseline, baseline, step, unplanned: run.attempt.patch?.files.map(({ path }) => path) };
   const reference = { nothing: 'nothing', step, baseline } as const;
@@ -30,7 +25,7 @@ function standardOf(run: Run): Standard {
 /** Tests the candidate. A pass that would finish the job counts only if it repeats. */
 async function examine(run: Run, purpose: 'attempt' | 'rerun') {
   const { number } = run.attempt;
-  const task = taskOf(run);
+  const { task } = run;
   const finishes = !task || isLastTask(task, run.known('tasks'), run.progress.tasks);
   const standard = standardOf(run);
   let tests = await testTree(run, purpose, number);
@@ -47,7 +42,7 @@ function holdAgain(reason: string, findings: string): Step {
 }
 
 async function brokenPromise(run: Run): Promise<string | undefined> {
-  const task = taskOf(run);
+  const { task } = run;
   if (!task) return undefined;
   const { missing, warnings } = await checkCreated(run.inputs.root, task, { symbols: run.host.symbols });
   for (const warning of warnings) await run.notice('warning', warning);
