@@ -26,6 +26,7 @@ async function newSpec(gatehouse: Gatehouse, target: Target, kind: 'gate' | 'gua
   await window.showTextDocument(Uri.file(await gatehouse.projects.host.createSpec(root, kind, id)), {
     preview: false,
   });
+  void gatehouse.panel.gates.refresh();
 }
 
 /** A code lens brings the Gate along, as it stands in the editor, saved or not. */

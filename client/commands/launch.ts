@@ -21,7 +21,7 @@ const ended = new WeakSet<HostProcess>();
 async function offerToSave(root: string): Promise<void> {
   const unsaved = unsavedIn(root);
   if (unsaved.length === 0) return;
-  const detail = `${listText(unsaved.map(({ path }) => path))}\n\nThe run sees only what is saved, and changes no file that has unsaved changes.`;
+  const detail = `${listText(unsaved.map(({ path }) => path))}\n\nThe run sees only what is saved, and cannot patch or restore a file that has unsaved changes.`;
   const question = `Save ${countText(unsaved.length, 'file')} first?`;
   const choice = await answered(
     window.showWarningMessage(question, { modal: true, detail }, 'Save and Run', 'Run Without Saving'),

@@ -34,5 +34,7 @@ export function watchProjects(gatehouse: Gatehouse): Disposable {
     specs.onDidChange(() => panel.gates.refresh()),
     workspace.onDidChangeWorkspaceFolders(discover),
     workspace.onDidGrantWorkspaceTrust(discover),
+    // A watcher misses a file that arrives together with its folder, as in a clone.
+    panel.runs.view.onDidChangeVisibility(({ visible }) => visible && discover()),
   );
 }

@@ -10,6 +10,24 @@ import { Tree } from './tree';
 
 const AGES_MS = 30_000;
 
+/** VS Code's own advice shows only in a view that is wholly empty, not under one project of several. */
+const ADVICE: Record<string, Row> = {
+  runs: {
+    key: 'advice',
+    label: 'Run Loop',
+    description: 'no runs yet',
+    icon: { id: 'play' },
+    command: 'gatehouse.runLoop',
+  },
+  checkpoints: {
+    key: 'advice',
+    label: 'Snapshot Workspace',
+    description: 'no checkpoints yet',
+    icon: { id: 'add' },
+    command: 'gatehouse.snapshot',
+  },
+};
+
 /** The three views, and what makes each draw again. */
 export class Panel implements Disposable {
   readonly runs: Tree;
@@ -75,7 +93,11 @@ export class Panel implements Disposable {
         flags: [flag],
         target: { root: project.root },
         expanded: name === 'runs' && project.runs.summaries.length > 0,
-        children: () => rowsOf(project),
+        async children() {
+          const rows = await rowsOf(project);
+          const advice = ADVICE[name];
+          return rows.length === 0 && advice ? [{ ...advice, target: { root: project.root } }] : rows;
+        },
       }));
     });
   }

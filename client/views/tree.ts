@@ -12,6 +12,7 @@ import {
 } from 'vscode';
 import { messageOf } from '../../core/faults';
 import { coalesce } from '../coalesce';
+import { log } from '../messages';
 import { inert } from '../text';
 import type { Row } from './row';
 
@@ -81,7 +82,9 @@ export class Tree implements TreeDataProvider<Node>, Disposable {
       if (!child) break;
       node = child;
     }
-    if (node) await this.view.reveal(node, { expand: true });
+    // It fails if the row is redrawn meanwhile, which is no reason to alarm anyone.
+    if (node)
+      await this.view.reveal(node, { expand: true }).then(undefined, (error) => log.debug(messageOf(error)));
   }
 
   async getChildren(node = this.top): Promise<Node[]> {

@@ -40,6 +40,6 @@ describe('checkpoints', () => {
     const checkpoint = await one.command('snapshot', { text: 'First' });
     await one.command('renameCheckpoint', { checkpoint, text: 'Renamed' });
     assert.match(lines(await one.rows('checkpoints')), /^Renamed \| .* by you$/);
-    assert.deepStrictEqual(await other.rows('checkpoints'), []);
+    assert.strictEqual(lines(await other.rows('checkpoints')), 'Snapshot Workspace | no checkpoints yet');
   });
 });
