@@ -1,4 +1,4 @@
-import { steadyLine } from './output/volatile';
+import { steady } from './output/volatile';
 import { isTestFile } from './paths';
 import type { Failure, TestComparison, TestRun } from './types';
 
@@ -49,7 +49,7 @@ function sideOf(run: TestRun): Side {
   return {
     run,
     failing,
-    unloaded: new Map(loads.map((failure) => [`${failure.test}\n${steadyLine(failure.assertion)}`, failure])),
+    unloaded: new Map(loads.map((failure) => [`${failure.test}\n${steady(failure.assertion)}`, failure])),
     passed: lookUp(run.passed),
     skipped: lookUp(run.skipped),
     namesEveryPass: !!counts && run.runner !== 'generic' && run.passed.length >= counts.passed,

@@ -51,11 +51,12 @@ export function conclude(known: Tally[], generic: Generic, circumstances: Circum
   const needsOutput =
     unexplained || crashed || known.some(({ drafts }) => drafts.some((draft) => draft.unexplained));
   if (timeOut) parts.push('time-out', timeOut.stillPrinting ? '' : wholeOutput(generic));
-  else if (isGeneric) parts.push(generic.everything.toString(), identify(generic.trouble));
+  else if (isGeneric) parts.push(generic.digest(), identify(generic.trouble));
   else if (needsOutput) parts.push((unfinished && generic.death?.toString()) || wholeOutput(generic));
   else if (failures.length === 0) parts.push(generic.alarms.toString(), JSON.stringify(counts));
   return {
     runner,
+    // Each style of output shows other parts of a failure, so only like is compared with like.
     fingerprint: fingerprintOf([runner, ...parts]),
     failures,
     passed: tallies.flatMap((tally) => tally.passed),
@@ -72,8 +73,8 @@ export function fingerprintOf(parts: string[]): string {
 }
 
 /** A closing row of dots may be all that says how far a run got. */
-function wholeOutput({ everything, lastLine }: Generic): string {
-  return `${everything.toString()} ${/^[.FEsx]+$/.test(lastLine) ? lastLine : ''}`;
+function wholeOutput(generic: Generic): string {
+  return `${generic.digest()} ${/^[.FEsx]+$/.test(generic.lastLine) ? generic.lastLine : ''}`;
 }
 
 /** Unknown output does not say which message belongs to which test, unless there is only one. */

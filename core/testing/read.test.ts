@@ -112,3 +112,26 @@ test('a report that is cut off or nested too deeply is incomplete', () => {
     expect(readOutput(xml, '/shop')).toMatchObject({ runner: 'junit-xml', complete: false });
   }
 });
+
+test('without the right root, failures in different functions still differ', () => {
+  expect(score(sets[0], ({ output }) => readOutput(output, '/elsewhere').fingerprint).merged).toEqual([]);
+});
+
+describe('an id or a time in a compared record', () => {
+  const ids = ['b1d2b08b-7a0d-45c9-99de-897f0703ab5e', '7b4ea47b-b110-4520-9c21-c4a596bf4ff7'];
+  const times = ['2031-01-02T10:17:04.304Z', '2031-01-02T10:17:05.130Z'];
+  const distinct = (values, expected) => {
+    const output = (value) =>
+      `  0 passing (1ms)\n  1 failing\n\n  1) saves:\n     AssertionError: expected equal\n+ stamp: '${value}'\n- ${expected}\n`;
+    return new Set(values.map((value) => readOutput(output(value), '/shop').fingerprint)).size;
+  };
+
+  test('is noise when nothing is expected in its place', () => {
+    expect([distinct(ids, 'qty: 7'), distinct(times, 'qty: 7')]).toEqual([1, 1]);
+  });
+
+  test('counts when another is expected in its place', () => {
+    expect(distinct(ids, "stamp: '5df249f0-e24a-47b2-8b02-d120df41703f'")).toBe(2);
+    expect(distinct(times, "stamp: '2031-01-02'")).toBe(2);
+  });
+});

@@ -4,7 +4,7 @@ import { Lines } from './output/lines';
 import { Tally } from './output/tally';
 import { Generic } from './readers/generic';
 import { JunitXml, looksLikeJunitXml } from './readers/junit-xml';
-import { READERS } from './readers/known';
+import { KnownRunners } from './readers/known';
 import type { Failure } from './types';
 
 /** Enough of the start to tell XML from text. */
@@ -13,7 +13,7 @@ const SNIFFED = 1024;
 /** Reads test output of any length as a stream, in linear time and bounded memory. */
 export class OutputReader {
   private readonly generic = new Generic();
-  private readonly tallies: Tally[] = [];
+  private readonly runners = new KnownRunners();
   private readonly report = new Tally('junit-xml');
   private readonly lines: Lines;
   private start: string | undefined = '';
@@ -21,14 +21,8 @@ export class OutputReader {
 
   /** `roots` are the spellings of the project's root, which is left out of every path. */
   constructor(private readonly roots: string[]) {
-    const readers = READERS.map((reader) => {
-      const tally = new Tally(reader.runner);
-      this.tallies.push(tally);
-      return reader.start(tally);
-    });
     this.lines = new Lines(roots, (line) => {
-      if (!this.xml) for (const read of readers) read(line);
-      this.generic.read(line);
+      if (this.xml || !this.runners.read(line)) this.generic.read(line);
     });
   }
 
@@ -72,7 +66,7 @@ export class OutputReader {
   }
 
   private known(): Tally[] {
-    const fromOutput = this.tallies.filter((tally) => tally.recognised);
+    const fromOutput = this.runners.recognised();
     if (!this.report.recognised) return fromOutput;
     // A report does not say that the runner stopped early, and may know nothing of a build that failed.
     this.report.stopped = fromOutput.some((tally) => tally.stopped || tally.running);

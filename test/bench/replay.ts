@@ -2,7 +2,7 @@
 // PATH is a checkout of github.com/paul-gauthier/aider-swe-bench, or any folder of aider's chat histories.
 //
 // A loop is a chat in which the tests failed at least once. aider logs failures only, so a pass is inferred: the
-// chat's last event is an applied edit, with no failing tests, lint errors or "reflections allowed" after it.
+// chat's last event is an applied edit, with no failing tests, lint errors, "reflections allowed" or Ctrl-C after it.
 // The harness is equally silent when it could not run the tests, so such a chat counts as a pass too.
 // Repair spend is what a loop cost after its first failure: the part that any controller has a say in.
 import { createHash } from 'node:crypto';
@@ -32,7 +32,7 @@ function readChat(text) {
     } else if (line.startsWith('> Attempt to fix test errors?') && output) {
       chat.failures.push({ patch: hash(edits), failure: fingerprintOf(output), spent: chat.spent });
       [edits, output, chat.passed] = ['', undefined, false];
-    } else if (/^> (?:Attempt to fix lint|Only \d+ reflections|The LLM did not conform)/.test(line)) {
+    } else if (/^> (?:Attempt to fix lint|Only \d+ reflections|The LLM did not conform|\^C)/.test(line)) {
       chat.passed = false;
     } else if (output) output.push(line.replace(/^> ?/, ''));
     else reply += `${line}\n`;

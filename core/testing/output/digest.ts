@@ -17,8 +17,8 @@ export class Digest {
   include(text: string): void {
     let high = 0x6a09e667;
     let low = 0x3c6ef372;
-    for (let at = 0; at < text.length; at++) {
-      const code = text.charCodeAt(at);
+    for (let at = 0; at < text.length; at += 2) {
+      const code = text.charCodeAt(at) | (at + 1 < text.length ? text.charCodeAt(at + 1) << 16 : 0);
       high = Math.imul(high ^ code, 0x85ebca6b);
       high ^= high >>> 15;
       low = Math.imul(low ^ code, 0xc2b2ae35);
@@ -33,6 +33,6 @@ export class Digest {
   }
 
   toString(): string {
-    return `${this.high >>> 0}.${this.low >>> 0}`;
+    return `${this.high}.${this.low}`;
   }
 }

@@ -1,17 +1,20 @@
+import { posix } from 'node:path';
 import { isTestFile } from '../paths';
 import type { Failure } from '../types';
 import { Digest } from './digest';
+import { Fields } from './fields';
 import { detached } from './lines';
-import { compares, isValue, steady } from './volatile';
+import { roleOf, steady } from './volatile';
 
 const LONGEST_NAME = 500;
 const LONGEST_ASSERTION = 2000;
 const MOST_FRAMES = 30;
 
-const EXCEPTION =
+export const EXCEPTION =
   /^(?:Uncaught )?(?:[\w$]+(?:\.|::))*((?:[A-Z][\w$]*)?(?:Error|Exception|Failure|Failed|Exit|Interrupt|Warning|DoesNotExist))(?: \[\w+\])?(?::|$)/;
-const NOT_OURS =
-  /^(?:[a-z]+:|[A-Z]:|[\\/<]|\.\.|internal\/)|(?:^|\/)(?:node_modules|site-packages|dist-packages|\.?venv)\//;
+const LIBRARY =
+  /^(?:node:|<|internal\/|\/rustc\/)|(?:^|\/)(?:node_modules|site-packages|dist-packages|\.?venv|lib\/python[\d.]*)\//;
+const OUTSIDE_ROOT = /^(?:[a-z]+:|[A-Z]:|\/|\.\.)/;
 /** What follows comes from a set, in an order that changes with each process. */
 const UNORDERED =
   /^(?:AssertionError: )?(?:Extra items in the|Items in the (?:first|second) set|Differing items)/;
@@ -32,11 +35,14 @@ export class Draft {
   hasStack = false;
   /** The reason is somewhere else in the output, so all of the output identifies this failure. */
   unexplained = false;
+  /** Set by each line that it takes in, so that the line need not be read again as unknown output. */
+  heard = false;
   private name = '';
   private raised: string | null = null;
   private assertion = '';
   private readonly digest = new Digest();
-  private readonly frames = new Set<string>();
+  private readonly frames: string[] = [];
+  private fields?: Fields;
   private comparing = false;
   private unorderedUnder?: string;
 
@@ -75,18 +81,22 @@ export class Draft {
   /** A line of the failure's message. Once a comparison has begun, the lines after it are its values. */
   say(text: string): void {
     const line = text.trim();
+    this.heard = true;
     if (/^[\s^~?]*$/.test(line)) return;
     this.exception ??= exceptionIn(line) ?? null;
-    const role = this.comparing || isValue(line) ? 'value' : compares(line) ? 'comparison' : 'prose';
+    const role = this.comparing ? 'value' : roleOf(line);
     this.comparing = role !== 'prose';
     if (UNORDERED.test(line)) this.unorderedUnder = detached(line, LONGEST_NAME);
-    if (this.unorderedUnder) this.digest.include(this.unorderedUnder + steady(line, role));
-    else this.digest.append(steady(line, role));
+    const steadied = steady(line, role);
+    const telling = Fields.mayBeIn(steadied) ? (this.fields ??= new Fields()).mask(steadied) : steadied;
+    if (this.unorderedUnder) this.digest.include(this.unorderedUnder + telling);
+    else this.digest.append(telling);
     this.show(line);
   }
 
   /** A line that explains the message, and holds no compared value of its own. */
   aside(text: string): void {
+    this.heard = true;
     this.digest.append(steady(text.trim(), 'prose'));
     this.show(text.trim());
   }
@@ -110,25 +120,28 @@ export class Draft {
 
   /** A line of source. Only a test's counts: a patch that rewrites the code and fails alike changed nothing. */
   statement(code: string, file = ''): void {
-    if (isTestFile(file) || isAssertion(code)) this.distinguish(code.trim());
+    if (isAssertion(code) || isTestFile(file)) this.distinguish(code.trim());
   }
 
-  /** A stack frame. Those outside the project are left out, and recursion counts once. */
+  /** A stack frame. Those of libraries are left out, and recursion counts once. */
   frame(path: string, line: string | number, name = ''): void {
     this.nextMessage();
-    this.hasStack = true;
+    this.hasStack = this.heard = true;
     const file = path.replaceAll('\\', '/').replace(/^\.\//, '');
-    if (NOT_OURS.test(file)) return;
-    const key = `${file} ${name}`;
-    if (this.frames.has(key)) return;
+    if (LIBRARY.test(file)) return;
+    // A file outside the root may still be the user's: a sibling package, or the project under another root.
+    const isOutside = OUTSIDE_ROOT.test(file);
+    const key = `${isOutside ? posix.basename(steady(file, 'prose')) : file} ${name}`;
+    if (this.frames.includes(key)) return;
     this.digest.append(key);
-    if (this.frames.size >= MOST_FRAMES) return;
-    this.frames.add(detached(key, LONGEST_NAME));
-    this.locations.push({ file: detached(file, LONGEST_NAME), line: Number(line) });
+    if (this.frames.length >= MOST_FRAMES) return;
+    const kept = detached(key, LONGEST_NAME);
+    this.frames.push(kept);
+    if (!isOutside) this.locations.push({ file: kept.slice(0, file.length), line: Number(line) });
   }
 
   identity(): string {
-    return `${steady(this.name, 'value')}\n${this.digest.toString()}`;
+    return `${steady(this.name, 'value')}\n${this.digest.toString()} ${this.fields?.toString() ?? ''}`;
   }
 
   toFailure(): Failure {

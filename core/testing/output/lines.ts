@@ -17,7 +17,7 @@ export class Lines {
   }
 
   push(chunk: string): void {
-    const parts = chunk.split(/\r?\n|\r(?!$)/);
+    const parts = chunk.split(chunk.includes('\r') ? /\r?\n|\r(?!$)/ : '\n');
     const last = parts.pop() ?? '';
     // A carriage return at the end of a chunk waits to see whether a line feed follows.
     if (this.pending.endsWith('\r') && chunk !== '') {

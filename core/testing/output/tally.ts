@@ -7,9 +7,11 @@ const FAILURE_CHARACTERS = 16_000_000;
 const NAME_CHARACTERS = 16_000_000;
 const NAME_OVERHEAD = 40;
 
-/** Knows one runner's output. Every reader sees every line, since one command may start several runners. */
+/** Knows one runner's output. Several may be reading at once, since one command may start several runners. */
 export interface Reader {
   runner: string;
+  /** How any line that could be the first of interest begins. The reader is spared the lines before it. */
+  cue?: RegExp;
   start(tally: Tally): (line: string) => void;
 }
 
@@ -64,6 +66,13 @@ export class Tally {
   note(verdict: 'passed' | 'skipped', test: string): void {
     this.nameWeight += test.length + NAME_OVERHEAD;
     if (this.nameWeight < NAME_CHARACTERS) this[verdict].push(testName(test));
+  }
+
+  /** Whether the line just read went into a failure that will be reported. */
+  tookLine(): boolean {
+    if (!this.latest?.heard) return false;
+    this.latest.heard = false;
+    return this.recognised;
   }
 
   /** Whether there were more failures than `drafts` holds. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { steadyLine } from './volatile';
+import { steady } from './volatile';
 
 test.each([
   ['<Cart object at 0x7f5c6ef6b560> is empty', '<Cart object at 0x104bbd178> is empty'],
@@ -19,7 +19,30 @@ test.each([
     'status = 503, want 200 (request 9f3a7c21b0, took 12ms)',
     'status = 503, want 200 (request 00ab7d21e4, took 7ms)',
   ],
-])('%s is the same as %s', (a, b) => expect(steadyLine(a)).toBe(steadyLine(b)));
+  ['0 != 5 : random seed was 3372656296', '0 != 5 : random seed was 122568723'],
+  [
+    '0 != 7 : order 56df1d1b-23c4-44aa-a884-6b5dfcdfd756',
+    '0 != 7 : order 241d6535-35ef-4adc-b658-919e301d55a6',
+  ],
+  ['pid 26613 seed 17: got 0', 'pid 26652 seed 98: got 0'],
+  [
+    'datetime.datetime(2031, 1, 2, 10, 15, 46, 261406): late',
+    'datetime.datetime(2031, 1, 2, 10, 16, 7, 4649): late',
+  ],
+  [
+    'stale at 2031-01-02 10:17:04.30 +0000 UTC m=+0.000249',
+    'stale at 2031-01-03 11:17:05.13 +0000 UTC m=+0.0713',
+  ],
+  ['{"time": "2031-01-02T10:17:04Z"} lost', '{"time": "2031-01-03T11:17:05Z"} lost'],
+  ['child 13710 exited', 'child 13729 exited'],
+  ['shop[11563]: error: lost', 'shop[984]: error: lost'],
+  ['make: *** [Makefile:3: test] Error 1', 'make: *** [Makefile:109: test] Error 1'],
+  ['assert [<shop.Cart....320ff135d0>] == []', 'assert [<shop.Cart....f9a8780350>] == []'],
+  ['got {P:0x34b423214138}', 'got {P:0x32b6a5316088}'],
+  ['<Thread(a, started 140591593429888)>', '<Thread(a, started 139693511277440)>'],
+  ["<socket laddr=('127.0.0.1', 39297)> != 0", "<socket laddr=('127.0.0.1', 58095)> != 0"],
+  ['Actual: #<Proc:0x00007f34af367348 t.rb:5>', 'Actual: #<Proc:0x00007f629cebe988 t.rb:112>'],
+])('%s is the same as %s', (a, b) => expect(steady(a)).toBe(steady(b)));
 
 test.each([
   ['expected 5, got %', '3', '4'],
@@ -44,6 +67,11 @@ test.each([
   ['cannot open /tmp/shop-ZrhS0W/%', 'orders.csv', 'invoices.csv'],
   ['cannot open /tmp/%', 'daily-orders.csv', 'daily-totals.csv'],
   ['Unexpected token at line %', '3', '4'],
+  ['parsing time "%": out of range', '2030-13-01T01:02:03Z', '2030-14-01T01:02:03Z'],
+  ["Invalid isoformat string: '%'", '2030-01-01 25:02:03', '2030-01-01 26:02:03'],
+  ['rows[%]: invalid email', '1042', '1977'],
+  ['child % has no parent', '1001', '1002'],
+  ['no slot at datetime.datetime(2030, 1, 2, 3, %)', '4', '5'],
 ])('%s tells %s from %s', (line, a, b) => {
-  expect(steadyLine(line.replace('%', a))).not.toBe(steadyLine(line.replace('%', b)));
+  expect(steady(line.replace('%', a))).not.toBe(steady(line.replace('%', b)));
 });

@@ -11,6 +11,7 @@ const nameOf = (test: string) => test.replace(/ \(line \d+\)/, '');
 
 export const cargo: Reader = {
   runner: 'cargo',
+  cue: /running \d|test result: |error[[:]/,
   start(tally) {
     const run = new CargoRun(tally);
     return (line) => run.read(line);

@@ -11,6 +11,7 @@ const MOST_RUNNING = 10_000;
 /** `go test`, with or without `-v`. A test is named with its package, as in a stack trace. */
 export const go: Reader = {
   runner: 'go',
+  cue: / *--- |=== |(?:ok|FAIL|\?) *\t|panic: |fatal error: |(?:vet: )?\S+\.go:/,
   start(tally) {
     const run = new GoRun(tally);
     return (line) => run.read(line);

@@ -8,6 +8,7 @@ const NOT_A_TEST = /^(?:Console$|Validation |Deprecation )/;
 
 export const jest: Reader = {
   runner: 'jest',
+  cue: / ?(?:PASS|FAIL) |No tests found|Test Suites:|Tests: /,
   start(tally) {
     let file: string | undefined;
     let draft: Draft | undefined;

@@ -7,6 +7,7 @@ const PLATFORM_TOTAL = /^\[ +(\d+) tests (successful|failed|skipped|aborted) +\]
 /** JUnit's own launchers: JUnit 4's `JUnitCore` and the JUnit Platform's console. */
 export const junitConsole: Reader = {
   runner: 'junit',
+  cue: /JUnit version|Failures \(|\[ +\d+ tests/,
   start(tally) {
     let list: 'core' | 'platform' | undefined;
     let draft: Draft | undefined;

@@ -1,4 +1,4 @@
-import type { Reader } from '../output/tally';
+import { type Reader, Tally } from '../output/tally';
 import { cargo } from './cargo';
 import { go } from './go';
 import { jest } from './jest';
@@ -12,7 +12,7 @@ import { tsc } from './tsc';
 import { unittest } from './unittest';
 import { vitest } from './vitest';
 
-export const READERS: Reader[] = [
+const READERS: Reader[] = [
   pytest,
   unittest,
   nodeSpec,
@@ -26,3 +26,37 @@ export const READERS: Reader[] = [
   maven,
   junitConsole,
 ];
+
+const ANY_CUE = new RegExp(`^(?:${READERS.flatMap(({ cue }) => cue?.source ?? []).join('|')})`);
+
+/** All the readers of known runners, each at work from its cue on. */
+export class KnownRunners {
+  private readonly all = READERS.map((reader) => {
+    const tally = new Tally(reader.runner);
+    return { tally, cue: reader.cue && new RegExp(`^(?:${reader.cue.source})`), read: reader.start(tally) };
+  });
+  private readonly working = this.all.filter(({ cue }) => !cue);
+
+  /** Says whether the line went into a failure. */
+  read(line: string): boolean {
+    if (ANY_CUE.test(line)) this.wake(line);
+    let taken = false;
+    for (const { read, tally } of this.working) {
+      read(line);
+      if (tally.tookLine()) taken = true;
+    }
+    return taken;
+  }
+
+  recognised(): Tally[] {
+    return this.all.map(({ tally }) => tally).filter((tally) => tally.recognised);
+  }
+
+  private wake(line: string): void {
+    for (const reader of this.all) {
+      if (!reader.cue?.test(line)) continue;
+      reader.cue = undefined;
+      this.working.push(reader);
+    }
+  }
+}

@@ -10,6 +10,7 @@ const COMPILER = /^(\S.*?\.(?:java|kt)):\[(\d+),\d+\] (.*)$/;
 /** Surefire and Failsafe, with the compiler's errors. */
 export const maven: Reader = {
   runner: 'maven',
+  cue: /\[(?:INFO|WARNING|ERROR)\]|Running |Tests run: | T E S T S/,
   start(tally) {
     let draft: Draft | undefined;
     let testClass = '';

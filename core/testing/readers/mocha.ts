@@ -8,6 +8,7 @@ const LONGEST_TITLE = 20;
 
 export const mocha: Reader = {
   runner: 'mocha',
+  cue: / {2}\d+ passing| {2,}[✔✓√-] |Error: No test files| Exception during run/,
   start(tally) {
     let failuresLeft = 0;
     /** A failure's title takes a line for each suite, and ends with a colon. */

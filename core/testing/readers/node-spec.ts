@@ -1,4 +1,4 @@
-import type { Draft } from '../output/draft';
+import { type Draft, EXCEPTION } from '../output/draft';
 import { readJsError } from '../output/stacks';
 import type { Reader } from '../output/tally';
 import { NodeCrashes, isScript } from './node-crash';
@@ -15,6 +15,7 @@ const TOTALS: Record<string, 'passed' | 'failed' | 'skipped'> = {
 /** node:test's `spec` reporter. Failures are read from the list at the end, which every version prints. */
 export const nodeSpec: Reader = {
   runner: 'node:test',
+  cue: new RegExp(`\\s*[✔✖﹣⚠ℹ]|${EXCEPTION.source}`),
   start(tally) {
     const crashes = new NodeCrashes();
     let inList = false;

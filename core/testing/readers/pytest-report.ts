@@ -2,6 +2,7 @@ import type { Draft } from '../output/draft';
 import { pythonTraceback, raisedIn } from '../output/stacks';
 
 const FRAME = /^(\S[^:]*\.\w+):(\d+):(?: in (.+)| \w+)?$/;
+const NATIVE_START = /^(?: {2}\+ Exception Group )?Traceback \(most/;
 /** Doctests, `pytest.fail(pytrace=False)` and plugins report in plain lines, which start in no such way. */
 const TRACEBACK_START = /^(?:\s|>|E |@|def |async def |\w+ += |ImportError while|file .*, line \d|<frozen )/;
 
@@ -13,9 +14,10 @@ export function report(draft: Draft): (line: string) => void {
   let isPlain: boolean | undefined;
   draft.innermostLast = true;
   return (line) => {
-    if (/^(?: {2}\+ Exception Group )?Traceback \(most/.test(line)) native ??= pythonTraceback(draft);
+    if (NATIVE_START.test(line)) native ??= pythonTraceback(draft);
     if (native) return native(line);
-    if (line && !line.startsWith('[gw')) isPlain ??= !TRACEBACK_START.test(line) && !FRAME.test(line);
+    if (line === '') return void (inMessage = source.follows = false);
+    if (!line.startsWith('[gw')) isPlain ??= !TRACEBACK_START.test(line) && !FRAME.test(line);
     if (isPlain && !FRAME.test(line))
       return /^\d{3,} /.test(line) ? draft.statement(line.slice(4)) : draft.say(line);
     const message = /^E(?: {3}|$)(.*)/.exec(line)?.[1]?.trim();
@@ -26,6 +28,7 @@ export function report(draft: Draft): (line: string) => void {
       return;
     }
     inMessage = false;
+    draft.heard = true;
     const [, file, number = '', name] = FRAME.exec(line) ?? [];
     if (file) {
       // The long style shows the source above the location, and the short style below it.

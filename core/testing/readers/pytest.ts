@@ -13,6 +13,7 @@ const SUMMARY = /^(?:SUB(?=FAIL))?(FAILED|ERROR)(?:[[(].*?[\])])? ([^\s[]+(?:\[.
 
 export const pytest: Reader = {
   runner: 'pytest',
+  cue: /=+ |!+ |\d+ [a-z]|no tests ran|ImportError while|\[gw|PASSED|SKIPPED|XFAIL|XPASS|\S+::/,
   start(tally) {
     const session = new Session(tally);
     return (line) => session.read(line);
@@ -37,6 +38,8 @@ class Session {
   constructor(private readonly tally: Tally) {}
 
   read(line: string): void {
+    // Most lines of a report are source, which is none of the session's business.
+    if (this.body && !this.captured && /^(?:[ >E] {3}|$)/.test(line)) return this.body(line);
     const totals = TOTALS.exec(line)?.[1];
     const section = SECTION.exec(line)?.[1];
     if (section === 'test session starts' && this.captured) this.nested++;
@@ -134,6 +137,7 @@ class Session {
     // A subtest's heading adds its parameters to the name of its test.
     const [, parent = draft.test, subtest] = /^([\w.]+(?:\[.*?\])?) ([[(].*)$/.exec(draft.test) ?? [];
     if (subtest) draft.aside(subtest);
+    draft.heard = true;
     const key = `${stage ? 'ERROR' : 'FAILED'} ${parent}`;
     if (this.tally.overflowed) return draft;
     if (!this.unnamed.has(key)) this.unnamed.set(key, []);

@@ -12,6 +12,7 @@ const UNTELLING = /^(?:duration_ms|location|type|failureType|at|source|time)$/;
 /** The Test Anything Protocol, as node:test, tape, bats and Perl print it. */
 export const tap: Reader = {
   runner: 'tap',
+  cue: / *(?:not )?ok\b|1\.\.|TAP version|Bail out| *# Subtest/,
   start(tally) {
     const stream = new Stream(tally);
     return (line) => stream.read(line);
@@ -89,6 +90,8 @@ class Stream {
       this.suites.splice(indent >> 2, Infinity, text.slice(9));
       this.draft = undefined;
     } else if (TRAILER.test(line)) this.draft = undefined;
+    // bats quotes the command that failed, whose words compare nothing.
+    else if (this.draft && /^ *`.*' failed/.test(text)) this.draft.aside(text);
     else if (this.draft) this.draft.say(text);
     else if (this.hasVersion) {
       this.crashes.read(text);

@@ -10,6 +10,7 @@ const idOf = (method: string, owner: string) => (owner.endsWith(`.${method}`) ? 
 
 export const unittest: Reader = {
   runner: 'unittest',
+  cue: /={70}|-{70}|\w+ \([\w.]+\)/,
   start(tally) {
     let previous = '';
     let body: ((line: string) => void) | undefined;

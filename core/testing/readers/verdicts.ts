@@ -14,7 +14,11 @@ const TOTALS = new RegExp(
   'i',
 );
 const NO_TESTS = /^\W{0,80}no (?:tests?|specs?|examples?) (?:were )?(?:found|ran|run|to run|executed)\W*$/i;
-export const TRAILING_TIME = / [([]?\d[\d.]{0,20} ?(?:[nµm]?s|sec)[\])]?$/;
+const TRAILING_TIME = / [([]?\d[\d.]{0,20} ?(?:[nµm]?s|sec)[\])]?$/;
+
+export function withoutTime(line: string): string {
+  return TRAILING_TIME.test(line) ? line.replace(TRAILING_TIME, '').trimEnd() : line;
+}
 
 /** Finds tests and totals in an unknown runner's output, by the words that most runners use. */
 export class Verdicts {
@@ -33,10 +37,10 @@ export class Verdicts {
     if (NO_TESTS.test(line)) this.tally.noTests();
     const first = VERDICT_FIRST.exec(line);
     const last = first ? null : VERDICT_LAST.exec(line);
-    const text = first?.[3] ?? (last && line.slice(0, last.index).replace(/[ .*:]{1,200}$/, ''));
+    const text = first?.[3] ?? (last && withoutLeader(line.slice(0, last.index)));
     if (!text || NOT_A_NAME.test(text)) return undefined;
     const [, passed, failed] = first ?? last ?? [];
-    const name = text.replace(TRAILING_TIME, '').split(/: | - | \(/, 1)[0] ?? '';
+    const name = withoutTime(text).replace(/(?:: | - | \().*/, '');
     this.wentOn ||= this.tally.drafts.length > 0;
     if (failed) this.tally.fail(name.replace(/^"(.*)"$/, '$1')).say(text);
     else this.tally.note(passed ? 'passed' : 'skipped', name);
@@ -79,4 +83,11 @@ export class Verdicts {
     else this.failedAlone += failed;
     return 'totals';
   }
+}
+
+/** Without the dots that lead from a name to its verdict. */
+function withoutLeader(text: string): string {
+  let end = text.length;
+  while (end > 0 && ' .*:'.includes(text.charAt(end - 1))) end--;
+  return text.slice(0, end);
 }

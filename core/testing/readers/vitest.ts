@@ -8,6 +8,7 @@ const VERBOSE = /^ ([✓↓]) (\S.* > .+?)(?: \d+ms)?$/;
 
 export const vitest: Reader = {
   runner: 'vitest',
+  cue: /⎯| {6}Tests | (?:RUN|DEV) |No test files/,
   start(tally) {
     /** Tests that fail with the same error share one report, under a run of headings. */
     let drafts: Draft[] = [];
