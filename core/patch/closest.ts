@@ -43,7 +43,8 @@ function bestStart(lines: string[], wanted: string[]): number {
 function causeOf(found: string[], wanted: string[]): string {
   const same = (form: (line: string) => string) => found.map(form).join('\n') === wanted.map(form).join('\n');
   if (same((line) => line.replace(/\r?\n$/, ''))) return 'Only the line endings differ. ';
-  return same(squeezed) ? 'Only whitespace differs. ' : '';
+  if (same(squeezed)) return 'Only whitespace differs. ';
+  return found.join('\n').includes(wanted.join('\n').trim()) ? 'Only whole lines can be replaced. ' : '';
 }
 
 /** The text of a file that is most like the lines that a hunk looked for, for its author to copy. */

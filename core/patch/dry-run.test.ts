@@ -40,6 +40,16 @@ describe('as models write them', () => {
       'dashes and pluses': `src/cart.js\n${FIX.replace('<<<<<<<', '-------').replace('>>>>>>>', '+++++++')}`,
       'a block that builds on another': `src/cart.js\n${block('  return a - b;\n', 'x\n')}${block('x\n', '  return a + b;\n')}`,
       'a block, then the result for show': `src/cart.js\n${FIX}\nsrc/cart.js\n${fence('function total() {}\n')}`,
+      'name with a line number': `src/cart.js:2\n${FIX}`,
+      'name in a link': `[src/cart.js](src/cart.js)\n${FIX}`,
+      'name in italics': `*src/cart.js*\n${FIX}`,
+      'name in an attribute': `<file path="src/cart.js">\n${FIX}</file>\n`,
+      'name in an element': `<path>src/cart.js</path>\n<diff>\n${FIX}</diff>\n`,
+      'a method that looks like a name': `src/cart.js\n\nMend \`Cart.total\`:\n${FIX}`,
+      'a word that is no name': `src/cart.js\nFix\n${FIX}`,
+      'a snippet that explains the block': `Change the sign in \`cart.js\`:\n${fence('a + b\n')}src/cart.js\n${FIX}`,
+      'a suggestion for later': `src/cart.js\n${FIX}You may want to add this to \`a.js\`:\n${fence('x\n')}`,
+      'a commit whose message shows a file': `From ${'a'.repeat(40)} Mon\n\nnew.js\n${fence('x\n')}\`\`\`\n---\ndiff --git a/src/cart.js b/src/cart.js\n${DIFF}`,
       'a diff': DIFF,
       'a diff saved with a BOM and CRLF': `\ufeff${DIFF.replaceAll('\n', '\r\n')}`,
       'a diff before a list': `${DIFF}\n- Fixed the sign\n- Nothing else\n`,
@@ -56,6 +66,21 @@ describe('as models write them', () => {
       'a whole file named inside': fence(`src/cart.js\n${FIXED}`),
     }),
   )('%s', async (_, text) => expect(await outcome(text)).toEqual({ 'src/cart.js': FIXED }));
+
+  test.each([
+    'Create a new file `new.js` with the following lines:',
+    'Put the class in a new file, `new.js`:',
+    'I will create `new.js` to hold the rate:',
+  ])('a new file under %j', async (sentence) => {
+    expect(await outcome(`${DIFF}\n${sentence}\n${fence('x\n')}`)).toEqual({
+      'src/cart.js': FIXED,
+      'new.js': 'x\n',
+    });
+  });
+
+  test('a name with a space is taken whole', async () => {
+    expect(await outcome(`my cart.js\n${FIX}`, { 'my cart.js': CART })).toEqual({ 'my cart.js': FIXED });
+  });
 
   test('fences inside a file are its content', async () => {
     const readme = `# Use\n${fence('npm test\n', 'sh')}More.\n`;
@@ -111,6 +136,20 @@ describe('refusals', () => {
       /must start with a space/,
     ],
     [FIX, /names no file/],
+    [`src/cart.js\n${block('a - b\n', 'a + b\n')}`, /Only whole lines/],
+    [
+      `${create('a.js')}src/cart.js\n${FIX.replace('SEARCH', 'ORIGINAL').replace('REPLACE', 'UPDATED')}`,
+      /whole block/,
+    ],
+    [create('a.js') + DIFF.replace(/^(?=.)/gm, '    '), /indented or quoted/],
+    [create('a.js') + DIFF.replace(/^(?=.)/gm, '> '), /indented or quoted/],
+    [DIFF.replace(/^(?=.)/gm, '\x1b[1m'), /--no-color/],
+    ['*** a.js\n--- b.js\n***************\n*** 2 ****\n! a\n', /not read/],
+    [`${create('a.js')}And in \`src/cart.js\`:\n${fence(HUNK, 'diff')}`, /src\/cart.js: .* only a snippet/],
+    [
+      `${create('a.js')}Then add this to \`src/cart.js\`:\n${fence('x\n')}`,
+      /src\/cart.js: .* only a snippet/,
+    ],
     [`src/carts.js\n${FIX}`, /no such file. Did you mean src\/cart.js\?/],
     [fence(diff(`@@ -1,3 +1,3 @@\n${HUNK}\nfunction tax(a) {\n-  return a;\n`)), /must start with a space/],
     [`${DIFF}--- a/b.js\n+++ b/b.js\n`, /b.js: the diff has a header and no hunk/],

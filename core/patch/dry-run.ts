@@ -7,7 +7,7 @@ import type { FileEdit } from '../workspace/types';
 import { Mismatch } from './apply-hunks';
 import { NoSuchFile, applyPatches } from './apply-patches';
 import { Draft } from './draft';
-import { tidyPath } from './paths';
+import { entriesOf, tidyPath } from './paths';
 import { readReply } from './read-reply';
 import type { Patch } from './types';
 
@@ -28,7 +28,9 @@ export async function dryRun(
   if (Buffer.byteLength(text) > MAX_PATCH_MB * 2 ** 20) {
     return { kind: 'refused', reason: `The patch is larger than ${MAX_PATCH_MB} MB.` };
   }
-  const { patches, flaw } = readReply(text, options.complete);
+  const entryAt = entriesOf(root);
+  const isFile = (path: string) => entryAt(tidyPath(path)).kind === 'file';
+  const { patches, flaw } = readReply(text, options.complete, isFile);
   if (flaw !== undefined) return { kind: 'refused', reason: flaw };
   if (patches.length === 0) return { kind: 'no_patch' };
   try {

@@ -19,6 +19,21 @@ const PRESENTS = /\b(?:updated|complete|full|corrected|fixed|rewritten|revised|n
 const SPEAKS_OF_A_PART =
   /\b(?:function|method|class|part|section|snippet|excerpt|lines?|block|example|output|error|current|original|in|to)\b/i;
 const NO_EXTENSION = /^(?:\w*[a-z]file|[A-Z]{4,})$/;
+const USUAL_NAME =
+  /\/|^\.|^\w+file$|\.(?:[cm]?[jt]sx?|pyi?|go|rs|java|kt|rb|php|cs|c|h|cpp|hpp|swift|sh|sql|md|rst|txt|json|ya?ml|toml|ini|cfg|xml|html|s?css|vue|svelte|mod)$/;
+/** The name comes straight after the words that create it, whatever else the sentence says. */
+const CREATES_THIS =
+  /\b(?:new (?:\w+ )?file|creat(?:e|ing)(?: (?:a|the) file)?)(?: called| named| at)?[,:]? ``/i;
+const ASKS_FOR_A_CHANGE =
+  /(?:^|, |\b(?:also|and|then|now|finally|next|to|must|will|I'll) )(?:add|append|insert|put|change|replace|update|modify|edit|remove|delete|create)\b/i;
+const HEDGES = /\b(?:could|can|may|might|optional\w*|if|consider|want|later|example|not|don't|no need)\b/i;
+/** `<path>src/a.ts</path>` and `<file path="src/a.ts">`. */
+const TAG = /^<(?:path|file\w*)>([^<>]+)<\/\w+>$|^<\w+ (?:path|file\w*)=["']([^"']+)["'][^<>]*>$/;
+
+/** Whether a name is a file's by its look alone. */
+export function isUsualName(name: string): boolean {
+  return USUAL_NAME.test(name);
+}
 
 function looksLikePath(word: string): boolean {
   if (/[\s<>|*?"`;,={}]|^[-+]|:\/\/|\(\)|:\d+$/.test(word)) return false;
@@ -29,7 +44,10 @@ function withoutMarkup(line: string): string {
   return decoded(line)
     .trim()
     .replace(/^(?:#{1,6}|[-*]|\d+[.)])\s+/, '')
-    .replaceAll('**', '');
+    .replaceAll('**', '')
+    .replace(/^\*([^*]+)\*(?=:?$)/, '$1')
+    .replace(/(?<!\S)\[([^[\]]+)\]\([^()\s]+\)/g, '$1')
+    .replace(TAG, 'File: $1$2');
 }
 
 /** A line that is nothing but a name: `src/a.ts`, `**src/a.ts**`, `### File: src/a.ts`. */
@@ -72,7 +90,7 @@ export function nameInInfo(info: string): FileName | undefined {
 /** The one file that a sentence mentions: "In `src/a.ts`:". */
 export function nameInSentence(line: string): string | undefined {
   if (line.length > MAX_LINE) return undefined;
-  const text = withoutMarkup(line);
+  const text = withoutMarkup(line).replace(/(?<=\w):\d+(?:[-:]\d+)?\b/g, '');
   const quoted = [...text.matchAll(/`([^`]+)`/g)].flatMap((match) => match[1] ?? []).filter(looksLikePath);
   const words = text.split(/\s+/).map((word) => word.replace(/[.,:]$/, ''));
   const paths = new Set(quoted.length > 0 ? quoted : words.filter((word) => /\w\w\.\w|\/.*\./.test(word)));
@@ -80,13 +98,25 @@ export function nameInSentence(line: string): string | undefined {
   return paths.size === 1 && path !== undefined && looksLikePath(path) ? path : undefined;
 }
 
+const lastSentence = (line: string) => line.split(/(?<=[.!?]) /).at(-1) ?? '';
+
+/** The file that a sentence says to change with the code below it: "Then add this to `src/a.ts`:". */
+export function nameToChange(line: string): string | undefined {
+  const sentence = lastSentence(line);
+  const path = nameInSentence(sentence);
+  if (path === undefined) return undefined;
+  const words = withoutMarkup(sentence).replace(path, '');
+  return ASKS_FOR_A_CHANGE.test(words) && !HEDGES.test(words) && words.endsWith(':') ? path : undefined;
+}
+
 /** A sentence that presents a file, and no mere part of one: "Here is the complete `src/a.ts`:". */
 export function namePresented(line: string): FileName | undefined {
-  const sentence = line.split(/(?<=[.!?]) /).at(-1) ?? '';
+  const sentence = lastSentence(line);
   const path = nameInSentence(sentence);
   if (path === undefined) return undefined;
   const words = decoded(sentence).replace(path, '');
-  if (SPEAKS_OF_A_PART.test(words)) return undefined;
-  const [declared, labelled] = [DECLARES_A_FILE.test(words), CREATES.test(words)];
+  const isNew = CREATES_THIS.test(words) && !HEDGES.test(words);
+  if (!isNew && SPEAKS_OF_A_PART.test(words)) return undefined;
+  const [declared, labelled] = [DECLARES_A_FILE.test(words), isNew || CREATES.test(words)];
   return declared || labelled || PRESENTS.test(words) ? { path, declared, labelled } : undefined;
 }

@@ -9,11 +9,6 @@ export function startsBlock(line: string): boolean {
   return SEARCH.test(line);
 }
 
-/** A marker that belongs to no block. Passing over it would silently drop an edit. */
-export function isStrayMarker(line: string): boolean {
-  return /^[ \t]*(?:<{3,9} ?SEARCH|[>+]{3,9} ?REPLACE)>?[ \t\r]*$|^<{5,9} ?[A-Z]{0,5}$/i.test(line);
-}
-
 /** Reads the search/replace block whose first marker is at `start`. */
 export function readBlock(lines: string[], start: number, path: string, label: string): Read<BlockPatch> {
   let end = start + 1;

@@ -1,6 +1,13 @@
 import { Refusal } from '../faults';
 import { isBlank } from './bytes';
-import { nameAlone, nameInComment, nameInInfo, namePresented } from './file-name';
+import {
+  nameAlone,
+  nameInComment,
+  nameInInfo,
+  nameInSentence,
+  namePresented,
+  nameToChange,
+} from './file-name';
 import { startsBlock } from './read-block';
 import { startsDiff } from './read-diff';
 import { startsHunk } from './read-hunk';
@@ -15,6 +22,9 @@ export interface Fence {
 const PROSE_FILE = /\.(?:md|mdx|markdown|rst|txt)$/i;
 const TRANSCRIPT = /^(?:console|output|log|shell-?session|terminal|traceback|pytb)$/i;
 const SHELL = /^(?:sh|bash|zsh|shell)$/i;
+const DIFF = /^(?:diff|patch|udiff)$/;
+
+const languageOf = (fence: Fence) => fence.info.split(/[\s:]/)[0] ?? '';
 
 export function fenceAt(line: string | undefined): Fence | undefined {
   const [, indent = '', marker, info = ''] =
@@ -64,11 +74,11 @@ export function wholeFileOf(above: string, fence: Fence, body: string[]): WholeF
   if (!name) return undefined;
 
   const declared = name.declared || (outside?.path === name.path && outside.declared);
-  const language = fence.info.split(/[\s:]/)[0] ?? '';
+  const language = languageOf(fence);
   const isCommand = SHELL.test(language) && (!named || /\w\.(?!\w*sh$|env)\w+$/.test(name.path));
   if (!declared && (TRANSCRIPT.test(language) || (isCommand && !name.path.endsWith('sh')))) return undefined;
   if (!named && !commented && rest.length === 0) return undefined;
-  if (/^(?:diff|patch|udiff)$/.test(language)) {
+  if (DIFF.test(language)) {
     throw new Refusal(`${name.path}: the diff has no \`@@\` line, so its place in the file is unknown.`);
   }
   const content = (named ? body : rest).map((line) => `${line}\n`).join('');
@@ -80,6 +90,13 @@ export function wholeFileOf(above: string, fence: Fence, body: string[]): WholeF
     labelled: name.labelled,
     comment: commented && `${first}\n`,
   };
+}
+
+/** The file that a fence is meant to change, when it holds neither a patch nor a whole file. */
+export function snippetTarget(above: string, fence: Fence, body: string[]): string | undefined {
+  const language = languageOf(fence);
+  if (DIFF.test(language) && body.some((line) => /^[-+]/.test(line))) return nameInSentence(above);
+  return TRANSCRIPT.test(language) || SHELL.test(language) ? undefined : nameToChange(above);
 }
 
 /** Whether the fence that seems to close a file at `end` may instead open a code block inside it. */

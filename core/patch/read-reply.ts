@@ -1,7 +1,9 @@
 import { Refusal } from '../faults';
 import { BOM, byteString, decoded, isAllCrlf, isBlank } from './bytes';
-import { nameAlone, nameInComment, nameInInfo, nameInSentence } from './file-name';
-import { isStrayMarker, readBlock, startsBlock } from './read-block';
+import { looseCodeRefusal, refuseDebris } from './debris';
+import { isUsualName, nameAlone, nameInComment, nameInInfo, nameInSentence } from './file-name';
+import { tidyPath } from './paths';
+import { readBlock, startsBlock } from './read-block';
 import { readDiff, readHunks, startsDiff } from './read-diff';
 import {
   type Fence,
@@ -11,6 +13,7 @@ import {
   fenceAt,
   holdsPatch,
   mayGoOn,
+  snippetTarget,
   wholeFileOf,
 } from './read-fence';
 import { startsHunk } from './read-hunk';
@@ -23,8 +26,14 @@ export interface ReadReply {
   flaw?: string;
 }
 
-/** Separates a reply's patches from its prose. */
-export function readReply(text: string | Uint8Array, complete: boolean): ReadReply {
+type IsFile = (path: string) => boolean;
+
+/** Separates a reply's patches from its prose. `isFile` settles whether a word such as `cart.total` names one. */
+export function readReply(
+  text: string | Uint8Array,
+  complete: boolean,
+  isFile: IsFile = () => false,
+): ReadReply {
   const raw = byteString(text);
   if (/^(?:\xff\xfe|\xfe\xff|[^\0]?\0[^\0]\0)/.test(raw)) {
     return { patches: [], prose: '', flaw: 'The patch is UTF-16 or binary. Save it as UTF-8.' };
@@ -37,8 +46,14 @@ export function readReply(text: string | Uint8Array, complete: boolean): ReadRep
   const lines = content.split(isAllCrlf(content) ? '\r\n' : '\n');
   const endsInLineBreak = lines.at(-1) === '';
   if (endsInLineBreak) lines.pop();
-  return new ReplyReader({ lines, complete, endsInLineBreak }).read();
+  return new ReplyReader({ lines, complete, endsInLineBreak }, isFile).read();
 }
+
+/** The first line of a commit, from `git format-patch`, `git show` or `git log`. */
+const COMMIT = /^(?:From|commit) [\da-f]{40}/;
+
+/** Prose may call `src/cart.js` just `cart.js`. */
+const tailsOf = (path: string) => path.split('/').map((_, at, parts) => parts.slice(at).join('/'));
 
 class ReplyReader {
   private readonly patches: Patch[] = [];
@@ -51,13 +66,20 @@ class ReplyReader {
   /** The file that a block or a bare hunk would now belong to. */
   private path?: string;
 
-  constructor(private readonly reply: Reply) {}
+  /** The files that the reply says to change with code that is no patch. */
+  private readonly snippetTargets: string[] = [];
+
+  constructor(
+    private readonly reply: Reply,
+    private readonly isFile: IsFile,
+  ) {}
 
   read(): ReadReply {
     let flaw: string | undefined;
     try {
       for (let at = 0; at < this.reply.lines.length;) at = this.step(at);
       if (this.fence) throw this.unclosed(this.path);
+      this.refuseSnippets();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       flaw = error.message;
@@ -65,13 +87,24 @@ class ReplyReader {
     return { patches: this.patches, prose: decoded(this.prose.join('\n')), flaw };
   }
 
+  /** With no patch at all there is nothing to apply by half, and a snippet beside its file's patch only explains it. */
+  private refuseSnippets(): void {
+    const names = this.patches.flatMap((patch) =>
+      patch.kind === 'diff' ? [patch.from, patch.to] : patch.path,
+    );
+    const patched = new Set(names.flatMap((name) => (name ? tailsOf(tidyPath(name)) : [])));
+    const missed = this.snippetTargets.find((path) => !patched.has(tidyPath(path)));
+    if (missed !== undefined && this.patches.length > 0) throw looseCodeRefusal(missed);
+  }
+
   private step(at: number): number {
     const { lines } = this.reply;
     const line = lines[at] ?? '';
+    if (this.isLog && COMMIT.test(line)) return this.skipMessage(at);
     if (startsBlock(line)) return this.take(this.block(at));
     if (startsDiff(lines, at)) return this.take(readDiff(this.reply, at, this.fence !== undefined));
     if (startsHunk(line)) return this.take(this.bareHunks(at));
-    this.refuseDebris(line, at);
+    refuseDebris(lines, at);
     const fence = this.fence ? undefined : fenceAt(line);
     if (fence) return this.open(fence, at);
     if (this.fence && closes(line, this.fence)) this.fence = undefined;
@@ -82,6 +115,23 @@ class ReplyReader {
     return at + 1;
   }
 
+  private get isLog(): boolean {
+    return COMMIT.test(this.reply.lines[0] ?? '');
+  }
+
+  /** A commit's message may show files, blocks and fences, and none of them is part of its change. */
+  private skipMessage(start: number): number {
+    const { lines } = this.reply;
+    let end = start + 1;
+    while (end < lines.length && !/^diff --(?:git|cc|combined) /.test(lines[end] ?? '')) end++;
+    // What starts like a log and holds no diff at all is some other reply.
+    return end === lines.length && start === 0 ? 1 : end;
+  }
+
+  private mayBeFile(name: string): boolean {
+    return isUsualName(name) || this.isFile(name);
+  }
+
   private take({ value, next }: Read<Patch>): number {
     this.patches.push(value);
     if (this.prose.at(-1) === this.above && nameAlone(this.above)) this.prose.pop();
@@ -90,30 +140,16 @@ class ReplyReader {
     return next;
   }
 
-  private refuseDebris(line: string, at: number): void {
-    if (isStrayMarker(line)) {
-      throw new Refusal(
-        `Line ${at + 1}, \`${line.trim()}\`, is not part of a whole block. A block has \`<<<<<<< SEARCH\`, \`=======\` and \`>>>>>>> REPLACE\`, each alone at the start of a line.`,
-      );
-    }
-    if (/^(?:\*\*\* (?:Begin Patch|Update File:)|diff --(?:cc|combined) )/.test(line)) {
-      throw new Refusal(
-        `Line ${at + 1} starts a kind of patch that is not read. Send search/replace blocks or a unified diff.`,
-      );
-    }
-    if (at === this.reply.lines.length - 1 && /^(?:--- (?:"?a\/|\/dev\/null)|diff --?\w*$|@$)/.test(line)) {
-      throw new Refusal('The patch is cut off in the header of a diff.');
-    }
-  }
-
   /** The name above wins; without one, the patch goes on with the file before it. */
   private currentPath(at: number, what: string): string {
     const { above } = this;
-    const isBareWord = /^[\w-]+$/.test(above);
+    const whole = decoded(above).trim();
+    const guess = this.isFile(whole) || /^[\w-]+$/.test(whole) ? whole : nameInSentence(above);
+    // `Cart.tax` or `Fix` is no file, unless the block creates it.
+    const creates = /^=+\s*$/.test(this.reply.lines[at + 1] ?? '');
     const path =
       (nameAlone(above) ?? nameInComment(above))?.path ??
-      nameInSentence(above) ??
-      (isBareWord ? above : this.path);
+      (guess !== undefined && (creates || this.mayBeFile(guess)) ? guess : (this.path ?? guess));
     if (path !== undefined) return path;
     throw new Refusal(
       `The ${what} at line ${at + 1} names no file. Put the file's path on the line above it.`,
@@ -158,7 +194,9 @@ class ReplyReader {
         `${file.path}: where the file ends is ambiguous. Put it in a longer fence than any that it holds.`,
       );
     }
-    body.forEach((line, offset) => this.refuseDebris(line, at + 1 + offset));
+    for (const offset of body.keys()) refuseDebris(lines, at + 1 + offset);
+    const target = snippetTarget(this.above, fence, body);
+    if (target !== undefined && this.mayBeFile(target)) this.snippetTargets.push(target);
     const next = (end ?? lines.length) + 1;
     this.prose.push(lines.slice(at, next).join('\n'));
     this.above = '';

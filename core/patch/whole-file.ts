@@ -2,13 +2,12 @@ import { isUtf8 } from 'node:buffer';
 import { Refusal } from '../faults';
 import { BOM, bytesOf, isAllCrlf, isBlank, withCrlf } from './bytes';
 import { findElision } from './elision';
+import { isUsualName } from './file-name';
 import type { WholeFile } from './types';
 
 const DEFINITION =
   /^[ \t]{0,8}(?:[a-z]+(?:\(crate\))? ){0,4}(?:function\*?|class|def|fn|func(?: \([^)]*\))?|interface|struct|enum|trait) (\w+)|^(?:(?:export |pub )?(?:const|let|var|type|static) |(?:module\.)?exports\.)(\w+)|^(\w+) = |^(module\.exports)\b/;
 const PREAMBLE = /^(?:import|from \S+ import|use|package|#include|using)\b/;
-const USUAL_NAME =
-  /\/|^\.|^\w+file$|\.(?:[cm]?[jt]sx?|pyi?|go|rs|java|kt|rb|php|cs|c|h|cpp|hpp|swift|sh|sql|md|rst|txt|json|ya?ml|toml|ini|cfg|xml|html|s?css|vue|svelte|mod)$/;
 
 /** A file's new bytes. It keeps the byte order mark and the CRLF that a model cannot see. */
 export function rewritten(file: WholeFile, old: string | null): string {
@@ -57,7 +56,7 @@ function doubtAbout(file: WholeFile, content: string, old: string | null): strin
 }
 
 function doubtAboutNew({ path, comment, labelled }: WholeFile): string | undefined {
-  const isSure = labelled || (comment === undefined ? USUAL_NAME.test(path) : path.includes('/'));
+  const isSure = labelled || (comment === undefined ? isUsualName(path) : path.includes('/'));
   return isSure ? undefined : 'no such file exists and nothing says to create it';
 }
 
