@@ -168,6 +168,20 @@ test('checkCreated names what was promised and not made', async () => {
   });
 });
 
+test('a namesake that was there, or is promised apart, does not keep a promise', async () => {
+  const { plan } = await check([
+    task('a', { creates: { symbols: [inCart('Cart.fee')] } }),
+    task('b', { creates: { symbols: ['total', 'fee', 'add'].map(inCart) } }),
+  ]);
+  // A plan that waits to be read is saved, and checked again.
+  const [, promising] = (await check(plan.tasks)).plan.tasks;
+  const missing = async (source) =>
+    (await checkCreated(tempFolder({ 'src/cart.ts': source }), promising)).missing;
+  const cart = 'class Cart { total() {} fee() {} add() {} }\n';
+  expect(await missing(cart)).toEqual(['total in src/cart.ts', 'fee in src/cart.ts']);
+  expect(await missing(`${cart}function total() {}\nclass Till { fee() {} }`)).toEqual([]);
+});
+
 test('any text gets an outcome, and a plan that passes is in order', async () => {
   const root = tempFolder(FILES);
   const id = fc.constantFrom('a', 'b', 'c', '__proto__');

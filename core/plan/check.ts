@@ -53,11 +53,12 @@ export async function checkCreated(
   const index = new SymbolIndex(root, options.symbols);
   const missing = task.creates.files.filter((file) => locate(file).kind !== 'file');
   const warnings = new Set<string>();
-  for (const { file, name } of task.creates.symbols) {
+  for (const { file, name, besides = [] } of task.creates.symbols) {
     const located = locate(file);
     const found = located.kind === 'file' ? await index.lookUp(located.path, name) : undefined;
     if (found?.kind === 'unknown') warnings.add(uncheckedWarning(file, found.reason));
-    else if (found?.kind !== 'defined') missing.push(`${name} in ${file}`);
+    else if (found?.kind !== 'defined' || found.as.every((made) => besides.includes(made)))
+      missing.push(`${name} in ${file}`);
   }
   return { missing, warnings: [...warnings] };
 }

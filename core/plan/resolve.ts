@@ -2,7 +2,7 @@ import { folded } from '../patch/paths';
 import { nearestPath, nearestSymbol, ownerOf } from '../symbols/nearest-name';
 import { type Lookup, type SymbolIndex, tailsOf } from '../symbols/symbol-index';
 import type { Located } from './locate';
-import type { SymbolReference, Task } from './schema';
+import type { NewSymbol, SymbolReference, Task } from './schema';
 
 /** Finding a suggestion searches the whole project, so past this many problems they go without. */
 const MAX_SUGGESTIONS = 200;
@@ -22,6 +22,8 @@ export class Resolver {
   private readonly creators = new Map<string, Task>();
   /** The same for symbols, also under their shorter names. */
   private readonly symbolCreators = new Map<string, Task>();
+  /** The names that tasks create, by file. */
+  private readonly promised = new Map<string, string[]>();
   /** The new files, by the name that a case-blind system would know them by. */
   private readonly newFiles = new Map<string, string>();
 
@@ -38,6 +40,7 @@ export class Resolver {
       }
       for (const { file, name } of task.creates.symbols) {
         this.creators.set(symbolKey({ file, name }), task);
+        if (!this.promised.get(file)?.push(name)) this.promised.set(file, [name]);
         for (const tail of tailsOf(name)) this.symbolCreators.set(symbolKey({ file, name: tail }), task);
       }
     }
@@ -58,6 +61,10 @@ export class Resolver {
 
   private report(task: Task, problem: string): void {
     this.problems.add(`Task ${task.id}: ${problem}${/[.?]$/.test(problem) ? '' : '.'}`);
+  }
+
+  private promisedIn(file: string): string[] {
+    return this.promised.get(file) ?? [];
   }
 
   private maySuggest(): boolean {
@@ -105,13 +112,17 @@ export class Resolver {
     return found;
   }
 
-  private async checkNewSymbol(task: Task, symbol: SymbolReference): Promise<void> {
+  private async checkNewSymbol(task: Task, symbol: NewSymbol): Promise<void> {
     const { file, name } = symbol;
     const located = await this.checkFile(task, file);
     if (!located) return;
     const found = await this.lookUp(located, name);
     const creator = this.creators.get(symbolKey(symbol));
-    if (found.kind === 'defined' && found.exact) {
+    const existing = found.kind === 'defined' ? found.as : [];
+    // A new `total` is not made by the `Cart.total` that is there, or that another promise is about.
+    const besides = [...existing, ...this.promisedIn(file).filter((other) => other.endsWith(`.${name}`))];
+    if (besides.length > 0) symbol.besides = besides;
+    if (existing.includes(name)) {
       this.report(task, `it creates \`${name}\`, which ${file} already defines. List it under \`symbols\`.`);
     } else if (creator !== task) {
       this.report(task, `it creates \`${name}\` in ${file}, and so does task ${creator?.id}.`);
@@ -136,11 +147,8 @@ export class Resolver {
 
   private async nearestTo({ file, name }: SymbolReference, located: Located): Promise<string | undefined> {
     if (!this.maySuggest()) return undefined;
-    const created = this.tasks
-      .flatMap((task) => task.creates.symbols)
-      .filter((symbol) => symbol.file === file);
     const defined = located.kind === 'file' ? await this.index.shareableNames(located.path) : [];
-    const others = created.map((symbol) => symbol.name).filter((other) => ownerOf(other) !== name);
+    const others = this.promisedIn(file).filter((other) => ownerOf(other) !== name);
     return nearestSymbol(name, [...defined, ...others]);
   }
 }

@@ -5,6 +5,11 @@ export const MAX_TASKS = 500;
 const text = z.string().regex(/\S/, 'must not be blank');
 const path = text.max(1000).describe("A file's path from the project's root, with forward slashes.");
 const symbol = z.strictObject({ file: path, name: text.max(300).describe('`name` or `Class.member`.') });
+const newSymbol = symbol.extend({
+  besides: z
+    .optional(z.array(text))
+    .describe('Leave this out. The validator lists the namesakes that do not count as it.'),
+});
 
 const task = z.strictObject({
   id: text.max(100).describe('Unique in the plan.'),
@@ -16,7 +21,7 @@ const task = z.strictObject({
     .default([])
     .describe('Definitions that the task uses or changes, each in the file that defines it.'),
   creates: z
-    .strictObject({ files: z.array(path).default([]), symbols: z.array(symbol).default([]) })
+    .strictObject({ files: z.array(path).default([]), symbols: z.array(newSymbol).default([]) })
     .prefault({})
     .describe('What does not exist yet. This task and those that depend on it may name it.'),
 });
@@ -28,6 +33,7 @@ export const planSchema = z.strictObject({
 export type Plan = z.output<typeof planSchema>;
 export type Task = z.output<typeof task>;
 export type SymbolReference = z.output<typeof symbol>;
+export type NewSymbol = z.output<typeof newSymbol>;
 
 export function planJsonSchema(): object {
   return z.toJSONSchema(planSchema, { io: 'input' });

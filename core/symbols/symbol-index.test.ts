@@ -55,7 +55,8 @@ RATE, (LOW, HIGH) = 1, (2, 3)
 try:
     def tax(parameter):
         """def documented(): pass"""
-        local = called()
+        global CACHE
+        CACHE = local = called()
 except ImportError:
     pass
 @decorated
@@ -67,7 +68,8 @@ class Cart(Base):
     class Line:
         def price(self): pass
 `,
-    defined: 'listed same RATE LOW HIGH tax Cart Cart.size Cart.items Cart.total Cart.Line.price Line.price',
+    defined:
+      'listed same RATE LOW HIGH CACHE tax Cart Cart.size Cart.items Cart.total Cart.Line.price Line.price',
     absent:
       'imported parameter documented local called decorated Base attribute Cart.read Cart.tax Cart.price',
   },
@@ -166,6 +168,17 @@ test.each([
 });
 
 test("a symbol may be written in its language's own way", () => {
-  const names = ['Cart::total', '(*Cart).total', 'Cart.prototype.total', 'Cart#total', 'Cart.total()'];
+  const names = [
+    'Cart::total',
+    '(*Cart).total',
+    'Cart.prototype.total',
+    'Cart#total',
+    'Cart.total()',
+    'Cart.total(int, String)',
+    'Cart<T>::total',
+    '(*Cart[K, V]).total',
+    'crate::Cart::total',
+  ];
+  expect(tidySymbol('Cart::r#type')).toBe('Cart.r#type');
   expect(new Set(names.map(tidySymbol))).toEqual(new Set(['Cart.total']));
 });

@@ -7,26 +7,37 @@ import { type Outline, outlineOf } from './outline';
 import type { SymbolProvider } from './provider';
 import { MAX_SOURCE_MB, readShareable, readSource } from './shareable';
 
-/** `exact` is false when the name was found only as the end of a longer one, or in another file. */
+/** `as` holds the full names of the definitions that answer to the name. Those of other files start with a path. */
 export type Lookup =
-  { kind: 'defined'; exact: boolean } | { kind: 'absent' } | { kind: 'unknown'; reason: string };
+  { kind: 'defined'; as: string[] } | { kind: 'absent' } | { kind: 'unknown'; reason: string };
 
 type Indexed =
-  ({ names: Set<string>; tails: Set<string> } & Pick<Outline, 'imports' | 'opaque'>) | { reason: string };
+  | ({ names: Set<string>; byTail: Map<string, string[]> } & Pick<Outline, 'imports' | 'opaque'>)
+  | { reason: string };
 
-/** `Cart::total`, `(*Cart).total`, `Cart.prototype.total` and `Cart.total()` are all `Cart.total`. */
+/** `Cart::total`, `(*Cart).total`, `Cart.prototype.total`, `Cart<T>.total` and `Cart.total(int)` are all `Cart.total`. */
 export function tidySymbol(name: string): string {
   return name
     .trim()
     .replace(/^\(\*?([^()]+)\)\./, '$1.')
-    .replace(/\(\)$/, '')
-    .replace(/::|\.prototype\.|(?<=\w)#/g, '.');
+    .replace(/(?<=[^.(])\([^()]*\)$/, '')
+    .replace(/(?<=\w)(?:<[\w ,'<>]+>|\[[\w ,]+\])(?=$|[.:#])/g, '')
+    .replace(/^crate::/, '')
+    .replace(/::|\.prototype\.|(?<=\w)(?<!\br)#/g, '.');
 }
 
 /** `a.b.c`, `b.c` and `c`: a definition may be named without the modules and types around it. */
 export function tailsOf(name: string): string[] {
   const parts = name.split('.');
   return parts.map((_, at) => parts.slice(at).join('.'));
+}
+
+function byTail(names: string[]): Map<string, string[]> {
+  const found = new Map<string, string[]>();
+  for (const name of new Set(names)) {
+    for (const tail of tailsOf(name)) if (!found.get(tail)?.push(name)) found.set(tail, [name]);
+  }
+  return found;
 }
 
 /** Answers questions about the tree as it is now. A file is parsed when it is first asked about. */
@@ -48,9 +59,10 @@ export class SymbolIndex {
   async lookUp(path: string, name: string, seen = new Set<string>()): Promise<Lookup> {
     const file = await this.indexOf(path);
     if ('reason' in file) return { kind: 'unknown', reason: file.reason };
+    const as = file.byTail.get(name);
+    if (as && seen.size === 0) return { kind: 'defined', as };
     // A re-export passes on what a module defines, not the members of that under their bare names.
-    if ((seen.size === 0 ? file.tails : file.names).has(name))
-      return { kind: 'defined', exact: file.names.has(name) };
+    if (file.names.has(name)) return { kind: 'defined', as: [`${path}:${name}`] };
     if (file.opaque.some((words) => words.split(' ').includes(lastName(name)))) {
       return { kind: 'unknown', reason: 'a macro there may define it' };
     }
@@ -65,7 +77,7 @@ export class SymbolIndex {
         answer = { kind: 'unknown', reason: `it re-exports a module from outside the project` };
       if (source === undefined || seen.has(`${source}\0${there}`)) continue;
       const found = await this.lookUp(source, there, seen);
-      if (found.kind === 'defined') return { kind: 'defined', exact: false };
+      if (found.kind === 'defined') return found;
       if (found.kind === 'unknown') answer = found;
     }
     return answer;
@@ -96,7 +108,7 @@ export class SymbolIndex {
   private async read(path: string): Promise<Indexed> {
     const withNames = (names: string[], { imports, opaque }: Pick<Outline, 'imports' | 'opaque'>) => ({
       names: new Set(names),
-      tails: new Set(names.flatMap(tailsOf)),
+      byTail: byTail(names),
       imports,
       opaque,
     });

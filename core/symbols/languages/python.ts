@@ -49,6 +49,7 @@ export const python: Language = {
     function_definition: named('function'),
     class_definition: named('type'),
     assignment,
+    global_statement: (node) => ({ names: childrenOf(node).map((name) => name.text), within: '' }),
     type_alias_statement: (node) => ({ names: [node.firstNamedChild?.text.replace(/\[.*/s, '')] }),
     import_from_statement: importFrom,
     import_statement: (node) => ({
