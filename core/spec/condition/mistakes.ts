@@ -20,6 +20,7 @@ const BRACKETS = 'A condition has no brackets. `and` binds tighter than `or`: wr
 export function badSignal(token: Token): Mistake {
   const { text } = token;
   if (/[()[\]{}]/.test(text)) return mistake(token, BRACKETS);
+  if (/^[“”‘’]/.test(text)) return mistake(token, 'These are typographic quotes. Remove them.');
   if (isNumber(text)) return mistake(token, 'A clause starts with a signal, as in `score > 0.5`.');
   if (/^(?:true|false)$/i.test(text)) {
     return mistake(

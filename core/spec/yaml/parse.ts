@@ -103,8 +103,14 @@ const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   BAD_DQ_ESCAPE: 'Double the backslash, or use single quotes.',
 };
 
-/** Slips of copying and pasting, which the parser's own message would not name. */
-const PASTED = [
+/** Slips of typing and pasting, which the parser's own message would not name. */
+const SLIPS = [
+  [/^(?:<{7} |={7}$|>{7} )/m, 'This marks a merge conflict. Keep one side, and remove the markers.'],
+  [/(?<=^ *\w+):(?=[^\s/])/m, 'Put a space after this colon.'],
+  [
+    /(?<=^ *\w+: +)[>|](?==? *[^\s#+\d-]|=? +[\d-])/m,
+    'At the start of a value, this opens block text, which goes on the next line. If it is part of the text, put the value in quotes.',
+  ],
   [
     /^\ufeff?```/m,
     'This is a Markdown code fence, not YAML. Remove the lines that start with three backticks.',
@@ -117,7 +123,7 @@ const PASTED = [
 
 function explain({ code: kind, message, pos: [start, end] }: YAMLError, text: string): Flaw {
   const [from, to] = [lineStart(text, start), lineEnd(text, end)];
-  for (const [pattern, cause] of PASTED) {
+  for (const [pattern, cause] of SLIPS) {
     const found = pattern.exec(text.slice(from, Math.min(to, from + 1000)));
     if (found)
       return { start: from + found.index, end: from + found.index + found[0].length, message: cause };

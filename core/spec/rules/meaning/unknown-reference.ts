@@ -2,7 +2,7 @@ import { contentSpan, fixOf, rewrite, scalarOf } from '../../edits';
 import { type Fix, type Reference, type SpecFile, spanOf } from '../../file';
 import { conditionOf, signalsFor } from '../../gate-reading';
 import type { Signal } from '../../kinds';
-import { KINDS, type Kind, isUsableId } from '../../layout';
+import { ALL_KINDS, KINDS, type Kind, isUsableId } from '../../layout';
 import type { Lookup, MeaningRule } from '../../rule';
 import { code } from '../../wording';
 
@@ -20,7 +20,7 @@ export const unknownReference: MeaningRule<'gate' | 'guard' | 'op' | 'settings'>
       if (kind === 'worker' || lookup.find(kind, id) || (kind === 'guard' && isBound(file, reference)))
         continue;
       const scalar = scalarOf(file, reference);
-      const meant = lookup.find(kind, id.split(':')[0] ?? id)?.id ?? lookup.nearest(kind, id);
+      const meant = lookup.find(kind, bareId(id))?.id ?? lookup.nearest(kind, id);
       const change =
         meant && scalar
           ? fixOf(`Change to ${code(meant)}`, rewrite(file, scalar, id.length, meant))
@@ -37,6 +37,13 @@ export const unknownReference: MeaningRule<'gate' | 'guard' | 'op' | 'settings'>
   },
 };
 
+/** The id in `guards/size.yaml`, `size@1.0` or `size:1`. */
+const bareId = (written: string) =>
+  written
+    .replace(/(?:[:@].*|\.ya?ml)$/, '')
+    .split('/')
+    .at(-1) ?? written;
+
 /** In `gatehouse.yaml`, a bound command is a Guard even with no spec. */
 function isBound(file: SpecFile, { id }: Reference): boolean {
   return file.kind === 'settings' && (!file.fields.guards || Object.hasOwn(file.fields.guards, id));
@@ -49,6 +56,8 @@ function advice(kind: Kind, { id, isKey }: Reference, meant: string | undefined,
     return `${isKey ? 'A key here takes no version' : 'A version has a dot, as in `1.0`'}. Did you mean ${code(meant)}?`;
   }
   if (meant) return `Did you mean ${code(meant)}?`;
+  const other = ALL_KINDS.find((each) => lookup.find(each, id));
+  if (other) return `That is the id of a file in \`${KINDS[other].folder}/\`. Name one of \`${folder}/\`.`;
   return isUsableId(id)
     ? `Create ${code(`${folder}/${id}.yaml`)}, or name another.`
     : `Name a file of \`${folder}/\`.`;

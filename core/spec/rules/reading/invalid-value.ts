@@ -60,6 +60,7 @@ function advise(text: string, node: Node, field: Field): Advice {
 }
 
 function listAdvice(text: string, node: Scalar): Advice {
+  if (node.style === 'plain' && /^-\S/.test(node.text)) return { message: '. Put a space after each `-`.' };
   const written = `[${text.slice(node.start, node.end)}]`;
   const isSimple = /^\[[^[\]{}\n\r|>]*\]$/.test(written);
   return {
