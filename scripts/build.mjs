@@ -5,6 +5,7 @@ import { execFile } from 'node:child_process';
 import { cp, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { eagerYaml } from './bundle/eager-yaml.mjs';
 import { thirdPartyNotices } from './bundle/notices.mjs';
 import { BASE_OPTIONS, embedBuiltInSpecs, onlyCommand, unshadowRequire } from './bundle/plugins.mjs';
 import { warmCaches } from './bundle/warm.mjs';
@@ -64,9 +65,9 @@ async function launcher(name, start) {
   await writeFile(join(dist, name), `#!/usr/bin/env node\n${outputFiles[0].text}`, { mode: 0o755 });
 }
 
-async function program(name, entry) {
-  const [chunk] = await chunks([entry]);
-  await launcher(`${name}.js`, `launch('${chunk}', '${name}');`);
+async function languageServer() {
+  const [chunk] = await chunks(['server/main.ts'], [eagerYaml]);
+  await launcher('server.js', `launch('${chunk}', 'server');`);
   return chunk;
 }
 
@@ -83,8 +84,7 @@ async function cliAndHost(serverChunk) {
   }
   if (!wants('cli')) return;
   // On its own, `check` carries only the parts of zod that it uses.
-  const [check] = await chunks(['cli/main.ts'], [onlyCommand('check')]);
-  await program('reader', 'core/spec/reader-thread.ts');
+  const [check] = await chunks(['cli/main.ts'], [onlyCommand('check'), eagerYaml]);
   const commands = (await readdir('cli/commands')).map((file) => basename(file, '.ts'));
   await launcher(
     'gatehouse.js',
@@ -109,7 +109,7 @@ async function library() {
 await mkdir(dist, { recursive: true });
 // Chunks are CommonJS wherever dist/ is put.
 await writeFile(join(dist, 'package.json'), '{ "type": "commonjs" }\n');
-const server = (wants('cli') || wants('server')) && program('server', 'server/main.ts');
+const server = (wants('cli') || wants('server')) && languageServer();
 await Promise.all([
   server,
   (wants('cli') || wants('extension')) && cliAndHost(server),

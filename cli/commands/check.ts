@@ -36,12 +36,12 @@ export function register(program: Command): void {
     .action(check);
 }
 
-async function check(paths: string[], options: Options): Promise<void> {
+function check(paths: string[], options: Options): void {
   const here = process.cwd();
   const selection = new Selection();
   if (paths.length === 0) selection.addTree(projectRoot(here));
   for (const path of paths) selection.addPath(path);
-  const checked = (await selection.read()).map(({ file, folder }) => ({
+  const checked = selection.read().map(({ file, folder }) => ({
     file,
     found: diagnose(file, folder, here),
   }));

@@ -44,7 +44,7 @@ export interface DeclaredSignal {
   description: string;
 }
 
-/** What is known of a file on its own. It is plain data, so that it can cross threads and be embedded. */
+/** What is known of a file on its own. It is plain data, so that it can be embedded in a bundle. */
 interface FileOf<K extends FileKind> {
   kind: K;
   path: string;

@@ -7,7 +7,6 @@ import { holdsSpecs, walk } from './discover';
 import type { SpecFile } from './file';
 import { SpecFolder } from './folder';
 import { ALL_KINDS, KINDS, type Kind, kindOfFolder, placeOf } from './layout';
-import { readInParallel } from './parallel';
 import { readSpec } from './read';
 import { disk } from './source';
 
@@ -48,8 +47,8 @@ export class Selection {
   }
 
   /** Sorted by path. Whole catalogues are read first, so that advice can draw on files that were not asked about. */
-  async read(): Promise<Selected[]> {
-    await readInParallel([...this.#whole]);
+  read(): Selected[] {
+    for (const folder of this.#whole) folder.files();
     return [...this.#wanted.keys()].sort().flatMap((path) => this.#wanted.get(path)?.() ?? []);
   }
 
