@@ -35,7 +35,7 @@ export class Draft {
   hasStack = false;
   /** The reason is somewhere else in the output, so all of the output identifies this failure. */
   unexplained = false;
-  /** Set by each line that it takes in, so that the line need not be read again as unknown output. */
+  /** Set for each line of its report, so that the line need not be read again as unknown output. */
   heard = false;
   private name = '';
   private raised: string | null = null;

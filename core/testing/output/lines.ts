@@ -71,10 +71,12 @@ function rootRemover(roots: string[]): (text: string) => string {
     .map((root) => root.replace(/[^\w/]/g, (c) => (c < '\x7f' ? `\\${c}` : c)))
     .join('|');
   const pattern = new RegExp(`(?:file:///?)?(?<![\\w.-])(?:${anyRoot})(?:([\\\\/]+)|(?![\\w-]))`, 'g');
-  return (text) =>
-    distinct.some((root) => text.includes(root))
-      ? text.replace(pattern, (_, slash) => (slash ? '' : '.'))
-      : text;
+  return (text) => {
+    for (const root of distinct) {
+      if (text.includes(root)) return text.replace(pattern, (_, slash) => (slash ? '' : '.'));
+    }
+    return text;
+  };
 }
 
 function percentEncoded(text: string): string {

@@ -22,8 +22,11 @@ const NAMED_TIME = pattern`${NAMED_DAY}${CLOCK}(?:(?: [A-Z]{3,4})? 20\d\d\b)?`;
 const UNQUOTED = pattern`(?<!(?<!=|["']: ?)["'])`;
 const UNIT = pattern` ?(?:[nuµμm]?s|secs?|(?:milli)?seconds?|min|minutes?)\b`;
 const EPHEMERAL_PORT = pattern`(?:3[2-9]|[45]\d|6[0-5])\d{3}\b`;
-/** Six of a kind in a row, or a count, is a person's typing. */
-const UNPATTERNED = pattern`(?![\w-]{0,35}?(?:0{6}|1{6}|2{6}|3{6}|4{6}|5{6}|9{6}|a{6}|f{6}|12345678))`;
+const SIX_ALIKE = Array.from('0123456789abcdef', (digit) => digit.repeat(6)).join('|');
+/** Six of a kind in a row, a count, or an example from the manuals is a person's typing. */
+const UNPATTERNED = pattern`(?![\w-]{0,35}?(?:${SIX_ALIKE}|12345678|123e4567|550e8400))`;
+/** A UUID made from this century's clock ends in a hardware address, which may well have a pattern. */
+const TIME_BASED = pattern`(?=\w{8}-\w{4}-1(?:1[ef]|20))`;
 export const UUID = pattern`[\da-f]{8}-[\da-f]{4}-[147][\da-f]{3}-[\da-f]{4}-[\da-f]{12}`;
 
 // The values of these three lists begin with a digit, which lets one pass over a line find them all.
@@ -31,7 +34,7 @@ export const UUID = pattern`[\da-f]{8}-[\da-f]{4}-[147][\da-f]{3}-[\da-f]{4}-[\d
 /** No test can expect these, so they go even from compared values. */
 export const NEVER_MEANT: Noise[] = [
   {
-    label: pattern`\bat |#<[\w:]{1,80}:|\b(?:HASH|ARRAY|CODE|SCALAR|GLOB|REF)\(`,
+    label: pattern`(?:\bat |#<[\w:]{1,80}:|\b(?:HASH|ARRAY|CODE|SCALAR|GLOB|REF)\()(?=0x)`,
     value: pattern`0x(?:[\da-f]{6,16}\b|[\da-f]{1,16}(?=\.{3}))`,
   },
   { value: pattern`\b0x(?:c0[\da-f]{8}|(?:0000)?(?:7f|55|56)[\da-f]{10})\b` },
@@ -39,7 +42,7 @@ export const NEVER_MEANT: Noise[] = [
   { value: pattern`(?<!["'\w])0x${UNPATTERNED}[1-7][\da-f]{9,10}[08]\b` },
   { label: pattern`, (?:started|stopped) (?:daemon )?`, value: pattern`\d{4,16}(?=\)>)` },
   // Ruby shows a block with the line that it starts on.
-  { label: pattern`#<Proc:0x\w+ [^\s>]+:`, value: pattern`\d+` },
+  { label: pattern`#<Proc:0x\w+ \S+\.rb:`, value: pattern`\d+` },
   { label: pattern`\[gw|worker 'gw`, value: pattern`\d+` },
   { label: pattern` id='`, value: pattern`\d{8,16}(?='>)` },
   { label: pattern`(?:localhost|127\.0\.0\.1|0\.0\.0\.0|::1?\]?)(?::|', )`, value: EPHEMERAL_PORT },
@@ -74,7 +77,12 @@ export const SHAPED: Noise[] = [
   { value: pattern`\b0x0{0,7}(?!0)${UNPATTERNED}[\da-f]{9,15}\b(?<!0x\w{16})` },
   // Process ids.
   { label: pattern`\(node:|^==`, value: pattern`\d+` },
+  { label: pattern`\bpid=\d+ parent=`, value: pattern`\d+` },
   { label: pattern`\b(?:child|worker) `, value: pattern`\d{3,7}(?= (?:exited|died|was killed))` },
+  {
+    label: pattern`line \d+: +`,
+    value: pattern`\d+(?= (?:Killed|Terminated|Aborted|Segmentation|Bus error))`,
+  },
   { label: pattern`\w\[`, value: pattern`\d{2,7}(?=\]: (?:debug|info|warn|error|fatal))` },
 ];
 
@@ -89,7 +97,10 @@ export const LABELLED_ID: Word = {
   value: pattern`(?=[\w-]{0,40}\d)(?=[\w-]{0,40}[a-z])[\w-]{8,64}`,
 };
 
-export const RANDOM_UUID: Word = { hint: /-[147]\w{3}-/, value: pattern`(?<![\da-f])${UNPATTERNED}${UUID}` };
+export const RANDOM_UUID: Word = {
+  hint: /-[147]\w{3}-/,
+  value: pattern`(?<![\da-f])(?=${UUID})(?:${UNPATTERNED}|${TIME_BASED})${UUID}`,
+};
 
 export const WORDY_TIME: Word = {
   hint: /[\d,] \d\d?:\d\d:/,

@@ -1,9 +1,9 @@
 // Error reports as each language prints them, whichever runner passes them on.
 import { type Draft, exceptionIn } from './draft';
 
-const JS_FRAME = /^\s*at (?:async )?(?:([^(]+) \()?(.+?):(\d+):\d+\)?(?: \{)?$/;
+const JS_FRAME = /^\s*at (?:async )?(?:([^(]+) \()?(.+?):(\d+):\d+\)?(?: \{|,)?$/;
 const JS_NATIVE_FRAME =
-  /^\s*(?:at .*(?:<anonymous>|\(index \d+\)|\(native\))\)?(?: \{)?|\.\.\. \d+ lines matching .*)$/;
+  /^\s*(?:at .*(?:<anonymous>|\(index \d+\)|\(native\))\)?(?: \{|,)?|\.\.\. \d+ lines matching .*)$/;
 const CODE_FRAME = /^\s*(?:(>) *)?(?:\d+ ?)?\|(.*)$/;
 
 export function readJsError(draft: Draft, line: string): void {

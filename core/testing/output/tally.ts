@@ -68,7 +68,7 @@ export class Tally {
     if (this.nameWeight < NAME_CHARACTERS) this[verdict].push(testName(test));
   }
 
-  /** Whether the line just read went into a failure that will be reported. */
+  /** Whether the line just read was part of a failure that will be reported. */
   tookLine(): boolean {
     if (!this.latest?.heard) return false;
     this.latest.heard = false;

@@ -32,10 +32,11 @@ const ASIDE_WORDS = [LABELLED_TIME, LABELLED_ID, RANDOM_UUID].map(compiled);
 
 const JAVA_HASH = /(\b[A-Z][\w$]{0,80};?@|\[[A-Z]@)[\da-f]{5,8}\b(?![.@-]\w)/g;
 /** What is left of an address when Python cuts the middle out of a long `repr`. */
-const ADDRESS_TAIL = /\.{3}(?:0?x)?[\da-f]{4,13}[08]>/g;
+const ADDRESS_TAIL = /\.{3}(?=\d*[a-fx])(?:0?x)?[\da-f]{4,13}[08]>/g;
 const LONG_WORD = /(?<![A-Za-z\d])[A-Za-z\d]{16,}/g;
-const TEMP_FOLDER =
-  /(?<![\w.-])(?:(?:\/private)?(?:\/var\/folders\/[\w+-]+\/[\w+-]+\/T|(?:\/var)?\/tmp)|[A-Z]:(?:\\{1,2}[^\\\s]{1,60}){0,6}?\\{1,2}Temp)[\\/]{1,2}(?:pytest-of-[^\\/\s]+[\\/]+pytest-\d+(?:[\\/]+popen-gw\d+)?|([\w.+-]+))/g;
+const TEMP_PATH =
+  /(?<![\w.-])(?:(?:\/private)?(?:\/var\/folders\/[\w+-]+\/[\w+-]+\/T|(?:\/var)?\/tmp)|[A-Z]:(?:\\{1,2}[^\\\s]{1,60}){0,6}?\\{1,2}Temp)[\\/]{1,2}(?:pytest-of-[^\\/\s]+[\\/]+pytest-\d+(?:[\\/]+popen-gw\d+)?|([\w.+-]+))([\w.+\\/-]*)/g;
+const GENERATED_NAME = /^\.?tmp\.?\w{6,}$|\d{4}|[-_.](?:[A-Za-z\d]{6}|\w{8})$|^(?=.*\d|.+[A-Z])\w{8,}$/;
 
 const COMPARES =
   /\b(?:expect(?:ed|s)?|want(?:ed)?|got|actual|received|assert(?:_?(?:eq|equals?|that))?|should|must (?:be|equal)|differs?|difference|mismatch|not (?:equal|found in|assignable|(?:less|greater) than)|instead of|but (?:was|saw|found))\b|[!=]==? |^\s*(?:left|right):/i;
@@ -51,7 +52,7 @@ export function roleOf(line: string): Role {
 
 /** The line without its noise. Unless its role is given, the line is judged by itself. */
 export function steady(line: string, role = roleOf(line)): string {
-  let text = /tmp|\/T\/|Temp/.test(line) ? line.replace(TEMP_FOLDER, steadyTempFolder) : line;
+  let text = /tmp|\/T\/|Temp/.test(line) ? line.replace(TEMP_PATH, steadyTempPath) : line;
   if (!/\d/.test(text)) return text;
   if (text.includes('@')) text = text.replace(JAVA_HASH, '$1#');
   if (text.includes('...')) text = text.replace(ADDRESS_TAIL, '...#>');
@@ -66,9 +67,8 @@ function steadyProse(line: string): string {
   let text = line;
   for (const { hint, pattern } of PROSE_WORDS) if (hint.test(text)) text = text.replace(pattern, '$1#');
   text = text.replace(PROSE_NUMBERS, '#');
-  return /\d[A-Za-z]|[A-Za-z]\d/.test(text)
-    ? text.replace(LONG_WORD, (word) => (isRandom(word) ? '#' : word))
-    : text;
+  if (!/\d[A-Za-z]|[A-Za-z]\d/.test(text) || text.search(LONG_WORD) < 0) return text;
+  return text.replace(LONG_WORD, (word) => (isRandom(word) ? '#' : word));
 }
 
 /** In a comparison, noise is an aside: outside quotes, not an operand, and with no counterpart to be compared to. */
@@ -88,13 +88,13 @@ function maskAside(text: string, pattern: RegExp): string {
 }
 
 /** The first name under the temporary folder is the generated one, unless it is a plain word or file name. */
-function steadyTempFolder(_: string, name: string | undefined): string {
-  if (name === undefined) return '<tmp>/#';
+function steadyTempPath(_: string, name: string | undefined, rest: string): string {
+  const inside = rest.replace(/\btmp\w{8}\b|(?<!\d)(?!20\d{6}(?!\d))\d{7,}/g, '#');
+  if (name === undefined) return `<tmp>/#${inside}`;
   const [, stem = '', extension = ''] = /^(.*?)(\.[a-z]{1,5})?$/.exec(name) ?? [];
-  const generated =
-    /^\.?tmp\.?\w{6,}$|\d{4}|[-_.][A-Za-z\d]{6}$|[-_.]\w{8}$|^(?=.*\d)\w{8,}$|^(?=.+[A-Z])\w{10}$/.test(stem);
+  const generated = GENERATED_NAME.test(stem);
   const wordy = /^(?!tmp)[a-z]+[-_.][a-z]+$/.test(stem) && extension !== '';
-  return `<tmp>/${generated && !wordy ? '#' : stem}${extension}`;
+  return `<tmp>/${generated && !wordy ? '#' : stem}${extension}${inside}`;
 }
 
 /** Long hex, or a word that changes between digits and cases more often than a name does. */

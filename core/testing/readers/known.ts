@@ -37,7 +37,7 @@ export class KnownRunners {
   });
   private readonly working = this.all.filter(({ cue }) => !cue);
 
-  /** Says whether the line went into a failure. */
+  /** Says whether the line was part of a failure's report. */
   read(line: string): boolean {
     if (ANY_CUE.test(line)) this.wake(line);
     let taken = false;

@@ -40,7 +40,8 @@ export class Verdicts {
     const text = first?.[3] ?? (last && withoutLeader(line.slice(0, last.index)));
     if (!text || NOT_A_NAME.test(text)) return undefined;
     const [, passed, failed] = first ?? last ?? [];
-    const name = withoutTime(text).replace(/(?:: | - | \().*/, '');
+    const details = text.search(/: | - | \(/);
+    const name = details < 0 ? withoutTime(text) : text.slice(0, details);
     this.wentOn ||= this.tally.drafts.length > 0;
     if (failed) this.tally.fail(name.replace(/^"(.*)"$/, '$1')).say(text);
     else this.tally.note(passed ? 'passed' : 'skipped', name);
