@@ -1,15 +1,9 @@
 import type { PermissionRequest } from '../core/cogs/types';
-import { decisionsFor, type Review } from '../core/loop/review';
+import type { Review } from '../core/loop/review';
+import { DECISION_WORDS } from '../core/report/words';
+import { decisionsFor } from '../core/track/decisions';
 import type { Decision, Request } from '../core/track/events';
 import { plain } from './output';
-
-const CHOICES: Record<Decision, string> = {
-  approve: 'Approve',
-  revise: 'Ask for a revision',
-  edit: 'Edit the change myself',
-  decline: 'Decline',
-  stop: 'Stop the run',
-};
 
 /** Ctrl-C at the prompt stops the run, as it does anywhere else. */
 export async function askPermission(
@@ -26,7 +20,7 @@ export async function askPermission(
 /** Nothing, when the person leaves the run waiting. That is the first choice, so a stray Enter decides nothing. */
 export async function askReview(request: Request, signal: AbortSignal): Promise<Review | undefined> {
   const { isCancel, select, text } = await import('@clack/prompts');
-  const options = decisionsFor(request).map((value) => ({ value, label: CHOICES[value] }));
+  const options = decisionsFor(request).map((value) => ({ value, label: DECISION_WORDS[value] }));
   const decision = await select<Decision | 'later'>({
     message: 'What now?',
     options: [{ value: 'later', label: 'Decide later' }, ...options],

@@ -1,4 +1,4 @@
-import { decisionsFor } from '../../core/loop/review';
+import { decisionsFor } from '../../core/track/decisions';
 import { countText, linesText, listText, signalsText } from '../../core/report/words';
 import type { Decision, EventOf } from '../../core/track/events';
 import { fileRows } from './file-rows';

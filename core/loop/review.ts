@@ -4,7 +4,8 @@ import { typedValue } from '../gates/try';
 import { answerOf } from '../guards/human';
 import type { Guard } from '../spec/kinds';
 import type { Signals } from '../spec/words';
-import type { Decision, Request } from '../track/events';
+import { decisionsFor } from '../track/decisions';
+import type { Decision } from '../track/events';
 import { limitOnAttempt } from './limits';
 import { PERSON, type Progress } from './progress';
 import type { RunParts } from './running';
@@ -28,13 +29,6 @@ export function signalsFor(guard: Guard, given: Signals = {}): Signals {
     if (value !== undefined) signals[name] = typedValue(String(value), type) ?? value;
   }
   return signals;
-}
-
-/** The answers that a request can take. */
-export function decisionsFor({ action, held, editing }: Request): Decision[] {
-  const approve = action === 'pause' ? [] : (['approve'] as const);
-  const edit = held && !editing ? (['edit'] as const) : [];
-  return [...approve, 'revise', ...edit, 'decline', 'stop'];
 }
 
 function mistakeIn({ decision, note, askedAt }: Review, { wait }: Progress, id: string): string | undefined {

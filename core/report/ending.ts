@@ -1,7 +1,9 @@
 // How a run ended, and what a person can do next: the same in the terminal and in every report.
+import { decisionsFor } from '../track/decisions';
 import type { ChangedFile, EventOf } from '../track/events';
 import { stepsOf, type RunView } from '../track/view';
 import {
+  DECISION_WORDS,
   costText,
   countText,
   durationText,
@@ -88,22 +90,12 @@ function waysOn({ run, status, wait, end }: RunView): NextStep[] {
 }
 
 function answersTo(wait: EventOf<'wait'>, run: string): NextStep[] {
-  const answer = (purpose: string, words: string) => ({
-    purpose,
-    command: `gatehouse review ${run} ${words}`,
-  });
-  if (wait.editing) {
-    return [
-      { purpose: 'When you have edited it', command: `gatehouse resume ${run}` },
-      answer('Stop the run', 'stop'),
-    ];
-  }
-  const revisions = wait.held
-    ? [answer('Ask for a revision', 'revise --note "…"'), answer('Edit it yourself', 'edit')]
-    : [];
-  const verdicts =
-    wait.action === 'pause' ? [] : [answer('Approve', 'approve'), answer('Decline', 'decline')];
-  return [...verdicts, ...revisions, answer('Stop the run', 'stop')];
+  const answers = decisionsFor(wait).map((decision) => ({
+    purpose: DECISION_WORDS[decision],
+    command: `gatehouse review ${run} ${decision}${decision === 'revise' ? ' --note "…"' : ''}`,
+  }));
+  const resume = { purpose: 'When you have edited it', command: `gatehouse resume ${run}` };
+  return wait.editing ? [resume, ...answers] : answers;
 }
 
 function wayBack({ end }: RunView): NextStep[] {

@@ -190,7 +190,11 @@ export function describeStep(step: Step): Line {
         step.reason,
       );
     case 'patch':
-      if (step.outcome === 'applied') return line('passed', 'Patch applied', filesText(step.files));
+      if (step.outcome === 'applied') {
+        return step.files.length > 0
+          ? line('passed', 'Patch applied', filesText(step.files))
+          : line('info', 'No change needed');
+      }
       return line('failed', step.outcome === 'refused' ? 'Patch refused' : 'No change', step.reason);
     case 'iteration':
       return line(

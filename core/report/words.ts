@@ -1,7 +1,7 @@
 // The words and number formats that the panel, the terminal and the reports share.
 import type { Verdict } from '../cogs/types';
 import type { Action, Signals, Stage, Truth } from '../spec/words';
-import type { ChangedFile, EventOf, Request } from '../track/events';
+import type { ChangedFile, Decision, EventOf, Request } from '../track/events';
 import type { Spend } from '../track/spend';
 import type { AttemptState, RunStatus, TaskView } from '../track/view';
 
@@ -85,6 +85,14 @@ export const VERDICT_WORDS: Record<Verdict, string> = {
   error_body: 'Error in reply',
   transport: 'Transport fault',
   request_error: 'Request refused',
+};
+
+export const DECISION_WORDS: Record<Decision, string> = {
+  approve: 'Approve',
+  revise: 'Ask for a revision',
+  edit: 'Edit it yourself',
+  decline: 'Decline',
+  stop: 'Stop the run',
 };
 
 export const ACTIVITY_WORDS: Record<EventOf<'activity'>['doing'], string> = {

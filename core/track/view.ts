@@ -126,8 +126,8 @@ export function markInterrupted(view: RunView): RunView {
 
 function attemptOf(view: RunView, event: RunEvent): AttemptView | undefined {
   if (event.type === 'attempt') return undefined;
-  const number =
-    event.type === 'review' ? view.wait?.attempt : 'attempt' in event ? event.attempt : undefined;
+  const answers = event.type === 'resume' || event.type === 'review';
+  const number = answers ? view.wait?.attempt : 'attempt' in event ? event.attempt : undefined;
   return number === undefined ? undefined : view.attempts.findLast(({ attempt }) => attempt === number);
 }
 
