@@ -7,7 +7,13 @@ import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { eagerYaml } from './bundle/eager-yaml.mjs';
 import { thirdPartyNotices } from './bundle/notices.mjs';
-import { BASE_OPTIONS, embedBuiltInSpecs, onlyCommand, unshadowRequire } from './bundle/plugins.mjs';
+import {
+  BASE_OPTIONS,
+  deferBuiltIns,
+  embedBuiltInSpecs,
+  onlyCommand,
+  unshadowRequire,
+} from './bundle/plugins.mjs';
 import { warmCaches } from './bundle/warm.mjs';
 
 const dist = resolve(process.env.GATEHOUSE_DIST ?? 'dist');
@@ -66,7 +72,7 @@ async function launcher(name, start) {
 }
 
 async function languageServer() {
-  const [chunk] = await chunks(['server/main.ts'], [eagerYaml]);
+  const [chunk] = await chunks(['server/main.ts'], [eagerYaml, deferBuiltIns]);
   await launcher('server.js', `launch('${chunk}', 'server');`);
   return chunk;
 }

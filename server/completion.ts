@@ -5,6 +5,7 @@ import { withoutPlaceholders } from '../core/spec/assist/snippets';
 import type { Suggestion } from '../core/spec/assist/suggestion';
 import { placeOf } from '../core/spec/layout';
 import { readSpec } from '../core/spec/read';
+import { shapeOf } from '../core/spec/schemas';
 import { CompletionItemKind, InsertTextFormat } from './protocol';
 import { NO_FOLDER, type Session, markup, opened, pathOf, rangeIn } from './session';
 
@@ -20,7 +21,7 @@ const ITEM_KINDS: Record<Suggestion['type'], CompletionItemKind> = {
 
 const SUGGEST_AGAIN = 'editor.action.triggerSuggest';
 
-/** The rest are documented when the editor asks, which keeps a long list quick. */
+/** The rest, and signals of unlisted Guards, are documented when the editor asks, which keeps a long list quick. */
 const DOCUMENTED_AT_ONCE = 9;
 
 export function serveCompletion(session: Session): ServerCapabilities {
@@ -40,26 +41,29 @@ export function serveCompletion(session: Session): ServerCapabilities {
     if (!found) return null;
     offered = found.items;
     const range = rangeIn(edited.file, found.word);
-    const items = found.items.map((suggestion, index) => ({
-      ...toItem(session, suggestion, range),
-      sortText: String(index).padStart(4, '0'),
-      documentation: index < DOCUMENTED_AT_ONCE ? documentationOf(session, suggestion) : undefined,
-      additionalTextEdits: suggestion.also && [
-        { range: rangeIn(edited.file, suggestion.also), newText: suggestion.also.text },
-      ],
-    }));
+    const items = found.items.map((suggestion, index) => {
+      const item = toItem(session, suggestion, range);
+      const { also } = suggestion;
+      item.sortText = String(index).padStart(4, '0');
+      if (also) item.additionalTextEdits = [{ range: rangeIn(edited.file, also), newText: also.text }];
+      else if (index < DOCUMENTED_AT_ONCE) item.documentation = documentationOf(session, suggestion);
+      return item;
+    });
     return { isIncomplete: found.isPartial === true, items };
   });
   return { completionProvider: { triggerCharacters: [' ', '['], resolveProvider: true } };
 }
 
-/** A project's first Gate or Guard starts as an empty file, in a folder that is not yet a catalogue. */
+/** A project's first Gate or Guard is begun in a folder that is not yet a catalogue. A foreign key rules it out. */
 function firstSpec(document: TextDocument) {
   const [path, text] = [pathOf(document.uri) ?? '', document.getText()];
   const kind = placeOf(path)?.kind;
-  if ((kind !== 'gate' && kind !== 'guard') || !path.endsWith('.yaml') || !/^\w*$/.test(text.trim()))
-    return undefined;
-  return { file: readSpec(kind, path, text), folder: NO_FOLDER };
+  if ((kind !== 'gate' && kind !== 'guard') || !path.endsWith('.yaml')) return undefined;
+  const isOwn = (line: string) =>
+    /^(?:\w*$|[\s#]|---)/.test(line) || shapeOf(kind).fields?.has(line.split(':')[0] ?? '');
+  return text.split(/\r?\n/).every(isOwn)
+    ? { file: readSpec(kind, path, text), folder: NO_FOLDER }
+    : undefined;
 }
 
 function documentationOf({ client }: Session, { explain }: Suggestion) {
@@ -75,7 +79,6 @@ function toItem({ client, commands }: Session, suggestion: Suggestion, range: Ra
     label,
     kind: ITEM_KINDS[type],
     detail,
-
     textEdit: { range, newText: type === 'snippet' && !isSnippet ? withoutPlaceholders(text) : text },
     insertTextFormat: isSnippet ? InsertTextFormat.Snippet : undefined,
     command:

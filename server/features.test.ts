@@ -44,6 +44,16 @@ test("offers a whole Gate in a project's first, empty file", async () => {
   });
 });
 
+test('goes on completing a first Gate, but not a file of another format', async () => {
+  const e = await editor({
+    'gates/a.yaml': '# Ours\nid: a\nstage: ',
+    'gates/b.yaml': 'id: b\nkind: X\nstage: ',
+  });
+  for (const name of ['a', 'b']) e.open(`gates/${name}.yaml`);
+  expect((await e.ask('completion', 'gates/a.yaml', at(2, 7))).items[0].label).toBe('preflight');
+  expect(await e.ask('completion', 'gates/b.yaml', at(2, 7))).toBeNull();
+});
+
 test('finds definitions and references in unopened files', async () => {
   const e = await inGate();
   const places = (locations) => locations.map(({ uri, range: where }) => [e.nameOf(uri), where]);

@@ -55,7 +55,7 @@ export function setField(file: SpecFile, key: string, value: string, after: stri
   return { start, end, text: value };
 }
 
-/** Appends to a top-level list, which is made if it is absent. A list that an alias shares is left alone. */
+/** Appends to a top-level list, which is made if it is absent or left empty. A list that an alias shares is left alone. */
 export function addToList(
   text: string,
   root: Node | undefined,
@@ -64,8 +64,16 @@ export function addToList(
   after: string,
 ): Edit | undefined {
   if (root?.type !== 'mapping') return undefined;
-  const list = root.entries.get(key)?.value;
-  if (!list) return addField(text, root, key, items, after);
+  const entry = root.entries.get(key);
+  if (!entry) return addField(text, root, key, items, after);
+  const list = entry.value;
+  if (list.start === list.end && !root.flow) {
+    const newline = lineEnding(text) + indentAt(text, root.start);
+    return insertion(
+      lineEnd(text, entry.key.end),
+      items.map((item) => `${newline}  - ${asYaml(item)}`).join(''),
+    );
+  }
   if (list.type !== 'list' || list.alias) return undefined;
   if (list.flow) {
     const last = list.items.at(-1);

@@ -109,8 +109,8 @@ export class SpecFolder implements Lookup {
     for (const id of this.#reporters.get(signal) ?? []) {
       if (ids.push(id) === MOST_REPORTERS) return ids;
     }
-    for (const { id, signals } of this.#inherited('guard')) {
-      if (signals?.some(({ name }) => name === signal)) ids.push(id);
+    for (const { id, signals } of builtInFiles()) {
+      if (signals?.some(({ name }) => name === signal) && !this.hasFile('guard', `${id}.yaml`)) ids.push(id);
     }
     return ids.slice(0, MOST_REPORTERS).sort();
   }

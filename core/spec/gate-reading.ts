@@ -57,10 +57,10 @@ export function signalsOfGuards(ids: string[], lookup: Lookup): GateSignals {
   for (const id of new Set(ids)) {
     const guard = lookup.find('guard', id);
     if (!guard?.signals) found.isComplete = false;
-    guard?.signals?.forEach((signal, index) => {
-      const declarations = found.byName.get(signal.name) ?? [];
-      found.byName.set(signal.name, declarations);
-      declarations.push({ ...signal, guard, index });
+    guard?.signals?.forEach(({ name, type, description }, index) => {
+      const declarations = found.byName.get(name) ?? [];
+      found.byName.set(name, declarations);
+      declarations.push({ name, type, description, guard, index });
     });
   }
   return found;

@@ -55,6 +55,19 @@ export const unshadowRequire = {
   },
 };
 
+/** The protocol's libraries require these at once and seldom use them. Loading them delays the first answer. */
+export const deferBuiltIns = {
+  name: 'defer-built-ins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(?:crypto|child_process)$/ }, ({ path, kind }) =>
+      kind === 'require-call' ? { path, namespace: 'deferred' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'deferred' }, ({ path }) => ({
+      contents: `module.exports = new Proxy({}, { get: (_, name) => name === '__esModule' || require('node:${path}')[name] });`,
+    }));
+  },
+};
+
 /** Leaves out every command but one, for a bundle that is started only for that command. */
 export const onlyCommand = (name) => ({
   name: 'only-command',

@@ -1,6 +1,7 @@
 import { LOOP_STATES } from '../../loop/states';
 import { OPERATORS, type Token, isSignalName, tokenise } from '../condition/tokens';
 import { addGuard } from '../edits';
+import type { Edit } from '../file';
 import type { SpecFolder } from '../folder';
 import { type Declaration, signalsOfGuards } from '../gate-reading';
 import { referenceId } from '../reference';
@@ -36,19 +37,20 @@ export function completeCondition(cursor: Cursor, folder: SpecFolder): Suggestio
     const always: Suggestion[] = text.trim().includes(' ')
       ? []
       : [{ label: 'always', type: 'keyword', detail: 'whatever the Guards found' }];
-    return { ...others, items: [...own.map(signalSuggestion), ...always, ...others.items] };
+    return { ...others, items: [...own.map((each) => signalSuggestion(each)), ...always, ...others.items] };
   }
   if (previous.type === 'operator') return { items: values(declarationOf(earlier)) };
   if (earlier?.type === 'operator') return { items: JOINERS };
   return { items: previous.text === 'always' ? [] : [...operators(declarationOf(previous)), ...JOINERS] };
 }
 
-function signalSuggestion(declaration: Declaration): Suggestion {
+function signalSuggestion(declaration: Declaration, also?: Edit): Suggestion {
   const { name, type = '', guard } = declaration;
   return {
     label: name,
     type: 'signal',
-    detail: `${type} from ${guard.id}`.trim(),
+    detail: `${type} from ${guard.id}${also ? ' (adds it to guards)' : ''}`.trim(),
+    also,
     explain: () => explainSignal(declaration),
   };
 }
@@ -63,8 +65,7 @@ function otherSignals(cursor: Cursor, folder: SpecFolder, own: ReadonlyMap<strin
       const edit = addGuard(cursor.text, cursor.root, declaration.guard.id);
       if (!edit) return [];
       const also = { text: edit.text, start: cursor.original(edit.start), end: cursor.original(edit.end) };
-      const suggestion = signalSuggestion(declaration);
-      return [{ ...suggestion, detail: `${suggestion.detail} (adds it to guards)`, also }];
+      return [signalSuggestion(declaration, also)];
     });
   return { items, isPartial };
 }

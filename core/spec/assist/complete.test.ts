@@ -13,7 +13,10 @@ function complete(path, marked) {
   const choose = (label) => {
     const item = found.items.find((each) => each.label === label);
     expect(item, `${label} is offered`).toBeDefined();
-    return applyEdits(text, [{ ...found.word, text: item.text }, ...(item.also ? [item.also] : [])]);
+    return applyEdits(text, [
+      { ...found.word, text: item.text ?? item.label },
+      ...(item.also ? [item.also] : []),
+    ]);
   };
   return { labels: found?.items.map(({ label }) => label) ?? [], choose };
 }
@@ -72,6 +75,7 @@ const CHOICES = [
   [SIZE, `${GUARD}  - name: a\n    type: $0`, 'number', 'a\n    type: number'],
   [SIZE, 'stages: [in_flight, $0]', 'post_run', '[in_flight, post_run]'],
   [SIZE, 'extends: $0', 'default', 'extends: default'],
+  [GATE, `${HEAD}guards: # none yet\nwhen: ri$0\n`, 'risky', 'guards: # none yet\n  - size\nwhen: risky\n'],
   ['ops/o.yaml', 'guards:\n  $0', 'post_run', '\n  post_run: '],
   ['ops/o.yaml', 'guards:\n  post_run:\n    - $0', 'size', '    - size'],
   [SETTINGS, 'limits: { attempts: 3, mi$0 }', 'minutes', '3, minutes:  }'],

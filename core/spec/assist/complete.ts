@@ -25,8 +25,11 @@ export function completeAt(
   const isCondition = file.kind === 'gate' && cursor.path[0] === 'when' && !cursor.isKey;
   const complete = cursor.isKey ? completeKey : completeValue;
   const found = isCondition ? completeCondition(cursor, folder) : complete(cursor, folder, file);
-  const items = found.items.map((item) => ({ ...item, text: cursor.lead + (item.text ?? item.label) }));
-  return { ...found, items, word: cursor.word };
+  const { lead, word } = cursor;
+  const items = found.items.map((item) =>
+    lead ? { ...item, text: lead + (item.text ?? item.label) } : item,
+  );
+  return { items, isPartial: found.isPartial, word };
 }
 
 function completeKey(cursor: Cursor, folder: SpecFolder, file: SpecFile): Suggestions {

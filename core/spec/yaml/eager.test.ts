@@ -21,7 +21,9 @@ beforeAll(async () => {
   compileFunction(text, ['module'])(bundled);
 });
 
-const expectSame = (text) => expect(bundled.exports.parseYaml(text)).toEqual(parseYaml(text));
+function expectSame(text) {
+  expect(bundled.exports.parseYaml(text)).toEqual(parseYaml(text));
+}
 
 test('the bundled parser reads every conformance case as the library does', () => {
   const cases = readFileSync('test/cases/specs.jsonl', 'utf8').trim().split('\n');
@@ -35,10 +37,7 @@ test('and any run of tokens', () => {
     '|',
   );
   const text = fc.array(token, { size: 'medium' }).map((tokens) => tokens.join(''));
-  fc.assert(
-    fc.property(text, (each) => void expectSame(each)),
-    { seed: 8, numRuns: 20 * Number(process.env.FUZZ_RUNS ?? 100) },
-  );
+  fc.assert(fc.property(text, expectSame), { seed: 8, numRuns: 20 * Number(process.env.FUZZ_RUNS ?? 100) });
 });
 
 test.each(['- ', '? ', ': ', '[', '{a: ', '&a ', '!t ', '"a" ', 'a: |\n', '\n'])(
