@@ -35,6 +35,9 @@ describe('schema', () => {
     [plan(task('a'), task('a')), /id a is used by more than one/],
     [plan(task('a', { patch: 'x' })), /patch/],
     [plan(task('a', { description: 'Apply:\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b' })), /carries a patch/],
+    [plan(task('a', { symbols: ['Cart'] })), /an object with `file` and `name`/],
+    [plan(task('a', { creates: { files: ['src/new/'] } })), /must be a file/],
+    [plan(task('a')).replace('{', '{"tasks":[],'), /`tasks` is repeated at line 1/],
     ['['.repeat(100_000), /nested/],
     [`{"tasks":${'[}'.repeat(100_000)}`, /nested|not valid/],
     [' '.repeat(2 ** 20 + 1), /larger than 1 MB/],
@@ -115,6 +118,21 @@ test('a new file has only the symbols that are promised, and one creator', async
   expect((await check([task('a', createsRate), task('b', createsRate)])).problems[0]).toMatch(
     /so does task a/,
   );
+});
+
+test("a member that is promised in a new file brings its class, except where it may be another file's", async () => {
+  const using = (file) =>
+    check([
+      task('a', { creates: { files: [file], symbols: [{ file, name: 'Tax.rate' }] } }),
+      task('b', { depends_on: ['a'], symbols: [{ file, name: 'Tax' }] }),
+    ]);
+  expect([(await using('tax.ts')).outcome, (await using('tax.go')).outcome]).toEqual(['ok', 'unresolved']);
+});
+
+test('a new symbol in a file that nobody creates is told where to list it', async () => {
+  expect((await check([task('a', { creates: { symbols: [rate] } })])).problems).toEqual([
+    expect.stringMatching(/`creates.files`/),
+  ]);
 });
 
 test('a symlink counts as where it leads', async () => {

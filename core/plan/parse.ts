@@ -1,4 +1,4 @@
-import { type ParseError, createScanner, parse, printParseErrorCode } from 'jsonc-parser';
+import { type ParseError, createScanner, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import * as z from 'zod';
 import { tidyPath } from '../patch/paths';
 import { holdsPatch } from '../patch/read-fence';
@@ -25,6 +25,8 @@ export function parsePlan(source: string): ParsedPlan {
   const errors: ParseError[] = [];
   parse(text, errors, { disallowComments: true });
   if (errors[0]) return flawed(syntaxProblem(text, errors[0]));
+  const repeated = repeatedKey(text);
+  if (repeated) return flawed(repeated);
   const parsed = planSchema.safeParse(JSON.parse(text), {
     error: (issue) => (issue.input === undefined ? 'is required' : undefined),
   });
@@ -54,6 +56,22 @@ function isTooDeep(text: string): boolean {
     if ((first === '{' || first === '[') && ++depth > MAX_NESTING) return true;
   }
   return false;
+}
+
+/** `JSON.parse` would keep the last, and drop what the first one lists. */
+function repeatedKey(text: string): string | undefined {
+  const open: Set<string>[] = [];
+  let problem: string | undefined;
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, _offset, _length, line) {
+      if (open.at(-1)?.has(key))
+        problem ??= `The key \`${key}\` is repeated at line ${line + 1}. Merge the two.`;
+      open.at(-1)?.add(key);
+    },
+  });
+  return problem;
 }
 
 function syntaxProblem(text: string, { error, offset, length }: ParseError): string {

@@ -1,4 +1,5 @@
 import { folded } from '../patch/paths';
+import { languageOf } from '../symbols/languages';
 import { nearestPath, nearestSymbol, ownerOf } from '../symbols/nearest-name';
 import { type Lookup, type SymbolIndex, tailsOf } from '../symbols/symbol-index';
 import type { Located } from './locate';
@@ -41,7 +42,10 @@ export class Resolver {
       for (const { file, name } of task.creates.symbols) {
         this.creators.set(symbolKey({ file, name }), task);
         if (!this.promised.get(file)?.push(name)) this.promised.set(file, [name]);
-        for (const tail of tailsOf(name)) this.symbolCreators.set(symbolKey({ file, name: tail }), task);
+        // In a new file, a member's class is new too.
+        const isOwnerNew = task.creates.files.includes(file) && !languageOf(file)?.language.membersApart;
+        for (const tail of [name, ...(isOwnerNew ? [ownerOf(name)] : [])].flatMap(tailsOf))
+          this.symbolCreators.set(symbolKey({ file, name: tail }), task);
       }
     }
   }
@@ -99,8 +103,11 @@ export class Resolver {
       this.report(task, `\`${file}\` is created by task ${creator.id}, which it does not depend on.`);
     else {
       const known = this.maySuggest() ? [...this.newFiles.values(), ...(await this.index.files())] : [];
-      const nearest = nearestPath(file, known);
-      this.report(task, `the file \`${file}\` does not exist, and no task creates it.${didYouMean(nearest)}`);
+      const isPromised = task.creates.symbols.some((symbol) => symbol.file === file);
+      const advice =
+        didYouMean(nearestPath(file, known)) +
+        (isPromised ? ' If it is new, list it under `creates.files`.' : '');
+      this.report(task, `the file \`${file}\` does not exist, and no task creates it.${advice}`);
     }
     return undefined;
   }

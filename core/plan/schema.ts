@@ -1,10 +1,17 @@
 import * as z from 'zod';
 
-export const MAX_TASKS = 500;
+const MAX_TASKS = 500;
 
 const text = z.string().regex(/\S/, 'must not be blank');
 const path = text.max(1000).describe("A file's path from the project's root, with forward slashes.");
-const symbol = z.strictObject({ file: path, name: text.max(300).describe('`name` or `Class.member`.') });
+const newPath = path.regex(/[^/]$/, 'must be a file. Folders are made for the files in them');
+const symbol = z.strictObject(
+  { file: path, name: text.max(300).describe('`name` or `Class.member`.') },
+  {
+    error: (issue) =>
+      issue.code === 'invalid_type' ? 'must be an object with `file` and `name`' : undefined,
+  },
+);
 const newSymbol = symbol.extend({
   besides: z
     .optional(z.array(text))
@@ -21,7 +28,7 @@ const task = z.strictObject({
     .default([])
     .describe('Definitions that the task uses or changes, each in the file that defines it.'),
   creates: z
-    .strictObject({ files: z.array(path).default([]), symbols: z.array(newSymbol).default([]) })
+    .strictObject({ files: z.array(newPath).default([]), symbols: z.array(newSymbol).default([]) })
     .prefault({})
     .describe('What does not exist yet. This task and those that depend on it may name it.'),
 });
