@@ -1,6 +1,7 @@
 // `yaml` passes every token up a chain of nested generators, which V8 runs and compiles slowly: about a third of
 // the cost of checking a catalogue. In the bundles of `check` and the server, the same code collects its tokens in
-// an array instead. `core/spec/yaml/eager.test.ts` holds the two to the same results.
+// an array instead. `core/spec/yaml/eager.test.ts` holds the two to the same results, and
+// package.json pins the version whose source this rewrites.
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 
