@@ -3,6 +3,8 @@ export interface Target {
   root?: string;
   run?: string;
   attempt?: number;
+  /** The time of the `wait` event that an answer is meant for. */
+  askedAt?: string;
   checkpoint?: string;
   /** With `checkpoint`, the later side of a comparison. Absent, that side is the files as they are now. */
   later?: string;

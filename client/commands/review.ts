@@ -10,6 +10,9 @@ import { launch } from './launch';
 import { choose, chooseOne, pickRun } from './pick';
 import { askSignal, signalChoices } from './signals';
 
+/** By run, the time of the wait that was last opened for review and is not answered yet. */
+const opened = new Map<string, string>();
+
 async function waitingRun(gatehouse: Gatehouse, target: Target) {
   const { project, run } = await pickRun(gatehouse, target, {
     fits: ({ status }) => status === 'waiting',
@@ -55,9 +58,30 @@ async function putAway(plan: Uri): Promise<void> {
   );
 }
 
+/** Opens what there is to judge. The answers are rows of the Runs view, so the diff stays in sight. */
+async function review(gatehouse: Gatehouse, target: Target): Promise<void> {
+  const { project, run, wait } = await waitingRun(gatehouse, target);
+  const { root } = project;
+  if (wait?.stage === 'plan') {
+    await window.showTextDocument(Uri.file(await gatehouse.projects.host.planFile(root, run)), {
+      preview: false,
+    });
+  } else if (wait?.held?.files.length) {
+    const { from, to, files } = wait.held;
+    await showDiffs({ root, left: from, right: to, title: 'Held change' }, { files, total: files.length });
+  }
+  if (wait) opened.set(run, wait.at);
+  await gatehouse.panel.reveal(project, run, 'wait');
+}
+
 async function answer(gatehouse: Gatehouse, target: Target, decision: Decision): Promise<string> {
   const { project, run, wait } = await waitingRun(gatehouse, target);
   if (!wait) throw new Refusal('That run asks nothing of you. Resume it or stop it.');
+  // Someone in a terminal may have answered, while the old row or the old diff was still on show here.
+  if ([target.askedAt, opened.get(run)].some((seen) => seen !== undefined && seen !== wait.at)) {
+    await review(gatehouse, { root: project.root, run });
+    throw new Refusal('The run has moved on, and asks something new. Review it, then answer.');
+  }
   const { host } = gatehouse.projects;
   if (wait.stage === 'plan') await putAway(Uri.file(await host.planFile(project.root, run)));
   const note = target.text ?? (decision === 'revise' ? await askNote() : undefined);
@@ -67,28 +91,14 @@ async function answer(gatehouse: Gatehouse, target: Target, decision: Decision):
   const signals = isVerdict
     ? await askSignals(await host.askedSignals(project.root, run, wait.guards), decision)
     : undefined;
-  // Someone in a terminal may have answered meanwhile, and the run gone on to ask something else.
-  if ((await project.runs.view(run)).wait?.at !== wait.at)
-    throw new Refusal('The run has moved on. Review it again.');
-  return launch(gatehouse, project, { kind: 'review', run, answer: { decision, note, role, signals } });
+  const given = { decision, note, role, signals, askedAt: wait.at };
+  const outcome = await launch(gatehouse, project, { kind: 'review', run, answer: given });
+  if (opened.get(run) === wait.at) opened.delete(run);
+  return outcome;
 }
 
 export const reviewCommands: Commands = {
-  /** Opens what there is to judge. The answers are rows of the Runs view, so the diff stays in sight. */
-  async review(gatehouse, target) {
-    const { project, run, wait } = await waitingRun(gatehouse, target);
-    const { root } = project;
-    if (wait?.stage === 'plan') {
-      await window.showTextDocument(Uri.file(await gatehouse.projects.host.planFile(root, run)), {
-        preview: false,
-      });
-    } else if (wait?.held?.files.length) {
-      const { from, to, files } = wait.held;
-      await showDiffs({ root, left: from, right: to, title: 'Held change' }, { files, total: files.length });
-    }
-    await gatehouse.panel.reveal(project, run, 'wait');
-  },
-
+  review,
   approve: (gatehouse, target) => answer(gatehouse, target, 'approve'),
   decline: (gatehouse, target) => answer(gatehouse, target, 'decline'),
   revise: (gatehouse, target) => answer(gatehouse, target, 'revise'),

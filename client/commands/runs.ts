@@ -38,7 +38,11 @@ function askGoal(): Promise<string> {
 
 async function dropRun(gatehouse: Gatehouse, target: Target, none: string) {
   const { project, run } = await pickRun(gatehouse, target, { fits: isHalted, none });
-  return launch(gatehouse, project, { kind: 'review', run, answer: { decision: 'stop' } });
+  return launch(gatehouse, project, {
+    kind: 'review',
+    run,
+    answer: { decision: 'stop', askedAt: target.askedAt },
+  });
 }
 
 export const runCommands: Commands = {
@@ -69,7 +73,7 @@ export const runCommands: Commands = {
   async stopRun(gatehouse, { root }) {
     const projects = await gatehouse.projects.list();
     const busy = projects.filter(({ job, runs }) => job ?? runs.running);
-    if (busy.length === 0) return dropRun(gatehouse, {}, 'No run is going on.');
+    if (busy.length === 0) return dropRun(gatehouse, { root }, 'No run is going on.');
     const meant = busy.filter((project) => project.root === root);
     const { job } = await chooseOne(
       'Stop which run?',

@@ -2,18 +2,18 @@ import { stripVTControlCharacters } from 'node:util';
 import { Fault } from '../../core/faults';
 import { planFile } from '../../core/loop/plan-file';
 import { htmlReport } from '../../core/report/html';
-import { followRuns, followView } from '../../core/track/follow';
+import { followRuns } from '../../core/track/follow';
+import { readLog, type LogPosition } from '../../core/track/log';
+import { pathsOf, unlessMissing } from '../../core/track/paths';
 import { listRuns, readAttachment } from '../../core/track/runs';
-import { summaryOf, type RunSummary } from '../../core/track/summary';
-import type { RunView } from '../../core/track/view';
+import type { RunSummary } from '../../core/track/summary';
+import { claimedBy } from '../../core/workspace/claim';
 import { followCheckpoints } from './checkpoints';
 import { editor } from './editor';
 
 export { htmlReport, planFile };
 
 const followed = new Map<string, (() => void)[]>();
-/** Only runs that are moving are worth reading from where the last reading stopped. */
-const readers = new Map<string, () => RunView | undefined>();
 
 /** Lists the project's runs, and from now on tells the editor when one changes, or its checkpoints do. */
 export function follow(root: string): RunSummary[] {
@@ -27,13 +27,14 @@ export function unfollow(root: string): void {
   followed.delete(root);
 }
 
-export function readRun(root: string, run: string): { summary: RunSummary; view: RunView } | undefined {
-  const key = JSON.stringify([root, run]);
-  const read = readers.get(key) ?? followView(root, run);
-  const view = read();
-  if (view?.status === 'running') readers.set(key, read);
-  else readers.delete(key);
-  return view?.updated === undefined ? undefined : { summary: summaryOf(view), view };
+/** `live`: a process held the run at some time during the reading. */
+export type RunNews = ReturnType<typeof readLog> & { live: boolean };
+
+/** The events since a position, so that an update costs the editor only what is new. Undefined once it is gone. */
+export function readRun(root: string, run: string, since?: LogPosition): RunNews | undefined {
+  const wasLive = claimedBy(root) === run;
+  const reading = unlessMissing(() => readLog(pathsOf(root, run).log, since));
+  return reading && { ...reading, live: wasLive || claimedBy(root) === run };
 }
 
 export function readText(root: string, run: string, name: string): string {

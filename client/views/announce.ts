@@ -32,7 +32,7 @@ export function announceRuns(projects: Projects): Disposable {
       const open = wait.stage === 'plan' ? 'Read the Plan' : 'Review';
       notify(
         'warning',
-        `${subject} needs you. ${reasonsOf(wait).join(' ') || 'Its plan is ready to read.'}`,
+        `${subject} needs you. ${reasonsOf(wait, view.plan).join(' ') || 'Its plan is ready to read.'}`,
         {
           [open]: run('gatehouse.review'),
         },

@@ -2,6 +2,7 @@ import { describeAttempt } from '../../core/report/steps';
 import { TASK_WORDS, joined } from '../../core/report/words';
 import type { AttemptView, RunView, TaskView } from '../../core/track/view';
 import { MARK_ICONS, STATE_ICONS } from './icons';
+import { PAGE } from './pages';
 import type { Row } from './row';
 import { lineRow, sequenceRows, stepRow, textsOf, type RunTarget } from './step-rows';
 
@@ -15,7 +16,7 @@ export function failingLine({ tests }: AttemptView): { file: string; line: numbe
 }
 
 /** The attempt, and after it the escalation that it led to. */
-export function attemptRows(attempt: AttemptView, view: RunView, run: RunTarget): Row[] {
+function attemptRows(attempt: AttemptView, view: RunView, run: RunTarget): Row[] {
   const target = { ...run, attempt: attempt.attempt };
   const line = describeAttempt(attempt);
   // Beside failures, the count of passes would only push the cost and the time out of a narrow side bar.
@@ -43,6 +44,30 @@ export function attemptRows(attempt: AttemptView, view: RunView, run: RunTarget)
     : [row];
 }
 
+/**
+ * Gives the rows for each of these attempts. All but the latest are folded away a page at a time, in the place of
+ * the page's first, so that a long run costs little more to draw than a short one.
+ */
+export function rowsAmong(attempts: AttemptView[], view: RunView, target: RunTarget) {
+  const folded = Math.max(0, Math.floor(attempts.length / PAGE) - 1) * PAGE;
+  const places = new Map(attempts.map((attempt, place) => [attempt, place]));
+  return (attempt: AttemptView): Row[] => {
+    const place = places.get(attempt);
+    if (place === undefined) return [];
+    if (place >= folded) return attemptRows(attempt, view, target);
+    if (place % PAGE > 0) return [];
+    const page = attempts.slice(place, place + PAGE);
+    return [
+      {
+        key: `attempts:${attempt.attempt}`,
+        label: `Attempts ${attempt.attempt} to ${page.at(-1)?.attempt}`,
+        icon: { id: 'archive' },
+        children: () => page.flatMap((earlier) => attemptRows(earlier, view, target)),
+      },
+    ];
+  };
+}
+
 export function taskRow(task: TaskView, view: RunView, target: RunTarget): Row {
   const { word, mark } = TASK_WORDS[task.state];
   const after = task.depends_on.length > 0 && `After ${task.depends_on.join(', ')}`;
@@ -57,7 +82,7 @@ export function taskRow(task: TaskView, view: RunView, target: RunTarget): Row {
     expanded: true,
     children:
       task.attempts.length > 0
-        ? () => task.attempts.flatMap((attempt) => attemptRows(attempt, view, target))
+        ? () => task.attempts.flatMap(rowsAmong(task.attempts, view, target))
         : undefined,
   };
 }

@@ -1,7 +1,7 @@
 import { numberText } from '../../core/report/words';
 import type { Row } from './row';
 
-const PAGE = 50;
+export const PAGE = 50;
 
 /** The first rows, and the rest folded away a page at a time, so that a long history costs little to draw. */
 export function paged<Item>(items: Item[], label: string, rowOf: (item: Item) => Row): Row[] {

@@ -67,3 +67,28 @@ test('of 1,000 runs few are drawn at once, and each can be reached', async () =>
     summaries.map(({ run }) => run),
   );
 });
+
+test('of 1,020 attempts few are drawn at once, and each can be reached', () => {
+  const numbers = Array.from({ length: 1_020 }, (_, index) => index + 1);
+  const attempts = numbers.map((attempt) => ({ type: 'attempt', attempt, cog: 'small', before: 'c1' }));
+  const rows = runChildren(view(...attempts), target).slice(1);
+  expect(rows).toHaveLength(19 + 70);
+  expect(rows[1].label).toBe('Attempts 51 to 100');
+  const reached = rows.flatMap((row) => (row.target ? [row] : row.children()));
+  expect(reached.map((row) => row.target.attempt)).toEqual(numbers);
+});
+
+test('a plan that waits shows why it was refused, and not the path of its file', () => {
+  const asked = { stage: 'plan', reasons: ['Read /state/plan.json'], gates: [], reviewers: [], signals: {} };
+  const firstRowAfter = (check) =>
+    runChildren(
+      view(
+        { type: 'plan', warnings: [], tasks: [], ...check },
+        { type: 'wait', ...asked, findings: '' },
+        { type: 'end', run: 'r1', outcome: 'waiting', files: [] },
+      ),
+      target,
+    )[0].children()[0].label;
+  expect(firstRowAfter({ outcome: 'ok', problems: [] })).toBe('Read or edit the plan');
+  expect(firstRowAfter({ outcome: 'cycle', problems: ['a needs a.'] })).toMatch(/refused: a needs a/);
+});

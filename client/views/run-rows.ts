@@ -13,7 +13,7 @@ import {
 } from '../../core/report/words';
 import type { RunSummary } from '../../core/track/summary';
 import type { RunView } from '../../core/track/view';
-import { attemptRows, taskRow } from './attempt-rows';
+import { rowsAmong, taskRow } from './attempt-rows';
 import { fileRows } from './file-rows';
 import { COUNTDOWN_ICON, MARK_ICONS } from './icons';
 import { paged } from './pages';
@@ -74,8 +74,10 @@ function displacedRows({ displaced }: RunView, target: RunTarget): Row[] {
 
 function timelineRows(view: RunView, target: RunTarget): Row[] {
   const planned = new Set(view.tasks.flatMap(({ attempts }) => attempts));
+  const unplanned = view.attempts.filter((attempt) => !planned.has(attempt));
+  const attemptRows = rowsAmong(unplanned, view, target);
   return sequenceRows(view.timeline, target, (entry, key) => {
-    if (entry.type === 'attempt') return planned.has(entry) ? [] : attemptRows(entry, view, target);
+    if (entry.type === 'attempt') return attemptRows(entry);
     if (entry.type === 'task' || entry.type === 'resume' || entry === view.wait) return [];
     const tasks = entry === view.plan ? view.tasks.map((task) => taskRow(task, view, target)) : [];
     return [stepRow(entry, key, target), ...tasks];
@@ -89,7 +91,7 @@ export function runChildren(view: RunView, target: RunTarget): Row[] {
     view.status === 'running'
       ? [nowRow(view)]
       : waiting
-        ? [waitRow(waiting, target)]
+        ? [waitRow(waiting, view.plan, target)]
         : endingRows(view, target);
   return [...head, ...displacedRows(view, target), ...timelineRows(view, target)];
 }

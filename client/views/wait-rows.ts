@@ -33,19 +33,26 @@ function answersTo(wait: EventOf<'wait'>): Answer[] {
   return [...(wait.editing ? [resume] : []), ...decisionsFor(wait).map((decision) => ANSWERS[decision])];
 }
 
-/** A request to read the plan ends by naming its file, which a click opens here. */
-export function reasonsOf({ stage, reasons }: EventOf<'wait'>): string[] {
-  return stage === 'plan' ? reasons.slice(0, -1) : reasons;
+type Plan = EventOf<'plan'> | undefined;
+
+/** The reasons for reading a plan are worded for a terminal. Here only a refusal of the person's edit needs saying. */
+export function reasonsOf({ stage, reasons }: EventOf<'wait'>, plan: Plan): string[] {
+  if (stage !== 'plan') return reasons;
+  return plan && plan.outcome !== 'ok' ? [`The plan was refused: ${plan.problems.join(' ')}`] : [];
 }
 
-function reasonRows(wait: EventOf<'wait'>, target: RunTarget): Row[] {
-  return reasonsOf(wait).map((label, index) => {
-    const id = wait.gates.find((gate) => [':', ' '].some((next) => label.startsWith(`Gate ${gate}${next}`)));
-    const row = { key: `reason:${index}`, label, icon: { id: id ? 'law' : 'info' } };
-    return id
-      ? { ...row, target: { ...target, spec: { kind: 'gate', id } }, command: 'gatehouse.openSpec' }
-      : row;
-  });
+function reasonRows(reasons: string[]): Row[] {
+  return reasons.map((label, index) => ({ key: `reason:${index}`, label, icon: { id: 'info' } }));
+}
+
+function gateRows({ gates }: EventOf<'wait'>, target: RunTarget): Row[] {
+  return gates.map((id) => ({
+    key: `gate:${id}`,
+    label: `Open Gate ${id}`,
+    icon: { id: 'law' },
+    target: { ...target, spec: { kind: 'gate', id } },
+    command: 'gatehouse.openSpec',
+  }));
 }
 
 function signalRows({ signals }: EventOf<'wait'>): Row[] {
@@ -89,12 +96,13 @@ function heldRows({ held }: EventOf<'wait'>, target: RunTarget): Row[] {
 }
 
 /** Why the run waits, the change that it holds, and the answers, each of which Enter gives. */
-export function waitRow(wait: EventOf<'wait'>, target: RunTarget): Row {
+export function waitRow(wait: EventOf<'wait'>, plan: Plan, target: RunTarget): Row {
   const answerRows = answersTo(wait).map(({ command, label, icon }) => ({
-    key: command,
+    // A new wait gets new rows, so a click on its way to an old one cannot answer it.
+    key: `${command}:${wait.at}`,
     label,
     icon: { id: icon, colour: 'textLink.foreground' },
-    target,
+    target: { ...target, askedAt: wait.at },
     command,
   }));
   return {
@@ -104,7 +112,8 @@ export function waitRow(wait: EventOf<'wait'>, target: RunTarget): Row {
     icon: { ...MARK_ICONS.waiting, id: 'person' },
     expanded: true,
     children: () => [
-      ...reasonRows(wait, target),
+      ...reasonRows(reasonsOf(wait, plan)),
+      ...gateRows(wait, target),
       ...signalRows(wait),
       ...findingRows(wait),
       ...heldRows(wait, target),

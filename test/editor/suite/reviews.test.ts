@@ -35,6 +35,20 @@ describe('reviews', () => {
     assert.strictEqual(await command('resumeRun'), 'resolved');
   });
 
+  it('takes no answer from the row of an earlier wait', async () => {
+    const { command, rows, read } = await openCart([WEAKENING, WEAKENING.replace(', 5)', ', 2 + 3)')]);
+    const approval = async () =>
+      (await rows('runs', /Waiting/, /Your decision/)).find(({ label }) => label === 'Approve').target;
+    await command('runLoop');
+    const stale = await approval();
+    assert.strictEqual(await command('revise', { text: 'Try again.' }), 'waiting');
+    assert.match((await command('approve', stale)).error, /asks something new/);
+    assert.match((await command('dropRun', stale)).error, /answered elsewhere/);
+    assert.strictEqual(read('cart.test.js'), CART['cart.test.js']);
+    assert.strictEqual(await command('approve', await approval()), 'resolved');
+    assert.match(read('cart.test.js'), /2 \+ 3/);
+  });
+
   it('leaves the tree as it was when the change is declined', async () => {
     const { command, read, git } = await openCart([WEAKENING]);
     await command('runLoop');
