@@ -143,7 +143,7 @@ function fromRoot(root: string, typed: string): string {
   return path.split(sep).join('/');
 }
 
-function printRestored(id: string, { changes, undo, unsaved, left, staging }: Restored): void {
+function printRestored(id: string, { changes, undo, unsaved, left, gone, staging }: Restored): void {
   const removed = changes.filter(({ before }) => !before).map(({ path }) => path);
   const done = `${countText(changes.length - removed.length, 'file')} brought back, ${removed.length} removed`;
   print(
@@ -151,6 +151,7 @@ function printRestored(id: string, { changes, undo, unsaved, left, staging }: Re
   );
   printSome('Removed', removed);
   printSome('New, but not covered, and so left in place', left);
+  printSome('Gone, but not covered, and so not brought back', gone);
   printSome('Not restored, because an editor holds unsaved changes', unsaved);
   if (staging === 'locked') print("The staging area was not restored, because git's index.lock exists.");
   print(`To undo: ${colour.bold(`gatehouse checkpoint restore ${undo}`)}`);

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { Fault } from '../faults';
+import { gitProgram } from './program';
 
 /** These say where the user's own settings are. Any other GIT_ variable may come from a hook, and would redirect git. */
 export const USER_VARIABLES = [
@@ -22,11 +23,11 @@ export interface GitCall {
  * Runs git's plumbing and gives its output. Only commands that run no hook and no filter may come here; the
  * file system monitor and a partial clone's fetch, which any command can start, are turned off.
  */
-export function runGit(args: string[], { cwd, env, input, output }: GitCall): Promise<Buffer> {
+export async function runGit(args: string[], { cwd, env, input, output }: GitCall): Promise<Buffer> {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^GIT_/i.test(name) || USER_VARIABLES.includes(name),
   );
-  const child = spawn('git', ['-c', 'core.fsmonitor=', ...args], {
+  const child = spawn(gitProgram(), ['-c', 'core.fsmonitor=', ...args], {
     cwd,
     env: {
       ...Object.fromEntries(inherited),

@@ -41,8 +41,11 @@ const FINE_TICK_MS = 25;
 
 /** A file that changed within the clock's last tick could change again and keep its signature. */
 export function isSettled(stats: Stats, now: number): boolean {
-  const isPast = (time: number) => time < now - (time % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS);
-  return isPast(stats.ctimeMs) && isPast(stats.mtimeMs);
+  return isPast(stats.ctimeMs, now) && isPast(stats.mtimeMs, now);
+}
+
+function isPast(time: number, now: number): boolean {
+  return time < now - (time % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS);
 }
 
 export function withOpen<T>(path: PathLike, flags: string | number, work: (file: number) => T): T {

@@ -88,18 +88,6 @@ export class IndexFile {
     return start + path.length === this.nameEnd(entry);
   }
 
-  /** Each ends in a NUL, as git reads them. */
-  names(entries: number[]): Buffer {
-    const names = Buffer.alloc(this.bytes.length);
-    let length = 0;
-    for (const entry of entries) {
-      for (let at = this.nameStart(entry), end = this.nameEnd(entry); at < end; at++)
-        names[length++] = this.bytes[at] ?? 0;
-      length++;
-    }
-    return names.subarray(0, length);
-  }
-
   /** Everything but the name: stat data, hash and flags. */
   head(entry: number): Buffer {
     return this.bytes.subarray(this.start(entry), this.nameStart(entry));

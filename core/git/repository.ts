@@ -3,6 +3,7 @@ import { homedir, userInfo } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { simpleGit } from 'simple-git';
 import { USER_VARIABLES } from './command';
+import { gitProgram } from './program';
 
 export type Algorithm = 'sha1' | 'sha256';
 
@@ -15,12 +16,18 @@ export interface Repository {
   algorithm: Algorithm;
   /** The user's global ignore file, which need not exist. */
   excludesFile: string;
+  /** The attribute files outside the work tree, which need not exist. */
+  attributeFiles: string[];
+  /** Whether the config defines a filter other than plain Git LFS. */
+  hasFilter: boolean;
   ignoreCase: boolean;
 }
 
 /** Only for `rev-parse` and `config`, which never read the index, and so run no command that a config names. */
-function ask(root: string, ...args: string[]): Promise<string> {
-  return simpleGit({ baseDir: root, allowEnvironment: USER_VARIABLES }).raw(args);
+async function ask(root: string, ...args: string[]): Promise<string> {
+  // The library takes a path with letters such as `(` or `é` only on request. No shell ever sees it.
+  const program = { binary: gitProgram(), unsafe: { allowUnsafeCustomBinary: true } };
+  return simpleGit({ baseDir: root, allowEnvironment: USER_VARIABLES, ...program }).raw(args);
 }
 
 async function configOf(root: string): Promise<Map<string, string>> {
@@ -30,6 +37,12 @@ async function configOf(root: string): Promise<Map<string, string>> {
       const [key = '', ...value] = line.split('\n');
       return [key, value.length > 0 ? value.join('\n') : 'true'];
     }),
+  );
+}
+
+function isFilter([key, command]: [string, string]): boolean {
+  return (
+    /^(filter\..*|lfs\.extension\..*)\.(clean|smudge|process)$/.test(key) && !/^git[- ]lfs /.test(command)
   );
 }
 
@@ -51,16 +64,23 @@ export async function repositoryOf(root: string): Promise<Repository | undefined
   const [found, config] = answers;
   const [top, gitDir, commonDir, prefix = ''] = found.split('\n');
   if (!top || !gitDir || !commonDir) return undefined;
-  const excludesFile =
-    config.get('core.excludesfile') ??
-    join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
+  const globalFile = (key: string, name: string) => {
+    const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', name);
+    return resolve(top, (config.get(key) ?? usual).replace(/^~(?=\/)/, homedir));
+  };
   return {
     top: resolve(top),
     gitDir: resolve(gitDir),
     commonDir: resolve(real, commonDir),
     prefix,
     algorithm: config.get('extensions.objectformat') === 'sha256' ? 'sha256' : 'sha1',
-    excludesFile: resolve(top, excludesFile.replace(/^~(?=\/)/, homedir)),
+    excludesFile: globalFile('core.excludesfile', 'ignore'),
+    attributeFiles: [
+      '/etc/gitattributes',
+      globalFile('core.attributesfile', 'attributes'),
+      resolve(real, commonDir, 'info', 'attributes'),
+    ],
+    hasFilter: [...config].some(isFilter),
     ignoreCase: /^(true|yes|on|1)$/i.test(config.get('core.ignorecase') ?? ''),
   };
 }

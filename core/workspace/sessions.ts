@@ -31,6 +31,20 @@ export class Sessions {
     return result;
   }
 
+  /**
+   * For work that only reads what is stored, which never changes. It is tried without the lock, and again under it
+   * if a prune has taken something away meanwhile.
+   */
+  async read<T>(work: (store: Store) => T, otherwise: (store: Store) => T | Promise<T> = work): Promise<T> {
+    await this.queue;
+    try {
+      if (this.current) return work(this.current.store);
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+    }
+    return this.run(({ store }) => otherwise(store));
+  }
+
   private async locked<T>(work: (session: Session) => T | Promise<T>): Promise<T> {
     const release = await lock(this.folder.path('locks'));
     try {

@@ -61,6 +61,8 @@ export interface Restored {
   unsaved: string[];
   /** What has appeared since and is still there, since checkpoints do not cover it: ignored folders, huge files. */
   left: string[];
+  /** What the checkpoint saw but did not cover, and is no longer in its place. */
+  gone: string[];
   /** `locked`: git's `index.lock` was in the way of a forced restore, which then put back only the files. */
   staging: 'restored' | 'unchanged' | 'locked';
 }
@@ -72,6 +74,8 @@ export interface Workspace {
   list(): Promise<Checkpoint[]>;
   rename(id: string, label: string): Promise<void>;
   remove(id: string): Promise<void>;
+  /** From now on the checkpoint is kept as long as an undo is. For one that a person is told undoes something. */
+  keepAsUndo(id: string): Promise<void>;
   /** With `all`, every checkpoint goes that is not named, a recent undo, or a live or held run's. */
   prune(options?: { all?: boolean }): Promise<{ removed: number; freedBytes: number }>;
   /** Ignored folders (with a final slash) and huge files, which the checkpoint does not hold. */

@@ -1,23 +1,13 @@
-import {
-  chmodSync,
-  existsSync,
-  readdirSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, existsSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
 import { sh, treeState } from '../../test/support/tree-state';
 import { Refusal } from '../faults';
 import { projectHome } from '../home';
 import { claimedBy } from './claim';
 import { noteSave, noteUnsaved } from './editor';
-import { LARGEST_FILE } from './scan/coverage';
 import { openWorkspace } from './workspace';
 
 const posix = test.skipIf(process.platform === 'win32');
@@ -28,65 +18,6 @@ async function started(files = {}, options = {}) {
   const workspace = await openWorkspace(made.root);
   return { ...made, workspace, id: (await workspace.snapshot()).id };
 }
-
-describe('what is not covered', () => {
-  test('ignored folders are named, and a restore leaves old and new ones alone', async () => {
-    const { workspace, id, write, read } = await started({
-      '.gitignore': 'dist/\nnode_modules/\n',
-      'dist/x': '1',
-    });
-    expect(await workspace.uncovered(id)).toEqual(['dist/']);
-    write({ 'dist/x': '2', 'new/node_modules/m/i.js': 'm', 'new/file': 'n' });
-    expect(await workspace.restore(id)).toMatchObject({
-      changes: [{ path: 'new/file' }],
-      left: ['new/node_modules/'],
-    });
-    expect([read('dist/x'), read('new/node_modules/m/i.js')]).toEqual(['2', 'm']);
-  });
-
-  test('a new Python environment is left whole', async () => {
-    const { workspace, id, write } = await started();
-    write({ '.venv/.gitignore': '*\n', '.venv/pyvenv.cfg': '', '.venv/lib/x.py': '' });
-    expect(await workspace.restore(id)).toMatchObject({ changes: [], left: ['.venv/'] });
-  });
-
-  test('a new huge file stays, and one in the way is saved before it is replaced', async () => {
-    const { workspace, id, root, write, read } = await started();
-    write({ huge: '' });
-    for (const name of ['huge', 'a.txt']) truncateSync(join(root, name), LARGEST_FILE + 1);
-    const { undo, left } = await workspace.restore(id);
-    expect([left, read('a.txt')]).toEqual([['huge'], 'a']);
-    expect((await workspace.changes(id, undo))[0].after.size).toBe(LARGEST_FILE + 1);
-  });
-
-  posix('a pipe is never opened, and gives way to a file (needs mkfifo)', async () => {
-    const { workspace, id, root, read } = await started();
-    sh(root, 'rm a.txt; mkfifo a.txt pipe .gitignore');
-    expect((await workspace.restore(id)).left).toEqual(['.gitignore', 'pipe']);
-    expect(read('a.txt')).toBe('a');
-  });
-
-  test('a state folder inside the project is neither saved nor removed, nor seen by git', async () => {
-    const { root, write, git } = project({ 'a.txt': 'a' });
-    vi.stubEnv('GATEHOUSE_HOME', join(root, 'state'));
-    const workspace = await openWorkspace(root);
-    const { id } = await workspace.snapshot();
-    write({ 'a.txt': 'x' });
-    expect(pathsOf((await workspace.restore(id)).changes)).toEqual(['a.txt']);
-    expect(await workspace.uncovered(id)).toEqual(['state/']);
-    expect(git('status', '--porcelain')).toBe('');
-  });
-
-  test('a file is ignored by the rules of the earlier checkpoint, unless it is tracked', async () => {
-    const { workspace, write, git } = await started({ '.gitignore': '*.env\n' });
-    write({ 'x.env': '1', 'tracked.env': '1' });
-    git('add', '-f', 'tracked.env');
-    const { id } = await workspace.snapshot();
-    write({ '.gitignore': '*.txt\n', 'x.env': '2', 'tracked.env': '2', 'new.txt': '' });
-    expect(pathsOf((await workspace.changesSince(id)).filter(({ ignored }) => ignored))).toEqual(['x.env']);
-    expect(await workspace.files(id)).toEqual(['.gitignore', 'a.txt', 'b.txt', 'tracked.env']);
-  });
-});
 
 describe('git', () => {
   test('a moved HEAD refuses a restore that is not forced, and leaves no undo behind', async () => {
@@ -169,6 +100,35 @@ describe('git', () => {
       expect(treeState(join(other.root, '.git'))).toEqual(untouched);
     },
   );
+
+  posix('a `git` in the project is not run, though PATH names the working folder (needs sh)', async () => {
+    const { root, write } = project({ 'a.txt': 'a' });
+    writeFileSync(join(root, 'git'), `#!/bin/sh\n: > "${root}/ran"\n`, { mode: 0o755 });
+    const { PATH } = process.env;
+    onTestFinished(() => void vi.stubEnv('PATH', PATH));
+    vi.stubEnv('PATH', `.::${PATH}`);
+    const workspace = await openWorkspace(root);
+    const { id } = await workspace.snapshot();
+    write({ '.git/index': '' });
+    expect([existsSync(join(root, 'ran')), (await workspace.restore(id)).staging]).toEqual([
+      false,
+      'restored',
+    ]);
+  });
+
+  test("one repository's staging area is never put into another", async () => {
+    const { root, git } = project({ 'app/x': '1', top: '1' });
+    const workspace = await openWorkspace(join(root, 'app'));
+    const outer = await workspace.snapshot();
+    git('init', '-q', 'app');
+    git('-C', 'app', 'add', 'x');
+    const inner = await workspace.snapshot();
+    await workspace.restore(outer.id, { force: true });
+    expect(git('-C', 'app', 'ls-files')).toBe('x\n');
+    rmSync(join(root, 'app/.git'), { recursive: true });
+    await workspace.restore(inner.id, { force: true });
+    expect(git('ls-files')).toBe('app/x\ntop\n');
+  });
 
   test('a clean file is not copied', async () => {
     const { root, write, git } = project();

@@ -38,9 +38,10 @@ export async function openWorkspace(
     rename: (id, label) =>
       inStore(({ records }) => records.save({ ...records.get(id), label, named: label !== '' })),
     remove: (id) => inStore((store) => remove(store, id)),
+    keepAsUndo: (id) => inStore(({ records }) => records.keepAsUndo(records.get(id))),
     prune: ({ all = false } = {}) => inStore((store) => prune(store, all ? 'all' : 'old')),
-    uncovered: (id) => inStore((store) => gapNames(store.treeOf(id))),
-    changes: (from, to) => inStore((store) => changes(store, store.treeOf(from), store.treeOf(to))),
+    uncovered: (id) => sessions.read((store) => gapNames(store.treeOf(id))),
+    changes: (from, to) => sessions.read((store) => changes(store, store.treeOf(from), store.treeOf(to))),
     changesSince: (id) =>
       sessions.run(async (session) => {
         const { store } = session;
@@ -48,15 +49,23 @@ export async function openWorkspace(
         return changes(store, target, widen(store, await session.scan(), target));
       }),
     gitChanges: (from, to) =>
-      inStore((store) => gitDifferences(store.treeOf(from).git, store.treeOf(to).git)),
-    files: (id) => inStore((store) => unignoredFiles(store, store.treeOf(id))),
+      sessions.read((store) => gitDifferences(store.treeOf(from).git, store.treeOf(to).git)),
+    files: (id) => sessions.read((store) => unignoredFiles(store, store.treeOf(id))),
     read: (id, path) =>
       inStore((store) => {
         const version = store.treeOf(id).files.get(path);
         return version && content(store, version);
       }),
-    content: (version) => inStore((store) => content(store, version)),
-    fetch: (versions) => inStore(({ blobs }) => blobs.fetch(versions.map(({ hash }) => hash))),
+    content: (version) =>
+      sessions.read(
+        ({ blobs }) => blobs.read(version.hash),
+        (store) => content(store, version),
+      ),
+    async fetch(versions) {
+      const hashes = versions.map(({ hash }) => hash);
+      if (await sessions.read(({ blobs }) => hashes.every((hash) => blobs.has(hash)))) return;
+      await inStore(({ blobs }) => blobs.fetch(hashes));
+    },
     compose: (base, { from, paths, git }, options = {}) =>
       inStore(async (store) => {
         const source = store.treeOf(from);
@@ -73,7 +82,10 @@ export async function openWorkspace(
       }),
     hold: (run, held) =>
       inStore(() => (held ? folder.write(holdName(run), '') : folder.remove(holdName(run)))),
-    savedByUser: (id, paths, since) => inStore((store) => savedByUser(store, store.treeOf(id), paths, since)),
+    savedByUser: async (id, paths, since) =>
+      paths.length > 0 && mayHaveSaves(real, since)
+        ? inStore((store) => savedByUser(store, store.treeOf(id), paths, since))
+        : [],
   };
 }
 
@@ -95,7 +107,6 @@ function remove(store: Store, id: string): void {
 }
 
 async function savedByUser(store: Store, tree: Tree, paths: string[], since: number): Promise<string[]> {
-  if (!mayHaveSaves(store.root, since)) return [];
   const files = paths.flatMap((path) => {
     const version = tree.files.get(path);
     return version?.type === 'file' ? [{ path, hash: version.hash }] : [];

@@ -13,6 +13,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { RunTree } from '../../core/loop/tree';
 import { describeChanges, patchFingerprint } from '../../core/workspace/diff';
 import { openWorkspace } from '../../core/workspace/workspace';
 import { PEERS, gitIn } from './checkpoint-peers';
@@ -55,21 +56,19 @@ function gatehouse(root, store) {
   };
 }
 
-/** What the loop asks of the workspace for one attempt that fails. */
+/** One attempt of a model that fails, through the loop's own account of the tree and in the order of its phases. */
 async function attempt(workspace, step, edits) {
-  const options = { origin: 'run', run: 'bench' };
-  const replied = (await workspace.snapshot(options)).id;
-  await workspace.changes(step, replied);
-  const { after } = await workspace.write(edits, { ...options, present: replied });
-  const changes = await workspace.changes(step, after);
-  await describeChanges(workspace, changes);
-  await patchFingerprint(workspace, changes);
-  const tested = (await workspace.snapshot(options)).id;
-  const paths = (await workspace.changes(step, tested)).map(({ path }) => path);
-  await workspace.gitChanges(step, tested);
-  await workspace.savedByUser(tested, paths, 0);
-  await workspace.compose(step, { from: tested, paths }, options);
-  await workspace.restore(step, { present: tested, force: true });
+  const tree = new RunTree(workspace, 'bench', () => Promise.resolve(), { start: step, step });
+  const describe = async () => describeChanges(workspace, await workspace.changes(step, tree.latest));
+  await tree.openTo('user');
+  await tree.write(edits);
+  await patchFingerprint(workspace, await workspace.changes(step, tree.latest));
+  // For the record, for the Guards, and after the tests for the next prompt.
+  await describe();
+  await describe();
+  await tree.openTo('commands');
+  await describe();
+  await tree.discard(1);
 }
 
 async function measure(scratch, size) {

@@ -21,6 +21,18 @@ export const AWKWARD = {
     before: `git config filter.rot.clean 'tr a-z n-za-m'; echo '*.s filter=rot' > .gitattributes; echo secret > k.s; sleep 0.05; ${COMMIT}`,
     attempt: 'rm k.s .gitattributes',
   },
+  'a filter that keeps the size, and no longer applies': {
+    before: `git config filter.rot.clean 'tr a-z n-za-m'; echo '*.s filter=rot' > .gitattributes; echo secret > k.s; touch -t 202001010000 k.s; sleep 0.05; ${COMMIT}; rm .gitattributes`,
+    attempt: 'rm k.s',
+  },
+  'a file as long as its LFS pointer, with LFS since removed': {
+    before: `printf '%0128d' 1 > x.bin; echo '*.bin filter=lfs' > .gitattributes; touch -t 202001010000 x.bin; sleep 0.05; git -c filter.lfs.clean='tr 0 p' add x.bin; rm .gitattributes`,
+    attempt: 'rm x.bin',
+  },
+  'an encoding that keeps the size': {
+    before: `echo '*.u working-tree-encoding=UTF-16LE' > src/.gitattributes; printf 'a\\000\\207\\145' > src/x.u; sleep 0.05; ${COMMIT}`,
+    attempt: 'rm src/x.u',
+  },
   'a filter named in info/attributes': {
     before: `git config filter.rot.clean 'tr a-z n-za-m'; echo '*.s filter=rot' > .git/info/attributes; echo secret > k.s; sleep 0.05; ${COMMIT}`,
     attempt: 'rm k.s',
@@ -61,6 +73,7 @@ export const AWKWARD = {
     attempt:
       "printf 'junk/\\nnotes/\\n*.new\\n' > .gitignore; mkdir -p junk/deep; echo j > junk/deep/j; echo x > notes/n; echo x > x.new",
   },
+  'a large file that the attempt ignores': { attempt: 'echo big > .gitignore; seq 300000 > big' },
   'an extended info/exclude': { attempt: 'echo junk >> .git/info/exclude; mkdir junk; echo j > junk/j' },
   'a tracked file in an ignored folder': {
     before: 'echo out/ > .gitignore; mkdir -p out/x; echo k > out/x/kept; git add -f out/x/kept',
@@ -161,6 +174,11 @@ export const AWKWARD = {
   'the same in a packed repository': {
     before: 'git gc -q',
     attempt: `git rm -qr src; git commit -qa --amend -m other; ${LOSE_OBJECTS}`,
+  },
+  'a repository that is cloned anew': {
+    before: 'git gc -q; git clone -q . ../origin; echo s >> a.txt; git add -A; echo t >> a.txt',
+    attempt:
+      'rm -rf .git; git clone -q ../origin ../fresh; mv ../fresh/.git .; git reset -q --hard; rm b.txt',
   },
   'a SHA-256 repository': {
     git: false,

@@ -39,7 +39,9 @@ export async function planStaging(
   const { gitDir, prefix, algorithm } = repository;
   const saved = target.staging;
   const differs = gitDifferences(present, target);
-  if (!differs.staging || saved?.algorithm !== algorithm) return 'unchanged';
+  // After a `git init` in the root, or the removal of its `.git`, this is another repository's index.
+  if (!differs.staging || saved?.algorithm !== algorithm || (saved.prefix ?? '') !== prefix)
+    return 'unchanged';
   if (!(await isFree(join(gitDir, 'index.lock')))) return 'locked';
   const stats = statIfThere(join(gitDir, 'index'));
   const current = readStaging(repository)?.index;

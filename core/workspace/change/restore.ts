@@ -42,12 +42,14 @@ export async function restore(session: Session, id: string, options: RestoreOpti
     before: after,
     after: before,
   }));
-  const isLeft = (path: string) => !target.isUncovered(path) && (!paths || isWithin(path, new Set(paths)));
+  const isChosen = (path: string) => !paths || isWithin(path, new Set(paths));
+  const isGone = (path: string) => !done.undo.has(path) && !done.undo.isUncovered(path);
   return {
     undo: done.undoId,
     changes: changesOf(store, target, reversed),
     unsaved: done.unsaved,
-    left: gapNames(done.undo, isLeft),
+    left: gapNames(done.undo, (path) => isChosen(path) && !target.isUncovered(path)),
+    gone: gapNames(target, (path) => isChosen(path) && isGone(path)),
     staging: typeof done.staging === 'object' ? 'restored' : done.staging,
   };
 }

@@ -67,7 +67,7 @@ function saveUndo(
 ): CheckpointRecord {
   const hash = store.putTree(tree);
   const record = given?.tree === hash ? given : store.records.add(hash, { ...options, origin: 'undo' });
-  if (record === given) store.records.save({ ...record, undone: Date.now() });
+  if (record === given) store.records.keepAsUndo(record);
   return record;
 }
 

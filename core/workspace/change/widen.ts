@@ -3,30 +3,38 @@ import { DENIED, failedWith, statIfThere } from '../../git/disk';
 import { ancestorsOf, childOf, isWithin, nameOf, onDisk, parentOf, readFolder } from '../../git/names';
 import { stateFolderIn } from '../../git/state-folder';
 import { capture, isStorable, modeOf, withAccess } from '../scan/capture';
-import { LARGEST_FILE } from '../scan/coverage';
+import { LARGEST_FILE, LARGEST_IGNORED_FILE } from '../scan/coverage';
+import { movedSince } from '../scan/identity';
 import type { Gap } from '../store/base';
+import { stepsBetween } from '../store/compare';
 import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
 
 /**
  * The present, made to cover all that a restore of the target must replace or remove. What is covered is the
- * target's to say: a folder that is ignored only by today's rules, or a file that has grown huge, is saved now,
- * so that the restore can be undone. What the target would not have covered either stays where it is.
+ * target's to say: what is ignored only by today's rules, or a file that has grown huge, is saved now,
+ * so that the restore can be undone. What the target would not have covered either stays where it is, and so
+ * does what it did not cover under another name.
  */
 export function widen(store: Store, present: Tree, target: Tree, paths?: string[]): Tree {
   const ignores = store.ignoresOf(target);
   const stateFolder = stateFolderIn(store.root);
   const chosen = new Set(paths ?? ['']);
   const leading = new Set(paths?.flatMap(ancestorsOf));
-  let tree = present;
+  const isMoved = movedSince(store.root, target);
+  const isInTheWay = (path: string) =>
+    target.has(path) || ancestorsOf(path).some((folder) => target.files.has(folder));
+  const stays = (path: string) => !isInTheWay(path) && isMoved(path);
+  let tree = withGaps(present, target, (path) => isWithin(path, chosen) && stays(path));
 
   const mustGo = (path: string, gap: Gap): boolean => {
-    if (path === stateFolder || target.isUncovered(path)) return false;
+    if (path === stateFolder || target.isUncovered(path) || stays(path)) return false;
     // A repository goes only with a folder that is itself new.
     if (gap === 'repository') return !target.folders.has(parentOf(path));
-    const isInTheWay = target.has(path) || ancestorsOf(path).some((folder) => target.files.has(folder));
-    if (isInTheWay || ancestorsOf(path).some((folder) => nameOf(folder) === '.git')) return true;
-    return gap === 'ignored folder' && !ignores.folder(path);
+    if (isInTheWay(path) || ancestorsOf(path).some((folder) => nameOf(folder) === '.git')) return true;
+    if (gap === 'ignored folder') return !ignores.folder(path);
+    const isHuge = () => (statIfThere(onDisk(store.root, path))?.size ?? 0) > LARGEST_FILE;
+    return gap === 'large' && !ignores.file(path) && !isHuge();
   };
 
   const cover = (path: string): void => {
@@ -51,8 +59,8 @@ export function widen(store: Store, present: Tree, target: Tree, paths?: string[
     });
   };
 
-  for (const path of present.gapPaths()) {
-    const gap = present.gaps.get(path);
+  for (const path of tree.gapPaths()) {
+    const gap = tree.gaps.get(path);
     if (!gap || !(isWithin(path, chosen) || leading.has(path)) || !mustGo(path, gap)) continue;
     if (tree === present) tree = present.copy();
     try {
@@ -67,11 +75,27 @@ export function widen(store: Store, present: Tree, target: Tree, paths?: string[
   return tree;
 }
 
+/** The present, no longer covering those of the files and folders that the target lacks which are to stay. */
+function withGaps(present: Tree, target: Tree, stays: (path: string) => boolean): Tree {
+  const { files, folders } = stepsBetween(present, target);
+  const staying = [...folders, ...files].filter(({ path, after }) => after === undefined && stays(path));
+  if (staying.length === 0) return present;
+  const tree = present.copy();
+  const childrenOf = tree.listing();
+  for (const { path } of staying) {
+    if (!tree.has(path)) continue;
+    const gap = tree.folders.has(path) ? 'ignored folder' : 'large';
+    tree.forgetAll(path, childrenOf);
+    tree.gaps.set(path, gap);
+  }
+  return tree;
+}
+
 /** The gap that a name inside an uncovered folder would be if it were left. Other files are simply covered. */
 function gapWithin(root: string, path: string): Gap | undefined {
   const stats = statIfThere(onDisk(root, path));
   if (!stats) return undefined;
   if (stats.isDirectory()) return nameOf(path) === '.git' ? 'repository' : 'ignored folder';
   if (!isStorable(stats)) return 'special';
-  return stats.size > LARGEST_FILE ? 'large' : undefined;
+  return stats.size > LARGEST_IGNORED_FILE ? 'large' : undefined;
 }

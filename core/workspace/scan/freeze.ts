@@ -46,7 +46,7 @@ export async function freeze(
     store.blobs.written += base.index.bytes.length;
     return store.base(id, base);
   } catch (error) {
-    await trusted?.confirmed;
+    await trusted?.retained;
     store.folder.remove('bases', id);
     throw error;
   }
@@ -88,17 +88,20 @@ async function tabulate(
   coverage: Coverage,
   { found, gaps, trusted }: { found: Found[]; gaps: BaseRecord['gaps']; trusted?: Trust },
 ) {
-  const confirmed = await trusted?.confirmed;
-  const toCopy = found.filter(({ entry }) => entry === undefined || !confirmed?.[entry]);
-  await checkCopySize(
-    store,
-    toCopy.reduce((sum, { size }) => sum + size, 0),
-  );
+  const attributeFiles = found.map(({ path }) => path).filter((path) => path.endsWith('.gitattributes'));
+  const isHeld = await trusted?.judge(attributeFiles);
+  let bytesToCopy = 0;
+  for (const file of found) {
+    if (file.entry !== undefined && isHeld?.(file.entry, file.path)) continue;
+    file.entry = undefined;
+    bytesToCopy += file.size;
+  }
+  await checkCopySize(store, bytesToCopy);
   const writer = new IndexWriter(store.header.algorithm);
   const marks = Buffer.alloc(2 * found.length);
   let count = 0;
   for (const { path, entry, marks: known } of found) {
-    if (trusted && entry !== undefined && confirmed?.[entry]) {
+    if (trusted && entry !== undefined) {
       if (trusted.prefix) writer.add(trusted.index.head(entry), encodePath(path));
       else writer.copy(trusted.index, entry, entry + 1);
       marks.writeUInt16LE(known, 2 * count++);

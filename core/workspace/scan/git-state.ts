@@ -43,7 +43,7 @@ async function saveStaging(
 ): Promise<SavedStaging> {
   const { algorithm, prefix, commonDir } = repository;
   const digest = staging.index.digest(prefix);
-  if (last?.digest === digest && last.base === base.id) return last;
+  if (last?.digest === digest && last.base === base.id && (last.prefix ?? '') === prefix) return last;
   const index = store.blobs.put(staging.bytes);
   const { staged } = base.record;
   const held =
@@ -57,5 +57,13 @@ async function saveStaging(
     ),
   ];
   await store.blobs.fetch(blobs, join(commonDir, 'objects'));
-  return { digest, index, modified: staging.stats?.mtimeMs ?? 0, algorithm, base: base.id, blobs };
+  return {
+    digest,
+    index,
+    modified: staging.stats?.mtimeMs ?? 0,
+    algorithm,
+    prefix: prefix || undefined,
+    base: base.id,
+    blobs,
+  };
 }

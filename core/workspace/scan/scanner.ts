@@ -10,8 +10,10 @@ import { Tree } from '../store/tree';
 import { Coverage } from './coverage';
 import { freeze } from './freeze';
 import { gitStateOf } from './git-state';
+import { uncoveredIdentities } from './identity';
 import { TooLarge } from './limits';
 import { Rescan } from './rescan';
+import { reveal } from './reveal';
 import { suspectsOf } from './suspects';
 
 export const SURVEY_FILE = 'survey.json';
@@ -34,7 +36,7 @@ export class Scanner {
 
   constructor(private readonly store: Store) {}
 
-  /** The workspace as it is now, with all its content in the store. */
+  /** The workspace as it is now, with all its content in the store. A run covers what it did at its start. */
   async scan(repository: Repository | undefined, run?: string): Promise<Tree> {
     const { store } = this;
     const survey = (this.survey ??= store.folder.readJson<Survey>(SURVEY_FILE));
@@ -71,6 +73,7 @@ export class Scanner {
     }
     tree ??= await rebased();
 
+    tree.uncovered = uncoveredIdentities(store.root, tree);
     tree.git =
       repository &&
       (await gitStateOf(
@@ -80,7 +83,8 @@ export class Scanner {
         indexChanged || !tree.git?.staging ? currentStaging : undefined,
       ));
     this.remember({ tree: store.putTree(tree), signatures: [...signatures], index, rebasedBy });
-    return tree;
+    const start = run === undefined ? undefined : store.records.firstOf(run);
+    return start ? reveal(store, tree, store.tree(start.tree)) : tree;
   }
 
   /** Returns the drift. */

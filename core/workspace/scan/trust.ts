@@ -1,50 +1,55 @@
 // Most files need no copy, because git already has their bytes. This finds those for which that is certain.
-import { readFileSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { join } from 'node:path';
+import { ABSENT, DENIED, readIfThere, statIfThere, unless } from '../../git/disk';
 import { FIELD, type IndexFile } from '../../git/index-file';
-import { splitPaths } from '../../git/names';
+import { ancestorsOf, onDisk } from '../../git/names';
 import type { Repository } from '../../git/repository';
 import type { Staging } from '../../git/staging';
 import { Objects } from '../store/objects';
 import type { Store } from '../store/store';
+import { identify } from './capture';
 
 export interface Trust {
   index: IndexFile;
   prefix: string;
   /** The plain entry that describes this very file, untouched since. */
   entryFor(path: string, stats: Stats): number | undefined;
-  /** Those of the entries whose blob the base now holds, and is the file byte for byte. */
-  confirmed: Promise<Uint8Array>;
+  /** Settles when git has done. */
+  retained: Promise<unknown>;
+  /** Given the tree's `.gitattributes` files: whether the base holds an entry's blob, and that is the file byte for byte. */
+  judge(attributeFiles: string[]): Promise<(entry: number, path: string) => boolean>;
 }
+
+/** The one size at which an LFS pointer is as long as the file that it stands for. */
+const POINTER_BYTES = 128;
 
 /** Sets git to work at once, so that the caller can walk the tree meanwhile. */
 export function trust(store: Store, base: string, repository: Repository, { index, stats }: Staging): Trust {
-  const { prefix } = repository;
-  const objects = new Objects(store.folder, repository.algorithm);
+  const { prefix, algorithm } = repository;
   const blobs = index.blobs(prefix);
-  const hashes = blobs.map((entry) => index.hash(entry));
-  const sizes = objects.retain(
-    join(repository.commonDir, 'objects'),
-    store.folder.path('bases', base, 'objects'),
-    hashes,
-  );
-  const plain = blobs.filter((entry) => index.isPlain(entry));
-  const converted = convertedPaths(objects, repository.top, index.names(plain));
+  const sizes = new Objects(store.folder, algorithm)
+    .retain(
+      join(repository.commonDir, 'objects'),
+      store.folder.path('bases', base, 'objects'),
+      blobs.map((entry) => index.hash(entry)),
+    )
+    // Whatever git cannot vouch for is stored raw.
+    .catch((): number[] => []);
 
-  const confirm = async () => {
-    // Neither may still be running when the other's failure is reported.
-    await Promise.allSettled([sizes, converted]);
-    const confirmed = new Uint8Array(index.count);
-    const sizeOf = await sizes;
-    // A change of line endings, or an expanded `$Id$`, always changes the size.
-    blobs.forEach((entry, at) => (confirmed[entry] = Number(sizeOf[at] === index.field(entry, FIELD.size))));
-    for (const entry of (await converted).flatMap((path) => index.find(path) ?? [])) confirmed[entry] = 0;
-    return confirmed;
+  const hashesAlike = (entry: number, path: string) => {
+    const location = onDisk(store.root, path);
+    const hashOnDisk = () => {
+      const file = statIfThere(location);
+      return file && index.matches(entry, file) && identify(location, file, algorithm).hash;
+    };
+    return unless([...ABSENT, ...DENIED], hashOnDisk) === index.hash(entry);
   };
   let next = 0;
   return {
     index,
     prefix,
+    retained: sizes,
     entryFor(path, file) {
       // The walk goes in the index's order, so the entry after the last is nearly always the one.
       const entry =
@@ -55,26 +60,30 @@ export function trust(store: Store, base: string, repository: Repository, { inde
       const isRacy = file.ctimeMs >= (stats?.mtimeMs ?? 0);
       return index.isPlain(entry) && !isRacy && index.matches(entry, file) ? entry : undefined;
     },
-    // Whatever git cannot vouch for is stored raw.
-    confirmed: confirm().catch(() => new Uint8Array(index.count)),
+    async judge(attributeFiles) {
+      const hashAll = mayConvert(repository, attributeFiles);
+      const blobSizes = new Float64Array(index.count).fill(-1);
+      (await sizes).forEach((size, at) => (blobSizes[blobs[at] ?? 0] = size));
+      return (entry, path) => {
+        const size = index.field(entry, FIELD.size);
+        // A change of line endings, or an expanded `$Id$`, always changes the size.
+        if (blobSizes[entry] !== size) return false;
+        return (!hashAll && size !== POINTER_BYTES) || hashesAlike(entry, path);
+      };
+    },
   };
 }
 
-/** A filter or an encoding may change the bytes and keep the size. `check-attr` runs neither. */
-async function convertedPaths(objects: Objects, top: string, input: Buffer): Promise<string[]> {
-  if (input.length === 0) return [];
-  const output = await objects.through(
-    ['check-attr', '--all', '--stdin', '-z'],
-    { cwd: top },
-    input,
-    (file) => readFileSync(file),
-  );
-  if (!output.includes('\0filter\0') && !output.includes('\0working-tree-encoding\0')) return [];
-  const fields = splitPaths(output);
-  return fields.filter(
-    (_, at) =>
-      at % 3 === 0 &&
-      /^(filter|working-tree-encoding)$/.test(fields[at + 1] ?? '') &&
-      fields[at + 2] !== 'unset',
-  );
+/**
+ * A filter or an encoding may change the bytes and keep the size. Today's attributes do not tell which files it
+ * applied to when they were added, so any sign of one casts doubt on all.
+ */
+function mayConvert({ top, prefix, hasFilter, attributeFiles }: Repository, inTree: string[]): boolean {
+  const above = ['', ...ancestorsOf(prefix)].map((folder) => join(top, folder, '.gitattributes'));
+  const files = [...attributeFiles, ...above, ...inTree.map((path) => onDisk(top, prefix + path))];
+  // Reading a pipe would never end.
+  const textOf = (file: string | Buffer) =>
+    statIfThere(file)?.isFIFO() ? '' : readIfThere(file)?.toString('latin1');
+  const names = /\s(working-tree-encoding=|filter=(?!lfs\b))/;
+  return hasFilter || files.some((file) => names.test(unless(DENIED, () => textOf(file)) ?? ''));
 }

@@ -66,6 +66,18 @@ test('a folder far too large for the quota is refused before anything is copied'
   expect(storeMb(root)).toBeLessThan(0.1);
 });
 
+test('the checkpoint that undoes a run is kept as an undo is', async () => {
+  const { root } = project({ a: '' }, { git: false });
+  const workspace = await openWorkspace(root);
+  const { id } = await workspace.snapshot({ origin: 'run', run: 'ended' });
+  daysPass(20);
+  await workspace.keepAsUndo(id);
+  daysPass(6);
+  expect((await workspace.prune({ all: true })).removed).toBe(0);
+  daysPass(2);
+  expect((await workspace.prune({ all: true })).removed).toBe(1);
+});
+
 test('age removes all but named checkpoints and those of live and held runs', async () => {
   const { root } = project({ a: '' });
   const workspace = await openWorkspace(root);

@@ -8,7 +8,7 @@ export interface CheckpointRecord extends Checkpoint {
   tree: string;
   /** Milliseconds, and fractions of one to keep apart checkpoints made within it. */
   order: number;
-  /** When a restore or an apply last replaced this state. */
+  /** When a restore, an apply or a run last replaced this state. */
   undone?: number;
 }
 
@@ -24,6 +24,7 @@ export class Records {
   /** Whether any was added since the store last asked. */
   added = false;
   private order = 0;
+  private first?: CheckpointRecord;
 
   constructor(private readonly folder: StoreFolder) {}
 
@@ -52,6 +53,10 @@ export class Records {
     this.folder.write(recordName(record.id), JSON.stringify(record));
   }
 
+  keepAsUndo(record: CheckpointRecord): void {
+    this.save({ ...record, undone: Date.now() });
+  }
+
   get(id: string): CheckpointRecord {
     const record = /^[0-9a-f]{8}$/.test(id)
       ? this.folder.readJson<CheckpointRecord>(recordName(id))
@@ -62,6 +67,12 @@ export class Records {
 
   remove(id: string): void {
     this.folder.remove(recordName(id));
+  }
+
+  /** The checkpoint that a run began with. */
+  firstOf(run: string): CheckpointRecord | undefined {
+    if (this.first?.run !== run) this.first = this.all().findLast((record) => record.run === run);
+    return this.first;
   }
 
   /** Newest first. */

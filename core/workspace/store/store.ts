@@ -69,7 +69,7 @@ class Recent<T> {
   }
 }
 
-/** One generation of a project's checkpoints. Use it only under the lock. */
+/** One generation of a project's checkpoints. Change it only under the lock. */
 export class Store {
   readonly blobs: Blobs;
   readonly records: Records;

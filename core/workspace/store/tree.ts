@@ -11,6 +11,8 @@ export interface SavedStaging {
   index: string;
   modified: number;
   algorithm: Algorithm;
+  /** Where the root lay in the repository, unless it was the top. The index's paths depend on it. */
+  prefix?: string;
   /** The base that holds the staged objects, but for `blobs`. */
   base: string;
   blobs: string[];
@@ -32,6 +34,8 @@ export interface TreeRecord {
   files: Entries<FileVersion>;
   folders: Entries<number>;
   gaps: Entries<Gap>;
+  /** What the gaps were on disk, by which they are known after a move. */
+  uncovered: string[];
   outer: OuterRules;
   git?: GitState;
 }
@@ -85,6 +89,7 @@ export class Tree {
   /** Each folder's mode. */
   readonly folders: Overlay<number>;
   readonly gaps: Overlay<Gap>;
+  uncovered: string[];
   outer: OuterRules;
   git?: GitState;
 
@@ -95,17 +100,19 @@ export class Tree {
     this.files = new Overlay(base, record.files ?? [], sameVersion);
     this.folders = new Overlay(base.folders, record.folders ?? []);
     this.gaps = new Overlay(base.gaps, record.gaps ?? []);
+    this.uncovered = record.uncovered ?? [];
     this.outer = record.outer;
     this.git = record.git;
   }
 
   record(): TreeRecord {
-    const { base, files, folders, gaps, outer, git } = this;
+    const { base, files, folders, gaps, uncovered, outer, git } = this;
     return {
       base: base.id,
       files: files.entries(),
       folders: folders.entries(),
       gaps: gaps.entries(),
+      uncovered,
       outer,
       git,
     };
@@ -143,6 +150,12 @@ export class Tree {
     this.files.set(path, undefined);
     this.folders.set(path, undefined);
     this.gaps.set(path, undefined);
+  }
+
+  /** Forgets a name with all that is under it. `childrenOf` is this tree's listing. */
+  forgetAll(path: string, childrenOf: (folder: string) => string[]): void {
+    if (this.folders.has(path)) for (const child of childrenOf(path)) this.forgetAll(child, childrenOf);
+    this.forget(path);
   }
 
   /** Tells what is directly in a folder. The function sees later removals, but not later additions. */
