@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
-import { sh, treeState } from '../../test/support/tree-state';
+import { treeState } from '../../test/support/tree-state';
 import { Refusal } from '../faults';
 import { projectHome } from '../home';
 import { claimedBy } from './claim';
