@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test, vi } from 'vitest';
 import { decide } from '../core/gates/decide';
-import { CLI } from '../test/support/cli';
+import { CLI } from '../test/support/built';
 import { at, editor, range } from '../test/support/editor';
 import { tempFolder } from '../test/support/project';
 import { GUARD, when } from '../test/support/specs';

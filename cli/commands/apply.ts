@@ -34,8 +34,7 @@ async function apply(file: string, options: { dryRun?: boolean; json?: boolean }
   if (result.kind === 'no_patch') {
     throw new Refusal(`${file} holds no search/replace block, unified diff or whole file.`);
   }
-  const undo =
-    options.dryRun || result.edits.length === 0 ? undefined : await write(root, result.edits, file);
+  const undo = result.edits.length === 0 ? undefined : await write(root, result.edits, file, options.dryRun);
   const files = result.edits.map((edit) => ({ path: edit.path, change: changeOf(edit) }));
   if (options.json) return printJson({ applied: undo !== undefined, files, undo });
 
@@ -49,9 +48,15 @@ function changeOf({ bytes, expected }: FileEdit): string {
   return expected === null ? 'added' : 'modified';
 }
 
-async function write(root: string, edits: FileEdit[], file: string): Promise<string> {
+async function write(
+  root: string,
+  edits: FileEdit[],
+  file: string,
+  isDryRun = false,
+): Promise<string | undefined> {
   const { openWorkspace } = await import('../../core/workspace/workspace');
   const workspace = await openWorkspace(root);
+  if (isDryRun) return workspace.checkWrite(edits).then(() => undefined);
   const { undo } = await workspace.write(edits, {
     label: `Before applying ${file === '-' ? 'a patch' : file}`,
   });

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { gitProgram } from '../git/program';
 import { repositoryOf } from '../git/repository';
 
 /** Where git's hooks and config are. Links are resolved here, once: one that appears later is not followed. */
@@ -28,7 +29,9 @@ async function configuredPaths(top: string): Promise<{ hooks?: string; includes:
     '^(core.hookspath|include.*path)$',
   ];
   // git exits with 1 when nothing matches.
-  const { stdout } = await promisify(execFile)('git', args, { cwd: top }).catch(() => ({ stdout: '' }));
+  const { stdout } = await promisify(execFile)(gitProgram(), args, { cwd: top }).catch(() => ({
+    stdout: '',
+  }));
   const found: { hooks?: string; includes: string[] } = { includes: [] };
   for (const [, scope, origin = '', key, value = ''] of stdout.matchAll(
     /(\w+)\0file:([^\0]*)\0([^\n]*)\n([^\0]*)\0/g,

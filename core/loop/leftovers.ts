@@ -27,9 +27,10 @@ export async function leftoversIn(
 }
 
 /** What a restore could not put back, each with what to do about it. */
-export function shortfallsOf(checkpoint: string, { unsaved, left, staging }: Restored): string[] {
+export function shortfallsOf(checkpoint: string, { unsaved, left, gone, staging }: Restored): string[] {
   const restore = `gatehouse checkpoint restore ${checkpoint}`;
   const uncovered = left.filter((path) => !isTestOutput(path));
+  const lost = gone.filter((path) => !isTestOutput(path));
   return [
     unsaved.length > 0 &&
       `Not restored, because an editor holds unsaved changes: ${unsaved.join(', ')}. Save or revert them, then run \`${restore} PATH\`.`,
@@ -37,5 +38,6 @@ export function shortfallsOf(checkpoint: string, { unsaved, left, staging }: Res
       `The staging area was not restored, because git's index.lock is in the way. Remove it, then run \`${restore}\`.`,
     uncovered.length > 0 &&
       `New, and left in the tree because checkpoints do not cover it: ${uncovered.join(', ')}.`,
+    lost.length > 0 && `Gone, and not brought back because checkpoints do not cover it: ${lost.join(', ')}.`,
   ].filter((message) => message !== false);
 }

@@ -106,6 +106,8 @@ export interface Workspace {
     edits: FileEdit[],
     options?: SnapshotOptions & { present?: string },
   ): Promise<{ undo: string; after: string }>;
+  /** Throws what `write` would refuse, and changes nothing in the tree. */
+  checkWrite(edits: FileEdit[]): Promise<void>;
   /** Takes the workspace for a run, or throws a Refusal that names the run that has it. Returns the release. */
   claim(run: string): Promise<() => Promise<void>>;
   /** While a run is held, none of its checkpoints is pruned. The hold outlives the process. */

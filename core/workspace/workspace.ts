@@ -4,7 +4,7 @@ import { needsRecovery } from './change/recover';
 import { gitDifferences } from './change/restage';
 import { restore } from './change/restore';
 import { widen } from './change/widen';
-import { write } from './change/write';
+import { checkWrite, write } from './change/write';
 import { claim } from './claim';
 import { mayHaveSaves, wasSaved } from './editor';
 import { Sessions } from './sessions';
@@ -75,6 +75,7 @@ export async function openWorkspace(
       }),
     restore: (id, options = {}) => sessions.run((session) => restore(session, id, options)),
     write: (edits, options = {}) => sessions.run((session) => write(session, edits, options)),
+    checkWrite: (edits) => sessions.run((session) => checkWrite(session, edits)),
     claim: (run) =>
       inStore(() => {
         const release = claim(real, run);

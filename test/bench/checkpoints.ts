@@ -11,15 +11,15 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RunTree } from '../../core/loop/tree';
 import { describeChanges, patchFingerprint } from '../../core/workspace/diff';
 import { openWorkspace } from '../../core/workspace/workspace';
 import { PEERS, gitIn } from './checkpoint-peers';
 import { interleaved, printTable, timed } from './measure';
+import { CLI } from '../support/built';
 
-const CLI = resolve(process.env.GATEHOUSE_DIST ?? 'dist', 'gatehouse.js');
 /** Roo Code's first snapshot copies every file: it is taken once, and not at all past this size. */
 const ROO_LIMIT = 50_000;
 const pathOf = (file) => `p${Math.floor(file / 5000)}/m${Math.floor(file / 100)}/f${file}.ts`;

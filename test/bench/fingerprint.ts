@@ -3,11 +3,10 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { ourFingerprint, readCaptures, score } from '../support/captures';
 import { printTable } from './measure';
-
-const CLI = resolve(process.env.GATEHOUSE_DIST ?? 'dist', 'gatehouse.js');
+import { CLI } from '../support/built';
 
 const METHODS = {
   gatehouse: ourFingerprint,

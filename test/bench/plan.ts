@@ -2,10 +2,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { interleaved, printTable, timed } from './measure';
+import { CLI } from '../support/built';
 
-const CLI = resolve(process.env.GATEHOUSE_DIST ?? 'dist', 'gatehouse.js');
 const TASKS = 50;
 const methods = (write) => Array.from({ length: 40 }, (_, n) => write(`step${n}`, n)).join('\n');
 const SOURCES = {

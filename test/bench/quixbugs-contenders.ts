@@ -1,8 +1,7 @@
 import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-
-const CLI = resolve(process.env.GATEHOUSE_DIST ?? 'dist', 'gatehouse.js');
+import { join } from 'node:path';
+import { CLI } from '../support/built';
 
 /** Aider's own limit, which is not a setting: one reply and three reflections. */
 export const ATTEMPTS = 4;

@@ -4,7 +4,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { pathsOf, runsFolder } from '../../core/track/paths';
 import { saveSummary, summaryOf } from '../../core/track/summary';
 import { viewOf } from '../../core/track/view';
@@ -12,8 +12,8 @@ import { createRedactor } from '../../core/secrets/redact';
 
 import { attemptEvents, events, record, timed as withTimes, writeLog } from '../support/records';
 import { interleaved, printTable, timed } from './measure';
+import { CLI } from '../support/built';
 
-const CLI = resolve(process.env.GATEHOUSE_DIST ?? 'dist', 'gatehouse.js');
 const ROUNDS = 5;
 const STATES = ['progress', 'thrashing', 'stalled', 'progress'];
 const PARSE_EVERY_LOG = `const fs = require('fs'), folder = process.argv[1];

@@ -7,7 +7,8 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import envPaths from 'env-paths';
 
-import { SERVER, fileUri, startLanguageClient } from '../support/language-client';
+import { SERVER } from '../support/built';
+import { fileUri, startLanguageClient } from '../support/language-client';
 import { interleaved, median, printTable, timed } from './measure';
 import { gateText, guardText, writeCatalogue } from './specs';
 

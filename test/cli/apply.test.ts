@@ -1,6 +1,7 @@
 import { chmodSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { noteUnsaved } from '../../core/workspace/editor';
 import { gatehouse } from '../support/cli';
 import { project } from '../support/project';
 
@@ -31,6 +32,21 @@ test("git's own diff applies, after a dry run that writes nothing, and can be un
   expect([applied, tree()]).toEqual([true, wanted]);
   await gatehouse(root, ['checkpoint', 'restore', undo]);
   expect(git('status', '--porcelain')).toBe('');
+});
+
+test.each([
+  ['build/new.js', /ignored folder/],
+  ['dist/new.js', /ignored folder/],
+  ['open.js', /unsaved changes/],
+])('a dry run refuses %s as the write does', async (path, reason) => {
+  const { root } = project({ '.gitignore': 'build/\ndist/\n', 'build/old.js': '' });
+  await noteUnsaved(root, ['open.js']);
+  const input = `${path}\n<<<<<<< SEARCH\n=======\nx\n>>>>>>> REPLACE\n`;
+  for (const options of [['--dry-run'], []]) {
+    const { exitCode, stderr } = await gatehouse(root, ['apply', '-', ...options], { input });
+    expect([exitCode, stderr]).toEqual([1, expect.stringMatching(reason)]);
+  }
+  await noteUnsaved(root, []);
 });
 
 test('when one block does not apply, none does', async () => {

@@ -3,7 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { gateText, writeCatalogue } from '../bench/specs';
-import { CLI, gatehouse } from '../support/cli';
+import { CLI } from '../support/built';
+import { gatehouse } from '../support/cli';
 import { tempFolder, writeFiles } from '../support/project';
 import { GUARD, when } from '../support/specs';
 

@@ -22,6 +22,7 @@ describe('attempts', () => {
     expect(run.states).toEqual(['m progress', 'm resolved']);
     expect([run.exitCode, run.end.outcome, it.status()]).toEqual([0, 'resolved', ' M add.js\n']);
 
+    await it.cli('checkpoint', 'prune', '--all');
     await it.cli('checkpoint', 'restore', run.end.undo);
     expect(it.status()).toBe('');
   });

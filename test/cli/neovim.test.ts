@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { CLI } from '../support/cli';
+import { CLI } from '../support/built';
 import { project, tempFolder } from '../support/project';
 import { GUARD, when } from '../support/specs';
 

@@ -8,11 +8,11 @@
 import { execFile, execSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { eventStream, startModelServer, type ModelRequest } from '../support/model-server';
+import { CLI } from '../support/built';
 
 const [modules, ...chosen] = process.argv.slice(2);
-const CLI = resolve(process.env.GATEHOUSE_DIST ?? 'dist', 'gatehouse.js');
 const FIXED = 'exports.add = (a, b) => a + b;\n';
 const SAID = 'Used a plus. Confidence: 0.9';
 const PROJECT = {

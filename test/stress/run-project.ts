@@ -1,14 +1,15 @@
 // The project that the soaks of whole runs work on: one wrong number, a shell test, and work of the user's.
 import { execFile, execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { CLI } from '../support/built';
 
 export const RIGHT = 42;
 export const reply = (value) => `value.txt\n<<<<<<< SEARCH\n0\n=======\n${value}\n>>>>>>> REPLACE\n`;
 
 /** Starts the built CLI with `--json`. `ended` gives its exit code, its events and what it said on stderr. */
 export function start(cwd, ...args) {
-  const command = [resolve(process.env.GATEHOUSE_DIST ?? 'dist', 'gatehouse.js'), ...args, '--json'];
+  const command = [CLI, ...args, '--json'];
   let child;
   const ended = new Promise<any>((done) => {
     child = execFile(process.execPath, command, { cwd, maxBuffer: Infinity }, (_, stdout, stderr) => {

@@ -1,7 +1,5 @@
-import { join, resolve } from 'node:path';
 import { execa } from 'execa';
-
-export const CLI = join(resolve(process.env.GATEHOUSE_DIST ?? 'dist'), 'gatehouse.js');
+import { CLI } from './built';
 
 /** Starts the built CLI. Awaiting it gives `exitCode`, `stdout` and `stderr`, whatever the exit code. */
 export function gatehouse(cwd, args, options = {}) {

@@ -1,14 +1,12 @@
 // A language client for tests and benchmarks. It talks to a real server process over stdio.
 import { spawn } from 'node:child_process';
-import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import {
   StreamMessageReader,
   StreamMessageWriter,
   createMessageConnection,
 } from 'vscode-languageserver/node';
-
-export const SERVER = join(resolve(process.env.GATEHOUSE_DIST ?? 'dist'), 'server.js');
+import { SERVER } from './built';
 
 export const FULL_CLIENT = {
   workspace: {

@@ -29,7 +29,9 @@ async function handOver(run: Run) {
     );
   }
   const change = await run.recordChange(tree.marks.start, tree.latest);
-  return change.files.length > 0 ? { ...change, undo: tree.marks.start } : change;
+  if (change.files.length === 0) return change;
+  await run.workspace.keepAsUndo(tree.marks.start);
+  return { ...change, undo: tree.marks.start };
 }
 
 async function rollBack(run: Run): Promise<void> {

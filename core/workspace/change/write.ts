@@ -22,9 +22,7 @@ export async function write(
 ) {
   const { store } = session;
   const paths = edits.map(({ path }) => path);
-  checkNames(paths);
-  const dirty = unsavedFiles(store.root);
-  if (paths.some((path) => dirty.has(path))) throw unsavedRefusal(paths.filter((path) => dirty.has(path)));
+  checkPaths(store, paths);
   const { undoId, after } = await transact(session, {
     present: options.present,
     paths,
@@ -38,6 +36,23 @@ export async function write(
     },
   });
   return { undo: undoId, after };
+}
+
+export async function checkWrite(session: Session, edits: FileEdit[]): Promise<void> {
+  const { store } = session;
+  checkPaths(
+    store,
+    edits.map(({ path }) => path),
+  );
+  const present = await session.scan();
+  for (const edit of edits) checkExpected(store, present, edit, true);
+  edited(store, present, edits);
+}
+
+function checkPaths(store: Store, paths: string[]): void {
+  checkNames(paths);
+  const dirty = unsavedFiles(store.root);
+  if (paths.some((path) => dirty.has(path))) throw unsavedRefusal(paths.filter((path) => dirty.has(path)));
 }
 
 function checkNames(paths: string[]): void {
