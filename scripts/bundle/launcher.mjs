@@ -9,9 +9,6 @@ import { crc32 } from 'node:zlib';
 /** By then a long-lived program has run, and so compiled, what it needs to start. */
 const SETTLED_MS = 3000;
 
-/** Once the server has answered for the open file, and before it reads the rest. */
-const STARTED_MS = 25;
-
 const HELD_HEAP = '--semi-space-growth-factor=1 --heap-growing-percent=15';
 const USUAL_HEAP = '--semi-space-growth-factor=2 --heap-growing-percent=0';
 
@@ -22,7 +19,7 @@ let isHeapHeld = false;
 export function launch(chunk, purpose) {
   // A cache holds the functions that have run. One made by `--help` would lack those that matter.
   load(chunk, process.argv.some((argument) => argument === '--help' || argument === '-h') ? 'help' : purpose);
-  if (purpose === 'server') setTimeout(holdHeap, STARTED_MS, true).unref();
+  if (purpose === 'server') holdHeap(true);
   // Node has had `crc32` since 20.15.
   if (!crc32) return;
   setTimeout(saveCaches, SETTLED_MS).unref();
