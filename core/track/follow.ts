@@ -1,8 +1,6 @@
 import { mkdirSync, watch, type FSWatcher } from 'node:fs';
 import { claimedBy } from '../workspace/claim';
-import { readLog, type LogPosition } from './log';
-import { PRIVATE_FOLDER, pathsOf, runOfLog, runsFolder, unlessMissing } from './paths';
-import { applyEvent, emptyView, markInterrupted, type RunView } from './view';
+import { PRIVATE_FOLDER, runOfLog, runsFolder, unlessMissing } from './paths';
 
 const GATHER_MS = 40;
 const POLL_MS = 1000;
@@ -52,20 +50,4 @@ function watchLogs(folder: string, note: (run: string | undefined) => void): FSW
     // The system has run out of watches, or the folder is on a drive that has none. Polling takes over.
     return undefined;
   }
-}
-
-/** Each call gives the run as it stands, reading only what was added since the last. Undefined once it is gone. */
-export function followView(root: string, run: string): () => RunView | undefined {
-  const { log } = pathsOf(root, run);
-  let view = emptyView();
-  let position: LogPosition | undefined;
-  return () => {
-    const wasLive = claimedBy(root) === run;
-    const reading = unlessMissing(() => readLog(log, position));
-    if (!reading) return undefined;
-    position = reading.position;
-    if (reading.whole) view = { ...emptyView(), run };
-    for (const event of reading.events) applyEvent(view, event);
-    return view.end || wasLive || claimedBy(root) === run ? view : markInterrupted(view);
-  };
 }

@@ -5,9 +5,10 @@ import { attemptEvents, events, record, standardTrack, timed, writeLog } from '.
 import { CORE_TRACK_ITEMS } from '../spec/meanings';
 import { claim } from '../workspace/claim';
 import { expireRuns, retainedDays } from './expire';
-import { followRuns, followView } from './follow';
+import { followRuns } from './follow';
+import { readLog } from './log';
 import { pathsOf } from './paths';
-import { findRun, listRuns, readView } from './runs';
+import { findRun, listRuns, readEvents, readView } from './runs';
 
 const DAY = 86_400_000;
 const folder = () => project({}, { git: false }).root;
@@ -105,11 +106,10 @@ test('a follower hears of a run that starts, and of one whose process is gone', 
   await vi.waitFor(() => expect(heard).toContain('interrupted'), 20_000);
 });
 
-test('a followed view keeps up through an interruption and a trimmed record', async () => {
+test('reading on from a position keeps up through an interruption and a trimmed record', async () => {
   const root = folder();
   const options = { run: 'run', track: { ...standardTrack(), include: [...CORE_TRACK_ITEMS] } };
-  const current = followView(root, 'run');
-  expect(current()).toBeUndefined();
+  let [seen, position] = [[] as any[], undefined as any];
   const [attempt, ...rest] = attemptEvents(1, 'resolved');
   for (const more of [
     [events.start({ goal: 'Add tax' }), attempt],
@@ -117,7 +117,9 @@ test('a followed view keeps up through an interruption and a trimmed record', as
     [events.end()],
   ]) {
     await record(root, more, options);
-    expect(current()).toEqual(readView(root, 'run'));
+    const reading = readLog(pathsOf(root, 'run').log, position);
+    [seen, position] = [reading.whole ? reading.events : [...seen, ...reading.events], reading.position];
+    expect(seen).toEqual(readEvents(root, 'run'));
   }
-  expect(current()).toMatchObject({ status: 'resolved', start: { goal: '(not recorded)' } });
+  expect(readView(root, 'run')).toMatchObject({ status: 'resolved', start: { goal: '(not recorded)' } });
 });

@@ -56,7 +56,7 @@ async function run(window: Window) {
   await window.page.locator('.multiDiffEditor .char-insert').first().waitFor({ state: 'attached' });
   await window.page.locator('.multiDiffEditor .view-line [class^=mtk]:not(.mtk1)').first().waitFor();
   await tidy(window);
-  await shoot(window, 'run', 440);
+  await shoot(window, 'run', 462);
 }
 
 async function review(window: Window) {
@@ -66,7 +66,7 @@ async function review(window: Window) {
   await window.toast('needs you').getByRole('button', { name: 'Review' }).click();
   await window.page.locator('.multiDiffEditor .char-delete').first().waitFor({ state: 'attached' });
   await tidy(window);
-  await shoot(window, 'review', 440);
+  await shoot(window, 'review', 462);
 }
 
 async function main() {

@@ -1,5 +1,6 @@
-import { CART, RIGHT, settingsFor } from '../support/cart';
-import { scene } from './scene';
+import assert from 'node:assert';
+import { BUGGY, CART, RIGHT, settingsFor } from '../support/cart';
+import { inTerminal, scene } from './scene';
 
 describe('what leads somewhere', () => {
   const set = scene((url) => ({ ...CART, 'gatehouse.yaml': settingsFor(url) }));
@@ -20,5 +21,32 @@ describe('what leads somewhere', () => {
     });
     await step.getByText('Run Loop').click();
     await window.toast('Resolved').waitFor();
+  });
+
+  it('opens a failing line and a reply from their rows', async () => {
+    const { window } = set;
+    await window
+      .row(/^Baseline tests/)
+      .locator('.monaco-tl-twistie')
+      .click();
+    await window.row(/^counts every unit/).click();
+    await window.tab('cart.test.js').waitFor();
+    await window
+      .row(/^Attempt 1/)
+      .locator('.monaco-tl-twistie')
+      .click();
+    await window.row(/^Reply/).click();
+    await window.editorText(/Each\sunit\shas\sto\sbe\scounted/).waitFor();
+  });
+
+  it('rolls back an interrupted run from its row', async () => {
+    const { window, project, replies } = set;
+    project.write({ 'cart.js': BUGGY });
+    const killing = new AbortController();
+    replies.push(() => new Promise(() => killing.abort()));
+    await inTerminal(project.root, ['run'], killing.signal);
+    await window.inlineAction(window.row(/^Interrupted/), 'Stop and Roll Back');
+    await window.row(/^Stopped/).waitFor();
+    assert.strictEqual(project.git('status', '--porcelain'), '');
   });
 });
