@@ -1,8 +1,8 @@
 import * as fs from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
 import { projectHome } from '../home';
+import { writeWhole } from '../write-whole';
 import { type Places, hooksIn, isFolder, namesIn, placesOf } from './git-places';
 
 /** `bytes` holds a byte a character, so that an entry can be stored as JSON. */
@@ -54,7 +54,7 @@ function putBack(path: string, entry: Entry | undefined): void {
   if (!entry) return;
   fs.mkdirSync('folder' in entry ? path : dirname(path), { recursive: true });
   if ('link' in entry) fs.symlinkSync(entry.link, path);
-  if ('bytes' in entry) writeFileAtomic.sync(path, Buffer.from(entry.bytes, 'latin1'), { mode: entry.mode });
+  if ('bytes' in entry) writeWhole(path, Buffer.from(entry.bytes, 'latin1'), { mode: entry.mode });
 }
 
 export function displacedFolder(root: string): string {

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { version } from '../../package.json';
 import { isSettled, signatureOf, statIfThere } from '../git/disk';
 import { projectHome } from '../home';
 import { isManifest } from '../testing/paths';
+import { writeWhole } from '../write-whole';
 import { languageOf } from './languages';
 import { outlineOf } from './outline';
 import { readShareable, readSource } from './shareable';
@@ -85,7 +85,7 @@ export class Survey {
     };
     try {
       mkdirSync(dirname(this.cacheFile), { recursive: true, mode: 0o700 });
-      writeFileAtomic.sync(this.cacheFile, JSON.stringify(cache), { mode: 0o600, fsync: false });
+      writeWhole(this.cacheFile, JSON.stringify(cache), { flush: false });
     } catch {
       // Without its cache, the next map is slower and just as right.
     }

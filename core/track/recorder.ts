@@ -1,14 +1,14 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Track } from '../spec/kinds';
+import { writeWhole } from '../write-whole';
 import { RECORD_FORMAT, type Attachment, type EventBody, type RunEvent } from './events';
 import { retainedDays, sweep } from './expire';
 import { isAttached, leftOut, trimmed, type AttachmentKind } from './include';
 import { keptFile } from './kept';
 import { lineOf, openLog, readLog } from './log';
-import { PRIVATE_FILE, PRIVATE_FOLDER, pathsOf, type RunPaths } from './paths';
+import { PRIVATE_FOLDER, pathsOf, type RunPaths } from './paths';
 import { eventRedactor, type Redact } from './redact-event';
 import { saveSummary, summaryOf } from './summary';
 import { viewOf } from './view';
@@ -55,7 +55,7 @@ export async function openRecorder({ root, run, track, redact }: RecorderOptions
       const stamped = stamp(body, track);
       return inTurn(async () => {
         const event = await redactEvent(stamped);
-        if (event.type === 'end') await finish(paths, event, track, append);
+        if (event.type === 'end') finish(paths, event, track, append);
         else append(event);
         return event;
       });
@@ -64,7 +64,7 @@ export async function openRecorder({ root, run, track, redact }: RecorderOptions
       inTurn(async () => (isAttached(kind, track) ? store(paths, kind, await redact(text)) : undefined)),
     keep(name, value) {
       const json = JSON.stringify({ value });
-      return inTurn(() => writeFileAtomic(keptFile(paths, name), json, PRIVATE_FILE));
+      return inTurn(async () => writeWhole(keptFile(paths, name), json));
     },
     close: () => inTurn(async () => undefined),
   };
@@ -77,12 +77,7 @@ function stamp(body: EventBody, track: Track): RunEvent {
   return { ...body, format: RECORD_FORMAT, ...retention, at };
 }
 
-async function finish(
-  paths: RunPaths,
-  end: RunEvent,
-  track: Track,
-  append: (event: RunEvent) => void,
-): Promise<void> {
+function finish(paths: RunPaths, end: RunEvent, track: Track, append: (event: RunEvent) => void): void {
   let events = [...(existsSync(paths.log) ? readLog(paths.log).events : []), end];
   const { resumable } = summaryOf(viewOf([end]));
   if (resumable || leftOut(track).length === 0) {
@@ -90,17 +85,17 @@ async function finish(
   } else {
     // One rename both ends the run and trims it, so no crash leaves a finished record that says too much.
     events = trimmed(events, track);
-    await writeFileAtomic(paths.log, events.map(lineOf).join(''), PRIVATE_FILE);
+    writeWhole(paths.log, events.map(lineOf).join(''));
   }
   saveSummary(paths, summaryOf(viewOf(events)));
   if (!resumable) sweep(paths, events);
 }
 
 /** Named by its content, so that a failure or a diff that repeats is stored once. */
-async function store(paths: RunPaths, kind: AttachmentKind, text: string): Promise<Attachment> {
+function store(paths: RunPaths, kind: AttachmentKind, text: string): Attachment {
   const hash = createHash('sha256').update(text).digest('hex').slice(0, 16);
   const name = `${kind}-${hash}.${kind === 'diff' ? 'diff' : 'txt'}`;
   const file = join(paths.attachments, name);
-  if (!existsSync(file)) await writeFileAtomic(file, text, { ...PRIVATE_FILE, fsync: false });
+  if (!existsSync(file)) writeWhole(file, text, { flush: false });
   return name;
 }

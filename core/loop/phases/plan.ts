@@ -1,8 +1,8 @@
-import writeFileAtomic from 'write-file-atomic';
 import { keysOf } from '../../cogs/keys';
 import { checkPlan, type PlanCheck } from '../../plan/check';
 import { makePlan } from '../../plan/planner';
 import type { Plan } from '../../plan/schema';
+import { writeWhole } from '../../write-whole';
 import { supervise } from '../supervise';
 import { unreachable } from '../limits';
 import { planFile } from '../plan-file';
@@ -61,6 +61,6 @@ export async function plan(run: Run, note?: string): Promise<Step> {
   }
   if (result.kind !== 'plan') return unreachable(result);
   if (asked !== 'only') return follow(run, result.plan);
-  await writeFileAtomic(planFile(root, run.id), `${JSON.stringify(result.plan, null, 2)}\n`);
+  writeWhole(planFile(root, run.id), `${JSON.stringify(result.plan, null, 2)}\n`);
   return awaitReading(run);
 }
