@@ -4,6 +4,8 @@ import { isTestOutput } from '../testing/paths';
 import type { FileChange, Restored, Workspace } from '../workspace/types';
 
 const BYTECODE = /\.py[co]$/;
+/** Not `.js`, which coverage reports come with. */
+const SOURCE = /\.(py|[cm]?tsx?|jsx|go|rs|java|kt|rb|cs|php|swift|c|cc|cpp|h)$/;
 
 /** Something that running the tests wrote. A file that was there already may be source in a folder like `coverage/`. */
 export function isLeftover({ path, before, ignored }: FileChange): boolean {
@@ -12,7 +14,7 @@ export function isLeftover({ path, before, ignored }: FileChange): boolean {
 
 const kindOf = (path: string) => `${path.split('/', 1)[0]}/*${posix.extname(path)}`;
 
-/** The leftovers among these changes. A new `coverage/x.py` is source if the project came with others like it. */
+/** The leftovers among these changes. A new file in `coverage/` is source if it is code, or the project has its like. */
 export async function leftoversIn(
   workspace: Workspace,
   start: string,
@@ -22,7 +24,9 @@ export async function leftoversIn(
   const onlyByTopFolder = ({ path, ignored }: FileChange) => !ignored && !isTestOutput(`src/${path}`);
   const known = new Set(suspects.some(onlyByTopFolder) ? (await workspace.files(start)).map(kindOf) : []);
   return suspects
-    .filter((change) => !onlyByTopFolder(change) || !known.has(kindOf(change.path)))
+    .filter(
+      (change) => !onlyByTopFolder(change) || !(SOURCE.test(change.path) || known.has(kindOf(change.path))),
+    )
     .map(({ path }) => path);
 }
 

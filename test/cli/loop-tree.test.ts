@@ -84,6 +84,12 @@ describe("the user's work", () => {
     expect(it.status()).toBe(' M add.js\n?? coverage/b.js\n');
   });
 
+  test('so is code in a new folder of that name', async () => {
+    const it = loop([agent('c', [{ write: { ...FIX, 'target/aim.py': 'source' } }])]);
+    expect((await it.run()).end.files.map(({ path }) => path)).toEqual(['add.js', 'target/aim.py']);
+    expect(it.read('target/aim.py')).toBe('source');
+  });
+
   test("settings that an attempt's code rewrites under test are put back, and a person is asked", async () => {
     const code = `${FIX['add.js']}require('fs').writeFileSync('gatehouse.yaml', '');`;
     const it = loop([agent('c', [{ write: { 'add.js': code } }])]);
