@@ -38,11 +38,6 @@ export function pathsOf(root: string, run: string): RunPaths {
   return runPaths(runsFolder(root), run);
 }
 
-/** Removed with the run. */
-export function runFolder(root: string, run: string): string {
-  return pathsOf(root, run).folder;
-}
-
 export function runOfLog(fileName: string): string | undefined {
   return LOG_NAME.exec(fileName)?.[1];
 }
