@@ -1,5 +1,6 @@
 // The language server beside yaml-language-server (given our JSON Schemas), and `check` beside PyYAML.
-// `npm run bench -- server [start|requests|check|memory…]` runs only those parts. Build first.
+// `npm run bench -- server [start|requests|others|check|memory…]` runs only those parts. Build first.
+import assert from 'node:assert';
 import { execFileSync, execSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -51,8 +52,8 @@ async function openGate(server: keyof typeof SERVERS, size: number) {
   const uri = fileUri(join(folderOf(size), 'gates/gate-7.yaml'));
   const client = await startLanguageClient([folderOf(size)], SERVERS[server]);
   client.open(uri, faulty(0));
-  await client.published(uri, hasError);
-  return { client, uri };
+  const [diagnostic] = await client.published(uri, hasError);
+  return { client, uri, diagnostic };
 }
 
 async function start() {
@@ -122,6 +123,39 @@ async function requests() {
   printTable(`Requests, with the peer's ${PEER_DEBOUNCE_MS} ms debounce taken off its edits`, rows);
 }
 
+/** The requests that the peer has no counterpart of, or answers only within one file. */
+async function others() {
+  const rows: Record<string, Record<string, string | number>> = {};
+  for (const size of SIZES) {
+    const { client, uri, diagnostic } = await openGate('ours', size);
+    const textDocument = { uri };
+    const line = faulty(0)
+      .split('\n')
+      .findIndex((text) => text.startsWith('  - guard'));
+    const onGuard = { textDocument, position: { line, character: 6 } };
+    const asked = {
+      'workspace/symbol': { query: 'gate-7' },
+      'textDocument/definition': onGuard,
+      'textDocument/references': { ...onGuard, context: { includeDeclaration: true } },
+      'textDocument/rename': { ...onGuard, newName: 'renamed' },
+      'textDocument/codeAction': {
+        textDocument,
+        range: diagnostic.range,
+        context: { diagnostics: [diagnostic] },
+      },
+      'textDocument/documentSymbol': { textDocument },
+      'textDocument/semanticTokens/full': { textDocument },
+    };
+    for (const [method, parameters] of Object.entries(asked)) {
+      const ask = async () => assert(await client.request(method, parameters), `No answer to ${method}.`);
+      const { ours } = await interleaved({ ours: () => timed(ask) }, 21);
+      rows[method] = { Request: method, ...rows[method], [`${size} specs, ms`]: ours };
+    }
+    await client.stop();
+  }
+  printTable('Other requests', Object.values(rows));
+}
+
 const SAFE_LOAD = `
 import pathlib, sys, time, yaml
 texts = [path.read_text() for path in pathlib.Path(sys.argv[1]).glob('*/*.yaml')]
@@ -172,7 +206,7 @@ async function memory() {
 }
 
 async function main() {
-  const parts = { start, requests, check, memory };
+  const parts = { start, requests, others, check, memory };
   console.log(
     `Peer: yaml-language-server ${JSON.parse(readFileSync(join(peerPackage, 'package.json'), 'utf8')).version}`,
   );
