@@ -1,6 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { Fault, codeOf, messageOf } from '../core/faults';
 
+export function unreadable(file: string, error: unknown): Fault {
+  return new Fault(
+    `Cannot read ${file}: ${codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error)}.`,
+  );
+}
+
 /** A file's bytes, or standard input's for `-`. Reading stops just past the limit, which the caller then reports. */
 export async function readInput(file: string, limitMb: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
@@ -14,9 +20,7 @@ export async function readInput(file: string, limitMb: number): Promise<Buffer> 
       if (size > limitMb * 2 ** 20) break;
     }
   } catch (error) {
-    throw new Fault(
-      `Cannot read ${file}: ${codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error)}.`,
-    );
+    throw unreadable(file, error);
   }
   return Buffer.concat(chunks);
 }

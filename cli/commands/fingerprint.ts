@@ -1,11 +1,11 @@
 import { createReadStream } from 'node:fs';
 import { resolve, win32 } from 'node:path';
 import type { Command } from 'commander';
-import { Fault, codeOf, messageOf } from '../../core/faults';
 import { projectRoot } from '../../core/settings/root';
 import { OutputReader } from '../../core/testing/read';
 import type { TestReading } from '../../core/testing/types';
 import { colour, plain, print, printJson } from '../output';
+import { unreadable } from '../read-input';
 
 const FAILURES_SHOWN = 20;
 
@@ -50,9 +50,7 @@ async function read(file: string, root: string): Promise<TestReading> {
       reader.push(chunk);
     }
   } catch (error) {
-    throw new Fault(
-      `Cannot read ${file}: ${codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error)}.`,
-    );
+    throw unreadable(file, error);
   }
   return reader.finish();
 }

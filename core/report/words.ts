@@ -96,7 +96,6 @@ export const DECISION_WORDS: Record<Decision, string> = {
 };
 
 export const ACTIVITY_WORDS: Record<EventOf<'activity'>['doing'], string> = {
-  snapshot: 'Taking a checkpoint',
   setup: 'Running setup',
   tests: 'Running the tests',
   plan: 'Planning',

@@ -1,3 +1,4 @@
+import { listText } from '../report/words';
 import { steady } from './output/volatile';
 import { isTestFile } from './paths';
 import type { Failure, TestComparison, TestRun } from './types';
@@ -155,6 +156,5 @@ function vanishedByTotals(before: Side, after: Side, unproven: string[]): string
 }
 
 function listOf(tests: string[]): string {
-  const more = tests.length > NAMES_SHOWN ? ` and ${tests.length - NAMES_SHOWN} more` : '';
-  return tests.slice(0, NAMES_SHOWN).join(', ') + more;
+  return listText(tests, NAMES_SHOWN);
 }

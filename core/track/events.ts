@@ -74,7 +74,7 @@ export type EventBody =
     }
   | { type: 'resume' }
   /** What the run is busy with, until its next event. */
-  | { type: 'activity'; doing: 'snapshot' | 'setup' | 'tests' | 'plan' | 'cog' | 'guards'; attempt?: number }
+  | { type: 'activity'; doing: 'setup' | 'tests' | 'plan' | 'cog' | 'guards'; attempt?: number }
   /** The checkpoints to go back to: the tree as the run found it, and the next attempt's starting state. */
   | {
       type: 'tree';

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Fault, codeOf } from '../faults';
+import { Fault } from '../faults';
+import { unless } from '../git/disk';
 import { projectHome } from '../home';
 
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
@@ -54,10 +55,5 @@ export function runsBegunIn(runs: string): Set<string> {
 
 /** Another process may expire a run at any moment, so a missing file is an answer and not a fault. */
 export function unlessMissing<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return undefined;
-    throw error;
-  }
+  return unless(['ENOENT'], read);
 }

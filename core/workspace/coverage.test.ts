@@ -3,18 +3,10 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { project } from '../../test/support/project';
 import { sh, treeState } from '../../test/support/tree-state';
+import { pathsOf, posix, started } from '../../test/support/workspace';
 import { carry } from './carry';
 import { LARGEST_FILE } from './scan/coverage';
 import { openWorkspace } from './workspace';
-
-const posix = test.skipIf(process.platform === 'win32');
-const pathsOf = (changes) => changes.map(({ path }) => path);
-
-async function started(files = {}, options = {}) {
-  const made = project({ 'a.txt': 'a', 'b.txt': 'b', ...files }, options);
-  const workspace = await openWorkspace(made.root);
-  return { ...made, workspace, id: (await workspace.snapshot()).id };
-}
 
 describe('what is not covered', () => {
   test('ignored folders are named, and a restore leaves old and new ones alone', async () => {

@@ -4,20 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
 import { treeState } from '../../test/support/tree-state';
+import { pathsOf, posix, started } from '../../test/support/workspace';
 import { Refusal } from '../faults';
 import { projectHome } from '../home';
 import { claimedBy } from './claim';
 import { noteSave, noteUnsaved } from './editor';
 import { openWorkspace } from './workspace';
-
-const posix = test.skipIf(process.platform === 'win32');
-const pathsOf = (changes) => changes.map(({ path }) => path);
-
-async function started(files = {}, options = {}) {
-  const made = project({ 'a.txt': 'a', 'b.txt': 'b', ...files }, options);
-  const workspace = await openWorkspace(made.root);
-  return { ...made, workspace, id: (await workspace.snapshot()).id };
-}
 
 describe('git', () => {
   test('a moved HEAD refuses a restore that is not forced, and leaves no undo behind', async () => {

@@ -1,3 +1,4 @@
+import { listText } from '../../report/words';
 import { dropStaleBuilds } from '../../testing/caches';
 import { isManifest } from '../../testing/paths';
 import type { EventOf, Request } from '../../track/events';
@@ -21,11 +22,10 @@ async function handOver(run: Run) {
   const { tree } = run;
   const others = await tree.tidy();
   if (others.length > 0) {
-    const more = others.length > PATHS_NAMED ? ` and ${others.length - PATHS_NAMED} more` : '';
-    const names = others.slice(0, PATHS_NAMED).join(', ');
+    const names = listText(others, PATHS_NAMED);
     await run.notice(
       'info',
-      `Changed while the tests ran, left as they are, and not part of the change: ${names}${more}.`,
+      `Changed while the tests ran, left as they are, and not part of the change: ${names}.`,
     );
   }
   const change = await run.recordChange(tree.marks.start, tree.latest);
