@@ -1,6 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { carry } from '../../core/workspace/carry';
-import { HeadMoved } from '../../core/workspace/change/restore';
+import { HeadMoved } from '../../core/workspace/writing/restore';
 import { isListed } from '../../core/workspace/find';
 import { storeFolder } from '../../core/workspace/store/store';
 import type { FileChange, RestoreOptions, Workspace } from '../../core/workspace/types';

@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startTrial, victimIn } from '../../test/support/checkpoint-trial';
 import { tempFolder } from '../../test/support/project';
 import { sh, treeState } from '../../test/support/tree-state';
-import { needsRecovery } from './change/recover';
+import { needsRecovery } from './writing/recover';
 import { storeFolder } from './store/store';
 import { openWorkspace } from './workspace';
 

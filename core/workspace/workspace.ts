@@ -1,14 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { Refusal } from '../faults';
-import { needsRecovery } from './change/recover';
-import { gitDifferences } from './change/restage';
-import { restore } from './change/restore';
-import { widen } from './change/widen';
-import { checkWrite, write } from './change/write';
+import { needsRecovery } from './writing/recover';
+import { gitDifferences } from './writing/restage';
+import { restore } from './writing/restore';
+import { withDisplaced } from './writing/displaced';
+import { checkWrite, write } from './writing/write';
 import { claim } from './claim';
 import { mayHaveSaves, wasSaved } from './editor';
 import { Sessions } from './sessions';
-import { stepsBetween } from './store/compare';
+import { differencesBetween } from './store/compare';
 import { changesOf, gapNames, unignoredFiles } from './store/describe';
 import { holdName, prune, runsInUse } from './store/prune';
 import { Records, publicPart } from './store/records';
@@ -46,7 +46,7 @@ export async function openWorkspace(
       sessions.run(async (session) => {
         const { store } = session;
         const target = store.treeOf(id);
-        return changes(store, target, widen(store, await session.scan(), target));
+        return changes(store, target, withDisplaced(store, await session.scan(), target));
       }),
     gitChanges: (from, to) =>
       sessions.read((store) => gitDifferences(store.treeOf(from).git, store.treeOf(to).git)),
@@ -91,7 +91,7 @@ export async function openWorkspace(
 }
 
 function changes(store: Store, from: Tree, to: Tree) {
-  return changesOf(store, from, stepsBetween(from, to).files);
+  return changesOf(store, from, differencesBetween(from, to).files);
 }
 
 async function content({ blobs }: Store, { hash }: FileVersion): Promise<Buffer> {

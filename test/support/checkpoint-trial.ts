@@ -6,7 +6,7 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { buildSync } from 'esbuild';
-import { needsRecovery } from '../../core/workspace/change/recover';
+import { needsRecovery } from '../../core/workspace/writing/recover';
 import { storeFolder } from '../../core/workspace/store/store';
 import { openWorkspace } from '../../core/workspace/workspace';
 import { sh, stagingState, treeState } from './tree-state';

@@ -10,9 +10,9 @@ export const LARGEST_FILE = 128 << 20;
 export const LARGEST_IGNORED_FILE = 1 << 20;
 
 /** What a look at a path gives: the thing, the reason why it is not covered, or nothing if it is gone. */
-export type Sight<T> = T | Gap | undefined;
+export type FoundOrGap<T> = T | Gap | undefined;
 
-export function sight<T>(denied: Gap, look: () => Sight<T>): Sight<T> {
+export function findOrGap<T>(denied: Gap, look: () => FoundOrGap<T>): FoundOrGap<T> {
   try {
     return look();
   } catch (error) {
@@ -40,8 +40,8 @@ export class Coverage {
     return isSettled(stats, this.now) ? signatureOf(stats) : '';
   }
 
-  stat(path: string): Sight<Stats> {
-    return sight('unreadable', () => lstatSync(onDisk(this.root, path), QUIETLY));
+  stat(path: string): FoundOrGap<Stats> {
+    return findOrGap('unreadable', () => lstatSync(onDisk(this.root, path), QUIETLY));
   }
 
   /** For a path that is no folder. */
@@ -53,11 +53,11 @@ export class Coverage {
     return stats.size > LARGEST_FILE || this.ignores.file(path) ? 'large' : undefined;
   }
 
-  entries(folder: string): Sight<Dirent[]> {
+  entries(folder: string): FoundOrGap<Dirent[]> {
     if (nameOf(folder) === '.git') return 'repository';
     if (folder === this.stateFolder) return 'state';
     if (folder && this.ignores.folder(folder)) return 'ignored folder';
-    const entries = sight('unreadable folder', () => {
+    const entries = findOrGap('unreadable folder', () => {
       accessSync(onDisk(this.root, folder), constants.R_OK | constants.X_OK);
       return readFolder(this.root, folder);
     });

@@ -10,7 +10,7 @@ import { randomName } from '../store/folder';
 import type { Store } from '../store/store';
 import type { FileVersion } from '../types';
 import { capture, modeOf } from './capture';
-import { sight, type Coverage, type Sight } from './coverage';
+import { findOrGap, type Coverage, type FoundOrGap } from './coverage';
 import { checkCopySize, checkFileCount } from './limits';
 import { trust, type Trust } from './trust';
 
@@ -127,8 +127,12 @@ export function youth(stats: { ctimeMs: number; mtimeMs: number }, now: number):
   return Math.max(stats.ctimeMs, stats.mtimeMs) > now - COARSE_TICK_MS ? YOUNG : 0;
 }
 
-function storeRaw(store: Store, coverage: Coverage, path: string): Sight<{ head: Buffer; marks: number }> {
-  return sight('unreadable', () => {
+function storeRaw(
+  store: Store,
+  coverage: Coverage,
+  path: string,
+): FoundOrGap<{ head: Buffer; marks: number }> {
+  return findOrGap('unreadable', () => {
     const location = onDisk(store.root, path);
     // The exact times come first: an edit after them leaves an entry that matches nothing.
     const exact = lstatSync(location, { bigint: true });

@@ -5,7 +5,7 @@ import { isFolderGap, type Gap } from '../store/base';
 import type { Store } from '../store/store';
 import { sameVersion, type Tree } from '../store/tree';
 import { capture, modeOf } from './capture';
-import { sight, type Coverage } from './coverage';
+import { findOrGap, type Coverage } from './coverage';
 import { youth } from './freeze';
 
 /** Brings a tree up to date with the disk, reading only the folders and files whose signatures have changed. */
@@ -98,7 +98,7 @@ export class Rescan {
       entry !== undefined && base.index.matches(entry, stats) && base.mode(entry) === modeOf(stats);
     const version = asInBase
       ? base.version(entry)
-      : sight('unreadable', () => capture(this.store.blobs, onDisk(this.store.root, path), stats));
+      : findOrGap('unreadable', () => capture(this.store.blobs, onDisk(this.store.root, path), stats));
     if (typeof version !== 'object') return this.replace(path, version);
     if (nameOf(path) === '.gitignore' && !sameVersion(before, version)) this.sawNewRules = true;
     tree.files.set(path, version);

@@ -16,10 +16,10 @@ import { Rescan } from './rescan';
 import { reveal } from './reveal';
 import { suspectsOf } from './suspects';
 
-export const SURVEY_FILE = 'survey.json';
+export const LAST_SCAN_FILE = 'survey.json';
 
 /** What the last scan saw. Any earlier one would do as well: it only spares work. */
-export interface Survey {
+export interface LastScan {
   tree: string;
   signatures: [path: string, signature: string][];
   /** The signature of the user's index file. */
@@ -32,25 +32,25 @@ export interface Survey {
 const DRIFT_LIMIT = 500;
 
 export class Scanner {
-  private survey: Survey | undefined;
+  private lastScan: LastScan | undefined;
 
   constructor(private readonly store: Store) {}
 
   /** The workspace as it is now, with all its content in the store. A run covers what it did at its start. */
   async scan(repository: Repository | undefined, run?: string): Promise<Tree> {
     const { store } = this;
-    const survey = (this.survey ??= store.folder.readJson<Survey>(SURVEY_FILE));
-    const last = survey && this.treeOf(survey);
+    const lastScan = (this.lastScan ??= store.folder.readJson<LastScan>(LAST_SCAN_FILE));
+    const last = lastScan && this.treeOf(lastScan);
     const index = indexSignature(repository);
-    const indexChanged = !index || index !== survey?.index;
+    const indexChanged = !index || index !== lastScan?.index;
     let staging: [Staging | undefined] | undefined;
     const currentStaging = () => (staging ??= [repository && readStaging(repository)])[0];
     const outer = outerRulesOf(repository);
     const ignores = ignoresOnDisk(store.root, outer, () => currentStaging()?.index);
     const coverage = new Coverage(store.root, ignores, stateFolderIn(store.root));
 
-    const signatures = new Map(survey?.signatures);
-    let rebasedBy = survey?.rebasedBy;
+    const signatures = new Map(lastScan?.signatures);
+    let rebasedBy = lastScan?.rebasedBy;
     const rebased = async () => {
       const base = await freeze(store, coverage, repository, currentStaging());
       signatures.clear();
@@ -106,20 +106,20 @@ export class Scanner {
     return rescan.drift + [...tree.files.own.values()].filter((version) => version === null).length;
   }
 
-  /** A damaged survey must not stand in the way of a new checkpoint. */
-  private treeOf(survey: Survey): Tree | undefined {
+  /** A damaged record of the last scan must not stand in the way of a new checkpoint. */
+  private treeOf(lastScan: LastScan): Tree | undefined {
     try {
-      return this.store.tree(survey.tree);
+      return this.store.tree(lastScan.tree);
     } catch (error) {
       if (error instanceof Fault || error instanceof RangeError) return undefined;
       throw error;
     }
   }
 
-  private remember(survey: Survey): void {
-    const text = JSON.stringify(survey);
-    if (text !== JSON.stringify(this.survey)) this.store.folder.write(SURVEY_FILE, text);
-    this.survey = survey;
+  private remember(lastScan: LastScan): void {
+    const text = JSON.stringify(lastScan);
+    if (text !== JSON.stringify(this.lastScan)) this.store.folder.write(LAST_SCAN_FILE, text);
+    this.lastScan = lastScan;
   }
 }
 

@@ -3,15 +3,15 @@ import type { FileVersion } from '../types';
 import type { Base, Gap } from './base';
 import { sameVersion, type Overlay, type Tree } from './tree';
 
-export interface Step<T> {
+export interface Difference<T> {
   path: string;
   before?: T;
   after?: T;
 }
 
-export interface Steps {
-  files: Step<FileVersion>[];
-  folders: Step<number>[];
+export interface Differences {
+  files: Difference<FileVersion>[];
+  folders: Difference<number>[];
 }
 
 const betweenBases = new WeakMap<Base, { other: string; paths: string[] }>();
@@ -33,23 +33,23 @@ function differingFiles(a: Base, b: Base): string[] {
   return paths;
 }
 
-function stepsOf<T>(from: Overlay<T>, to: Overlay<T>, others: string[]): Step<T>[] {
+function differencesOf<T>(from: Overlay<T>, to: Overlay<T>, others: string[]): Difference<T>[] {
   return [...new Set([...from.own.keys(), ...to.own.keys(), ...others])]
     .sort()
     .map((path) => ({ path, before: from.get(path), after: to.get(path) }))
     .filter(({ before, after }) => !from.same(before, after));
 }
 
-function differences(from: Tree, to: Tree): Steps & { gaps: Step<Gap>[] } {
+function allDifferences(from: Tree, to: Tree): Differences & { gaps: Difference<Gap>[] } {
   const bases = from.base.id === to.base.id ? [] : [from.base, to.base];
   return {
-    files: stepsOf(from.files, to.files, bases.length > 0 ? differingFiles(from.base, to.base) : []),
-    folders: stepsOf(
+    files: differencesOf(from.files, to.files, bases.length > 0 ? differingFiles(from.base, to.base) : []),
+    folders: differencesOf(
       from.folders,
       to.folders,
       bases.flatMap((base) => [...base.folders.keys()]),
     ),
-    gaps: stepsOf(
+    gaps: differencesOf(
       from.gaps,
       to.gaps,
       bases.flatMap((base) => [...base.gaps.keys()]),
@@ -58,9 +58,9 @@ function differences(from: Tree, to: Tree): Steps & { gaps: Step<Gap>[] } {
 }
 
 /** What turns one tree into the other, sorted by path, leaving out whatever either does not cover. */
-export function stepsBetween(from: Tree, to: Tree): Steps {
-  const { files, folders } = differences(from, to);
-  const isCovered = ({ path, before, after }: Step<unknown>) =>
+export function differencesBetween(from: Tree, to: Tree): Differences {
+  const { files, folders } = allDifferences(from, to);
+  const isCovered = ({ path, before, after }: Difference<unknown>) =>
     !(before === undefined && from.isUncovered(path)) && !(after === undefined && to.isUncovered(path));
   return { files: files.filter(isCovered), folders: folders.filter(isCovered) };
 }
@@ -73,9 +73,9 @@ export function graft(into: Tree, from: Tree, paths: string[]): Tree {
   );
   const chosen = new Set(known);
   const tree = into.copy();
-  const { files, folders, gaps } = differences(into, from);
-  const take = <T>(steps: Step<T>[], overlay: Overlay<T>) => {
-    for (const { path, after } of steps) if (isWithin(path, chosen)) overlay.set(path, after);
+  const { files, folders, gaps } = allDifferences(into, from);
+  const take = <T>(differences: Difference<T>[], overlay: Overlay<T>) => {
+    for (const { path, after } of differences) if (isWithin(path, chosen)) overlay.set(path, after);
   };
   take(files, tree.files);
   take(folders, tree.folders);

@@ -1,14 +1,17 @@
 import { nameOf } from '../../git/names';
 import type { FileChange, FileVersion } from '../types';
 import { isFolderGap } from './base';
-import type { Step } from './compare';
+import type { Difference } from './compare';
 import type { Store } from './store';
 import type { Tree } from './tree';
 
-/** Steps that lead away from `earlier`, each marked with whether that tree's rules ignore it. */
-export function changesOf(store: Store, earlier: Tree, steps: Step<FileVersion>[]): FileChange[] {
+/** Differences that lead away from `earlier`, each marked with whether that tree's rules ignore it. */
+export function changesOf(store: Store, earlier: Tree, differences: Difference<FileVersion>[]): FileChange[] {
   const ignores = store.ignoresOf(earlier);
-  return steps.map((step) => ({ ...step, ignored: isGits(step.path) || ignores.file(step.path) }));
+  return differences.map((difference) => ({
+    ...difference,
+    ignored: isGits(difference.path) || ignores.file(difference.path),
+  }));
 }
 
 export function unignoredFiles(store: Store, tree: Tree): string[] {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Fault } from '../../faults';
 import { claimedBy } from '../claim';
 import { forgetSaves } from '../editor';
-import { SURVEY_FILE, type Survey } from '../scan/scanner';
+import { LAST_SCAN_FILE, type LastScan } from '../scan/scanner';
 import { RAW } from './base';
 import { blobName } from './blobs';
 import { compact } from './compact';
@@ -51,9 +51,9 @@ export async function prune(store: Store, checkpoints: 'none' | 'old' | 'all') {
   });
   const sizes = sizesOf(store);
   const usage = new Usage(store, sizes);
-  const surveyed = folder.readJson<Survey>(SURVEY_FILE)?.tree;
+  const scanned = folder.readJson<LastScan>(LAST_SCAN_FILE)?.tree;
   const prunable = new Set([...expired, ...spare]);
-  if (surveyed) usage.count(`tree ${surveyed}`, 1);
+  if (scanned) usage.count(`tree ${scanned}`, 1);
   for (const record of records) if (!prunable.has(record)) usage.count(`tree ${record.tree}`, 1);
   // When what must stay fills the quota by itself, removing every other checkpoint would gain next to nothing.
   const limit = Math.max(quotaBytes, usage.bytes + quotaBytes / 4);
@@ -111,12 +111,12 @@ class Usage {
     return (this.counts.get(name) ?? 0) > 0;
   }
 
-  count(name: string, step: 1 | -1): void {
+  count(name: string, by: 1 | -1): void {
     const wasUsed = this.isUsed(name);
-    this.counts.set(name, (this.counts.get(name) ?? 0) + step);
+    this.counts.set(name, (this.counts.get(name) ?? 0) + by);
     if (wasUsed === this.isUsed(name)) return;
-    this.bytes += step * (this.sizes.get(name) ?? 0);
-    for (const part of this.partsOf(name)) this.count(part, step);
+    this.bytes += by * (this.sizes.get(name) ?? 0);
+    for (const part of this.partsOf(name)) this.count(part, by);
   }
 
   private partsOf(name: string): string[] {

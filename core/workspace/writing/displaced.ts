@@ -6,7 +6,7 @@ import { capture, isStorable, modeOf, withAccess } from '../scan/capture';
 import { LARGEST_FILE, LARGEST_IGNORED_FILE } from '../scan/coverage';
 import { movedSince } from '../scan/identity';
 import type { Gap } from '../store/base';
-import { stepsBetween } from '../store/compare';
+import { differencesBetween } from '../store/compare';
 import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
 
@@ -16,7 +16,7 @@ import type { Tree } from '../store/tree';
  * so that the restore can be undone. What the target would not have covered either stays where it is, and so
  * does what it did not cover under another name.
  */
-export function widen(store: Store, present: Tree, target: Tree, paths?: string[]): Tree {
+export function withDisplaced(store: Store, present: Tree, target: Tree, paths?: string[]): Tree {
   const ignores = store.ignoresOf(target);
   const stateFolder = stateFolderIn(store.root);
   const chosen = new Set(paths ?? ['']);
@@ -77,7 +77,7 @@ export function widen(store: Store, present: Tree, target: Tree, paths?: string[
 
 /** The present, no longer covering those of the files and folders that the target lacks which are to stay. */
 function withGaps(present: Tree, target: Tree, stays: (path: string) => boolean): Tree {
-  const { files, folders } = stepsBetween(present, target);
+  const { files, folders } = differencesBetween(present, target);
   const staying = [...folders, ...files].filter(({ path, after }) => after === undefined && stays(path));
   if (staying.length === 0) return present;
   const tree = present.copy();

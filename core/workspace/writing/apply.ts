@@ -4,7 +4,7 @@ import { linkSync, mkdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { ABSENT, DENIED, statIfThere, unless } from '../../git/disk';
 import { ancestorsOf, onDisk, parentOf } from '../../git/names';
 import { modeOf } from '../scan/capture';
-import type { Steps } from '../store/compare';
+import type { Differences } from '../store/compare';
 import { randomName } from '../store/folder';
 import type { Store } from '../store/store';
 import { sameVersion, type Tree } from '../store/tree';
@@ -28,20 +28,20 @@ import type { Restaging } from './restage';
 export interface Plan {
   /** The state that the change replaces: the present, or more of it. */
   undo: Tree;
-  steps: Steps;
+  differences: Differences;
   restaging?: Restaging;
 }
 
 /** No name of the tree is touched until `undoSaved` has settled. */
 export async function apply(
   store: Store,
-  { undo, steps, restaging }: Plan,
+  { undo, differences, restaging }: Plan,
   undoSaved: Promise<void>,
 ): Promise<void> {
-  if (steps.files.length === 0 && steps.folders.length === 0 && !restaging) return;
+  if (differences.files.length === 0 && differences.folders.length === 0 && !restaging) return;
   const { folder, root } = store;
-  await store.blobs.fetch(steps.files.flatMap(({ after }) => after?.hash ?? []));
-  const journal = journalOf(undo, steps, restaging);
+  await store.blobs.fetch(differences.files.flatMap(({ after }) => after?.hash ?? []));
+  const journal = journalOf(undo, differences, restaging);
   const advance = (from: Stage, to: Stage) =>
     move(folder.path(journalName(from)), folder.path(journalName(to)));
   folder.write(journalName('preparing'), JSON.stringify(journal));
@@ -60,11 +60,11 @@ export async function apply(
   }
 }
 
-function journalOf(present: Tree, steps: Steps, restaging: Restaging | undefined): Journal {
-  const folders = new Map(steps.folders.map((step) => [step.path, step]));
+function journalOf(present: Tree, differences: Differences, restaging: Restaging | undefined): Journal {
+  const folders = new Map(differences.folders.map((difference) => [difference.path, difference]));
   for (const path of new Set([
     '',
-    ...[...steps.files, ...steps.folders].flatMap((step) => ancestorsOf(step.path)),
+    ...[...differences.files, ...differences.folders].flatMap((difference) => ancestorsOf(difference.path)),
   ])) {
     const mode = present.folders.get(path);
     if (!folders.has(path)) folders.set(path, { path, before: mode, after: mode });
@@ -73,7 +73,10 @@ function journalOf(present: Tree, steps: Steps, restaging: Restaging | undefined
     folders.get(path)?.before !== undefined && folders.get(path)?.after !== undefined;
   return {
     token: randomName(4),
-    files: steps.files.map((step) => ({ ...step, near: ancestorsOf(step.path).findLast(lasts) ?? '' })),
+    files: differences.files.map((difference) => ({
+      ...difference,
+      near: ancestorsOf(difference.path).findLast(lasts) ?? '',
+    })),
     folders: [...folders.values()].sort((a, b) => (a.path < b.path ? -1 : 1)),
     git: restaging && { gitDir: restaging.gitDir, merge: restaging.merge },
   };
@@ -90,19 +93,19 @@ function openFolders(root: string, journal: Journal): void {
 }
 
 function prepareFiles(store: Store, journal: Journal): void {
-  journal.files.forEach(({ path, before, after, near }, step) => {
+  journal.files.forEach(({ path, before, after, near }, entry) => {
     if (!after) return;
     const like = statIfThere(onDisk(store.root, before ? path : near));
-    materialise(store, after, spare(store.root, journal, step, 'new'), like);
+    materialise(store, after, spare(store.root, journal, entry, 'new'), like);
   });
 }
 
 function removeNames(store: Store, journal: Journal): void {
   const { root } = store;
-  journal.files.forEach(({ path, before, after }, step) => {
+  journal.files.forEach(({ path, before, after }, entry) => {
     if (!before || after) return;
     if (!sameVersion(versionAt(store, path), before)) throw new Moved(path);
-    move(onDisk(root, path), spare(root, journal, step, 'old'));
+    move(onDisk(root, path), spare(root, journal, entry, 'old'));
   });
   for (const { path, after } of journal.folders.toReversed()) {
     // A folder stays if it holds something that is not covered, or that has only just appeared.
@@ -118,7 +121,7 @@ function placeNames(store: Store, journal: Journal): void {
     mkdirSync(onDisk(root, path), after | WRITABLE);
     giveOwner(onDisk(root, path), statIfThere(onDisk(root, parentOf(path))));
   }
-  journal.files.forEach(({ path, before, after }, step) => {
+  journal.files.forEach(({ path, before, after }, entry) => {
     if (!after) return;
     const location = onDisk(root, path);
     if (!before) makeRoom(root, path);
@@ -126,11 +129,11 @@ function placeNames(store: Store, journal: Journal): void {
     // A second name for the old file lets a rollback do without space. Where there can be none, the store has it.
     else
       unless([...ABSENT, ...DENIED, 'ENOTSUP', 'ENOSYS', 'EMLINK'], () =>
-        linkSync(location, spare(root, journal, step, 'old')),
+        linkSync(location, spare(root, journal, entry, 'old')),
       );
     // Windows renames nothing over a read-only file.
     if (before?.type === 'file' && process.platform === 'win32') setMode(location, before.mode | WRITABLE);
-    move(spare(root, journal, step, 'new'), location);
+    move(spare(root, journal, entry, 'new'), location);
   });
 }
 

@@ -1,5 +1,5 @@
 // Ends whatever change the journal describes. It may be cut short at any point and run again, and it may run
-// days later: so it looks before each step, and leaves alone whatever has been edited since.
+// days later: so it looks before each rename, and leaves alone whatever has been edited since.
 import { existsSync, mkdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { Fault, messageOf } from '../../faults';
 import { ABSENT, DENIED, statIfThere, unless } from '../../git/disk';
@@ -65,32 +65,32 @@ function isReachable(root: string, path: string): boolean {
 function setModes(
   root: string,
   { folders }: Journal,
-  modeFor: (mode: number, step: Journal['folders'][number]) => number,
+  modeFor: (mode: number, difference: Journal['folders'][number]) => number,
 ): void {
   const closing: [path: string, mode: number][] = [];
-  for (const step of folders) {
-    const stats = isReachable(root, step.path)
-      ? unless(DENIED, () => statIfThere(onDisk(root, step.path)))
+  for (const difference of folders) {
+    const stats = isReachable(root, difference.path)
+      ? unless(DENIED, () => statIfThere(onDisk(root, difference.path)))
       : undefined;
     if (!stats?.isDirectory()) continue;
     const mode = modeOf(stats);
     // A folder that the change made has whatever mode the umask left it. Any other strange mode is someone's choice.
-    const isOurs = [step.before, step.after].some(
+    const isOurs = [difference.before, difference.after].some(
       (known) => known === undefined || (known | WRITABLE) === (mode | WRITABLE),
     );
-    const wanted = modeFor(mode, step);
+    const wanted = modeFor(mode, difference);
     if (!isOurs || wanted === mode) continue;
-    if ((wanted & WRITABLE) === WRITABLE) setMode(onDisk(root, step.path), wanted);
-    else closing.push([step.path, wanted]);
+    if ((wanted & WRITABLE) === WRITABLE) setMode(onDisk(root, difference.path), wanted);
+    else closing.push([difference.path, wanted]);
   }
   for (const [path, mode] of closing.reverse()) setMode(onDisk(root, path), mode);
 }
 
 function removeSpares(root: string, journal: Journal, kinds: ('old' | 'new')[]): void {
-  journal.files.forEach(({ before, after }, step) => {
+  journal.files.forEach(({ before, after }, entry) => {
     for (const kind of kinds) {
       if (before || (after && kind === 'new'))
-        unless([...ABSENT, ...DENIED], () => unlinkSync(spare(root, journal, step, kind)));
+        unless([...ABSENT, ...DENIED], () => unlinkSync(spare(root, journal, entry, kind)));
     }
   });
 }
@@ -98,16 +98,16 @@ function removeSpares(root: string, journal: Journal, kinds: ('old' | 'new')[]):
 async function rollBack(store: Store, journal: Journal, wasCutShort: boolean): Promise<void> {
   const { root } = store;
   // New versions that were never put in place go first: a full disk has room again.
-  const unplaced = journal.files.map(({ after }, step) => {
-    return after && unless(ABSENT, () => (unlinkSync(spare(root, journal, step, 'new')), true));
+  const unplaced = journal.files.map(({ after }, entry) => {
+    return after && unless(ABSENT, () => (unlinkSync(spare(root, journal, entry, 'new')), true));
   });
   // By its bytes alone: some mounts give a file another mode than it was made with.
-  const isPlaced = (step: number, path: string, after: FileVersion) =>
-    !unplaced[step] && isReachable(root, path) && versionAt(store, path)?.hash === after.hash;
+  const isPlaced = (entry: number, path: string, after: FileVersion) =>
+    !unplaced[entry] && isReachable(root, path) && versionAt(store, path)?.hash === after.hash;
 
-  for (const [step, { path, before, after }] of journal.files.entries()) {
-    if (!after || !isPlaced(step, path, after)) continue;
-    if (before) await putBack(store, journal, step, { path, before });
+  for (const [entry, { path, before, after }] of journal.files.entries()) {
+    if (!after || !isPlaced(entry, path, after)) continue;
+    if (before) await putBack(store, journal, entry, { path, before });
     else unlinkSync(onDisk(root, path));
   }
   for (const { path, before } of journal.folders.toReversed()) {
@@ -118,24 +118,24 @@ async function rollBack(store: Store, journal: Journal, wasCutShort: boolean): P
     if (before === undefined || after !== undefined || !isReachable(root, path)) continue;
     unless(['EEXIST'], () => mkdirSync(onDisk(root, path), before | WRITABLE));
   }
-  for (const [step, { path, before, after }] of journal.files.entries()) {
+  for (const [entry, { path, before, after }] of journal.files.entries()) {
     if (!before || after || !isReachable(root, path) || statIfThere(onDisk(root, path))) continue;
     // Without a spare, it was not this change that removed the file, unless the spare itself is gone.
-    if (wasCutShort || statIfThere(spare(root, journal, step, 'old')))
-      await putBack(store, journal, step, { path, before });
+    if (wasCutShort || statIfThere(spare(root, journal, entry, 'old')))
+      await putBack(store, journal, entry, { path, before });
   }
 }
 
 async function putBack(
   store: Store,
   journal: Journal,
-  step: number,
+  entry: number,
   { path, before }: { path: string; before: FileVersion },
 ) {
   const { root } = store;
-  const old = spare(root, journal, step, 'old');
+  const old = spare(root, journal, entry, 'old');
   if (statIfThere(old)) return move(old, onDisk(root, path));
-  const fresh = spare(root, journal, step, 'new');
+  const fresh = spare(root, journal, entry, 'new');
   await store.blobs.fetch([before.hash]);
   unless(ABSENT, () => unlinkSync(fresh));
   materialise(store, before, fresh, statIfThere(onDisk(root, path)));

@@ -2,7 +2,7 @@ import { Fault, Refusal } from '../../faults';
 import { isWithin } from '../../git/names';
 import { unsavedFiles } from '../editor';
 import type { Session } from './session';
-import { stepsBetween, withSelfIgnoring } from '../store/compare';
+import { differencesBetween, withSelfIgnoring } from '../store/compare';
 import { changesOf, gapNames } from '../store/describe';
 import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
@@ -10,7 +10,7 @@ import type { RestoreOptions, Restored } from '../types';
 import { lockOf } from './index-lock';
 import { gitDifferences, planStaging, type Restaging } from './restage';
 import { transact } from './transact';
-import { widen } from './widen';
+import { withDisplaced } from './displaced';
 
 export async function restore(session: Session, id: string, options: RestoreOptions): Promise<Restored> {
   const { store } = session;
@@ -24,20 +24,26 @@ export async function restore(session: Session, id: string, options: RestoreOpti
       if (paths) checkPaths(paths, present, target, id);
       else if (!options.force && gitDifferences(present.git, target.git).head) throw new HeadMoved(id);
       const reach = paths && !options.strict ? withSelfIgnoring(present, target, paths) : paths;
-      const undo = widen(store, present, target, reach);
+      const undo = withDisplaced(store, present, target, reach);
       if (options.strict && undo !== present)
         throw new Refusal('Files that checkpoints do not cover are in the way.');
-      const { steps, unsaved } = await planFiles(
+      const { differences, unsaved } = await planFiles(
         store,
         undo,
         reach ? await store.graft(undo, target, reach) : target,
       );
       if (options.strict && unsaved.length > 0) throw unsavedRefusal(unsaved);
       const staging = paths ? 'unchanged' : await planGit(session, undo, target, options);
-      return { undo, steps, unsaved, staging, restaging: typeof staging === 'object' ? staging : undefined };
+      return {
+        undo,
+        differences,
+        unsaved,
+        staging,
+        restaging: typeof staging === 'object' ? staging : undefined,
+      };
     },
   });
-  const reversed = done.steps.files.map(({ path, before, after }) => ({
+  const reversed = done.differences.files.map(({ path, before, after }) => ({
     path,
     before: after,
     after: before,
@@ -79,11 +85,11 @@ function checkPaths(paths: string[], present: Tree, target: Tree, id: string): v
 }
 
 async function planFiles(store: Store, present: Tree, target: Tree) {
-  const steps = stepsBetween(present, target);
+  const differences = differencesBetween(present, target);
   const dirty = unsavedFiles(store.root);
-  const unsaved = steps.files.map(({ path }) => path).filter((path) => dirty.has(path));
-  if (unsaved.length === 0) return { steps, unsaved };
-  return { steps: stepsBetween(present, await store.graft(target, present, unsaved)), unsaved };
+  const unsaved = differences.files.map(({ path }) => path).filter((path) => dirty.has(path));
+  if (unsaved.length === 0) return { differences, unsaved };
+  return { differences: differencesBetween(present, await store.graft(target, present, unsaved)), unsaved };
 }
 
 async function planGit(

@@ -2,7 +2,7 @@ import { chmodSync, lchownSync, renameSync, symlinkSync, type Stats } from 'node
 import { ABSENT, DENIED, statIfThere, unless } from '../../git/disk';
 import { childOf, onDisk } from '../../git/names';
 import { identify, isStorable } from '../scan/capture';
-import type { Step } from '../store/compare';
+import type { Difference } from '../store/compare';
 import type { Store } from '../store/store';
 import type { FileVersion } from '../types';
 
@@ -17,16 +17,16 @@ export function journalName(stage: Stage): string {
   return `journal.${stage}.json`;
 }
 
-export interface FileStep extends Step<FileVersion> {
-  /** The nearest folder that exists before and after the change, and so can hold the step's spare files. */
+export interface JournalFile extends Difference<FileVersion> {
+  /** The nearest folder that exists before and after the change, and so can hold the file's spare files. */
   near: string;
 }
 
 export interface Journal {
   token: string;
-  files: FileStep[];
+  files: JournalFile[];
   /** Those that change, and those that lead to any change. A folder comes before those in it. */
-  folders: Step<number>[];
+  folders: Difference<number>[];
   git?: { gitDir: string; merge?: Record<string, string> };
 }
 
@@ -43,14 +43,14 @@ export class Moved extends Error {
 /** What the owner needs in order to change a folder's names. */
 export const WRITABLE = process.platform === 'win32' ? 0o200 : 0o700;
 
-/** Beside the tree's own files: the step's new version before it is put in place, or the old one afterwards. */
+/** Beside the tree's own files: the file's new version before it is put in place, or the old one afterwards. */
 export function spare(
   root: string,
   { token, files }: Journal,
-  step: number,
+  entry: number,
   kind: 'new' | 'old',
 ): string | Buffer {
-  return onDisk(root, childOf(files[step]?.near ?? '', `.gatehouse-${token}-${step}.${kind}`));
+  return onDisk(root, childOf(files[entry]?.near ?? '', `.gatehouse-${token}-${entry}.${kind}`));
 }
 
 /** The file or link that is at the path now. */

@@ -46,7 +46,7 @@ export async function transact<P extends Plan>(
       if (!(error instanceof Moved)) throw error;
       if (tried === TRIES || transaction.strict) throw new Refusal(`${error.message} Nothing was changed.`);
       const fresh = await session.scan(options.run);
-      const planned = plan?.steps.files.map(({ path }) => path) ?? [];
+      const planned = plan?.differences.files.map(({ path }) => path) ?? [];
       const stale = [
         ...planned,
         ...(transaction.paths ?? []),
@@ -72,7 +72,7 @@ function saveUndo(
 }
 
 /** So that a power cut cannot take the undo and leave the change. */
-function flushUndo({ store }: Session, undo: CheckpointRecord, { steps }: Plan): Promise<void> {
-  const displaced = steps.files.flatMap(({ before }) => before?.hash ?? []).slice(0, MOST_FLUSHES);
+function flushUndo({ store }: Session, undo: CheckpointRecord, { differences }: Plan): Promise<void> {
+  const displaced = differences.files.flatMap(({ before }) => before?.hash ?? []).slice(0, MOST_FLUSHES);
   return store.folder.flush([recordName(undo.id), ...[undo.tree, ...displaced].map(blobName)]);
 }

@@ -3,7 +3,7 @@ import { ancestorsOf, parentOf } from '../../git/names';
 import { unsavedFiles } from '../editor';
 import type { Session } from './session';
 import { PERMISSIONS } from '../store/base';
-import { dropEmptied, stepsBetween } from '../store/compare';
+import { dropEmptied, differencesBetween } from '../store/compare';
 import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
 import type { FileEdit, SnapshotOptions } from '../types';
@@ -32,7 +32,11 @@ export async function write(
       const tree = edited(store, present, edits);
       // Stored first, since a full disk must not fail a write that has already happened.
       const record = store.add(tree, { run: options.run, origin: options.origin ?? 'run' });
-      return Promise.resolve({ undo: present, steps: stepsBetween(present, tree), after: record.id });
+      return Promise.resolve({
+        undo: present,
+        differences: differencesBetween(present, tree),
+        after: record.id,
+      });
     },
   });
   return { undo: undoId, after };
