@@ -1,5 +1,5 @@
 import type { RunHost } from '../core/loop/host';
-import { reviewRun } from '../core/loop/run';
+import { reviewRun } from '../core/loop/start';
 import { Fault, Refusal } from '../core/faults';
 import type { EventOf, RunEvent } from '../core/track/events';
 import { askPermission, askReview } from './ask';

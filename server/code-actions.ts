@@ -7,7 +7,7 @@ import { specPath } from '../core/spec/layout';
 import { toDiagnostic } from './diagnostics';
 import { CodeActionKind } from './protocol';
 import { type Opened, type Session, opened, uriOf } from './session';
-import { type Change, moveChange, textChange, workspaceEdit } from './workspace-edit';
+import { type DocumentEdit, moveEdit, textEdit, workspaceEdit } from './workspace-edit';
 
 export function serveCodeActions(session: Session): ServerCapabilities {
   session.connection.onCodeAction(({ textDocument, range, context }) => {
@@ -33,10 +33,14 @@ export function serveCodeActions(session: Session): ServerCapabilities {
   return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] } };
 }
 
-function changesOf(session: Session, { file, folder }: Opened, { edits, renameTo, newGuard }: Fix): Change[] {
-  if (renameTo) return [moveChange(session, file.path, join(dirname(file.path), renameTo))];
-  if (!newGuard) return [textChange(session, file, edits)];
+function changesOf(
+  session: Session,
+  { file, folder }: Opened,
+  { edits, renameTo, newGuard }: Fix,
+): DocumentEdit[] {
+  if (renameTo) return [moveEdit(session, file.path, join(dirname(file.path), renameTo))];
+  if (!newGuard) return [textEdit(session, file, edits)];
   const path = specPath(folder.path, 'guard', newGuard.id);
   const content = { start: 0, end: 0, text: guardText(newGuard) };
-  return [{ kind: 'create', uri: uriOf(session, path) }, textChange(session, { path, text: '' }, [content])];
+  return [{ kind: 'create', uri: uriOf(session, path) }, textEdit(session, { path, text: '' }, [content])];
 }

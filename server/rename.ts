@@ -5,7 +5,7 @@ import { nameOf } from '../core/spec/assist/subject';
 import { subjectOf } from './navigation';
 import { LSPErrorCodes, ResponseError } from './protocol';
 import { type Session, rangeIn } from './session';
-import { type Change, moveChange, textChange, workspaceEdit } from './workspace-edit';
+import { type DocumentEdit, moveEdit, textEdit, workspaceEdit } from './workspace-edit';
 
 /** The editor shows a failed request's message as it is. */
 function answering<Result>(work: () => Result): Result | ResponseError {
@@ -32,8 +32,8 @@ export function serveRename(session: Session): ServerCapabilities {
       const found = subjectOf(session, request);
       if (!found) return null;
       const { edits, move } = planRename(found.subject, request.newName, found.neighbours(), found.folder);
-      const changes: Change[] = [...edits].map(([file, each]) => textChange(session, file, each));
-      if (move) changes.push(moveChange(session, move.from, move.to));
+      const changes: DocumentEdit[] = [...edits].map(([file, each]) => textEdit(session, file, each));
+      if (move) changes.push(moveEdit(session, move.from, move.to));
       const edit = workspaceEdit(session, changes);
       if (!edit)
         throw new Refusal("An id is also its file's name, and this editor cannot rename files for a server.");

@@ -3,9 +3,9 @@ import { URI } from 'vscode-uri';
 import type { Edit } from '../core/spec/file';
 import { type Session, rangeIn, uriOf } from './session';
 
-export type Change = TextDocumentEdit | CreateFile | RenameFile;
+export type DocumentEdit = TextDocumentEdit | CreateFile | RenameFile;
 
-export function textChange(
+export function textEdit(
   session: Session,
   file: { path: string; text: string },
   edits: Edit[],
@@ -18,12 +18,12 @@ export function textChange(
   };
 }
 
-export function moveChange(session: Session, from: string, to: string): RenameFile {
+export function moveEdit(session: Session, from: string, to: string): RenameFile {
   return { kind: 'rename', oldUri: uriOf(session, from), newUri: URI.file(to).toString() };
 }
 
 /** The changes in a form that the editor takes; nothing when it cannot create or rename a file, and must. */
-export function workspaceEdit({ client }: Session, changes: Change[]): WorkspaceEdit | undefined {
+export function workspaceEdit({ client }: Session, changes: DocumentEdit[]): WorkspaceEdit | undefined {
   const { documentChanges, resourceOperations = [] } = client.workspace?.workspaceEdit ?? {};
   const onFiles = changes.filter((change) => 'kind' in change);
   if (onFiles.some(({ kind }) => !resourceOperations.includes(kind))) return undefined;

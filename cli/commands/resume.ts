@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { resumeRun } from '../../core/loop/run';
+import { resumeRun } from '../../core/loop/start';
 import { projectRoot } from '../../core/settings/root';
 import { findRun, readEvents } from '../../core/track/runs';
 import { driveInTerminal } from '../drive';

@@ -1,5 +1,5 @@
 import { Argument, InvalidArgumentError, type Command } from 'commander';
-import { reviewRun } from '../../core/loop/run';
+import { reviewRun } from '../../core/loop/start';
 import { projectRoot } from '../../core/settings/root';
 import type { Signals } from '../../core/spec/words';
 import type { Decision } from '../../core/track/events';

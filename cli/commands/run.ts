@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { Fault } from '../../core/faults';
 import type { RunRequest } from '../../core/loop/inputs';
-import { startRun } from '../../core/loop/run';
+import { startRun } from '../../core/loop/start';
 import { MAX_PLAN_MB } from '../../core/plan/parse';
 import { projectRoot } from '../../core/settings/root';
 import { driveInTerminal } from '../drive';

@@ -1,7 +1,7 @@
 // A run's lines as a terminal shows them. Every text from a test, a file or a model goes through `plain`.
 import { requestFacts, type Ending } from '../../core/report/ending';
 import { classifyDiff, type DiffLineKind } from '../../core/report/excerpts';
-import type { Line } from '../../core/report/steps';
+import type { Line } from '../../core/report/entries';
 import { GLYPHS, countText, goalText, joined, linesText, oneLine, type Mark } from '../../core/report/words';
 import type { ChangedFile, EventOf } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
@@ -29,7 +29,7 @@ export function inline(text: string): string {
   return plain(text).replaceAll('\n', '\ufffd');
 }
 
-export function stepLines({ mark, title, detail, notes }: Line): string[] {
+export function entryLines({ mark, title, detail, notes }: Line): string[] {
   const quiet = mark === 'passed' || mark === 'info';
   const rest = detail && `  ${quiet ? colour.dim(inline(detail)) : inline(detail)}`;
   return [

@@ -1,5 +1,5 @@
 import { createLogUpdate } from 'log-update';
-import { doingText, testsText } from '../../core/report/steps';
+import { doingText, testsText } from '../../core/report/entries';
 import { clockText, costText, joined, oneLine } from '../../core/report/words';
 import type { RunView } from '../../core/track/view';
 import { colour } from '../output';

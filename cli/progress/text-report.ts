@@ -1,17 +1,17 @@
 import { setupOf } from '../../core/report/facts';
-import { describeStep } from '../../core/report/steps';
+import { describeEntry } from '../../core/report/entries';
 import { readAttachment, readView } from '../../core/track/runs';
-import { chaptersOf, type Step } from '../../core/track/view';
-import { attemptHeading, diffLines, factLines, runHeading, stepLines } from './lines';
+import { chaptersOf, type Entry } from '../../core/track/view';
+import { attemptHeading, diffLines, factLines, runHeading, entryLines } from './lines';
 import { closingLines } from './transcript';
 
-const UNFINISHED = stepLines({ mark: 'skipped', title: 'Unfinished', detail: 'never judged', notes: [] });
+const UNFINISHED = entryLines({ mark: 'skipped', title: 'Unfinished', detail: 'never judged', notes: [] });
 const WHOLE = { diffLines: Infinity, displaced: Infinity };
 
 /** What the terminal showed of a run, with every check on a line of its own and nothing cut short. */
 export function textReport(root: string, run: string, { diffs }: { diffs?: boolean }): string {
   const view = readView(root, run);
-  const told = (steps: Step[]) => steps.flatMap((step) => stepLines(describeStep(step)));
+  const told = (entries: Entry[]) => entries.flatMap((step) => entryLines(describeEntry(step)));
   const diffOf = (name: string | undefined) => {
     const diff = diffs && name && readAttachment(root, run, name);
     return diff ? ['', ...diffLines(diff)] : [];
@@ -22,7 +22,7 @@ export function textReport(root: string, run: string, { diffs }: { diffs?: boole
       : [
           '',
           attemptHeading(chapter),
-          ...told(chapter.steps),
+          ...told(chapter.entries),
           ...(chapter.state === 'unfinished' ? UNFINISHED : []),
           ...diffOf(chapter.patch?.diff),
         ],

@@ -1,16 +1,16 @@
 import { endingOf } from '../../core/report/ending';
-import { describeStep } from '../../core/report/steps';
+import { describeEntry } from '../../core/report/entries';
 import { STAGE_WORDS, countText, joined } from '../../core/report/words';
 import type { EventOf, RunEvent } from '../../core/track/events';
 import { readAttachment } from '../../core/track/runs';
-import { isStep, type RunView } from '../../core/track/view';
+import { isEntry, type RunView } from '../../core/track/view';
 import {
   attemptHeading,
   diffLines,
   endingLines,
   requestLines,
   runHeading,
-  stepLines,
+  entryLines,
   taskHeading,
 } from './lines';
 
@@ -45,11 +45,11 @@ function passedChecks(checks: Check[]): string[] {
     return count > 0 && `${countText(count, all ? noun : `other ${noun}`)} ${verb}`;
   };
   const detail = joined(counted('guard', 'Guard', 'passed'), counted('gate', 'Gate', 'said proceed'));
-  return stepLines({ mark: all ? 'passed' : 'info', title: STAGE_WORDS[first.stage], detail, notes: [] });
+  return entryLines({ mark: all ? 'passed' : 'info', title: STAGE_WORDS[first.stage], detail, notes: [] });
 }
 
 function hasPassed(check: Check): boolean {
-  return describeStep(check).mark === 'passed';
+  return describeEntry(check).mark === 'passed';
 }
 
 /** Turns events into lines as they come. The checks of a stage that found nothing share one line. */
@@ -63,12 +63,12 @@ export function createTranscript(view: RunView): (event: RunEvent) => string[] {
     if (event.type === 'end') return closingLines(view.start?.root ?? '', view);
     if (event.type === 'task' && event.state === 'running') return ['', taskHeading(view, event.task)];
     // A wait is told in full by the `end` that follows it.
-    if (!isStep(event) || event.type === 'wait') return [];
-    const line = describeStep(event);
-    if (event.type !== 'tests') return stepLines(line);
+    if (!isEntry(event) || event.type === 'wait') return [];
+    const line = describeEntry(event);
+    if (event.type !== 'tests') return entryLines(line);
     const repeated = event.fingerprint === shownFailure;
     shownFailure = event.fingerprint;
-    return stepLines(repeated ? { ...line, notes: [] } : line);
+    return entryLines(repeated ? { ...line, notes: [] } : line);
   }
 
   return (event) => {

@@ -4,7 +4,7 @@ import { showDiffs } from '../documents/diffs';
 import { notify } from '../messages';
 import type { Target } from '../target';
 import { failingLine, patchBefore } from '../views/attempt-rows';
-import { textsOf } from '../views/step-rows';
+import { textsOf } from '../views/entry-rows';
 import type { Commands, Gatehouse } from './command';
 import { openLine, openTexts } from './open';
 import { pickRun } from './pick';

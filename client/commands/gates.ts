@@ -38,7 +38,7 @@ async function pickGate(gatehouse: Gatehouse, target: Target): Promise<GateOnTri
   const { root } = await pickProject(gatehouse, target);
   const { host } = gatehouse.projects;
   if (target.spec) return host.gateOnTrial(root, target.spec.id);
-  const { gates, errors } = await host.surveyGates(root);
+  const { gates, errors } = await host.overviewOfGates(root);
   if (errors[0]) throw new Refusal(`Mend ${errors[0].file} first. ${errors[0].message}`);
   const id = await choose(
     'Try Gate',

@@ -1,10 +1,10 @@
 import { ProgressLocation, commands, window, workspace, type Progress } from 'vscode';
 import { Refusal } from '../../core/faults';
 import { endingOf } from '../../core/report/ending';
-import { describeStep, doingText } from '../../core/report/steps';
+import { describeEntry, doingText } from '../../core/report/entries';
 import { countText, filesText, joined, listText } from '../../core/report/words';
 import type { RunEvent } from '../../core/track/events';
-import { isStep, type RunView } from '../../core/track/view';
+import { isEntry, type RunView } from '../../core/track/view';
 import type { Job } from '../host/runs';
 import { inBackground, log, notify, type Offers } from '../messages';
 import { unsavedIn } from '../projects/buffers';
@@ -33,8 +33,8 @@ function logEvent(event: RunEvent): void {
   if (event.type === 'start' || event.type === 'end')
     log.info(`Run ${event.run}: ${event.type === 'end' ? event.outcome : 'started'}`);
   if (event.type === 'attempt') log.info(inert(`Attempt ${event.attempt} by ${event.cog}`));
-  if (!isStep(event)) return;
-  const { title, detail } = describeStep(event);
+  if (!isEntry(event)) return;
+  const { title, detail } = describeEntry(event);
   log.info(inert(joined(title, detail)));
 }
 

@@ -18,38 +18,38 @@ import { lastDecisions } from '../../core/track/stats';
 
 const MOST_ERRORS = 20;
 
-export interface GuardSurvey {
+export interface GuardOverview {
   id: string;
   check: string;
   stages: Stage[];
   availability: Availability;
 }
 
-export interface GateSurvey extends Pick<
+export interface GateOverview extends Pick<
   Gate,
   'id' | 'description' | 'stage' | 'when' | 'then' | 'otherwise'
 > {
   active: boolean;
-  guards: GuardSurvey[];
+  guards: GuardOverview[];
   decisions: { run: string; event: EventOf<'gate'> }[];
 }
 
-export interface Survey {
-  gates: GateSurvey[];
+export interface Overview {
+  gates: GateOverview[];
   /** Guards that run although no active Gate lists them. */
-  loneGuards: GuardSurvey[];
+  loneGuards: GuardOverview[];
   errors: { file: string; line: number; message: string }[];
 }
 
 /** What would govern a run that started now. */
-export function surveyGates(root: string): Survey {
+export function overviewOfGates(root: string): Overview {
   const { settings, catalogue, diagnostics } = loadProject(root);
   const errors = diagnostics.filter(({ severity }) => severity === 'error').slice(0, MOST_ERRORS);
   // No run starts on files with errors, so nothing is known to be active.
   if (errors.length > 0) return { gates: [], loneGuards: [], errors };
   const active = activeGates(settings, catalogue);
   const decisions = lastDecisions(root);
-  const surveyGuard = (guard: Guard): GuardSurvey => {
+  const surveyGuard = (guard: Guard): GuardOverview => {
     const { id, check, stages } = guard;
     return { id, check, stages, availability: availability(guard, settings) };
   };

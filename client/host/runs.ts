@@ -13,7 +13,7 @@ export type Job =
 /** Carries out a run, or the next leg of one. A process does this once. */
 export async function carryOut(root: string, job: Job): Promise<EventOf<'end'>> {
   // Loaded here, since the process that serves the panel never needs the loop.
-  const { resumeRun, reviewRun, startRun } = await import('../../core/loop/run');
+  const { resumeRun, reviewRun, startRun } = await import('../../core/loop/start');
   const host: RunHost = {
     ...(await cogHostFor(root)),
     origin: 'editor',

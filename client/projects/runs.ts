@@ -8,7 +8,7 @@ import type { Host } from '../host/protocol';
 const KEPT_VIEWS = 30;
 const READ_PAUSE_MS = 150;
 
-interface Reading {
+interface LoadedRun {
   view: RunView;
   /** While the run moves: where its log is read on from, to be folded into the same view. */
   position?: LogPosition;
@@ -18,7 +18,7 @@ interface Reading {
 export class Runs {
   /** Newest first. */
   summaries: RunSummary[] = [];
-  private readonly readings = new Map<string, Reading>();
+  private readonly loadedRuns = new Map<string, LoadedRun>();
   private readonly stale = new Set<string>();
 
   constructor(
@@ -33,7 +33,7 @@ export class Runs {
 
   async follow(): Promise<void> {
     this.summaries = await this.host().follow(this.root);
-    this.readings.clear();
+    this.loadedRuns.clear();
     this.onChange();
   }
 
@@ -44,10 +44,10 @@ export class Runs {
   }
 
   async view(run: string): Promise<RunView> {
-    const reading = this.readings.get(run) ?? (await this.read(run));
-    if (!reading) throw new Fault(`The record of run ${run} has expired.`);
-    this.keep(reading);
-    return reading.view;
+    const loaded = this.loadedRuns.get(run) ?? (await this.read(run));
+    if (!loaded) throw new Fault(`The record of run ${run} has expired.`);
+    this.keep(loaded);
+    return loaded.view;
   }
 
   /** Only this reads on from a position, and never twice at once, so no event is folded in twice. */
@@ -55,18 +55,18 @@ export class Runs {
     const runs = [...this.stale];
     this.stale.clear();
     for (const run of runs) {
-      const reading = await this.read(run, this.readings.get(run));
+      const loaded = await this.read(run, this.loadedRuns.get(run));
       const others = this.summaries.filter((summary) => summary.run !== run);
-      this.summaries = (reading ? [summaryOf(reading.view), ...others] : others).sort((a, b) =>
+      this.summaries = (loaded ? [summaryOf(loaded.view), ...others] : others).sort((a, b) =>
         a.started < b.started ? 1 : -1,
       );
-      if (reading) this.keep(reading);
-      else this.readings.delete(run);
-      this.onChange(reading?.view);
+      if (loaded) this.keep(loaded);
+      else this.loadedRuns.delete(run);
+      this.onChange(loaded?.view);
     }
   }, READ_PAUSE_MS);
 
-  private async read(run: string, last?: Reading): Promise<Reading | undefined> {
+  private async read(run: string, last?: LoadedRun): Promise<LoadedRun | undefined> {
     const news = await this.host().readRun(this.root, run, last?.position);
     if (!news) return undefined;
     const view = last && !news.whole ? last.view : { ...emptyView(), run };
@@ -75,10 +75,10 @@ export class Runs {
     return news.live && !view.end ? { view, position: news.position } : { view: markInterrupted(view) };
   }
 
-  private keep(reading: Reading): void {
-    this.readings.delete(reading.view.run);
-    this.readings.set(reading.view.run, reading);
-    const [leastRecent] = this.readings.keys();
-    if (this.readings.size > KEPT_VIEWS && leastRecent) this.readings.delete(leastRecent);
+  private keep(loaded: LoadedRun): void {
+    this.loadedRuns.delete(loaded.view.run);
+    this.loadedRuns.set(loaded.view.run, loaded);
+    const [leastRecent] = this.loadedRuns.keys();
+    if (this.loadedRuns.size > KEPT_VIEWS && leastRecent) this.loadedRuns.delete(leastRecent);
   }
 }

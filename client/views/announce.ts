@@ -8,7 +8,7 @@ import { reasonsOf } from './wait-rows';
 
 export function alertOf(view: RunView): EventOf<'alert'> | undefined {
   return view.timeline
-    .flatMap((entry) => (entry.type === 'attempt' ? entry.steps : [entry]))
+    .flatMap((entry) => (entry.type === 'attempt' ? entry.entries : [entry]))
     .findLast((step) => step.type === 'alert');
 }
 

@@ -1,10 +1,10 @@
-import { describeAttempt } from '../../core/report/steps';
+import { describeAttempt } from '../../core/report/entries';
 import { TASK_WORDS, joined } from '../../core/report/words';
 import type { AttemptView, RunView, TaskView } from '../../core/track/view';
 import { MARK_ICONS, STATE_ICONS } from './icons';
 import { PAGE } from './pages';
 import type { Row } from './row';
-import { lineRow, sequenceRows, stepRow, textsOf, type RunTarget } from './step-rows';
+import { lineRow, sequenceRows, entryRow, textsOf, type RunTarget } from './entry-rows';
 
 /** The latest attempt before this one that changed anything. */
 export function patchBefore(view: RunView, attempt: number): AttemptView | undefined {
@@ -35,12 +35,12 @@ function attemptRows(attempt: AttemptView, view: RunView, run: RunTarget): Row[]
       failingLine(attempt) && 'failing',
     ],
     children: () =>
-      sequenceRows(attempt.steps, target, (step, key) =>
-        step.type === 'escalation' ? [] : [stepRow(step, key, target)],
+      sequenceRows(attempt.entries, target, (step, key) =>
+        step.type === 'escalation' ? [] : [entryRow(step, key, target)],
       ),
   };
   return attempt.escalation
-    ? [row, stepRow(attempt.escalation, `escalation:${attempt.attempt}`, target)]
+    ? [row, entryRow(attempt.escalation, `escalation:${attempt.attempt}`, target)]
     : [row];
 }
 

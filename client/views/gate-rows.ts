@@ -1,7 +1,7 @@
-import { describeStep } from '../../core/report/steps';
+import { describeEntry } from '../../core/report/entries';
 import { ACTION_WORDS, STAGE_WORDS, ageText, joined } from '../../core/report/words';
 import { STAGES } from '../../core/spec/words';
-import type { GateSurvey, GuardSurvey, Survey } from '../host/gates';
+import type { GateOverview, GuardOverview, Overview } from '../host/gates';
 import { MARK_ICONS } from './icons';
 import { paged } from './pages';
 import type { Row } from './row';
@@ -13,7 +13,7 @@ const CARRIED_OUT = {
   person: 'asks a person',
 };
 
-function guardRow(root: string, { id, check, availability }: GuardSurvey): Row {
+function guardRow(root: string, { id, check, availability }: GuardOverview): Row {
   const how =
     availability.runs === false ? `will be skipped: ${availability.reason}` : CARRIED_OUT[availability.runs];
   return {
@@ -27,9 +27,9 @@ function guardRow(root: string, { id, check, availability }: GuardSurvey): Row {
   };
 }
 
-function decisionRows(root: string, { decisions }: GateSurvey): Row[] {
+function decisionRows(root: string, { decisions }: GateOverview): Row[] {
   return decisions.map(({ run, event }, index) => {
-    const { mark, detail } = describeStep(event);
+    const { mark, detail } = describeEntry(event);
     return {
       key: `decision:${index}`,
       label: ageText(event.at),
@@ -41,7 +41,7 @@ function decisionRows(root: string, { decisions }: GateSurvey): Row[] {
   });
 }
 
-function gateRow(root: string, gate: GateSurvey): Row {
+function gateRow(root: string, gate: GateOverview): Row {
   const { id, active, guards, when } = gate;
   const blind = active && guards.some(({ availability }) => availability.runs === false);
   const state = active ? (blind ? 'active, but a Guard cannot run' : 'active') : 'off';
@@ -65,7 +65,7 @@ function gateRow(root: string, gate: GateSurvey): Row {
   };
 }
 
-function errorRows(root: string, { errors }: Survey): Row[] {
+function errorRows(root: string, { errors }: Overview): Row[] {
   return errors.map(({ file, line, message }, index) => ({
     key: `error:${index}`,
     label: message,
@@ -77,13 +77,13 @@ function errorRows(root: string, { errors }: Survey): Row[] {
   }));
 }
 
-export function gateRows(root: string, survey: Survey): Row[] {
-  if (survey.errors.length > 0) return errorRows(root, survey);
+export function gateRows(root: string, overview: Overview): Row[] {
+  if (overview.errors.length > 0) return errorRows(root, overview);
   return STAGES.flatMap((stage) => {
-    const gates = survey.gates
+    const gates = overview.gates
       .filter((gate) => gate.stage === stage)
       .sort((a, b) => Number(b.active) - Number(a.active) || (a.id < b.id ? -1 : 1));
-    const lone = survey.loneGuards.filter(({ stages }) => stages.includes(stage));
+    const lone = overview.loneGuards.filter(({ stages }) => stages.includes(stage));
     if (gates.length + lone.length === 0) return [];
     const active = gates.filter((gate) => gate.active).length;
     return {

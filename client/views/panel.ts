@@ -45,7 +45,7 @@ export class Panel implements Disposable {
       ),
     );
     this.gates = this.tree('gates', 'project', async ({ root }) =>
-      gateRows(root, await projects.host.surveyGates(root)),
+      gateRows(root, await projects.host.overviewOfGates(root)),
     );
 
     const ages = setInterval(() => window.state.focused && inBackground(() => this.refresh()), AGES_MS);

@@ -1,5 +1,5 @@
 import { endingOf } from '../../core/report/ending';
-import { doingText, testsText } from '../../core/report/steps';
+import { doingText, testsText } from '../../core/report/entries';
 import {
   ageText,
   clockText,
@@ -18,7 +18,7 @@ import { fileRows } from './file-rows';
 import { COUNTDOWN_ICON, MARK_ICONS } from './icons';
 import { paged } from './pages';
 import type { Row } from './row';
-import { sequenceRows, stepRow, type RunTarget } from './step-rows';
+import { sequenceRows, entryRow, type RunTarget } from './entry-rows';
 import { waitRow } from './wait-rows';
 
 export function isHeldBack({ backoff }: RunView): boolean {
@@ -80,7 +80,7 @@ function timelineRows(view: RunView, target: RunTarget): Row[] {
     if (entry.type === 'attempt') return attemptRows(entry);
     if (entry.type === 'task' || entry.type === 'resume' || entry === view.wait) return [];
     const tasks = entry === view.plan ? view.tasks.map((task) => taskRow(task, view, target)) : [];
-    return [stepRow(entry, key, target), ...tasks];
+    return [entryRow(entry, key, target), ...tasks];
   });
 }
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Disposable, StatusBarAlignment, ThemeColor, commands, window } from 'vscode';
-import { doingText, testsText } from '../../core/report/steps';
+import { doingText, testsText } from '../../core/report/entries';
 import { costText, goalText, joined } from '../../core/report/words';
 import type { RunView } from '../../core/track/view';
 import { coalesce } from '../coalesce';

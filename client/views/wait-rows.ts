@@ -5,7 +5,7 @@ import { fileRows } from './file-rows';
 import { MARK_ICONS } from './icons';
 import { paged } from './pages';
 import type { Row } from './row';
-import type { RunTarget } from './step-rows';
+import type { RunTarget } from './entry-rows';
 
 /** A longer list starts folded, so that the answers below it stay in sight. */
 const FEW = 5;

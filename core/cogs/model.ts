@@ -7,7 +7,7 @@ import { endpointOf, isOfficial, urlFor } from './endpoint';
 import { oneLine } from './errors';
 import { post, type NoReply } from './http';
 import { keyFor, missingKey, SHORTEST_KEY } from './keys';
-import { firstManners, mendManners, outputBudget } from './manners';
+import { firstRequestLimits, mendRequestLimits, outputBudget } from './request-limits';
 import { estimateTokens } from './tokens';
 import type { CogHost, Prompt } from './types';
 import { validate, type Validation, type WireReply } from './validator';
@@ -20,7 +20,7 @@ const MENDABLE = [200, 400, 413, 422];
 /** A model behind an HTTP API. */
 export function connectModel(api: Api, settings: CogSettings, host: CogHost): Connect {
   const model = settings.model ?? '';
-  let manners = firstManners(settings);
+  let limits = firstRequestLimits(settings);
 
   return async ({ purpose }, signal) => {
     const base = endpointOf(settings);
@@ -36,29 +36,29 @@ export function connectModel(api: Api, settings: CogSettings, host: CogHost): Co
     const orderFor = (prompt: Prompt, outputTokens: number): Order => ({
       model,
       prompt,
-      effort: manners.effort ? (purpose === 'plan' ? 'high' : 'low') : undefined,
-      outputTokens: manners.limit === 'none' ? undefined : outputTokens,
-      swapLimitName: manners.limit === 'swapped',
-      askForUsage: manners.askForUsage,
+      effort: limits.effort ? (purpose === 'plan' ? 'high' : 'low') : undefined,
+      outputTokens: limits.limit === 'none' ? undefined : outputTokens,
+      swapLimitName: limits.limit === 'swapped',
+      askForUsage: limits.askForUsage,
       official: isOfficial(settings),
     });
 
     /** Changes the next request, if some change may turn this reply into an answer. */
     function adapt(found: Validation, status: number, promptTokens: number, outputTokens: number): boolean {
       if (found.wantsRoom) {
-        const larger = outputBudget(manners, purpose, promptTokens, raises + 1);
-        return manners.limit !== 'none' && larger > outputTokens && raises++ < MOST_RAISES;
+        const larger = outputBudget(limits, purpose, promptTokens, raises + 1);
+        return limits.limit !== 'none' && larger > outputTokens && raises++ < MOST_RAISES;
       }
       if (!found.error || found.verdict === 'transport' || !MENDABLE.includes(status)) return false;
       if (mends++ >= MOST_MENDS) return false;
-      const mended = mendManners(manners, found.error, { promptTokens, outputTokens });
-      manners = mended ?? manners;
+      const mended = mendRequestLimits(limits, found.error, { promptTokens, outputTokens });
+      limits = mended ?? limits;
       return mended !== undefined;
     }
 
     async function call(prompt: Prompt): Promise<Turn> {
       const promptTokens = estimateTokens(prompt);
-      const outputTokens = outputBudget(manners, purpose, promptTokens, raises);
+      const outputTokens = outputBudget(limits, purpose, promptTokens, raises);
       const body = JSON.stringify(api.body(orderFor(prompt, outputTokens)));
       const reply = await post({ url, headers, body, timeoutMs: timeoutMsOf(settings), signal });
       if ('failure' in reply) return failedTurn(reply);
@@ -66,7 +66,7 @@ export function connectModel(api: Api, settings: CogSettings, host: CogHost): Co
       return turnOf(found, reply, settings, adapt(found, reply.status, promptTokens, outputTokens));
     }
 
-    return { budget: () => manners.promptTokens, call };
+    return { budget: () => limits.promptTokens, call };
   };
 }
 

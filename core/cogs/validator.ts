@@ -1,4 +1,4 @@
-import type { Api, Billed, Reading } from './apis/api';
+import type { Api, Billed, ParsedReply } from './apis/api';
 import { errorIn, isTransientStatus, oneLine, readError, type ProviderError } from './errors';
 import { textAt } from './json';
 import { payloadsOf, type Payloads } from './payloads';
@@ -30,21 +30,22 @@ type Finding = Omit<Validation, 'text' | 'billed'>;
 /** The response validator. Everything that could say "this is no answer" is read before the content is. */
 export function validate(api: Api, reply: WireReply): Validation {
   const body = payloadsOf(reply.body);
-  const reading: Reading = { text: '', reasoned: false, stops: [], refusal: '' };
+  const parsedReply: ParsedReply = { text: '', reasoned: false, stops: [], refusal: '' };
   for (const payload of body.payloads) {
-    reading.error ||= errorIn(payload);
-    api.read(payload, reading);
+    parsedReply.error ||= errorIn(payload);
+    api.read(payload, parsedReply);
   }
-  const text = visibleText(reading.text);
-  const thought = reading.reasoned || text !== reading.text || (reading.billed?.reasoning ?? 0) > 0;
+  const text = visibleText(parsedReply.text);
+  const thought =
+    parsedReply.reasoned || text !== parsedReply.text || (parsedReply.billed?.reasoning ?? 0) > 0;
   const finding =
-    byStatus(reply, body, reading) ??
-    byError(reading) ??
-    byRefusal(reading) ??
-    byCompleteness(reply, body, reading) ??
-    byStopReason(api, reading) ??
+    byStatus(reply, body, parsedReply) ??
+    byError(parsedReply) ??
+    byRefusal(parsedReply) ??
+    byCompleteness(reply, body, parsedReply) ??
+    byStopReason(api, parsedReply) ??
     byContent(text, thought);
-  return { ...finding, text, billed: reading.billed };
+  return { ...finding, text, billed: parsedReply.billed };
 }
 
 /** Only a block that opens the text is reasoning; one that is never closed leaves no answer. */
@@ -64,12 +65,12 @@ export function byContent(text: string, thought: boolean): Finding {
 function byStatus(
   { status, headers, body }: WireReply,
   parsed: Payloads,
-  reading: Reading,
+  parsedReply: ParsedReply,
 ): Finding | undefined {
   if (status === 200) return undefined;
   const [json] = parsed.payloads;
   const page = body.slice(0, 4000).replace(/<[^<>]*>/g, ' ');
-  const error = readError(reading.error || (textAt(json, 'message') ? json : page));
+  const error = readError(parsedReply.error || (textAt(json, 'message') ? json : page));
   error.overflow ||= status === 413;
   // OpenRouter answers 402 with a wait while a payment is on its way.
   const passes = isTransientStatus(status) || (status === 402 && headers['retry-after'] !== undefined);
@@ -80,22 +81,29 @@ function byStatus(
   };
 }
 
-function byError(reading: Reading): Finding | undefined {
-  if (!reading.error) return undefined;
-  const error = readError(reading.error);
+function byError(parsedReply: ParsedReply): Finding | undefined {
+  if (!parsedReply.error) return undefined;
+  const error = readError(parsedReply.error);
   const reason = `The server sent an error under status 200: ${error.message || 'no message'}`;
   return { verdict: error.transient ? 'transport' : 'error_body', reason, error };
 }
 
-function byRefusal({ refusal }: Reading): Finding | undefined {
+function byRefusal({ refusal }: ParsedReply): Finding | undefined {
   return refusal.trim() ? { verdict: 'refusal', reason: `Refused: ${oneLine(refusal)}` } : undefined;
 }
 
-function byCompleteness({ cut, body }: WireReply, parsed: Payloads, reading: Reading): Finding | undefined {
+function byCompleteness(
+  { cut, body }: WireReply,
+  parsed: Payloads,
+  parsedReply: ParsedReply,
+): Finding | undefined {
   if (cut?.endless)
-    return { verdict: reading.text || reading.reasoned ? 'truncated' : 'transport', reason: cut.reason };
+    return {
+      verdict: parsedReply.text || parsedReply.reasoned ? 'truncated' : 'transport',
+      reason: cut.reason,
+    };
   if (parsed.garbled) return { verdict: 'transport', reason: cut?.reason ?? 'The reply arrived damaged.' };
-  if (reading.stops.length > 0) return undefined;
+  if (parsedReply.stops.length > 0) return undefined;
   if (cut || parsed.form === 'stream') {
     return { verdict: 'transport', reason: cut?.reason ?? 'The stream ended before a stop reason came.' };
   }
@@ -103,7 +111,7 @@ function byCompleteness({ cut, body }: WireReply, parsed: Payloads, reading: Rea
   return { verdict: 'error_body', reason: `The body ${what}: ${oneLine(body)}` };
 }
 
-function byStopReason(api: Api, { stops }: Reading): Finding | undefined {
+function byStopReason(api: Api, { stops }: ParsedReply): Finding | undefined {
   for (const stop of stops) {
     const verdict = (Object.hasOwn(api.stops, stop) && api.stops[stop]) || 'error_body';
     if (verdict === 'ok') continue;

@@ -25,13 +25,13 @@ export function decide(
   if (always) return { holds: true, action: gate.then, clauses: [{ text: 'always', holds: true }] };
 
   const undecided = new Set(options.undecided);
-  const judge = (clause: Clause) => {
+  const truthOfClause = (clause: Clause) => {
     const name = clause.signal.text;
     const reported = Object.hasOwn(signals, name) ? signals[name] : undefined;
     return { text: clauseText(clause), holds: undecided.has(name) ? null : truthOf(clause, reported) };
   };
-  const judged = alternatives.map((clauses) => clauses.map(judge));
-  const holds = anyOf(judged.map((clauses) => allOf(clauses.map((clause) => clause.holds))));
+  const truths = alternatives.map((clauses) => clauses.map(truthOfClause));
+  const holds = anyOf(truths.map((clauses) => allOf(clauses.map((clause) => clause.holds))));
   const action = holds === null ? 'human_review_required' : holds ? gate.then : gate.otherwise;
-  return { holds, action, clauses: judged.flat() };
+  return { holds, action, clauses: truths.flat() };
 }

@@ -1,5 +1,5 @@
 import type { CallContext, Cog, CogHost } from '../cogs/types';
-import type { LoopState } from '../loop/states';
+import type { LoopState } from '../track/loop-states';
 import type { Settings } from '../settings/schema';
 import type { Stage } from '../spec/words';
 import type { TestRun } from '../testing/types';

@@ -1,7 +1,7 @@
 import { judgeAttempt } from './controller';
 import { feedbackOn } from './feedback';
-import type { Run } from './running';
-import type { Judgement, Observation } from './states';
+import type { Run } from './run';
+import type { Judgement, Observation } from '../track/loop-states';
 import { ending, type Step } from './steps';
 import { dependentsOf } from './tasks';
 
@@ -16,7 +16,7 @@ export interface Conclusion {
   kept?: boolean;
 }
 
-export function judge(run: Run, observed: Observation): Judgement {
+export function judgementOn(run: Run, observed: Observation): Judgement {
   const startingFailure = run.recall('stepTests')?.fingerprint ?? '';
   return judgeAttempt(
     { startingFailure, observations: [...run.progress.observations, observed] },

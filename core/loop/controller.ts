@@ -1,4 +1,4 @@
-import type { Judgement, Observation } from './states';
+import type { Judgement, Observation } from '../track/loop-states';
 
 export interface History {
   /** The fingerprint of the failure in the state that this Cog started from. */
@@ -34,12 +34,12 @@ export function judgeAttempt(history: History, limits: { thrashing: number }): J
     silences: 0,
   };
   let judgement: Judgement | undefined;
-  for (const observation of history.observations) judgement = judge(observation, memory, limits.thrashing);
+  for (const observation of history.observations) judgement = observe(observation, memory, limits.thrashing);
   if (!judgement) throw new RangeError('There is no attempt to judge.');
   return judgement;
 }
 
-function judge(observation: Observation, memory: Memory, thrashingLimit: number): Judgement {
+function observe(observation: Observation, memory: Memory, thrashingLimit: number): Judgement {
   memory.silences = observation.kind === 'no_output' ? memory.silences + 1 : 0;
   switch (observation.kind) {
     case 'no_output':

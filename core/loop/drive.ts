@@ -6,7 +6,7 @@ import { close, wait } from './phases/close';
 import { plan } from './phases/plan';
 import { stage } from './phases/stage';
 import { retest, trial } from './phases/trial';
-import type { Run } from './running';
+import type { Run } from './run';
 import { ending, Halt, type Ending, type Step } from './steps';
 
 function take(run: Run, step: Exclude<Step, Ending>): Promise<Step> {

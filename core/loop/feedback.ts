@@ -1,5 +1,5 @@
 import type { TestRun } from '../testing/types';
-import type { Judgement } from './states';
+import type { Judgement } from '../track/loop-states';
 
 const FAILURES_TOLD = 5;
 const OUTPUT_TOLD = 1500;

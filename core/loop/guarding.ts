@@ -6,7 +6,7 @@ import type { Guard } from '../spec/kinds';
 import type { Stage } from '../spec/words';
 import { keepingGitSetup, supervise } from './supervise';
 import { lowest } from './progress';
-import type { Run } from './running';
+import type { Run } from './run';
 
 async function contextOf(run: Run, stage: Stage, gitTampering: string[]): Promise<GuardContext> {
   const { inputs, progress, tree } = run;

@@ -13,7 +13,7 @@ import { referenceId } from '../spec/reference';
 import type { Stage } from '../spec/words';
 import { recordGuard, runGuards } from './guarding';
 import { signalsFor } from './review';
-import type { Run } from './running';
+import type { Run } from './run';
 import type { Answer } from './steps';
 
 /** Whether the Gate could not decide before this person had answered one of its Guards. */

@@ -1,7 +1,7 @@
 import { isManifest } from '../testing/paths';
 import type { EventOf, RunEvent, TaskState } from '../track/events';
 import type { Marks } from './marks';
-import type { LoopState, Observation } from './states';
+import type { LoopState, Observation } from '../track/loop-states';
 
 /** Stands for the Cog in an attempt that is a reviewer's own edit. */
 export const PERSON = 'person';
@@ -74,7 +74,7 @@ export function lowest(...values: (number | undefined)[]): number | undefined {
   return known.length > 0 ? Math.min(...known) : undefined;
 }
 
-function conclude(progress: Progress, kept: boolean): void {
+function countAttempt(progress: Progress, kept: boolean): void {
   const { attempt } = progress;
   if (!attempt) return;
   if (!attempt.counted && attempt.cog !== PERSON) progress.attemptsUsed++;
@@ -83,7 +83,7 @@ function conclude(progress: Progress, kept: boolean): void {
 }
 
 function iterate(progress: Progress, event: EventOf<'iteration'>): void {
-  conclude(progress, event.kept);
+  countAttempt(progress, event.kept);
   progress.state = event.state;
   progress.repeats = event.repeats;
   if (event.state === 'resolved') return;
@@ -141,7 +141,7 @@ export function advance(progress: Progress, event: RunEvent): Progress {
       iterate(progress, event);
       break;
     case 'rejected':
-      conclude(progress, false);
+      countAttempt(progress, false);
       break;
     case 'gate':
       if (event.action === 'retry' && progress.attempt?.cog !== PERSON)

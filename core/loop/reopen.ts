@@ -7,7 +7,7 @@ import { awaitReading, usePlan } from './phases/plan';
 import { planFile } from './plan-file';
 import { PERSON } from './progress';
 import type { Review } from './review';
-import type { Run } from './running';
+import type { Run } from './run';
 import { ending, type Step } from './steps';
 import { putGitSetupBack } from './supervise';
 import type { Writer } from './tree';

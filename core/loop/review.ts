@@ -8,7 +8,7 @@ import { decisionsFor } from '../track/decisions';
 import type { Decision } from '../track/events';
 import { limitOnAttempt } from './limits';
 import { PERSON, type Progress } from './progress';
-import type { RunParts } from './running';
+import type { RunParts } from './run';
 
 export interface Review {
   decision: Decision;

@@ -1,126 +1,174 @@
-import { keysOf } from '../cogs/keys';
+import { createCog } from '../cogs/create';
+import { withoutKeys } from '../cogs/keys';
+import type { CallContext, Cog } from '../cogs/types';
 import { Fault } from '../faults';
-import { identity } from '../git/repository';
-import { createRedactors } from '../secrets/redact';
-import { RECORD_FORMAT, type EventOf } from '../track/events';
-import { expireRuns } from '../track/expire';
+import type { GitSetup } from '../guards/git-setup';
+import type { Task } from '../plan/schema';
+import type { Brief } from '../prompt/repair';
+import type { Redactors } from '../secrets/redact';
+import type { TestRun } from '../testing/types';
+import type { EventBody } from '../track/events';
 import { readKept } from '../track/kept';
-import { newRunId, openRecorder } from '../track/recorder';
-import { listRuns, readEvents } from '../track/runs';
-import { openWorkspace } from '../workspace/workspace';
-import { drive } from './drive';
+import type { Recorder } from '../track/recorder';
+import { describeChanges } from '../workspace/diff';
+import type { Workspace } from '../workspace/types';
 import type { RunHost } from './host';
-import { readInputs, withoutCredentials, type RunInputs, type RunRequest } from './inputs';
+import type { RunInputs } from './inputs';
+import { costLimit, deadline, MINUTE_MS } from './limits';
 import type { Marks } from './marks';
-import { advance, noProgress } from './progress';
-import { reopen } from './reopen';
-import { checkCogs, checkReview, type Review } from './review';
-import { Run, type RunParts } from './running';
+import { advance, type Attempt, type Progress } from './progress';
+import { Halt } from './steps';
+import { RunTree } from './tree';
 
-type End = EventOf<'end'>;
+/** What a run needs later that is too bulky for its events. */
+interface Memory {
+  baseline: TestRun;
+  /** The tests of the next attempt's starting state, and of the change that passed. */
+  stepTests: TestRun;
+  passingTests: TestRun;
+  tasks: Task[];
+  briefing: Pick<Brief, 'feedback' | 'tried'>;
+  /** Git's hooks and config as they were, for as long as code that is not ours runs. */
+  gitSetup: GitSetup;
+}
 
-/** Takes the workspace and opens the record, for as long as the work lasts. */
-async function withRun(
-  id: string,
-  inputs: RunInputs,
-  host: RunHost,
-  work: (parts: RunParts) => Promise<End>,
-): Promise<End> {
-  const { root, settings, active } = inputs;
-  const workspace = await openWorkspace(root, { quotaMb: settings.limits.store_mb });
-  const release = await workspace.claim(id);
-  try {
-    const redactors = createRedactors({
-      values: await keysOf(settings.cogs, host),
-      names: active.track.redact,
+export interface RunParts extends Redactors {
+  id: string;
+  inputs: RunInputs;
+  host: RunHost;
+  workspace: Workspace;
+  recorder: Recorder;
+}
+
+/** A run while a process works on it: what every phase needs. */
+export class Run {
+  readonly id: string;
+  readonly inputs: RunInputs;
+  readonly host: RunHost;
+  readonly workspace: Workspace;
+  readonly recorder: Recorder;
+  readonly redact: Redactors['redact'];
+  readonly hideCredentials: Redactors['hideCredentials'];
+  readonly tree: RunTree;
+  readonly cogs: Cog[];
+  readonly signal: AbortSignal;
+  /** The environment of the tests and Guards: no key is in it. */
+  readonly env: NodeJS.ProcessEnv;
+  private readonly memory: Partial<Memory> = {};
+
+  constructor(
+    parts: RunParts,
+    readonly progress: Progress,
+    marks: Marks,
+  ) {
+    ({ id: this.id, inputs: this.inputs, host: this.host } = parts);
+    ({ workspace: this.workspace, recorder: this.recorder } = parts);
+    ({ redact: this.redact, hideCredentials: this.hideCredentials } = parts);
+    const { root, settings } = this.inputs;
+    const options = {
       root,
-    });
-    const recorder = await openRecorder({ root, run: id, track: active.track, redact: redactors.redact });
-    return await work({ id, inputs, host, workspace, recorder, ...redactors }).finally(() =>
-      recorder.close(),
-    );
-  } finally {
-    await release();
+      host: this.host,
+      outageMs: settings.limits.outage_minutes * MINUTE_MS,
+      env: process.env,
+    };
+    this.cogs = settings.cogs.map((cog) => createCog(cog, options));
+    this.env = withoutKeys(process.env, settings.cogs);
+    this.signal = AbortSignal.any([this.host.signal, deadline(progress, settings.limits)]);
+    this.tree = new RunTree(this.workspace, this.id, (event) => this.emit(event), marks);
   }
-}
 
-async function startingMarks({ id, workspace }: RunParts): Promise<Marks> {
-  const { id: start } = await workspace.snapshot({ origin: 'run', run: id, label: `Before run ${id}` });
-  return { start, step: start };
-}
+  /** Records an event, and gives it as it may be shown: with its time, and without secrets. */
+  async emit<Body extends EventBody>(body: Body): Promise<Body & { at: string }> {
+    const shown = await this.recorder.emit(body);
+    advance(this.progress, { ...body, at: shown.at });
+    this.host.onEvent(shown);
+    return shown as Body & { at: string };
+  }
 
-async function warnOfInterruption(run: Run): Promise<void> {
-  const previous = listRuns(run.inputs.root).find((summary) => summary.run !== run.id);
-  if (previous?.status !== 'interrupted') return;
-  const advice = `This run starts from the tree as it is; \`gatehouse review ${previous.run} stop\` rolls that one back.`;
-  await run.notice(
-    'warning',
-    `Run ${previous.run} was interrupted, and may have left an attempt in the tree. ${advice}`,
-  );
-}
+  async notice(level: 'info' | 'warning', message: string): Promise<void> {
+    await this.emit({ type: 'notice', level, message });
+  }
 
-export async function startRun(request: RunRequest, host: RunHost): Promise<End> {
-  const id = newRunId();
-  return withRun(id, readInputs(request, host), host, async (parts) => {
-    const inputs = await withoutCredentials(parts.inputs, parts.hideCredentials);
-    const { root, goal, test, settings, active } = inputs;
-    const [marks, user] = await Promise.all([startingMarks(parts), identity(root)]);
-    await parts.workspace.hold(id, true);
-    await parts.recorder.keep('inputs', inputs);
-    const run = new Run({ ...parts, inputs }, noProgress(), marks);
-    await run.emit({
-      type: 'start',
-      format: RECORD_FORMAT,
-      run: id,
-      root,
-      goal,
-      origin: host.origin,
-      test,
-      cogs: settings.cogs.map(({ id, api, acp, model }) => ({
-        id,
-        kind: api ?? (acp ? 'acp' : 'command'),
-        model,
-      })),
-      gates: active.gates.map(({ id, stage }) => ({ id, stage })),
-      op: active.op?.id,
-      track: active.track.id,
-      frames: settings.frames,
-      limits: settings.limits,
-      user,
-    });
-    await run.tree.mark(marks);
-    if (goal !== request.goal)
-      await run.notice('warning', 'The goal holds a secret. It is left out, and no Cog will see it.');
-    await expireRuns(root);
-    await warnOfInterruption(run);
-    return drive(run, () => ({ to: 'stage', stage: 'preflight' }));
-  });
-}
+  recall<Name extends keyof Memory>(name: Name): Memory[Name] | undefined {
+    if (!(name in this.memory)) this.memory[name] = readKept(this.inputs.root, this.id, name);
+    return this.memory[name];
+  }
 
-/** Goes on with a run that waits, that an outage ended or that was interrupted. */
-export function resumeRun(root: string, id: string, host: RunHost): Promise<End> {
-  return reviewRun(root, id, undefined, host);
-}
+  /** Something that an earlier phase must have remembered. */
+  known<Name extends keyof Memory>(name: Name): Memory[Name] {
+    return this.recall(name) ?? this.missing(name);
+  }
 
-export async function reviewRun(
-  root: string,
-  id: string,
-  review: Review | undefined,
-  host: RunHost,
-): Promise<End> {
-  const ended = new Fault(
-    `Run ${id} has ended, and cannot go on. \`gatehouse report ${id}\` tells how it went.`,
-  );
-  const kept = readKept<RunInputs>(root, id, 'inputs');
-  if (!kept) throw ended;
-  return withRun(id, { ...kept, root }, host, async (parts) => {
-    // Read only now that the workspace is claimed, so that two reviewers cannot both answer.
-    const progress = readEvents(root, id).reduce(advance, noProgress());
-    if (progress.end?.resumable === false) throw ended;
-    if (review) checkReview(review, progress, parts);
-    await checkCogs(review, progress, parts);
-    const note = review?.note && (await parts.hideCredentials(review.note));
-    const run = new Run(parts, progress, progress.marks ?? (await startingMarks(parts)));
-    return drive(run, await reopen(run, review && { ...review, note }));
-  });
+  async remember<Name extends keyof Memory>(name: Name, value: Memory[Name] | undefined): Promise<void> {
+    this.memory[name] = value;
+    await this.recorder.keep(name, value);
+  }
+
+  get attempt(): Attempt {
+    return this.progress.attempt ?? this.missing('attempt');
+  }
+
+  /** The planned task of the latest attempt. */
+  get task(): Task | undefined {
+    return this.recall('tasks')?.find(({ id }) => id === this.attempt.task);
+  }
+
+  /** The Cog with this id, or the last and strongest. */
+  cog(id?: string): Cog {
+    return (
+      (id === undefined ? this.cogs.at(-1) : this.cogs.find((cog) => cog.id === id)) ??
+      this.missing(`Cog ${id}`)
+    );
+  }
+
+  /** The Cog whose turn it is. */
+  get currentCog(): Cog {
+    return this.cog(this.progress.cog ?? this.cogs[0]?.id);
+  }
+
+  private missing(what: string): never {
+    throw new Fault(
+      `The record of run ${this.id} has no ${what}. End it with \`gatehouse review ${this.id} stop\`.`,
+    );
+  }
+
+  /** Records every call that a Cog makes with this context. */
+  calls(attempt?: number, beforeRetry?: () => Promise<void>): CallContext {
+    return {
+      signal: this.signal,
+      onCall: async ({ truncationChecked, costUsd, prompt, text, ...call }) => {
+        await this.emit({
+          type: 'reply',
+          ...call,
+          attempt,
+          truncation_checked: truncationChecked,
+          cost_usd: costUsd,
+          prompt: await this.recorder.attach('prompt', `${prompt.system}\n\n${prompt.user}`),
+          text: await this.recorder.attach('reply', text),
+        });
+      },
+      onBackoff: async ({ cog, until, reason }) => {
+        await this.emit({ type: 'backoff', cog, attempt, until: until.toISOString(), reason });
+      },
+      beforeRetry: async () => {
+        const limit = costLimit(this.progress, this.inputs.settings.limits);
+        if (limit) throw new Halt(limit);
+        await beforeRetry?.();
+      },
+    };
+  }
+
+  /** The change between two checkpoints, in the forms that Guards, Cogs and the record take. */
+  async change(from: string, to: string) {
+    const changes = await this.workspace.changes(from, to);
+    const described = await describeChanges(this.workspace, changes);
+    const files = described.map(({ path, kind, added, removed }) => ({ path, kind, added, removed }));
+    return { changes, described, files, diff: described.map(({ diff }) => diff).join('') };
+  }
+
+  /** The same, as an event holds it. */
+  async recordChange(from: string, to: string) {
+    const { files, diff } = await this.change(from, to);
+    return { files, diff: files.length > 0 ? await this.recorder.attach('diff', diff) : undefined };
+  }
 }

@@ -2,7 +2,7 @@
 import type { Cog } from '../cogs/types';
 import { watchSiblings } from '../git/siblings';
 import { displacedFolder, noteGitSetup, restoreGitSetup } from '../guards/git-setup';
-import type { Run } from './running';
+import type { Run } from './run';
 
 export interface Supervised<Result> {
   result: Result;

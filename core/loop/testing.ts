@@ -3,7 +3,7 @@ import { runTests } from '../testing/run';
 import type { Failure, TestRun } from '../testing/types';
 import type { EventOf } from '../track/events';
 import { MINUTE_MS } from './limits';
-import type { Run } from './running';
+import type { Run } from './run';
 import { keepingGitSetup } from './supervise';
 
 const FAILURES_RECORDED = 20;

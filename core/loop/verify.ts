@@ -2,7 +2,7 @@ import { SETTINGS_FILE } from '../settings/root';
 import { languageOf } from '../symbols/languages';
 import { compareTests } from '../testing/compare';
 import { isManifest, isRunnerConfig, isTestFile } from '../testing/paths';
-import type { Run } from './running';
+import type { Run } from './run';
 import { testTree } from './testing';
 
 /** Whether some test, old or added, fails on the starting code and passes now. */

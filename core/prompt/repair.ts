@@ -8,7 +8,7 @@ import { confidenceIn, requestsIn, summaryOf } from './reply';
 
 export type { Brief };
 
-export interface Change {
+export interface Proposal {
   kind: 'change';
   text: string;
   truncationChecked: boolean;
@@ -20,7 +20,11 @@ export interface Change {
 const MOST_ROUNDS = 3;
 
 /** Asks for one attempt's change, showing a model the further files that it asks for. */
-export async function askForChange(cog: Cog, brief: Brief, context: CallContext): Promise<Change | NoAnswer> {
+export async function askForChange(
+  cog: Cog,
+  brief: Brief,
+  context: CallContext,
+): Promise<Proposal | NoAnswer> {
   const agent = cog.editsTree;
   const values = (brief.keys ?? (await keysOf([], {}))).filter(({ length }) => length >= SHORTEST_KEY);
   const redact = createRedactor({ values, names: [], root: brief.root });

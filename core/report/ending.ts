@@ -1,7 +1,7 @@
 // How a run ended, and what a person can do next: the same in the terminal and in every report.
 import { decisionsFor } from '../track/decisions';
 import type { ChangedFile, EventOf } from '../track/events';
-import { stepsOf, type RunView } from '../track/view';
+import { entriesOf, type RunView } from '../track/view';
 import {
   DECISION_WORDS,
   costText,
@@ -14,7 +14,7 @@ import {
   type Label,
 } from './words';
 
-export interface NextStep {
+export interface NextCommand {
   purpose: string;
   command: string;
 }
@@ -28,9 +28,9 @@ export interface Ending extends Label {
   caveats: string[];
   /** The change that is in the tree. */
   files: ChangedFile[];
-  next: NextStep[];
+  next: NextCommand[];
   /** The ways to get back what restores took out of the tree, oldest first. */
-  displaced: NextStep[];
+  displaced: NextCommand[];
 }
 
 const PATHS_PER_COMMAND = 20;
@@ -68,19 +68,21 @@ export function requestFacts({ gates, signals, reviewers }: EventOf<'wait'>): [s
 }
 
 function caveatsOf(view: RunView): string[] {
-  const steps = stepsOf(view);
+  const entries = entriesOf(view);
   const guards = new Map(
-    steps.filter((step) => step.type === 'guard').map((step) => [`${step.stage} ${step.guard}`, step]),
+    entries
+      .filter((entry) => entry.type === 'guard')
+      .map((entry) => [`${entry.stage} ${entry.guard}`, entry]),
   );
-  const skipped = [...guards.values()].flatMap((step) =>
-    step.status === 'skipped' ? [`Guard ${step.guard} was skipped: ${step.reason}`] : [],
+  const skipped = [...guards.values()].flatMap((entry) =>
+    entry.status === 'skipped' ? [`Guard ${entry.guard} was skipped: ${entry.reason}`] : [],
   );
   const unverified = view.status === 'resolved' ? (view.unverified ?? []) : [];
   const warnings = view.plan?.outcome === 'ok' ? view.plan.warnings : [];
   return [...unverified, ...new Set(skipped), ...warnings.map((warning) => `Plan: ${warning}`)];
 }
 
-function waysOn({ run, status, wait, end }: RunView): NextStep[] {
+function waysOn({ run, status, wait, end }: RunView): NextCommand[] {
   if (status === 'waiting' && wait) return answersTo(wait, run);
   if (status !== 'interrupted' && status !== 'waiting' && !end?.resumable) return [];
   return [
@@ -89,7 +91,7 @@ function waysOn({ run, status, wait, end }: RunView): NextStep[] {
   ];
 }
 
-function answersTo(wait: EventOf<'wait'>, run: string): NextStep[] {
+function answersTo(wait: EventOf<'wait'>, run: string): NextCommand[] {
   const answers = decisionsFor(wait).map((decision) => ({
     purpose: DECISION_WORDS[decision],
     command: `gatehouse review ${run} ${decision}${decision === 'revise' ? ' --note "…"' : ''}`,
@@ -98,12 +100,12 @@ function answersTo(wait: EventOf<'wait'>, run: string): NextStep[] {
   return wait.editing ? [resume, ...answers] : answers;
 }
 
-function wayBack({ end }: RunView): NextStep[] {
+function wayBack({ end }: RunView): NextCommand[] {
   if (!end?.undo || end.files.length === 0) return [];
   return [{ purpose: 'Undo', command: `gatehouse checkpoint restore ${end.undo}` }];
 }
 
-function waysToRecover({ checkpoint, paths, attempt }: RunView['displaced'][number]): NextStep[] {
+function waysToRecover({ checkpoint, paths, attempt }: RunView['displaced'][number]): NextCommand[] {
   return Array.from({ length: Math.ceil(paths.length / PATHS_PER_COMMAND) }, (_, index) => {
     const some = paths.slice(index * PATHS_PER_COMMAND, (index + 1) * PATHS_PER_COMMAND);
     return {

@@ -1,6 +1,6 @@
 // What every report says about a run, apart from how it is laid out.
 import type { EventOf } from '../track/events';
-import { stepsOf, type RunView } from '../track/view';
+import { entriesOf, type RunView } from '../track/view';
 import { countText, joined, timeText } from './words';
 
 /** How the run was set up, as pairs of a name and a value. */
@@ -41,7 +41,7 @@ export interface DecisionRow {
 
 export function decisionRows(view: RunView): DecisionRow[] {
   const alike = new Map<string, { decision: EventOf<'gate'>; attempts: Set<number> }>();
-  for (const decision of stepsOf(view).filter((step) => step.type === 'gate')) {
+  for (const decision of entriesOf(view).filter((step) => step.type === 'gate')) {
     const { gate, stage, holds, action, signals, skipped, attempt } = decision;
     const key = JSON.stringify([gate, stage, holds, action, signals, skipped]);
     const row = alike.get(key) ?? { decision, attempts: new Set() };

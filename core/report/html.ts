@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import type { EventOf } from '../track/events';
 import { readRun } from '../track/runs';
 import type { RunView } from '../track/view';
-import { endingOf, requestFacts, type Ending, type NextStep } from './ending';
+import { endingOf, requestFacts, type Ending, type NextCommand } from './ending';
 import { excerptsOf, type Excerpts } from './excerpts';
 import { setupOf } from './facts';
 import { changeBlock } from './html/changes';
@@ -22,7 +22,7 @@ function factList(facts: [string, Content][]): Content {
   return rows.length > 0 && markup`<dl class="facts">${rows}</dl>`;
 }
 
-function commandList(steps: NextStep[]): Content {
+function commandList(steps: NextCommand[]): Content {
   return factList(steps.map(({ purpose, command }) => [purpose, markup`<code>${command}</code>`]));
 }
 
@@ -52,7 +52,7 @@ function totals({ status, attempts, cost, ms }: RunView, { failing }: Series): M
   return markup`<dl class="totals">${tiles}</dl>`;
 }
 
-function request(wait: EventOf<'wait'>, next: NextStep[], excerpts: Excerpts): Markup {
+function request(wait: EventOf<'wait'>, next: NextCommand[], excerpts: Excerpts): Markup {
   return markup`<section class="request"><h2>Why it needs you</h2>${wait.reasons.map((reason) => markup`<p>${sentence(reason)}</p>`)}
 ${factList(requestFacts(wait))}${wait.findings.trim() && markup`<pre tabindex="0">${wait.findings}</pre>`}
 ${changeBlock(wait.held?.files ?? [], excerpts(wait.held?.diff, 'diff'))}${commandList(next)}</section>`;

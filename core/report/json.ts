@@ -2,14 +2,14 @@ import { RECORD_FORMAT } from '../track/events';
 import { readRun } from '../track/runs';
 import { spendJson } from '../track/spend';
 import { summaryOf } from '../track/summary';
-import { stepsOf } from '../track/view';
+import { entriesOf } from '../track/view';
 import { endingOf } from './ending';
 
 /** The run's summary, its parts, and the events that they were folded from. */
 export function jsonReport(root: string, run: string) {
   const { view, events } = readRun(root, run);
   const { caveats, files } = endingOf(view);
-  const steps = stepsOf(view);
+  const entries = entriesOf(view);
   return {
     format: RECORD_FORMAT,
     ...summaryOf(view),
@@ -35,9 +35,9 @@ export function jsonReport(root: string, run: string) {
         files: patch?.files ?? [],
       };
     }),
-    guards: steps.filter(({ type }) => type === 'guard'),
-    gates: steps.filter(({ type }) => type === 'gate'),
-    reviews: steps.filter(({ type }) => type === 'review'),
+    guards: entries.filter(({ type }) => type === 'guard'),
+    gates: entries.filter(({ type }) => type === 'gate'),
+    reviews: entries.filter(({ type }) => type === 'review'),
     events,
   };
 }

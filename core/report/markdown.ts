@@ -1,11 +1,11 @@
 import type { ChangedFile, EventOf } from '../track/events';
 import { readView } from '../track/runs';
-import { chaptersOf, type RunView, type Step } from '../track/view';
-import { endingOf, requestFacts, type NextStep } from './ending';
+import { chaptersOf, type RunView, type Entry } from '../track/view';
+import { endingOf, requestFacts, type NextCommand } from './ending';
 import { excerptsOf, type Excerpt, type Excerpts } from './excerpts';
 import { decisionRows, setupOf } from './facts';
 import { plain } from './plain';
-import { decisionLabel, describeAttempt, describeStep, reportedText } from './steps';
+import { decisionLabel, describeAttempt, describeEntry, reportedText } from './entries';
 import { GLYPHS, STAGE_WORDS, TASK_WORDS, goalText, linesText, truthText } from './words';
 
 const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
@@ -58,9 +58,9 @@ function changeBlocks(files: ChangedFile[], diff: Excerpt | undefined): string[]
   return [...table(['File', 'Change', 'Lines'], rows), ...diffBlocks(diff)];
 }
 
-function commandBlocks(steps: NextStep[]): string[] {
-  if (steps.length === 0) return [];
-  return [fenced(steps.map(({ purpose, command }) => `# ${purpose}\n${command}`).join('\n'), 'sh')];
+function commandBlocks(entries: NextCommand[]): string[] {
+  if (entries.length === 0) return [];
+  return [fenced(entries.map(({ purpose, command }) => `# ${purpose}\n${command}`).join('\n'), 'sh')];
 }
 
 function requestBlocks(wait: EventOf<'wait'>, excerpts: Excerpts): string[] {
@@ -72,8 +72,8 @@ function requestBlocks(wait: EventOf<'wait'>, excerpts: Excerpts): string[] {
   ];
 }
 
-function stepItem(step: Step): string {
-  const { mark, title, detail, notes } = describeStep(step);
+function stepItem(step: Entry): string {
+  const { mark, title, detail, notes } = describeEntry(step);
   const under = notes.map((note) => `\n  - ${note.mark ? `${GLYPHS[note.mark]} ` : ''}${escaped(note.text)}`);
   return `${GLYPHS[mark]} ${escaped(title)}${detail && `: ${escaped(detail)}`}${under.join('')}`;
 }
@@ -85,7 +85,7 @@ function storyBlocks(view: RunView, excerpts: Excerpts): string[] {
     return [
       `### ${GLYPHS[mark]} ${title}: ${escaped(detail)}`,
       ...(chapter.patch?.summary.trim() ? [`> ${escaped(chapter.patch.summary)}`] : []),
-      ...list(chapter.steps.map(stepItem)),
+      ...list(chapter.entries.map(stepItem)),
       ...diffBlocks(excerpts(chapter.patch?.diff, 'diff')),
     ];
   });

@@ -11,7 +11,7 @@ import { classifyDiff } from './excerpts';
 import { htmlReport } from './html';
 import { jsonReport } from './json';
 import { escaped, fenced, markdownReport } from './markdown';
-import { describeStep, doingText } from './steps';
+import { describeEntry, doingText } from './entries';
 import { costText, durationText, oneLine } from './words';
 
 const MARKUP = `<img src=x>"' [link](https://example.com) | \`\`\` \u001b]0;title\u0007\u001b[2J\u202e\n# heading`;
@@ -118,9 +118,9 @@ test.each([
   ['a plan with a warning', events.plan(), events.plan({ warnings: ['symbols unchecked'] }), '1 warning'],
   ['a run of no tests', events.tests({ status: 'passed' }), events.tests({ status: 'empty' }), 'no test ran'],
 ])('%s does not look like a pass', (_, passed, other, words) => {
-  expect(describeStep(passed).mark).toBe('passed');
-  expect(describeStep(other).mark).not.toBe('passed');
-  expect(describeStep(other).detail).toContain(words);
+  expect(describeEntry(passed).mark).toBe('passed');
+  expect(describeEntry(other).mark).not.toBe('passed');
+  expect(describeEntry(other).detail).toContain(words);
 });
 
 test.each(Object.keys(REPORTS))(

@@ -3,11 +3,11 @@ import * as z from 'zod/mini';
 import { type DeclaredSignal, type SpecFile, keepTree } from './file';
 import { signalSchema } from './kinds';
 import { type FileKind, idOfName } from './layout';
-import { MOST_PER_RULE, type Reading, addProblems } from './rule';
+import { MOST_PER_RULE, type ParsedSpec, addProblems } from './rule';
 import { READING_RULES } from './rules/reading/all';
 import { SCHEMAS, isFullyDescribed, shapeOf } from './schemas';
 import type { Content } from './source';
-import { type UnknownKey, survey } from './survey';
+import { type UnknownKey, keysUsed } from './keys-used';
 import { parseYaml } from './yaml/parse';
 import { type Mapping, type Node, type Scalar, nodeAt } from './yaml/tree';
 
@@ -29,35 +29,35 @@ export function readSpec<K extends FileKind>(
     references: [],
     problems: [],
   };
-  const reading: Reading = { file, isIgnored: id === undefined, issues: [], unknownKeys: [] };
-  if (!reading.isIgnored) {
-    if (typeof content === 'string') reading.yaml = parseYaml(content);
-    else reading.failure = content;
+  const parsed: ParsedSpec = { file, isIgnored: id === undefined, issues: [], unknownKeys: [] };
+  if (!parsed.isIgnored) {
+    if (typeof content === 'string') parsed.yaml = parseYaml(content);
+    else parsed.failure = content;
   }
-  const { root, flaws, excess } = reading.yaml ?? {};
+  const { root, flaws, excess } = parsed.yaml ?? {};
   if (flaws?.length === 0 && !excess) {
     const mapping = kind === 'settings' ? withoutEmptySections(root) : root;
-    if (mapping?.type === 'mapping') readFields(reading, mapping);
+    if (mapping?.type === 'mapping') readFields(parsed, mapping);
   }
-  for (const rule of READING_RULES) addProblems(file.problems, rule, rule.read(reading));
+  for (const rule of READING_RULES) addProblems(file.problems, rule, rule.read(parsed));
   if (keep) keepTree(file, root);
   return file as SpecFile<K>;
 }
 
-function readFields(reading: Reading, root: Mapping): void {
-  const { file } = reading;
+function readFields(parsed: ParsedSpec, root: Mapping): void {
+  const { file } = parsed;
   const schema: z.ZodMiniObject = SCHEMAS[file.kind];
-  const { references, unknownKeys } = survey(root, shapeOf(file.kind));
+  const { references, unknownKeys } = keysUsed(root, shapeOf(file.kind));
   const result = z.safeParse(schema, root.data);
-  reading.root = root;
-  reading.issues = result.error?.issues ?? [];
-  if (isFullyDescribed(file.kind)) reading.unknownKeys = unknownKeys;
+  parsed.root = root;
+  parsed.issues = result.error?.issues ?? [];
+  if (isFullyDescribed(file.kind)) parsed.unknownKeys = unknownKeys;
 
   const fields = result.data ?? validFields(schema, root);
-  const misspelt = reading.unknownKeys.filter((key) => key.meant);
+  const misspelt = parsed.unknownKeys.filter((key) => key.meant);
   // Its default is not what the author meant, and rules that took it at its word would only repeat the error.
   for (const { path, meant } of misspelt) delete fields[String(path[0] ?? meant)];
-  const doubtful = fieldsWithRepeats(root, reading.yaml?.repeats ?? []);
+  const doubtful = fieldsWithRepeats(root, parsed.yaml?.repeats ?? []);
   for (const name of doubtful) delete fields[name];
   file.fields = fields;
   file.references = references;

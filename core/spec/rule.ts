@@ -2,7 +2,7 @@ import type * as z from 'zod/mini';
 import type { Fix, Problem, Severity, SpecFile } from './file';
 import type { FileKind, Kind } from './layout';
 import type { ReadFailure } from './source';
-import type { UnknownKey } from './survey';
+import type { UnknownKey } from './keys-used';
 import type { YamlFile } from './yaml/parse';
 import type { Mapping, Span } from './yaml/tree';
 
@@ -23,7 +23,7 @@ export interface Rule {
 }
 
 /** A file in the course of being read. */
-export interface Reading {
+export interface ParsedSpec {
   file: SpecFile;
   /** Its name does not end in `.yaml`, so nothing more is read. */
   isIgnored: boolean;
@@ -37,7 +37,7 @@ export interface Reading {
 
 /** A rule about a file's YAML and fields. It runs once for each version of the text. */
 export interface ReadingRule extends Rule {
-  read(reading: Reading): Iterable<Finding>;
+  read(parsed: ParsedSpec): Iterable<Finding>;
 }
 
 /** What a rule may know of other files. All of it passes through here, so a caller can tell what it depended on. */

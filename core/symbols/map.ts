@@ -2,7 +2,7 @@ import { listFiles } from '../git/files';
 import { isTestFile } from '../testing/paths';
 import { lastName, ownerOf } from './nearest-name';
 import { rankFiles } from './rank';
-import { Survey } from './survey';
+import { Digests } from './digests';
 import { wordsOf } from './words';
 
 /** The rest of the budget lists files by name alone. */
@@ -17,22 +17,22 @@ const LAST_LINE = 40;
  * Ranking needs no syntax tree, so only the files that make the cut are parsed.
  */
 export async function repositoryMap(root: string, goal: string, budget: number): Promise<string> {
-  const survey = new Survey(root, await listFiles(root));
-  const ranked = rankFiles(survey, goal);
+  const digests = new Digests(root, await listFiles(root));
+  const ranked = rankFiles(digests, goal);
   const goalWords = new Set(wordsOf(goal));
   const lines: string[] = [];
   let used = 0;
   for (const { path } of ranked) {
     const name = /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
     const isDescribed = used < budget * SHARE_FOR_SYMBOLS && (lines.length < LEADING || !isTestFile(path));
-    const symbols = isDescribed ? await survey.symbolsOf(path) : [];
+    const symbols = isDescribed ? await digests.symbolsOf(path) : [];
     const described = symbols.length > 0 ? `${name}: ${summary(symbols, goalWords)}` : name;
     const line = [described, name].find((text) => used + text.length + 1 <= budget - LAST_LINE);
     if (line === undefined) break;
     lines.push(line);
     used += line.length + 1;
   }
-  survey.save();
+  digests.save();
   const left = ranked.length - lines.length;
   if (left > 0 && budget >= LAST_LINE) lines.push(`(${left} more files are not listed)`);
   return lines.join('\n');

@@ -1,6 +1,6 @@
 import { isManifest, isTestFile } from '../testing/paths';
 import { languageOf } from './languages';
-import type { Survey } from './survey';
+import type { Digests } from './digests';
 import { identifiersOf, moduleName, wordsOf } from './words';
 
 export interface Ranked {
@@ -21,18 +21,18 @@ export const isAside = (path: string) => ASIDE.test(path) || /\.(?:md|rst|d\.ts)
 const rarity = (holders: number, all: number) => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
 
 /** Every file, the most useful for the goal first: by rare words that they share, then by who imports them. */
-export function rankFiles(survey: Survey, goal: string): Ranked[] {
-  const fits = fitsOf(survey, goal);
-  const ranked = survey.paths.map((path, at) => ({
+export function rankFiles(digests: Digests, goal: string): Ranked[] {
+  const fits = fitsOf(digests, goal);
+  const ranked = digests.paths.map((path, at) => ({
     path,
     fit: (fits[at] ?? 0) * standingOf(path),
     score: 0,
   }));
   const leaders = ranked.toSorted((a, b) => b.fit - a.fit).slice(0, LEADERS);
-  const centrality = centralityIn(survey);
+  const centrality = centralityIn(digests);
   for (const file of ranked) {
     const name = ` ${moduleName(file.path)} `;
-    const led = leaders.find((leader) => survey.digestOf(leader.path)?.imported.includes(name));
+    const led = leaders.find((leader) => digests.digestOf(leader.path)?.imported.includes(name));
     const base = 1 + centrality(file.path) + (led?.fit ?? 0) / 8;
     file.score =
       file.fit + base * standingOf(file.path) + (isManifest(file.path) && !file.path.includes('/') ? 2 : 0);
@@ -44,9 +44,9 @@ function standingOf(path: string): number {
   return (languageOf(path) ? 1 : 0.5) * (isTestFile(path) ? 0.6 : 1) * (isAside(path) ? 0.5 : 1);
 }
 
-function fitsOf(survey: Survey, goal: string): number[] {
-  const files = survey.paths.map((path) => {
-    const { words = '', declared = '' } = survey.digestOf(path) ?? {};
+function fitsOf(digests: Digests, goal: string): number[] {
+  const files = digests.paths.map((path) => {
+    const { words = '', declared = '' } = digests.digestOf(path) ?? {};
     const name = path.slice(path.lastIndexOf('/') + 1);
     const isNamed = name.includes('.') && goal.includes(name);
     const fit = isNamed ? (goal.includes(path) ? 100 : 20) : 0;
@@ -77,14 +77,14 @@ function fitsOf(survey: Survey, goal: string): number[] {
 }
 
 /** Grows with the number of files that import a module of this name. */
-function centralityIn(survey: Survey): (path: string) => number {
+function centralityIn(digests: Digests): (path: string) => number {
   const modules = new Map<string, { files: number; importers: number }>();
-  for (const path of survey.paths) {
+  for (const path of digests.paths) {
     const name = moduleName(path);
     modules.set(name, { files: (modules.get(name)?.files ?? 0) + 1, importers: 0 });
   }
-  for (const path of survey.paths) {
-    for (const name of survey.digestOf(path)?.imported.split(' ') ?? []) {
+  for (const path of digests.paths) {
+    for (const name of digests.digestOf(path)?.imported.split(' ') ?? []) {
       const module = name === '' ? undefined : modules.get(name);
       if (module) module.importers++;
     }

@@ -6,7 +6,7 @@ import { excerpt } from './excerpt';
 import { modulesIn } from './modules';
 import { isAside, rankFiles } from './rank';
 import { readSource } from './shareable';
-import { Survey } from './survey';
+import { Digests } from './digests';
 import { type Lead, type Visit, follow } from './trail';
 import { identifiersOf } from './words';
 
@@ -88,11 +88,11 @@ function bestFits(root: string, files: string[], text: string, leads: Lead[]): L
   const located = leads.filter(({ lines }) => lines.length > 0).slice(0, 3);
   const words = [...located.map((lead) => surroundings(root, lead)), text].join('\n');
   if (words.trim() === '') return [];
-  const survey = new Survey(root, files);
-  survey.save();
+  const digests = new Digests(root, files);
+  digests.save();
   const names = identifiersOf(words);
   const isCandidate = (path: string) => located.length === 0 || !(isTestFile(path) || isAside(path));
-  return rankFiles(survey, words)
+  return rankFiles(digests, words)
     .filter(({ path, fit }) => fit > 0 && isCandidate(path))
     .slice(0, BEST_FITS)
     .map(({ path }, at) => ({ path, weight: 0.8 - at / 20, lines: [], names }));

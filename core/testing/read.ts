@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { type Circumstances, type Reading, conclude } from './conclude';
+import { type Circumstances, type CombinedReading, combineTallies } from './combine';
 import { Lines } from './output/lines';
 import { Tally } from './output/tally';
 import { Generic } from './readers/generic';
@@ -46,9 +46,9 @@ export class OutputReader {
     return this.known().flatMap(({ drafts }) => drafts.map((draft) => draft.toFailure()));
   }
 
-  finish(circumstances: Circumstances = {}): Reading {
+  finish(circumstances: Circumstances = {}): CombinedReading {
     this.end();
-    return conclude(this.known(), this.generic, circumstances);
+    return combineTallies(this.known(), this.generic, circumstances);
   }
 
   private sniff(start: string): void {
@@ -76,7 +76,7 @@ export class OutputReader {
   }
 }
 
-export function readOutput(output: string, root: string, circumstances?: Circumstances): Reading {
+export function readOutput(output: string, root: string, circumstances?: Circumstances): CombinedReading {
   const reader = new OutputReader([root]);
   reader.push(output);
   return reader.finish(circumstances);

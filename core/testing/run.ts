@@ -4,7 +4,7 @@ import { globSync } from 'tinyglobby';
 import { BoundedText } from '../process/bounded';
 import { type ShellResult, runShell } from '../process/shell';
 import { dropBytecode, dropStaleBuilds } from './caches';
-import { type Reading, fingerprintOf } from './conclude';
+import { type CombinedReading, fingerprintOf } from './combine';
 import { invocationOf } from './invocation';
 import { OutputReader } from './read';
 import { locate, sourceIdentifier } from './sources';
@@ -83,7 +83,7 @@ function reportsIn(root: string, glob: string | undefined): Map<string, string> 
 
 function statusOf(
   { exitCode, timedOut, notStarted, output }: ShellResult,
-  reading: Reading,
+  reading: CombinedReading,
 ): TestRun['status'] {
   const { counts, failures, passed, foundNoTests } = reading;
   if (timedOut) return 'failed';
@@ -95,7 +95,7 @@ function statusOf(
 }
 
 /** The reading, corrected by what the exit code and the command add to it. */
-function settled(reading: Reading, run: { exitCode: number | null; bails: boolean }): TestReading {
+function settled(reading: CombinedReading, run: { exitCode: number | null; bails: boolean }): TestReading {
   if (run.exitCode === 0) {
     // Words such as "fail" in a passing run are only words, unless a known runner's own totals agree.
     const stillFailing = reading.runner !== 'generic' && !!reading.counts?.failed;

@@ -1,9 +1,9 @@
-import type { LoopState } from '../loop/states';
+import type { LoopState } from './loop-states';
 import type { EventOf, RunEvent } from './events';
 import { addSpend, spendOf, type Spend } from './spend';
 
 /** An event that is worth a line of its own. */
-export type Step = Exclude<RunEvent, { type: 'start' | 'activity' | 'tree' | 'attempt' | 'end' }>;
+export type Entry = Exclude<RunEvent, { type: 'start' | 'activity' | 'tree' | 'attempt' | 'end' }>;
 
 /** `rejected`: a Gate, a Guard or a person sent it back. `unfinished`: the run ended before it was judged. */
 export type AttemptState = LoopState | 'running' | 'waiting' | 'rejected' | 'unfinished';
@@ -29,7 +29,7 @@ export interface AttemptView {
   tests?: EventOf<'tests'>;
   iteration?: EventOf<'iteration'>;
   escalation?: EventOf<'escalation'>;
-  steps: Step[];
+  entries: Entry[];
 }
 
 /** As it stands once nothing works on it any more. */
@@ -37,38 +37,43 @@ export function settled(attempt: AttemptView): AttemptView {
   return attempt.state === 'running' ? { ...attempt, state: 'unfinished' } : attempt;
 }
 
-export function applyToAttempt(attempt: AttemptView, step: Step): void {
-  switch (step.type) {
+export function applyToAttempt(attempt: AttemptView, entry: Entry): void {
+  switch (entry.type) {
     case 'reply':
-      attempt.cost = addSpend(attempt.cost, spendOf(step));
-      if (step.purpose === 'repair') attempt.reply = step;
+      attempt.cost = addSpend(attempt.cost, spendOf(entry));
+      if (entry.purpose === 'repair') attempt.reply = entry;
       return;
     case 'patch':
-      if (step.outcome === 'applied') attempt.patch = step;
+      if (entry.outcome === 'applied') attempt.patch = entry;
       return;
     case 'tests':
-      attempt.tests = step;
+      attempt.tests = entry;
       return;
     case 'iteration':
-      Object.assign(attempt, { iteration: step, state: step.state, reason: step.reason, kept: step.kept });
+      Object.assign(attempt, {
+        iteration: entry,
+        state: entry.state,
+        reason: entry.reason,
+        kept: entry.kept,
+      });
       return;
     case 'escalation':
-      attempt.escalation = step;
+      attempt.escalation = entry;
       return;
     case 'gate':
-      if (step.action !== 'stop' && step.action !== 'stop_and_escalate') return;
-      Object.assign(attempt, { state: 'rejected', reason: `stopped by Gate ${step.gate}`, kept: false });
+      if (entry.action !== 'stop' && entry.action !== 'stop_and_escalate') return;
+      Object.assign(attempt, { state: 'rejected', reason: `stopped by Gate ${entry.gate}`, kept: false });
       return;
     case 'rejected':
-      Object.assign(attempt, { state: 'rejected', reason: step.reason, kept: false });
+      Object.assign(attempt, { state: 'rejected', reason: entry.reason, kept: false });
       return;
     case 'wait':
-      Object.assign(attempt, { state: 'waiting', reason: step.reasons[0] });
+      Object.assign(attempt, { state: 'waiting', reason: entry.reasons[0] });
       return;
     case 'review':
-      attempt.state = step.decision === 'approve' ? (attempt.iteration?.state ?? 'running') : 'rejected';
-      attempt.reason = step.decision === 'approve' ? attempt.iteration?.reason : step.note;
-      attempt.kept &&= step.decision === 'approve';
+      attempt.state = entry.decision === 'approve' ? (attempt.iteration?.state ?? 'running') : 'rejected';
+      attempt.reason = entry.decision === 'approve' ? attempt.iteration?.reason : entry.note;
+      attempt.kept &&= entry.decision === 'approve';
       return;
     default:
   }

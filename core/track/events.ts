@@ -1,6 +1,6 @@
 import type { Purpose, Usage, Verdict } from '../cogs/types';
 import type { GuardResult } from '../guards/result';
-import type { Judgement, LoopState, Observation } from '../loop/states';
+import type { Judgement, LoopState, Observation } from './loop-states';
 import type { Settings } from '../settings/schema';
 import type { Action, Signals, Stage, Truth } from '../spec/words';
 import type { Failure, TestRun } from '../testing/types';

@@ -18,7 +18,7 @@ const NEWLINE = 0x0a;
 const SEAL_LENGTH = sealOf('').length;
 const NO_TIME = new Date(0).toISOString();
 
-export interface LogReading {
+export interface ParsedLog {
   events: RunEvent[];
   /** How many bytes were used. What follows them is a line still being written, or cut short by a crash. */
   length: number;
@@ -49,7 +49,7 @@ function refuseNewerFormat(firstLine: string): void {
 }
 
 /** Reads the bytes of a log from the start of any line. Damaged lines give a warning in their place. */
-export function parseLog(bytes: Buffer, { fromStart = true } = {}): LogReading {
+export function parseLog(bytes: Buffer, { fromStart = true } = {}): ParsedLog {
   const events: RunEvent[] = [];
   let length = 0;
   let inDamage = false;

@@ -153,7 +153,7 @@ test('the barest Track keeps what a waiting run needs, and then its decisions an
   const { waiting, held } = await reviewedRun(root, [...CORE_TRACK_ITEMS]);
   expect([waiting.start.goal, held]).toEqual(['THE GOAL', 'THE ATTEMPT']);
   const view = readView(root, 'run');
-  expect(view.attempts[1].steps.at(-1)).toMatchObject({ gate: 'sensitive-data-stop', action: 'proceed' });
+  expect(view.attempts[1].entries.at(-1)).toMatchObject({ gate: 'sensitive-data-stop', action: 'proceed' });
   expect(readAttachment(root, 'run', view.end.diff)).toBe('THE RESULT');
   expect(everything(home)).not.toContain(root);
 });

@@ -1,9 +1,9 @@
 // The one fold from a run's events to what the panel, the terminal and the reports show.
-import { applyToAttempt, settled, type AttemptView, type Step } from './attempt-view';
+import { applyToAttempt, settled, type AttemptView, type Entry } from './attempt-view';
 import type { Displaced, EventOf, Outcome, PlannedTask, RunEvent, TaskState } from './events';
 import { LOST_CALL, NO_SPEND, addSpend, spendOf, type Spend } from './spend';
 
-export type { AttemptState, AttemptView, Step } from './attempt-view';
+export type { AttemptState, AttemptView, Entry } from './attempt-view';
 
 /** `unreadable`: recorded by a newer Gatehouse. Only a list of runs gives it. */
 export type RunStatus = Outcome | 'running' | 'interrupted' | 'unreadable';
@@ -23,8 +23,8 @@ export interface RunView {
   /** Working time: waits for a person and interruptions are not counted. */
   ms: number;
   cost: Spend;
-  /** The attempts, and the steps that belong to none, in order. */
-  timeline: (Step | AttemptView)[];
+  /** The attempts, and the entries that belong to none, in order. */
+  timeline: (Entry | AttemptView)[];
   attempts: AttemptView[];
   tasks: TaskView[];
   baseline?: EventOf<'tests'>;
@@ -66,18 +66,18 @@ export function viewOf(events: Iterable<RunEvent>): RunView {
   return view;
 }
 
-export function isStep(event: RunEvent): event is Step {
+export function isEntry(event: RunEvent): event is Entry {
   return !['start', 'activity', 'tree', 'attempt', 'end'].includes(event.type);
 }
 
 /** Every step of the run: those of an attempt together, where the attempt began. */
-export function stepsOf({ timeline }: RunView): Step[] {
-  return timeline.flatMap((entry) => (entry.type === 'attempt' ? entry.steps : [entry]));
+export function entriesOf({ timeline }: RunView): Entry[] {
+  return timeline.flatMap((entry) => (entry.type === 'attempt' ? entry.entries : [entry]));
 }
 
-/** The attempts, and the stretches of steps between them. */
-export function chaptersOf({ timeline }: RunView): (AttemptView | Step[])[] {
-  const chapters: (AttemptView | Step[])[] = [];
+/** The attempts, and the stretches of entries between them. */
+export function chaptersOf({ timeline }: RunView): (AttemptView | Entry[])[] {
+  const chapters: (AttemptView | Entry[])[] = [];
   for (const entry of timeline) {
     const last = chapters.at(-1);
     if (entry.type === 'attempt') chapters.push(entry);
@@ -100,8 +100,8 @@ export function applyEvent(view: RunView, event: RunEvent): RunView {
   followCall(view, event);
   if (reopens) reopen(view);
   applyToRun(view, event);
-  if (!isStep(event)) return view;
-  (attempt?.steps ?? view.timeline).push(event);
+  if (!isEntry(event)) return view;
+  (attempt?.entries ?? view.timeline).push(event);
   if (attempt) applyToAttempt(attempt, event);
   return view;
 }
@@ -210,7 +210,14 @@ function beginAttempt(view: RunView, event: EventOf<'attempt'>): void {
     return;
   }
   if (last) Object.assign(last, settled(last));
-  const attempt: AttemptView = { ...event, ms: 0, state: 'running', kept: false, cost: NO_SPEND, steps: [] };
+  const attempt: AttemptView = {
+    ...event,
+    ms: 0,
+    state: 'running',
+    kept: false,
+    cost: NO_SPEND,
+    entries: [],
+  };
   view.attempts.push(attempt);
   view.timeline.push(attempt);
   view.tasks.find(({ id }) => id === event.task)?.attempts.push(attempt);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { describe, expect, test, vi } from 'vitest';
 import { stringify } from 'yaml';
-import { reviewRun } from '../../core/loop/run';
+import { reviewRun } from '../../core/loop/start';
 import { gatehouse } from '../support/cli';
 import { actions, FLAGGED, gated, waiting } from '../support/gated';
 import { add, agent, BUGGY, FIX, loop, model, patchTo, resultOf, testFile } from '../support/loop';

@@ -1,5 +1,5 @@
 import { amountAt, listAt, textAt, valueAt } from '../json';
-import { billed, type Api, type Billed, type Reading } from './api';
+import { billed, type Api, type Billed, type ParsedReply } from './api';
 
 const TAKES_NO_EFFORT = /claude-(?:3|(?:haiku|sonnet)-4-5|(?:sonnet|opus)-4-(?:[01]\b|\d{8}))/;
 
@@ -20,19 +20,19 @@ export const anthropic: Api = {
     output_config: effort && !TAKES_NO_EFFORT.test(model) ? { effort } : undefined,
   }),
 
-  read(payload, reading) {
+  read(payload, parsedReply) {
     const message = valueAt(payload, 'message') ?? payload;
     const delta = valueAt(payload, 'delta');
     for (const block of [...listAt(message, 'content'), valueAt(payload, 'content_block'), delta]) {
       const type = textAt(block, 'type');
-      if (type === 'text' || type === 'text_delta') reading.text += textAt(block, 'text');
-      if (type.includes('thinking')) reading.reasoned = true;
+      if (type === 'text' || type === 'text_delta') parsedReply.text += textAt(block, 'text');
+      if (type.includes('thinking')) parsedReply.reasoned = true;
     }
     const ending = delta ?? message;
     const stop = textAt(ending, 'stop_reason');
-    if (stop) reading.stops.push(stop);
-    reading.refusal ||= stop === 'refusal' ? textAt(ending, 'stop_details', 'explanation') : '';
-    readUsage(valueAt(message, 'usage'), reading);
+    if (stop) parsedReply.stops.push(stop);
+    parsedReply.refusal ||= stop === 'refusal' ? textAt(ending, 'stop_details', 'explanation') : '';
+    readUsage(valueAt(message, 'usage'), parsedReply);
   },
 
   stops: {
@@ -61,6 +61,6 @@ export function anthropicUsage(usage: unknown, earlier?: Billed): Billed | undef
 }
 
 /** A stream gives some counts at its start and others at its end. */
-function readUsage(usage: unknown, reading: Reading): void {
-  if (usage) reading.billed = anthropicUsage(usage, reading.billed);
+function readUsage(usage: unknown, parsedReply: ParsedReply): void {
+  if (usage) parsedReply.billed = anthropicUsage(usage, parsedReply.billed);
 }

@@ -22,7 +22,7 @@ export interface Billed extends Usage {
 }
 
 /** What the payloads of one reply said, before any judgement. */
-export interface Reading {
+export interface ParsedReply {
   text: string;
   reasoned: boolean;
   /** Every stop reason given; gateways have been known to send more than one. */
@@ -41,8 +41,8 @@ export interface Api {
   route(basePath: string, model: string): string;
   headers(key: string | undefined): Record<string, string>;
   body(order: Order): object;
-  /** Adds a whole body, or one event of a stream, to the reading. */
-  read(payload: unknown, reading: Reading): void;
+  /** Adds a whole body, or one event of a stream, to the parsedReply. */
+  read(payload: unknown, parsedReply: ParsedReply): void;
   /** A stop reason that is not listed never passes. */
   stops: Record<string, Verdict>;
 }

@@ -33,24 +33,24 @@ export const gemini: Api = {
     generationConfig: { maxOutputTokens: order.outputTokens, thinkingConfig: thinking(order) },
   }),
 
-  read(payload, reading) {
+  read(payload, parsedReply) {
     const candidate = valueAt(payload, 'candidates', 0);
     for (const part of listAt(candidate, 'content', 'parts')) {
-      if (valueAt(part, 'thought')) reading.reasoned = true;
-      else reading.text += textAt(part, 'text');
+      if (valueAt(part, 'thought')) parsedReply.reasoned = true;
+      else parsedReply.text += textAt(part, 'text');
     }
     const stop = textAt(candidate, 'finishReason');
-    if (stop) reading.stops.push(stop);
+    if (stop) parsedReply.stops.push(stop);
     const blocked = textAt(payload, 'promptFeedback', 'blockReason');
-    if (blocked) reading.refusal = `the prompt was blocked (${blocked})`;
+    if (blocked) parsedReply.refusal = `the prompt was blocked (${blocked})`;
 
     const usage = valueAt(payload, 'usageMetadata');
-    const reasoning = amountAt(usage, 'thoughtsTokenCount') ?? reading.billed?.reasoning ?? 0;
-    const earlierVisible = reading.billed ? reading.billed.output - reading.billed.reasoning : 0;
-    reading.billed = billed({
-      input: amountAt(usage, 'promptTokenCount') ?? reading.billed?.input,
+    const reasoning = amountAt(usage, 'thoughtsTokenCount') ?? parsedReply.billed?.reasoning ?? 0;
+    const earlierVisible = parsedReply.billed ? parsedReply.billed.output - parsedReply.billed.reasoning : 0;
+    parsedReply.billed = billed({
+      input: amountAt(usage, 'promptTokenCount') ?? parsedReply.billed?.input,
       output: (amountAt(usage, 'candidatesTokenCount') ?? earlierVisible) + reasoning,
-      cached: amountAt(usage, 'cachedContentTokenCount') ?? reading.billed?.cached,
+      cached: amountAt(usage, 'cachedContentTokenCount') ?? parsedReply.billed?.cached,
       reasoning,
     });
   },

@@ -1,5 +1,5 @@
 import { amountAt, listAt, textAt, valueAt } from '../json';
-import { bearer, billed, type Api, type Reading } from './api';
+import { bearer, billed, type Api, type ParsedReply } from './api';
 
 /** OpenAI's models from before reasoning, which reject an effort. */
 export const TAKES_NO_EFFORT = /^(?:ft:)?(?:chatgpt-|gpt-[34])/;
@@ -23,15 +23,15 @@ export const openaiChat: Api = {
     reasoning_effort: TAKES_NO_EFFORT.test(model) ? undefined : effort,
   }),
 
-  read(payload, reading) {
+  read(payload, parsedReply) {
     const choice = valueAt(payload, 'choices', 0);
-    readMessage(valueAt(choice, 'delta') ?? valueAt(choice, 'message'), reading);
-    reading.error ||= valueAt(choice, 'error');
+    readMessage(valueAt(choice, 'delta') ?? valueAt(choice, 'message'), parsedReply);
+    parsedReply.error ||= valueAt(choice, 'error');
     const stop = textAt(choice, 'finish_reason');
-    if (stop) reading.stops.push(stop);
+    if (stop) parsedReply.stops.push(stop);
 
     const usage = valueAt(payload, 'usage');
-    reading.billed =
+    parsedReply.billed =
       billed({
         input: amountAt(usage, 'prompt_tokens'),
         output: amountAt(usage, 'completion_tokens'),
@@ -40,7 +40,7 @@ export const openaiChat: Api = {
           amountAt(usage, 'prompt_cache_hit_tokens'),
         reasoning: amountAt(usage, 'completion_tokens_details', 'reasoning_tokens'),
         usd: amountAt(usage, 'cost'),
-      }) ?? reading.billed;
+      }) ?? parsedReply.billed;
   },
 
   stops: {
@@ -54,16 +54,16 @@ export const openaiChat: Api = {
   },
 };
 
-function readMessage(message: unknown, reading: Reading): void {
-  reading.text += textAt(message, 'content');
-  reading.refusal += textAt(message, 'refusal');
+function readMessage(message: unknown, parsedReply: ParsedReply): void {
+  parsedReply.text += textAt(message, 'content');
+  parsedReply.refusal += textAt(message, 'refusal');
   // Some servers send the content as typed parts.
   for (const part of listAt(message, 'content')) {
     const type = textAt(part, 'type');
-    if (type === 'text') reading.text += textAt(part, 'text');
-    if (type === 'refusal') reading.refusal += textAt(part, 'refusal');
-    if (type === 'thinking') reading.reasoned = true;
+    if (type === 'text') parsedReply.text += textAt(part, 'text');
+    if (type === 'refusal') parsedReply.refusal += textAt(part, 'refusal');
+    if (type === 'thinking') parsedReply.reasoned = true;
   }
-  if (textAt(message, 'reasoning_content') || textAt(message, 'reasoning')) reading.reasoned = true;
-  if (listAt(message, 'reasoning_details').length > 0) reading.reasoned = true;
+  if (textAt(message, 'reasoning_content') || textAt(message, 'reasoning')) parsedReply.reasoned = true;
+  if (listAt(message, 'reasoning_details').length > 0) parsedReply.reasoned = true;
 }

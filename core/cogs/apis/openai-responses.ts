@@ -1,5 +1,5 @@
 import { amountAt, listAt, textAt, valueAt } from '../json';
-import { bearer, billed, type Api, type Reading } from './api';
+import { bearer, billed, type Api, type ParsedReply } from './api';
 import { openaiChat, TAKES_NO_EFFORT } from './openai-chat';
 
 const TERMINAL_EVENTS = new Set(['response.completed', 'response.incomplete', 'response.failed']);
@@ -20,25 +20,25 @@ export const openaiResponses: Api = {
     reasoning: effort && !TAKES_NO_EFFORT.test(model) ? { effort } : undefined,
   }),
 
-  read(payload, reading) {
+  read(payload, parsedReply) {
     const type = textAt(payload, 'type');
-    if (type === '') readResponse(payload, reading);
-    else if (TERMINAL_EVENTS.has(type)) readResponse(valueAt(payload, 'response'), reading);
-    else if (type === 'response.output_text.delta') reading.text += textAt(payload, 'delta');
-    else if (type === 'response.refusal.delta') reading.refusal += textAt(payload, 'delta');
-    else if (type.startsWith('response.reasoning')) reading.reasoned = true;
+    if (type === '') readResponse(payload, parsedReply);
+    else if (TERMINAL_EVENTS.has(type)) readResponse(valueAt(payload, 'response'), parsedReply);
+    else if (type === 'response.output_text.delta') parsedReply.text += textAt(payload, 'delta');
+    else if (type === 'response.refusal.delta') parsedReply.refusal += textAt(payload, 'delta');
+    else if (type.startsWith('response.reasoning')) parsedReply.reasoned = true;
   },
 
   stops: { completed: 'ok', max_output_tokens: 'truncated', content_filter: 'refusal' },
 };
 
-function readResponse(response: unknown, reading: Reading): void {
-  readOutput(listAt(response, 'output'), reading);
-  reading.error ||= valueAt(response, 'error');
+function readResponse(response: unknown, parsedReply: ParsedReply): void {
+  readOutput(listAt(response, 'output'), parsedReply);
+  parsedReply.error ||= valueAt(response, 'error');
   const stop = textAt(response, 'incomplete_details', 'reason') || textAt(response, 'status');
-  if (stop) reading.stops.push(stop);
+  if (stop) parsedReply.stops.push(stop);
   const usage = valueAt(response, 'usage');
-  reading.billed = billed({
+  parsedReply.billed = billed({
     input: amountAt(usage, 'input_tokens'),
     output: amountAt(usage, 'output_tokens'),
     cached: amountAt(usage, 'input_tokens_details', 'cached_tokens'),
@@ -48,8 +48,8 @@ function readResponse(response: unknown, reading: Reading): void {
 }
 
 /** The finished output replaces the deltas, which cannot tell commentary from the answer. */
-function readOutput(items: unknown[], reading: Reading): void {
-  if (items.some((item) => textAt(item, 'type') === 'reasoning')) reading.reasoned = true;
+function readOutput(items: unknown[], parsedReply: ParsedReply): void {
+  if (items.some((item) => textAt(item, 'type') === 'reasoning')) parsedReply.reasoned = true;
   const messages = items.filter((item) => textAt(item, 'type') === 'message');
   if (messages.length === 0) return;
   const join = (from: unknown[], type: string, field: string) =>
@@ -59,6 +59,6 @@ function readOutput(items: unknown[], reading: Reading): void {
       .map((part) => textAt(part, field))
       .join('');
   const answers = messages.filter((message) => textAt(message, 'phase') !== 'commentary');
-  reading.text = join(answers, 'output_text', 'text');
-  reading.refusal = join(messages, 'refusal', 'refusal') || reading.refusal;
+  parsedReply.text = join(answers, 'output_text', 'text');
+  parsedReply.refusal = join(messages, 'refusal', 'refusal') || parsedReply.refusal;
 }

@@ -7,9 +7,9 @@ import type { Task } from '../../plan/schema';
 import { askForChange } from '../../prompt/repair';
 import { patchFingerprint } from '../../workspace/diff';
 import { supervise } from '../supervise';
-import { conclude, judge } from '../conclude';
+import { conclude, judgementOn } from '../conclude';
 import { limitOnAttempt, unreachable } from '../limits';
-import type { Run } from '../running';
+import type { Run } from '../run';
 import { ending, type Step } from '../steps';
 import { nextTask } from '../tasks';
 import { testTree } from '../testing';
@@ -60,7 +60,7 @@ export async function withoutPatch(run: Run, outcome: 'refused' | 'empty', reaso
 
 function noOutput(run: Run, detail: string): Promise<Step> {
   const observed = { kind: 'no_output' } as const;
-  return conclude(run, { observed, judgement: judge(run, observed), detail });
+  return conclude(run, { observed, judgement: judgementOn(run, observed), detail });
 }
 
 /** Dry-runs a model's reply and writes it. Gives the step to take when that cannot be done. */

@@ -1,5 +1,5 @@
 import { loadFrames } from '../../prompt/frames';
-import type { Run } from '../running';
+import type { Run } from '../run';
 import { ending, type Step } from '../steps';
 import { testTree } from '../testing';
 

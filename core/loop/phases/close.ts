@@ -2,7 +2,7 @@ import { listText } from '../../report/words';
 import { dropStaleBuilds } from '../../testing/caches';
 import { isManifest } from '../../testing/paths';
 import type { EventOf, Request } from '../../track/events';
-import type { Run } from '../running';
+import type { Run } from '../run';
 import { ending, type Ending, type Step } from '../steps';
 
 const PATHS_NAMED = 10;

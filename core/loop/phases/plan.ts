@@ -6,7 +6,7 @@ import { writeWhole } from '../../write-whole';
 import { supervise } from '../supervise';
 import { unreachable } from '../limits';
 import { planFile } from '../plan-file';
-import type { Run } from '../running';
+import type { Run } from '../run';
 import { ending, waitFor, type Step } from '../steps';
 
 async function record(run: Run, { outcome, problems, warnings, plan }: PlanCheck): Promise<void> {

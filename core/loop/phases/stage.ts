@@ -2,11 +2,11 @@ import { notify } from '../../gates/notify';
 import { mostSevere, requestFor, summarise, type Objection } from '../../gates/verdict';
 import type { Stage } from '../../spec/words';
 import { readOutput } from '../../testing/read';
-import { conclude, escalate, judge, takeBack } from '../conclude';
+import { conclude, escalate, judgementOn, takeBack } from '../conclude';
 import { objectionsAt } from '../objections';
 import { PERSON } from '../progress';
-import type { Run } from '../running';
-import type { Observation } from '../states';
+import type { Run } from '../run';
+import type { Observation } from '../../track/loop-states';
 import { ending, waitFor, type Step } from '../steps';
 import { doubtsOf } from '../verify';
 
@@ -38,7 +38,7 @@ function failAttempt(run: Run, detail: string): Promise<Step> {
     patch: run.attempt.patch?.fingerprint ?? '',
     failure: readOutput(detail, run.inputs.root).fingerprint,
   };
-  return conclude(run, { observed, judgement: judge(run, observed), detail });
+  return conclude(run, { observed, judgement: judgementOn(run, observed), detail });
 }
 
 async function retry(run: Run, stage: Stage, objections: Objection[]): Promise<Step> {

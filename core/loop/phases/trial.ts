@@ -1,11 +1,11 @@
 import { checkCreated } from '../../plan/check';
 import type { TestRun } from '../../testing/types';
 import { assess, type Standard } from '../assess';
-import { conclude, judge, recordIteration } from '../conclude';
+import { conclude, judgementOn, recordIteration } from '../conclude';
 import { describeFailure, failingNames } from '../feedback';
 import { PERSON } from '../progress';
-import type { Run } from '../running';
-import type { Observation } from '../states';
+import type { Run } from '../run';
+import type { Observation } from '../../track/loop-states';
 import { ending, waitFor, type Step } from '../steps';
 import { heldTo, isLastTask } from '../tasks';
 import { testTree } from '../testing';
@@ -54,7 +54,11 @@ async function accept(run: Run, patch: string, tests: TestRun, finishes: boolean
   const { task } = run.attempt;
   const taskDone = { state: 'progress', next: 'continue', reason: 'the task is done', repeats: 0 } as const;
   await run.remember(finishes ? 'passingTests' : 'stepTests', tests);
-  await recordIteration(run, { observed, judgement: finishes ? judge(run, observed) : taskDone, kept: true });
+  await recordIteration(run, {
+    observed,
+    judgement: finishes ? judgementOn(run, observed) : taskDone,
+    kept: true,
+  });
   if (task !== undefined) await run.emit({ type: 'task', task, state: 'done' });
   if (finishes) return { to: 'stage', stage: 'post_run' };
   await run.tree.keep();
@@ -73,7 +77,7 @@ export async function trial(run: Run): Promise<Step> {
   if (unmade) {
     await run.notice('warning', unmade);
     const observed: Observation = { kind: 'failed', patch, failure: unmade };
-    return conclude(run, { observed, judgement: judge(run, observed), detail: unmade });
+    return conclude(run, { observed, judgement: judgementOn(run, observed), detail: unmade });
   }
 
   for (let purpose: 'attempt' | 'rerun' = 'attempt'; ; purpose = 'rerun') {
@@ -83,7 +87,7 @@ export async function trial(run: Run): Promise<Step> {
     if (assessment.note) await run.notice('warning', assessment.note);
 
     const observed: Observation = { kind: 'failed', patch, failure: tests.fingerprint, unrepeated };
-    const judgement = judge(run, observed);
+    const judgement = judgementOn(run, observed);
     if (judgement.state !== 'flaky') {
       const kept = assessment.worthKeeping && judgement.state === 'progress';
       if (kept) await run.remember('stepTests', tests);

@@ -1,15 +1,15 @@
-import { chaptersOf, type AttemptView, type RunView, type Step } from '../../track/view';
+import { chaptersOf, type AttemptView, type RunView, type Entry } from '../../track/view';
 import type { Excerpts } from '../excerpts';
 import { decisionRows } from '../facts';
-import { decisionLabel, describeStep, reportedText, testsText } from '../steps';
+import { decisionLabel, describeEntry, reportedText, testsText } from '../entries';
 import { STAGE_WORDS, STATE_WORDS, costText, durationText, joined, oneLine, truthText } from '../words';
 import { diffBlock, outputBlock } from './changes';
 import { badge, glyph, markup, sentence, type Content, type Markup } from './markup';
 
 const LONGEST_SUMMARY = 2000;
 
-function stepItem(step: Step, excerpts: Excerpts): Markup {
-  const { mark, title, detail, notes } = describeStep(step);
+function stepItem(step: Entry, excerpts: Excerpts): Markup {
+  const { mark, title, detail, notes } = describeEntry(step);
   const under = notes.map(
     (note) => markup`<div class="note">${note.mark && [glyph(note.mark), ' ']}${note.text}</div>`,
   );
@@ -20,8 +20,8 @@ function stepItem(step: Step, excerpts: Excerpts): Markup {
   return markup`<li>${glyph(mark)}<div>${title} <span class="quiet">${sentence(detail)}</span>${under}${output}</div></li>`;
 }
 
-function stepList(steps: Step[], excerpts: Excerpts): Markup {
-  return markup`<ul class="steps">${steps.map((step) => stepItem(step, excerpts))}</ul>`;
+function stepList(entries: Entry[], excerpts: Excerpts): Markup {
+  return markup`<ul class="entries">${entries.map((step) => stepItem(step, excerpts))}</ul>`;
 }
 
 function attemptBlock(attempt: AttemptView, excerpts: Excerpts): Markup {
@@ -33,14 +33,14 @@ function attemptBlock(attempt: AttemptView, excerpts: Excerpts): Markup {
     attempt.reason,
     escalation && `escalated to ${escalation.to}`,
   );
-  const skipped = attempt.steps.some((step) => step.type === 'guard' && step.status === 'skipped');
+  const skipped = attempt.entries.some((step) => step.type === 'guard' && step.status === 'skipped');
   const diff = diffBlock(excerpts(patch?.diff, 'diff'));
   // A link to an element inside `details` opens it.
   return markup`<details class="attempt"><summary><b>Attempt ${attempt.attempt}</b>${badge(STATE_WORDS[attempt.state])}
 <span class="about">${sentence(about)}</span>${skipped && badge({ mark: 'skipped', word: 'Guard skipped' })}
 <span class="quiet">${joined(cost.calls > 0 && costText(cost), durationText(attempt.ms))}</span></summary>
 <div class="inside" id="attempt-${attempt.attempt}">${patch?.summary.trim() && markup`<blockquote>${oneLine(patch.summary, LONGEST_SUMMARY)}</blockquote>`}
-${stepList(attempt.steps, excerpts)}${diff}</div></details>`;
+${stepList(attempt.entries, excerpts)}${diff}</div></details>`;
 }
 
 export function story(view: RunView, excerpts: Excerpts): Content {

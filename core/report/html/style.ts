@@ -66,8 +66,8 @@ th, td { padding: 8px 16px 8px 0; text-align: left; vertical-align: top; border-
 td { font-weight: 400; overflow-wrap: break-word; } td code { white-space: pre-line; } td:last-child { padding-right: 0; }
 thead th, table .quiet { font-size: 12.5px; color: var(--quiet); } tbody th { width: 24%; } td:nth-child(3) { width: 30%; }
 
-.steps { margin: 10px 0; } .steps > li { display: grid; grid-template-columns: 18px minmax(0, 1fr); gap: 8px; padding: 1px 0; }
-.steps .quiet { margin-left: 4px; } .note, .more summary { font-size: 12.5px; color: var(--quiet); } summary { cursor: pointer; }
+.entries { margin: 10px 0; } .entries > li { display: grid; grid-template-columns: 18px minmax(0, 1fr); gap: 8px; padding: 1px 0; }
+.entries .quiet { margin-left: 4px; } .note, .more summary { font-size: 12.5px; color: var(--quiet); } summary { cursor: pointer; }
 .attempt { margin: 6px 0; border: 1px solid var(--rule); border-radius: 8px; }
 .attempt > summary { display: flex; flex-wrap: wrap; gap: 4px 10px; align-items: baseline; padding: 7px 12px; border-radius: 7px; }
 .attempt > summary::before { content: '▸' / ''; width: 8px; color: var(--quiet); } .attempt[open] > summary::before { content: '▾' / ''; }

@@ -1,6 +1,6 @@
 // Attempts by Cog, failing tests and spend, on one axis of time.
 import type { AttemptView, RunView } from '../../track/view';
-import { describeAttempt } from '../steps';
+import { describeAttempt } from '../entries';
 import {
   GLYPHS,
   STATE_WORDS,
@@ -71,7 +71,7 @@ function plot({ title, note, style, points, text }: Plot, top: number, x: Scale)
 <line class="rule" x1="${LEFT}" x2="${RIGHT}" y1="${base}" y2="${base}"/>`;
   const [first] = points;
   if (!first) return heading;
-  const steps = markup`${points.map(({ ms, value }) => markup`H${x(ms)}V${y(value)}`)}H${RIGHT}`;
+  const entries = markup`${points.map(({ ms, value }) => markup`H${x(ms)}V${y(value)}`)}H${RIGHT}`;
   const dots =
     points.length > MOST_DOTS
       ? []
@@ -81,8 +81,8 @@ function plot({ title, note, style, points, text }: Plot, top: number, x: Scale)
         );
   return markup`${heading}<line class="rule faint" x1="${LEFT}" x2="${RIGHT}" y1="${top}" y2="${top}"/>
 <text x="${LEFT}" y="${top - 6}">${most > 0 && text(most)}</text>
-<g class="plot ${style}"><path class="area" d="M${x(first.ms)} ${base}${steps}V${base}Z"/>
-<path class="line" d="M${x(first.ms)} ${y(first.value)}${steps}"/>${dots}</g>`;
+<g class="plot ${style}"><path class="area" d="M${x(first.ms)} ${base}${entries}V${base}Z"/>
+<path class="line" d="M${x(first.ms)} ${y(first.value)}${entries}"/>${dots}</g>`;
 }
 
 function spendPlot({ cost }: RunView, { spend }: Series): Plot {

@@ -4,7 +4,7 @@ import { PROMPT_TOKENS } from './tokens';
 import type { Purpose } from './types';
 
 /** What is known of the requests that a server takes. It grows with each rejection, and lasts for the run. */
-export interface Manners {
+export interface RequestLimits {
   effort: boolean;
   askForUsage: boolean;
   limit: 'usual' | 'swapped' | 'none';
@@ -31,7 +31,7 @@ const LIMIT_PARAMETER = /max_?(?:completion_|output_?)?tokens/i;
 const UNSUPPORTED = /unsupported|not supported|unknown|unrecognized|unexpected|not permitted|extra/i;
 const STATED_CONTEXT = /(?:context (?:size|length|window)(?: is| of)? \(?|tokens > |tokens allowed \()(\d+)/i;
 
-export function firstManners(settings: CogSettings): Manners {
+export function firstRequestLimits(settings: CogSettings): RequestLimits {
   const contextTokens = settings.context_tokens ?? Infinity;
   return {
     effort: true,
@@ -45,34 +45,37 @@ export function firstManners(settings: CogSettings): Manners {
 
 /** The token limit for a reply: larger each time that one ran out of room, within the model's limits. */
 export function outputBudget(
-  manners: Manners,
+  limits: RequestLimits,
   purpose: Purpose,
   promptTokens: number,
   raises: number,
 ): number {
-  const room = Math.max(LEAST_OUTPUT_TOKENS, manners.contextTokens - promptTokens);
-  return Math.min(FIRST_OUTPUT_TOKENS[purpose] * GROWTH ** raises, manners.outputTokens, room);
+  const room = Math.max(LEAST_OUTPUT_TOKENS, limits.contextTokens - promptTokens);
+  return Math.min(FIRST_OUTPUT_TOKENS[purpose] * GROWTH ** raises, limits.outputTokens, room);
 }
 
-/** Manners under which a rejected request may be taken, if the error points to any. */
-export function mendManners(manners: Manners, error: ProviderError, sent: Sent): Manners | undefined {
+/** RequestLimits under which a rejected request may be taken, if the error points to any. */
+export function mendRequestLimits(
+  limits: RequestLimits,
+  error: ProviderError,
+  sent: Sent,
+): RequestLimits | undefined {
   const complaint = `${error.param} ${error.message}`;
-  if (error.overflow) return shrink(manners, error.message, sent);
-  if (manners.effort && /effort|reasoning|thinking|output_config/i.test(complaint)) {
-    return { ...manners, effort: false };
+  if (error.overflow) return shrink(limits, error.message, sent);
+  if (limits.effort && /effort|reasoning|thinking|output_config/i.test(complaint)) {
+    return { ...limits, effort: false };
   }
-  if (manners.askForUsage && /stream_options|include_usage/.test(complaint)) {
-    return { ...manners, askForUsage: false };
+  if (limits.askForUsage && /stream_options|include_usage/.test(complaint)) {
+    return { ...limits, askForUsage: false };
   }
-  if (manners.limit === 'none' || !LIMIT_PARAMETER.test(complaint)) return undefined;
+  if (limits.limit === 'none' || !LIMIT_PARAMETER.test(complaint)) return undefined;
   const stated = (error.message.match(/\b\d+\b/g) ?? [])
     .map(Number)
     .filter((tokens) => tokens >= LEAST_OUTPUT_TOKENS && tokens < sent.outputTokens);
-  if (stated.length > 0) return { ...manners, outputTokens: roundLimit(Math.max(...stated)) };
-  if (UNSUPPORTED.test(complaint))
-    return { ...manners, limit: manners.limit === 'usual' ? 'swapped' : 'none' };
+  if (stated.length > 0) return { ...limits, outputTokens: roundLimit(Math.max(...stated)) };
+  if (UNSUPPORTED.test(complaint)) return { ...limits, limit: limits.limit === 'usual' ? 'swapped' : 'none' };
   const half = Math.floor(sent.outputTokens / 2);
-  return half < LEAST_OUTPUT_TOKENS ? undefined : { ...manners, outputTokens: half };
+  return half < LEAST_OUTPUT_TOKENS ? undefined : { ...limits, outputTokens: half };
 }
 
 /** Gemini states an exclusive bound, such as 8193. */
@@ -80,14 +83,14 @@ function roundLimit(tokens: number): number {
   return tokens - (tokens % 2);
 }
 
-function shrink(manners: Manners, message: string, sent: Sent): Manners {
+function shrink(limits: RequestLimits, message: string, sent: Sent): RequestLimits {
   const stated = Number(STATED_CONTEXT.exec(message)?.[1] ?? Infinity);
   // Some servers count the room asked for the reply against the context, and it may be all that was too large.
   const fitting = Math.floor(stated * PROMPT_SHARE);
   if (sent.promptTokens <= fitting && sent.promptTokens + sent.outputTokens > stated) {
-    return { ...manners, contextTokens: stated, promptTokens: Math.min(manners.promptTokens, fitting) };
+    return { ...limits, contextTokens: stated, promptTokens: Math.min(limits.promptTokens, fitting) };
   }
   const contextTokens = Math.min(stated, Math.floor((sent.promptTokens + sent.outputTokens) * SHRINKAGE));
   const promptTokens = Math.floor(Math.min(sent.promptTokens * SHRINKAGE, contextTokens * PROMPT_SHARE));
-  return { ...manners, contextTokens, promptTokens };
+  return { ...limits, contextTokens, promptTokens };
 }

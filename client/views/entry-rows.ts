@@ -1,7 +1,7 @@
-import { describeStep, type Line } from '../../core/report/steps';
+import { describeEntry, type Line } from '../../core/report/entries';
 import { STAGE_WORDS, countText, joined, linesText, type Mark } from '../../core/report/words';
 import type { EventOf } from '../../core/track/events';
-import type { Step } from '../../core/track/view';
+import type { Entry } from '../../core/track/view';
 import type { Target } from '../target';
 import { fileRows } from './file-rows';
 import { COUNTDOWN_ICON, MARK_ICONS } from './icons';
@@ -30,12 +30,12 @@ export function lineRow(key: string, { mark, title, detail, notes }: Line): Row 
   };
 }
 
-/** The stored texts of a step, as far as the run's Track kept them. */
-export function textsOf(step: EventOf<'reply' | 'tests'> | undefined): NonNullable<Target['texts']> {
-  if (!step) return [];
-  const of = step.attempt === undefined ? '' : ` of attempt ${step.attempt}`;
+/** The stored texts of a entry, as far as the run's Track kept them. */
+export function textsOf(entry: EventOf<'reply' | 'tests'> | undefined): NonNullable<Target['texts']> {
+  if (!entry) return [];
+  const of = entry.attempt === undefined ? '' : ` of attempt ${entry.attempt}`;
   const named =
-    step.type === 'tests' ? { 'Test output': step.output } : { Prompt: step.prompt, Reply: step.text };
+    entry.type === 'tests' ? { 'Test output': entry.output } : { Prompt: entry.prompt, Reply: entry.text };
   return Object.entries(named).flatMap(([title, name]) =>
     name ? [{ name, title: `${title}${of}.txt` }] : [],
   );
@@ -57,33 +57,33 @@ function failureRows({ failures, failing }: EventOf<'tests'>, target: RunTarget)
   return more > 0 ? [...rows, { key: 'more', label: `and ${countText(more, 'more failure')}` }] : rows;
 }
 
-export function stepRow(step: Step, key: string, target: RunTarget): Row {
-  const row = lineRow(key, describeStep(step));
+export function entryRow(entry: Entry, key: string, target: RunTarget): Row {
+  const row = lineRow(key, describeEntry(entry));
   const opening = (texts: NonNullable<Target['texts']>): Row =>
     texts.length > 0 ? { ...row, target: { ...target, texts }, command: 'gatehouse.openTexts' } : row;
-  switch (step.type) {
+  switch (entry.type) {
     case 'reply':
-      return opening(textsOf(step));
+      return opening(textsOf(entry));
     case 'tests':
       return {
-        ...opening(textsOf(step)),
-        children: step.failures.length > 0 ? () => failureRows(step, target) : undefined,
+        ...opening(textsOf(entry)),
+        children: entry.failures.length > 0 ? () => failureRows(entry, target) : undefined,
       };
     case 'patch': {
-      if (step.outcome !== 'applied') return row;
-      const between = { ...target, checkpoint: step.before, later: step.after };
-      const tooltip = [row.tooltip, step.summary].filter(Boolean).join('\n');
+      if (entry.outcome !== 'applied') return row;
+      const between = { ...target, checkpoint: entry.before, later: entry.after };
+      const tooltip = [row.tooltip, entry.summary].filter(Boolean).join('\n');
       return {
         ...row,
         tooltip,
-        children: () => fileRows(step.files, { target: between, detail: (file) => linesText([file]) }),
+        children: () => fileRows(entry.files, { target: between, detail: (file) => linesText([file]) }),
       };
     }
     case 'gate':
       return {
         ...row,
-        tooltip: `${row.tooltip}\nwhen: ${step.when}`,
-        target: { ...target, spec: { kind: 'gate', id: step.gate } },
+        tooltip: `${row.tooltip}\nwhen: ${entry.when}`,
+        target: { ...target, spec: { kind: 'gate', id: entry.gate } },
         command: 'gatehouse.openSpec',
       };
     case 'wait':
@@ -93,14 +93,14 @@ export function stepRow(step: Step, key: string, target: RunTarget): Row {
       return { ...row, icon: COUNTDOWN_ICON };
     case 'escalation':
       // The side bar is narrow, and the reason matters more than where it came from.
-      return { ...row, label: `Escalated to ${step.to}`, icon: { ...MARK_ICONS.progress, id: 'arrow-up' } };
+      return { ...row, label: `Escalated to ${entry.to}`, icon: { ...MARK_ICONS.progress, id: 'arrow-up' } };
     default:
       return row;
   }
 }
 
 function checksRow(checks: [Check, ...Check[]], key: string, target: RunTarget): Row {
-  const marks = checks.map((check) => describeStep(check).mark);
+  const marks = checks.map((check) => describeEntry(check).mark);
   const counted = (wanted: Mark, words: string) => {
     const count = marks.filter((mark) => mark === wanted).length;
     return count > 0 && `${count} ${words}`;
@@ -117,7 +117,7 @@ function checksRow(checks: [Check, ...Check[]], key: string, target: RunTarget):
       counted('passed', 'passed'),
     ),
     icon: worst === 'waiting' ? { ...MARK_ICONS.waiting, id: 'person' } : MARK_ICONS[worst],
-    children: () => checks.map((check, index) => stepRow(check, String(index), target)),
+    children: () => checks.map((check, index) => entryRow(check, String(index), target)),
   };
 }
 

@@ -12,14 +12,14 @@ export interface UnknownKey extends Entry {
   meant?: string;
 }
 
-export interface Survey {
+export interface KeysUsed {
   references: Reference[];
   unknownKeys: UnknownKey[];
 }
 
 /** Walks a tree beside its schema. Unlike validation it reads on past errors, so that one hides no other. */
-export function survey(root: Node, shape: Field): Survey {
-  const found: Survey = { references: [], unknownKeys: [] };
+export function keysUsed(root: Node, shape: Field): KeysUsed {
+  const found: KeysUsed = { references: [], unknownKeys: [] };
   visit(root, shape, [], found);
   return found;
 }
@@ -27,7 +27,7 @@ export function survey(root: Node, shape: Field): Survey {
 /** Most values are neither references nor able to hold any, and are passed over without a path being made. */
 const matters = (node: Node, field: Field) => node.type !== 'scalar' || field.refers !== undefined;
 
-function visit(node: Node, field: Field, path: Path, found: Survey): void {
+function visit(node: Node, field: Field, path: Path, found: KeysUsed): void {
   if (node.type === 'scalar') {
     if (!field.refers || typeof node.data !== 'string') return;
     const { id, version } =

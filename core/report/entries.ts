@@ -1,7 +1,7 @@
-// Each step of a run as a line, and what a run is doing now. The texts are raw: whoever shows them escapes them.
+// Each entry of a run as a line, and what a run is doing now. The texts are raw: whoever shows them escapes them.
 import type { Decision, EventOf } from '../track/events';
 import { spendOf } from '../track/spend';
-import { unverifiedReasons, type AttemptView, type RunView, type Step } from '../track/view';
+import { unverifiedReasons, type AttemptView, type RunView, type Entry } from '../track/view';
 import {
   ACTION_WORDS,
   ACTIVITY_WORDS,
@@ -160,66 +160,66 @@ function describeGate(gate: EventOf<'gate'>): Line {
   );
 }
 
-export function describeStep(step: Step): Line {
-  switch (step.type) {
+export function describeEntry(entry: Entry): Line {
+  switch (entry.type) {
     case 'tests':
-      return describeTests(step);
+      return describeTests(entry);
     case 'reply':
-      return describeReply(step);
+      return describeReply(entry);
     case 'plan':
-      return describePlan(step);
+      return describePlan(entry);
     case 'guard':
-      return describeGuard(step);
+      return describeGuard(entry);
     case 'gate':
-      return describeGate(step);
+      return describeGate(entry);
     case 'resume':
       return line('info', 'Resumed');
     case 'task': {
-      const { mark, word } = TASK_WORDS[step.state];
-      const started = step.state === 'running';
+      const { mark, word } = TASK_WORDS[entry.state];
+      const started = entry.state === 'running';
       return line(
         started ? 'info' : mark,
-        `Task ${step.task}`,
-        joined(started ? 'started' : word.toLowerCase(), step.reason),
+        `Task ${entry.task}`,
+        joined(started ? 'started' : word.toLowerCase(), entry.reason),
       );
     }
     case 'backoff':
       return line(
         'waiting',
-        `Waiting ${clockText(Date.parse(step.until) - Date.parse(step.at))} for ${step.cog}`,
-        step.reason,
+        `Waiting ${clockText(Date.parse(entry.until) - Date.parse(entry.at))} for ${entry.cog}`,
+        entry.reason,
       );
     case 'patch':
-      if (step.outcome === 'applied') {
-        return step.files.length > 0
-          ? line('passed', 'Patch applied', filesText(step.files))
+      if (entry.outcome === 'applied') {
+        return entry.files.length > 0
+          ? line('passed', 'Patch applied', filesText(entry.files))
           : line('info', 'No change needed');
       }
-      return line('failed', step.outcome === 'refused' ? 'Patch refused' : 'No change', step.reason);
+      return line('failed', entry.outcome === 'refused' ? 'Patch refused' : 'No change', entry.reason);
     case 'iteration':
       return line(
-        STATE_WORDS[step.state].mark,
-        STATE_WORDS[step.state].word,
-        joined(step.reason, step.kept && 'kept'),
+        STATE_WORDS[entry.state].mark,
+        STATE_WORDS[entry.state].word,
+        joined(entry.reason, entry.kept && 'kept'),
       );
     case 'rejected':
-      return line('failed', `Rejected by ${listText(step.by)}`, step.reason);
+      return line('failed', `Rejected by ${listText(entry.by)}`, entry.reason);
     case 'escalation':
-      return line('progress', `Escalated from ${step.from} to ${step.to}`, step.reason);
+      return line('progress', `Escalated from ${entry.from} to ${entry.to}`, entry.reason);
     case 'restore':
-      return line('info', 'Tree restored', step.displaced && `set aside ${listText(step.displaced.paths)}`);
+      return line('info', 'Tree restored', entry.displaced && `set aside ${listText(entry.displaced.paths)}`);
     case 'wait':
-      if (unverifiedReasons(step)) return line('warning', 'Unverified pass', step.reasons.join(' '));
-      return line('waiting', 'Sent to a person', step.reasons.join(' '));
+      if (unverifiedReasons(entry)) return line('warning', 'Unverified pass', entry.reasons.join(' '));
+      return line('waiting', 'Sent to a person', entry.reasons.join(' '));
     case 'review':
       return line(
-        ...DECISIONS[step.decision],
-        joined(`by ${step.by}${step.role ? ` as ${step.role}` : ''}`, step.note),
+        ...DECISIONS[entry.decision],
+        joined(`by ${entry.by}${entry.role ? ` as ${entry.role}` : ''}`, entry.note),
       );
     case 'alert':
-      return line('warning', `Escalated to ${listText(step.reviewers) || 'the reviewers'}`, step.reason);
+      return line('warning', `Escalated to ${listText(entry.reviewers) || 'the reviewers'}`, entry.reason);
     case 'notice':
-      return line(step.level, step.level === 'info' ? 'Note' : 'Warning', step.message);
+      return line(entry.level, entry.level === 'info' ? 'Note' : 'Warning', entry.message);
   }
 }
 

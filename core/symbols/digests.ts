@@ -36,7 +36,7 @@ const isSurveyed = (path: string) =>
   (languageOf(path) !== undefined || OTHER_SOURCE.test(path)) && !GENERATED.test(path) && !isManifest(path);
 
 /** A digest of every source file, cached by content in the state folder. Only files that changed are read. */
-export class Survey {
+export class Digests {
   private readonly cacheFile: string;
   private readonly files = new Map<string, { stamp: string; key: string; digest: Digest }>();
   private changed = false;

@@ -14,10 +14,14 @@ export interface Circumstances {
   identify?: (failure: Failure) => string;
 }
 
-export type Reading = TestReading & { foundNoTests: boolean };
+export type CombinedReading = TestReading & { foundNoTests: boolean };
 
 /** Puts together what the readers that recognised the output found. With none, the generic reader speaks. */
-export function conclude(known: Tally[], generic: Generic, circumstances: Circumstances): Reading {
+export function combineTallies(
+  known: Tally[],
+  generic: Generic,
+  circumstances: Circumstances,
+): CombinedReading {
   const isGeneric = known.length === 0;
   const tallies = isGeneric ? [generic.tally] : known;
   const failures = tallies.flatMap(({ drafts }) => drafts.map((draft) => draft.toFailure()));
