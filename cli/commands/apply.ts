@@ -58,7 +58,7 @@ async function write(
   const workspace = await openWorkspace(root);
   if (isDryRun) return workspace.checkWrite(edits).then(() => undefined);
   const { undo } = await workspace.write(edits, {
-    label: `Before applying ${file === '-' ? 'a patch' : file}`,
+    label: `applying ${file === '-' ? 'a patch' : file}`,
   });
   return undo;
 }

@@ -154,7 +154,7 @@ function printRestored(id: string, { changes, undo, unsaved, left, gone, staging
   printSome('Gone, but not covered, and so not brought back', gone);
   printSome('Not restored, because an editor holds unsaved changes', unsaved);
   if (staging === 'locked') print("The staging area was not restored, because git's index.lock exists.");
-  print(`To undo: ${colour.bold(`gatehouse checkpoint restore ${undo}`)}`);
+  if (undo) print(`To undo: ${colour.bold(`gatehouse checkpoint restore ${undo}`)}`);
 }
 
 async function rename(name: string, label: string, { json }: Flags): Promise<void> {

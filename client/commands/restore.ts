@@ -49,9 +49,7 @@ export async function restoreFiles(gatehouse: Gatehouse, restoring: Restoring, f
   notify(
     warnings.length > 0 ? 'warning' : 'info',
     [`Restored ${countText(files, 'file')}.`, ...warnings].join(' '),
-    {
-      Undo: () => restoreFiles(gatehouse, { root, checkpoint: undo, paths }),
-    },
+    undo ? { Undo: () => restoreFiles(gatehouse, { root, checkpoint: undo, paths }) } : {},
   );
 }
 

@@ -20,6 +20,12 @@ export async function headOf({ top, gitDir, commonDir }: Repository): Promise<st
   return `${branch} ${readIfThere(join(commonDir, branch))?.toString().trim() ?? packed(commonDir, branch)}`;
 }
 
+/** A branch that is not yet born has no commit, and a detached HEAD has no branch. */
+export function partsOfHead(head: string): { branch?: string; commit?: string } {
+  const [commit, branch] = head.split(' ').reverse();
+  return { branch: branch || undefined, commit: commit || undefined };
+}
+
 function packed(commonDir: string, branch: string): string {
   const refs = readIfThere(join(commonDir, 'packed-refs'));
   const end = refs?.indexOf(` ${branch}\n`) ?? -1;

@@ -197,7 +197,7 @@ export class RunTree {
     if (to === this.present) return;
     const { present } = this;
     const result = await this.workspace.restore(to, { present, force: true });
-    const { undo, changes, unsaved } = result;
+    const { undo = present, changes, unsaved } = result;
     this.present = unsaved.length > 0 ? await this.compose(to, undo, unsaved) : to;
     this.wrote(pathsOf(changes));
     for (const message of shortfallsOf(to, result))

@@ -35,7 +35,7 @@ export async function carry(
         `The change was not applied, because it would overwrite newer work in ${conflicts.join(', ')}.`,
       );
     }
-    const { undo } = await workspace.restore(after.id, { present, paths, strict: true });
+    const { undo = present } = await workspace.restore(after.id, { present, paths, strict: true });
     return { undo, after: after.id };
   } catch (error) {
     if (error instanceof Refusal && !given && !options.run) await workspace.remove(present);

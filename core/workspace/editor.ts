@@ -1,10 +1,10 @@
 // What an editor tells the workspace, through files, so that a run in another process hears it too.
 import { createHash } from 'node:crypto';
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, realpathSync, rmSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { ABSENT, COARSE_TICK_MS, readIfThere, statIfThere, unless } from '../git/disk';
-import { projectHome } from '../home';
+import { projectHome, stateHome } from '../home';
 import { attend, presenceName, presencesIn } from './presence';
 
 /** Notes are written in the order of the calls. */
@@ -55,21 +55,35 @@ export function forgetSaves(root: string, before: number): void {
   }
 }
 
-/** All the files that this process holds unsaved changes to. The note is void once the process has ended. */
+/** By absolute paths, since one file may lie in the workspaces of both a package and its repository. */
+function unsavedFolder(): string {
+  return join(stateHome(), 'unsaved');
+}
+
+/** All the files of a project that this process holds unsaved changes to. The note is void once the process has ended. */
 export function noteUnsaved(root: string, paths: string[]): Promise<void> {
   return inTurn(async () => {
-    const file = join(folderOf(root, 'unsaved'), presenceName('buffers'));
+    const file = join(unsavedFolder(), presenceName(basename(projectHome(root))));
     if (paths.length === 0) {
       attended.get(file)?.();
       attended.delete(file);
       return;
     }
-    await writeNote(file, JSON.stringify(paths));
+    const real = realpathSync.native(root);
+    await writeNote(file, JSON.stringify(paths.map((path) => join(real, path))));
     if (!attended.has(file)) attended.set(file, attend(file));
   });
 }
 
+/** The paths under this real path to which any editor holds unsaved changes. */
 export function unsavedFiles(root: string): Set<string> {
-  const notes = presencesIn(folderOf(root, 'unsaved'), { sweep: true });
-  return new Set(notes.flatMap(({ file }) => JSON.parse(readIfThere(file)?.toString() || '[]') as string[]));
+  const files = presencesIn(unsavedFolder(), { sweep: true }).flatMap(
+    ({ file }) => JSON.parse(readIfThere(file)?.toString() || '[]') as string[],
+  );
+  const prefix = join(root, sep);
+  return new Set(
+    files
+      .filter((file) => file.startsWith(prefix))
+      .map((file) => file.slice(prefix.length).replaceAll(sep, '/')),
+  );
 }

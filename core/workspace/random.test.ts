@@ -1,62 +1,20 @@
-import {
-  chmodSync,
-  mkdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, join } from 'node:path';
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { project } from '../../test/support/project';
+import { RUNS, perform, round } from '../../test/support/random-edits';
 import { treeState } from '../../test/support/tree-state';
 import { openWorkspace } from './workspace';
 
-// Few names, so that files, folders and links keep taking each other's places. They sort around the slash.
-const path = fc
-  .array(fc.constantFrom('a', 'a.b', 'a0', 'é', '-'), { minLength: 1, maxLength: 3 })
-  .map((names) => names.join('/'));
-const edit = fc.record({
-  kind: fc.constantFrom('write', 'write', 'sneak', 'remove', 'folder', 'link', 'mode', 'move'),
-  path,
-  other: path,
-  text: fc.constantFrom('1', '2', '3\r\n', ''),
-  mode: fc.constantFrom(0o700, 0o755, 0o775),
-});
-const rounds = fc.array(fc.array(edit, { minLength: 1, maxLength: 10 }), { minLength: 2, maxLength: 4 });
-
-function perform(root, { kind, path: name, other, text, mode }) {
-  const file = join(root, name);
-  const actions = {
-    write: () => writeFileSync(file, text),
-    sneak() {
-      const { atime, mtime } = statSync(file);
-      writeFileSync(file, text);
-      utimesSync(file, atime, mtime);
-    },
-    remove: () => rmSync(file, { recursive: true }),
-    folder: () => mkdirSync(file),
-    link: () => symlinkSync(other, file),
-    mode: () => chmodSync(file, mode),
-    move: () => renameSync(join(root, other), file),
-  };
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    actions[kind]();
-  } catch {
-    // Many random edits are impossible, such as a file under a file.
-  }
-}
+const rounds = fc.array(round, { minLength: 2, maxLength: 4 });
 
 /** Checkpoints after each round of edits, then restores each, and undoes the restore. */
 async function holdsFor(root, workspace, edits, between) {
   const saved = [];
-  for (const round of edits) {
-    for (const each of round) perform(root, each);
+  for (const some of edits) {
+    for (const each of some) perform(root, each);
     await between();
     saved.push({ id: (await workspace.snapshot()).id, state: treeState(root) });
   }
@@ -65,12 +23,10 @@ async function holdsFor(root, workspace, edits, between) {
     const present = treeState(root);
     const { undo } = await workspace.restore(id);
     expect(treeState(root)).toEqual(state);
-    await workspace.restore(undo);
+    if (undo) await workspace.undo(undo);
     expect(treeState(root)).toEqual(present);
   }
 }
-
-const RUNS = Number(process.env.GATEHOUSE_PROPERTY_RUNS ?? 25);
 
 test.skipIf(process.platform === 'win32')(
   'random trees and edits come back, and so do their undos (needs symlinks)',

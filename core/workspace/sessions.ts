@@ -9,7 +9,7 @@ import { lock } from './lock';
 import { Scanner } from './scan/scanner';
 import type { StoreFolder } from './store/folder';
 import { prune, pruneIfDue } from './store/prune';
-import { Store, readHeader, writeHeader } from './store/store';
+import { FORMAT, Store, readHeader, writeHeader } from './store/store';
 
 const FULL_DISK = ['ENOSPC', 'EDQUOT'];
 
@@ -59,7 +59,8 @@ export class Sessions {
   private async session(): Promise<Session> {
     const { folder, root } = this;
     folder.clearDrafts();
-    const header = readHeader(folder) ?? (await this.create());
+    const found = readHeader(folder) ?? (await this.create());
+    const header = found.format < FORMAT ? writeHeader(folder, found.algorithm) : found;
     if (this.current?.store.header.generation === header.generation) return this.current;
     const store = new Store(root, folder, header, () => this.quotaBytes());
     const scanner = new Scanner(store);

@@ -8,6 +8,27 @@ export interface Checkpoint {
   /** A named checkpoint is never pruned. */
   named: boolean;
   run?: string;
+  /** Set on an undo point: the one thing that it takes back. The checkpoint is the state before that thing. */
+  undoes?: UndoNote;
+  takenBack?: boolean;
+}
+
+export interface UndoNote {
+  kind: 'run' | 'turn' | 'restore' | 'patch' | 'undo';
+  /** Follows the words `Before` and `Undid`, as `run 3f9a1c2e` or `applying fix.patch` do. */
+  label: string;
+}
+
+/** The difference between two checkpoints. */
+export interface Span {
+  from: string;
+  to: string;
+}
+
+/** A file for a new checkpoint, or `null` for none. */
+export interface NewFile {
+  path: string;
+  content: { bytes: Uint8Array; mode: number; type: 'file' | 'symlink' } | null;
 }
 
 export interface FileVersion {
@@ -43,6 +64,30 @@ export interface SnapshotOptions {
   run?: string;
 }
 
+export interface WriteOptions extends SnapshotOptions {
+  present?: string;
+}
+
+export interface CarryOptions {
+  /** A file that both sides changed is merged where the edits do not touch. */
+  lines?: boolean;
+  /** Conflicting files are left alone and named, rather than refused. */
+  partly?: boolean;
+  run?: string;
+  /** Leaves an undo point, saved before the tree is touched. */
+  undoes?: UndoNote;
+}
+
+export interface Undone {
+  undoes: UndoNote;
+  /** The point that takes this undo back. There is none if the thing had already left the tree. */
+  undo?: string;
+  changes: FileChange[];
+  /** What stays as it is: databases, logs, what is not covered, and ignored files that have changed again. */
+  left: string[];
+  staging: 'restored' | 'unchanged';
+}
+
 export interface RestoreOptions {
   /** Only these files or folders; the staging area is then left alone. */
   paths?: string[];
@@ -55,8 +100,11 @@ export interface RestoreOptions {
 }
 
 export interface Restored {
-  undo: string;
+  /** A restore of nothing leaves no undo point. */
+  undo?: string;
   changes: FileChange[];
+  /** Databases and logs that differ, and were left as they are. */
+  spared: string[];
   /** Files left as they are because an editor holds unsaved changes to them. */
   unsaved: string[];
   /** What has appeared since and is still there, since checkpoints do not cover it: ignored folders, huge files. */
@@ -100,12 +148,28 @@ export interface Workspace {
     take: { from: string; paths: string[]; git?: boolean },
     options?: SnapshotOptions,
   ): Promise<Checkpoint>;
+  /** A new checkpoint, made without touching the disk: `base` with these files. Refuses a path that `base` does not cover. */
+  derive(base: string, files: NewFile[], options?: SnapshotOptions): Promise<Checkpoint>;
+  /** Those of these paths that the checkpoint ignores by its own rules, or does not cover. */
+  ignored(id: string, paths: string[]): Promise<Set<string>>;
+  version(id: string, path: string): Promise<FileVersion | undefined>;
+  /** The branch, as `refs/heads/main`, and the commit at a checkpoint. */
+  head(id: string): Promise<{ branch?: string; commit?: string }>;
+  /** A new checkpoint, made without touching the disk: `onto` with the change. A conflicting file stays as in `onto`. */
+  merge(
+    change: Span,
+    onto: string,
+    options?: SnapshotOptions & { lines?: boolean },
+  ): Promise<{ id: string; conflicts: string[] }>;
+  /** Puts the change on the tree as it is now, entirely or not at all, and never writes the index. Throws a Conflict. */
+  carry(change: Span, options?: CarryOptions): Promise<{ undo?: string; conflicts: string[] }>;
+  /** An undo point for a change that is in the tree already. The point that it is `replacing` is dropped. */
+  addUndo(change: Span, options: { run?: string; undoes: UndoNote; replacing?: string }): Promise<string>;
+  /** Takes back what an undo point stands for, and nothing done since. Throws a Conflict. */
+  undo(point: string): Promise<Undone>;
   restore(id: string, options?: RestoreOptions): Promise<Restored>;
   /** Writes every edit or none, under the journal. `after` is `undo` with the edits, made without a scan. */
-  write(
-    edits: FileEdit[],
-    options?: SnapshotOptions & { present?: string },
-  ): Promise<{ undo: string; after: string }>;
+  write(edits: FileEdit[], options?: WriteOptions): Promise<{ undo?: string; after: string }>;
   /** Throws what `write` would refuse, and changes nothing in the tree. */
   checkWrite(edits: FileEdit[]): Promise<void>;
   /** Takes the workspace for a run, or throws a Refusal that names the run that has it. Returns the release. */

@@ -1,5 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { Refusal } from '../faults';
+import { partsOfHead } from '../git/head';
+import { carry } from './writing/carry';
+import { undo } from './writing/undo';
+import { derive } from './store/derive';
+import { merge } from './store/merge';
 import { needsRecovery } from './writing/recover';
 import { gitDifferences } from './writing/restage';
 import { restore } from './writing/restore';
@@ -9,7 +14,7 @@ import { claim } from './claim';
 import { mayHaveSaves, wasSaved } from './editor';
 import { Sessions } from './sessions';
 import { differencesBetween } from './store/compare';
-import { changesOf, gapNames, unignoredFiles } from './store/describe';
+import { changesOf, gapNames, ignoredAmong, unignoredFiles } from './store/describe';
 import { holdName, prune, runsInUse } from './store/prune';
 import { Records, publicPart } from './store/records';
 import { readHeader, storeFolder, type Store } from './store/store';
@@ -69,10 +74,31 @@ export async function openWorkspace(
     compose: (base, { from, paths, git }, options = {}) =>
       inStore(async (store) => {
         const source = store.treeOf(from);
-        const tree = await store.graft(store.treeOf(base), source, paths);
+        const tree = (await store.graft(store.treeOf(base), source, paths)).copy();
         if (git) tree.git = source.git;
         return publicPart(store.add(tree, { origin: 'run', ...options }));
       }),
+    derive: (base, files, options) =>
+      inStore((store) =>
+        publicPart(store.add(derive(store, store.treeOf(base), files), { origin: 'run', ...options })),
+      ),
+    ignored: (id, paths) => sessions.read((store) => ignoredAmong(store, store.treeOf(id), paths)),
+    version: (id, path) => sessions.read((store) => store.treeOf(id).files.get(path)),
+    head: (id) => sessions.read((store) => partsOfHead(store.treeOf(id).git?.head ?? '')),
+    merge: ({ from, to }, onto, { lines, ...options } = {}) =>
+      inStore(async (store) => {
+        const sides = { from: store.treeOf(from), to: store.treeOf(to), onto: store.treeOf(onto) };
+        const { tree, conflicts } = await merge(store, sides, { lines });
+        return { id: store.add(tree, { origin: 'run', ...options }).id, conflicts };
+      }),
+    carry: (change, options = {}) => sessions.run((session) => carry(session, change, options)),
+    addUndo: ({ from, to }, { replacing, ...point }) =>
+      inStore((store) => {
+        const { id } = store.addPoint(store.treeOf(from), store.treeOf(to), point);
+        if (replacing && store.records.find(replacing)) store.records.remove(replacing);
+        return id;
+      }),
+    undo: (point) => sessions.run((session) => undo(session, point)),
     restore: (id, options = {}) => sessions.run((session) => restore(session, id, options)),
     write: (edits, options = {}) => sessions.run((session) => write(session, edits, options)),
     checkWrite: (edits) => sessions.run((session) => checkWrite(session, edits)),

@@ -114,8 +114,8 @@ export const AWKWARD = {
   },
   'a file larger than is read at once': { before: 'seq 900000 > big', attempt: 'echo x > big' },
   'an ignored file that grows too large to cover': {
-    before: "echo '*.log' > .gitignore; echo l > x.log",
-    attempt: 'seq 300000 > x.log',
+    before: "echo '*.tmp' > .gitignore; echo l > x.tmp",
+    attempt: 'seq 300000 > x.tmp',
   },
   'staged and half-staged changes': {
     before:

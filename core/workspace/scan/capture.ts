@@ -10,7 +10,7 @@ type Location = string | Buffer;
 
 /** What was a file a moment ago may be a link or a pipe by now. Windows has neither flag. */
 const READ = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
-const LINK_MODE = 0o777;
+export const LINK_MODE = 0o777;
 
 export function modeOf(stats: Stats): number {
   return stats.isSymbolicLink() ? LINK_MODE : stats.mode & PERMISSIONS;

@@ -40,7 +40,7 @@ function differencesOf<T>(from: Overlay<T>, to: Overlay<T>, others: string[]): D
     .filter(({ before, after }) => !from.same(before, after));
 }
 
-function allDifferences(from: Tree, to: Tree): Differences & { gaps: Difference<Gap>[] } {
+export function allDifferences(from: Tree, to: Tree): Differences & { gaps: Difference<Gap>[] } {
   const bases = from.base.id === to.base.id ? [] : [from.base, to.base];
   return {
     files: differencesOf(from.files, to.files, bases.length > 0 ? differingFiles(from.base, to.base) : []),

@@ -22,6 +22,12 @@ export function unignoredFiles(store: Store, tree: Tree): string[] {
     .sort();
 }
 
+/** Those of the paths that the tree's rules ignore, or that it does not cover. */
+export function ignoredAmong(store: Store, tree: Tree, paths: string[]): Set<string> {
+  const ignores = store.ignoresOf(tree);
+  return new Set(paths.filter((path) => tree.isUncovered(path) || isGits(path) || ignores.file(path)));
+}
+
 /** A submodule's `.git` file, or a file of a nested repository that a restore took away. */
 function isGits(path: string): boolean {
   return nameOf(path) === '.git' || path.includes('/.git/');

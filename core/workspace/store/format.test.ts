@@ -28,6 +28,6 @@ test.skipIf(process.platform === 'win32')(
 
 test('a store of a later format is refused', async () => {
   const { root } = project();
-  writeFiles(projectHome(root), { 'store/store.json': '{"format":2}' });
-  await expect(openWorkspace(root)).rejects.toThrow(/have format 2.*Update Gatehouse/);
+  writeFiles(projectHome(root), { 'store/store.json': '{"format":3}' });
+  await expect(openWorkspace(root)).rejects.toThrow(/have format 3.*Update Gatehouse/);
 });

@@ -7,7 +7,7 @@ import { LAST_SCAN_FILE, type LastScan } from '../scan/scanner';
 import { RAW } from './base';
 import { blobName } from './blobs';
 import { compact } from './compact';
-import type { CheckpointRecord } from './records';
+import { treesOf, type CheckpointRecord } from './records';
 import { DAY_MS, retentionOf } from './retention';
 import { markPruned, type Store } from './store';
 
@@ -54,15 +54,15 @@ export async function prune(store: Store, checkpoints: 'none' | 'old' | 'all') {
   const scanned = folder.readJson<LastScan>(LAST_SCAN_FILE)?.tree;
   const prunable = new Set([...expired, ...spare]);
   if (scanned) usage.count(`tree ${scanned}`, 1);
-  for (const record of records) if (!prunable.has(record)) usage.count(`tree ${record.tree}`, 1);
+  for (const record of records) if (!prunable.has(record)) usage.countRecord(record, 1);
   // When what must stay fills the quota by itself, removing every other checkpoint would gain next to nothing.
   const limit = Math.max(quotaBytes, usage.bytes + quotaBytes / 4);
-  for (const record of prunable) usage.count(`tree ${record.tree}`, 1);
+  for (const record of prunable) usage.countRecord(record, 1);
 
   const removed: CheckpointRecord[] = [];
   for (const [place, record] of [...prunable].entries()) {
     if (place >= expired.length && usage.bytes <= limit) break;
-    usage.count(`tree ${record.tree}`, -1);
+    usage.countRecord(record, -1);
     removed.push(record);
   }
   // Records first, and other processes are told before anything that they may remember is gone.
@@ -109,6 +109,10 @@ class Usage {
 
   isUsed(name: string): boolean {
     return (this.counts.get(name) ?? 0) > 0;
+  }
+
+  countRecord(record: CheckpointRecord, by: 1 | -1): void {
+    for (const tree of treesOf(record)) this.count(`tree ${tree}`, by);
   }
 
   count(name: string, by: 1 | -1): void {

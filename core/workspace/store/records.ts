@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { noSuchCheckpoint } from '../find';
-import type { Checkpoint, SnapshotOptions } from '../types';
+import type { Checkpoint, SnapshotOptions, UndoNote } from '../types';
 import { randomName, type StoreFolder } from './folder';
 
 export interface CheckpointRecord extends Checkpoint {
@@ -10,14 +10,29 @@ export interface CheckpointRecord extends Checkpoint {
   order: number;
   /** When a restore, an apply or a run last replaced this state. */
   undone?: number;
+  /** Of an undo point: the blob of the tree that the thing left. `tree` is the one that it found. */
+  after?: string;
+  /** Of the undo point of an undo: the point that it took back. */
+  reverses?: string;
+}
+
+export interface PointOptions {
+  undoes: UndoNote;
+  run?: string;
+  reverses?: string;
+}
+
+export function treesOf({ tree, after }: CheckpointRecord): string[] {
+  return after === undefined ? [tree] : [tree, after];
 }
 
 export function recordName(id: string): string {
   return `checkpoints/${id}.json`;
 }
 
-export function publicPart({ id, created, label, origin, named, run }: CheckpointRecord): Checkpoint {
-  return { id, created, label, origin, named, ...(run === undefined ? {} : { run }) };
+export function publicPart(record: CheckpointRecord): Checkpoint {
+  const { id, created, label, origin, named, run, undoes, takenBack = false } = record;
+  return { id, created, label, origin, named, ...(run && { run }), ...(undoes && { undoes, takenBack }) };
 }
 
 export class Records {
@@ -28,7 +43,11 @@ export class Records {
 
   constructor(private readonly folder: StoreFolder) {}
 
-  add(tree: string, { label = '', origin = 'user', run }: SnapshotOptions): CheckpointRecord {
+  add(
+    tree: string,
+    { label = '', origin = 'user', run }: SnapshotOptions,
+    point?: PointOptions & { after: string },
+  ): CheckpointRecord {
     let id = randomName(4);
     while (existsSync(this.folder.path(recordName(id)))) id = randomName(4);
     const now = Date.now();
@@ -43,6 +62,7 @@ export class Records {
       run,
       tree,
       order: this.order,
+      ...point,
     };
     this.save(record);
     this.added = true;
@@ -57,10 +77,12 @@ export class Records {
     this.save({ ...record, undone: Date.now() });
   }
 
+  find(id: string): CheckpointRecord | undefined {
+    return /^[0-9a-f]{8}$/.test(id) ? this.folder.readJson<CheckpointRecord>(recordName(id)) : undefined;
+  }
+
   get(id: string): CheckpointRecord {
-    const record = /^[0-9a-f]{8}$/.test(id)
-      ? this.folder.readJson<CheckpointRecord>(recordName(id))
-      : undefined;
+    const record = this.find(id);
     if (record) return record;
     throw noSuchCheckpoint(id);
   }

@@ -13,10 +13,11 @@ import { Base } from './base';
 import { Blobs } from './blobs';
 import { graft } from './compare';
 import { StoreFolder } from './folder';
-import { Records, type CheckpointRecord } from './records';
+import { Records, type CheckpointRecord, type PointOptions } from './records';
 import { Tree, type TreeRecord } from './tree';
 
-const FORMAT = 1;
+/** Format 2 adds undo points, whose second tree a reader of format 1 would prune. All else is the same. */
+export const FORMAT = 2;
 const HEADER_FILE = 'store.json';
 
 export interface StoreHeader {
@@ -35,7 +36,7 @@ export function readHeader(folder: StoreFolder): StoreHeader | undefined {
   const header = folder.readJson<Pick<StoreHeader, 'format' | 'algorithm'>>(HEADER_FILE);
   const stats = statIfThere(folder.path(HEADER_FILE));
   if (!header || !stats) return undefined;
-  if (header.format === FORMAT) return { ...header, generation: signatureOf(stats), pruned: stats.mtimeMs };
+  if (header.format <= FORMAT) return { ...header, generation: signatureOf(stats), pruned: stats.mtimeMs };
   throw new Fault(
     `The checkpoints in ${folder.path()} have format ${header.format}, and this Gatehouse reads format ${FORMAT}. Update Gatehouse.`,
   );
@@ -116,6 +117,11 @@ export class Store {
     return this.records.add(this.putTree(tree), options);
   }
 
+  addPoint(before: Tree, after: Tree, point: PointOptions): CheckpointRecord {
+    const options = { label: `Before ${point.undoes.label}`, origin: 'undo' as const };
+    return this.records.add(this.putTree(before), options, { ...point, after: this.putTree(after) });
+  }
+
   /** A saved index of the user's. */
   index(hash: string, algorithm: Algorithm): IndexFile {
     return this.indexes.get(hash, () => parseIndex(this.blobs.read(hash), algorithm));
@@ -123,6 +129,7 @@ export class Store {
 
   /** A tree must not depend on the objects of any base but its own. */
   async graft(into: Tree, from: Tree, paths: string[]): Promise<Tree> {
+    if (paths.length === 0) return into;
     const tree = graft(into, from, paths);
     if (into.base.id !== from.base.id) {
       await this.blobs.fetch([...tree.files.own.values()].flatMap((version) => version?.hash ?? []));

@@ -27,21 +27,23 @@ import type { Restaging } from './restage';
 
 export interface Plan {
   /** The state that the change replaces: the present, or more of it. */
-  undo: Tree;
+  before: Tree;
   differences: Differences;
   restaging?: Restaging;
 }
 
-/** No name of the tree is touched until `undoSaved` has settled. */
+export function changesNothing({ differences, restaging }: Plan): boolean {
+  return differences.files.length === 0 && differences.folders.length === 0 && !restaging;
+}
+
+/** The new versions must have been fetched. No name of the tree is touched until `undoSaved` has settled. */
 export async function apply(
   store: Store,
-  { undo, differences, restaging }: Plan,
+  { before, differences, restaging }: Plan,
   undoSaved: Promise<void>,
 ): Promise<void> {
-  if (differences.files.length === 0 && differences.folders.length === 0 && !restaging) return;
   const { folder, root } = store;
-  await store.blobs.fetch(differences.files.flatMap(({ after }) => after?.hash ?? []));
-  const journal = journalOf(undo, differences, restaging);
+  const journal = journalOf(before, differences, restaging);
   const advance = (from: Stage, to: Stage) =>
     move(folder.path(journalName(from)), folder.path(journalName(to)));
   folder.write(journalName('preparing'), JSON.stringify(journal));

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '../../faults';
 import { signatureOf, statIfThere } from '../../git/disk';
 import type { IndexFile } from '../../git/index-file';
 import { IndexWriter } from '../../git/index-writer';
@@ -9,11 +10,15 @@ import { lastingExtensions, readStaging } from '../../git/staging';
 import { blobName } from '../store/blobs';
 import { Objects } from '../store/objects';
 import type { Store } from '../store/store';
-import type { GitState } from '../store/tree';
+import type { GitState, SavedStaging, Tree } from '../store/tree';
+import { lockOf } from './index-lock';
 import { Moved } from './journal';
+import type { Session } from './session';
 
 export interface Restaging {
   gitDir: string;
+  /** What is being put back. */
+  staging: SavedStaging;
   bytes: Buffer;
   modified: number;
   /** The signature of the index file that this one was made for. */
@@ -30,8 +35,25 @@ export function gitDifferences(from: GitState | undefined, to: GitState | undefi
   return { head: from.head !== to.head, staging: from.staging?.digest !== to.staging?.digest || !sameMerge };
 }
 
+/** Refuses while git holds its lock, unless the files may come back without the staging area. */
+export async function planGit(
+  session: Session,
+  present: Tree,
+  target: Tree,
+  force = false,
+): Promise<Restaging | 'unchanged' | 'locked'> {
+  if (!present.git || !target.git || !gitDifferences(present.git, target.git).staging) return 'unchanged';
+  const repository = await session.repository();
+  if (!repository) return 'unchanged';
+  const staging = await planStaging(session.store, repository, { present: present.git, target: target.git });
+  if (staging !== 'locked' || force) return staging;
+  throw new Refusal(
+    `${lockOf(repository.gitDir)} exists, so nothing was changed. Wait for git to finish, or delete that file if no git is running.`,
+  );
+}
+
 /** The index that puts the staging area under the root back, with its objects back in the repository. */
-export async function planStaging(
+async function planStaging(
   store: Store,
   repository: Repository,
   { present, target }: { present: GitState; target: GitState },
@@ -42,7 +64,7 @@ export async function planStaging(
   // After a `git init` in the root, or the removal of its `.git`, this is another repository's index.
   if (!differs.staging || saved?.algorithm !== algorithm || (saved.prefix ?? '') !== prefix)
     return 'unchanged';
-  if (!(await isFree(join(gitDir, 'index.lock')))) return 'locked';
+  if (!(await isFree(lockOf(gitDir)))) return 'locked';
   const stats = statIfThere(join(gitDir, 'index'));
   const current = readStaging(repository)?.index;
   if (current?.digest(prefix) !== present.staging?.digest) throw new Moved();
@@ -53,6 +75,7 @@ export async function planStaging(
   const isWhole = !current || (!prefix && !differs.head && !hadLost);
   return {
     gitDir,
+    staging: saved,
     bytes: isWhole ? store.blobs.read(saved.index) : splice(index, current, prefix).bytes,
     modified: Math.min(saved.modified || Infinity, stats?.mtimeMs ?? Date.now()),
     replaces: stats && signatureOf(stats),

@@ -3,12 +3,12 @@ import { isWithin } from '../../git/names';
 import { unsavedFiles } from '../editor';
 import type { Session } from './session';
 import { differencesBetween, withSelfIgnoring } from '../store/compare';
+import { familyOf, sparing } from '../store/databases';
 import { changesOf, gapNames } from '../store/describe';
 import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
 import type { RestoreOptions, Restored } from '../types';
-import { lockOf } from './index-lock';
-import { gitDifferences, planStaging, type Restaging } from './restage';
+import { gitDifferences, planGit } from './restage';
 import { transact } from './transact';
 import { withDisplaced } from './displaced';
 
@@ -16,31 +16,20 @@ export async function restore(session: Session, id: string, options: RestoreOpti
   const { store } = session;
   const target = store.treeOf(id);
   const paths = options.paths?.map((path) => path.replace(/\/+$/, '').replace(/^\.(\/|$)/, ''));
+  const { label, named } = store.records.get(id);
   const done = await transact(session, {
     present: options.present,
     strict: options.strict,
-    undo: { label: `Before restoring ${id}` },
+    point: { undoes: { kind: 'restore', label: `restoring ${named ? `“${label}”` : id}` } },
     async plan(present) {
       if (paths) checkPaths(paths, present, target, id);
       else if (!options.force && gitDifferences(present.git, target.git).head) throw new HeadMoved(id);
-      const reach = paths && !options.strict ? withSelfIgnoring(present, target, paths) : paths;
-      const undo = withDisplaced(store, present, target, reach);
-      if (options.strict && undo !== present)
+      const plan = await planFiles(store, present, target, { ...options, paths });
+      if (options.strict && plan.before !== present)
         throw new Refusal('Files that checkpoints do not cover are in the way.');
-      const { differences, unsaved } = await planFiles(
-        store,
-        undo,
-        reach ? await store.graft(undo, target, reach) : target,
-      );
-      if (options.strict && unsaved.length > 0) throw unsavedRefusal(unsaved);
-      const staging = paths ? 'unchanged' : await planGit(session, undo, target, options);
-      return {
-        undo,
-        differences,
-        unsaved,
-        staging,
-        restaging: typeof staging === 'object' ? staging : undefined,
-      };
+      if (options.strict && plan.unsaved.length > 0) throw unsavedRefusal(plan.unsaved);
+      const staging = paths ? 'unchanged' : await planGit(session, present, target, options.force);
+      return { ...plan, staging, restaging: typeof staging === 'object' ? staging : undefined };
     },
   });
   const reversed = done.differences.files.map(({ path, before, after }) => ({
@@ -49,12 +38,17 @@ export async function restore(session: Session, id: string, options: RestoreOpti
     after: before,
   }));
   const isChosen = (path: string) => !paths || isWithin(path, new Set(paths));
-  const isGone = (path: string) => !done.undo.has(path) && !done.undo.isUncovered(path);
+  const isGone = (path: string) => !done.before.has(path) && !done.before.isUncovered(path);
   return {
-    undo: done.undoId,
+    undo: done.undo,
     changes: changesOf(store, target, reversed),
     unsaved: done.unsaved,
-    left: gapNames(done.undo, (path) => isChosen(path) && !target.isUncovered(path)),
+    spared: done.spared,
+    left: gapNames(
+      done.before,
+      (path) =>
+        isChosen(path) && !target.has(path) && !target.isUncovered(path) && !done.spared.includes(path),
+    ),
     gone: gapNames(target, (path) => isChosen(path) && isGone(path)),
     staging: typeof done.staging === 'object' ? 'restored' : done.staging,
   };
@@ -84,26 +78,27 @@ function checkPaths(paths: string[], present: Tree, target: Tree, id: string): v
   }
 }
 
-async function planFiles(store: Store, present: Tree, target: Tree) {
-  const differences = differencesBetween(present, target);
-  const dirty = unsavedFiles(store.root);
-  const unsaved = differences.files.map(({ path }) => path).filter((path) => dirty.has(path));
-  if (unsaved.length === 0) return { differences, unsaved };
-  return { differences: differencesBetween(present, await store.graft(target, present, unsaved)), unsaved };
-}
+async function planFiles(store: Store, present: Tree, checkpoint: Tree, options: RestoreOptions) {
+  const { paths } = options;
+  const reach =
+    paths && !options.strict ? withSelfIgnoring(present, checkpoint, paths.flatMap(familyOf)) : paths;
+  const isReached = (path: string) => !reach || isWithin(path.replace(/\/$/, ''), new Set(reach));
+  const spare = (tree: Tree) =>
+    options.present ? { spared: [], paths: [] } : sparing(store, tree, checkpoint, paths);
+  // Once, so that a large database is not saved for nothing, and again for what only saving brings to light.
+  const spared = await store.graft(checkpoint, present, spare(present).paths);
+  const before = withDisplaced(store, present, spared, reach);
+  const kept = spare(before);
+  const chosen = reach ? await store.graft(before, checkpoint, reach) : checkpoint;
 
-async function planGit(
-  session: Session,
-  present: Tree,
-  target: Tree,
-  { force }: RestoreOptions,
-): Promise<Restaging | 'unchanged' | 'locked'> {
-  if (!present.git || !target.git || !gitDifferences(present.git, target.git).staging) return 'unchanged';
-  const repository = await session.repository();
-  if (!repository) return 'unchanged';
-  const staging = await planStaging(session.store, repository, { present: present.git, target: target.git });
-  if (staging !== 'locked' || force) return staging;
-  throw new Refusal(
-    `${lockOf(repository.gitDir)} exists, so nothing was changed. Wait for git to finish, or delete that file if no git is running. With --force, only the files come back.`,
-  );
+  const dirty = unsavedFiles(store.root);
+  const changed = differencesBetween(before, chosen).files.map(({ path }) => path);
+  const unsaved = changed.filter((path) => dirty.has(path));
+  const target = await store.graft(chosen, before, [...kept.paths, ...unsaved]);
+  return {
+    before,
+    differences: differencesBetween(before, target),
+    unsaved,
+    spared: kept.spared.filter(isReached),
+  };
 }

@@ -1,0 +1,71 @@
+import { Refusal } from '../../faults';
+import { sparing } from '../store/databases';
+import { changesOf, gapNames } from '../store/describe';
+import type { CheckpointRecord } from '../store/records';
+import type { Store } from '../store/store';
+import type { Tree } from '../store/tree';
+import type { UndoNote, Undone } from '../types';
+import { planCarry } from './carry';
+import { gitDifferences, planGit } from './restage';
+import type { Session } from './session';
+import { transact } from './transact';
+
+/** Takes back the one thing that an undo point stands for, and nothing done since. */
+export async function undo(session: Session, id: string): Promise<Undone> {
+  const { store } = session;
+  const point = store.records.get(id);
+  const { undoes, after } = point;
+  if (!undoes || !after)
+    throw new Refusal(
+      `Checkpoint ${id} is no undo point. \`gatehouse checkpoint restore ${id}\` brings it back whole.`,
+    );
+  if (point.takenBack) throw new Refusal(`Already undone: ${undoes.label}.`);
+
+  const [from, earlier] = [store.tree(after), store.tree(point.tree)];
+  // A turn holds all that changed while it lasted. Anything else holds only what it wrote itself.
+  const { spared, paths } =
+    undoes.kind === 'turn' ? sparing(store, from, earlier) : { spared: [], paths: [] };
+  const to = await store.graft(earlier, from, paths);
+  const rules = [from, to].map((tree) => store.ignoresOf(tree));
+  // A cache that was written again must not stand in the way.
+  const mayStay = (path: string) => rules.every((ignores) => ignores.file(path));
+
+  const done = await transact(session, {
+    point: { undoes: { kind: 'undo', label: reversed(undoes) }, reverses: id },
+    async plan(present) {
+      const plan = await planCarry(store, { from, to, present }, { lines: true, mayStay });
+      const restages = undoes.kind !== 'run' && mayRestage(from, to, present);
+      const staging = restages ? await planGit(session, present, to) : undefined;
+      return { ...plan, restaging: typeof staging === 'object' ? staging : undefined };
+    },
+  });
+  markTakenBack(store, point);
+  const isNew = (path: string) => done.before.gaps.has(path) && !earlier.isUncovered(path);
+  return {
+    undoes,
+    undo: done.undo,
+    changes: changesOf(store, done.before, done.differences.files),
+    left: [...new Set([...spared, ...done.conflicts, ...gapNames(from, isNew)])].sort(),
+    staging: done.restaging ? 'restored' : 'unchanged',
+  };
+}
+
+function reversed({ kind, label }: UndoNote): string {
+  if (kind !== 'undo') return `undoing ${label}`;
+  return label.replace(/^(un|re)/, (prefix) => (prefix === 'un' ? 're' : 'un'));
+}
+
+/** After a commit, the old staging area would be a staged revert of it. */
+function mayRestage(from: Tree, to: Tree, present: Tree): boolean {
+  const [own, since] = [gitDifferences(to.git, from.git), gitDifferences(from.git, present.git)];
+  return own.staging && !own.head && !since.staging && !since.head;
+}
+
+/** An undo that is taken back leaves what it undid in force again, and so on down the line. */
+function markTakenBack({ records }: Store, point: CheckpointRecord): void {
+  let takenBack = true;
+  for (let each: CheckpointRecord | undefined = point; each; takenBack = !takenBack) {
+    records.save({ ...each, takenBack });
+    each = each.reverses === undefined ? undefined : records.find(each.reverses);
+  }
+}
