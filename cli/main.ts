@@ -20,6 +20,7 @@ const COMMANDS: Record<string, Loader> = {
   report: () => import('./commands/report'),
   stats: () => import('./commands/stats'),
   checkpoint: () => import('./commands/checkpoint'),
+  undo: () => import('./commands/undo'),
   apply: () => import('./commands/apply'),
   fingerprint: () => import('./commands/fingerprint'),
   plan: () => import('./commands/plan'),

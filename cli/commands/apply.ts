@@ -39,7 +39,7 @@ async function apply(file: string, options: { dryRun?: boolean; json?: boolean }
   if (options.json) return printJson({ applied: undo !== undefined, files, undo });
 
   for (const { path, change } of files) print(`${change.padEnd(8)} ${plain(path)}`);
-  if (undo !== undefined) print(`To undo: gatehouse checkpoint restore ${undo}`);
+  if (undo !== undefined) print(`To undo: gatehouse undo ${undo}`);
   else print(files.length === 0 ? 'The patch changes nothing.' : 'The patch applies. Nothing was written.');
 }
 

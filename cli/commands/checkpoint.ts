@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { Fault } from '../../core/faults';
 import { countText, listText, timeText } from '../../core/report/words';
 import { projectRoot } from '../../core/settings/root';
+import { unsavedFiles } from '../../core/workspace/editor';
 import { findCheckpoint, isListed } from '../../core/workspace/find';
 import type { Checkpoint, Restored, Workspace } from '../../core/workspace/types';
 import { openWorkspace } from '../../core/workspace/workspace';
@@ -74,9 +75,11 @@ async function create(label: string | undefined, { json }: Flags): Promise<void>
   const workspace = await open();
   const checkpoint = await workspace.snapshot({ label });
   const uncovered = await workspace.uncovered(checkpoint.id);
-  if (json) return printJson({ ...checkpoint, uncovered });
+  const unsaved = [...unsavedFiles(workspace.root)].sort();
+  if (json) return printJson({ ...checkpoint, uncovered, unsaved });
   print(`Saved checkpoint ${colour.bold(checkpoint.id)}.`);
   printSome('Not covered', uncovered);
+  printSome("Saved as on disk, without an editor's unsaved changes", unsaved);
 }
 
 async function list({ json, all }: Flags): Promise<void> {
@@ -89,13 +92,14 @@ async function list({ json, all }: Flags): Promise<void> {
   if (every.length === 0) print('No checkpoints yet. `gatehouse checkpoint create` saves one.');
 }
 
-function rowOf({ id, created, origin, label, run }: Checkpoint): string {
+function rowOf({ id, created, origin, label, run, undoes, takenBack }: Checkpoint): string {
   return [
     colour.bold(id),
     timeText(created),
     origin.padEnd(4),
     oneLine(label),
-    run ? colour.dim(`run ${oneLine(run)}`) : '',
+    run && !undoes ? colour.dim(`run ${oneLine(run)}`) : '',
+    takenBack ? colour.dim('(undone)') : '',
   ]
     .filter(Boolean)
     .join('  ');
@@ -143,18 +147,20 @@ function fromRoot(root: string, typed: string): string {
   return path.split(sep).join('/');
 }
 
-function printRestored(id: string, { changes, undo, unsaved, left, gone, staging }: Restored): void {
+function printRestored(id: string, { changes, undo, unsaved, spared, left, gone, staging }: Restored): void {
   const removed = changes.filter(({ before }) => !before).map(({ path }) => path);
   const done = `${countText(changes.length - removed.length, 'file')} brought back, ${removed.length} removed`;
+  const staged = staging === 'restored' ? ', and the staging area put back' : '';
   print(
-    `Restored checkpoint ${id}: ${done}${staging === 'restored' ? ', and the staging area put back' : ''}.`,
+    undo ? `Restored checkpoint ${id}: ${done}${staged}.` : `Nothing was restored from checkpoint ${id}.`,
   );
   printSome('Removed', removed);
+  printSome('Databases and logs, left as they are unless named and covered whole', spared);
   printSome('New, but not covered, and so left in place', left);
   printSome('Gone, but not covered, and so not brought back', gone);
   printSome('Not restored, because an editor holds unsaved changes', unsaved);
   if (staging === 'locked') print("The staging area was not restored, because git's index.lock exists.");
-  if (undo) print(`To undo: ${colour.bold(`gatehouse checkpoint restore ${undo}`)}`);
+  if (undo) print(`To undo: ${colour.bold(`gatehouse undo ${undo}`)}`);
 }
 
 async function rename(name: string, label: string, { json }: Flags): Promise<void> {

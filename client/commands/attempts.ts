@@ -5,10 +5,12 @@ import { notify } from '../messages';
 import type { Target } from '../target';
 import { failingLine, patchBefore } from '../views/attempt-rows';
 import { textsOf } from '../views/entry-rows';
+import { busy } from './busy';
 import type { Commands, Gatehouse } from './command';
 import { openLine, openTexts } from './open';
 import { pickRun } from './pick';
-import { busy, offerRestore, restoreFiles } from './restore';
+import { offerRestore } from './restore';
+import { undoOffer } from './undo';
 
 async function attemptOf(gatehouse: Gatehouse, target: Target) {
   const { project, run } = await pickRun(gatehouse, target, {
@@ -70,16 +72,18 @@ export const attemptCommands: Commands = {
   },
 
   async 'attempt.apply'(gatehouse, target) {
-    const { root, patch, name } = await patchOf(gatehouse, target);
+    const { root, run, patch, name } = await patchOf(gatehouse, target);
     await gatehouse.buffers.report();
     const change = { from: patch.before, to: patch.after };
+    const label = `${name.toLowerCase()} of run ${run}`;
     const undo = await busy('Applying', () =>
-      gatehouse.projects.host.applyChange(root, change, `Before applying ${name.toLowerCase()}`),
+      gatehouse.projects.host.applyChange(root, change, { run, label }),
     );
-    const paths = patch.files.map(({ path }) => path);
-    notify('info', `Applied ${name.toLowerCase()}: ${filesText(patch.files)}.`, {
-      Undo: () => restoreFiles(gatehouse, { root, checkpoint: undo, paths }),
-    });
+    notify(
+      'info',
+      `Applied ${name.toLowerCase()}: ${filesText(patch.files)}.`,
+      undoOffer(gatehouse, root, undo),
+    );
   },
 
   async 'attempt.restoreBefore'(gatehouse, target) {

@@ -3,11 +3,14 @@ import { Refusal } from '../../core/faults';
 import { listText } from '../../core/report/words';
 import { showDiffs } from '../documents/diffs';
 import { confirm, notify } from '../messages';
+import { unsavedIn } from '../projects/buffers';
 import type { Target } from '../target';
 import { describeCheckpoint } from '../views/checkpoint-rows';
+import { busy } from './busy';
 import { answered, type Commands, type Gatehouse } from './command';
 import { choose, pickProject } from './pick';
-import { busy, offerRestore, restoreFiles } from './restore';
+import { offerRestore, restoreFiles } from './restore';
+import { takeBack } from './undo';
 
 const MOST_CHOICES = 500;
 
@@ -44,7 +47,13 @@ export const checkpointCommands: Commands = {
     void gatehouse.panel.checkpoints.refresh();
     const left =
       uncovered.length > 0 ? ` It does not hold ${listText(uncovered)} (ignored or too large).` : '';
-    notify('info', `Saved the checkpoint “${describeCheckpoint(checkpoint).label}”.${left}`);
+    const unsaved = unsavedIn(root).map(({ path }) => path);
+    const missed =
+      unsaved.length > 0 ? ` It does not hold your unsaved changes to ${listText(unsaved)}.` : '';
+    notify(
+      missed ? 'warning' : 'info',
+      `Saved the checkpoint “${describeCheckpoint(checkpoint).label}”.${missed}${left}`,
+    );
     return checkpoint.id;
   },
 
@@ -57,13 +66,14 @@ export const checkpointCommands: Commands = {
     if (root && checkpoint && path) await restoreFiles(gatehouse, { root, checkpoint, paths: [path] });
   },
 
+  async undo(gatehouse, target) {
+    const { root } = await pickProject(gatehouse, target);
+    await takeBack(gatehouse, root, target.checkpoint ? { name: target.checkpoint } : { latest: 'change' });
+  },
+
   async undoRestore(gatehouse, target) {
     const { root } = await pickProject(gatehouse, target);
-    const checkpoints = await gatehouse.projects.host.listCheckpoints(root);
-    const undo = checkpoints.find(({ origin, run }) => origin === 'undo' && run === undefined);
-    if (!undo) throw new Refusal('There is no restore to undo.');
-    // The restore may be days old, so what would change is shown first.
-    await offerRestore(gatehouse, { root, checkpoint: undo.id }, describeCheckpoint(undo).label);
+    await takeBack(gatehouse, root, { latest: 'restore' });
   },
 
   async diffCheckpoint(gatehouse, target) {

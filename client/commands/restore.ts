@@ -1,10 +1,12 @@
-import { ProgressLocation, window } from 'vscode';
-import { countText, listText } from '../../core/report/words';
+import { window } from 'vscode';
+import { countText, joined, listText } from '../../core/report/words';
 import { closeDiffs, showDiffs } from '../documents/diffs';
 import type { Changes } from '../host/checkpoints';
 import { confirm, notify } from '../messages';
+import { busy } from './busy';
 import { answered, type Gatehouse } from './command';
 import { choose, itemOf } from './pick';
+import { undoOffer } from './undo';
 
 type Kind = Changes['files'][number]['kind'];
 
@@ -15,15 +17,13 @@ const UNDOING: Record<Kind, { kind: Kind; words: string }> = {
   modified: { kind: 'modified', words: 'will be changed back' },
 };
 
+type Preview = Changes & { binary: string[]; spared: string[] };
+
 export interface Restoring {
   root: string;
   checkpoint: string;
   /** Only these; with none given, everything. */
   paths?: string[];
-}
-
-export function busy<T>(title: string, work: () => Promise<T>): Thenable<T> {
-  return window.withProgress({ location: ProgressLocation.Window, title }, work);
 }
 
 export async function restoreFiles(gatehouse: Gatehouse, restoring: Restoring, force = false): Promise<void> {
@@ -40,23 +40,25 @@ export async function restoreFiles(gatehouse: Gatehouse, restoring: Restoring, f
     return;
   }
   void gatehouse.panel.checkpoints.refresh();
-  const { undo, files, unsaved, staging, left } = result;
+  const { undo, files, unsaved, staging, spared, left } = result;
   const warnings = [
     unsaved.length > 0 && `Left alone, with unsaved changes: ${listText(unsaved)}.`,
+    spared.length > 0 && `Databases and logs, left as they are: ${listText(spared)}.`,
     left.length > 0 && `New, but too large or ignored, so left in place: ${listText(left)}.`,
     staging === 'locked' && 'Git is busy, so the staging area is as it was.',
   ].filter(Boolean);
   notify(
     warnings.length > 0 ? 'warning' : 'info',
-    [`Restored ${countText(files, 'file')}.`, ...warnings].join(' '),
-    undo ? { Undo: () => restoreFiles(gatehouse, { root, checkpoint: undo, paths }) } : {},
+    [undo ? `Restored ${countText(files, 'file')}.` : 'Nothing was restored.', ...warnings].join(' '),
+    undoOffer(gatehouse, root, undo),
   );
 }
 
-async function choosePaths({ files, total }: Changes): Promise<string[]> {
-  const items = files.map(({ path, kind }) =>
-    itemOf({ label: path, description: UNDOING[kind].words, value: path }),
-  );
+async function choosePaths({ files, total, spared }: Preview): Promise<string[]> {
+  const items = [
+    ...files.map(({ path, kind }) => ({ path, description: UNDOING[kind].words })),
+    ...spared.map((path) => ({ path, description: 'a database or a log: stop what writes to it first' })),
+  ].map(({ path, description }) => itemOf({ label: path, description, value: path }));
   const title =
     total > files.length
       ? `Restore which of the first ${countText(files.length, 'file')}?`
@@ -67,33 +69,39 @@ async function choosePaths({ files, total }: Changes): Promise<string[]> {
   return chosen.map(({ value }) => value);
 }
 
+/** Undefined for everything. */
+async function chooseExtent(title: string, preview: Preview): Promise<string[] | undefined> {
+  const { total, binary, spared } = preview;
+  const everything = {
+    label: total > 0 ? 'Restore everything' : 'Restore the staging area',
+    description: total > 0 ? countText(total, 'file') : 'no file would change',
+    detail: joined(
+      binary.length > 0 && `Binary, and not in the comparison: ${listText(binary)}`,
+      spared.length > 0 && `Left as they are: ${listText(spared)}`,
+    ),
+    icon: 'history',
+    value: 'all',
+  };
+  const some = { label: 'Choose files…', icon: 'checklist', value: 'some' };
+  const choices = total > 1 || spared.length > 0 ? [everything, some] : [everything];
+  return (await choose(title, choices, 'A restore can be undone')) === 'some'
+    ? choosePaths(preview)
+    : undefined;
+}
+
 /** Shows what a restore would change, then restores all of it or the files that the person chooses. */
 export async function offerRestore(
   gatehouse: Gatehouse,
   { root, checkpoint }: Restoring,
   name: string,
 ): Promise<void> {
-  const changes = await busy('Comparing', () => gatehouse.projects.host.changesBetween(root, checkpoint));
-  const { files, total } = changes;
+  const preview = await busy('Comparing', () => gatehouse.projects.host.previewRestore(root, checkpoint));
   const title = `Restore “${name}”`;
-  if (total > 0) {
-    const undone = files.map(({ path, kind }) => ({ path, kind: UNDOING[kind].kind }));
-    await showDiffs({ root, right: checkpoint, title }, { files: undone, total });
-  }
-  const everything = {
-    label: total > 0 ? 'Restore everything' : 'Restore the staging area',
-    description: total > 0 ? countText(total, 'file') : 'no file has changed since',
-    icon: 'history',
-    value: 'all',
-  };
-  const some = { label: 'Choose files…', icon: 'checklist', value: 'some' };
-  const extent = await choose(
-    title,
-    total > 1 ? [everything, some] : [everything],
-    'A restore can be undone',
-  );
-  const paths = extent === 'some' ? await choosePaths(changes) : undefined;
-  if (paths?.length === 0) return;
-  await closeDiffs(title);
-  await restoreFiles(gatehouse, { root, checkpoint, paths });
+  const files = preview.files
+    .filter(({ path }) => !preview.binary.includes(path))
+    .map(({ path, kind }) => ({ path, kind: UNDOING[kind].kind }));
+  const total = preview.total - preview.binary.length;
+  if (total > 0) await showDiffs({ root, right: checkpoint, title }, { files, total });
+  const paths = await chooseExtent(title, preview).finally(() => closeDiffs(title));
+  if (paths?.length !== 0) await restoreFiles(gatehouse, { root, checkpoint, paths });
 }

@@ -7,7 +7,7 @@ import type { Target } from '../target';
 import { answered, type Commands, type Gatehouse } from './command';
 import { launch } from './launch';
 import { choose, chooseOne, pickProject, pickRun } from './pick';
-import { offerRestore } from './restore';
+import { takeBack } from './undo';
 
 const isHalted = ({ status, resumable }: RunSummary) => resumable && status !== 'running';
 
@@ -102,9 +102,7 @@ export const runCommands: Commands = {
       fits: ({ status }) => status === 'resolved',
       none: 'No run has left a change.',
     });
-    const checkpoint = (await project.runs.view(run)).end?.undo;
-    if (!checkpoint) throw new Refusal('That run left no change.');
-    await offerRestore(gatehouse, { root: project.root, checkpoint }, 'Before the run');
+    await takeBack(gatehouse, project.root, { name: run });
   },
 
   async showReport(gatehouse, target) {

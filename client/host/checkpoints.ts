@@ -1,14 +1,16 @@
 import { unwatchFile, watchFile } from 'node:fs';
-import { carry } from '../../core/workspace/carry';
+import { takeBack, type Wanted } from '../../core/undo/take-back';
 import { HeadMoved } from '../../core/workspace/writing/restore';
 import { isListed } from '../../core/workspace/find';
 import { storeFolder } from '../../core/workspace/store/store';
-import type { FileChange, RestoreOptions, Workspace } from '../../core/workspace/types';
+import type { FileChange, RestoreOptions, Span, Workspace } from '../../core/workspace/types';
 import { openWorkspace } from '../../core/workspace/workspace';
 import { editor } from './editor';
 
 /** What goes to the editor is bounded, since it must unpack the answer on its own thread. */
 const MOST_CHANGES = 1_000;
+/** The editor's comparison reads so many files, and shows none that is larger than this. */
+const COMPARED = { files: 100, bytes: 8 << 20 };
 const POLL_MS = 1_000;
 
 export interface Changes {
@@ -74,9 +76,27 @@ export async function readFile(
   return (await workspaceOf(root)).read(checkpoint, path);
 }
 
+/** What a restore would change, which of those files are not text, and which databases and logs it would leave. */
+export async function previewRestore(root: string, checkpoint: string) {
+  const workspace = await workspaceOf(root);
+  const { changes, spared } = await workspace.restore(checkpoint, { dryRun: true, force: true });
+  const versions = changes
+    .slice(0, COMPARED.files)
+    .flatMap(({ path, before, after }) =>
+      [before, after].flatMap((version) => (version ? { path, ...version } : [])),
+    );
+  await workspace.fetch(versions.filter(({ size }) => size <= COMPARED.bytes));
+  const binary = new Set<string>();
+  for (const version of versions) {
+    if (version.size > COMPARED.bytes || (await workspace.content(version)).includes(0))
+      binary.add(version.path);
+  }
+  return { ...bounded(changes), binary: [...binary], spared: spared.slice(0, MOST_CHANGES) };
+}
+
 export async function restore(root: string, checkpoint: string, options: RestoreOptions) {
   try {
-    const { undo, changes, unsaved, staging, left } = await (
+    const { undo, changes, unsaved, staging, spared, left } = await (
       await workspaceOf(root)
     ).restore(checkpoint, options);
     return {
@@ -85,6 +105,7 @@ export async function restore(root: string, checkpoint: string, options: Restore
       files: changes.length,
       unsaved,
       staging,
+      spared: spared.slice(0, MOST_CHANGES),
       left: left.slice(0, MOST_CHANGES),
     };
   } catch (error) {
@@ -93,9 +114,19 @@ export async function restore(root: string, checkpoint: string, options: Restore
   }
 }
 
-/** Puts the change between two checkpoints on the files as they are now. Returns the checkpoint that undoes it. */
-export async function applyChange(root: string, change: { from: string; to: string }, label: string) {
-  return (await carry(await workspaceOf(root), change, { label })).undo;
+/** Puts a run's change on the files as they are now. Returns its undo point, unless it was there already. */
+export async function applyChange(
+  root: string,
+  change: Span,
+  { run, label }: { run: string; label: string },
+) {
+  const options = { lines: true, run, undoes: { kind: 'run' as const, label } };
+  return (await (await workspaceOf(root)).carry(change, options)).undo;
+}
+
+export async function undo(root: string, wanted: Wanted) {
+  const { files, left, ...taken } = await takeBack(root, wanted);
+  return { ...taken, files: files.length, left: left.slice(0, MOST_CHANGES) };
 }
 
 export async function renameCheckpoint(root: string, checkpoint: string, label: string) {

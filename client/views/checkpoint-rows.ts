@@ -11,13 +11,11 @@ const ORIGINS: Record<Checkpoint['origin'], { words: string; icon: string; untit
   undo: { words: 'undo point', icon: 'discard', untitled: 'Before a restore' },
 };
 
-export function describeCheckpoint({ label, origin, created, named }: Checkpoint) {
+export function describeCheckpoint({ label, origin, created, named, takenBack }: Checkpoint) {
   const { words, icon, untitled } = ORIGINS[origin];
-  // A terminal needs the id in such a label; here it says nothing.
-  const byId = !named && /^Before (restoring|run) \w+$/.test(label);
   return {
-    label: byId ? untitled : label || untitled,
-    description: joined(ageText(created), words),
+    label: label || untitled,
+    description: joined(ageText(created), words, takenBack && 'undone'),
     icon: named ? 'pinned' : icon,
   };
 }
@@ -40,7 +38,7 @@ export function checkpointRows(
         joined(`Checkpoint ${checkpoint.id}`, checkpoint.named && 'never pruned'),
       ].join('\n'),
       icon: { id: icon },
-      flags: ['checkpoint'],
+      flags: ['checkpoint', ...(checkpoint.undoes && !checkpoint.takenBack ? ['undoPoint'] : [])],
       target,
       async children() {
         const { files, total } = await changesSince(checkpoint.id);

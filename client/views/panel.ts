@@ -1,5 +1,6 @@
 import { Disposable, window, workspace } from 'vscode';
 import { countText } from '../../core/report/words';
+import { coalesce } from '../coalesce';
 import { inBackground } from '../messages';
 import type { Project, Projects } from '../projects/projects';
 import { checkpointRows } from './checkpoint-rows';
@@ -9,6 +10,8 @@ import { runRows } from './run-rows';
 import { Tree } from './tree';
 
 const AGES_MS = 30_000;
+/** Each refresh of an open checkpoint scans the project, and a dev server may write all the time. */
+const DISK_PAUSE_MS = 1_000;
 
 /** VS Code's own advice shows only in a view that is wholly empty, not under one project of several. */
 const ADVICE: Record<string, Row> = {
@@ -49,7 +52,13 @@ export class Panel implements Disposable {
     );
 
     const ages = setInterval(() => window.state.focused && inBackground(() => this.refresh()), AGES_MS);
+    const disk = workspace.createFileSystemWatcher('**/*');
+    const diskChanged = coalesce(this.checkpoints.refresh, DISK_PAUSE_MS);
     this.listeners = Disposable.from(
+      disk,
+      ...[disk.onDidChange, disk.onDidCreate, disk.onDidDelete].map((event) =>
+        event(() => void diskChanged()),
+      ),
       { dispose: () => clearInterval(ages) },
       projects.onRunsChanged((moved) => this.runMoved(moved?.view.status === 'running')),
       projects.onCheckpointsChanged(() => void this.checkpoints.refresh()),

@@ -75,12 +75,12 @@ export function noteUnsaved(root: string, paths: string[]): Promise<void> {
   });
 }
 
-/** The paths under this real path to which any editor holds unsaved changes. */
+/** The paths under the root to which any editor holds unsaved changes. */
 export function unsavedFiles(root: string): Set<string> {
   const files = presencesIn(unsavedFolder(), { sweep: true }).flatMap(
     ({ file }) => JSON.parse(readIfThere(file)?.toString() || '[]') as string[],
   );
-  const prefix = join(root, sep);
+  const prefix = join(realpathSync.native(root), sep);
   return new Set(
     files
       .filter((file) => file.startsWith(prefix))

@@ -2,7 +2,7 @@ import { Fault } from '../faults';
 import type { Checkpoint } from './types';
 
 /** Shorter beginnings of an id are too easily a slip. */
-const SHORTEST_PREFIX = 4;
+export const SHORTEST_PREFIX = 4;
 
 /** The checkpoint with this id, this label, or an id that begins so. A name that fits several is refused. */
 export function findCheckpoint(checkpoints: Checkpoint[], name: string): Checkpoint {

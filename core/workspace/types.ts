@@ -93,6 +93,8 @@ export interface RestoreOptions {
   paths?: string[];
   /** Go on although HEAD has moved. No ref moves either way. */
   force?: boolean;
+  /** Only tell what would happen to the files. */
+  dryRun?: boolean;
   /** A snapshot taken a moment ago: it becomes the undo, and the tree is not scanned again. */
   present?: string;
   /** Refuse, rather than skip an unsaved file or displace anything that `present` does not hold. */

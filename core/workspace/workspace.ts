@@ -7,15 +7,14 @@ import { derive } from './store/derive';
 import { merge } from './store/merge';
 import { needsRecovery } from './writing/recover';
 import { gitDifferences } from './writing/restage';
-import { restore } from './writing/restore';
-import { withDisplaced } from './writing/displaced';
+import { comparable, restore } from './writing/restore';
 import { checkWrite, write } from './writing/write';
 import { claim } from './claim';
 import { mayHaveSaves, wasSaved } from './editor';
 import { Sessions } from './sessions';
 import { differencesBetween } from './store/compare';
 import { changesOf, gapNames, ignoredAmong, unignoredFiles } from './store/describe';
-import { holdName, prune, runsInUse } from './store/prune';
+import { holdName, prune, runsInUse, sweepIfDue } from './store/prune';
 import { Records, publicPart } from './store/records';
 import { readHeader, storeFolder, type Store } from './store/store';
 import type { Tree } from './store/tree';
@@ -51,7 +50,8 @@ export async function openWorkspace(
       sessions.run(async (session) => {
         const { store } = session;
         const target = store.treeOf(id);
-        return changes(store, target, withDisplaced(store, await session.scan(), target));
+        await sweepIfDue(store);
+        return changes(store, target, await comparable(store, await session.scan(), target));
       }),
     gitChanges: (from, to) =>
       sessions.read((store) => gitDifferences(store.treeOf(from).git, store.treeOf(to).git)),

@@ -30,7 +30,8 @@ test("git's own diff applies, after a dry run that writes nothing, and can be un
     (await gatehouse(root, ['apply', '.git/change.patch', '--json'])).stdout,
   );
   expect([applied, tree()]).toEqual([true, wanted]);
-  await gatehouse(root, ['checkpoint', 'restore', undo]);
+  await gatehouse(root, ['undo', undo]);
+  git('add', '-A');
   expect(git('status', '--porcelain')).toBe('');
 });
 

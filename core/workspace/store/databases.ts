@@ -60,15 +60,20 @@ export function sparing(store: Store, present: Tree, target: Tree, named: string
     if (folder !== undefined) {
       if (present.has(folder) && !named.includes(folder)) spared.set(`${folder}/`, [folder]);
     } else if (members.some((member) => present.has(member))) {
-      const isData = members.length > 1 || DATABASE.test(main) || LOG.test(main);
-      if (isData || isSqlite(store, trees, main)) spared.set(main, members);
+      if (members.length > 1 || LOG.test(main) || isDatabase(store, trees, main)) spared.set(main, members);
     }
   }
   return { spared: [...spared.keys()].sort(), paths: [...spared.values()].flat() };
 }
 
-/** An ignored file that is covered is small, and among the blobs. */
-function isSqlite({ blobs }: Store, trees: Tree[], path: string): boolean {
+/** The paths, and the other files of each database among them. */
+export function withFamilies(store: Store, trees: Tree[], paths: string[]): string[] {
+  return paths.flatMap((path) => (isDatabase(store, trees, familyOf(path)[0]) ? familyOf(path) : path));
+}
+
+/** By its name, or by SQLite's header. A file that is ignored, or that has changed, is among the blobs. */
+function isDatabase({ blobs }: Store, trees: Tree[], path: string): boolean {
+  if (DATABASE.test(path)) return true;
   return trees.some((tree) => {
     const hash = tree.files.get(path)?.hash;
     return hash && blobs.has(hash) && blobs.read(hash).toString('latin1', 0, 16) === SQLITE_HEADER;

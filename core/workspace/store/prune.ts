@@ -38,6 +38,11 @@ export async function pruneIfDue(store: Store): Promise<void> {
   else if (written > 0) folder.write(ALLOWANCE_FILE, String(left));
 }
 
+/** For a view that keeps comparing, and so stores each version of a changing file without ever adding a checkpoint. */
+export async function sweepIfDue(store: Store): Promise<void> {
+  if ((store.folder.readJson<number>(ALLOWANCE_FILE) ?? 0) < 0) await prune(store, 'none');
+}
+
 /** Removes those checkpoints, where `old` also means over the quota, and then all that nothing refers to. */
 export async function prune(store: Store, checkpoints: 'none' | 'old' | 'all') {
   const { folder, root } = store;

@@ -3,7 +3,7 @@ import { isWithin } from '../../git/names';
 import { unsavedFiles } from '../editor';
 import type { Session } from './session';
 import { differencesBetween, withSelfIgnoring } from '../store/compare';
-import { familyOf, sparing } from '../store/databases';
+import { sparing, withFamilies } from '../store/databases';
 import { changesOf, gapNames } from '../store/describe';
 import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
@@ -17,21 +17,25 @@ export async function restore(session: Session, id: string, options: RestoreOpti
   const target = store.treeOf(id);
   const paths = options.paths?.map((path) => path.replace(/\/+$/, '').replace(/^\.(\/|$)/, ''));
   const { label, named } = store.records.get(id);
-  const done = await transact(session, {
+  const transaction = {
     present: options.present,
     strict: options.strict,
-    point: { undoes: { kind: 'restore', label: `restoring ${named ? `“${label}”` : id}` } },
-    async plan(present) {
+    point: { undoes: { kind: 'restore' as const, label: `restoring ${named ? `“${label}”` : id}` } },
+    async plan(present: Tree) {
       if (paths) checkPaths(paths, present, target, id);
       else if (!options.force && gitDifferences(present.git, target.git).head) throw new HeadMoved(id);
       const plan = await planFiles(store, present, target, { ...options, paths });
       if (options.strict && plan.before !== present)
         throw new Refusal('Files that checkpoints do not cover are in the way.');
       if (options.strict && plan.unsaved.length > 0) throw unsavedRefusal(plan.unsaved);
-      const staging = paths ? 'unchanged' : await planGit(session, present, target, options.force);
+      const staging =
+        paths || options.dryRun ? 'unchanged' : await planGit(session, present, target, options.force);
       return { ...plan, staging, restaging: typeof staging === 'object' ? staging : undefined };
     },
-  });
+  };
+  const done = options.dryRun
+    ? { ...(await transaction.plan(await session.scan())), undo: undefined }
+    : await transact(session, transaction);
   const reversed = done.differences.files.map(({ path, before, after }) => ({
     path,
     before: after,
@@ -78,17 +82,28 @@ function checkPaths(paths: string[], present: Tree, target: Tree, id: string): v
   }
 }
 
+/** The present, covering what a restore would replace. A large database that would be spared is not read for that. */
+export async function comparable(
+  store: Store,
+  present: Tree,
+  checkpoint: Tree,
+  { reach, named }: { reach?: string[]; named?: string[] } = {},
+): Promise<Tree> {
+  const target = await store.graft(checkpoint, present, sparing(store, present, checkpoint, named).paths);
+  return withDisplaced(store, present, target, reach);
+}
+
 async function planFiles(store: Store, present: Tree, checkpoint: Tree, options: RestoreOptions) {
   const { paths } = options;
   const reach =
-    paths && !options.strict ? withSelfIgnoring(present, checkpoint, paths.flatMap(familyOf)) : paths;
+    paths && !options.strict
+      ? withSelfIgnoring(present, checkpoint, withFamilies(store, [present, checkpoint], paths))
+      : paths;
   const isReached = (path: string) => !reach || isWithin(path.replace(/\/$/, ''), new Set(reach));
-  const spare = (tree: Tree) =>
-    options.present ? { spared: [], paths: [] } : sparing(store, tree, checkpoint, paths);
-  // Once, so that a large database is not saved for nothing, and again for what only saving brings to light.
-  const spared = await store.graft(checkpoint, present, spare(present).paths);
-  const before = withDisplaced(store, present, spared, reach);
-  const kept = spare(before);
+  const before = options.present
+    ? withDisplaced(store, present, checkpoint, reach)
+    : await comparable(store, present, checkpoint, { reach, named: paths });
+  const kept = options.present ? { spared: [], paths: [] } : sparing(store, before, checkpoint, paths);
   const chosen = reach ? await store.graft(before, checkpoint, reach) : checkpoint;
 
   const dirty = unsavedFiles(store.root);

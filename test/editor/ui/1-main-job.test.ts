@@ -48,7 +48,7 @@ describe('the installed extension', () => {
     await window.page.keyboard.press('Escape');
   });
 
-  it('brings the bytes back from the palette, and asks before undoing that past a commit', async () => {
+  it('brings the bytes back from the palette, and undoes that beside later work', async () => {
     const { window, project } = set;
     await window.command('Gatehouse: Snapshot Workspace');
     await window.answer('Snapshot Workspace', '[x](command:workbench.action.quit) $(zap)');
@@ -73,10 +73,11 @@ describe('the installed extension', () => {
     );
     assert.ok(!existsSync(join(project.root, 'stray.txt')));
 
-    project.git('commit', '-q', '--allow-empty', '-m', 'Later');
+    project.write({ 'later.txt': 'later' });
     await window.toast('Restored 3 files').getByRole('button', { name: 'Undo' }).click();
-    await window.dialogButton('Restore');
-    await until(() => assert.strictEqual(project.read('stray.txt'), 'new'));
+    await window.toast('Undid restoring').waitFor();
+    assert.deepStrictEqual([project.read('stray.txt'), project.read('later.txt')], ['new', 'later']);
+    rmSync(join(project.root, 'later.txt'));
   });
 
   it('restores chosen files from the Checkpoints view', async () => {

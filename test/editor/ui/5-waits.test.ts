@@ -51,8 +51,7 @@ describe('a waiting run', () => {
     await window.toast('Resolved').waitFor();
     assert.match(server.requests.at(-1)!.prompt, /Leave the test alone/);
     await window.menuAction(window.row(/^Resolved/), 'Undo This Run');
-    await window.pick('Restore everything');
-    await window.toast('Restored 1 file').waitFor();
+    await window.toast('Undid run').waitFor();
     assert.strictEqual(project.read('cart.js'), BUGGY);
   });
 });

@@ -42,7 +42,6 @@ describe('the less used commands', () => {
     await window.toast('Restored 1 file').waitFor();
     assert.strictEqual(project.read('cart.js'), BUGGY);
     await window.command('Gatehouse: Undo Last Restore');
-    await window.pick('Restore everything');
     await until(() => assert.strictEqual(project.read('cart.js'), FIXED));
   });
 

@@ -1,0 +1,24 @@
+import { countText, listText } from '../../core/report/words';
+import type { Wanted } from '../../core/undo/take-back';
+import { notify, type Offers } from '../messages';
+import { busy } from './busy';
+import type { Gatehouse } from './command';
+
+/** What every Undo of the editor does. */
+export async function takeBack(gatehouse: Gatehouse, root: string, wanted: Wanted): Promise<void> {
+  await gatehouse.buffers.report();
+  const { undoes, undo, files, left } = await busy('Undoing', () =>
+    gatehouse.projects.host.undo(root, wanted),
+  );
+  void gatehouse.panel.checkpoints.refresh();
+  const done = undo
+    ? `Undid ${undoes.label}: ${countText(files, 'file')}.`
+    : `Nothing of ${undoes.label} is left to undo.`;
+  const rest = left.length > 0 ? ` Ignored or too large, and left as they are: ${listText(left)}.` : '';
+  notify(rest ? 'warning' : 'info', done + rest, undoOffer(gatehouse, root, undo, 'Take This Back'));
+}
+
+/** The button of a notification, if there is an undo point. */
+export function undoOffer(gatehouse: Gatehouse, root: string, point?: string, title = 'Undo'): Offers {
+  return point ? { [title]: () => takeBack(gatehouse, root, { name: point }) } : {};
+}

@@ -1,0 +1,58 @@
+import { posix } from 'node:path';
+import { Refusal } from '../faults';
+import { Conflict } from '../workspace/conflict';
+import type { UndoNote, Undone } from '../workspace/types';
+import { latestPoint, namedPoint, pointsOf, type Point } from './points';
+
+/** A run or an undo point by its id, or else the latest of a sort. */
+export type Wanted = { name: string } | { latest: 'change' | 'restore' };
+
+/** Paths are from the project's root. */
+export interface TakenBack extends Omit<Undone, 'changes'> {
+  run?: string;
+  files: { path: string; change: 'added' | 'modified' | 'deleted' }[];
+}
+
+const SORTS: Record<'change' | 'restore', { kinds: UndoNote['kind'][]; none: string }> = {
+  change: { kinds: ['run', 'turn'], none: "No run's change and no agent's turn is left to undo." },
+  restore: { kinds: ['restore'], none: 'No restore is left to undo.' },
+};
+
+/** Takes back one thing and nothing done since, or throws a Refusal with nothing changed. */
+export async function takeBack(root: string, wanted: Wanted): Promise<TakenBack> {
+  const point = choose(root, await pointsOf(root), wanted);
+  const shown = (path: string) =>
+    posix.relative(`/${point.prefix}`, `/${path}`) + (path.endsWith('/') ? '/' : '');
+  try {
+    const { changes, left, ...undone } = await undo(point);
+    const files = changes.map(({ path, before, after }) => ({
+      path: shown(path),
+      change: before ? (after ? ('modified' as const) : ('deleted' as const)) : ('added' as const),
+    }));
+    return { ...undone, run: point.run, files, left: left.map(shown) };
+  } catch (error) {
+    if (!(error instanceof Conflict)) throw error;
+    const { message } = new Conflict(error.paths.map(shown), error.unsaved.map(shown));
+    throw new Refusal(`Could not undo ${point.undoes.label}. ${message}`);
+  }
+}
+
+function choose(root: string, points: Point[], wanted: Wanted): Point {
+  if ('name' in wanted) return namedPoint(root, points, wanted.name);
+  const { kinds, none } = SORTS[wanted.latest];
+  const point = latestPoint(points, kinds);
+  if (!point) throw new Refusal(none);
+  return point;
+}
+
+async function undo({ workspace, id, span, run, undoes }: Point): Promise<Undone> {
+  if (!span) return workspace.undo(id);
+  const made = await workspace.addUndo(span, { run, undoes });
+  try {
+    return await workspace.undo(made);
+  } catch (error) {
+    // Left behind, it would pass for the latest change.
+    await workspace.remove(made);
+    throw error;
+  }
+}
