@@ -1,15 +1,24 @@
+// The only place where git is started.
 import { spawn } from 'node:child_process';
+import { simpleGit } from 'simple-git';
 import { Fault } from '../faults';
 import { gitProgram } from './program';
 
 /** These say where the user's own settings are. Any other GIT_ variable may come from a hook, and would redirect git. */
-export const USER_VARIABLES = [
+const USER_VARIABLES = [
   'GIT_CEILING_DIRECTORIES',
   'GIT_CONFIG_GLOBAL',
   'GIT_CONFIG_NOSYSTEM',
   'GIT_CONFIG_SYSTEM',
   'GIT_DISCOVERY_ACROSS_FILESYSTEM',
 ];
+
+/** For questions that never read the index, such as `rev-parse` and `config`, and so run no command that a config names. */
+export async function askGit(cwd: string, ...args: string[]): Promise<string> {
+  // The library takes a path with letters such as `(` or `é` only on request. No shell ever sees it.
+  const program = { binary: gitProgram(), unsafe: { allowUnsafeCustomBinary: true } };
+  return simpleGit({ baseDir: cwd, allowEnvironment: USER_VARIABLES, ...program }).raw(args);
+}
 
 export interface GitCall {
   cwd: string;
@@ -20,7 +29,8 @@ export interface GitCall {
 }
 
 /**
- * Runs git's plumbing and gives its output. Only commands that run no hook and no filter may come here; the
+ * Runs git's plumbing and gives its output. simple-git cannot: it waits 50 ms after empty output, takes a silent
+ * failure for success, and reads bytes as text. Only commands that run no hook and no filter may come here; the
  * file system monitor and a partial clone's fetch, which any command can start, are turned off.
  */
 export async function runGit(args: string[], { cwd, env, input, output }: GitCall): Promise<Buffer> {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { runGit } from './command';
+import { askGit } from './command';
 import { readIfThere } from './disk';
 import type { Repository } from './repository';
 
@@ -10,7 +10,7 @@ export async function headOf({ top, gitDir, commonDir }: Repository): Promise<st
   const branch = head.slice('ref: '.length);
   // A repository that keeps its refs in a reftable leaves this in HEAD.
   if (branch === 'refs/heads/.invalid') {
-    const answer = (...args: string[]) => runGit(args, { cwd: top }).then(String, () => '');
+    const answer = (...args: string[]) => askGit(top, ...args).catch(() => '');
     const parts = await Promise.all([
       answer('symbolic-ref', 'HEAD'),
       answer('rev-parse', '--verify', 'HEAD'),

@@ -1,9 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { simpleGit } from 'simple-git';
-import { USER_VARIABLES } from './command';
-import { gitProgram } from './program';
+import { askGit } from './command';
 
 export type Algorithm = 'sha1' | 'sha256';
 
@@ -23,15 +21,8 @@ export interface Repository {
   ignoreCase: boolean;
 }
 
-/** Only for `rev-parse` and `config`, which never read the index, and so run no command that a config names. */
-async function ask(root: string, ...args: string[]): Promise<string> {
-  // The library takes a path with letters such as `(` or `é` only on request. No shell ever sees it.
-  const program = { binary: gitProgram(), unsafe: { allowUnsafeCustomBinary: true } };
-  return simpleGit({ baseDir: root, allowEnvironment: USER_VARIABLES, ...program }).raw(args);
-}
-
 async function configOf(root: string): Promise<Map<string, string>> {
-  const lines = (await ask(root, 'config', '--list', '-z')).split('\0');
+  const lines = (await askGit(root, 'config', '--list', '-z')).split('\0');
   return new Map(
     lines.map((line) => {
       const [key = '', ...value] = line.split('\n');
@@ -57,7 +48,7 @@ export async function repositoryOf(root: string): Promise<Repository | undefined
   const real = realpathSync.native(root);
   if (nearestTop(real) === undefined) return undefined;
   const places = ['--show-toplevel', '--absolute-git-dir', '--git-common-dir', '--show-prefix'];
-  const answers = await Promise.all([ask(real, 'rev-parse', ...places), configOf(real)]).catch(
+  const answers = await Promise.all([askGit(real, 'rev-parse', ...places), configOf(real)]).catch(
     () => undefined,
   );
   if (!answers) return undefined;

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { ABSENT, unless } from './disk';
 import { EXTENDED, HEADER_BYTES, IndexFile, STAT_BYTES, extensionsOf, hashBytesOf } from './index-file';
 import { IndexWriter } from './index-writer';
-import { Cursor } from './pack';
 import type { Algorithm, Repository } from './repository';
 
 export interface Staging {
@@ -62,9 +61,11 @@ function expandNames(bytes: Buffer, algorithm: Algorithm): IndexFile {
   let at = HEADER_BYTES;
   for (let left = bytes.readUInt32BE(8); left > 0; left--) {
     const head = bytes.subarray(at, at + flagsAt + (bytes.readUInt16BE(at + flagsAt) & EXTENDED ? 4 : 2));
-    const cursor = new Cursor(bytes, at + head.length);
-    const dropped = cursor.distance();
-    at = cursor.at;
+    at += head.length;
+    // Seven bits to a byte, the highest first, and no number has two forms.
+    let dropped = -1;
+    for (let byte = 0x80; byte & 0x80;)
+      dropped = (dropped + 1) * 0x80 + ((byte = bytes.readUInt8(at++)) & 0x7f);
     const end = bytes.indexOf(0, at);
     if (end === -1) throw new RangeError('The index is cut short.');
     name = Buffer.concat([name.subarray(0, name.length - dropped), bytes.subarray(at, end)]);

@@ -6,10 +6,6 @@ import type { FileVersion } from '../types';
 import type { StoreFolder } from './folder';
 import { IN_MEMORY_BYTES, algorithmOf, hashOf, hashOfFile } from './hash';
 import { Objects } from './objects';
-import { quickRead } from './quick-read';
-
-/** For more than these, git is the quicker reader. */
-const FEW_BLOBS = 32;
 
 export function blobName(hash: string): string {
   return `blobs/${hash.slice(0, 2)}/${hash.slice(2)}`;
@@ -59,15 +55,7 @@ export class Blobs {
     const algorithm = algorithmOf(missing[0]);
     const bases = this.folder.names('bases').map((base) => this.folder.path('bases', base, 'objects'));
     const sources = source ? [source] : bases.filter(statIfThere);
-    const left = missing.length > FEW_BLOBS ? missing : missing.filter((hash) => !this.take(hash, sources));
-    await new Objects(this.folder, algorithm).read(sources, left, (bytes) => this.put(bytes, algorithm));
-  }
-
-  /** Fetches a blob without starting git, if that is easily done. */
-  private take(hash: string, sources: string[]): boolean {
-    const bytes = quickRead(sources, hash);
-    if (bytes) this.put(bytes, algorithmOf(hash));
-    return bytes !== undefined;
+    await new Objects(this.folder, algorithm).read(sources, missing, (bytes) => this.put(bytes, algorithm));
   }
 
   read(hash: string): Buffer {
