@@ -6,10 +6,12 @@ import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import { codeOf } from '../faults';
 import { ABSENT, DENIED, statIfThere, unless } from '../git/disk';
+import { startTimeOf } from './process-age';
 
 const HEARTBEAT_MS = 10_000;
 /** A process in another container or on another machine cannot be asked: it lives while it touches its file. */
 const SILENCE_MS = 120_000;
+const START_ERROR_MS = 3000;
 
 /** Within one of these, a process number means one process. */
 const SPACE = createHash('sha256')
@@ -58,14 +60,19 @@ export function presencesIn(folder: string, { sweep = false } = {}): Presence[] 
 }
 
 function isAlive({ file, pid }: Presence, start: string | undefined): boolean {
-  const age = Date.now() - (statIfThere(file)?.mtimeMs ?? 0);
+  const touched = statIfThere(file)?.mtimeMs ?? 0;
+  const age = Date.now() - touched;
   if (start === undefined) return age < SILENCE_MS;
   try {
     process.kill(pid, 0);
   } catch (error) {
     if (codeOf(error) !== 'EPERM') return false;
   }
-  return start === '0' ? age < uptime() * 1000 : startOf(pid) === start;
+  if (start !== '0') return startOf(pid) === start;
+  // A silent process may only be suspended. One that started after the last heartbeat has been given its number.
+  return (
+    age < 2 * HEARTBEAT_MS || (startTimeOf(pid) ?? Date.now() - uptime() * 1000) < touched + START_ERROR_MS
+  );
 }
 
 /** Keeps the file fresh for processes that cannot ask after this one. Returns what removes it. */
