@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { chmodSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { unless } from './git/disk';
 
 /**
  * Replaces a file entirely or not at all. `write-file-atomic` will not do: it takes a short write on a full disk
@@ -10,11 +12,20 @@ export function writeWhole(
   data: string | Uint8Array,
   { mode = 0o600, flush = true } = {},
 ): void {
-  const draft = `${file}.${randomUUID()}`;
-  try {
+  placeWhole(join(dirname(file), `.${randomUUID()}`), (draft) => {
     writeFileSync(draft, data, { mode, flush });
     // The umask may have taken bits away.
     chmodSync(draft, mode);
+    return file;
+  });
+}
+
+/** Lets `fill` make a file at an unused path, and moves it to the path that `fill` returns, in a private folder if need be. */
+export function placeWhole(draft: string, fill: (draft: string) => string): void {
+  try {
+    const file = fill(draft);
+    if (unless(['ENOENT'], () => (renameSync(draft, file), true))) return;
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     renameSync(draft, file);
   } catch (error) {
     rmSync(draft, { force: true });

@@ -31,7 +31,7 @@ export function reportBuffers(roots: () => string[]): Buffers {
       for (const root of roots()) {
         const paths = unsavedIn(root).map(({ path }) => path);
         if (paths.join('\0') === (reported.get(root) ?? '')) continue;
-        await noteUnsaved(root, paths);
+        noteUnsaved(root, paths);
         reported.set(root, paths.join('\0'));
       }
     });

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import treeSitter, { type Parser } from '@vscode/tree-sitter-wasm';
+import pLimit from 'p-limit';
 
 /** Beside a bundle, the build has copied the grammars. Run from source, they are in their package. */
 function wasmFile(name: string): string {
@@ -11,7 +12,7 @@ function wasmFile(name: string): string {
 }
 
 let runtime: Promise<void> | undefined;
-let loading: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 const parsers = new Map<string, Promise<Parser>>();
 
 async function load(grammar: string): Promise<Parser> {
@@ -24,8 +25,7 @@ export function parserFor(grammar: string): Promise<Parser> {
   let parser = parsers.get(grammar);
   if (!parser) {
     // Grammars link into one shared runtime, so they are loaded one at a time.
-    parser = loading.then(() => load(grammar));
-    loading = parser.catch(() => undefined);
+    parser = inTurn(load, grammar);
     parsers.set(grammar, parser);
   }
   return parser;

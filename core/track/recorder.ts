@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import type { Track } from '../spec/kinds';
 import { writeWhole } from '../write-whole';
 import { RECORD_FORMAT, type Attachment, type EventBody, type RunEvent } from './events';
@@ -43,12 +44,7 @@ export async function openRecorder({ root, run, track, redact }: RecorderOptions
   mkdirSync(paths.kept, PRIVATE_FOLDER);
   const redactEvent = eventRedactor(redact, track.redact);
 
-  let queue: Promise<unknown> = Promise.resolve();
-  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = queue.then(work);
-    queue = result.catch(() => undefined);
-    return result;
-  }
+  const inTurn = pLimit(1);
 
   return {
     emit(body) {

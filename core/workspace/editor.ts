@@ -1,27 +1,17 @@
 // What an editor tells the workspace, through files, so that a run in another process hears it too.
 import { createHash } from 'node:crypto';
-import { readdirSync, realpathSync, rmSync } from 'node:fs';
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { mkdirSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { ABSENT, COARSE_TICK_MS, readIfThere, statIfThere, unless } from '../git/disk';
 import { projectHome, stateHome } from '../home';
+import { writeWhole } from '../write-whole';
 import { attend, presenceName, presencesIn } from './presence';
 
-/** Notes are written in the order of the calls. */
-let writing: Promise<unknown> = Promise.resolve();
 const attended = new Map<string, () => void>();
 
-function inTurn(work: () => Promise<void>): Promise<void> {
-  const done = writing.then(work);
-  writing = done.catch(() => undefined);
-  return done;
-}
-
-async function writeNote(file: string, text: string): Promise<void> {
-  const draft = join(dirname(file), `.${process.pid}`);
-  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await writeFile(draft, text, { mode: 0o600 });
-  await rename(draft, file);
+function writeNote(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeWhole(file, text, { flush: false });
 }
 
 function folderOf(root: string, notes: 'saves' | 'unsaved'): string {
@@ -34,8 +24,7 @@ function saveFile(root: string, path: string, bytes: Uint8Array): string {
 
 /** A person saved these bytes to this file. Only a hash of them is kept. */
 export function noteSave(root: string, path: string, bytes: Uint8Array): Promise<void> {
-  const now = Date.now();
-  return inTurn(() => writeNote(saveFile(root, path, bytes), String(now)));
+  return Promise.resolve(writeNote(saveFile(root, path, bytes), String(Date.now())));
 }
 
 /** False when nothing can have been saved since then, which spares reading files to ask `wasSaved`. */
@@ -61,18 +50,16 @@ function unsavedFolder(): string {
 }
 
 /** All the files of a project that this process holds unsaved changes to. The note is void once the process has ended. */
-export function noteUnsaved(root: string, paths: string[]): Promise<void> {
-  return inTurn(async () => {
-    const file = join(unsavedFolder(), presenceName(basename(projectHome(root))));
-    if (paths.length === 0) {
-      attended.get(file)?.();
-      attended.delete(file);
-      return;
-    }
-    const real = realpathSync.native(root);
-    await writeNote(file, JSON.stringify(paths.map((path) => join(real, path))));
-    if (!attended.has(file)) attended.set(file, attend(file));
-  });
+export function noteUnsaved(root: string, paths: string[]): void {
+  const file = join(unsavedFolder(), presenceName(basename(projectHome(root))));
+  if (paths.length === 0) {
+    attended.get(file)?.();
+    attended.delete(file);
+    return;
+  }
+  const real = realpathSync.native(root);
+  writeNote(file, JSON.stringify(paths.map((path) => join(real, path))));
+  if (!attended.has(file)) attended.set(file, attend(file));
 }
 
 /** The paths under the root to which any editor holds unsaved changes. */

@@ -127,11 +127,11 @@ describe('carry', () => {
 
   test('is refused by an unsaved buffer, also one of a package below the root', async () => {
     const { workspace, root, changing } = await started();
-    await noteUnsaved(join(root, 'd'), ['only']);
+    noteUnsaved(join(root, 'd'), ['only']);
     await expect(workspace.carry(await changing({ 'd/only': 'new' }))).rejects.toThrow(
       'unsaved changes to d/only',
     );
-    await noteUnsaved(join(root, 'd'), []);
+    noteUnsaved(join(root, 'd'), []);
   });
 
   test('reaches a folder that has been ignored since', async () => {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { Fault, codeOf, messageOf } from '../faults';
 import { failedWith, signatureOf, statIfThere } from '../git/disk';
 import { nearestTop, repositoryOf, type Repository } from '../git/repository';
@@ -15,7 +16,7 @@ const FULL_DISK = ['ENOSPC', 'EDQUOT'];
 
 /** Lets one operation at a time, of any process, at a project's store, and keeps what it has read for the next. */
 export class Sessions {
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private current?: Session;
   private located?: { key: string; repository: Repository | undefined };
 
@@ -26,9 +27,7 @@ export class Sessions {
   ) {}
 
   run<T>(work: (session: Session) => T | Promise<T>): Promise<T> {
-    const result = this.queue.then(() => this.locked(work)).catch(explainFullDisk);
-    this.queue = result.catch(() => undefined);
-    return result;
+    return this.inTurn(() => this.locked(work)).catch(explainFullDisk);
   }
 
   /**
@@ -36,9 +35,9 @@ export class Sessions {
    * if a prune has taken something away meanwhile.
    */
   async read<T>(work: (store: Store) => T, otherwise: (store: Store) => T | Promise<T> = work): Promise<T> {
-    await this.queue;
     try {
-      if (this.current) return work(this.current.store);
+      const read = await this.inTurn(() => this.current && { value: work(this.current.store) });
+      if (read) return read.value;
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
     }

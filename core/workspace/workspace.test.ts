@@ -172,10 +172,10 @@ describe('a restore', () => {
   test('skips a file with unsaved changes in an editor', async () => {
     const { workspace, id, root, write, read } = await started();
     write({ 'a.txt': 'x', 'b.txt': 'x', 'new/n': 'x' });
-    await noteUnsaved(root, ['a.txt', 'new/n']);
+    noteUnsaved(root, ['a.txt', 'new/n']);
     expect((await workspace.restore(id)).unsaved).toEqual(['a.txt', 'new/n']);
     expect([read('a.txt'), read('b.txt'), read('new/n')]).toEqual(['x', 'b', 'x']);
-    await noteUnsaved(root, []);
+    noteUnsaved(root, []);
     expect(pathsOf((await workspace.restore(id)).changes)).toEqual(['a.txt', 'new/n']);
   });
 

@@ -82,9 +82,9 @@ describe('write', () => {
 
   test('refuses a file with unsaved changes', async () => {
     const { workspace, root } = await started();
-    await noteUnsaved(root, ['a']);
+    noteUnsaved(root, ['a']);
     await expect(workspace.write([edit('a', 'a', 'A')])).rejects.toThrow(/unsaved changes to a/);
-    await noteUnsaved(root, []);
+    noteUnsaved(root, []);
   });
 });
 

@@ -41,13 +41,13 @@ test.each([
   ['open.js', /unsaved changes/],
 ])('a dry run refuses %s as the write does', async (path, reason) => {
   const { root } = project({ '.gitignore': 'build/\ndist/\n', 'build/old.js': '' });
-  await noteUnsaved(root, ['open.js']);
+  noteUnsaved(root, ['open.js']);
   const input = `${path}\n<<<<<<< SEARCH\n=======\nx\n>>>>>>> REPLACE\n`;
   for (const options of [['--dry-run'], []]) {
     const { exitCode, stderr } = await gatehouse(root, ['apply', '-', ...options], { input });
     expect([exitCode, stderr]).toEqual([1, expect.stringMatching(reason)]);
   }
-  await noteUnsaved(root, []);
+  noteUnsaved(root, []);
 });
 
 test('when one block does not apply, none does', async () => {

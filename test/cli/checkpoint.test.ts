@@ -45,9 +45,9 @@ test('a moved HEAD and unsaved changes exit 1; wrong use exits 2', async () => {
     exitCode: 1,
     stderr: expect.stringContaining('--force'),
   });
-  await noteUnsaved(root, ['b.txt']);
+  noteUnsaved(root, ['b.txt']);
   expect([(await checkpoint('restore', id, '--force')).exitCode, read('b.txt')]).toEqual([1, 'x']);
-  await noteUnsaved(root, []);
+  noteUnsaved(root, []);
   expect((await checkpoint('restore', 'nope')).exitCode).toBe(2);
   expect((await checkpoint('restore', id, '../outside')).exitCode).toBe(2);
 });

@@ -1,17 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import {
-  closeSync,
-  fsync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, join } from 'node:path';
+import { closeSync, fsync, mkdirSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { ABSENT, readIfThere, unless } from '../../git/disk';
+import { placeWhole } from '../../write-whole';
 
 export function randomName(bytes: number): string {
   return randomBytes(bytes).toString('hex');
@@ -52,16 +44,7 @@ export class StoreFolder {
 
   /** Lets `fill` make a file out of sight, and moves it to the path that `fill` returns. */
   place(fill: (draft: string) => string): void {
-    const draft = this.draft();
-    try {
-      const file = this.path(fill(draft));
-      if (unless(['ENOENT'], () => (renameSync(draft, file), true))) return;
-      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-      renameSync(draft, file);
-    } catch (error) {
-      rmSync(draft, { force: true });
-      throw error;
-    }
+    placeWhole(this.draft(), (draft) => this.path(fill(draft)));
   }
 
   write(name: string, data: Uint8Array | string): void {
