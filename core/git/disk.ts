@@ -40,7 +40,7 @@ export const COARSE_TICK_MS = 2100;
 const FINE_TICK_MS = 25;
 
 /** A file that changed within the clock's last tick could change again and keep its signature. */
-export function isSettled(stats: Stats, now: number): boolean {
+export function isSettled(stats: Pick<Stats, 'ctimeMs' | 'mtimeMs'>, now: number): boolean {
   return isPast(stats.ctimeMs, now) && isPast(stats.mtimeMs, now);
 }
 

@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { ignoresOnDisk, outerRulesOf, type Ignores } from '../git/ignores';
+import { childOf, nameOf, onDisk, parentOf } from '../git/names';
+import type { IndexFile } from '../git/index-file';
+import type { Repository } from '../git/repository';
+import { readStaging } from '../git/staging';
+
+const TOOL_FOLDERS = ['node_modules', '__pycache__', '.tox'];
+const TOOL_MARKS = ['pyvenv.cfg', 'conda-meta', 'CMakeCache.txt', 'CACHEDIR.TAG'];
+
+/** Tells sources from what tools made: all that git ignores, and their folders even where nothing ignores them. */
+export class Generated {
+  private readonly outermost = new Map<string, string | undefined>();
+  private readonly ignores: Ignores;
+  private staged: [IndexFile | undefined] | undefined;
+
+  constructor(
+    private readonly top: string,
+    private readonly repository: Repository | undefined,
+  ) {
+    this.ignores = ignoresOnDisk(top, outerRulesOf(repository), () => this.index());
+  }
+
+  has(file: string): boolean {
+    return this.unitOf(file) !== undefined;
+  }
+
+  /** The outermost generated folder that holds a file, or the file itself if only that is generated. */
+  unitOf(file: string): string | undefined {
+    return this.folderOf(parentOf(file)) ?? (this.ignores.file(file) ? file : undefined);
+  }
+
+  folderOf(folder: string): string | undefined {
+    if (!folder) return undefined;
+    if (!this.outermost.has(folder)) {
+      const outer = this.folderOf(parentOf(folder));
+      this.outermost.set(folder, outer ?? (this.isGenerated(folder) ? folder : undefined));
+    }
+    return this.outermost.get(folder);
+  }
+
+  private isGenerated(folder: string): boolean {
+    if (this.ignores.holdsTracked(folder)) return false;
+    const isMarked = (name: string) => existsSync(onDisk(this.top, childOf(folder, name)));
+    return TOOL_FOLDERS.includes(nameOf(folder)) || this.ignores.folder(folder) || TOOL_MARKS.some(isMarked);
+  }
+
+  private index(): IndexFile | undefined {
+    return (this.staged ??= [this.repository && readStaging(this.repository)?.index])[0];
+  }
+}

@@ -1,0 +1,55 @@
+import { runGit } from '../git/command';
+import type { Repository } from '../git/repository';
+import type { PathMap } from './path-map';
+import { formatConfig } from './plain-git';
+
+type Setting = [key: string, value: string];
+
+/** These say where a repository and its parts lie, or where it pushes to. */
+const NOT_COPIED =
+  /^(core\.(repositoryformatversion|bare|worktree|hookspath|fsmonitor|splitindex)|extensions\..*|include(if)?\..*|branch\..*|remote\.(pushdefault|.*\.(pushurl|mirror))|lfs\.storage|maintenance\..*)$/;
+/** These run no program, and change no file's content. */
+const HARMLESS =
+  /^((user|author|committer|branch|color|advice|gc|maintenance|pull|push|init|safe|lfs)\..*|remote\..*\.(url|pushurl|fetch|push|tagopt)|submodule\..*\.(url|active)|(commit|tag)\.gpgsign|core\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks))$/;
+const NOWHERE = 'a-private-copy-does-not-push://';
+
+function settingOf(line: string): Setting {
+  const [key = '', ...value] = line.split('\n');
+  return [key, value.length > 0 ? value.join('\n') : 'true'];
+}
+
+function textOf([key, value]: Setting): string {
+  const quoted = (text: string) => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+  const [section, ...middle] = key.split('.');
+  const name = middle.pop();
+  return `[${section}${middle.length > 0 ? ` ${quoted(middle.join('.'))}` : ''}]\n\t${name} = ${quoted(value)}\n`;
+}
+
+/** The repository's own settings, and the user's name, for its copy. Every remote can be read and none written. */
+export async function configFor({ top, algorithm }: Repository, paths: PathMap): Promise<string> {
+  const parts = String(await runGit(['config', '--list', '--show-scope', '-z'], { cwd: top })).split('\0');
+  const settings: Setting[] = [];
+  const single = new Map<string, string>();
+  for (let at = 0; at + 1 < parts.length; at += 2) {
+    const [key, value] = settingOf(parts[at + 1] ?? '');
+    const isOwn = parts[at] === 'local' || parts[at] === 'worktree';
+    if (key.startsWith('user.')) single.set(key, value);
+    else if (isOwn && !NOT_COPIED.test(key)) settings.push([key, paths.text(value)]);
+    if (/^remote\..*\.url$/.test(key)) single.set(key.replace(/url$/, 'pushurl'), NOWHERE);
+  }
+  settings.push(...single, ['gc.auto', '0'], ['maintenance.auto', 'false'], ['core.fsmonitor', 'false']);
+  return formatConfig(algorithm) + settings.map(textOf).join('');
+}
+
+/** Whether two config files differ in more than harmless settings. One that git cannot read does. */
+export async function differInEarnest(folder: string, files: [string, string]): Promise<boolean> {
+  const earnest = async (file: string) =>
+    String(await runGit(['config', '--file', file, '--list', '-z'], { cwd: folder }))
+      .split('\0')
+      .filter((line) => !HARMLESS.test(settingOf(line)[0]))
+      .join('\0');
+  return Promise.all(files.map(earnest)).then(
+    ([a, b]) => a !== b,
+    () => true,
+  );
+}

@@ -1,0 +1,232 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync, utimesSync, writeFileSync, type BigIntStats } from 'node:fs';
+import { join } from 'node:path';
+import { runGit } from '../git/command';
+import { ABSENT, COARSE_TICK_MS, DENIED, isSettled, signatureOf, statIfThere, unless } from '../git/disk';
+import { FIELD, IndexFile, STAT_BYTES } from '../git/index-file';
+import { IndexWriter } from '../git/index-writer';
+import { childOf, encodePath, isWithin, onDisk, readFolder, sortKey, splitPaths } from '../git/names';
+import { makePlainGit, plainCall } from './plain-git';
+import { isFileOrLink, sizeIn, stampOf, statAt } from './stamp';
+
+/** Below this, a look at every file takes less time than starting git. */
+const FEW_FILES = 500;
+/** Git takes an entry of no size for changed unless it has this hash. No other hash is looked at. */
+const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
+export const PLAIN_GIT = 'plain';
+
+export interface SavedInventory {
+  index?: string;
+  recent: [path: string, stamp: string | null][];
+  folders: [path: string, signature: string][];
+  checkedAt: number;
+}
+
+/** What is at each path that is not as noted: undefined where nothing is. */
+export type Differences = Map<string, BigIntStats | undefined>;
+
+/** The files and folders of a tree as they were last noted, and a quick way to find those that have changed. */
+export class Inventory {
+  /** With the signature that each had when all its names were noted, or an empty one. */
+  readonly folders: Map<string, string>;
+  /** Paths that are never looked at. */
+  readonly skipped = new Set<string>();
+  private index: IndexFile;
+  private indexName: string | undefined;
+  /** Notes that overrule the index. */
+  private readonly recent: Map<string, string | null>;
+  /** When `differences` last began. */
+  checkedAt: number;
+  private next = 0;
+
+  constructor(
+    readonly top: string,
+    private readonly stateFolder: string,
+    saved?: SavedInventory,
+  ) {
+    this.indexName = saved?.index;
+    this.index = saved?.index
+      ? new IndexFile(readFileSync(join(stateFolder, saved.index)), 'sha1')
+      : new IndexWriter('sha1').finish();
+    this.recent = new Map(saved?.recent);
+    this.folders = new Map(saved?.folders);
+    this.checkedAt = saved?.checkedAt ?? Date.now();
+  }
+
+  stamp(path: string): string | undefined {
+    const recent = this.recent.get(path);
+    if (recent !== undefined) return recent ?? undefined;
+    const { index, next } = this;
+    // Callers mostly go in the index's order.
+    const entry = next < index.count && index.isNamed(next, path) ? next : index.find(path);
+    if (entry === undefined) return undefined;
+    this.next = entry + 1;
+    return this.stampAt(entry);
+  }
+
+  note(path: string, stamp: string | undefined): void {
+    if (stamp !== undefined) this.recent.set(path, stamp);
+    else if (this.index.find(path) === undefined) this.recent.delete(path);
+    else this.recent.set(path, null);
+  }
+
+  *files(): Generator<string> {
+    for (let entry = 0; entry < this.index.count; entry++) {
+      const path = this.index.path(entry);
+      if (!this.recent.has(path)) yield path;
+    }
+    for (const [path, stamp] of this.recent) if (stamp !== null) yield path;
+  }
+
+  /** The sum of the files' sizes, each as `weigh` counts it. */
+  weight(weigh: (size: number) => number): number {
+    const { index } = this;
+    const weightOf = (entry: number) =>
+      weigh(index.field(entry, FIELD.dev) * 2 ** 32 + index.field(entry, FIELD.size));
+    let sum = 0;
+    for (let entry = 0; entry < index.count; entry++) sum += weightOf(entry);
+    for (const [path, stamp] of this.recent) {
+      const entry = index.count > 0 ? index.find(path) : undefined;
+      sum += (stamp === null ? 0 : weigh(sizeIn(stamp))) - (entry === undefined ? 0 : weightOf(entry));
+    }
+    return sum;
+  }
+
+  /** Follows no link. A new `.git` is listed, and not entered. */
+  async differences(): Promise<Differences> {
+    this.pack();
+    const now = Date.now();
+    const found: Differences = new Map();
+    const suspects = this.suspects();
+    const gone = this.compareFolders(found, now);
+    const compare = (path: string, stamp: string | null | undefined) => {
+      if (!stamp) return;
+      const stats = gone.size > 0 && isWithin(path, gone) ? undefined : statAt(this.top, path);
+      if (stats && isFileOrLink(stats) && stampOf(stats) === stamp) return;
+      this.recent.set(path, stamp);
+      if (!found.has(path)) this.discover(path, stats, found);
+    };
+    for (const [path, stamp] of this.recent) compare(path, stamp);
+    // Git compares whole seconds, so it cannot vouch for a file that was new when it was last seen.
+    const { index } = this;
+    const young = Math.floor((this.checkedAt - COARSE_TICK_MS) / 1000);
+    const compareEntries = (isWanted: (entry: number) => boolean) => {
+      for (let entry = 0; entry < index.count; entry++) {
+        const path = isWanted(entry) ? index.path(entry) : undefined;
+        if (path !== undefined && !this.recent.has(path)) compare(path, this.stampAt(entry));
+      }
+    };
+    compareEntries((entry) => index.field(entry, FIELD.ctime) >= young);
+    const named = await suspects;
+    if (named) for (const path of named) compare(path, this.stamp(path));
+    else compareEntries((entry) => index.field(entry, FIELD.ctime) < young);
+    this.checkedAt = now;
+    return found;
+  }
+
+  /** Notes that the folder holds no name that has not been noted. */
+  vouchFor(folder: string): void {
+    const stats = statIfThere(onDisk(this.top, folder));
+    if (stats && this.folders.has(folder)) this.folders.set(folder, signatureOf(stats));
+  }
+
+  save(): SavedInventory {
+    this.pack();
+    const { indexName: index, checkedAt } = this;
+    return { index, recent: [...this.recent], folders: [...this.folders], checkedAt };
+  }
+
+  /** The signatures that the new and changed folders had before `differences` read them. */
+  readonly seen = new Map<string, string>();
+
+  /** Returns the folders that are folders no more. */
+  private compareFolders(found: Differences, now: number): Set<string> {
+    const gone = new Set<string>();
+    const changed = [];
+    for (const [folder, signature] of this.folders) {
+      const stats = unless(DENIED, () => statIfThere(onDisk(this.top, folder)));
+      if (!stats?.isDirectory()) gone.add(folder);
+      // Some file systems of Windows do not stamp a folder when its names change.
+      else if (signatureOf(stats) !== signature || process.platform === 'win32') changed.push(folder);
+    }
+    if (!this.folders.has('')) changed.push('');
+    if (gone.size > 0) {
+      for (const folder of this.folders.keys()) if (isWithin(folder, gone)) found.set(folder, undefined);
+    }
+    for (const folder of changed) {
+      if (!found.has(folder)) this.discover(folder, statAt(this.top, folder), found, now);
+    }
+    return gone;
+  }
+
+  private discover(path: string, stats: BigIntStats | undefined, found: Differences, now = Date.now()): void {
+    found.set(path, stats);
+    if (!stats?.isDirectory() || path === '.git' || path.endsWith('/.git')) return;
+    const before = unless(DENIED, () => statIfThere(onDisk(this.top, path)));
+    const entries = unless([...ABSENT, ...DENIED], () => readFolder(this.top, path));
+    const signature = before && entries && isSettled(before, now) ? signatureOf(before) : '';
+    const wasFolder = this.folders.has(path);
+    const count = found.size;
+    for (const entry of entries ?? []) {
+      const child = childOf(path, entry.name);
+      if (this.skipped.has(child)) continue;
+      const isKnown =
+        wasFolder && (entry.isDirectory() ? this.folders.has(child) : this.stamp(child) !== undefined);
+      if (!isKnown) this.discover(child, statAt(this.top, child), found, now);
+    }
+    this.seen.set(path, signature);
+    if (wasFolder) this.folders.set(path, found.size === count ? signature : '');
+  }
+
+  /**
+   * The index's files that may have changed, or undefined if all must be looked at. Git does that several times as
+   * fast as Node can, on all cores. Not on Windows, where it does not see the change time.
+   */
+  private async suspects(): Promise<string[] | undefined> {
+    if (!this.indexName || this.index.count < FEW_FILES || process.platform === 'win32') return undefined;
+    const call = plainCall(
+      join(this.stateFolder, PLAIN_GIT),
+      this.top,
+      join(this.stateFolder, this.indexName),
+    );
+    // To git, a missing index is an empty one.
+    if (!existsSync(join(this.stateFolder, this.indexName))) return undefined;
+    const args = ['diff-files', '--name-only', '--no-renames', '--ignore-submodules', '-z'];
+    return runGit(args, call).then(splitPaths, () => undefined);
+  }
+
+  private stampAt(entry: number): string {
+    const start = this.index.start(entry);
+    return this.index.bytes.toString('latin1', start, start + STAT_BYTES);
+  }
+
+  /** Moves the recent notes into a new index, once they are many. */
+  private pack(): void {
+    if (this.recent.size < FEW_FILES) return;
+    const { index } = this;
+    const writer = new IndexWriter('sha1');
+    const head = Buffer.alloc(STAT_BYTES + EMPTY_BLOB.length / 2 + 2);
+    head.write(EMPTY_BLOB, STAT_BYTES, 'hex');
+    const notes = Array.from(this.recent, ([path, stamp]) => ({ key: sortKey(path), path, stamp }));
+    let entry = 0;
+    for (const { path, stamp } of notes.sort((a, b) => (a.key < b.key ? -1 : 1))) {
+      const name = encodePath(path);
+      const first = entry;
+      while (entry < index.count && index.name(entry).compare(name) < 0) entry++;
+      writer.copy(index, first, entry);
+      if (entry < index.count && index.name(entry).equals(name)) entry++;
+      if (stamp === null) continue;
+      head.write(stamp, 'latin1');
+      writer.add(head, name);
+    }
+    writer.copy(index, entry, index.count);
+    this.index = writer.finish();
+    this.indexName = `${randomUUID()}.index`;
+    this.recent.clear();
+    const file = join(this.stateFolder, this.indexName);
+    writeFileSync(file, this.index.bytes);
+    // Git reads the content of files that are as new as the index, unless that has no time at all.
+    utimesSync(file, 0, 0);
+    makePlainGit(join(this.stateFolder, PLAIN_GIT), 'sha1');
+  }
+}

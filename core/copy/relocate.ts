@@ -1,0 +1,85 @@
+// What has to change in a link or a generated file, so that it leads to the copy and not to the original.
+import { realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
+import { ABSENT, DENIED, unless } from '../git/disk';
+import { parentOf } from '../git/names';
+import type { PathMap } from './path-map';
+
+export interface Move {
+  from: string;
+  to: string;
+  paths: PathMap;
+}
+
+/** A package's own files, as published. */
+const PUBLISHED = /(^|\/)(node_modules\/[^.](?!.*node_modules\/\.)|site-packages\/(?![^/]*-info\/)[^/]+\/)/;
+
+export function isBinary(bytes: Buffer): boolean {
+  return bytes.subarray(0, 8000).includes(0);
+}
+
+export function leaves(path: string): boolean {
+  return path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path);
+}
+
+/** The real path, as far as it exists. */
+export function realPathOf(path: string): string {
+  const real = unless([...ABSENT, ...DENIED], () => realpathSync.native(path));
+  return real ?? (dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path)));
+}
+
+/** A link into the original leads into the copy, by whatever way it went. Any other leads where it did. */
+export function relocatedTarget(path: string, target: string, { from, paths }: Move): string {
+  if (!isAbsolute(target) && !leaves(normalize(join(parentOf(path), target)))) return target;
+  const full = resolve(from, parentOf(path), target);
+  for (const form of [full, realPathOf(full)]) if (paths.text(form) !== form) return paths.text(form);
+  return isAbsolute(target) ? target : full;
+}
+
+/** The content that a generated file has in the copy. Undefined if it is better left out. */
+export function relocatedContent(path: string, bytes: Buffer, move: Move): Buffer | undefined {
+  if (/(^|\/)\.pnp\.(c?js|data\.json)$/.test(path)) return relocatedPlugAndPlay(path, bytes, move);
+  if (!move.paths.mayOccurIn(bytes)) return bytes;
+  if (path.endsWith('.pyc')) return holdsOnlyOwnName(path, bytes, move) ? bytes : undefined;
+  // To a package, `/app` is a route or an example, and not this project.
+  if (isBinary(bytes) || (dirname(dirname(move.from)) === dirname(move.from) && PUBLISHED.test(path)))
+    return bytes;
+  return withWorkingShebang(move.paths.bytes(bytes));
+}
+
+/** Python corrects the name of the source as it loads compiled code, but no other path in it. */
+function holdsOnlyOwnName(path: string, bytes: Buffer, { from, paths }: Move): boolean {
+  const source = Buffer.from(join(from, path.replace(/__pycache__\/([^./]+)\.[^/]*$/, '$1.py')));
+  const at = bytes.indexOf(source);
+  return (
+    at !== -1 &&
+    !paths.mayOccurIn(bytes.subarray(0, at)) &&
+    !paths.mayOccurIn(bytes.subarray(at + source.length))
+  );
+}
+
+/** A system cuts a script's first line at a space, or when it is long. This form is both shell and Python. */
+function withWorkingShebang(bytes: Buffer): Buffer {
+  const [line, python] = /^#!(\/.*\/python[\d.]*)\n/.exec(bytes.toString('latin1', 0, 4096)) ?? [];
+  if (!line || !python || (line.length < 128 && !python.includes(' '))) return bytes;
+  const start = `#!/bin/sh\n'''exec' '${python.replaceAll("'", `'"'"'`)}' "$0" "$@"\n' '''\n`;
+  return Buffer.concat([Buffer.from(start, 'latin1'), bytes.subarray(line.length)]);
+}
+
+/** Yarn names its global cache by a relative path. In a virtual package's path, a number stands for the `..`s. */
+function relocatedPlugAndPlay(path: string, bytes: Buffer, { from, to }: Move): Buffer {
+  const rebased = (folder: string, target: string) => {
+    const full = resolve(from, folder, target);
+    return leaves(relative(from, full))
+      ? `${relative(join(to, folder), full).replaceAll(sep, '/')}/`
+      : target;
+  };
+  const relocated = (location: string) => {
+    const [, home, virtual, depth, rest] = /^(.*?)(__virtual__\/[^/]+\/)(\d+)\/(.*)$/.exec(location) ?? [];
+    if (home === undefined) return rebased(parentOf(path), location);
+    const target = rebased(join(parentOf(path), home), '../'.repeat(Number(depth)) + rest);
+    const tail = target.replace(/^(\.\.\/)+/, '');
+    return `${home}${virtual}${(target.length - tail.length) / 3}/${tail}`;
+  };
+  return Buffer.from(bytes.toString().replace(/(?<="packageLocation": ?")[^"]+/g, relocated));
+}

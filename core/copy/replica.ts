@@ -1,0 +1,225 @@
+import { readFileSync, readSync, readlinkSync, type BigIntStats } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { ABSENT, DENIED, failedWith, isSettled, withOpen } from '../git/disk';
+import { ancestorsOf, decodePath, isWithin, nameOf, onDisk, parentOf } from '../git/names';
+import type { Generated } from './generated';
+import { Inventory, type Differences, type SavedInventory } from './inventory';
+import { isBinary, relocatedContent, relocatedTarget, type Move } from './relocate';
+import { doubted, isFileOrLink, stampOf, statAt } from './stamp';
+import { Writer } from './writer';
+
+/** Past this size a file is cloned, unless it is generated text, which may name the original. */
+const SMALL_BYTES = 1 << 20;
+const TEXT_BYTES = 64 << 20;
+const COMPILED = /\.(o|obj|a|lib|rlib|rmeta|so|dylib|dll|exe)$/;
+/** SQLite keeps these beside a database. It makes `-shm` anew. */
+const JOURNAL = /-(wal|journal|shm)$/;
+const DATABASE_TRIES = 20;
+
+export interface SavedReplica {
+  original: SavedInventory;
+  copy: SavedInventory;
+  sourcesTime: number;
+}
+
+export interface ReplicaOptions extends Move {
+  stateFolder: string;
+  /** Paths that are linked, not copied. */
+  shared: Set<string>;
+  /** Is shown each source's text, and each link's target. */
+  onSource?: (path: string, bytes: Buffer) => void;
+  onLink?: (path: string, target: string) => void;
+}
+
+export interface Batch {
+  generated: Pick<Generated, 'has'>;
+  /** What the original was just seen to hold. */
+  known?: Differences;
+  signal?: AbortSignal;
+}
+
+/** A folder and its copy, with an inventory of each. */
+export class Replica {
+  readonly original: Inventory;
+  readonly copy: Inventory;
+  /** Generated folders and files that are too large to copy. */
+  readonly leftOut = new Set<string>();
+  readonly unreadable: string[] = [];
+  /** No source in the copy is older. */
+  sourcesTime: number;
+  private hasNewBuild = false;
+  private readonly timesGiven = new Set<string>();
+
+  constructor(
+    readonly options: ReplicaOptions,
+    saved?: SavedReplica,
+  ) {
+    this.original = new Inventory(options.from, options.stateFolder, saved?.original);
+    this.copy = new Inventory(options.to, options.stateFolder, saved?.copy);
+    this.sourcesTime = saved?.sourcesTime ?? Infinity;
+    for (const path of options.shared) this.original.skipped.add(path);
+  }
+
+  save(): SavedReplica {
+    return { original: this.original.save(), copy: this.copy.save(), sourcesTime: this.sourcesTime };
+  }
+
+  /** Makes these paths in the copy as the original has them. The folders that lead to them must be among them. */
+  async transfer(paths: Iterable<string>, { generated, known, signal }: Batch): Promise<Writer> {
+    const writer = new Writer(this.copy);
+    // All sources get one time, so that Make finds none of them out of date against another.
+    const now = Date.now();
+    this.sourcesTime = Math.min(this.sourcesTime, now);
+    const step = { writer, generated, now };
+    const databases = new Set<string>();
+    let count = 0;
+    for (const path of [...new Set(paths)].sort()) {
+      if (++count % 256 === 0) await breathe().then(() => signal?.throwIfAborted());
+      this.transferOne(path, known?.get(path), step);
+      const database = path.replace(JOURNAL, '');
+      if (this.hasJournal(database, path)) databases.add(database);
+    }
+    for (const database of databases) this.transferDatabase(database, step);
+    if (this.hasNewBuild) this.touchSources(step);
+    return writer;
+  }
+
+  /** Python takes a file for unchanged if it has the size, and the time in seconds, of one that it has compiled. */
+  freshTime(writer: Writer, path: string, size: number, now: number): number {
+    if (!path.endsWith('.py')) return now;
+    const keyOf = (bytes: number | bigint, time: number) => `${path} ${bytes} ${Math.floor(time / 1000)}`;
+    const before = writer.stat(path);
+    if (before) this.timesGiven.add(keyOf(before.size, Number(before.mtimeMs)));
+    let time = now;
+    while (this.timesGiven.has(keyOf(size, time))) time = 1000 * Math.floor(time / 1000) + 1001;
+    return time;
+  }
+
+  private transferOne(path: string, seen: BigIntStats | undefined, step: Step): void {
+    const { original, options } = this;
+    const { writer } = step;
+    const isLeftOut = this.leftOut.size > 0 && isWithin(path, this.leftOut);
+    const isReached = !isLeftOut && (!path || original.folders.has(parentOf(path)));
+    const isCopied = isReached && !original.skipped.has(path) && nameOf(path) !== '.git';
+    const stats = isCopied ? (seen ?? statAt(options.from, path)) : undefined;
+    if (stats?.isDirectory()) {
+      original.note(path, undefined);
+      original.folders.set(path, original.seen.get(path) ?? original.folders.get(path) ?? '');
+      return writer.folder(path, Number(stats.mode));
+    }
+    original.folders.delete(path);
+    if (stats && isFileOrLink(stats) && this.tryFile(path, stats, step)) {
+      const times = { ctimeMs: Number(stats.ctimeMs), mtimeMs: Number(stats.mtimeMs) };
+      return original.note(
+        path,
+        isSettled(times, original.checkedAt) ? stampOf(stats) : doubted(stampOf(stats)),
+      );
+    }
+    original.note(path, undefined);
+    // The folder holds a name that is not noted, so it is read again next time.
+    if ((stats || isLeftOut) && original.folders.has(parentOf(path)))
+      original.folders.set(parentOf(path), '');
+    if (isReached && options.shared.has(path)) writer.link(path, join(options.from, path));
+    else writer.remove(path);
+  }
+
+  /** False if the file has gone or cannot be read. */
+  private tryFile(path: string, stats: BigIntStats, step: Step): boolean {
+    try {
+      if (stats.isFile()) this.transferFile(path, stats, step);
+      else this.transferLink(path, step.writer);
+      return true;
+    } catch (error) {
+      if (!failedWith(error, [...ABSENT, ...DENIED, 'EINVAL'])) throw error;
+      if (failedWith(error, DENIED)) this.unreadable.push(path);
+      return false;
+    }
+  }
+
+  private transferLink(path: string, writer: Writer): void {
+    const target = decodePath(readlinkSync(onDisk(this.options.from, path), 'buffer'));
+    const relocated = relocatedTarget(path, target, this.options);
+    this.options.onLink?.(path, relocated);
+    writer.link(path, relocated);
+  }
+
+  private transferFile(path: string, stats: BigIntStats, { writer, generated, now }: Step): void {
+    const source = onDisk(this.options.from, path);
+    const [size, mode] = [Number(stats.size), Number(stats.mode)];
+    const isGenerated = generated.has(path);
+    const time = isGenerated
+      ? Math.min(Number(stats.mtimeNs / 1000n) / 1000, now - 1)
+      : this.freshTime(writer, path, size, now);
+    const isRead = size <= SMALL_BYTES || (isGenerated && size <= TEXT_BYTES && !isBinary(startOf(source)));
+    const bytes = isRead ? readFileSync(source) : undefined;
+    if (isGenerated && time > this.sourcesTime && (mode & 0o100 || COMPILED.test(path))) {
+      this.hasNewBuild ||= !bytes || (isBinary(bytes) && this.options.paths.mayOccurIn(bytes));
+    }
+    if (!bytes) return writer.clone(path, source, time);
+    if (!isGenerated) this.options.onSource?.(path, bytes);
+    const content = isGenerated ? relocatedContent(path, bytes, this.options) : bytes;
+    if (content) writer.file(path, content, mode, time);
+    else writer.remove(path);
+  }
+
+  private hasJournal(database: string, path: string): boolean {
+    if (database !== path) return this.original.stamp(database) !== undefined;
+    return (
+      /\.(db|sqlite)3?$/.test(path) &&
+      ['-wal', '-journal'].some((ending) => statAt(this.options.from, path + ending))
+    );
+  }
+
+  /** A database and its journal fit together if the database stood still while both were copied. */
+  private transferDatabase(database: string, step: Step): void {
+    const stampNow = () => {
+      const stats = statAt(this.options.from, database);
+      return stats && stampOf(stats);
+    };
+    for (let left = DATABASE_TRIES, before; left > 0 && before !== (before = stampNow()); left--) {
+      for (const ending of ['', '-wal', '-journal']) this.transferOne(database + ending, undefined, step);
+    }
+    step.writer.remove(`${database}-shm`);
+  }
+
+  /** Compiled files hold the original's path. With sources newer than they are, the copy builds its own. */
+  private touchSources({ writer, generated, now }: Step): void {
+    for (const path of Array.from(this.copy.files())) {
+      const stats = generated.has(path) ? undefined : writer.stat(path);
+      if (stats?.isFile() && stats.mtimeMs < now && stampOf(stats) === this.copy.stamp(path))
+        writer.touch(path, now);
+    }
+    this.sourcesTime = now;
+    this.hasNewBuild = false;
+  }
+
+  /** Like `transfer`, for files alone. Folders that the original lacks go with their last file. */
+  async revert(paths: string[], generated: Batch['generated']): Promise<void> {
+    const { from, shared } = this.options;
+    const kinds = new Map<string, 'folder' | 'file' | undefined>();
+    for (const folder of new Set(paths.flatMap(ancestorsOf))) {
+      const isReached = !parentOf(folder) || kinds.get(parentOf(folder)) === 'folder';
+      const stats = isReached && !isWithin(folder, this.leftOut) ? statAt(from, folder) : undefined;
+      kinds.set(folder, stats && (stats.isDirectory() && !shared.has(folder) ? 'folder' : 'file'));
+      if (!stats) this.original.folders.delete(folder);
+    }
+    const leading = [...kinds.keys()].filter((folder) => kinds.get(folder));
+    const writer = await this.transfer([...leading, ...paths], { generated });
+    for (const path of paths) writer.prune(path, (folder) => kinds.get(folder) === 'folder');
+  }
+}
+
+interface Step {
+  writer: Writer;
+  generated: Batch['generated'];
+  now: number;
+}
+
+function startOf(file: string | Buffer): Buffer {
+  const bytes = Buffer.alloc(8000);
+  return bytes.subarray(
+    0,
+    withOpen(file, 'r', (open) => readSync(open, bytes)),
+  );
+}

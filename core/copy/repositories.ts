@@ -1,0 +1,111 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { ancestorsOf, childOf, nameOf, parentOf } from '../git/names';
+import { repositoryOf, type Repository } from '../git/repository';
+import type { Generated } from './generated';
+import {
+  isInPlace,
+  makeGitFolder,
+  putInPlace,
+  signatureOfRepository,
+  tamperedWith,
+  type GitFolder,
+} from './git-folder';
+import type { Replica } from './replica';
+import { Writer } from './writer';
+
+/** Null for a `.git` that git does not take for a repository. */
+export type SavedRepositories = [folder: string, git: GitFolder | null][];
+
+/** The repository whose top is this very folder. */
+export async function repositoryAt(folder: string): Promise<Repository | undefined> {
+  const repository = existsSync(join(folder, '.git')) ? await repositoryOf(folder) : undefined;
+  return repository?.prefix === '' ? repository : undefined;
+}
+
+/** The `.git` folders of a copy: the top's, and those of submodules and other inner repositories. */
+export class Repositories {
+  private readonly folders: Map<string, GitFolder | null>;
+
+  constructor(
+    private readonly replica: Replica,
+    saved: SavedRepositories = [],
+  ) {
+    this.folders = new Map(saved);
+    for (const [folder] of saved) this.hide(folder, true);
+  }
+
+  save(): SavedRepositories {
+    return [...this.folders];
+  }
+
+  /** Call it once the files are up to date, with the paths at which the original had changed. */
+  async refresh(changed: string[], generated: Generated, isTouched: boolean): Promise<void> {
+    const { original } = this.replica;
+    const stale = new Set<string>();
+    for (const path of changed) if (nameOf(path) === '.git') this.folders.set(parentOf(path), null);
+    for (const path of changed.filter((each) => !original.folders.has(each))) {
+      const owner = this.ownerOf(path);
+      if (!stale.has(owner) && (owner || !generated.has(path))) stale.add(owner);
+    }
+    const heads = new Map<string, string | undefined>();
+    // An outer repository records the commit of each inner one.
+    for (const [folder, before] of [...this.folders].sort(([a], [b]) => b.length - a.length)) {
+      const isThere = original.folders.has(folder) && existsSync(join(original.top, folder, '.git'));
+      const isCurrent =
+        isThere &&
+        !isTouched &&
+        !stale.has(folder) &&
+        before?.madeFrom &&
+        before.madeFrom === signatureOfRepository(before.repository);
+      const git = isCurrent ? before : isThere ? await this.make(folder, generated, heads) : null;
+      if (isThere) this.folders.set(folder, git);
+      else this.folders.delete(folder);
+      this.hide(folder, isThere);
+      heads.set(folder, git?.head);
+      if (folder && git?.head !== before?.head) stale.add(this.ownerOf(folder));
+      if (!git) new Writer(this.replica.copy).remove(childOf(folder, '.git'));
+      else if (!isInPlace(git, this.gitDirOf(folder))) this.place(folder, git);
+    }
+  }
+
+  /** Puts each `.git` back as it was made. Returns the hooks and settings that had been changed. */
+  async reset(): Promise<string[]> {
+    const named = [];
+    const writer = new Writer(this.replica.copy);
+    if (!this.folders.get('')) writer.remove('.git');
+    for (const [folder, git] of this.folders) {
+      if (!git || !writer.stat(folder)?.isDirectory() || isInPlace(git, this.gitDirOf(folder))) continue;
+      const paths = await tamperedWith(git, this.gitDirOf(folder), this.replica.options.stateFolder);
+      named.push(...paths.map((path) => childOf(folder, `.git/${path}`)));
+      this.place(folder, git);
+    }
+    return named.sort();
+  }
+
+  private async make(folder: string, generated: Generated, heads: Map<string, string | undefined>) {
+    const { replica } = this;
+    const repository = await repositoryAt(join(replica.original.top, folder));
+    if (!repository) return null;
+    return makeGitFolder(replica.options.stateFolder, { replica, generated, folder, repository, heads });
+  }
+
+  private place(folder: string, git: GitFolder): void {
+    putInPlace(git, this.gitDirOf(folder), this.replica.options.stateFolder);
+  }
+
+  private gitDirOf(folder: string): string {
+    return join(this.replica.copy.top, folder, '.git');
+  }
+
+  private ownerOf(path: string): string {
+    return ancestorsOf(path).findLast((folder) => this.folders.has(folder)) ?? '';
+  }
+
+  private hide(folder: string, isHidden: boolean): void {
+    for (const { skipped } of [this.replica.original, this.replica.copy]) {
+      if (isHidden) skipped.add(childOf(folder, '.git'));
+      else skipped.delete(childOf(folder, '.git'));
+    }
+  }
+}

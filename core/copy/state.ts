@@ -1,0 +1,48 @@
+// What a copy and its original held when the copy was last brought up to date. It is written at no other time, so
+// whatever a run does to the copy, and wherever it is killed, shows as a difference from this.
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { readIfThere } from '../git/disk';
+import { writeWhole } from '../write-whole';
+import { PLAIN_GIT } from './inventory';
+import { keepOnly } from './remove';
+import type { SavedReplica } from './replica';
+import type { SavedRepositories } from './repositories';
+
+const FILE = 'state.json';
+const VERSION = 1;
+
+export interface State {
+  /** The copy's place, the project's names and what is shared. Files were written with these in mind. */
+  place: string;
+  names: string[];
+  shared: string[];
+  /** By the original's path. */
+  replicas: Record<string, SavedReplica>;
+  repositories: SavedRepositories;
+  /** What the project names in the folders above it. */
+  neighbours: string[];
+}
+
+function partsOf({ replicas, repositories }: State): string[] {
+  const indexes = Object.values(replicas).flatMap(({ original, copy }) => [original.index, copy.index]);
+  return [...indexes, ...repositories.map(([, git]) => git?.name)].filter((name) => name !== undefined);
+}
+
+/** Undefined if there is none that can be used. The copy is then made anew. */
+export function readState(folder: string): State | undefined {
+  mkdirSync(folder, { recursive: true });
+  try {
+    const state = JSON.parse(String(readIfThere(join(folder, FILE)))) as State & { version: number };
+    const isWhole =
+      state.version === VERSION && partsOf(state).every((name) => existsSync(join(folder, name)));
+    return isWhole ? state : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeState(folder: string, state: State): void {
+  writeWhole(join(folder, FILE), JSON.stringify({ version: VERSION, ...state }), { flush: false });
+  keepOnly(folder, [FILE, PLAIN_GIT, ...partsOf(state)]);
+}

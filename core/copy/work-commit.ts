@@ -1,0 +1,114 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runGit } from '../git/command';
+import { readIfThere } from '../git/disk';
+import { FIELD, STAT_BYTES, hashBytesOf } from '../git/index-file';
+import { IndexWriter } from '../git/index-writer';
+import { childOf, encodePath, parentOf, splitPaths } from '../git/names';
+import type { Repository } from '../git/repository';
+import { readStaging } from '../git/staging';
+import type { Generated } from './generated';
+import { makePlainGit, plainCall } from './plain-git';
+import type { Replica } from './replica';
+import { sameFile } from './stamp';
+
+const GITLINK = 0o160000;
+const SKIP_WORKTREE = 0x4000;
+
+export interface Work {
+  replica: Replica;
+  generated: Generated;
+  /** The repository's folder, from the top of the copy. */
+  folder: string;
+  repository: Repository;
+  /** The commit at which the copy of each inner repository stands. */
+  heads: Map<string, string | undefined>;
+}
+
+/**
+ * Gives a new plain git folder an index of the copy's files, tracked or not, and the objects that the user's
+ * repository lacks. Returns the tree's hash, and the patterns that git is to ignore there.
+ */
+export async function storeWork(store: string, work: Work): Promise<{ tree: string; exclude: string }> {
+  const { replica, generated, folder, repository } = work;
+  makePlainGit(store, repository.algorithm);
+  const usersExclude = readIfThere(join(repository.commonDir, 'info', 'exclude'))?.toString() ?? '';
+  writeFileSync(join(store, 'info', 'exclude'), usersExclude);
+  const { bytes, edited } = indexOfUnedited(work);
+  writeFileSync(join(store, 'index'), bytes);
+
+  const call = plainCall(store, join(replica.copy.top, folder));
+  const settings = [
+    `core.excludesFile=${repository.excludesFile}`,
+    `core.ignoreCase=${repository.ignoreCase}`,
+  ];
+  const list = [
+    ...settings.flatMap((setting) => ['-c', setting]),
+    'ls-files',
+    '-z',
+    '-o',
+    '--exclude-standard',
+  ];
+  const added = new Set(edited);
+  const unignored = new Set<string>();
+  for (const path of splitPaths(await runGit(list, call))) {
+    const unit = folder ? undefined : generated.folderOf(parentOf(path));
+    if (unit) unignored.add(`/${unit.replace(/[\\*?[]/g, '\\$&')}/\n`);
+    else if (!path.endsWith('/')) added.add(path);
+  }
+  if (added.size > 0) {
+    const input = Buffer.concat(Array.from(added, (path) => encodePath(`${path}\0`)));
+    await runGit(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { ...call, input });
+  }
+  const tree = String(await runGit(['write-tree', '--missing-ok'], call)).trim();
+  return { tree, exclude: `${usersExclude}\n${[...unignored].join('')}` };
+}
+
+/** The user's index knows the hash of each file that is untouched since it was staged, so that need not be read. */
+function indexOfUnedited({ replica, folder, repository, heads }: Work): { bytes: Buffer; edited: string[] } {
+  const writer = new IndexWriter(repository.algorithm);
+  const edited = [];
+  const { index, stats } = readStaging(repository) ?? {};
+  const flagsAt = STAT_BYTES + hashBytesOf(repository.algorithm);
+  const head = Buffer.alloc(flagsAt + 2);
+  for (let entry = 0; index && entry < index.count; entry++) {
+    const path = childOf(folder, index.path(entry));
+    const staged = index.head(entry);
+    const stamp = replica.copy.stamp(path);
+    const mode = index.field(entry, FIELD.mode);
+    if (stamp === undefined) {
+      const isSparse = staged.length > head.length && staged.readUInt16BE(head.length) & SKIP_WORKTREE;
+      const isSubmodule = mode === GITLINK && index.stage(entry) === 0 && replica.copy.folders.has(path);
+      if (!isSparse && !isSubmodule) continue;
+      const kept = Buffer.from(staged);
+      kept.write(heads.get(path) ?? '', STAT_BYTES, 'hex');
+      writer.add(kept, index.name(entry));
+      continue;
+    }
+    // An entry as new as the index itself may have been edited again within the clock's tick.
+    const isKnown =
+      index.isPlain(entry) &&
+      !index.isSymlink(entry) &&
+      index.time(entry, FIELD.mtime) < (stats?.mtimeMs ?? 0) &&
+      sameFile(staged.toString('latin1', 0, STAT_BYTES), replica.original.stamp(path) ?? '');
+    if (!isKnown) {
+      edited.push(index.path(entry));
+      continue;
+    }
+    head.write(stamp, 'latin1');
+    head.writeUInt32BE(mode, FIELD.mode);
+    staged.copy(head, STAT_BYTES, STAT_BYTES, flagsAt);
+    writer.add(head, index.name(entry));
+  }
+  const sparseness = [...(index?.extensions() ?? [])].filter(([name]) => name === 'sdir');
+  return { bytes: writer.finish(sparseness).bytes, edited };
+}
+
+/** Stores a commit of the tree. */
+export async function commitWork(store: string, tree: string, parent: string | undefined): Promise<string> {
+  const by = `Gatehouse <gatehouse@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
+  const lines = [`tree ${tree}`, ...(parent ? [`parent ${parent}`] : []), `author ${by}`, `committer ${by}`];
+  const input = `${lines.join('\n')}\n\nUncommitted work\n`;
+  const args = ['hash-object', '-t', 'commit', '-w', '--stdin'];
+  return String(await runGit(args, { ...plainCall(store, store), input })).trim();
+}
