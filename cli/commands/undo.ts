@@ -28,8 +28,7 @@ async function undo(name: string | undefined, { json }: { json?: boolean }): Pro
     name === undefined ? { latest: 'change' } : { name },
   );
   if (json) return printJson(taken);
-  const label = plain(taken.undoes.label);
-  print(taken.undo ? `Undid ${label}.` : `Nothing of ${label} is left to undo.`);
+  print(plain(taken.summary));
   for (const { path, change } of taken.files) print(`${change.padEnd(8)} ${plain(path)}`);
   if (taken.staging === 'restored') print('The staging area was put back.');
   if (taken.left.length > 0)

@@ -7,13 +7,11 @@ import type { Gatehouse } from './command';
 /** What every Undo of the editor does. */
 export async function takeBack(gatehouse: Gatehouse, root: string, wanted: Wanted): Promise<void> {
   await gatehouse.buffers.report();
-  const { undoes, undo, files, left } = await busy('Undoing', () =>
+  const { summary, undo, files, left } = await busy('Undoing', () =>
     gatehouse.projects.host.undo(root, wanted),
   );
   void gatehouse.panel.checkpoints.refresh();
-  const done = undo
-    ? `Undid ${undoes.label}: ${countText(files, 'file')}.`
-    : `Nothing of ${undoes.label} is left to undo.`;
+  const done = files > 0 ? `${summary} Changed ${countText(files, 'file')}.` : summary;
   const rest = left.length > 0 ? ` Ignored or too large, and left as they are: ${listText(left)}.` : '';
   notify(rest ? 'warning' : 'info', done + rest, undoOffer(gatehouse, root, undo, 'Take This Back'));
 }

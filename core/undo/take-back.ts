@@ -9,6 +9,8 @@ export type Wanted = { name: string } | { latest: 'change' | 'restore' };
 
 /** Paths are from the project's root. */
 export interface TakenBack extends Omit<Undone, 'changes'> {
+  /** A sentence that says what was done. */
+  summary: string;
   run?: string;
   files: { path: string; change: 'added' | 'modified' | 'deleted' }[];
 }
@@ -24,17 +26,23 @@ export async function takeBack(root: string, wanted: Wanted): Promise<TakenBack>
   const shown = (path: string) =>
     posix.relative(`/${point.prefix}`, `/${path}`) + (path.endsWith('/') ? '/' : '');
   try {
-    const { changes, left, ...undone } = await undo(point);
+    const { changes, left, ...undone } = await undoAt(point);
     const files = changes.map(({ path, before, after }) => ({
       path: shown(path),
       change: before ? (after ? ('modified' as const) : ('deleted' as const)) : ('added' as const),
     }));
-    return { ...undone, run: point.run, files, left: left.map(shown) };
+    return { summary: summaryOf(undone), ...undone, run: point.run, files, left: left.map(shown) };
   } catch (error) {
     if (!(error instanceof Conflict)) throw error;
     const { message } = new Conflict(error.paths.map(shown), error.unsaved.map(shown));
     throw new Refusal(`Could not undo ${point.undoes.label}. ${message}`);
   }
+}
+
+function summaryOf({ undoes: { kind, label }, undo }: Pick<Undone, 'undoes' | 'undo'>): string {
+  if (!undo) return `Nothing of ${label} is left to undo.`;
+  if (kind !== 'undo') return `Undid ${label}.`;
+  return `${label.replace(/^\w+/, (verb) => (verb === 'undoing' ? 'Redid' : 'Undid'))}.`;
 }
 
 function choose(root: string, points: Point[], wanted: Wanted): Point {
@@ -45,7 +53,7 @@ function choose(root: string, points: Point[], wanted: Wanted): Point {
   return point;
 }
 
-async function undo({ workspace, id, span, run, undoes }: Point): Promise<Undone> {
+async function undoAt({ workspace, id, span, run, undoes }: Point): Promise<Undone> {
   if (!span) return workspace.undo(id);
   const made = await workspace.addUndo(span, { run, undoes });
   try {

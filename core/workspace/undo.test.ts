@@ -67,12 +67,14 @@ describe('undo', () => {
     expect(treeState(root)).toEqual(before);
   });
 
-  test('of what was taken out by hand leaves no point, and counts as done', async () => {
+  test('of what was taken out by hand leaves no point, and counts as done until it returns', async () => {
     const { workspace, turn, write } = await started();
     const point = await turn(() => write({ b: 'theirs' }));
     write({ b: 'b' });
     expect(await workspace.undo(point)).toMatchObject({ undo: undefined, changes: [] });
     expect((await workspace.list()).filter(({ undoes }) => undoes)).toMatchObject([{ takenBack: true }]);
+    write({ b: 'theirs' });
+    expect((await workspace.undo(point)).changes).toHaveLength(1);
   });
 
   test('puts the staging area back only if nothing has changed it since, and HEAD stayed', async () => {

@@ -1,4 +1,5 @@
 import { Refusal } from '../../faults';
+import { Conflict } from '../conflict';
 import { sparing } from '../store/databases';
 import { changesOf, gapNames } from '../store/describe';
 import type { CheckpointRecord } from '../store/records';
@@ -19,7 +20,6 @@ export async function undo(session: Session, id: string): Promise<Undone> {
     throw new Refusal(
       `Checkpoint ${id} is no undo point. \`gatehouse checkpoint restore ${id}\` brings it back whole.`,
     );
-  if (point.takenBack) throw new Refusal(`Already undone: ${undoes.label}.`);
 
   const [from, earlier] = [store.tree(after), store.tree(point.tree)];
   // A turn holds all that changed while it lasted. Anything else holds only what it wrote itself.
@@ -38,7 +38,11 @@ export async function undo(session: Session, id: string): Promise<Undone> {
       const staging = restages ? await planGit(session, present, to) : undefined;
       return { ...plan, restaging: typeof staging === 'object' ? staging : undefined };
     },
+  }).catch((error: unknown) => {
+    throw point.takenBack && error instanceof Conflict ? alreadyUndone(undoes) : error;
   });
+  // What was taken back can return by other ways, as from a stash, and can then be taken back again.
+  if (point.takenBack && !done.undo) throw alreadyUndone(undoes);
   markTakenBack(store, point);
   const isNew = (path: string) => done.before.gaps.has(path) && !earlier.isUncovered(path);
   return {
@@ -48,6 +52,10 @@ export async function undo(session: Session, id: string): Promise<Undone> {
     left: [...new Set([...spared, ...done.conflicts, ...gapNames(from, isNew)])].sort(),
     staging: done.restaging ? 'restored' : 'unchanged',
   };
+}
+
+function alreadyUndone({ label }: UndoNote): Refusal {
+  return new Refusal(`Already undone: ${label}.`);
 }
 
 function reversed({ kind, label }: UndoNote): string {
