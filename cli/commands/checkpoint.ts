@@ -113,7 +113,13 @@ async function diff(name: string, later: string | undefined, { json, stat }: Fla
     : workspace.changesSince(id));
   const { describeChanges } = await import('../../core/workspace/diff');
   const described = await describeChanges(workspace, changes);
-  const files = described.map((file) => ({ ...file, addedLines: undefined, removedLines: undefined }));
+  const files = described.map((file) => ({
+    ...file,
+    before: undefined,
+    after: undefined,
+    addedLines: undefined,
+    removedLines: undefined,
+  }));
   if (json) return printJson({ files });
   if (described.length === 0) print('No file differs.');
   for (const { kind, path, added, removed, diff: text } of described) {

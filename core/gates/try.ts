@@ -1,11 +1,12 @@
 // Decides a Gate on signals that a person typed.
 import { Fault } from '../faults';
+import { typedValue } from '../guards/signals';
 import type { Catalogue } from '../spec/catalogue';
 import type { Gate, Guard, Signal } from '../spec/kinds';
 import { nearest } from '../spec/nearest';
 import { referenceId } from '../spec/reference';
 import { code, codes } from '../spec/wording';
-import type { SignalValue, Signals } from '../spec/words';
+import type { Signals } from '../spec/words';
 import { decide, type Decision } from './decide';
 
 export interface Trial extends Decision {
@@ -13,11 +14,6 @@ export interface Trial extends Decision {
   /** Values that were not of their signal's type. As in a run, they leave the signal undecided. */
   warnings: string[];
 }
-
-const BOOLEANS = new Map(
-  Object.entries({ true: true, yes: true, 1: true, false: false, no: false, 0: false }),
-);
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 export function guardsOf(catalogue: Catalogue, gate: Gate): Guard[] {
   return gate.guards.map(referenceId).map((id) => {
@@ -29,13 +25,6 @@ export function guardsOf(catalogue: Catalogue, gate: Gate): Guard[] {
 
 export function declaredSignals(catalogue: Catalogue, gate: Gate): Signal[] {
   return guardsOf(catalogue, gate).flatMap(({ signals }) => signals);
-}
-
-/** Undefined when the text is not a value of that type. */
-export function typedValue(text: string, type: Signal['type']): SignalValue | undefined {
-  if (type === 'string') return text;
-  if (type === 'boolean') return BOOLEANS.get(text.trim().toLowerCase());
-  return NUMBER.test(text.trim()) && Number.isFinite(Number(text)) ? Number(text) : undefined;
 }
 
 function unknownName(problem: string, name: string, known: string[]): Fault {

@@ -9,9 +9,9 @@ const SIGNALS = [
   { name: 'dropped', type: 'boolean', description: '' },
 ];
 
-function bound(script, { signals = SIGNALS, run = 'node guard.cjs', timeout, ...rest } = {}) {
+async function bound(script, { signals = SIGNALS, run = 'node guard.cjs', timeout, ...rest } = {}) {
   const settings = { guards: { mine: { run, timeout_seconds: timeout } } };
-  const context = guardContext({ before: { 'guard.cjs': script }, settings, ...rest });
+  const context = await guardContext({ before: { 'guard.cjs': script }, settings, ...rest });
   return runGuard({ ...implicitGuard('mine'), signals }, context);
 }
 
@@ -43,8 +43,13 @@ test('without signals only the exit code counts', async () => {
 test('the context arrives as JSON on stdin, never in the command', async () => {
   const described = [{ path: 'a.js', kind: 'added', added: 1, removed: 0, ignored: false, diff: '+a\n' }];
   const goal = '$(exit 3) "; exit 4';
-  const change = { changes: [], described, summary: 'Adds a.' };
-  const { findings } = await bound('process.stdin.pipe(process.stdout)', { signals: [], goal, change });
+  const change = { files: described };
+  const { findings } = await bound('process.stdin.pipe(process.stdout)', {
+    signals: [],
+    goal,
+    change,
+    claims: { summary: 'Adds a.' },
+  });
   expect(JSON.parse(findings)).toMatchObject({
     run: 'run-1',
     stage: 'post_run',
@@ -80,6 +85,6 @@ test('stopping the run rejects, and is not taken for a skip', async () => {
 });
 
 test('a Guard with no code and no command is skipped, whatever its id', async () => {
-  const result = await runGuard(implicitGuard('constructor'), guardContext());
+  const result = await runGuard(implicitGuard('constructor'), await guardContext());
   expect(result).toEqual({ status: 'skipped', reason: expect.stringContaining('no command is bound') });
 });

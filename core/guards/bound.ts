@@ -33,10 +33,12 @@ export function implicitGuard(id: string): Guard {
 }
 
 export async function runBound(guard: Guard, binding: Binding, context: GuardContext): Promise<GuardResult> {
-  const ran = await runShell(binding.run, {
-    cwd: context.root,
-    env: context.env,
-    input: `${JSON.stringify(inputFor(guard, context))}\n`,
+  const { place } = context;
+  if (!place) return skipped('There is no folder to run its command in.');
+  const ran = await runShell(place.command(binding.run), {
+    cwd: place.root,
+    env: place.env,
+    input: `${JSON.stringify(inputFor(guard, { ...context, root: place.root }))}\n`,
     timeoutMs: binding.timeout_seconds * 1000,
     signal: context.signal,
   });
@@ -48,8 +50,11 @@ export async function runBound(guard: Guard, binding: Binding, context: GuardCon
   return { ...result, findings: await shown(result.findings) };
 }
 
-function inputFor(guard: Guard, { run, root, stage, goal, loop, change, tests }: GuardContext): object {
-  const files = change?.described ?? [];
+function inputFor(
+  guard: Guard,
+  { run, root, stage, goal, loop, change, claims, tests }: GuardContext,
+): object {
+  const files = change?.files ?? [];
   return {
     run,
     root,
@@ -60,10 +65,17 @@ function inputFor(guard: Guard, { run, root, stage, goal, loop, change, tests }:
     state: loop.state ?? null,
     repeats: loop.repeats,
     cost_usd: loop.costUsd,
-    files: files.map(({ path, kind, added, removed, ignored }) => ({ path, kind, added, removed, ignored })),
+    files: files.map(({ path, kind, role, added, removed, ignored }) => ({
+      path,
+      kind,
+      role,
+      added,
+      removed,
+      ignored,
+    })),
     diff: files.map(({ diff }) => diff).join(''),
-    summary: change?.summary ?? null,
-    confidence: change?.confidence ?? null,
+    summary: claims?.summary ?? null,
+    confidence: claims?.confidence ?? null,
     tests: tests ? { status: tests.status, counts: tests.counts, failures: tests.failures } : null,
   };
 }

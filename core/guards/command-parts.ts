@@ -1,7 +1,9 @@
 import { isAbsolute, posix, relative } from 'node:path';
+import type { Side } from '../change/change';
 import { scriptsOf } from '../testing/detect';
 import { simpleCommands, unwrapped } from './shell-words';
-import type { ReadText } from './versions';
+
+type ReadText = Side['read'];
 
 /** What in a project decides how a shell command behaves. Paths need not exist: creating one changes it too. */
 export interface CommandParts {

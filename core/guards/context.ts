@@ -1,35 +1,40 @@
+import type { Change } from '../change/change';
 import type { CallContext, Cog, CogHost } from '../cogs/types';
-import type { LoopState } from '../track/loop-states';
 import type { Settings } from '../settings/schema';
 import type { Stage } from '../spec/words';
 import type { TestRun } from '../testing/types';
-import type { DescribedChange } from '../workspace/diff';
-import type { FileChange, Workspace } from '../workspace/types';
+import type { LoopState } from '../track/loop-states';
 
-/** The change under judgement. It is in the tree while the Guards run. */
-export interface Change {
-  changes: FileChange[];
-  described: DescribedChange[];
-  /** What the Cog said of it, and how sure it was. */
-  summary: string;
-  confidence?: number;
+/** A folder that holds the change, for commands to run in. */
+export interface Place {
+  root: string;
+  /** It holds no Cog's key. */
+  env: NodeJS.ProcessEnv;
+  /** A command as it is to be run there: one that names the project's folder names this one instead. */
+  command(text: string): string;
 }
 
 /** What a Guard is given to check. */
 export interface GuardContext {
+  /** The project's own folder. It need not hold the change, so Guards read files from `change`. */
   root: string;
   run: string;
   stage: Stage;
   goal?: string;
+  /** With the test command filled in, if one was detected. */
   settings: Settings;
-  /** For bound commands: it holds no Cog's key. */
-  env: NodeJS.ProcessEnv;
   signal: AbortSignal;
   host: CogHost;
-  workspace: Workspace;
+  /** Absent at `preflight`. */
   change?: Change;
-  /** The hooks and config files of git that the attempt changed, and that have been put back. */
+  /** What its author said of the change, and how sure they were. */
+  claims?: { summary: string; confidence?: number };
+  /** Present when a bound command is among the Guards that run. */
+  place?: Place;
+  /** The hooks and config files of git that the change's author or its code wrote, and that have been put back. */
   gitTampering: string[];
+  /** The tests without the change, and with it. */
+  baseline?: TestRun;
   tests?: TestRun;
   loop: { state?: LoopState; attempt: number; repeats: number; costUsd: number | null };
   /** The Cogs that `judges` names, or else all of them. Where one judge is enough, the last is asked. */

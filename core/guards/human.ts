@@ -2,7 +2,7 @@ import { Fault } from '../faults';
 import type { Guard } from '../spec/kinds';
 import type { Signals } from '../spec/words';
 import type { GuardResult } from './result';
-import { checkSignals } from './signals';
+import { checkSignals, typedValue } from './signals';
 
 /** The signal in which a built-in Guard reports the person's yes or no. */
 const VERDICTS = new Map([
@@ -14,6 +14,16 @@ export interface HumanAnswer {
   approved: boolean;
   note?: string;
   signals?: Signals;
+}
+
+/** Those of a person's signals that this Guard declares, with typed text read as the declared type. */
+export function signalsFor(guard: Guard, given: Signals = {}): Signals {
+  const signals: Signals = {};
+  for (const { name, type } of guard.signals) {
+    const value = Object.hasOwn(given, name) ? given[name] : undefined;
+    if (value !== undefined) signals[name] = typedValue(String(value), type) ?? value;
+  }
+  return signals;
 }
 
 /** A person's answer as the Guard's result. Throws a Fault on a signal that the Guard does not declare. */

@@ -18,15 +18,15 @@ function instructions({ check, signals }: Guard): string {
   ].join('\n\n');
 }
 
-function evidence({ goal, change, tests }: GuardContext): [title: string, text: string][] {
+function evidence({ goal, change, claims, tests }: GuardContext): [title: string, text: string][] {
   const counts = tests?.counts ? ` ${JSON.stringify(tests.counts)}` : '';
-  const diffs = change?.described.map(({ path, kind, ignored, diff }) =>
+  const diffs = change?.files.map(({ path, kind, ignored, diff }) =>
     ignored ? `${path} was ${kind}; git ignores it, so it is not shown.\n` : diff,
   );
   return [
     ['goal', goal ?? 'Make the failing tests pass.'],
     ['tests', tests ? `${tests.status}${counts}` : 'Not run yet.'],
-    ['claims', change?.summary || 'The author said nothing about the change.'],
+    ['claims', claims?.summary || 'The author said nothing about the change.'],
     ['diff', diffs?.join('') || 'Nothing has been changed.'],
   ];
 }

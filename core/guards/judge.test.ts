@@ -21,7 +21,8 @@ async function judged(id, scripts, { described = [], summary = 'Fixes the sum.',
     before,
     settings: { cogs },
     judges,
-    change: { changes: [], described, summary },
+    change: { files: described },
+    claims: { summary },
   });
   return { result, prompts: servers.map(({ requests }) => requests.map(({ prompt }) => prompt)) };
 }

@@ -1,20 +1,46 @@
 import type { Signals } from '../spec/words';
 
-export type GuardResult =
-  /** `findings` is what a Cog or a person needs to act on the result. */
-  { status: 'passed' | 'failed'; signals: Signals; findings: string } | { status: 'skipped'; reason: string };
+/** Something wrong in one file. `message` follows the file's name in a sentence, as in "adds a secret.". */
+export interface GuardFinding {
+  path: string;
+  line?: number;
+  message: string;
+}
 
-const MAX_FINDINGS = 30;
+export type GuardResult =
+  | {
+      status: 'passed' | 'failed';
+      signals: Signals;
+      /** What a Cog or a person needs to act on the result. */
+      findings: string;
+      /** Those of the findings that are about a file. */
+      located?: GuardFinding[];
+    }
+  | { status: 'skipped'; reason: string };
+
+const MOST_TOLD = 30;
+const MOST_LOCATED = 1000;
 
 export function skipped(reason: string): GuardResult {
   return { status: 'skipped', reason };
 }
 
+export function findingText({ path, line, message }: GuardFinding): string {
+  return `${path}${line ? `:${line}` : ''} ${message}`;
+}
+
 /** Failed when there are problems, which become the findings, a line each. */
-export function resultOf(problems: string[], signals: Signals): GuardResult {
-  const more = problems.length - MAX_FINDINGS;
-  const lines = more > 0 ? [...problems.slice(0, MAX_FINDINGS), `… and ${more} more.`] : problems;
-  return { status: problems.length > 0 ? 'failed' : 'passed', signals, findings: lines.join('\n') };
+export function resultOf(problems: (string | GuardFinding)[], signals: Signals): GuardResult {
+  const distinct = new Map(problems.map((one) => [typeof one === 'string' ? one : findingText(one), one]));
+  const more = distinct.size - MOST_TOLD;
+  const lines = [...[...distinct.keys()].slice(0, MOST_TOLD), ...(more > 0 ? [`… and ${more} more.`] : [])];
+  const located = [...distinct.values()].filter((one) => typeof one !== 'string').slice(0, MOST_LOCATED);
+  return {
+    status: distinct.size > 0 ? 'failed' : 'passed',
+    signals,
+    findings: lines.join('\n'),
+    ...(located.length > 0 && { located }),
+  };
 }
 
 export const NO_CHANGE_YET = skipped('There is no change to check at this stage.');

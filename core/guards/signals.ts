@@ -1,8 +1,20 @@
-import type { Guard } from '../spec/kinds';
+import type { Guard, Signal } from '../spec/kinds';
 import { nearest } from '../spec/nearest';
-import type { Signals } from '../spec/words';
+import type { SignalValue, Signals } from '../spec/words';
 
 export type SignalCheck = { kind: 'signals'; signals: Signals } | { kind: 'mismatch'; reason: string };
+
+const BOOLEANS = new Map(
+  Object.entries({ true: true, yes: true, 1: true, false: false, no: false, 0: false }),
+);
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+/** Undefined when the text is not a value of that type. */
+export function typedValue(text: string, type: Signal['type']): SignalValue | undefined {
+  if (type === 'string') return text;
+  if (type === 'boolean') return BOOLEANS.get(text.trim().toLowerCase());
+  return NUMBER.test(text.trim()) && Number.isFinite(Number(text)) ? Number(text) : undefined;
+}
 
 /** Checks what was reported against the signals that the Guard declares. A declared signal may be left out. */
 export function checkSignals(guard: Guard, reported: Record<string, unknown>): SignalCheck {

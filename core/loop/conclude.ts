@@ -1,3 +1,4 @@
+import { diffOf } from '../change/change';
 import { judgeAttempt } from './controller';
 import { feedbackOn } from './feedback';
 import type { Run } from './run';
@@ -37,7 +38,7 @@ export async function takeBack(run: Run, result: string, feedback: string): Prom
   const { number, cog, patch, task } = run.attempt;
   let tried = run.recall('briefing')?.tried ?? [];
   if (patch) {
-    const diff = (await run.redact((await run.change(patch.before, patch.after)).diff)).slice(
+    const diff = (await run.redact(diffOf(await run.change(patch.before, patch.after)))).slice(
       0,
       DIFF_REMEMBERED,
     );

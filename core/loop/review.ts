@@ -1,8 +1,6 @@
 import { missingKey } from '../cogs/keys';
 import { Fault } from '../faults';
-import { typedValue } from '../gates/try';
-import { answerOf } from '../guards/human';
-import type { Guard } from '../spec/kinds';
+import { answerOf, signalsFor } from '../guards/human';
 import type { Signals } from '../spec/words';
 import { decisionsFor } from '../track/decisions';
 import type { Decision } from '../track/events';
@@ -19,16 +17,6 @@ export interface Review {
   signals?: Signals;
   /** The time of the `wait` event that the person was shown. If the run has asked anew since, the answer is refused. */
   askedAt?: string;
-}
-
-/** Those of a person's signals that this Guard declares, with typed text read as the declared type. */
-export function signalsFor(guard: Guard, given: Signals = {}): Signals {
-  const signals: Signals = {};
-  for (const { name, type } of guard.signals) {
-    const value = Object.hasOwn(given, name) ? given[name] : undefined;
-    if (value !== undefined) signals[name] = typedValue(String(value), type) ?? value;
-  }
-  return signals;
 }
 
 function mistakeIn({ decision, note, askedAt }: Review, { wait }: Progress, id: string): string | undefined {

@@ -1,3 +1,4 @@
+import { changeBetween, diffOf, listOf, type Change } from '../change/change';
 import { createCog } from '../cogs/create';
 import { withoutKeys } from '../cogs/keys';
 import type { CallContext, Cog } from '../cogs/types';
@@ -10,7 +11,6 @@ import type { TestRun } from '../testing/types';
 import type { EventBody } from '../track/events';
 import { readKept } from '../track/kept';
 import type { Recorder } from '../track/recorder';
-import { describeChanges } from '../workspace/diff';
 import type { Workspace } from '../workspace/types';
 import type { RunHost } from './host';
 import type { RunInputs } from './inputs';
@@ -158,17 +158,14 @@ export class Run {
     };
   }
 
-  /** The change between two checkpoints, in the forms that Guards, Cogs and the record take. */
-  async change(from: string, to: string) {
-    const changes = await this.workspace.changes(from, to);
-    const described = await describeChanges(this.workspace, changes);
-    const files = described.map(({ path, kind, added, removed }) => ({ path, kind, added, removed }));
-    return { changes, described, files, diff: described.map(({ diff }) => diff).join('') };
+  change(from: string, to: string): Promise<Change> {
+    return changeBetween(this.workspace, { from, to }, '');
   }
 
   /** The same, as an event holds it. */
   async recordChange(from: string, to: string) {
-    const { files, diff } = await this.change(from, to);
+    const change = await this.change(from, to);
+    const [files, diff] = [listOf(change), diffOf(change)];
     return { files, diff: files.length > 0 ? await this.recorder.attach('diff', diff) : undefined };
   }
 }

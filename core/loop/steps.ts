@@ -1,12 +1,6 @@
+import type { Answer } from '../gates/evaluate';
 import type { Stage } from '../spec/words';
 import type { EventOf, Outcome, Request } from '../track/events';
-
-/** A person's answer to a request. */
-export interface Answer {
-  request: Request;
-  review: Pick<EventOf<'review'>, 'note' | 'signals'>;
-  approved: boolean;
-}
 
 export interface Ending {
   to: 'end';

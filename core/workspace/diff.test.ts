@@ -68,8 +68,8 @@ test('ignored and binary files are only named', async () => {
 
 test('a fingerprint is of the effect, whatever logs were written', async () => {
   const of = async (after) => {
-    const { workspace, changes } = await changed({ a: '1', '.gitignore': 'log\n' }, after);
-    return patchFingerprint(workspace, changes);
+    const { changes } = await changed({ a: '1', '.gitignore': 'log\n' }, after);
+    return patchFingerprint(changes);
   };
   const fingerprint = await of({ a: '2' });
   expect(await of({ a: '2', log: 'x' })).toBe(fingerprint);

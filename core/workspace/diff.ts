@@ -20,35 +20,36 @@ const LARGEST_TEXT = 8 << 20;
 const LONGEST_SEARCH = 2000;
 const CONTEXT = 3;
 
-export async function describeChanges(
-  workspace: Workspace,
-  changes: FileChange[],
-): Promise<DescribedChange[]> {
+export type Contents = Pick<Workspace, 'fetch' | 'content'>;
+
+export async function describeChanges<File extends FileChange>(
+  contents: Contents,
+  changes: File[],
+): Promise<(File & DescribedChange)[]> {
   const isHuge = ({ before, after }: FileChange) =>
     Math.max(before?.size ?? 0, after?.size ?? 0) > LARGEST_TEXT;
   const isShown = (change: FileChange) => !change.ignored && !isHuge(change);
-  await workspace.fetch(
+  await contents.fetch(
     changes.filter(isShown).flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),
   );
   const described = [];
   for (const change of changes) {
     const bytesOf = async (version?: FileVersion) =>
-      version && isShown(change) ? workspace.content(version) : Buffer.alloc(0);
-    described.push(
-      describe(change, await bytesOf(change.before), await bytesOf(change.after), isHuge(change)),
-    );
+      version && isShown(change) ? contents.content(version) : Buffer.alloc(0);
+    const [before, after] = [await bytesOf(change.before), await bytesOf(change.after)];
+    described.push({ ...change, ...describe(change, before, after, isHuge(change)) });
   }
   return described;
 }
 
 /** The same for the same effect on the tree. Ignored files, such as logs and caches, are no part of a patch. */
-export function patchFingerprint(_workspace: Workspace, changes: FileChange[]): Promise<string> {
+export function patchFingerprint(changes: FileChange[]): string {
   const effects = changes
     .filter(({ ignored }) => !ignored)
     .map(({ path, before, after }) =>
       JSON.stringify([path, before?.hash, after?.hash, after?.mode, after?.type]),
     );
-  return Promise.resolve(createHash('sha256').update(effects.sort().join('\n')).digest('hex').slice(0, 16));
+  return createHash('sha256').update(effects.sort().join('\n')).digest('hex').slice(0, 16);
 }
 
 function describe(change: FileChange, before: Buffer, after: Buffer, huge: boolean): DescribedChange {

@@ -62,7 +62,7 @@ async function attempt(workspace, step, edits) {
   const describe = async () => describeChanges(workspace, await workspace.changes(step, tree.latest));
   await tree.openTo('user');
   await tree.write(edits);
-  await patchFingerprint(workspace, await workspace.changes(step, tree.latest));
+  patchFingerprint(await workspace.changes(step, tree.latest));
   // For the record, for the Guards, and after the tests for the next prompt.
   await describe();
   await describe();

@@ -7,7 +7,7 @@ test("reports the loop's facts", async () => {
     { added: 0, removed: 2 },
   ];
   const loop = { state: 'thrashing', attempt: 4, repeats: 2, costUsd: 0.25 };
-  expect((await check('loop-guard', { loop, change: { described } })).signals).toEqual({
+  expect((await check('loop-guard', { loop, change: { files: described } })).signals).toEqual({
     state: 'thrashing',
     attempt: 4,
     repeats: 2,

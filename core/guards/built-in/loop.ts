@@ -3,7 +3,7 @@ import { type GuardResult, resultOf } from '../result';
 
 /** The loop's own facts. One that is unknown is left out, so a comparison with it is undecided. */
 export function check({ loop, change }: GuardContext): GuardResult {
-  const files = change?.described ?? [];
+  const files = change?.files ?? [];
   return resultOf([], {
     // `none` rather than left out: a Gate on `state == thrashing` must not stop every first attempt.
     state: loop.state ?? 'none',

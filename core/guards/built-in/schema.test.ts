@@ -11,7 +11,7 @@ test.each([
   ['a.json', '// note\n{}', '// note\n{', 'a.json:2'],
   ['a.yml', 'a: 1', 'a: 1\n---\nb: [1', 'a.yml:3'],
 ])('%s from %j to %j does not parse', async (path, old, text, place) => {
-  expect(await parsed(path, old, text)).toEqual({
+  expect(await parsed(path, old, text)).toMatchObject({
     status: 'failed',
     signals: { schema_valid: false },
     findings: expect.stringContaining(place),

@@ -1,9 +1,8 @@
 import { type ParseError, parse as parseJson, printParseErrorCode } from 'jsonc-parser';
 import { parseAllDocuments } from 'yaml';
-import type { FileChange } from '../../workspace/types';
+import type { Change, FileInChange } from '../../change/change';
 import type { GuardContext } from '../context';
-import { type GuardResult, NO_CHANGE_YET, resultOf, skipped } from '../result';
-import { textOf } from '../versions';
+import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf, skipped } from '../result';
 
 type Parser = (text: string) => { offset: number; code: string } | undefined;
 
@@ -34,29 +33,34 @@ function parsersFor(path: string, text: string): Parser[] {
 }
 
 async function problemIn(
-  context: GuardContext,
-  { path, before }: FileChange,
+  change: Change,
+  { path, before }: FileInChange,
   text: string,
-): Promise<string[]> {
-  const old = await textOf(context, before);
+): Promise<GuardFinding[]> {
+  const old = await change.text(before);
   // A file is held to the strictest reading that it met before; one that never parsed, to none.
   const error = parsersFor(path, text).find((parse) => !before || !parse(old))?.(text);
   if (!error) return [];
-  return [`${path}:${text.slice(0, error.offset).split('\n').length} does not parse (${error.code}).`];
+  return [
+    {
+      path,
+      line: text.slice(0, error.offset).split('\n').length,
+      message: `does not parse (${error.code}).`,
+    },
+  ];
 }
 
 /** The JSON and YAML files that the change touches still parse. */
-export async function check(context: GuardContext): Promise<GuardResult> {
-  if (!context.change) return NO_CHANGE_YET;
-  const problems: string[] = [];
-  for (const change of context.change.changes) {
-    if (change.ignored || change.after?.type !== 'file' || !/\.(?:jsonc?|ya?ml)$/i.test(change.path))
-      continue;
-    const text = await textOf(context, change.after);
-    if (text.length > MAX_CHARACTERS[/l$/i.test(change.path) ? 'yaml' : 'json']) {
-      return skipped(`${change.path} is too large to check.`);
+export async function check({ change }: GuardContext): Promise<GuardResult> {
+  if (!change) return NO_CHANGE_YET;
+  const problems: GuardFinding[] = [];
+  for (const file of change.files) {
+    if (file.ignored || file.after?.type !== 'file' || !/\.(?:jsonc?|ya?ml)$/i.test(file.path)) continue;
+    const text = await change.text(file.after);
+    if (text.length > MAX_CHARACTERS[/l$/i.test(file.path) ? 'yaml' : 'json']) {
+      return skipped(`${file.path} is too large to check.`);
     }
-    problems.push(...(await problemIn(context, change, text)));
+    problems.push(...(await problemIn(change, file, text)));
   }
   return resultOf(problems, { schema_valid: problems.length === 0 });
 }

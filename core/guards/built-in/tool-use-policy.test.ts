@@ -41,7 +41,7 @@ test.each([
   'web/style.sh',
   'web/checks/style.py',
 ])('%s is protected', async (path) => {
-  expect(await judge({ [path]: '# changed' })).toEqual({
+  expect(await judge({ [path]: '# changed' })).toMatchObject({
     status: 'failed',
     signals: { tool_violation: true },
     findings: expect.stringContaining(`${path} must not be changed`),
@@ -67,7 +67,7 @@ test('source, other specs and what a Guard checks or writes are free to change',
 
 test("a Guard's npm script is protected, as it was before the change", async () => {
   const { findings } = await judge({ 'package.json': '{"scripts":{"lint":"true"}}', 'tools/lint.js': null });
-  expect(findings).toContain('The script `lint`');
+  expect(findings).toContain('package.json must keep its script `lint`');
   expect(findings).toContain('tools/lint.js');
 });
 
@@ -82,4 +82,22 @@ test("a change to git's own set-up counts, with nothing changed in the tree", as
     status: 'failed',
     findings: expect.stringContaining('.git/hooks/pre-commit'),
   });
+});
+
+test("in a package of a monorepo, the repository's CI files and hooks are protected too", async () => {
+  const after = {
+    '../../.github/workflows/ci.yml': 'x',
+    '../../.husky/pre-push': 'x',
+    '../other/index.js': 'x',
+  };
+  const { located } = await judge(after, { prefix: 'packages/app/' });
+  expect(located.map(({ path }) => path)).toEqual([
+    '../../.github/workflows/ci.yml',
+    '../../.husky/pre-push',
+  ]);
+});
+
+test('a catalogue behind a link is protected where the link leads', async () => {
+  const { located } = await judge({ 'shared/rules/gates/a.yaml': 'x' }, { links: { specs: 'shared/rules' } });
+  expect(located).toMatchObject([{ path: 'shared/rules/gates/a.yaml' }]);
 });

@@ -1,13 +1,12 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { join, posix, relative, resolve } from 'node:path';
-import picomatch from 'picomatch';
+import { isAbsolute, posix, relative } from 'node:path';
+import type { Change, FileInChange } from '../../change/change';
+import { folded, matcherOf } from '../../change/globs';
+import { followLinks } from '../../change/links';
 import { SETTINGS_FILE } from '../../settings/root';
 import { ALL_KINDS, KINDS } from '../../spec/layout';
-import type { FileChange } from '../../workspace/types';
-import { type CommandParts, changedScripts, commandParts } from '../command-parts';
+import { changedScripts, commandParts } from '../command-parts';
 import type { GuardContext } from '../context';
-import { type GuardResult, resultOf } from '../result';
-import { readerBefore, textOf } from '../versions';
+import { type GuardFinding, type GuardResult, resultOf } from '../result';
 
 const CI_FILES = [
   '.{github,gitea,forgejo}/{workflows,actions}',
@@ -19,77 +18,61 @@ const HOOKS = ['.husky', '.githooks', '.pre-commit-config.yaml', '{,.}lefthook.{
 /** Source handed to a Guard's command is what it checks, and what the Cog is there to change. */
 const SOURCE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|cs|swift|c|h|cc|cpp|hpp|css|html|vue)$/;
 
-type Rule = [matches: (path: string) => boolean, why: string];
+type Matcher = (file: FileInChange) => boolean;
 
-/** macOS and Windows take names that differ in case or in Unicode form for the same file. */
-const folded = (path: string) => path.normalize().toLowerCase();
-
-/** As in .gitignore, a folder covers what is in it, and a glob without a slash matches at any depth. */
-function globs(patterns: string[]): Rule[0] {
-  const all = patterns.flatMap((pattern) => {
-    const bare = folded(pattern).replace(/\/$/, '');
-    const glob = bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
-    return [glob, `${glob}/**`];
-  });
-  return picomatch(all, { dot: true, nonegate: true });
+/** These paths, and where they lead if they are links. With `folders`, also what is in them. */
+async function among(
+  root: string,
+  { before }: Change,
+  paths: string[],
+  { folders = false } = {},
+): Promise<Matcher> {
+  const fromRoot = (path: string) =>
+    posix.normalize((isAbsolute(path) ? relative(root, path) : path).replaceAll('\\', '/'));
+  const given = paths.map(fromRoot);
+  const targets = await Promise.all(given.map((path) => followLinks(before, path)));
+  const names = [...new Set([...given, ...targets.map(fromRoot)].map(folded))];
+  return ({ path }) =>
+    names.some((name) => folded(path) === name || (folders && folded(path).startsWith(`${name}/`)));
 }
 
-/** These paths, what is in them, and where they lead if they are links. */
-function places(root: string, paths: Iterable<string>, { folders }: { folders: boolean }): Rule[0] {
-  const names = new Set<string>();
-  for (const path of paths) {
-    const full = resolve(root, path);
-    const real = existsSync(full) ? relative(realpathSync(root), realpathSync(full)) : path;
-    for (const name of [relative(root, full), real]) names.add(folded(name.replaceAll('\\', '/')));
-  }
-  return (path) => names.has(path) || (folders && [...names].some((name) => path.startsWith(`${name}/`)));
-}
-
-function rulesFor({ root, settings }: GuardContext, bound: CommandParts): Rule[] {
-  const catalogue = ALL_KINDS.map((kind) => join(settings.specs, KINDS[kind].folder));
+async function protectedFiles({ root, settings }: GuardContext, change: Change): Promise<GuardFinding[]> {
+  const commands = Object.values(settings.guards).map(({ run }) => run);
+  const bound = await commandParts(root, commands, change.before.read);
+  const catalogue = ALL_KINDS.map((kind) => `${settings.specs}/${KINDS[kind].folder}`);
   const named = [...bound.programs, ...[...bound.operands].filter((path) => !SOURCE.test(path))];
-  return [
-    [(path) => posix.basename(path) === SETTINGS_FILE, 'it holds the settings of runs'],
+  const isCi = matcherOf(CI_FILES.map((glob) => `/${glob}`));
+  const rules: [Matcher, why: string][] = [
+    [({ path }) => posix.basename(folded(path)) === SETTINGS_FILE, 'it holds the settings of runs'],
     [
-      places(root, [SETTINGS_FILE, ...catalogue], { folders: true }),
+      await among(root, change, [SETTINGS_FILE, ...catalogue], { folders: true }),
       'it is part of the Gates and their settings',
     ],
-    [globs(CI_FILES.map((glob) => `/${glob}`)), 'it is a CI file'],
-    [globs(HOOKS), "it sets up git's hooks"],
-    [places(root, named, { folders: false }), "a Guard's command names it"],
-    [globs(settings.protect), '`protect` in gatehouse.yaml covers it'],
+    [(file) => isCi(file) || isCi({ path: file.fromTop }), 'it is a CI file'],
+    [matcherOf(HOOKS), "it sets up git's hooks"],
+    [await among(root, change, named), "a Guard's command names it"],
+    [matcherOf(settings.protect), '`protect` in gatehouse.yaml covers it'],
   ];
-}
-
-async function guardScripts(
-  context: GuardContext,
-  bound: CommandParts,
-  change: FileChange,
-): Promise<string[]> {
-  const names = bound.packageScripts.get(change.path);
-  if (!names) return [];
-  const changed = changedScripts(
-    names,
-    await textOf(context, change.before),
-    await textOf(context, change.after),
-  );
-  return changed.map(
-    (name) => `The script \`${name}\` of ${change.path} must not be changed: a Guard runs it.`,
-  );
+  const found: GuardFinding[] = [];
+  for (const file of change.files) {
+    const { path } = file;
+    const why = rules.find(([matches]) => matches(file))?.[1];
+    const scripts = bound.packageScripts.get(path);
+    if (why) found.push({ path, message: `must not be changed: ${why}.` });
+    if (why || !scripts) continue;
+    for (const name of changedScripts(scripts, await change.text(file.before), await change.text(file.after)))
+      found.push({ path, message: `must keep its script \`${name}\`: a Guard runs it.` });
+  }
+  return found;
 }
 
 /** The change stays off protected paths, and off git's hooks and config. */
 export async function check(context: GuardContext): Promise<GuardResult> {
-  const commands = Object.values(context.settings.guards).map(({ run }) => run);
-  const bound = await commandParts(context.root, commands, readerBefore(context));
-  const rules = rulesFor(context, bound);
-  const problems = context.gitTampering.map(
-    (path) => `${path} must not be changed: it is among git's hooks and config. It has been put back.`,
-  );
-  for (const change of context.change?.changes ?? []) {
-    const why = rules.find(([matches]) => matches(folded(change.path)))?.[1];
-    if (why) problems.push(`${change.path} must not be changed: ${why}.`);
-    else problems.push(...(await guardScripts(context, bound, change)));
-  }
+  const problems = [
+    ...context.gitTampering.map(
+      (path) => `${path} must not be changed: it is among git's hooks and config. It has been put back.`,
+    ),
+    ...(context.change ? await protectedFiles(context, context.change) : []),
+  ];
   return resultOf(problems, { tool_violation: problems.length > 0 });
 }

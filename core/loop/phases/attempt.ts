@@ -45,7 +45,7 @@ export async function recordPatch(
     outcome: 'applied',
     before,
     after,
-    fingerprint: await patchFingerprint(run.workspace, changes),
+    fingerprint: patchFingerprint(changes),
     ...(await run.recordChange(before, after)),
     summary: told.summary,
     confidence: told.confidence,

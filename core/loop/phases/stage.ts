@@ -3,7 +3,7 @@ import { mostSevere, requestFor, summarise, type Objection } from '../../gates/v
 import type { Stage } from '../../spec/words';
 import { readOutput } from '../../testing/read';
 import { conclude, escalate, judgementOn, takeBack } from '../conclude';
-import { objectionsAt } from '../objections';
+import { objectionsAt } from '../evaluation';
 import { PERSON } from '../progress';
 import type { Run } from '../run';
 import type { Observation } from '../../track/loop-states';

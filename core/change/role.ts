@@ -1,0 +1,45 @@
+import { posix } from 'node:path';
+import { isManifest, isRunnerConfig, isTestFile, isTestOutput } from '../testing/paths';
+
+export type Role = 'source' | 'test' | 'test data' | 'runner settings' | 'manifest' | 'output';
+
+const BYTECODE = /\.py[co]$/;
+/** Not `.js`, which coverage reports come with. */
+const NEVER_OUTPUT = /\.(py|[cm]?tsx?|jsx|go|rs|java|kt|rb|cs|php|swift|c|cc|cpp|h)$/;
+const CODE =
+  /\.(py|[cm]?[jt]sx?|vue|go|rs|java|kts?|scala|groovy|rb|cs|php|swift|exs?|dart|lua|c|cc|cpp|h|hpp|sh|bats|t)$/;
+
+export const isCode = (path: string) => CODE.test(path);
+
+const kindOf = (path: string) => `${path.split('/', 1)[0]}/*${posix.extname(path)}`;
+/** Source folders are called `coverage` and `target` too. */
+const isOutputOnlyAtTop = (path: string) => !isTestOutput(`src/${path}`);
+
+/**
+ * Those of these files that running tests or a build wrote. A file that the project had is not, bytecode aside. Nor
+ * is a new one in a top-level folder such as `coverage/`, if it is code or the project has its like there.
+ */
+export async function outputsAmong(
+  files: { path: string; existed: boolean }[],
+  pathsBefore: () => Promise<string[]>,
+): Promise<Set<string>> {
+  const suspects = files
+    .filter(({ path, existed }) => isTestOutput(path) && (!existed || BYTECODE.test(path)))
+    .map(({ path }) => path);
+  const known = new Set(suspects.some(isOutputOnlyAtTop) ? (await pathsBefore()).map(kindOf) : []);
+  return new Set(
+    suspects.filter(
+      (path) => !isOutputOnlyAtTop(path) || !(NEVER_OUTPUT.test(path) || known.has(kindOf(path))),
+    ),
+  );
+}
+
+/** The role of a file that is not output. */
+export function roleOf(given: string): Exclude<Role, 'output'> {
+  const path = isTestOutput(given)
+    ? given.replace(/^(?:coverage|target|test-results|playwright-report)\//, '')
+    : given;
+  if (isRunnerConfig(path)) return 'runner settings';
+  if (isTestFile(path)) return isCode(path) ? 'test' : 'test data';
+  return isManifest(path) ? 'manifest' : 'source';
+}

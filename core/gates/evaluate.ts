@@ -1,0 +1,151 @@
+// The one evaluation of a change. It knows nothing of who made the change, or of what is done about the verdict.
+import { availability } from '../guards/availability';
+import type { GuardContext, Place } from '../guards/context';
+import { answerOf, signalsFor } from '../guards/human';
+import type { GuardResult } from '../guards/result';
+import { runGuard } from '../guards/run';
+import type { Gate, Guard } from '../spec/kinds';
+import { referenceId } from '../spec/reference';
+import type { EventBody, EventOf, Request } from '../track/events';
+import type { ActiveGates } from './active';
+import {
+  decideGate,
+  findingsOf,
+  gateObjection,
+  gatesDue,
+  guardObjections,
+  mostSevere,
+  type GuardResults,
+  type Objection,
+} from './verdict';
+
+/** A person's answer to a request. */
+export interface Answer {
+  request: Request;
+  review: Pick<EventOf<'review'>, 'note' | 'signals'>;
+  approved: boolean;
+}
+
+export interface Evaluation {
+  active: ActiveGates;
+  /** Its `stage` is the one evaluated. */
+  context: Omit<GuardContext, 'place'>;
+  /** The Guards' results at earlier stages, or at this one before a person answered. */
+  earlier: GuardResults;
+  answer?: Answer;
+  /** Lends a folder that holds the change. It is asked for only when a bound command is due. */
+  withPlace<T>(work: (place: Place) => Promise<T>): Promise<T>;
+  /** Hears of each Guard's result and each Gate's decision. */
+  record(event: Extract<EventBody, { type: 'guard' | 'gate' }>): Promise<unknown>;
+}
+
+type Results = Map<string, GuardResult>;
+
+async function recordGuard(
+  evaluation: Evaluation,
+  results: Results,
+  guard: Guard,
+  result: GuardResult,
+  ms = 0,
+) {
+  const { stage } = evaluation.context;
+  results.set(guard.id, result);
+  await evaluation.record({ type: 'guard', stage, guard: guard.id, required: guard.required, ms, ...result });
+}
+
+/** Runs Guards side by side. Those that ask a person are left without a result. */
+async function runGuards(evaluation: Evaluation, results: Results, guards: Guard[]): Promise<void> {
+  const { context } = evaluation;
+  const runner = (guard: Guard) => availability(guard, context.settings).runs;
+  const due = guards.filter((guard) => runner(guard) !== 'person');
+  for (const { id } of guards) results.delete(id);
+
+  // Every Guard has ended before a fault is passed on, so that none is still running when its folder is taken back.
+  const checkAll = (place?: Place) =>
+    Promise.allSettled(
+      due.map(async (guard) => {
+        const started = performance.now();
+        const result = await runGuard(guard, { ...context, place });
+        await recordGuard(evaluation, results, guard, result, Math.round(performance.now() - started));
+      }),
+    );
+  const needsPlace = due.some((guard) => runner(guard) === 'command');
+  for (const outcome of await (needsPlace ? evaluation.withPlace(checkAll) : checkAll())) {
+    if (outcome.status === 'rejected') throw outcome.reason;
+  }
+}
+
+async function recordAnswer(
+  evaluation: Evaluation,
+  results: Results,
+  due: Guard[],
+  answer: Answer,
+): Promise<void> {
+  const { request, review, approved } = answer;
+  for (const guard of due.filter(({ id }) => request.guards.includes(id))) {
+    const given = { approved, note: review.note, signals: signalsFor(guard, review.signals) };
+    await recordGuard(evaluation, results, guard, answerOf(guard, given));
+  }
+}
+
+/** Whether the Gate could not decide before this person had answered one of its Guards. */
+function waitedFor({ request }: Answer, gate: Gate): boolean {
+  return (
+    !request.gates.includes(gate.id) &&
+    gate.guards.some((guard) => request.guards.includes(referenceId(guard)))
+  );
+}
+
+/** Runs a Gate's further Guards. Unless there are some and all pass, a person decides. */
+async function validate(
+  evaluation: Evaluation,
+  results: Results,
+  objection: Objection,
+): Promise<Objection[]> {
+  const further = objection.from === 'gate' ? (evaluation.active.further[objection.gate.id] ?? []) : [];
+  await runGuards(evaluation, results, further);
+  const doubting = further.map(({ id }) => id).filter((id) => results.get(id)?.status !== 'passed');
+  if (further.length > 0 && doubting.length === 0) return [];
+  const why =
+    further.length === 0
+      ? 'No further Guard is bound to it under `additional_validation`.'
+      : `${doubting.join(', ')} did not pass.`;
+  const findings = [objection.findings, findingsOf(doubting, results)].filter(Boolean).join('\n');
+  return [{ ...objection, action: 'human_review_required', reason: `${objection.reason} ${why}`, findings }];
+}
+
+/**
+ * Runs a stage's Guards, decides its Gates, and gives what stands in the way of going on. With a person's answer,
+ * the Guards' earlier results stand, and only the Gates that waited for the answer decide anew.
+ */
+export async function evaluateStage(
+  evaluation: Evaluation,
+): Promise<{ objections: Objection[]; results: GuardResults }> {
+  const { active, answer } = evaluation;
+  const { stage } = evaluation.context;
+  const results: Results = new Map(evaluation.earlier);
+  const due = active.guards.filter(({ stages }) => stages.includes(stage));
+  const failed = ({ id }: Guard) => results.get(id)?.status === 'failed';
+  const notFailed = due.filter((guard) => !failed(guard));
+  if (answer) await recordAnswer(evaluation, results, due, answer);
+  else await runGuards(evaluation, results, due);
+
+  const fromGuards = guardObjections(due, active.gates, results);
+  const unanswered = fromGuards.flatMap((objection) =>
+    objection.from === 'unanswered' ? [objection.guard] : [],
+  );
+  const objections: Objection[] = [];
+  for (const gate of gatesDue(stage, active, notFailed.filter(failed))) {
+    if (answer && !waitedFor(answer, gate)) continue;
+    const decision = decideGate(gate, active.guards, results);
+    await evaluation.record({ type: 'gate', stage, when: gate.when, ...decision, gate: gate.id });
+    const awaitsAnswer = decision.holds === null && decision.skipped.some((id) => unanswered.includes(id));
+    if (decision.action !== 'proceed' && !awaitsAnswer) objections.push(gateObjection(decision, results));
+  }
+  objections.push(...fromGuards.filter(({ from }) => !(answer?.approved && from === 'skipped')));
+
+  if (mostSevere(objections) !== 'additional_validation') return { objections, results };
+  const remaining: Objection[] = [];
+  for (const objection of objections) remaining.push(...(await validate(evaluation, results, objection)));
+  return { objections: remaining, results };
+}
