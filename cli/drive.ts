@@ -11,7 +11,14 @@ type End = EventOf<'end'>;
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-function exitCodeOf({ outcome, cause }: End): number {
+/** The handlers stay, so that a second Ctrl-C cannot cut a hand-over short. */
+export function stopOnSignal(): AbortController {
+  const stop = new AbortController();
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
+  return stop;
+}
+
+export function exitCodeOf({ outcome, cause }: End): number {
   if (cause === 'environment') return EXIT.fault;
   return outcome === 'resolved' ? EXIT.yes : outcome === 'waiting' ? EXIT.waiting : EXIT.no;
 }
@@ -23,9 +30,7 @@ export async function driveInTerminal(
 ): Promise<void> {
   const progress = showProgress({ json, past });
   const interactive = !json && process.stdin.isTTY && process.stdout.isTTY;
-  const stop = new AbortController();
-  // The handlers stay, so that a second Ctrl-C cannot cut the restore short.
-  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
+  const stop = stopOnSignal();
 
   let waiting: EventOf<'wait'> | undefined;
   const host: RunHost = {

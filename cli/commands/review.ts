@@ -19,8 +19,8 @@ const EXAMPLES = `
 Examples:
   gatehouse review 3f9a approve                          hand the change over
   gatehouse review 3f9a revise "Leave the tests alone"   send it back to the Cog
-  gatehouse review 3f9a edit                             put it in the tree; then \`gatehouse resume 3f9a\`
-  gatehouse review 3f9a stop                             end the run, or roll back an interrupted one
+  gatehouse review 3f9a edit                             put it in your project; then \`gatehouse resume 3f9a\`
+  gatehouse review 3f9a stop                             end the run
 
 The record names you by your git identity. Roles are recorded, not authenticated.`;
 

@@ -5,6 +5,7 @@ import { startRun } from '../../core/loop/start';
 import { MAX_PLAN_MB } from '../../core/plan/parse';
 import { projectRoot } from '../../core/settings/root';
 import { driveInTerminal } from '../drive';
+import { raceInTerminal } from '../race';
 import { readInput } from '../read-input';
 
 interface Options {
@@ -12,6 +13,8 @@ interface Options {
   /** A file, or false for `--no-plan`. */
   plan?: string | false;
   planOnly?: boolean;
+  branch?: string;
+  race?: boolean;
 }
 
 const EXAMPLES = `
@@ -20,6 +23,7 @@ Examples:
   gatehouse run "Add tax to Cart.total"          plan first, then work task by task
   gatehouse run "Add tax" --plan-only            wait for you to read or edit the plan
   gatehouse run "Add tax" --plan plan.json       follow your own plan
+  gatehouse run --race --branch fix-cart         let every Cog try at once, and commit the first fix
 
 Exit code: 0 resolved, 1 not resolved, 2 wrong use or a broken environment, 3 waiting for a person.`;
 
@@ -48,11 +52,18 @@ export function register(program: Command): void {
     .option('--plan <file>', 'follow this plan instead of asking a Cog for one')
     .option('--no-plan', 'work on the goal without a plan')
     .addOption(new Option('--plan-only', 'make the plan, then wait for you to read it').conflicts('plan'))
+    .option('--branch <name>', 'hand the change over as one commit on this new branch')
+    .addOption(
+      new Option('--race', 'start every Cog at once; the first change that passes the Gates wins').conflicts(
+        'planOnly',
+      ),
+    )
     .option('--json', 'print one event a line')
     .addHelpText('after', EXAMPLES)
     .action(async (goal: string | undefined, options: Options) => {
       const root = projectRoot(process.cwd());
-      const request = await requestOf(root, goal, options);
+      const request = { ...(await requestOf(root, goal, options)), branch: options.branch };
+      if (options.race) return raceInTerminal(request, options.json);
       await driveInTerminal({ root, json: options.json }, (host) => startRun(request, host));
     });
 }

@@ -2,7 +2,16 @@
 import { requestFacts, type Ending } from '../../core/report/ending';
 import { classifyDiff, type DiffLineKind } from '../../core/report/excerpts';
 import type { Line } from '../../core/report/entries';
-import { GLYPHS, countText, goalText, joined, linesText, oneLine, type Mark } from '../../core/report/words';
+import {
+  GLYPHS,
+  countText,
+  goalText,
+  joined,
+  linesText,
+  oneLine,
+  reasonsOf,
+  type Mark,
+} from '../../core/report/words';
 import type { ChangedFile, EventOf } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
 import { colour, plain } from '../output';
@@ -102,25 +111,21 @@ export function requestLines(wait: EventOf<'wait'>, diff: string[]): string[] {
       : []),
     ...(diff.length > 0 ? ['', ...diff] : []),
     ...heading('Why it needs you'),
-    ...wait.reasons.flatMap((reason) => indented(reason, '  ')),
+    ...reasonsOf(wait).flatMap((reason) => indented(reason, '  ')),
     ...factLines(requestFacts(wait)),
     ...(findings.trim() ? [`  ${colour.dim('Findings')}`, ...indented(findings, '    ')] : []),
   ];
 }
 
-export function endingLines(ending: Ending, view: RunView, mostDisplaced: number): string[] {
-  const { files, displaced } = ending;
-  const next = [...ending.next, ...displaced.slice(-mostDisplaced)];
-  if (displaced.length > mostDisplaced) {
-    next.push({ purpose: 'List the others', command: `gatehouse report ${view.run}` });
-  }
+export function endingLines(ending: Ending, view: RunView): string[] {
+  const { files, next, where } = ending;
   const unchanged = view.end && !view.end.resumable ? ['  No files changed.'] : [];
   return [
     `${colour.bold(marked(ending.mark, ending.word))}  ${colour.dim(ending.totals)}`,
     ...(ending.reason ? indented(ending.reason, '  ') : []),
     ...ending.caveats.map((caveat) => `  ${marked('warning', inline(oneLine(caveat, 400)))}`),
     ...(files.length > 0
-      ? [`  ${countText(files.length, 'file')} changed, not committed:`, ...fileLines(files)]
+      ? [`  ${countText(files.length, 'file')} changed, ${inline(where)}:`, ...fileLines(files)]
       : unchanged),
     ...(next.length > 0 ? [''] : []),
     ...factLines(next.map(({ purpose, command }) => [purpose, command])),

@@ -49,7 +49,7 @@ test('piped, a run is plain lines and a short summary', () => {
       1 file changed, not committed:
         src/cart.js  +1 −1
 
-      Undo  gatehouse checkpoint restore c1
+      Undo  gatehouse undo run
     "
   `);
 });
@@ -94,16 +94,6 @@ test('a waiting run shows the diff, the Gate, its signals, the findings and the 
   for (const decision of ['approve', 'decline', 'revise', 'edit', 'stop']) {
     expect(output).toContain(`gatehouse review ${run} ${decision}`);
   }
-});
-
-test('the summary names the latest displaced files, and where to find the rest', () => {
-  const restores = ['a', 'b', 'c'].map((name) => ({
-    type: 'restore',
-    displaced: { checkpoint: name, paths: [`${name}.js`] },
-  }));
-  const output = shown(timed([events.start(), ...restores, events.end({ outcome: 'unresolved' })]));
-  expect(output).toMatch(/gatehouse checkpoint restore c c\.js\n.*gatehouse report run/);
-  expect(output).not.toContain('restore a a.js');
 });
 
 test('a terminal stays still while a person is asked something', async () => {

@@ -6,7 +6,6 @@ import { attemptHeading, diffLines, factLines, runHeading, entryLines } from './
 import { closingLines } from './transcript';
 
 const UNFINISHED = entryLines({ mark: 'skipped', title: 'Unfinished', detail: 'never judged', notes: [] });
-const WHOLE = { diffLines: Infinity, displaced: Infinity };
 
 /** What the terminal showed of a run, with every check on a line of its own and nothing cut short. */
 export function textReport(root: string, run: string, { diffs }: { diffs?: boolean }): string {
@@ -27,7 +26,10 @@ export function textReport(root: string, run: string, { diffs }: { diffs?: boole
           ...diffOf(chapter.patch?.diff),
         ],
   );
-  return [runHeading(view), ...factLines(setupOf(view)), ...story, ...closingLines(root, view, WHOLE)].join(
-    '\n',
-  );
+  return [
+    runHeading(view),
+    ...factLines(setupOf(view)),
+    ...story,
+    ...closingLines(root, view, Infinity),
+  ].join('\n');
 }

@@ -15,23 +15,19 @@ import {
 } from './lines';
 
 /** How much the end of a run shows; `gatehouse report` has the rest. */
-const BRIEF = { diffLines: 200, displaced: 2 };
+const DIFF_LINES = 200;
 
 type Check = EventOf<'guard' | 'gate'>;
 
 /** How a run stands: what it waits for, if anything, and then the summary. */
-export function closingLines(root: string, view: RunView, most = BRIEF): string[] {
+export function closingLines(root: string, view: RunView, mostDiffLines = DIFF_LINES): string[] {
   const wait = view.status === 'waiting' ? view.wait : undefined;
   const diff = wait?.held?.diff && root && readAttachment(root, view.run, wait.held.diff);
   const lines = diff ? diffLines(diff) : [];
-  const shown = lines.slice(0, most.diffLines);
+  const shown = lines.slice(0, mostDiffLines);
   const more = lines.length - shown.length;
   if (more > 0) shown.push(`    … ${countText(more, 'more line')}: gatehouse report ${view.run}`);
-  return [
-    ...(wait ? requestLines(wait, shown) : []),
-    '',
-    ...endingLines(endingOf(view), view, most.displaced),
-  ];
+  return [...(wait ? requestLines(wait, shown) : []), '', ...endingLines(endingOf(view), view)];
 }
 
 /** The stage gets a tick only if these were all its checks. */

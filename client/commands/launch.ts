@@ -46,11 +46,8 @@ function tellEnding(root: string, view: RunView): void {
   // A wait and an alert are announced whichever process ran into them.
   if (view.wait ?? alertOf(view)) return;
   const changed = files.length > 0 ? ` Changed ${filesText(files)}.` : '';
-  const setAside = view.displaced.flatMap(({ paths }) => paths);
-  const displaced =
-    setAside.length > 0 ? ` Set aside: ${listText(setAside)}. The Runs view gets them back.` : '';
-  const calm = ['resolved', 'cancelled'].includes(view.status) && !displaced;
-  notify(calm ? 'info' : 'warning', `${word}: ${reason}${changed}${displaced}`, {
+  const calm = ['resolved', 'cancelled'].includes(view.status);
+  notify(calm ? 'info' : 'warning', `${word}: ${reason}${changed}`, {
     ...(view.end?.resumable && offer('Resume', 'resumeRun')),
     ...(view.end?.cause === 'environment' && offer('Check Setup', 'doctor')),
     ...offer('Show Report', 'showReport'),

@@ -7,7 +7,7 @@ import { readLog, type LogPosition } from '../../core/track/log';
 import { pathsOf, unlessMissing } from '../../core/track/paths';
 import { listRuns, readAttachment } from '../../core/track/runs';
 import type { RunSummary } from '../../core/track/summary';
-import { claimedBy } from '../../core/workspace/claim';
+import { liveRuns } from '../../core/workspace/claim';
 import { followCheckpoints } from './checkpoints';
 import { editor } from './editor';
 
@@ -32,9 +32,9 @@ export type RunNews = ReturnType<typeof readLog> & { live: boolean };
 
 /** The events since a position, so that an update costs the editor only what is new. Undefined once it is gone. */
 export function readRun(root: string, run: string, since?: LogPosition): RunNews | undefined {
-  const wasLive = claimedBy(root) === run;
+  const wasLive = liveRuns(root).has(run);
   const reading = unlessMissing(() => readLog(pathsOf(root, run).log, since));
-  return reading && { ...reading, live: wasLive || claimedBy(root) === run };
+  return reading && { ...reading, live: wasLive || liveRuns(root).has(run) };
 }
 
 export function readText(root: string, run: string, name: string): string {

@@ -4,7 +4,7 @@ import type { EventOf } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
 import { notify } from '../messages';
 import type { Projects } from '../projects/projects';
-import { reasonsOf } from './wait-rows';
+import { editorReasons } from './wait-rows';
 
 export function alertOf(view: RunView): EventOf<'alert'> | undefined {
   return view.timeline
@@ -32,7 +32,7 @@ export function announceRuns(projects: Projects): Disposable {
       const open = wait.stage === 'plan' ? 'Read the Plan' : 'Review';
       notify(
         'warning',
-        `${subject} needs you. ${reasonsOf(wait, view.plan).join(' ') || 'Its plan is ready to read.'}`,
+        `${subject} needs you. ${editorReasons(wait, view.plan).join(' ') || 'Its plan is ready to read.'}`,
         {
           [open]: run('gatehouse.review'),
         },

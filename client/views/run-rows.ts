@@ -56,21 +56,6 @@ function endingRows(view: RunView, target: RunTarget): Row[] {
 }
 
 /** Versions of a person's files that a restore took out of the tree, ready to be put back. */
-function displacedRows({ displaced }: RunView, target: RunTarget): Row[] {
-  return displaced.map(({ checkpoint, paths }, index) => ({
-    key: `displaced:${index}`,
-    label: `${countText(paths.length, 'file')} set aside`,
-    description: 'may hold your edits',
-    tooltip:
-      'A restore replaced these versions, and you may have written them. Restore a file to get it back.',
-    icon: MARK_ICONS.warning,
-    children: () =>
-      fileRows(
-        paths.map((path) => ({ path })),
-        { target: { ...target, checkpoint }, detail: () => '', flags: ['restorable'] },
-      ),
-  }));
-}
 
 function timelineRows(view: RunView, target: RunTarget): Row[] {
   const planned = new Set(view.tasks.flatMap(({ attempts }) => attempts));
@@ -93,7 +78,7 @@ export function runChildren(view: RunView, target: RunTarget): Row[] {
       : waiting
         ? [waitRow(waiting, view.plan, target)]
         : endingRows(view, target);
-  return [...head, ...displacedRows(view, target), ...timelineRows(view, target)];
+  return [...head, ...timelineRows(view, target)];
 }
 
 export function runDescription({ goal, attempts, cost, started }: RunSummary): string {

@@ -1,5 +1,5 @@
 import { decisionsFor } from '../../core/track/decisions';
-import { countText, linesText, listText, signalsText } from '../../core/report/words';
+import { countText, linesText, listText, signalsText, reasonsOf } from '../../core/report/words';
 import type { Decision, EventOf } from '../../core/track/events';
 import { fileRows } from './file-rows';
 import { MARK_ICONS } from './icons';
@@ -36,8 +36,8 @@ function answersTo(wait: EventOf<'wait'>): Answer[] {
 type Plan = EventOf<'plan'> | undefined;
 
 /** The reasons for reading a plan are worded for a terminal. Here only a refusal of the person's edit needs saying. */
-export function reasonsOf({ stage, reasons }: EventOf<'wait'>, plan: Plan): string[] {
-  if (stage !== 'plan') return reasons;
+export function editorReasons(wait: EventOf<'wait'>, plan: Plan): string[] {
+  if (wait.stage !== 'plan') return reasonsOf(wait);
   return plan && plan.outcome !== 'ok' ? [`The plan was refused: ${plan.problems.join(' ')}`] : [];
 }
 
@@ -112,7 +112,7 @@ export function waitRow(wait: EventOf<'wait'>, plan: Plan, target: RunTarget): R
     icon: { ...MARK_ICONS.waiting, id: 'person' },
     expanded: true,
     children: () => [
-      ...reasonRows(reasonsOf(wait, plan)),
+      ...reasonRows(editorReasons(wait, plan)),
       ...gateRows(wait, target),
       ...signalRows(wait),
       ...findingRows(wait),

@@ -115,6 +115,19 @@ export function guardObjections(due: Guard[], gates: Gate[], results: GuardResul
   });
 }
 
+/** The findings about files that stand behind these objections. */
+export function locatedIn(objections: Objection[], results: GuardResults) {
+  const guards = objections.flatMap((one) =>
+    one.from === 'gate' ? one.gate.guards.map(referenceId) : one.guard,
+  );
+  return [...new Set(guards)].flatMap((guard) => {
+    const result = results.get(guard);
+    return result?.status === 'failed'
+      ? (result.located ?? []).map((finding) => ({ ...finding, guard }))
+      : [];
+  });
+}
+
 export function mostSevere(objections: Objection[]): Action {
   return (
     ACTIONS.findLast((action) => objections.some((objection) => objection.action === action)) ?? 'proceed'

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import { ignoresOnDisk, outerRulesOf } from './ignores';
 import { repositoryOf } from './repository';
 import { readStaging } from './staging';
@@ -23,4 +24,9 @@ export async function topOf(root: string): Promise<Top> {
   const outer = outerRulesOf({ ...repository, prefix: '' });
   const ignores = ignoresOnDisk(top, outer, () => readStaging(repository)?.index);
   return ignores.folder(prefix.slice(0, -1)) ? alone : { top, prefix };
+}
+
+/** The top that a root lies in by this prefix. */
+export function topAbove(root: string, prefix = ''): Top {
+  return { top: resolve(realpathSync.native(root), prefix.replace(/[^/]+/g, '..')), prefix };
 }

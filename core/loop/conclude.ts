@@ -1,88 +1,78 @@
-import { diffOf } from '../change/change';
-import { judgeAttempt } from './controller';
-import { feedbackOn } from './feedback';
-import type { Run } from './run';
 import type { Judgement, Observation } from '../track/loop-states';
+import { observations } from '../track/standing';
+import { judgeAttempt } from './controller';
+import type { Run } from './run';
 import { ending, type Step } from './steps';
-import { dependentsOf } from './tasks';
-
-const TRIES_REMEMBERED = 6;
-const DIFF_REMEMBERED = 2000;
+import { dependentsOf, taskStates } from './tasks';
 
 export interface Conclusion {
   observed: Observation;
   judgement: Judgement;
   /** What went wrong, for the Cog. */
-  detail: string;
+  detail?: string;
   kept?: boolean;
 }
 
 export function judgementOn(run: Run, observed: Observation): Judgement {
-  const startingFailure = run.recall('stepTests')?.fingerprint ?? '';
+  const startingFailure = run.recall(`tests-${run.marks.step}`)?.fingerprint ?? '';
   return judgeAttempt(
-    { startingFailure, observations: [...run.progress.observations, observed] },
+    { startingFailure, observations: [...observations(run.state), observed] },
     run.inputs.settings.limits,
   );
 }
 
 export async function recordIteration(
   run: Run,
-  { observed, judgement, kept = false }: Omit<Conclusion, 'detail'>,
+  { observed, judgement, detail, kept = false }: Conclusion,
 ): Promise<void> {
-  const { number, cog } = run.attempt;
-  await run.emit({ type: 'iteration', attempt: number, cog, ...judgement, observed, kept });
+  const { attempt, cog } = run.attempt;
+  await run.emit({ type: 'iteration', attempt, cog, ...judgement, observed, detail, kept });
 }
 
-/** Restores the attempt, and notes for the next Cog what was tried and what came of it. */
-export async function takeBack(run: Run, result: string, feedback: string): Promise<void> {
-  const { number, cog, patch, task } = run.attempt;
-  let tried = run.recall('briefing')?.tried ?? [];
-  if (patch) {
-    const diff = (await run.redact(diffOf(await run.change(patch.before, patch.after)))).slice(
-      0,
-      DIFF_REMEMBERED,
-    );
-    tried = [...tried, { cog, summary: await run.redact(patch.summary), diff, result }].slice(
-      -TRIES_REMEMBERED,
-    );
+/** Makes the attempt the next starting state. */
+export async function keep(run: Run): Promise<void> {
+  await run.mark({ step: run.latest, candidate: undefined });
+  await run.site.dropIgnored('forGood');
+}
+
+/** Takes the attempt out of the copy. */
+export async function takeBack(run: Run): Promise<void> {
+  const { attempt, task } = run.attempt;
+  const { step, candidate } = run.marks;
+  await run.site.moveTo(step);
+  await run.site.dropIgnored();
+  if (candidate) {
+    await run.emit({ type: 'restore', to: step, undo: candidate, attempt });
+    await run.mark({ candidate: undefined });
   }
-  await run.remember('briefing', { feedback: await run.redact(feedback), tried });
-  await run.tree.discard(number);
-  if (task !== undefined && run.progress.tasks.get(task) === 'done')
+  if (task !== undefined && taskStates(run.state).get(task) === 'done')
     await run.emit({ type: 'task', task, state: 'running' });
 }
 
 /** Moves to the next Cog. False when there is none. */
 export async function escalate(run: Run, reason: string): Promise<boolean> {
-  const from = run.currentCog;
-  const to = run.cogs[run.cogs.indexOf(from) + 1];
-  if (to)
-    await run.emit({ type: 'escalation', from: from.id, to: to.id, attempt: run.attempt.number, reason });
+  const { attempt, task } = run.attempt;
+  const from = run.cogFor(task);
+  const to = run.workers[run.workers.indexOf(from) + 1];
+  if (to) await run.emit({ type: 'escalation', from: from.id, to: to.id, attempt, reason });
   return to !== undefined;
 }
 
 async function giveUpTask(run: Run, task: string, reason: string): Promise<Step> {
   await run.emit({ type: 'task', task, state: 'failed', reason });
   for (const { id } of dependentsOf(task, run.known('tasks'))) {
-    if (!run.progress.tasks.has(id))
+    if (!taskStates(run.state).has(id))
       await run.emit({ type: 'task', task: id, state: 'blocked', reason: `It depends on ${task}.` });
   }
-  await run.remember('briefing', undefined);
   return { to: 'attempt' };
 }
 
-/** Ends an attempt that did not finish the job: keeps or restores it, and does as the controller says. */
+/** Ends an attempt that did not finish the job: keeps it or takes it back, and does as the controller says. */
 export async function conclude(run: Run, conclusion: Conclusion): Promise<Step> {
-  const { judgement, detail, kept = false } = conclusion;
+  const { judgement, kept } = conclusion;
   const { cog, task } = run.attempt;
   await recordIteration(run, conclusion);
-  const feedback = feedbackOn(judgement, kept, detail);
-  if (kept) {
-    await run.tree.keep();
-    await run.remember('briefing', { feedback, tried: [] });
-  } else {
-    await takeBack(run, detail.split('\n', 1)[0] ?? '', feedback);
-  }
+  await (kept ? keep(run) : takeBack(run));
   if (judgement.next !== 'escalate' || (await escalate(run, judgement.reason))) return { to: 'attempt' };
   const reason = `${cog} will not get there (${judgement.reason}), and no Cog is left.`;
   return task === undefined ? ending('unresolved', reason) : giveUpTask(run, task, reason);

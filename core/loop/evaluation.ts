@@ -1,70 +1,69 @@
 import { evaluateStage } from '../gates/evaluate';
-import type { Objection } from '../gates/verdict';
-import { lowest } from './progress';
+import type { GuardContext } from '../guards/context';
+import { confidenceIn, guardResults, knownCost, lastIteration } from '../track/standing';
 import type { Run } from './run';
 import type { Step } from './steps';
-import { keepingGitSetup, supervise } from './supervise';
 
-/** Evaluates a stage on the run's change: the attempt's at `in_flight`, and later the whole run's. */
-export async function objectionsAt(
-  run: Run,
-  { stage, answer, gitTampering = [] }: Extract<Step, { to: 'stage' }>,
-): Promise<Objection[]> {
-  const { inputs, progress, tree } = run;
-  const { attempt } = progress;
-  const reported = attempt?.patch?.confidence;
+type StageStep = Extract<Step, { to: 'stage' }>;
+
+/** The change is the attempt's at `in_flight`, and later the whole run's. */
+async function contextOf(run: Run, { stage, gitTampering = [] }: StageStep): Promise<GuardContext> {
+  const { inputs, state, marks, latest } = run;
+  const attempt = state.attempts.at(-1);
+  const iteration = lastIteration(state);
   const inFlight = stage === 'in_flight';
-  const judges = inputs.settings.judges?.map((id) => run.cog(id)) ?? run.cogs;
-  const due = inputs.active.guards.filter(({ stages }) => stages.includes(stage));
-  const agents = due.some(({ method }) => method === 'cog')
-    ? judges.filter(({ editsTree }) => editsTree)
-    : [];
-  if (agents.length > 0) await tree.openTo('commands');
-  if (due.length > 0 && !answer)
-    await run.emit({ type: 'activity', doing: 'guards', attempt: attempt?.number });
-  const { result } = await supervise(run, agents, async () =>
-    evaluateStage({
-      active: inputs.active,
-      earlier: progress.guards,
-      answer,
-      record: (event) => run.emit({ ...event, attempt: attempt?.number }),
-      async withPlace(work) {
-        await tree.openTo('commands');
-        const place = { root: inputs.root, env: run.env, command: (text: string) => text };
-        return agents.length > 0
-          ? work(place)
-          : (await keepingGitSetup(run, "a Guard's command ran", () => work(place))).result;
-      },
-      context: {
-        root: inputs.root,
-        run: run.id,
-        stage,
-        goal: inputs.goal,
-        settings: { ...inputs.settings, test: inputs.test },
-        signal: run.signal,
-        host: run.host,
-        change:
-          stage === 'preflight'
-            ? undefined
-            : await run.change(inFlight ? tree.marks.step : tree.marks.start, tree.latest),
-        claims: attempt?.patch && {
-          summary: attempt.patch.summary,
-          confidence: reported === undefined ? undefined : lowest(progress.confidence, reported),
-        },
-        gitTampering,
-        baseline: run.recall('baseline'),
-        tests: inFlight ? undefined : run.recall('passingTests'),
-        loop: {
-          state: progress.state,
-          attempt: attempt?.number ?? 0,
-          repeats: progress.repeats,
-          costUsd: progress.unpriced ? null : progress.spentUsd,
-        },
-        judges,
-        calls: run.calls(attempt?.number),
-      },
-    }),
-  );
-  if (agents.length > 0) await tree.reinstate();
-  return result.objections;
+  return {
+    root: inputs.root,
+    run: run.id,
+    stage,
+    goal: run.forCogs(inputs.goal),
+    settings: { ...inputs.settings, test: inputs.test },
+    signal: run.signal,
+    host: run.host,
+    change:
+      stage === 'preflight' ? undefined : await run.change(inFlight ? stepJudged(run) : marks.start, latest),
+    claims: attempt?.patch && { summary: attempt.patch.summary, confidence: confidenceIn(state) },
+    gitTampering,
+    baseline: run.recall('baseline'),
+    tests: inFlight || stage === 'preflight' ? undefined : run.recall(`tests-${latest}`),
+    loop: {
+      state: iteration?.state,
+      attempt: attempt?.attempt ?? 0,
+      repeats: iteration?.repeats ?? 0,
+      costUsd: knownCost(state),
+    },
+    judges: inputs.settings.judges?.map((id) => run.cog(id)) ?? run.cogs,
+    calls: run.calls(attempt?.attempt),
+  };
+}
+
+/** A step that a person edited may never have got past `in_flight`, so it is judged with what is built on it. */
+function stepJudged({ marks }: Run): string {
+  return marks.placed ? marks.start : marks.step;
+}
+
+/** Evaluates a stage on the run's change. */
+export async function evaluateRun(run: Run, step: StageStep) {
+  const { active } = run.inputs;
+  const attempt = run.state.attempts.at(-1)?.attempt;
+  const context = await contextOf(run, step);
+  const guards = [
+    ...active.guards.filter(({ stages }) => stages.includes(step.stage)),
+    ...Object.values(active.further).flat(),
+  ];
+  const agentJudges =
+    guards.some(({ method }) => method === 'cog') && context.judges.some(({ editsTree }) => editsTree);
+  if (agentJudges) run.site.lend();
+  if (guards.length > 0 && !step.answer) await run.emit({ type: 'activity', doing: 'guards', attempt });
+  const evaluated = await evaluateStage({
+    active,
+    context,
+    earlier: guardResults(run.state),
+    answer: step.answer,
+    record: (event) => run.emit({ ...event, attempt }),
+    withPlace: async (work) => (await run.visit(work)).result,
+  });
+  // Nothing that a Guard's command or a judge wrote is part of what is tested next.
+  await run.site.moveTo(run.latest);
+  return evaluated;
 }

@@ -5,8 +5,10 @@ import type { RunEvent } from '../track/events';
 /** What the CLI or the editor gives a run. */
 export interface RunHost extends CogHost {
   origin: 'cli' | 'editor';
-  /** Aborting stops the Cog and the tests, restores the tree and ends the run as `cancelled`. */
+  /** Aborting stops the Cog and the tests, and ends the run as `cancelled`. */
   signal: AbortSignal;
   onEvent(event: RunEvent): void;
   symbols?: SymbolProvider;
+  /** Called when a change has passed the Gates. It may throw a Halt, as it does for the losers of a race. */
+  beforeHandOver?(run: string): void;
 }

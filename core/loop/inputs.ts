@@ -13,6 +13,10 @@ export interface RunRequest {
   goal?: string;
   /** For a goal: no plan, a plan that waits to be read, or the text of one to use. By default a Cog plans. */
   plan?: 'skip' | 'only' | { text: string };
+  /** Hands the change over as a commit on this new branch. */
+  branch?: string;
+  /** The runs of the race that this one is part of, and its own Cog. */
+  race?: { runs: string[]; cog: string };
 }
 
 /** Everything that a run reads from the project's specs and settings. It is read once, and kept for resuming. */
@@ -24,7 +28,7 @@ export interface RunInputs extends RunRequest {
 
 const ERRORS_SHOWN = 20;
 
-export function readInputs(request: RunRequest, host: RunHost): RunInputs {
+export function readInputs(request: RunRequest, host: Pick<RunHost, 'editorModel'>): RunInputs {
   const { settings, catalogue, diagnostics } = loadProject(request.root);
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.length > 0) {

@@ -1,6 +1,9 @@
 import type { NoAnswer } from '../cogs/types';
 import type { Settings } from '../settings/schema';
-import type { Progress } from './progress';
+import { listRuns } from '../track/runs';
+import { attemptsUsed } from '../track/standing';
+import type { RunView } from '../track/view';
+import type { RunInputs } from './inputs';
 import { ending, Halt, type Ending } from './steps';
 
 type Limits = Settings['limits'];
@@ -15,23 +18,28 @@ const reached = (limit: 'attempts' | 'minutes' | 'cost_usd', value: number) =>
     limit,
   );
 
-export function costLimit(progress: Progress, limits: Limits): Ending | undefined {
-  return progress.spentUsd > 0 && progress.spentUsd >= limits.cost_usd
-    ? reached('cost_usd', limits.cost_usd)
-    : undefined;
+/** The limit on cost holds for a race as a whole. */
+export function costLimit(
+  state: RunView,
+  { root, race, settings: { limits } }: RunInputs,
+): Ending | undefined {
+  const siblings = race
+    ? listRuns(root).filter(({ run }) => run !== state.run && race.runs.includes(run))
+    : [];
+  const spent = [state, ...siblings].reduce((sum, { cost }) => sum + cost.usd, 0);
+  return spent > 0 && spent >= limits.cost_usd ? reached('cost_usd', limits.cost_usd) : undefined;
 }
 
-/** The limit that forbids another attempt, if any. */
-export function limitOnAttempt(progress: Progress, limits: Limits): Ending | undefined {
-  return progress.attemptsUsed >= limits.attempts
-    ? reached('attempts', limits.attempts)
-    : costLimit(progress, limits);
+/** The limit that forbids another attempt, if any. `more` attempts count as used already. */
+export function limitOnAttempt(state: RunView, inputs: RunInputs, more = 0): Ending | undefined {
+  const { attempts } = inputs.settings.limits;
+  return attemptsUsed(state) + more >= attempts ? reached('attempts', attempts) : costLimit(state, inputs);
 }
 
 /** Aborts, with a Halt, when the run's minutes are used up. */
-export function deadline(progress: Progress, limits: Limits): AbortSignal {
+export function deadline(state: RunView, limits: Limits): AbortSignal {
   const controller = new AbortController();
-  const left = Math.min(limits.minutes * MINUTE_MS - progress.activeMs, LONGEST_TIMER_MS);
+  const left = Math.min(limits.minutes * MINUTE_MS - state.ms, LONGEST_TIMER_MS);
   setTimeout(() => controller.abort(new Halt(reached('minutes', limits.minutes))), Math.max(left, 0)).unref();
   return controller.signal;
 }

@@ -1,26 +1,59 @@
-import { carry } from '../workspace/carry';
-import type { SnapshotOptions, Workspace } from '../workspace/types';
+// How a run's checkpoints follow the project while the run is away from it.
+import { Conflict } from '../workspace/conflict';
+import type { Marks } from '../track/events';
+import { changeBetween } from '../change/change';
+import type { Run } from './run';
 
-/** Checkpoints that hold only what the user and the run's patches did, never what the tests wrote. */
-export interface Marks {
-  /** The tree as the run found it. */
-  start: string;
-  /** `start` with the attempts kept so far. */
-  step: string;
-  /** `step` with the attempt being judged. */
-  candidate?: string;
+const labelsOf = ({ id }: Run) => ({ origin: 'run', run: id }) as const;
+
+export async function snapshot(run: Run, label?: string): Promise<string> {
+  return (await run.withProject(() => run.workspace.snapshot({ ...labelsOf(run), label }))).id;
 }
 
-/** Puts held work onto today's tree, and gives its new marks. Throws a Refusal, with the tree unchanged, if it does not fit. */
-export async function carryMarks(workspace: Workspace, held: Marks, labels: SnapshotOptions): Promise<Marks> {
-  const start = (await workspace.snapshot(labels)).id;
-  const onto = async (present: string, from: string, to: string) =>
-    from === to ? present : (await carry(workspace, { from, to }, { ...labels, present })).after;
-  const step = await onto(start, held.start, held.step);
-  try {
-    return { start, step, candidate: held.candidate && (await onto(step, held.step, held.candidate)) };
-  } catch (error) {
-    if (step !== start) await workspace.restore(start, { present: step, force: true });
-    throw error;
-  }
+/** The files that the user has changed in the project since the run last looked. */
+export async function newerWork({ workspace, prefix, inProject }: Run, present: string) {
+  const { files } = await changeBetween(workspace, { from: inProject, to: present }, prefix);
+  return files.filter(({ ignored, role }) => !ignored && role !== 'output');
+}
+
+/** The branch that the run works on, if another is checked out at `present`. */
+export async function branchLeft({ workspace, marks }: Run, present: string): Promise<string | undefined> {
+  const [then, now] = [await workspace.head(marks.start), await workspace.head(present)];
+  return then.branch === now.branch
+    ? undefined
+    : (then.branch?.replace('refs/heads/', '') ?? 'a detached HEAD');
+}
+
+/** The run's marks with its work on the project as it is at `present`. Throws a Conflict if that does not fit. */
+export async function rebased(run: Run, marks: Marks, present: string): Promise<Marks> {
+  const { workspace, inProject } = run;
+  const unmoved = (await newerWork(run, present)).length === 0 && !(await branchLeft(run, present));
+  if (unmoved) return marks;
+  const onto = async (mark: string) => {
+    if (mark === inProject) return present;
+    const { id, conflicts } = await workspace.merge({ from: inProject, to: mark }, present, {
+      ...labelsOf(run),
+      lines: true,
+    });
+    if (conflicts.length > 0) throw new Conflict(conflicts);
+    return id;
+  };
+  // What a person was given to edit stays part of the change, so that the Gates go on seeing it.
+  const given = (await workspace.changes(marks.start, inProject)).map(({ path }) => path);
+  const start = marks.placed
+    ? (await workspace.compose(present, { from: marks.start, paths: given }, labelsOf(run))).id
+    : present;
+  const step = marks.step === marks.start ? start : await onto(marks.step);
+  const candidate = marks.candidate && (await onto(marks.candidate));
+  // A run that was killed while it handed over finds its own change in the project.
+  const isThere = marks.candidate && (await workspace.changes(start, candidate ?? step)).length === 0;
+  return isThere ? marks : { ...marks, start, step, candidate, placed: marks.placed && present };
+}
+
+/** The marks with what a person has changed in the project, since they were given the change to edit. */
+export async function withEdit(run: Run, present: string): Promise<Marks> {
+  const paths = (await newerWork(run, present)).map(({ fromTop }) => fromTop);
+  if (paths.length === 0) return run.marks;
+  const { id } = await run.workspace.compose(run.inProject, { from: present, paths }, labelsOf(run));
+  return { ...run.marks, candidate: id, placed: id };
 }

@@ -1,16 +1,17 @@
 import { readFile } from 'node:fs/promises';
 import { identity } from '../git/repository';
-import type { EventOf } from '../track/events';
-import { takeBack } from './conclude';
-import { beginAttempt, recordPatch, withoutPatch } from './phases/attempt';
+import { PERSON, RECORD_FORMAT, type EventOf, type Marks } from '../track/events';
+import { isKeptAsStep, lastWordOn } from '../track/standing';
+import { Conflict } from '../workspace/conflict';
+import { keep, takeBack } from './conclude';
+import { branchLeft, rebased, snapshot, withEdit } from './marks';
+import { beginAttempt, recordPatch } from './phases/attempt';
+import { undoNoteOf } from './phases/hand-over';
 import { awaitReading, usePlan } from './phases/plan';
 import { planFile } from './plan-file';
-import { PERSON } from './progress';
 import type { Review } from './review';
 import type { Run } from './run';
-import { ending, type Step } from './steps';
-import { putGitSetupBack } from './supervise';
-import type { Writer } from './tree';
+import { ending, holdAgain, type Step } from './steps';
 
 type Wait = EventOf<'wait'>;
 
@@ -21,71 +22,52 @@ function nextPhase(run: Run): Step {
   return { to: goal !== undefined && plan !== 'skip' && !run.recall('tasks') ? 'plan' : 'attempt' };
 }
 
-/** Who, besides the user, may have written to the tree after the last thing that an interrupted run recorded. */
-function lastWriter(run: Run): Writer {
-  const { attempt } = run.progress;
-  if (nextPhase(run).to === 'plan')
-    return run.cog(run.inputs.settings.planner).editsTree ? 'commands' : 'user';
-  if (!attempt || attempt.patch || attempt.counted) return 'user';
-  return attempt.answered || attempt.cog === PERSON || run.cog(attempt.cog).editsTree ? 'commands' : 'user';
-}
-
 /** A change that was being judged is judged again, so that it is not paid for twice. */
 async function goOn(run: Run): Promise<Step> {
-  const { attempt } = run.progress;
-  const onHand =
-    run.tree.marks.candidate !== undefined && attempt?.patch && (attempt.kept || !attempt.counted);
-  if (onHand) {
-    await run.tree.reinstate();
+  const attempt = run.state.attempts.at(-1);
+  if (!attempt || !run.marks.candidate) return nextPhase(run);
+  if (isKeptAsStep(attempt)) await keep(run);
+  else if (attempt.patch && (attempt.kept || !lastWordOn(attempt)))
     return { to: 'stage', stage: 'in_flight' };
-  }
-  await run.tree.discard(attempt?.number);
+  else await takeBack(run);
   return nextPhase(run);
 }
 
 async function judgeEdit(run: Run): Promise<Step> {
-  await beginAttempt(run, PERSON, run.progress.attempt?.task);
-  await run.tree.collect();
+  await beginAttempt(run, PERSON, run.attempt.task);
   const changed = await recordPatch(run, { summary: 'Edited by a person.' });
-  return changed
-    ? { to: 'stage', stage: 'in_flight' }
-    : withoutPatch(run, 'empty', 'The edit left no change.');
+  return changed ? { to: 'stage', stage: 'in_flight' } : holdAgain('The edit left no change.');
 }
 
-async function revise(run: Run, { stage }: Wait, note = ''): Promise<Step> {
+async function revise(run: Run, { stage, editing }: Wait, note = ''): Promise<Step> {
   if (stage === 'plan') return { to: 'plan', note };
-  const feedback = `A reviewer asks for a revision: ${note}`;
-  if (stage === 'preflight') {
-    await run.remember('briefing', { feedback, tried: [] });
-    return { to: 'stage', stage };
-  }
-  const reason = 'A reviewer asked for a revision.';
-  await run.emit({ type: 'rejected', attempt: run.attempt.number, by: ['reviewer'], reason, feedback });
-  await takeBack(run, reason, `Your last change was undone. ${feedback}`);
+  if (stage === 'preflight') return { to: 'stage', stage };
+  const lead = editing
+    ? 'A person has taken your last change over, and it stays.'
+    : 'Your last change was undone.';
+  await run.emit({
+    type: 'rejected',
+    attempt: run.attempt.attempt,
+    by: ['reviewer'],
+    reason: 'A reviewer asked for a revision.',
+    feedback: `${lead} A reviewer asks for a revision: ${note}`,
+  });
+  await takeBack(run);
   return { to: 'attempt' };
 }
 
-async function handToEditor(run: Run, wait: Wait): Promise<Step> {
-  const reason = `The change is in the tree. Edit it, then \`gatehouse resume ${run.id}\`.`;
-  await run.emit({ ...wait, action: 'pause', reasons: [reason], editing: true });
-  return ending('waiting', reason);
-}
-
-async function answer(run: Run, wait: Wait, review: Review | undefined, movedOn: boolean): Promise<Step> {
+async function answer(run: Run, wait: Wait, review: Review | undefined): Promise<Step> {
   if (review?.decision === 'revise') return revise(run, wait, review.note);
-  if (review?.decision === 'edit') return handToEditor(run, wait);
   if (wait.stage === 'plan') {
     const text = await readFile(planFile(run.inputs.root, run.id), 'utf8');
     return usePlan(run, text, (refusal) => awaitReading(run, refusal));
   }
+  const given = review && { request: wait, review, approved: review.decision === 'approve' };
   const stage = wait.stage === 'unverified' ? 'post_run' : wait.stage;
-  const next: Step = {
-    to: 'stage',
-    stage,
-    answer: review && { request: wait, review, approved: review.decision === 'approve' },
-  };
+  const next: Step = stage === 'hand_over' ? { to: 'hand_over' } : { to: 'stage', stage, answer: given };
+  if (stage === 'preflight' || stage === 'in_flight') return next;
   // Without an answer the pass must stand by itself, and what made it doubtful may show only while the tests run.
-  const unproven = stage === 'post_run' ? movedOn || !review : movedOn && stage === 'continuous';
+  const unproven = !run.recall(`tests-${run.latest}`) || (stage === 'post_run' && !review);
   return unproven ? { to: 'retest', next } : next;
 }
 
@@ -95,42 +77,85 @@ function endsRun(review: Review | undefined, wait: Wait | undefined): boolean {
   return !wait || wait.guards.length === 0 || wait.gates.length > 0 || wait.editing === true;
 }
 
+/** Where the run goes on from. Throws a Conflict when an answer cannot be carried out on the project as it is now. */
+async function marksAt(
+  run: Run,
+  present: string,
+  wait: Wait | undefined,
+  review: Review | undefined,
+): Promise<Marks> {
+  const revising = review?.decision === 'revise';
+  if (wait?.editing) {
+    const edited = await withEdit(run, present);
+    return revising ? { ...edited, step: edited.placed ?? edited.step, candidate: undefined } : edited;
+  }
+  const { marks } = run;
+  const toProject =
+    review?.decision === 'edit' || (wait?.stage === 'hand_over' && review?.decision === 'approve');
+  // Work for another branch stays on the code that it was made for.
+  if (!toProject && (run.inputs.branch !== undefined || (await branchLeft(run, present)))) return marks;
+  try {
+    return await rebased(run, revising ? { ...marks, candidate: undefined } : marks, present);
+  } catch (error) {
+    if (!(error instanceof Conflict) || (wait && !revising)) throw error;
+    return marks;
+  }
+}
+
+/** Puts the held change in the project. From here on, nothing of it is taken out again unasked. */
+async function giveToEdit(run: Run, marks: Marks): Promise<Marks> {
+  const { start, step, candidate, placed = start, undo: replacing } = marks;
+  const to = candidate ?? step;
+  const note = { run: run.id, undoes: undoNoteOf(run) };
+  await run.withProject(() => run.workspace.carry({ from: placed, to }));
+  return {
+    ...marks,
+    placed: to,
+    undo: await run.workspace.addUndo({ from: start, to }, { ...note, replacing }),
+  };
+}
+
+async function recordReview(run: Run, wait: Wait | undefined, review: Review): Promise<void> {
+  const { decision, note, signals, role = wait?.reviewers[0] } = review;
+  await run.emit({ type: 'review', decision, note, signals, role, by: await identity(run.inputs.root) });
+}
+
 /**
  * Takes up a run where its record stops, and gives what to do first. When the held work no longer applies to the
- * tree this throws a Refusal, and the run stays as it was.
+ * project this throws a Refusal, and the run stays as it was.
  */
-export async function reopen(run: Run, review?: Review): Promise<() => Promise<Step>> {
-  const { tree } = run;
-  const { wait, end, lastAt } = run.progress;
-  const ends = endsRun(review, wait);
-  let movedOn = false;
-  // An edit that is never handed in is no attempt: what it did outside the held change stays the user's.
-  if (wait?.editing) await tree.openTo(review ? 'user' : 'person');
-  else if (!wait && !end) await tree.takeOver(lastWriter(run), lastAt);
-  else if (ends) tree.letGo();
-  else
-    ({ movedOn } = await tree.bringBack({
-      withCandidate: wait !== undefined && review?.decision !== 'revise',
-    }));
-
-  await run.emit({ type: 'resume' });
-  await tree.mark(tree.marks);
-  // Whether `setup` has seen what an earlier process wrote or restored is not known.
-  tree.wrote(run.progress.patched);
-  await putGitSetupBack(run, 'since the run was interrupted');
-  if (review) {
-    const { decision, note, signals, role = wait?.reviewers[0] } = review;
-    await run.emit({ type: 'review', decision, note, signals, role, by: await identity(run.inputs.root) });
+export async function reopen(run: Run, given?: Review): Promise<() => Promise<Step> | Step> {
+  const wait = run.state.end && run.state.wait;
+  const present = await snapshot(run);
+  if (!run.state.tree) await run.emit({ type: 'tree', start: present, step: present });
+  if (given && endsRun(given, wait)) {
+    await run.emit({ type: 'resume', format: RECORD_FORMAT });
+    await recordReview(run, wait, given);
+    return () =>
+      ending(
+        'stopped',
+        given.decision === 'decline' ? 'A reviewer declined.' : 'A reviewer stopped the run.',
+      );
   }
-  if (movedOn) await run.remember('stepTests', undefined);
+
+  let marks = await marksAt(run, present, wait, given);
+  if (given?.decision === 'edit') marks = await giveToEdit(run, marks);
+  // An approval is for what was shown. An edit made since is judged first.
+  const review =
+    wait?.editing && given?.decision === 'approve' && marks.placed !== run.marks.placed ? undefined : given;
+  // Before anything is recorded, so that a copy which cannot be made leaves the run waiting.
+  if (review?.decision !== 'edit') await run.enter(present);
+  await run.emit({ type: 'resume', format: RECORD_FORMAT });
+  await run.mark(marks);
+  if (review) await recordReview(run, wait, review);
 
   return async () => {
-    if (ends)
-      return ending(
-        'stopped',
-        review?.decision === 'decline' ? 'A reviewer declined.' : 'A reviewer stopped the run.',
-      );
+    if (wait && review?.decision === 'edit') {
+      const reasons = [`The change is in your project. Edit it, then \`gatehouse resume ${run.id}\`.`];
+      return { to: 'wait', request: { ...wait, action: 'pause', reasons } };
+    }
+    await run.site.moveTo(run.latest);
     if (!wait) return goOn(run);
-    return wait.editing && !review ? judgeEdit(run) : answer(run, wait, review, movedOn);
+    return wait.editing && !review ? judgeEdit(run) : answer(run, wait, review);
   };
 }

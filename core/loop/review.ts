@@ -3,10 +3,13 @@ import { Fault } from '../faults';
 import { answerOf, signalsFor } from '../guards/human';
 import type { Signals } from '../spec/words';
 import { decisionsFor } from '../track/decisions';
-import type { Decision } from '../track/events';
+import { PERSON, type Decision, type EventOf } from '../track/events';
+import { lastWordOn } from '../track/standing';
+import type { RunView } from '../track/view';
 import { limitOnAttempt } from './limits';
-import { PERSON, type Progress } from './progress';
 import type { RunParts } from './run';
+
+type Wait = EventOf<'wait'>;
 
 export interface Review {
   decision: Decision;
@@ -19,7 +22,11 @@ export interface Review {
   askedAt?: string;
 }
 
-function mistakeIn({ decision, note, askedAt }: Review, { wait }: Progress, id: string): string | undefined {
+function mistakeIn(
+  { decision, note, askedAt }: Review,
+  wait: Wait | undefined,
+  id: string,
+): string | undefined {
   const resume = `\`gatehouse resume ${id}\``;
   if (askedAt !== undefined && askedAt !== wait?.at)
     return `Run ${id} was answered elsewhere meanwhile. \`gatehouse report ${id}\` shows where it stands.`;
@@ -30,29 +37,27 @@ function mistakeIn({ decision, note, askedAt }: Review, { wait }: Progress, id: 
     return 'A revision needs a note that tells the Cog what to change.';
   const possible = decisionsFor(wait);
   if (possible.includes(decision)) return undefined;
-  if (wait.editing) return `The change is in the tree for you to edit. ${resume} judges it.`;
+  if (wait.editing) return `The change is in your project for you to edit. ${resume} judges it.`;
   const why = decision === 'edit' ? 'holds no change to edit' : 'waits for a revision, not an approval';
   return `Run ${id} ${why}. Answer with ${possible.join(', ')}.`;
 }
 
 /** A revision that a limit forbids would only end the run, and throw its held change away. */
-function limitOnRevision(progress: Progress, { inputs }: RunParts): string | undefined {
-  const { attempt, attemptsUsed } = progress;
-  const sentBack = attempt && !attempt.counted && attempt.cog !== PERSON ? 1 : 0;
-  const limit = limitOnAttempt(
-    { ...progress, attemptsUsed: attemptsUsed + sentBack },
-    inputs.settings.limits,
-  );
+function limitOnRevision(state: RunView, { inputs }: RunParts): string | undefined {
+  const attempt = state.attempts.at(-1);
+  const sentBack = attempt && !lastWordOn(attempt) && attempt.cog !== PERSON ? 1 : 0;
+  const limit = limitOnAttempt(state, inputs, sentBack);
   return limit && `${limit.reason} No revision can be made, so the run still waits for another answer.`;
 }
 
 /** Throws a Fault, before anything is changed or recorded, when the review is no answer to what the run asks. */
-export function checkReview(review: Review, progress: Progress, parts: RunParts): void {
+export function checkReview(review: Review, state: RunView, parts: RunParts): void {
   const { id, inputs } = parts;
   const mistake =
-    mistakeIn(review, progress, id) ?? (review.decision === 'revise' && limitOnRevision(progress, parts));
+    mistakeIn(review, state.end && state.wait, id) ??
+    (review.decision === 'revise' && limitOnRevision(state, parts));
   if (mistake) throw new Fault(mistake);
-  const asking = inputs.active.guards.filter((guard) => progress.wait?.guards.includes(guard.id));
+  const asking = inputs.active.guards.filter((guard) => state.wait?.guards.includes(guard.id));
   const declared = asking.flatMap(({ signals }) => signals.map(({ name }) => name));
   const stray = Object.keys(review.signals ?? {}).find((name) => !declared.includes(name));
   if (stray)
@@ -62,7 +67,7 @@ export function checkReview(review: Review, progress: Progress, parts: RunParts)
   for (const guard of asking) answerOf(guard, { approved: true, signals: signalsFor(guard, review.signals) });
 }
 
-function leadsToCog(review: Review | undefined, { wait }: Progress): boolean {
+function leadsToCog(review: Review | undefined, wait: Wait | undefined): boolean {
   if (review?.decision === 'revise') return true;
   if (review && review.decision !== 'approve') return false;
   return !wait || wait.stage === 'plan' || (wait.stage === 'preflight' && review !== undefined);
@@ -71,10 +76,10 @@ function leadsToCog(review: Review | undefined, { wait }: Progress): boolean {
 /** A run may be taken up in a shell that lacks its keys. That must not end it, and its held work with it. */
 export async function checkCogs(
   review: Review | undefined,
-  progress: Progress,
+  state: RunView,
   { id, inputs, host }: RunParts,
 ): Promise<void> {
-  if (!leadsToCog(review, progress)) return;
+  if (!leadsToCog(review, state.end && state.wait)) return;
   for (const cog of inputs.settings.cogs) {
     const problem =
       cog.api === 'vscode' && !host.editorModel

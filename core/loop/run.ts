@@ -2,41 +2,40 @@ import { changeBetween, diffOf, listOf, type Change } from '../change/change';
 import { createCog } from '../cogs/create';
 import { withoutKeys } from '../cogs/keys';
 import type { CallContext, Cog } from '../cogs/types';
+import { withoutAttempts } from '../copy/in-place';
+import { Worksite } from '../copy/worksite';
 import { Fault } from '../faults';
-import type { GitSetup } from '../guards/git-setup';
+import { mapTexts } from '../map-texts';
+import type { Place } from '../guards/context';
 import type { Task } from '../plan/schema';
-import type { Brief } from '../prompt/repair';
 import type { Redactors } from '../secrets/redact';
-import type { TestRun } from '../testing/types';
-import type { EventBody } from '../track/events';
+import type { EventBody, Marks } from '../track/events';
+import type { AttachmentKind } from '../track/include';
 import { readKept } from '../track/kept';
 import type { Recorder } from '../track/recorder';
+import { escalatedTo } from '../track/standing';
+import { applyEvent, type AttemptView, type RunView } from '../track/view';
 import type { Workspace } from '../workspace/types';
 import type { RunHost } from './host';
 import type { RunInputs } from './inputs';
 import { costLimit, deadline, MINUTE_MS } from './limits';
-import type { Marks } from './marks';
-import { advance, type Attempt, type Progress } from './progress';
 import { Halt } from './steps';
-import { RunTree } from './tree';
+import type { Tested } from './testing';
 
-/** What a run needs later that is too bulky for its events. */
-interface Memory {
-  baseline: TestRun;
-  /** The tests of the next attempt's starting state, and of the change that passed. */
-  stepTests: TestRun;
-  passingTests: TestRun;
+/** Results that are too bulky for a run's events. None says where the run stands: that is its state alone. */
+interface Results {
+  baseline: Tested;
   tasks: Task[];
-  briefing: Pick<Brief, 'feedback' | 'tried'>;
-  /** Git's hooks and config as they were, for as long as code that is not ours runs. */
-  gitSetup: GitSetup;
+  [tests: `tests-${string}`]: Tested;
 }
 
 export interface RunParts extends Redactors {
   id: string;
   inputs: RunInputs;
   host: RunHost;
+  /** Of the repository's top, and the way from there to the project's root. */
   workspace: Workspace;
+  prefix: string;
   recorder: Recorder;
 }
 
@@ -46,41 +45,31 @@ export class Run {
   readonly inputs: RunInputs;
   readonly host: RunHost;
   readonly workspace: Workspace;
-  readonly recorder: Recorder;
-  readonly redact: Redactors['redact'];
+  readonly prefix: string;
   readonly hideCredentials: Redactors['hideCredentials'];
-  readonly tree: RunTree;
-  readonly cogs: Cog[];
   readonly signal: AbortSignal;
   /** The environment of the tests and Guards: no key is in it. */
   readonly env: NodeJS.ProcessEnv;
-  private readonly memory: Partial<Memory> = {};
+  private entered?: { site: Worksite; cogs: Cog[] };
+  private lastChange?: { key: string; change: Promise<Change> };
 
+  /** `state` is the fold of the run's events, and only `emit` moves it. */
   constructor(
-    parts: RunParts,
-    readonly progress: Progress,
-    marks: Marks,
+    private readonly parts: RunParts,
+    readonly state: RunView,
   ) {
     ({ id: this.id, inputs: this.inputs, host: this.host } = parts);
-    ({ workspace: this.workspace, recorder: this.recorder } = parts);
-    ({ redact: this.redact, hideCredentials: this.hideCredentials } = parts);
-    const { root, settings } = this.inputs;
-    const options = {
-      root,
-      host: this.host,
-      outageMs: settings.limits.outage_minutes * MINUTE_MS,
-      env: process.env,
-    };
-    this.cogs = settings.cogs.map((cog) => createCog(cog, options));
+    ({ workspace: this.workspace, prefix: this.prefix, hideCredentials: this.hideCredentials } = parts);
+    const { settings } = this.inputs;
     this.env = withoutKeys(process.env, settings.cogs);
-    this.signal = AbortSignal.any([this.host.signal, deadline(progress, settings.limits)]);
-    this.tree = new RunTree(this.workspace, this.id, (event) => this.emit(event), marks);
+    this.signal = AbortSignal.any([this.host.signal, deadline(state, settings.limits)]);
   }
 
   /** Records an event, and gives it as it may be shown: with its time, and without secrets. */
   async emit<Body extends EventBody>(body: Body): Promise<Body & { at: string }> {
-    const shown = await this.recorder.emit(body);
-    advance(this.progress, { ...body, at: shown.at });
+    const told = mapTexts(body, (text) => this.forPeople(text));
+    const shown = await this.parts.recorder.emit(told);
+    applyEvent(this.state, { ...told, at: shown.at });
     this.host.onEvent(shown);
     return shown as Body & { at: string };
   }
@@ -89,41 +78,129 @@ export class Run {
     await this.emit({ type: 'notice', level, message });
   }
 
-  recall<Name extends keyof Memory>(name: Name): Memory[Name] | undefined {
-    if (!(name in this.memory)) this.memory[name] = readKept(this.inputs.root, this.id, name);
-    return this.memory[name];
+  attach(kind: AttachmentKind, text: string) {
+    return this.parts.recorder.attach(kind, this.forPeople(text));
+  }
+
+  /** People are shown the project's paths, never the copy's. */
+  private forPeople(text: string): string {
+    return this.entered?.site.copy.toProject(text) ?? text;
+  }
+
+  readonly redact = (text: string) => this.parts.redact(this.forPeople(text));
+
+  recall<Name extends keyof Results>(name: Name): Results[Name] | undefined {
+    return readKept(this.inputs.root, this.id, name);
   }
 
   /** Something that an earlier phase must have remembered. */
-  known<Name extends keyof Memory>(name: Name): Memory[Name] {
+  known<Name extends keyof Results>(name: Name): Results[Name] {
     return this.recall(name) ?? this.missing(name);
   }
 
-  async remember<Name extends keyof Memory>(name: Name, value: Memory[Name] | undefined): Promise<void> {
-    this.memory[name] = value;
-    await this.recorder.keep(name, value);
+  remember<Name extends keyof Results>(name: Name, value: Results[Name]): Promise<void> {
+    return this.parts.recorder.keep(name, value);
   }
 
-  get attempt(): Attempt {
-    return this.progress.attempt ?? this.missing('attempt');
+  get marks(): Marks {
+    const { start, step, candidate, placed, undo } = this.state.tree ?? this.missing('checkpoint');
+    return { start, step, candidate, placed, undo };
+  }
+
+  /** The checkpoint with all of the run's work so far. */
+  get latest(): string {
+    return this.marks.candidate ?? this.marks.step;
+  }
+
+  /** The checkpoint that the project held when the run last looked. */
+  get inProject(): string {
+    return this.marks.placed ?? this.marks.start;
+  }
+
+  async mark(moved: Partial<Marks>): Promise<void> {
+    await this.emit({ type: 'tree', ...this.marks, ...moved });
+  }
+
+  /** For work that reads or writes the project. */
+  withProject<T>(work: () => Promise<T>): Promise<T> {
+    const { workspace, inputs, host } = this;
+    const warn = (message: string) => this.notice('warning', message);
+    return withoutAttempts(
+      workspace,
+      { inPlace: inputs.settings.test_in_place, signal: host.signal, warn },
+      work,
+    );
+  }
+
+  /** Takes a private copy, for the rest of this process's work. `present` is a snapshot taken a moment ago. */
+  async enter(present: string): Promise<void> {
+    const { workspace, prefix, env, signal, host, id } = this;
+    const { settings } = this.inputs;
+    const warn = (message: string) => this.notice('warning', message);
+    const site = await Worksite.open({ workspace, prefix, settings, env, signal, warn, run: id }, present);
+    const { copy } = site;
+    const options = {
+      root: copy.root,
+      host,
+      outageMs: settings.limits.outage_minutes * MINUTE_MS,
+      env: copy.env(process.env),
+    };
+    const inCopy = (command?: string) => command && copy.toCopy(command);
+    const cogs = settings.cogs.map((cog) =>
+      createCog({ ...cog, command: inCopy(cog.command), acp: inCopy(cog.acp) }, options),
+    );
+    this.entered = { site, cogs };
+  }
+
+  async leave(): Promise<void> {
+    await this.entered?.site.copy.release();
+  }
+
+  get site(): Worksite {
+    return this.entered?.site ?? this.missing('copy');
+  }
+
+  /** Runs commands on what the copy holds. */
+  visit<T>(work: (place: Place) => Promise<T>) {
+    return this.site.visit(this.inProject, work);
+  }
+
+  /** Cogs are shown the copy's paths, so that none of them goes and edits the project. */
+  forCogs<Value>(value: Value): Value {
+    return mapTexts(value, (text) => this.site.copy.toCopy(text));
+  }
+
+  get attempt(): AttemptView {
+    return this.state.attempts.at(-1) ?? this.missing('attempt');
   }
 
   /** The planned task of the latest attempt. */
   get task(): Task | undefined {
-    return this.recall('tasks')?.find(({ id }) => id === this.attempt.task);
+    const { task } = this.attempt;
+    return task === undefined ? undefined : this.known('tasks').find(({ id }) => id === task);
   }
 
-  /** The Cog with this id, or the last and strongest. */
+  get cogs(): Cog[] {
+    return this.entered?.cogs ?? this.missing('copy');
+  }
+
+  /** The Cogs that make this run's attempts, cheapest first. In a race, each run has one. */
+  get workers(): Cog[] {
+    const { race } = this.inputs;
+    return race ? [this.cog(race.cog)] : this.cogs;
+  }
+
+  /** The Cog with this id, or the last and strongest worker. */
   cog(id?: string): Cog {
     return (
-      (id === undefined ? this.cogs.at(-1) : this.cogs.find((cog) => cog.id === id)) ??
+      (id === undefined ? this.workers.at(-1) : this.cogs.find((cog) => cog.id === id)) ??
       this.missing(`Cog ${id}`)
     );
   }
 
-  /** The Cog whose turn it is. */
-  get currentCog(): Cog {
-    return this.cog(this.progress.cog ?? this.cogs[0]?.id);
+  /** The Cog whose turn it is at a task. */
+  cogFor(task: string | undefined): Cog {
+    return this.cog(escalatedTo(this.state, task) ?? this.workers[0]?.id);
   }
 
   private missing(what: string): never {
@@ -143,29 +220,36 @@ export class Run {
           attempt,
           truncation_checked: truncationChecked,
           cost_usd: costUsd,
-          prompt: await this.recorder.attach('prompt', `${prompt.system}\n\n${prompt.user}`),
-          text: await this.recorder.attach('reply', text),
+          prompt: await this.attach('prompt', `${prompt.system}\n\n${prompt.user}`),
+          text: await this.attach('reply', text),
         });
       },
       onBackoff: async ({ cog, until, reason }) => {
         await this.emit({ type: 'backoff', cog, attempt, until: until.toISOString(), reason });
       },
       beforeRetry: async () => {
-        const limit = costLimit(this.progress, this.inputs.settings.limits);
+        const limit = costLimit(this.state, this.inputs);
         if (limit) throw new Halt(limit);
         await beforeRetry?.();
       },
     };
   }
 
+  /** The record and then the Guards ask for the same change, so the last one is kept. */
   change(from: string, to: string): Promise<Change> {
-    return changeBetween(this.workspace, { from, to }, '');
+    const key = `${from} ${to}`;
+    if (this.lastChange?.key !== key)
+      this.lastChange = { key, change: changeBetween(this.workspace, { from, to }, this.prefix) };
+    return this.lastChange.change;
   }
 
   /** The same, as an event holds it. */
   async recordChange(from: string, to: string) {
     const change = await this.change(from, to);
-    const [files, diff] = [listOf(change), diffOf(change)];
-    return { files, diff: files.length > 0 ? await this.recorder.attach('diff', diff) : undefined };
+    const files = listOf(change);
+    return {
+      files,
+      diff: files.length > 0 ? await this.parts.recorder.attach('diff', diffOf(change)) : undefined,
+    };
   }
 }

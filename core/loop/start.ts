@@ -1,34 +1,37 @@
+import { checkBranch } from '../change/branch';
 import { keysOf } from '../cogs/keys';
 import { Fault } from '../faults';
 import { identity } from '../git/repository';
+import { topAbove, topOf, type Top } from '../git/top';
 import { createRedactors } from '../secrets/redact';
 import { RECORD_FORMAT, type EventOf } from '../track/events';
 import { expireRuns } from '../track/expire';
 import { readKept } from '../track/kept';
 import { newRunId, openRecorder } from '../track/recorder';
-import { listRuns, readEvents } from '../track/runs';
+import { readEvents } from '../track/runs';
+import { emptyView, viewOf } from '../track/view';
+import { claim, endedBy } from '../workspace/claim';
 import { openWorkspace } from '../workspace/workspace';
 import { drive } from './drive';
+import { leaveProject, migratedInputs } from './format-1';
 import type { RunHost } from './host';
 import { readInputs, withoutCredentials, type RunInputs, type RunRequest } from './inputs';
-import type { Marks } from './marks';
-import { advance, noProgress } from './progress';
+import { snapshot } from './marks';
 import { reopen } from './reopen';
 import { checkCogs, checkReview, type Review } from './review';
 import { Run, type RunParts } from './run';
+import type { Step } from './steps';
 
 type End = EventOf<'end'>;
 
-/** Takes the workspace and opens the record, for as long as the work lasts. */
+/** Claims the run and opens its record, for as long as the work lasts. */
 async function withRun(
-  id: string,
-  inputs: RunInputs,
-  host: RunHost,
+  { id, inputs, host, top, prefix }: Pick<RunParts, 'id' | 'inputs' | 'host'> & Top,
   work: (parts: RunParts) => Promise<End>,
 ): Promise<End> {
   const { root, settings, active } = inputs;
-  const workspace = await openWorkspace(root, { quotaMb: settings.limits.store_mb });
-  const release = await workspace.claim(id);
+  const workspace = await openWorkspace(top, { quotaMb: settings.limits.store_mb });
+  const release = await claim(root, id);
   try {
     const redactors = createRedactors({
       values: await keysOf(settings.cogs, host),
@@ -36,51 +39,41 @@ async function withRun(
       root,
     });
     const recorder = await openRecorder({ root, run: id, track: active.track, redact: redactors.redact });
-    return await work({ id, inputs, host, workspace, recorder, ...redactors }).finally(() =>
+    return await work({ id, inputs, host, workspace, prefix, recorder, ...redactors }).finally(() =>
       recorder.close(),
     );
   } finally {
-    await release();
+    release();
   }
 }
 
-async function startingMarks({ id, workspace }: RunParts): Promise<Marks> {
-  const { id: start } = await workspace.snapshot({ origin: 'run', run: id, label: `Before run ${id}` });
-  return { start, step: start };
-}
-
-async function warnOfInterruption(run: Run): Promise<void> {
-  const previous = listRuns(run.inputs.root).find((summary) => summary.run !== run.id);
-  if (previous?.status !== 'interrupted') return;
-  const advice = `This run starts from the tree as it is; \`gatehouse review ${previous.run} stop\` rolls that one back.`;
-  await run.notice(
-    'warning',
-    `Run ${previous.run} was interrupted, and may have left an attempt in the tree. ${advice}`,
-  );
-}
-
-export async function startRun(request: RunRequest, host: RunHost): Promise<End> {
-  const id = newRunId();
-  return withRun(id, readInputs(request, host), host, async (parts) => {
-    const inputs = await withoutCredentials(parts.inputs, parts.hideCredentials);
-    const { root, goal, test, settings, active } = inputs;
-    const [marks, user] = await Promise.all([startingMarks(parts), identity(root)]);
+export async function startRun(request: RunRequest, host: RunHost, id = newRunId()): Promise<End> {
+  const read = readInputs(request, host);
+  if (request.branch !== undefined) await checkBranch(request.root, request.branch);
+  const [top, user] = await Promise.all([topOf(request.root), identity(request.root)]);
+  return withRun({ id, inputs: read, host, ...top }, async (parts) => {
+    const inputs = await withoutCredentials(read, parts.hideCredentials);
+    const { root, goal, test, settings, active, race } = inputs;
     await parts.workspace.hold(id, true);
     await parts.recorder.keep('inputs', inputs);
-    const run = new Run({ ...parts, inputs }, noProgress(), marks);
+    const run = new Run({ ...parts, inputs }, emptyView());
     await run.emit({
       type: 'start',
       format: RECORD_FORMAT,
       run: id,
       root,
+      prefix: top.prefix,
+      race: race?.runs,
       goal,
       origin: host.origin,
       test,
-      cogs: settings.cogs.map(({ id, api, acp, model }) => ({
-        id,
-        kind: api ?? (acp ? 'acp' : 'command'),
-        model,
-      })),
+      cogs: settings.cogs
+        .filter((cog) => !race || cog.id === race.cog)
+        .map(({ id, api, acp, model }) => ({
+          id,
+          kind: api ?? (acp ? 'acp' : 'command'),
+          model,
+        })),
       gates: active.gates.map(({ id, stage }) => ({ id, stage })),
       op: active.op?.id,
       track: active.track.id,
@@ -88,12 +81,17 @@ export async function startRun(request: RunRequest, host: RunHost): Promise<End>
       limits: settings.limits,
       user,
     });
-    await run.tree.mark(marks);
     if (goal !== request.goal)
       await run.notice('warning', 'The goal holds a secret. It is left out, and no Cog will see it.');
     await expireRuns(root);
-    await warnOfInterruption(run);
-    return drive(run, () => ({ to: 'stage', stage: 'preflight' }));
+    const begin = async (): Promise<Step> => {
+      const start = await snapshot(run, `Before run ${id}`);
+      await run.emit({ type: 'tree', start, step: start });
+      await run.emit({ type: 'activity', doing: 'copy' });
+      await run.enter(start);
+      return { to: 'stage', stage: 'preflight' };
+    };
+    return drive(run, begin).finally(() => run.leave());
   });
 }
 
@@ -113,14 +111,23 @@ export async function reviewRun(
   );
   const kept = readKept<RunInputs>(root, id, 'inputs');
   if (!kept) throw ended;
-  return withRun(id, { ...kept, root }, host, async (parts) => {
-    // Read only now that the workspace is claimed, so that two reviewers cannot both answer.
-    const progress = readEvents(root, id).reduce(advance, noProgress());
-    if (progress.end?.resumable === false) throw ended;
-    if (review) checkReview(review, progress, parts);
-    await checkCogs(review, progress, parts);
+  const { start } = viewOf(readEvents(root, id));
+  const inputs = { ...(start?.format === 1 ? await migratedInputs({ ...kept, root }) : kept), root };
+  const interruptedBy = endedBy(root, id);
+  return withRun({ id, inputs, host, ...topAbove(root, start?.prefix) }, async (parts) => {
+    // Read again now that the run is claimed, so that two reviewers cannot both answer.
+    const past = readEvents(root, id);
+    const state = viewOf(past);
+    if (state.end?.resumable === false) throw ended;
+    if (review) checkReview(review, state, parts);
+    await checkCogs(review, state, parts);
     const note = review?.note && (await parts.hideCredentials(review.note));
-    const run = new Run(parts, progress, progress.marks ?? (await startingMarks(parts)));
-    return drive(run, await reopen(run, review && { ...review, note }));
+    const run = new Run(parts, state);
+    try {
+      await leaveProject(run, past, interruptedBy);
+      return await drive(run, await reopen(run, review && { ...review, note }));
+    } finally {
+      await run.leave();
+    }
   });
 }

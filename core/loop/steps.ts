@@ -1,20 +1,22 @@
 import type { Answer } from '../gates/evaluate';
 import type { Stage } from '../spec/words';
-import type { EventOf, Outcome, Request } from '../track/events';
+import type { Delivery, EventOf, Outcome, Request } from '../track/events';
 
 export interface Ending {
   to: 'end';
   outcome: Outcome;
   reason: string;
   cause?: EventOf<'end'>['cause'];
+  /** Set when a change was handed over. */
+  delivery?: Delivery;
 }
 
 /** What a phase of the run asks for next. */
 export type Step =
-  | { to: 'baseline' | 'attempt' | 'trial' }
+  | { to: 'baseline' | 'attempt' | 'trial' | 'hand_over' }
   | { to: 'plan'; note?: string }
-  | { to: 'stage'; stage: Stage; answer?: Answer; gitTampering?: string[] }
-  /** The held change is tested again, on a tree that has moved on, before `next`. */
+  | { to: 'stage'; stage: Stage; answer?: Answer; gitTampering?: string[]; unverified?: string[] }
+  /** The held change is tested again, on a project that has moved on, before `next`. */
   | { to: 'retest'; next: Step }
   | { to: 'wait'; request: Request }
   | Ending;
@@ -29,11 +31,16 @@ export function waitFor(
   action: Request['action'],
   reasons: string[],
   findings = '',
-): Step {
+): Extract<Step, { to: 'wait' }> {
   return {
     to: 'wait',
     request: { stage, action, reasons, findings, gates: [], guards: [], reviewers: [], signals: {} },
   };
+}
+
+/** Work that cannot go on as it is: it is neither thrown away nor handed to a Cog unasked. */
+export function holdAgain(reason: string, findings = ''): Step {
+  return waitFor('in_flight', 'pause', [reason], findings);
 }
 
 /** Thrown to leave whatever phase the run is in, and end it. */

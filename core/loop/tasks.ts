@@ -1,7 +1,13 @@
 import type { Task } from '../plan/schema';
 import type { TaskState } from '../track/events';
+import type { RunView } from '../track/view';
 
 type States = ReadonlyMap<string, TaskState>;
+
+/** Of the tasks that have been started. */
+export function taskStates({ tasks }: RunView): States {
+  return new Map(tasks.flatMap(({ id, state }) => (state === 'pending' ? [] : [[id, state]])));
+}
 
 const isOpen = (task: Task, states: States) => (states.get(task.id) ?? 'running') === 'running';
 
@@ -19,12 +25,12 @@ export function dependentsOf(id: string, tasks: Task[]): Task[] {
 /** Which tests an attempt at a task must not break. */
 export function heldTo(task: Task, tasks: Task[], states: States): 'nothing' | 'step' | 'baseline' {
   const stillNeeded = (id: string) =>
-    dependentsOf(id, tasks).some((other) => other !== task && isOpen(other, states));
+    dependentsOf(id, tasks).some((other) => other.id !== task.id && isOpen(other, states));
   if (stillNeeded(task.id)) return 'nothing';
   // Breakage inherited from a finished task is for that task's last dependent to mend.
   return tasks.some(({ id }) => states.get(id) === 'done' && stillNeeded(id)) ? 'step' : 'baseline';
 }
 
 export function isLastTask(task: Task, tasks: Task[], states: States): boolean {
-  return tasks.every((other) => other === task || states.get(other.id) === 'done');
+  return tasks.every((other) => other.id === task.id || states.get(other.id) === 'done');
 }

@@ -1,27 +1,30 @@
+import type { Place } from '../guards/context';
 import { isManifest } from '../testing/paths';
 import { runTests } from '../testing/run';
 import type { Failure, TestRun } from '../testing/types';
 import type { EventOf } from '../track/events';
 import { MINUTE_MS } from './limits';
 import type { Run } from './run';
-import { keepingGitSetup } from './supervise';
+
+/** A run of the tests, with the hooks and config of git that they wrote. */
+export type Tested = TestRun & { gitTampering?: string[] };
 
 const FAILURES_RECORDED = 20;
 
-async function execute(run: Run, command: string, report?: string): Promise<TestRun> {
-  const { root, settings } = run.inputs;
-  const timeoutMs = settings.limits.test_minutes * MINUTE_MS;
-  const { env, signal } = run;
-  const result = await runTests({
-    root,
-    command,
-    report,
-    env,
-    signal,
-    timeoutMs,
-    touched: [...run.tree.touched],
-  });
-  return redacted(run, result);
+async function execute(run: Run, command: string, report?: string): Promise<Tested> {
+  const timeoutMs = run.inputs.settings.limits.test_minutes * MINUTE_MS;
+  const { signal, site } = run;
+  const inPlace = (place: Place) =>
+    runTests({
+      ...place,
+      command: place.command(command),
+      report,
+      signal,
+      timeoutMs,
+      touched: [...site.touched],
+    });
+  const { result, gitTampering } = await run.visit(inPlace);
+  return { ...(await redacted(run, result)), gitTampering };
 }
 
 /** A test's name can hold its parameters. Names are compared between runs, so they lose only credentials. */
@@ -44,9 +47,9 @@ async function redacted({ redact, hideCredentials }: Run, result: TestRun): Prom
 }
 
 /** Runs `setup` if a manifest was changed or restored since the last tests. A failure stands in for their result. */
-async function setUp(run: Run, attempt?: number): Promise<TestRun | undefined> {
+async function setUp(run: Run, attempt?: number): Promise<Tested | undefined> {
   const { setup } = run.inputs.settings;
-  if (setup === undefined || ![...run.tree.untested].some(isManifest)) return undefined;
+  if (setup === undefined || ![...run.site.untested].some(isManifest)) return undefined;
   await run.emit({ type: 'activity', doing: 'setup', attempt });
   const result = await execute(run, setup);
   if (result.exitCode === 0) return undefined;
@@ -54,6 +57,7 @@ async function setUp(run: Run, attempt?: number): Promise<TestRun | undefined> {
   const failure: Failure = { kind: 'crash', test: 'setup', exception: null, assertion, locations: [] };
   return {
     ...result,
+    gitTampering: [],
     status: 'failed',
     complete: false,
     failures: [failure, ...result.failures.filter(({ assertion: said }) => said !== '')],
@@ -61,22 +65,17 @@ async function setUp(run: Run, attempt?: number): Promise<TestRun | undefined> {
   };
 }
 
-/** Tests the tree as it is, and records the result. */
-export async function testTree(
+/** Tests what the copy holds, and records the result. */
+export async function testCopy(
   run: Run,
   purpose: EventOf<'tests'>['purpose'],
   attempt?: number,
-): Promise<TestRun> {
-  await run.tree.openTo('commands');
-  let result = await setUp(run, attempt);
+): Promise<Tested> {
+  let result: Tested | undefined = await setUp(run, attempt);
   if (!result) {
-    run.tree.untested.clear();
+    run.site.untested.clear();
     await run.emit({ type: 'activity', doing: 'tests', attempt });
-    const test = () => execute(run, run.inputs.test, run.inputs.settings.test_report);
-    result =
-      attempt === undefined
-        ? await test()
-        : (await keepingGitSetup(run, "an attempt's tests ran", test)).result;
+    result = await execute(run, run.inputs.test, run.inputs.settings.test_report);
   }
   const { status, runner, fingerprint, failures, counts, ms } = result;
   await run.emit({
@@ -90,7 +89,7 @@ export async function testTree(
     failures: failures.slice(0, FAILURES_RECORDED),
     counts,
     ms,
-    output: await run.recorder.attach('output', result.output),
+    output: await run.attach('output', result.output),
   });
   return result;
 }

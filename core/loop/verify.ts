@@ -1,25 +1,27 @@
 import { SETTINGS_FILE } from '../settings/root';
 import { languageOf } from '../symbols/languages';
 import { compareTests } from '../testing/compare';
-import { isManifest, isRunnerConfig, isTestFile } from '../testing/paths';
+import { isRunnerConfig, isTestFile } from '../testing/paths';
+import { tookBackManifest } from '../track/standing';
 import type { Run } from './run';
-import { testTree } from './testing';
+import { testCopy } from './testing';
 
 /** Whether some test, old or added, fails on the starting code and passes now. */
 async function isShownByTest(run: Run): Promise<boolean> {
-  const { tree, workspace } = run;
-  const passing = run.known('passingTests');
+  const { workspace, site, latest, marks } = run;
+  const passing = run.known(`tests-${latest}`);
   if (compareTests(run.known('baseline'), passing).fixedAny) return true;
 
-  const changes = await workspace.changes(tree.marks.start, tree.latest);
-  const tests = changes.filter(({ path, after }) => after && isTestFile(path)).map(({ path }) => path);
+  const { files } = await run.change(marks.start, latest);
+  const tests = files.filter(({ path, after }) => after && isTestFile(path));
   if (tests.length === 0) return false;
   // The manifests go along: a missing package shows nothing, and `setup` would leave the old ones installed.
-  const taken = [...tests, ...changes.map(({ path }) => path).filter(isManifest)];
-  const { number } = run.attempt;
-  await tree.restore(({ start }) => tree.compose(start, tree.latest, taken), { holding: true });
-  const onStartingCode = await testTree(run, 'verify', number);
-  await tree.reinstate();
+  const paths = [...tests, ...files.filter(({ role }) => role === 'manifest')].map(({ fromTop }) => fromTop);
+  await site.moveTo(
+    (await workspace.compose(marks.start, { from: latest, paths }, { origin: 'run', run: run.id })).id,
+  );
+  const onStartingCode = await testCopy(run, 'verify', run.attempt.attempt);
+  await site.moveTo(latest);
   return compareTests(onStartingCode, passing).fixedAny;
 }
 
@@ -33,24 +35,20 @@ function decidesResults(path: string): boolean {
 /** Why the pass proves too little to be handed over without a person. */
 export async function doubtsOf(run: Run): Promise<string[]> {
   const doubts: string[] = [];
-  const rewritten = (await run.tree.strays()).filter(
-    ({ path, before, ignored }) => before && !ignored && decidesResults(path),
-  );
+  const rewritten = (await run.site.rewritten()).filter(decidesResults);
   if (rewritten.length > 0) {
-    const names = rewritten.map(({ path }) => path).join(', ');
+    const names = rewritten.join(', ');
     doubts.push(
-      `Unverified: ${names} changed while the tests ran, where no Guard saw it. That is no part of the held change.`,
+      `${names} changed while the tests ran, where no Guard saw it. That is no part of the held change.`,
     );
   }
-  if (run.progress.manifestRestored && run.inputs.settings.setup === undefined) {
+  if (tookBackManifest(run.state) && run.inputs.settings.setup === undefined) {
     doubts.push(
-      "Unverified: an earlier attempt's manifest or lockfile was restored, and there is no `setup` to put the installed packages right.",
+      "An earlier attempt's manifest or lockfile was taken back, and there is no `setup` to put the installed packages right.",
     );
   }
   if (run.inputs.goal !== undefined && !(await isShownByTest(run))) {
-    doubts.push(
-      'Unverified: no test fails on the starting code and passes now, so nothing shows that the goal is met.',
-    );
+    doubts.push('No test fails on the starting code and passes now, so nothing shows that the goal is met.');
   }
   return doubts;
 }

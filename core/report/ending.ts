@@ -8,6 +8,8 @@ import {
   countText,
   durationText,
   joined,
+  listText,
+  unverifiedText,
   signalsText,
   statusLabel,
   tokenText,
@@ -26,21 +28,15 @@ export interface Ending extends Label {
   totals: string;
   /** Checks that did not run, and passes that prove too little. */
   caveats: string[];
-  /** The change that is in the tree. */
+  /** The change that was handed over, and where it is. */
   files: ChangedFile[];
+  where: string;
   next: NextCommand[];
-  /** The ways to get back what restores took out of the tree, oldest first. */
-  displaced: NextCommand[];
 }
-
-const PATHS_PER_COMMAND = 20;
 
 export function endingOf(view: RunView): Ending {
   const { cost, attempts, end } = view;
-  const unended =
-    view.status === 'interrupted'
-      ? 'Its process ended before it did. The tree may hold half an attempt.'
-      : '';
+  const unended = view.status === 'interrupted' ? 'Its process ended before it did.' : '';
   return {
     ...statusLabel(view),
     reason: view.wait && end ? '' : (end?.reason ?? unended),
@@ -52,8 +48,8 @@ export function endingOf(view: RunView): Ending {
     ),
     caveats: caveatsOf(view),
     files: end?.files ?? [],
+    where: end?.branch ? `committed on the new branch ${end.branch.name}` : 'not committed',
     next: [...waysOn(view), ...wayBack(view)],
-    displaced: view.displaced.flatMap(waysToRecover),
   };
 }
 
@@ -77,9 +73,13 @@ function caveatsOf(view: RunView): string[] {
   const skipped = [...guards.values()].flatMap((entry) =>
     entry.status === 'skipped' ? [`Guard ${entry.guard} was skipped: ${entry.reason}`] : [],
   );
-  const unverified = view.status === 'resolved' ? (view.unverified ?? []) : [];
+  const unverified = view.status === 'resolved' ? (view.unverified ?? []).map(unverifiedText) : [];
+  const newer = view.end?.untested;
+  const untested = newer
+    ? [`Changed in your project meanwhile, and not in what was tested: ${listText(newer, 10)}.`]
+    : [];
   const warnings = view.plan?.outcome === 'ok' ? view.plan.warnings : [];
-  return [...unverified, ...new Set(skipped), ...warnings.map((warning) => `Plan: ${warning}`)];
+  return [...unverified, ...untested, ...new Set(skipped), ...warnings.map((warning) => `Plan: ${warning}`)];
 }
 
 function waysOn({ run, status, wait, end }: RunView): NextCommand[] {
@@ -87,7 +87,7 @@ function waysOn({ run, status, wait, end }: RunView): NextCommand[] {
   if (status !== 'interrupted' && status !== 'waiting' && !end?.resumable) return [];
   return [
     { purpose: 'Go on', command: `gatehouse resume ${run}` },
-    { purpose: status === 'interrupted' ? 'Roll back' : 'Give up', command: `gatehouse review ${run} stop` },
+    { purpose: 'Give up', command: `gatehouse review ${run} stop` },
   ];
 }
 
@@ -100,24 +100,8 @@ function answersTo(wait: EventOf<'wait'>, run: string): NextCommand[] {
   return wait.editing ? [resume, ...answers] : answers;
 }
 
-function wayBack({ end }: RunView): NextCommand[] {
-  if (!end?.undo || end.files.length === 0) return [];
-  return [{ purpose: 'Undo', command: `gatehouse checkpoint restore ${end.undo}` }];
-}
-
-function waysToRecover({ checkpoint, paths, attempt }: RunView['displaced'][number]): NextCommand[] {
-  return Array.from({ length: Math.ceil(paths.length / PATHS_PER_COMMAND) }, (_, index) => {
-    const some = paths.slice(index * PATHS_PER_COMMAND, (index + 1) * PATHS_PER_COMMAND);
-    return {
-      purpose: `Get back ${countText(some.length, 'displaced file')}${attempt ? ` (attempt ${attempt})` : ''}`,
-      command: `gatehouse checkpoint restore ${checkpoint} ${some.map(shellWord).join(' ')}`,
-    };
-  });
-}
-
-/** A file name is chosen by a model, and this command will be pasted into a shell (POSIX, or PowerShell). */
-function shellWord(path: string): string {
-  const word = path.startsWith('-') ? `./${path}` : path;
-  if (/^[\w./-]+$/.test(word)) return word;
-  return `'${process.platform === 'win32' ? word.replace(/['‘’‚‛]/g, '$&$&') : word.replaceAll("'", `'\\''`)}'`;
+function wayBack({ run, end }: RunView): NextCommand[] {
+  if (!end || end.files.length === 0) return [];
+  if (end.branch) return [{ purpose: 'See it', command: `git show ${end.branch.commit.slice(0, 12)}` }];
+  return [{ purpose: 'Undo', command: `gatehouse undo ${run}` }];
 }

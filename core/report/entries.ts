@@ -1,7 +1,8 @@
 // Each entry of a run as a line, and what a run is doing now. The texts are raw: whoever shows them escapes them.
 import type { Decision, EventOf } from '../track/events';
+import { isOfTheWork } from '../track/attempt-view';
 import { spendOf } from '../track/spend';
-import { unverifiedReasons, type AttemptView, type RunView, type Entry } from '../track/view';
+import type { AttemptView, RunView, Entry } from '../track/view';
 import {
   ACTION_WORDS,
   ACTIVITY_WORDS,
@@ -17,6 +18,7 @@ import {
   listText,
   numberText,
   oneLine,
+  reasonsOf,
   signalsText,
   tokenText,
   type Label,
@@ -46,6 +48,7 @@ const TEST_TITLES: Record<EventOf<'tests'>['purpose'], string> = {
   confirm: 'Tests, again',
   rerun: 'Tests, rerun',
   verify: 'Tests on the starting code',
+  reach: 'Tests on spoiled source, to see that they read the copy',
 };
 
 const DECISIONS: Record<Decision, [Mark, string]> = {
@@ -84,12 +87,13 @@ export function testsText({ status, failing, counts }: EventOf<'tests'>): string
 
 function describeTests(tests: EventOf<'tests'>): Line {
   const ran = { passed: 'passed', failed: 'failed', empty: 'skipped', broken: 'warning' } as const;
-  // On the starting code a failure is the good news, so neither result gets a tick or a cross.
-  const mark = tests.purpose === 'verify' ? 'info' : ran[tests.status];
+  // In an experiment a failure is the good news, so neither result gets a tick or a cross.
+  const mark = isOfTheWork(tests) ? ran[tests.status] : 'info';
   const failures = tests.failures.map(({ test, assertion, exception }) =>
     oneLine([test, assertion || exception].filter(Boolean).join(': '), 160),
   );
   const detail = joined(testsText(tests), durationText(tests.ms));
+  if (tests.purpose === 'reach') return line(mark, TEST_TITLES.reach, detail);
   return line(mark, TEST_TITLES[tests.purpose], detail, firstNotes(failures, NOTED_FAILURES, tests.failing));
 }
 
@@ -207,9 +211,14 @@ export function describeEntry(entry: Entry): Line {
     case 'escalation':
       return line('progress', `Escalated from ${entry.from} to ${entry.to}`, entry.reason);
     case 'restore':
-      return line('info', 'Tree restored', entry.displaced && `set aside ${listText(entry.displaced.paths)}`);
+      return line(
+        'info',
+        'Taken back',
+        entry.displaced &&
+          `checkpoint ${entry.displaced.checkpoint} has ${listText(entry.displaced.paths, Infinity)} as they were`,
+      );
     case 'wait':
-      if (unverifiedReasons(entry)) return line('warning', 'Unverified pass', entry.reasons.join(' '));
+      if (entry.unverified) return line('warning', 'Unverified pass', reasonsOf(entry).join(' '));
       return line('waiting', 'Sent to a person', entry.reasons.join(' '));
     case 'review':
       return line(

@@ -13,7 +13,7 @@ import { seriesOf, type Series } from './html/series';
 import { gateTable, story } from './html/story';
 import { STYLE } from './html/style';
 import { timeline } from './html/timeline';
-import { costText, durationText, goalText, joined, numberText, oneLine, timeText } from './words';
+import { costText, durationText, goalText, joined, numberText, oneLine, timeText, reasonsOf } from './words';
 
 const LONGEST_HEADING = 160;
 
@@ -53,7 +53,7 @@ function totals({ status, attempts, cost, ms }: RunView, { failing }: Series): M
 }
 
 function request(wait: EventOf<'wait'>, next: NextCommand[], excerpts: Excerpts): Markup {
-  return markup`<section class="request"><h2>Why it needs you</h2>${wait.reasons.map((reason) => markup`<p>${sentence(reason)}</p>`)}
+  return markup`<section class="request"><h2>Why it needs you</h2>${reasonsOf(wait).map((reason) => markup`<p>${sentence(reason)}</p>`)}
 ${factList(requestFacts(wait))}${wait.findings.trim() && markup`<pre tabindex="0">${wait.findings}</pre>`}
 ${changeBlock(wait.held?.files ?? [], excerpts(wait.held?.diff, 'diff'))}${commandList(next)}</section>`;
 }
@@ -76,7 +76,6 @@ ${section('Plan', planGraph(view.tasks))}
 ${section('The change', changeBlock(ending.files, excerpts(view.end?.diff, 'diff')))}
 ${section('Gates', gateTable(view))}
 ${section('What happened', story(view, excerpts))}
-${section('Displaced files', commandList(ending.displaced))}
 ${section('Setup', factList(setupOf(view)))}
 </main></body></html>
 `.source;

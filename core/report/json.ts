@@ -18,7 +18,7 @@ export function jsonReport(root: string, run: string) {
     caveats,
     files,
     undo: view.end?.undo,
-    displaced: view.displaced,
+    branch: view.end?.branch,
     wait: view.wait,
     tasks: view.tasks.map((task) => ({ ...task, attempts: task.attempts.map(({ attempt }) => attempt) })),
     attempts: view.attempts.map(({ attempt, cog, task, state, reason, kept, cost, ms, tests, patch }) => {

@@ -6,7 +6,7 @@ import { excerptsOf, type Excerpt, type Excerpts } from './excerpts';
 import { decisionRows, setupOf } from './facts';
 import { plain } from './plain';
 import { decisionLabel, describeAttempt, describeEntry, reportedText } from './entries';
-import { GLYPHS, STAGE_WORDS, TASK_WORDS, goalText, linesText, truthText } from './words';
+import { GLYPHS, STAGE_WORDS, TASK_WORDS, goalText, linesText, truthText, reasonsOf } from './words';
 
 const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
 
@@ -65,7 +65,7 @@ function commandBlocks(entries: NextCommand[]): string[] {
 
 function requestBlocks(wait: EventOf<'wait'>, excerpts: Excerpts): string[] {
   return [
-    ...wait.reasons.map(escaped),
+    ...reasonsOf(wait).map(escaped),
     ...factList(requestFacts(wait)),
     ...(wait.findings.trim() ? [fenced(wait.findings)] : []),
     ...changeBlocks(wait.held?.files ?? [], excerpts(wait.held?.diff, 'diff')),
@@ -128,7 +128,6 @@ export function markdownReport(root: string, run: string): string {
     ...section('Plan', table(['Task', 'Description', 'After', 'State'], tasks)),
     ...section('Gates', gateTable(view)),
     ...section('What happened', storyBlocks(view, excerpts)),
-    ...section('Displaced files', commandBlocks(ending.displaced)),
     ...section('Setup', factList(setupOf(view))),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;

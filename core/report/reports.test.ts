@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -6,7 +5,6 @@ import { textReport } from '../../cli/progress/text-report';
 import { project } from '../../test/support/project';
 import { FILES, attemptEvents, events, record, timed, writeLog } from '../../test/support/records';
 import { viewOf } from '../track/view';
-import { endingOf } from './ending';
 import { classifyDiff } from './excerpts';
 import { htmlReport } from './html';
 import { jsonReport } from './json';
@@ -178,19 +176,6 @@ test('a page stays small however large the diffs are, and says what it left out'
   expect(page.length).toBeLessThan(7_000_000);
   expect(page).toMatch(/Left out to keep the report small.*more characters left out/s);
 });
-
-test.skipIf(process.platform === 'win32')(
-  'a shell reads the command for displaced files as those files',
-  () => {
-    const paths = ['a b.js', "it's.js", '$HOME.js', '*.js', 'año.js'];
-    const view = viewOf(
-      timed([{ type: 'restore', to: 'c1', undo: 'c2', displaced: { checkpoint: 'c2', paths } }]),
-    );
-    const [{ command }] = endingOf(view).displaced;
-    const words = execFileSync('sh', ['-c', `printf '%s\\n' ${command}`], { encoding: 'utf8' });
-    expect(words.trimEnd().split('\n')).toEqual(['gatehouse', 'checkpoint', 'restore', 'c2', ...paths]);
-  },
-);
 
 test('a rate limit counts down', () => {
   const view = viewOf(

@@ -75,6 +75,7 @@ export const STAGE_WORDS: Record<Stage | Request['stage'], string> = {
   continuous: 'Continuous',
   plan: 'Plan',
   unverified: 'Unverified',
+  hand_over: 'Handing over',
 };
 
 export const VERDICT_WORDS: Record<Verdict, string> = {
@@ -96,6 +97,7 @@ export const DECISION_WORDS: Record<Decision, string> = {
 };
 
 export const ACTIVITY_WORDS: Record<EventOf<'activity'>['doing'], string> = {
+  copy: 'Preparing the private copy',
   setup: 'Running setup',
   tests: 'Running the tests',
   plan: 'Planning',
@@ -109,6 +111,13 @@ export function statusLabel({ status, unverified }: { status: RunStatus; unverif
     ? { word: 'Resolved, unverified', mark: 'warning' }
     : STATUS_WORDS[status];
 }
+
+/** Why a person is asked, each a sentence. */
+export function reasonsOf({ reasons, unverified = [] }: Request): string[] {
+  return [...reasons, ...unverified.map(unverifiedText)];
+}
+
+export const unverifiedText = (doubt: string) => `Unverified. ${doubt}`;
 
 export function goalText(goal: string | undefined): string {
   return goal ?? 'Make the failing tests pass';

@@ -1,4 +1,3 @@
-import * as z from 'zod/mini';
 import { Fault } from '../faults';
 import { type Catalogue, catalogueOf } from '../spec/catalogue';
 import { type FileDiagnostic, describeDiagnostic, diagnose } from '../spec/check';
@@ -8,7 +7,7 @@ import { readSpec } from '../spec/read';
 import { disk, isAbsent } from '../spec/source';
 import { catalogueFolderOf, settingsPathIn } from './file';
 import { SETTINGS_FILE } from './root';
-import { type Settings, settingsSchema } from './schema';
+import { type Settings, defaultSettings } from './schema';
 
 export interface Project {
   root: string;
@@ -26,7 +25,7 @@ function readSettings(root: string): SpecFile<'settings'> {
 }
 
 const withDefaults = (file: SpecFile<'settings'>): Settings => ({
-  ...z.parse(settingsSchema, {}),
+  ...defaultSettings(),
   ...file.fields,
 });
 

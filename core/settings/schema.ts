@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { noted } from '../spec/field';
-import { choice, list, numeric, reference, wholeNumber } from '../spec/values';
+import { choice, flag, list, numeric, reference, wholeNumber } from '../spec/values';
 
 export const DEFAULT_CATALOGUE = 'specs';
 
@@ -77,6 +77,7 @@ const limitsSchema = z.object({
   test_minutes: noted(z._default(minutes, 10), 'The longest that the tests may take.'),
   outage_minutes: noted(z._default(amount, 5), 'How long transport faults may last before the run ends.'),
   store_mb: noted(z._default(upTo(1e9), 2048), 'The size at which old checkpoints are pruned.'),
+  copies_mb: noted(z._default(upTo(1e9), 20_480), 'The size at which idle private copies are removed.'),
 });
 
 export const settingsSchema = z.object({
@@ -86,6 +87,14 @@ export const settingsSchema = z.object({
     'JUnit XML files that the tests write (a glob), read in preference to their output.',
   ),
   setup: optional(command, 'Run just before the tests, when a manifest or lockfile was changed or restored.'),
+  share: noted(
+    list(name),
+    'Paths that are linked into the private copy, not copied: attempts can write there.',
+  ),
+  test_in_place: noted(
+    flag(false),
+    "For tests that cannot leave the project's folder: an attempt's files are put there while they run.",
+  ),
   specs: noted(
     z._default(filled('the path of a folder'), DEFAULT_CATALOGUE),
     'The catalogue: the folder that holds `gates/` and `guards/`.',
@@ -123,6 +132,8 @@ export const settingsSchema = z.object({
 
 /** `gatehouse.yaml` after its defaults are filled in. */
 export type Settings = z.output<typeof settingsSchema>;
+
+export const defaultSettings = (): Settings => z.parse(settingsSchema, {});
 
 /** Exactly one of `api`, `command` and `acp` is set. */
 export type CogSettings = z.output<typeof cogSchema>;

@@ -37,6 +37,11 @@ export function settled(attempt: AttemptView): AttemptView {
   return attempt.state === 'running' ? { ...attempt, state: 'unfinished' } : attempt;
 }
 
+/** Not an experiment on the starting code or on spoiled files, whose failures are no news about the change. */
+export function isOfTheWork({ purpose }: EventOf<'tests'>): boolean {
+  return purpose !== 'verify' && purpose !== 'reach';
+}
+
 export function applyToAttempt(attempt: AttemptView, entry: Entry): void {
   switch (entry.type) {
     case 'reply':
@@ -47,7 +52,7 @@ export function applyToAttempt(attempt: AttemptView, entry: Entry): void {
       if (entry.outcome === 'applied') attempt.patch = entry;
       return;
     case 'tests':
-      attempt.tests = entry;
+      if (isOfTheWork(entry)) attempt.tests = entry;
       return;
     case 'iteration':
       Object.assign(attempt, {
@@ -68,7 +73,7 @@ export function applyToAttempt(attempt: AttemptView, entry: Entry): void {
       Object.assign(attempt, { state: 'rejected', reason: entry.reason, kept: false });
       return;
     case 'wait':
-      Object.assign(attempt, { state: 'waiting', reason: entry.reasons[0] });
+      Object.assign(attempt, { state: 'waiting', reason: entry.reasons[0] ?? entry.unverified?.[0] });
       return;
     case 'review':
       attempt.state = entry.decision === 'approve' ? (attempt.iteration?.state ?? 'running') : 'rejected';

@@ -1,11 +1,14 @@
 import type { Purpose, Usage, Verdict } from '../cogs/types';
-import type { GuardResult } from '../guards/result';
+import type { GuardFinding, GuardResult } from '../guards/result';
 import type { Judgement, LoopState, Observation } from './loop-states';
 import type { Settings } from '../settings/schema';
 import type { Action, Signals, Stage, Truth } from '../spec/words';
 import type { Failure, TestRun } from '../testing/types';
 
-export const RECORD_FORMAT = 1;
+export const RECORD_FORMAT = 2;
+
+/** Stands for the Cog in an attempt that is a reviewer's own edit. */
+export const PERSON = 'person';
 
 export type Outcome = 'resolved' | 'unresolved' | 'stopped' | 'waiting' | 'cancelled';
 export type Decision = 'approve' | 'decline' | 'revise' | 'edit' | 'stop';
@@ -29,27 +32,46 @@ export interface PlannedTask {
 
 /** What a person is being asked. */
 export interface Request {
-  /** `plan`: the plan waits to be read. `unverified`: the pass proves too little. */
-  stage: Stage | 'plan' | 'unverified';
+  /** `plan`: the plan waits to be read. `unverified`: the pass proves too little. `hand_over`: newer work is in the way. */
+  stage: Stage | 'plan' | 'unverified' | 'hand_over';
   action: Action;
   /** Each a sentence. */
   reasons: string[];
+  /** Why the pass proves too little, each a sentence. */
+  unverified?: string[];
   /** The Gates that the answer settles, and the `human` Guards that it answers. */
   gates: string[];
   guards: string[];
   reviewers: string[];
   signals: Signals;
   findings: string;
+  located?: (GuardFinding & { guard: string })[];
   /** The held change, as two checkpoints. */
   held?: { from: string; to: string; files: ChangedFile[]; diff?: Attachment };
-  /** The held change is in the tree, for a person to edit. */
+  /** The held change is in the project, for a person to edit. */
   editing?: boolean;
 }
 
-/** Versions of files that a restore took out of the tree and that may have been a person's. */
-export interface Displaced {
-  checkpoint: string;
-  paths: string[];
+/** A run's checkpoints. They hold only what the user and its patches did, never what the tests wrote. */
+export interface Marks {
+  /** The project as the run found it. */
+  start: string;
+  /** `start` with the attempts kept so far. */
+  step: string;
+  /** `step` with the attempt being judged. */
+  candidate?: string;
+  /** `start` with what was put in the project for a person to edit, and the undo point of that. */
+  placed?: string;
+  undo?: string;
+}
+
+/** Where a change was handed over to. */
+export interface Delivery {
+  /** The undo point of a change that is in the project. */
+  undo?: string;
+  /** Files that the user changed meanwhile, and that the tests did not see. */
+  untested?: string[];
+  branch?: { name: string; commit: string };
 }
 
 export type EventBody =
@@ -58,6 +80,10 @@ export type EventBody =
       format: number;
       run: string;
       root: string;
+      /** From the repository's top, whose store has the run's checkpoints, to the root. Absent: the root's store has them. */
+      prefix?: string;
+      /** The runs of the race that this one is part of. */
+      race?: string[];
       goal?: string;
       origin: 'cli' | 'editor';
       test: string;
@@ -72,19 +98,14 @@ export type EventBody =
       retain_days?: number;
       left_out?: string[];
     }
-  | { type: 'resume' }
+  /** `format` is that of the events that follow. Format 1 does not give it. */
+  | { type: 'resume'; format?: number }
   /** What the run is busy with, until its next event. */
-  | { type: 'activity'; doing: 'setup' | 'tests' | 'plan' | 'cog' | 'guards'; attempt?: number }
-  /** The checkpoints to go back to: the tree as the run found it, and the next attempt's starting state. */
-  | {
-      type: 'tree';
-      start: string;
-      step: string;
-      /** `step` with the attempt being judged. */ candidate?: string;
-    }
+  | { type: 'activity'; doing: 'copy' | 'setup' | 'tests' | 'plan' | 'cog' | 'guards'; attempt?: number }
+  | ({ type: 'tree' } & Marks)
   | {
       type: 'tests';
-      purpose: 'baseline' | 'attempt' | 'confirm' | 'rerun' | 'verify';
+      purpose: 'baseline' | 'attempt' | 'confirm' | 'rerun' | 'verify' | 'reach';
       attempt?: number;
       status: TestRun['status'];
       runner: string;
@@ -169,17 +190,26 @@ export type EventBody =
       repeats: number;
       observed: Observation;
       kept: boolean;
+      /** What the next Cog is told went wrong. A finished record does not keep it. */
+      detail?: string;
     }
   /** A Gate, a required Guard or a person sent the attempt back. */
   | { type: 'rejected'; attempt: number; by: string[]; reason: string; feedback: string }
   | { type: 'escalation'; from: string; to: string; attempt: number; reason: string }
-  | { type: 'restore'; to: string; undo: string; attempt?: number; displaced?: Displaced }
+  /** An attempt was taken back. Only format 1 has `displaced`: files that may have been a person's. */
+  | {
+      type: 'restore';
+      to: string;
+      undo: string;
+      attempt?: number;
+      displaced?: { checkpoint: string; paths: string[] };
+    }
   | ({ type: 'wait'; attempt?: number } & Request)
   | { type: 'review'; decision: Decision; by: string; role?: string; note?: string; signals?: Signals }
   /** The reviewers of a `stop_and_escalate` are to be told. */
   | { type: 'alert'; gates: string[]; reviewers: string[]; reason: string }
   | { type: 'notice'; level: 'info' | 'warning'; message: string }
-  | {
+  | ({
       type: 'end';
       run: string;
       outcome: Outcome;
@@ -187,11 +217,10 @@ export type EventBody =
       /** Set when the run ended on a broken environment, an outage or a limit. */
       cause?: 'environment' | 'outage' | 'attempts' | 'minutes' | 'cost_usd';
       resumable: boolean;
-      /** The change left in the tree, and the checkpoint that undoes it. */
+      /** The change that was handed over. */
       files: ChangedFile[];
       diff?: Attachment;
-      undo?: string;
-    };
+    } & Delivery);
 
 /** A line of a run's log. `at` is an ISO time. A run that is resumed goes on after its `end`. */
 export type RunEvent = EventBody & { at: string };

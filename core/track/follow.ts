@@ -1,5 +1,5 @@
 import { mkdirSync, watch, type FSWatcher } from 'node:fs';
-import { claimedBy } from '../workspace/claim';
+import { liveRuns } from '../workspace/claim';
 import { PRIVATE_FOLDER, runOfLog, runsFolder, unlessMissing } from './paths';
 
 const GATHER_MS = 40;
@@ -21,18 +21,17 @@ export function followRuns(root: string, onChange: (run: string) => void): () =>
   };
 
   // A process that is killed writes nothing, so each run seen at work is looked at again once it has no claim.
-  const atWork = new Set([claimedBy(root)]);
+  let atWork: Set<string | undefined> = liveRuns(root);
   const seen = (run: string | undefined) => {
     atWork.add(run);
     note(run);
   };
   let watcher = watchLogs(runsFolder(root), seen)?.on('error', () => (watcher = undefined));
   const poll = setInterval(() => {
-    const live = unlessMissing(() => claimedBy(root));
-    for (const run of atWork) if (run !== live) note(run);
-    if (!watcher) note(live);
-    atWork.clear();
-    atWork.add(live);
+    const live: typeof atWork = unlessMissing(() => liveRuns(root)) ?? new Set();
+    for (const run of atWork) if (!live.has(run)) note(run);
+    if (!watcher) live.forEach(note);
+    atWork = live;
   }, POLL_MS).unref();
 
   return () => {

@@ -1,6 +1,6 @@
 // What each optional item of a Track's `include` stands for in a coding run. The five core items are always kept.
 import type { Track } from '../spec/kinds';
-import type { RunEvent } from './events';
+import { PERSON, type RunEvent } from './events';
 
 export const NOT_RECORDED = '(not recorded)';
 
@@ -96,7 +96,7 @@ function omitApprovals(events: RunEvent[]): void {
 function omitChanges(events: RunEvent[], whose: 'person' | 'cogs'): void {
   const attempts = new Set<number | undefined>();
   for (const event of events) {
-    if (event.type === 'attempt' && (event.cog === 'person') === (whose === 'person'))
+    if (event.type === 'attempt' && (event.cog === PERSON) === (whose === 'person'))
       attempts.add(event.attempt);
     if (event.type === 'patch' && event.outcome === 'applied' && attempts.has(event.attempt)) {
       event.summary = '';
@@ -159,6 +159,7 @@ export function leftOut(track: Track): Item[] {
 /** The record of a finished run, as its Track allows it. */
 export function trimmed(events: RunEvent[], track: Track): RunEvent[] {
   const copy = structuredClone(events);
+  for (const event of copy) if (event.type === 'iteration') delete event.detail;
   for (const item of leftOut(track)) OMISSIONS[item]?.(copy);
   return copy;
 }

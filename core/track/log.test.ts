@@ -100,9 +100,9 @@ test('a byte order mark and CRLF change nothing', () => {
 });
 
 test('a newer format is refused, and is not appended to', () => {
-  const newer = '{"type":"start","format":2}\n{"half';
+  const newer = '{"type":"start","format":99}\n{"half';
   const file = join(tempFolder({ 'run.jsonl': newer }), 'run.jsonl');
-  expect(() => readLog(file)).toThrow(/format 2.*Update Gatehouse/);
+  expect(() => readLog(file)).toThrow(/format 99.*Update Gatehouse/);
   expect(() => openLog(file)).toThrow(Fault);
   expect(readFileSync(file, 'utf8')).toBe(newer);
 });

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { Fault } from '../faults';
 import { RECORD_FORMAT, type RunEvent } from './events';
+import { migrated } from './migrate';
 import { PRIVATE_FILE, unlessMissing } from './paths';
 
 const NEWLINE = 0x0a;
@@ -35,7 +36,7 @@ export function lineOf(event: RunEvent): string {
 
 function eventOf(line: string): RunEvent | undefined {
   const open = line.slice(0, -SEAL_LENGTH);
-  return line.endsWith(sealOf(open)) ? (JSON.parse(`${open}}`) as RunEvent) : undefined;
+  return line.endsWith(sealOf(open)) ? migrated(JSON.parse(`${open}}`) as RunEvent) : undefined;
 }
 
 /** Every format promises only this much: its first line is JSON with a `format`. */

@@ -13,7 +13,9 @@ export const REDACTED_SIGNAL = '[redacted]';
 const STRUCTURAL = new Set(
   `type at run root origin id kind op track left_out cog task depends_on gate gates guard guards skipped stage when
   action status state next outcome verdict purpose doing decision level cause runner until start step candidate before after
-  from to undo checkpoint fingerprint observed diff output prompt text`.split(/\s+/),
+  from to undo placed prefix race commit checkpoint fingerprint observed diff output prompt text`.split(
+    /\s+/,
+  ),
 );
 
 /** Takes secrets out of an event's texts, and hides the signals whose names match the Track's `redact`. */

@@ -28,7 +28,7 @@ test('runs list newest first, and are found by the start of an id', () => {
 
 test('a run with no end is running while it is claimed, and interrupted after', async () => {
   const root = folder();
-  const release = claim(root, 'run');
+  const release = await claim(root, 'run');
   await record(root, [events.start(), events.attempt()], { run: 'run' });
   expect(statuses(root)).toEqual({ run: 'running' });
   release();
@@ -48,7 +48,7 @@ test('the list follows the log, not a saved summary that is stale or cut short',
 
 test('a run from a newer release is listed as such, and is left alone', async () => {
   const root = folder();
-  writeLog(root, timed([events.start({ format: 2, retain_days: 1 }), events.end()]), 'newer');
+  writeLog(root, timed([events.start({ format: 99, retain_days: 1 }), events.end()]), 'newer');
   await expireRuns(root, Date.now() + 9999 * DAY);
   expect(listRuns(root)).toMatchObject([
     { status: 'unreadable', reason: expect.stringContaining('Update Gatehouse') },
@@ -99,7 +99,7 @@ test('a follower hears of a run that starts, and of one whose process is gone', 
   const root = folder();
   const heard = [];
   onTestFinished(followRuns(root, (run) => heard.push(statuses(root)[run])));
-  const release = claim(root, 'run');
+  const release = await claim(root, 'run');
   await record(root, [events.start()], { run: 'run' });
   await vi.waitFor(() => expect(heard).toContain('running'), 20_000);
   release();

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../faults';
 import { nearest } from '../spec/nearest';
-import { claimedBy } from '../workspace/claim';
+import { liveRuns } from '../workspace/claim';
 import type { Attachment, RunEvent } from './events';
 import { readLog } from './log';
 import { pathsOf, runPaths, runsFolder, runsIn, unlessMissing } from './paths';
@@ -15,8 +15,8 @@ export type { RunSummary };
 export function listRuns(root: string): RunSummary[] {
   const folder = runsFolder(root);
   // Asked on both sides of the reading, so that a run that starts or ends meanwhile is not called interrupted.
-  const wasLive = claimedBy(root);
-  const isLive = (run: string) => run === wasLive || run === claimedBy(root);
+  const wasLive = liveRuns(root);
+  const isLive = (run: string) => wasLive.has(run) || liveRuns(root).has(run);
   const summaries = runsIn(folder).flatMap((run) => readSummary(runPaths(folder, run), run, isLive) ?? []);
   return summaries.sort((a, b) => Date.parse(b.started) - Date.parse(a.started));
 }
@@ -48,10 +48,10 @@ export function readEvents(root: string, run: string): RunEvent[] {
 
 /** The run as it stands, which is `interrupted` if it has no end and no process is working on it. */
 export function readRun(root: string, run: string): { view: RunView; events: RunEvent[] } {
-  const wasLive = claimedBy(root) === run;
+  const wasLive = liveRuns(root).has(run);
   const events = readEvents(root, run);
   const view = { ...viewOf(events), run };
-  return { view: wasLive || claimedBy(root) === run ? view : markInterrupted(view), events };
+  return { view: wasLive || liveRuns(root).has(run) ? view : markInterrupted(view), events };
 }
 
 export function readView(root: string, run: string): RunView {

@@ -64,11 +64,11 @@ test('an attempt that a Gate stops is rejected', () => {
 });
 
 test('an approval does not verify a pass', () => {
-  const wait = events.wait({ attempt: 1, reasons: ['Gate x holds.', 'Unverified: no test covers it.'] });
+  const wait = events.wait({ attempt: 1, unverified: ['No test covers it.'] });
   const view = viewOf(
     timed([events.start(), ...attemptEvents(1, 'resolved'), wait, waiting, events.review(), events.end()]),
   );
-  expect(view.unverified).toEqual(['Unverified: no test covers it.']);
+  expect(view.unverified).toEqual(['No test covers it.']);
 });
 
 const repeating = (reply) => ({

@@ -1,6 +1,6 @@
-// The one fold from a run's events to what the panel, the terminal and the reports show.
-import { applyToAttempt, settled, type AttemptView, type Entry } from './attempt-view';
-import type { Displaced, EventOf, Outcome, PlannedTask, RunEvent, TaskState } from './events';
+// The one fold from a run's events to its state, for the loop, the panel, the terminal and the reports alike.
+import { applyToAttempt, isOfTheWork, settled, type AttemptView, type Entry } from './attempt-view';
+import type { EventOf, Outcome, PlannedTask, RunEvent, TaskState } from './events';
 import { LOST_CALL, NO_SPEND, addSpend, spendOf, type Spend } from './spend';
 
 export type { AttemptState, AttemptView, Entry } from './attempt-view';
@@ -39,7 +39,6 @@ export interface RunView {
   asking?: boolean;
   wait?: EventOf<'wait'>;
   end?: EventOf<'end'>;
-  displaced: (Displaced & { attempt?: number })[];
   /** Why the pass proves too little. A person's approval does not verify it, so this stays. */
   unverified?: string[];
 }
@@ -56,7 +55,6 @@ export function emptyView(): RunView {
     timeline: [],
     attempts: [],
     tasks: [],
-    displaced: [],
   };
 }
 
@@ -152,6 +150,7 @@ function applyToRun(view: RunView, event: RunEvent): void {
       return;
     case 'activity':
       view.activity = event;
+      if (event.doing !== 'copy') view.wait = undefined;
       return;
     case 'backoff':
       view.backoff = event;
@@ -160,7 +159,7 @@ function applyToRun(view: RunView, event: RunEvent): void {
       view.tree = event;
       return;
     case 'tests':
-      view.tests = event;
+      if (isOfTheWork(event)) view.tests = event;
       if (event.purpose === 'baseline') view.baseline ??= event;
       return;
     case 'plan':
@@ -174,12 +173,9 @@ function applyToRun(view: RunView, event: RunEvent): void {
     case 'reply':
       view.cost = addSpend(view.cost, spendOf(event));
       return;
-    case 'restore':
-      if (event.displaced?.paths.length) view.displaced.push({ ...event.displaced, attempt: event.attempt });
-      return;
     case 'wait':
       view.wait = event;
-      view.unverified = unverifiedReasons(event) ?? view.unverified;
+      view.unverified = event.unverified ?? view.unverified;
       return;
     case 'review':
       view.wait = undefined;
@@ -188,11 +184,6 @@ function applyToRun(view: RunView, event: RunEvent): void {
       return endRun(view, event);
     default:
   }
-}
-
-export function unverifiedReasons({ stage, reasons }: EventOf<'wait'>): string[] | undefined {
-  const found = reasons.filter((reason) => stage === 'unverified' || reason.startsWith('Unverified:'));
-  return found.length > 0 ? found : undefined;
 }
 
 function moveTask(view: RunView, { task: id, state, reason }: EventOf<'task'>): void {

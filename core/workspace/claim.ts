@@ -1,29 +1,43 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../faults';
+import { ABSENT, statIfThere, unless } from '../git/disk';
 import { projectHome } from '../home';
-import { attend, presenceName, presencesIn } from './presence';
+import { lock } from './lock';
+import { attend, HEARTBEAT_MS, presenceName, presencesIn } from './presence';
 
 function claimsOf(root: string): string {
   return join(projectHome(root), 'claims');
 }
 
-/** The id of the run that is going on in this workspace, in any process. */
-export function claimedBy(root: string): string | undefined {
-  return presencesIn(claimsOf(root))[0]?.subject;
+/** The runs that are going on in this project, in any process. */
+export function liveRuns(root: string): Set<string> {
+  return new Set(presencesIn(claimsOf(root)).map(({ subject }) => subject));
 }
 
-/** Call it under the store's lock. Returns the release. */
-export function claim(root: string, run: string): () => void {
+function claimsOn(root: string, run: string): string[] {
+  const names = unless(ABSENT, () => readdirSync(claimsOf(root))) ?? [];
+  return names.filter((name) => name.endsWith(`-${run}`)).map((name) => join(claimsOf(root), name));
+}
+
+/** The time by which the process of an interrupted run had ended, or 0 if that is not known. */
+export function endedBy(root: string, run: string): number {
+  return Math.max(0, ...claimsOn(root, run).map((file) => (statIfThere(file)?.mtimeMs ?? 0) + HEARTBEAT_MS));
+}
+
+/** Takes a run for this process, or throws a Refusal if another has it. Returns the release. */
+export async function claim(root: string, run: string): Promise<() => void> {
   const folder = claimsOf(root);
-  const [first] = presencesIn(folder, { sweep: true });
-  if (first) {
-    throw new Refusal(
-      `Run ${first.subject} is already going on in this workspace (process ${first.pid}). Wait for it to end, or stop it.`,
-    );
+  const unlock = await lock(join(folder, 'locks'));
+  try {
+    const holder = presencesIn(folder).find(({ subject }) => subject === run);
+    if (holder)
+      throw new Refusal(`Run ${run} is going on in process ${holder.pid}. Wait for it, or stop it there.`);
+    for (const dead of claimsOn(root, run)) rmSync(dead, { force: true });
+    const file = join(folder, presenceName(run));
+    writeFileSync(file, '');
+    return attend(file);
+  } finally {
+    unlock();
   }
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const file = join(folder, presenceName(run));
-  writeFileSync(file, '');
-  return attend(file);
 }

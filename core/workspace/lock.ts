@@ -11,9 +11,12 @@ const PATIENCE_MS = 10 * 60_000;
  * Waits until no other process holds the lock, and returns its release. Each contender first shows itself and
  * then looks for others, so two can never both see none, and nobody has to break a dead holder's lock.
  */
-export async function lock(folder: string): Promise<() => void> {
+export async function lock(
+  folder: string,
+  { signal, patienceMs = PATIENCE_MS }: { signal?: AbortSignal; patienceMs?: number } = {},
+): Promise<() => void> {
   const file = join(folder, presenceName(randomUUID()));
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + patienceMs;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   for (let pause = 2; ; pause = Math.min(2 * pause, 100)) {
     writeFileSync(file, '');
@@ -26,6 +29,7 @@ export async function lock(folder: string): Promise<() => void> {
         `Process ${other.pid} has been using this project's checkpoints for ten minutes. If it is not Gatehouse, delete ${other.file}.`,
       );
     }
+    signal?.throwIfAborted();
     await sleep(pause * (0.5 + Math.random()));
   }
 }

@@ -8,7 +8,7 @@ import { codeOf } from '../faults';
 import { ABSENT, DENIED, statIfThere, unless } from '../git/disk';
 import { startTimeOf } from './process-age';
 
-const HEARTBEAT_MS = 10_000;
+export const HEARTBEAT_MS = 10_000;
 /** A process in another container or on another machine cannot be asked: it lives while it touches its file. */
 const SILENCE_MS = 120_000;
 const START_ERROR_MS = 3000;

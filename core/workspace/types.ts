@@ -174,8 +174,6 @@ export interface Workspace {
   write(edits: FileEdit[], options?: WriteOptions): Promise<{ undo?: string; after: string }>;
   /** Throws what `write` would refuse, and changes nothing in the tree. */
   checkWrite(edits: FileEdit[]): Promise<void>;
-  /** Takes the workspace for a run, or throws a Refusal that names the run that has it. Returns the release. */
-  claim(run: string): Promise<() => Promise<void>>;
   /** While a run is held, none of its checkpoints is pruned. The hold outlives the process. */
   hold(run: string, held: boolean): Promise<void>;
   /** Of these files in checkpoint `id`, those whose bytes a person saved in an editor at or after `since` (ms). */

@@ -5,9 +5,8 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
 import { treeState } from '../../test/support/tree-state';
 import { pathsOf, posix, started } from '../../test/support/workspace';
-import { Refusal } from '../faults';
 import { projectHome } from '../home';
-import { claimedBy } from './claim';
+import { claim, liveRuns } from './claim';
 import { noteSave, noteUnsaved } from './editor';
 import { openWorkspace } from './workspace';
 
@@ -191,17 +190,13 @@ describe('a restore', () => {
 });
 
 describe('sharing a workspace', () => {
-  test('a second run is refused, naming the first', async () => {
-    const { workspace, root } = await started();
-    const release = await workspace.claim('first');
-    expect(claimedBy(root)).toBe('first');
-    await expect((await openWorkspace(root)).claim('second')).rejects.toThrow(
-      new Refusal(
-        `Run first is already going on in this workspace (process ${process.pid}). Wait for it to end, or stop it.`,
-      ),
-    );
-    await release();
-    expect(claimedBy(root)).toBeUndefined();
+  test('runs go on side by side, each in one process', async () => {
+    const { root } = await started();
+    const releases = [await claim(root, 'first'), await claim(root, 'second')];
+    expect(liveRuns(root)).toEqual(new Set(['first', 'second']));
+    await expect(claim(root, 'first')).rejects.toThrow(`Run first is going on in process ${process.pid}`);
+    for (const release of releases) release();
+    expect(liveRuns(root).size).toBe(0);
   });
 
   test('a save is the user’s only with those bytes, in that file, since that time', async () => {

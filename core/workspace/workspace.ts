@@ -9,7 +9,6 @@ import { needsRecovery } from './writing/recover';
 import { gitDifferences } from './writing/restage';
 import { comparable, restore } from './writing/restore';
 import { checkWrite, write } from './writing/write';
-import { claim } from './claim';
 import { mayHaveSaves, wasSaved } from './editor';
 import { Sessions } from './sessions';
 import { differencesBetween } from './store/compare';
@@ -102,11 +101,6 @@ export async function openWorkspace(
     restore: (id, options = {}) => sessions.run((session) => restore(session, id, options)),
     write: (edits, options = {}) => sessions.run((session) => write(session, edits, options)),
     checkWrite: (edits) => sessions.run((session) => checkWrite(session, edits)),
-    claim: (run) =>
-      inStore(() => {
-        const release = claim(real, run);
-        return () => Promise.resolve(release());
-      }),
     hold: (run, held) =>
       inStore(() => (held ? folder.write(holdName(run), '') : folder.remove(holdName(run)))),
     savedByUser: async (id, paths, since) =>

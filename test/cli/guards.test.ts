@@ -103,7 +103,7 @@ describe('no secret is shown or recorded', () => {
     expect(result.of('tests').map(({ purpose }) => purpose)).toEqual(['baseline']);
     expect([project.status(), existsSync(join(project.root, '.env'))]).toEqual(['', false]);
     const shown = await everythingShown(project, ran.stdout + ran.stderr);
-    expect(shown).toContain('.env:1 adds a secret (aws)');
+    expect(shown).toContain('add.js:2 adds a secret (github)');
     for (const secret of [FAKE.github, FAKE.aws, key.split('\n')[1], 'private-note'])
       expect(shown).not.toContain(secret);
   });

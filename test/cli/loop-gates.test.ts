@@ -139,9 +139,7 @@ describe('people', () => {
     const it = await waiting({ then: 'pause' });
     expect([(await it.review('edit')).exitCode, it.read('add.js')]).toEqual([3, FLAGGED['add.js']]);
     it.write({ 'add.js': add('a * b') });
-    expect([(await it.cli('resume', it.id)).exitCode, it.status()]).toEqual([3, '']);
-    await it.review('edit');
-    expect(it.read('add.js')).toBe(add('a * b'));
+    expect([(await it.cli('resume', it.id)).exitCode, it.read('add.js')]).toEqual([3, add('a * b')]);
     it.write(FIX);
     expect((await it.cli('resume', it.id)).states).toEqual(['person resolved']);
     expect([it.read('add.js'), it.cog.prompts().length]).toEqual([FIX['add.js'], 1]);

@@ -50,7 +50,6 @@ describe('a goal with a plan', () => {
     const cog = agent('c', [{ write: { ...TAX, ...TOTAL_TEST, ...TOTAL } }, {}]);
     const run = await loop([cog], { files: GREEN }).run('--plan', planPath(TASKS));
     expect([run.end.outcome, run.end.files.length, cog.prompts().length]).toEqual(['resolved', 3, 3]);
-    expect(run.of('restore').flatMap(({ displaced }) => displaced ?? [])).toEqual([]);
   });
 
   test('a task that promises nothing is not done by changing nothing', async () => {

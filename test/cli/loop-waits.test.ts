@@ -58,15 +58,39 @@ describe("a person's edit", () => {
     return it;
   }
 
-  test('that a Gate stops can be had back', async () => {
+  test('that a Gate stops stays in their project', async () => {
     const it = await editing();
     const edit = `${add('a + b')}// ${FAKE.github}\n`;
     it.write({ 'add.js': edit });
     const run = await it.cli('resume', it.id);
-    expect([run.end.outcome, it.status()]).toEqual(['stopped', '']);
-    const { checkpoint, paths } = run.of('restore')[0].displaced;
-    await it.cli('checkpoint', 'restore', checkpoint, ...paths);
-    expect(it.read('add.js')).toBe(edit);
+    expect([run.end.outcome, it.read('add.js')]).toEqual(['stopped', edit]);
+    expect(run.of('notice')[0].message).toContain('stays in your project');
+  });
+
+  test('that fails the tests stays, and can be mended', async () => {
+    const it = await editing();
+    it.write({ 'add.js': add('0') });
+    expect([(await it.cli('resume', it.id)).exitCode, it.read('add.js')]).toEqual([3, add('0')]);
+    it.write(FIX);
+    expect((await it.cli('resume', it.id)).end.outcome).toBe('resolved');
+    await it.cli('undo');
+    expect(it.status()).toBe('');
+  });
+
+  test('is built on by a revision, and judged with it', async () => {
+    const it = await editing();
+    it.write({ 'notes.md': 'mine' });
+    const { end } = await it.review('revise', 'Drop the marker');
+    expect(end.files.map(({ path }) => path)).toEqual(['add.js', 'notes.md']);
+    expect([it.read('add.js'), it.read('notes.md')]).toEqual([FIX['add.js'], 'mine']);
+  });
+
+  test('made after the question is judged before an approval counts', async () => {
+    const it = await editing({ then: 'human_review_required' });
+    await it.cli('resume', it.id);
+    it.write({ 'add.js': `${add('0')}// TODO\n` });
+    const after = await it.review('approve');
+    expect([after.exitCode, after.of('review')]).toEqual([3, []]);
   });
 
   test('that a Gate sends back is held again, and uses up no retry', async () => {
@@ -77,10 +101,13 @@ describe("a person's edit", () => {
     }
   });
 
-  test('that is given up leaves their other work in the tree', async () => {
+  test('that is given up leaves all of it in their project', async () => {
     const it = await editing();
     it.write({ 'notes.md': 'mine' });
-    expect([(await it.review('stop')).end.outcome, it.status()]).toEqual(['stopped', '?? notes.md\n']);
+    expect([(await it.review('stop')).end.outcome, it.status()]).toEqual([
+      'stopped',
+      ' M add.js\n?? notes.md\n',
+    ]);
   });
 });
 
@@ -114,10 +141,11 @@ describe('taking a run up', () => {
     expect(it.status()).toBe('');
   });
 
-  test('runs `setup` when the held change had a manifest and is taken back', async () => {
-    const turns = [{ write: { ...FLAGGED, 'package.json': '{}' } }, { write: FIX }];
-    const it = await waiting({ then: 'pause' }, { turns, setup: 'node -v' });
-    const after = await it.review('revise', 'No new package');
+  test('runs `setup` for a held change to a manifest that is tested again', async () => {
+    const turns = [{ write: { ...FLAGGED, 'package.json': '{}' } }];
+    const it = await waiting(undefined, { turns, setup: 'node -v' });
+    it.write({ 'notes.md': 'mine' });
+    const after = await it.review('approve');
     expect(after.of('activity').map(({ doing }) => doing)).toContain('setup');
   });
 

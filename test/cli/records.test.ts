@@ -59,9 +59,9 @@ test('in JSON, an unknown cost is null', async () => {
 
 test('a newer format is refused by name', async () => {
   const { root } = project({}, { git: false });
-  writeLog(root, timed([events.start({ format: 2 })]));
+  writeLog(root, timed([events.start({ format: 99 })]));
   const { exitCode, stderr } = await gatehouse(root, ['report']);
-  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('format 2')]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('format 99')]);
 });
 
 test('the table of gates fails while any outcome is never seen', async () => {

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { gatehouse, jsonLines } from './cli';
 import { startModelServer } from './model-server';
@@ -50,6 +50,9 @@ export async function model(id, replies, more = {}) {
   const prompts = () => server.requests.map((request) => JSON.stringify(request));
   return { settings: { id, api: 'openai-chat', base_url: server.url, model: 'scripted', ...more }, prompts };
 }
+
+export const PATIENT = { timeout: 60_000, interval: 50 };
+export const called = (cog) => vi.waitFor(() => expect(cog.prompts()).not.toEqual([]), PATIENT);
 
 export function resultOf({ exitCode, stdout, stderr }) {
   const events = jsonLines(stdout);

@@ -1,30 +1,35 @@
+import { posix } from 'node:path';
 import { keysOf } from '../../cogs/keys';
 import type { Cog } from '../../cogs/types';
-import { Refusal } from '../../faults';
+import { statIfThere } from '../../git/disk';
+import { onDisk } from '../../git/names';
 import { dryRun } from '../../patch/dry-run';
 import { checkCreated } from '../../plan/check';
 import type { Task } from '../../plan/schema';
 import { askForChange } from '../../prompt/repair';
+import { listText } from '../../report/words';
+import { isTestOutput } from '../../testing/paths';
+import { nextAttemptNumber } from '../../track/standing';
 import { patchFingerprint } from '../../workspace/diff';
-import { supervise } from '../supervise';
+import { briefingFor } from '../briefing';
 import { conclude, judgementOn } from '../conclude';
 import { limitOnAttempt, unreachable } from '../limits';
 import type { Run } from '../run';
 import { ending, type Step } from '../steps';
-import { nextTask } from '../tasks';
-import { testTree } from '../testing';
+import { nextTask, taskStates } from '../tasks';
+import { testCopy } from '../testing';
 
 export async function beginAttempt(run: Run, cog: string, task?: string): Promise<number> {
-  const attempt = (run.progress.attempt?.number ?? 0) + 1;
-  await run.emit({ type: 'attempt', attempt, cog, task, before: run.tree.marks.step });
+  const attempt = nextAttemptNumber(run.state);
+  await run.emit({ type: 'attempt', attempt, cog, task, before: run.marks.step });
   return attempt;
 }
 
 /** An agent often does a later task's work along with an earlier one's. What the task was to create shows it. */
 async function isDoneAlready(run: Run): Promise<boolean> {
-  const { task, inputs, host } = run;
+  const { task, site, host } = run;
   if (!task || task.creates.files.length + task.creates.symbols.length === 0) return false;
-  const { missing, warnings } = await checkCreated(inputs.root, task, { symbols: host.symbols });
+  const { missing, warnings } = await checkCreated(site.copy.root, task, { symbols: host.symbols });
   return missing.length + warnings.length === 0;
 }
 
@@ -33,15 +38,15 @@ export async function recordPatch(
   run: Run,
   told: { summary: string; confidence?: number },
 ): Promise<boolean> {
-  const [before, after] = [run.tree.marks.step, run.tree.latest];
-  const changes = await run.workspace.changes(before, after);
+  const [before, after] = [run.marks.step, run.latest];
+  const { files: changes } = await run.change(before, after);
   if (changes.length === 0) {
     if (!(await isDoneAlready(run))) return false;
     await run.notice('info', 'Nothing was changed, but an earlier task made all that this one promises.');
   }
   await run.emit({
     type: 'patch',
-    attempt: run.attempt.number,
+    attempt: run.attempt.attempt,
     outcome: 'applied',
     before,
     after,
@@ -54,7 +59,7 @@ export async function recordPatch(
 }
 
 export async function withoutPatch(run: Run, outcome: 'refused' | 'empty', reason: string): Promise<Step> {
-  await run.emit({ type: 'patch', attempt: run.attempt.number, outcome, reason });
+  await run.emit({ type: 'patch', attempt: run.attempt.attempt, outcome, reason });
   return noOutput(run, reason);
 }
 
@@ -63,75 +68,99 @@ function noOutput(run: Run, detail: string): Promise<Step> {
   return conclude(run, { observed, judgement: judgementOn(run, observed), detail });
 }
 
-/** Dry-runs a model's reply and writes it. Gives the step to take when that cannot be done. */
-async function applyReply(run: Run, text: string, complete: boolean): Promise<Step | undefined> {
-  const dry = await dryRun(run.inputs.root, text, { complete });
+/** Dry-runs a model's reply and writes it in the copy. Gives its files, or the step to take when it has none. */
+async function applyReply(run: Run, text: string, complete: boolean): Promise<string[] | Step> {
+  const { copy } = run.site;
+  const dry = await dryRun(copy.root, text, { complete });
   if (dry.kind === 'no_patch') return withoutPatch(run, 'empty', 'The reply holds no patch.');
   if (dry.kind === 'refused') return withoutPatch(run, 'refused', dry.reason);
   if (dry.edits.length === 0) return withoutPatch(run, 'empty', 'The patch changes nothing.');
-  try {
-    await run.tree.write(dry.edits);
-    return undefined;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return withoutPatch(run, 'refused', error.message);
-  }
+  const files = dry.edits.map(({ path, bytes, mode }) => {
+    const fromTop = posix.join(run.prefix, path);
+    const kept = statIfThere(onDisk(copy.top, fromTop))?.mode ?? 0o666 & ~process.umask();
+    return {
+      path: fromTop,
+      content: bytes && { bytes, mode: (mode ?? kept) & 0o7777, type: 'file' as const },
+    };
+  });
+  const [uncovered] = await run.workspace.ignored(
+    run.marks.start,
+    files.map(({ path }) => path),
+  );
+  if (uncovered)
+    return withoutPatch(
+      run,
+      'refused',
+      `Git ignores ${uncovered}, so an edit there cannot be part of the change.`,
+    );
+  await copy.put(files);
+  return files.map(({ path }) => path);
+}
+
+/** Before a Cog is asked, or asked again, the copy holds the starting state and nothing else. */
+export async function startOver(run: Run, cog: Cog): Promise<void> {
+  await run.site.moveTo(run.marks.step);
+  if (cog.editsTree) run.site.lend();
 }
 
 async function ask(run: Run, cog: Cog, task: Task | undefined) {
-  const { root, goal, test, settings } = run.inputs;
-  const { number } = run.attempt;
-  const tests = run.known('stepTests');
-  const brief = {
-    root,
+  const { goal, test, settings } = run.inputs;
+  const { attempt: number } = run.attempt;
+  const tests = run.known(`tests-${run.marks.step}`);
+  const told = {
     goal,
     task,
-    frames: settings.frames,
     testCommand: test,
-    keys: await keysOf(settings.cogs, run.host),
     failure: tests.status === 'failed' ? tests : undefined,
-    ...(run.recall('briefing') ?? { tried: [] }),
+    ...(await briefingFor(run, task?.id)),
   };
-  await run.tree.handTo(cog);
+  const keys = await keysOf(settings.cogs, run.host);
+  const brief = { ...run.forCogs(told), root: run.site.copy.root, frames: settings.frames, keys };
+  await startOver(run, cog);
   await run.emit({ type: 'activity', doing: 'cog', attempt: number });
-  return supervise(run, [cog], () =>
-    askForChange(
-      cog,
-      brief,
-      run.calls(number, () => run.tree.startOver(cog, number)),
-    ),
+  return askForChange(
+    cog,
+    brief,
+    run.calls(number, () => startOver(run, cog)),
   );
 }
 
-/** Asks the Cog for a change, and puts it in the tree for the Gates to see. */
+/** Asks the Cog for a change, and holds it in the copy for the Gates to see. */
 export async function attempt(run: Run): Promise<Step> {
-  const { progress, tree } = run;
+  const states = taskStates(run.state);
   const tasks = run.recall('tasks');
-  const task = tasks && nextTask(tasks, progress.tasks);
+  const task = tasks && nextTask(tasks, states);
   if (tasks && !task) {
-    const failed = tasks.filter(({ id }) => progress.tasks.get(id) === 'failed').map(({ id }) => id);
+    const failed = tasks.filter(({ id }) => states.get(id) === 'failed').map(({ id }) => id);
     return ending(
       'unresolved',
       `No Cog could finish ${failed.length === 1 ? 'task' : 'tasks'} ${failed.join(', ')}.`,
     );
   }
-  const limit = limitOnAttempt(progress, run.inputs.settings.limits);
+  const limit = limitOnAttempt(run.state, run.inputs);
   if (limit) return limit;
-  if (!run.recall('stepTests')) await run.remember('stepTests', await testTree(run, 'baseline'));
-  if (task && !progress.tasks.has(task.id)) await run.emit({ type: 'task', task: task.id, state: 'running' });
+  const stepTests = `tests-${run.marks.step}` as const;
+  if (!run.recall(stepTests)) await run.remember(stepTests, await testCopy(run, 'baseline'));
+  if (task && !states.has(task.id)) await run.emit({ type: 'task', task: task.id, state: 'running' });
 
-  const cog = run.currentCog;
+  const cog = run.cogFor(task?.id);
   await beginAttempt(run, cog.id, task?.id);
-  const { result: answer, gitTampering } = await ask(run, cog, task);
+  const answer = await ask(run, cog, task);
   if (answer.kind === 'unusable') return noOutput(run, answer.reason);
   if (answer.kind !== 'change') return unreachable(answer);
 
-  if (cog.editsTree) await tree.collect();
-  else {
-    const refused = await applyReply(run, answer.text, answer.truncationChecked);
-    if (refused) return refused;
-  }
-  if (!(await recordPatch(run, answer)) && gitTampering.length === 0)
-    return withoutPatch(run, 'empty', 'No file was changed.');
-  return { to: 'stage', stage: 'in_flight', gitTampering };
+  const written = cog.editsTree ? undefined : await applyReply(run, answer.text, answer.truncationChecked);
+  if (written && 'to' in written) return written;
+  const { checkpoint, ignored, gitTampering } = await run.site.collect(written);
+  await run.mark({ candidate: checkpoint });
+  if ((await recordPatch(run, answer)) || gitTampering.length > 0)
+    return { to: 'stage', stage: 'in_flight', gitTampering };
+  const unseen = ignored.filter(mayDecideTests);
+  const only = `Only files that git ignores were changed, and those are no part of a change: ${listText(unseen)}.`;
+  return withoutPatch(run, 'empty', unseen.length > 0 ? only : 'No file was changed.');
+}
+
+/** An ignored file that is more than a cache or a report. */
+export function mayDecideTests(path: string): boolean {
+  return !isTestOutput(path) || /(?:^|\/)node_modules\/[^.]/.test(path);
 }

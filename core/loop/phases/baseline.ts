@@ -1,14 +1,14 @@
 import { loadFrames } from '../../prompt/frames';
 import type { Run } from '../run';
 import { ending, type Step } from '../steps';
-import { testTree } from '../testing';
+import { testCopy } from '../testing';
 
 const OUTPUT_SHOWN = 600;
 
-/** Tests the tree as the run found it, before any Cog is called. */
+/** Tests the project as the run found it, before any Cog is called. */
 export async function baseline(run: Run): Promise<Step> {
-  const { root, goal, plan, test, settings } = run.inputs;
-  const tests = await testTree(run, 'baseline');
+  const { goal, plan, test, settings } = run.inputs;
+  const tests = await testCopy(run, 'baseline');
   if (tests.status === 'broken') {
     const output = tests.output.trim().slice(0, OUTPUT_SHOWN);
     return ending(
@@ -26,14 +26,14 @@ export async function baseline(run: Run): Promise<Step> {
       `\`${test}\` ran no test, so there is nothing to repair. Add a failing test, or give a goal.`,
     );
   }
-  for (const { path, text } of await loadFrames(root, settings.frames)) {
+  for (const { path, text } of await loadFrames(run.site.copy.root, settings.frames)) {
     if (text === undefined)
       await run.notice(
         'warning',
         `The Frame ${path} is left out of prompts: it is missing or ignored, or holds a secret.`,
       );
   }
-  await run.remember('stepTests', tests);
+  await run.remember(`tests-${run.marks.step}`, tests);
   await run.remember('baseline', tests);
   return { to: goal === undefined || plan === 'skip' ? 'attempt' : 'plan' };
 }

@@ -1,55 +1,34 @@
-import { listText } from '../../report/words';
-import { dropStaleBuilds } from '../../testing/caches';
-import { isManifest } from '../../testing/paths';
 import type { EventOf, Request } from '../../track/events';
 import type { Run } from '../run';
 import { ending, type Ending, type Step } from '../steps';
 
-const PATHS_NAMED = 10;
-
-/** Holds the change outside the tree, and asks. */
+/** Holds the change, and asks. */
 export async function wait(run: Run, request: Request): Promise<Step> {
-  const { tree } = run;
-  await tree.restore(({ start }) => start, { holding: true });
-  const [from, to] = [tree.marks.start, tree.latest];
+  const { start: from, placed } = run.marks;
+  const to = run.latest;
   const change = await run.recordChange(from, to);
   const held = change.files.length > 0 ? { from, to, ...change } : undefined;
-  await run.emit({ type: 'wait', attempt: run.progress.attempt?.number, ...request, held });
-  return ending('waiting', request.reasons.join(' '));
+  const attempt = run.state.attempts.at(-1)?.attempt;
+  await run.emit({ ...request, type: 'wait', attempt, held, editing: placed === to || undefined });
+  return ending('waiting', [...request.reasons, ...(request.unverified ?? [])].join(' '));
 }
 
-async function handOver(run: Run) {
-  const { tree } = run;
-  const others = await tree.tidy();
-  if (others.length > 0) {
-    const names = listText(others, PATHS_NAMED);
-    await run.notice(
-      'info',
-      `Changed while the tests ran, left as they are, and not part of the change: ${names}.`,
-    );
-  }
-  const change = await run.recordChange(tree.marks.start, tree.latest);
-  if (change.files.length === 0) return change;
-  await run.workspace.keepAsUndo(tree.marks.start);
-  return { ...change, undo: tree.marks.start };
+/** What the run leaves the user: its change, or the one that a person was given to edit. */
+async function leftBy(run: Run, { delivery }: Ending, resumable: boolean) {
+  const marks = run.state.tree;
+  if (marks && delivery) return { ...(await run.recordChange(marks.start, run.latest)), ...delivery };
+  if (!marks?.placed || resumable) return { files: [] };
+  await run.notice(
+    'warning',
+    'The change that you were editing stays in your project, though it has not passed.',
+  );
+  return { ...(await run.recordChange(marks.start, marks.placed)), undo: marks.undo };
 }
 
-async function rollBack(run: Run): Promise<void> {
-  await run.tree.restore(({ start }) => start);
-  if ([...run.tree.touched].some(isManifest)) {
-    await run.notice(
-      'info',
-      'A manifest or lockfile was restored. Checkpoints do not cover installed packages: install them again.',
-    );
-  }
-}
-
-/** Leaves the tree as the outcome requires, and ends the record. */
-export async function close(run: Run, { outcome, reason, cause }: Ending): Promise<EventOf<'end'>> {
-  const left = outcome === 'resolved' ? await handOver(run) : { files: [] };
-  if (outcome !== 'resolved' && outcome !== 'waiting') await rollBack(run);
-  dropStaleBuilds(run.inputs.root, [...run.tree.touched]);
+export async function close(run: Run, last: Ending): Promise<EventOf<'end'>> {
+  const { outcome, reason, cause } = last;
   const resumable = outcome === 'waiting' || cause === 'outage';
+  const left = await leftBy(run, last, resumable);
   const end = await run.emit({ type: 'end', run: run.id, outcome, reason, cause, resumable, ...left });
   await run.workspace.hold(run.id, resumable);
   return end;

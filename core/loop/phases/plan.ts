@@ -3,11 +3,11 @@ import { checkPlan, type PlanCheck } from '../../plan/check';
 import { makePlan } from '../../plan/planner';
 import type { Plan } from '../../plan/schema';
 import { writeWhole } from '../../write-whole';
-import { supervise } from '../supervise';
 import { unreachable } from '../limits';
 import { planFile } from '../plan-file';
 import type { Run } from '../run';
 import { ending, waitFor, type Step } from '../steps';
+import { startOver } from './attempt';
 
 async function record(run: Run, { outcome, problems, warnings, plan }: PlanCheck): Promise<void> {
   const passed = outcome === 'ok' ? (plan?.tasks ?? []) : [];
@@ -22,7 +22,7 @@ async function follow(run: Run, { tasks }: Plan): Promise<Step> {
 
 /** Runs a plan that a person wrote or edited, if it passes. */
 export async function usePlan(run: Run, text: string, refused: (reason: string) => Step): Promise<Step> {
-  const check = await checkPlan(run.inputs.root, text, { symbols: run.host.symbols });
+  const check = await checkPlan(run.site.copy.root, text, { symbols: run.host.symbols });
   await record(run, check);
   if (check.outcome === 'ok' && check.plan) return follow(run, check.plan);
   return refused(`The plan was refused: ${check.problems.join(' ')}`);
@@ -39,23 +39,21 @@ export async function plan(run: Run, note?: string): Promise<Step> {
 
   const cog = run.cog(settings.planner);
   // The planner writes no code: whatever an agent changed is taken out before its plan is checked.
-  const afterReply = () => run.tree.startOver(cog);
+  const afterReply = () => startOver(run, cog);
   const keys = await keysOf(settings.cogs, run.host);
-  await run.tree.handTo(cog);
+  await startOver(run, cog);
   await run.emit({ type: 'activity', doing: 'plan' });
-  const { result } = await supervise(run, [cog], () =>
-    makePlan({
-      root,
-      goal: [goal, note].filter(Boolean).join('\n\n'),
-      frames: settings.frames,
-      cog,
-      keys,
-      context: run.calls(undefined, afterReply),
-      symbols: run.host.symbols,
-      afterReply,
-      onCheck: (check) => record(run, check),
-    }),
-  );
+  const result = await makePlan({
+    root: run.site.copy.root,
+    goal: run.forCogs([goal, note].filter(Boolean).join('\n\n')),
+    frames: settings.frames,
+    cog,
+    keys,
+    context: run.calls(undefined, afterReply),
+    symbols: run.host.symbols,
+    afterReply,
+    onCheck: (check) => record(run, check),
+  });
   if (result.kind === 'refused' || result.kind === 'unusable') {
     return ending('unresolved', `${cog.id} gave no usable plan: ${result.reason}`);
   }

@@ -1,20 +1,21 @@
 import { notify } from '../../gates/notify';
-import { mostSevere, requestFor, summarise, type Objection } from '../../gates/verdict';
+import { locatedIn, mostSevere, requestFor, summarise, type Objection } from '../../gates/verdict';
 import type { Stage } from '../../spec/words';
 import { readOutput } from '../../testing/read';
+import { PERSON } from '../../track/events';
+import { retriesBy } from '../../track/standing';
 import { conclude, escalate, judgementOn, takeBack } from '../conclude';
-import { objectionsAt } from '../evaluation';
-import { PERSON } from '../progress';
+import { evaluateRun } from '../evaluation';
 import type { Run } from '../run';
 import type { Observation } from '../../track/loop-states';
-import { ending, waitFor, type Step } from '../steps';
+import { ending, holdAgain, waitFor, type Step } from '../steps';
 import { doubtsOf } from '../verify';
 
 const AFTER: Record<Stage, Step> = {
   preflight: { to: 'baseline' },
   in_flight: { to: 'trial' },
   post_run: { to: 'stage', stage: 'continuous' },
-  continuous: ending('resolved', 'The tests pass, and every Gate let the change through.'),
+  continuous: { to: 'hand_over' },
 };
 
 function explain(objections: Objection[]): string {
@@ -36,17 +37,16 @@ function failAttempt(run: Run, detail: string): Promise<Step> {
   const observed: Observation = {
     kind: 'failed',
     patch: run.attempt.patch?.fingerprint ?? '',
-    failure: readOutput(detail, run.inputs.root).fingerprint,
+    failure: readOutput(detail, run.site.copy.root).fingerprint,
   };
   return conclude(run, { observed, judgement: judgementOn(run, observed), detail });
 }
 
 async function retry(run: Run, stage: Stage, objections: Objection[]): Promise<Step> {
   const detail = explain(objections);
-  if (run.progress.attempt?.cog === PERSON)
-    return waitFor('in_flight', 'pause', ['The edited change was sent back.'], detail);
+  if (run.state.attempts.at(-1)?.cog === PERSON) return holdAgain('The edited change was sent back.', detail);
   const gates = objections.flatMap((objection) => (objection.from === 'gate' ? [objection.gate] : []));
-  const used = (id: string) => run.progress.retries.get(id) ?? 0;
+  const used = (id: string) => retriesBy(run.state, id);
   const spent = gates.find(({ id, max_retries }) => used(id) > max_retries);
   if (spent)
     return ending(
@@ -60,13 +60,13 @@ async function retry(run: Run, stage: Stage, objections: Objection[]): Promise<S
   const by = objections.map((objection) => (objection.from === 'gate' ? objection.gate.id : objection.guard));
   await run.emit({
     type: 'rejected',
-    attempt: run.attempt.number,
+    attempt: run.attempt.attempt,
     by,
     reason: reasons.join(' '),
-    feedback: detail,
+    feedback: `Your last change was refused, and was undone.\n${detail}`,
   });
   if (gates.length === 0) return failAttempt(run, detail);
-  await takeBack(run, reasons.join(' '), `Your last change was refused, and was undone.\n${detail}`);
+  await takeBack(run);
   const again = gates.find(({ id }) => used(id) > 1);
   if (again) await escalate(run, `${again.id} sent the work back again`);
   return { to: 'attempt' };
@@ -75,8 +75,9 @@ async function retry(run: Run, stage: Stage, objections: Objection[]): Promise<S
 /** Decides a stage's Gates, and takes the most severe action. */
 export async function stage(run: Run, step: Extract<Step, { to: 'stage' }>): Promise<Step> {
   const { stage: at, answer } = step;
-  const doubts = at === 'post_run' && !answer ? await doubtsOf(run) : [];
-  const objections = await objectionsAt(run, step);
+  const doubts = at === 'post_run' && !answer ? [...(step.unverified ?? []), ...(await doubtsOf(run))] : [];
+  const unverified = doubts.length > 0 ? doubts : undefined;
+  const { objections, results } = await evaluateRun(run, step);
   const action = mostSevere(objections);
   const winning = objections.filter((objection) => objection.action === action);
   if (action === 'stop_and_escalate') await alert(run, winning);
@@ -84,8 +85,9 @@ export async function stage(run: Run, step: Extract<Step, { to: 'stage' }>): Pro
   if (action === 'retry') return retry(run, at, winning);
   if (action === 'proceed') {
     if (answer && !answer.approved) return ending('stopped', 'The change was declined.');
-    return doubts.length > 0 ? waitFor('unverified', 'human_review_required', doubts) : AFTER[at];
+    const { request } = waitFor('unverified', 'human_review_required', []);
+    return unverified ? { to: 'wait', request: { ...request, unverified } } : AFTER[at];
   }
-  const request = requestFor(objections);
-  return { to: 'wait', request: { ...request, stage: at, reasons: [...request.reasons, ...doubts] } };
+  const located = locatedIn(objections, results);
+  return { to: 'wait', request: { ...requestFor(objections), stage: at, unverified, located } };
 }

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../../faults';
-import { claimedBy } from '../claim';
+import { liveRuns } from '../claim';
 import { forgetSaves } from '../editor';
 import { LAST_SCAN_FILE, type LastScan } from '../scan/scanner';
 import { RAW } from './base';
@@ -15,10 +15,10 @@ export function holdName(run: string): string {
   return `holds/${encodeURIComponent(run)}.run`;
 }
 
-/** The live run, and those that are held. */
+/** The live runs, and those that are held. */
 export function runsInUse({ folder, root }: Store): Set<string> {
   const held = folder.names('holds').map((name) => decodeURIComponent(name.replace(/\.run$/, '')));
-  return new Set([held, claimedBy(root) ?? []].flat());
+  return new Set([...held, ...liveRuns(root)]);
 }
 
 /** How many more bytes may be added before the store is pruned. */

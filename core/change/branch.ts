@@ -1,0 +1,124 @@
+// Puts a change on a new branch as one commit. The tree, the index and HEAD are left alone.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Fault } from '../faults';
+import { runGit } from '../git/command';
+import { encodePath } from '../git/names';
+import type { FileChange, FileVersion, Workspace } from '../workspace/types';
+
+export interface BranchCommit {
+  name: string;
+  commit: string;
+  /** Files in which the change could not be told apart from uncommitted work, so that the commit holds both. */
+  withUncommitted: string[];
+}
+
+type Git = (args: string[], input?: Buffer | string) => Promise<string>;
+
+/** With the author that the user's own `git commit` would name. */
+function gitIn(cwd: string, more: Record<string, string> = {}): Git {
+  const author = Object.entries(process.env).filter(([name]) => /^GIT_(AUTHOR|COMMITTER)_/.test(name));
+  const env = { ...(Object.fromEntries(author) as Record<string, string>), ...more };
+  return async (args, input) => (await runGit(args, { cwd, env, input })).toString().trim();
+}
+
+/** Throws a Fault unless a commit can be made on a new branch of this name. */
+export async function checkBranch(root: string, name: string): Promise<void> {
+  const git = gitIn(root);
+  const works = (...args: string[]) =>
+    git(args).then(
+      () => true,
+      () => false,
+    );
+  if (!(await works('rev-parse', '--git-dir')))
+    throw new Fault(`--branch needs a git repository, and ${root} is in none.`);
+  if (name.startsWith('-') || name === 'HEAD' || !(await works('check-ref-format', `refs/heads/${name}`)))
+    throw new Fault(`Git does not allow \`${name}\` as the name of a branch.`);
+  const branches = (await git(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'])).split('\n');
+  const taken = branches.find((other) => `${other}/`.startsWith(`${name}/`) || name.startsWith(`${other}/`));
+  if (taken) throw new Fault(`There is a branch \`${taken}\` already. Choose another name.`);
+  if (!(await works('var', 'GIT_AUTHOR_IDENT')))
+    throw new Fault('Git does not know who you are. Set `user.name` and `user.email` with `git config`.');
+}
+
+const modeOf = ({ type, mode }: FileVersion) =>
+  type === 'symlink' ? '120000' : mode & 0o100 ? '100755' : '100644';
+
+class Committer {
+  readonly withUncommitted: string[] = [];
+  readonly git: Git;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly scratch: string,
+  ) {
+    this.git = gitIn(workspace.root, { GIT_INDEX_FILE: join(scratch, 'index') });
+  }
+
+  /** As `git add` would store it, line ends and filters included. */
+  private async blob(path: string, version: FileVersion): Promise<string> {
+    const as = version.type === 'symlink' ? '--no-filters' : `--path=${path}`;
+    return this.git(['hash-object', '-w', '--stdin', as], await this.workspace.content(version));
+  }
+
+  /** The committed blob with the difference between the other two, if that applies cleanly. */
+  private async merged(
+    blobs: [committed: string, before: string, after: string],
+  ): Promise<string | undefined> {
+    const cwd = this.workspace.root;
+    const files = blobs.map((_, at) => join(this.scratch, String(at)));
+    for (const [at, blob] of blobs.entries())
+      writeFileSync(join(this.scratch, String(at)), await runGit(['cat-file', 'blob', blob], { cwd }));
+    const bytes = await runGit(['merge-file', '-p', ...files], { cwd }).catch(() => undefined);
+    return bytes && this.git(['hash-object', '-w', '--stdin', '--no-filters'], bytes);
+  }
+
+  /** The file's line for `update-index`. */
+  async entry({ path, before, after }: FileChange, parent: string | undefined): Promise<string> {
+    const listed = parent ? await this.git(['--literal-pathspecs', 'ls-tree', parent, '--', path]) : '';
+    const [, mode, committed] = /^(\d+) blob (\w+)/.exec(listed) ?? [];
+    if (!after) return committed ? `0 ${committed}\t${path}\0` : '';
+    const [old, now] = [before && (await this.blob(path, before)), await this.blob(path, after)];
+    const alone = old === committed ? now : committed && old && (await this.merged([committed, old, now]));
+    if (!alone) this.withUncommitted.push(path);
+    const sameMode = mode && before && modeOf(before) === modeOf(after);
+    return `${sameMode ? mode : modeOf(after)} ${alone ?? now}\t${path}\0`;
+  }
+}
+
+/** The commit's parent is the one that was checked out at `from`. It holds the change, and no uncommitted work. */
+export async function commitOnBranch(
+  workspace: Workspace,
+  { from, to }: { from: string; to: string },
+  { name, message }: { name: string; message: string },
+): Promise<BranchCommit> {
+  await checkBranch(workspace.root, name);
+  const scratch = mkdtempSync(join(tmpdir(), 'gatehouse-'));
+  try {
+    const committer = new Committer(workspace, scratch);
+    const { git, withUncommitted } = committer;
+    const { commit: parent } = await workspace.head(from);
+    await git(['read-tree', parent ?? '--empty']);
+    const submodules = (await git(['ls-files', '-sz']))
+      .split('\0')
+      .flatMap((line) => /^160000 [^\t]+\t(.*)/s.exec(line)?.[1] ?? []);
+    let entries = '';
+    for (const file of await workspace.changes(from, to)) {
+      const inside = submodules.find((path) => file.path.startsWith(`${path}/`));
+      if (inside)
+        throw new Fault(`The change reaches into the submodule ${inside}, which one commit cannot hold.`);
+      if (!file.ignored) entries += await committer.entry(file, parent);
+    }
+    await git(['update-index', '-z', '--index-info'], encodePath(entries));
+    const commit = await git(
+      ['commit-tree', await git(['write-tree']), ...(parent ? ['-p', parent] : [])],
+      message,
+    );
+    // The empty old value makes git refuse a branch that has appeared meanwhile.
+    await git(['update-ref', '-m', 'gatehouse', `refs/heads/${name}`, commit, '']);
+    return { name, commit, withUncommitted };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

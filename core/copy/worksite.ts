@@ -1,0 +1,203 @@
+import { join } from 'node:path';
+import { fromRoot } from '../change/change';
+import { statIfThere } from '../git/disk';
+import { onDisk } from '../git/names';
+import type { Place } from '../guards/context';
+import type { Settings } from '../settings/schema';
+import { isManifest } from '../testing/paths';
+import type { NewFile, Workspace } from '../workspace/types';
+import { openCopy, type Copy } from './copy';
+import { inTurn, whileInProject, withoutAttempts } from './in-place';
+import { installedAmong } from './installs';
+import { fileIn, sortWrites } from './writes';
+
+export interface WorksiteOptions {
+  /** Of the repository's top, and the way from there to the project's root. */
+  workspace: Workspace;
+  prefix: string;
+  settings: Settings;
+  /** For commands. It holds no Cog's key. */
+  env: NodeJS.ProcessEnv;
+  /** Labels the checkpoints that are made. */
+  run: string;
+  signal: AbortSignal;
+  warn(this: void, message: string): Promise<void>;
+}
+
+const rootOf = ({ workspace, prefix }: WorksiteOptions) => join(workspace.root, prefix.slice(0, -1));
+
+/** A private copy, held at one checkpoint after another. Paths that it gives out start at the project's root. */
+export class Worksite {
+  /** Files that have been written or taken back here, and those of them that no test run has seen yet. */
+  readonly touched = new Set<string>();
+  readonly untested = new Set<string>();
+  /** Files that git would see, and that commands have written since the copy was last moved. */
+  private readonly strays = new Set<string>();
+  /** Ignored files that a Cog has written. They are no part of its change, and do not outlast it. */
+  private loose: string[] = [];
+  /** An agent has had the copy since it was last looked at. */
+  private lent = false;
+  private at: string;
+
+  private constructor(
+    readonly copy: Copy,
+    private readonly options: WorksiteOptions,
+    private readonly present: string,
+  ) {
+    this.at = present;
+  }
+
+  /** `present` is a snapshot of the project that was taken a moment ago. The copy then holds exactly that. */
+  static open(options: WorksiteOptions, present: string): Promise<Worksite> {
+    const { workspace, settings, run, signal, warn } = options;
+    const { share, limits, test_in_place: inPlace } = settings;
+    return withoutAttempts(workspace, { inPlace, signal, warn }, async () => {
+      const places = { top: workspace.root, root: rootOf(options) };
+      const copy = await openCopy({ ...places, share, quotaMb: limits.copies_mb, inPlace, signal });
+      try {
+        for (const warning of copy.warnings) await warn(warning);
+        const site = new Worksite(copy, options, present);
+        // What the user saved while the copy was being made may or may not be in it.
+        const { id: after } = await workspace.snapshot({ origin: 'run', run });
+        await site.putAsIn(present, await site.differing(present, after));
+        return site;
+      } catch (error) {
+        await copy.release();
+        throw error;
+      }
+    });
+  }
+
+  private fromRoot(paths: string[]): string[] {
+    return paths.map((path) => fromRoot(this.options.prefix, path));
+  }
+
+  private touch(paths: string[]): void {
+    for (const path of this.fromRoot(paths)) {
+      this.touched.add(path);
+      this.untested.add(path);
+    }
+  }
+
+  private async differing(from: string, to: string): Promise<string[]> {
+    return (await this.options.workspace.changes(from, to)).flatMap(({ path, ignored }) =>
+      ignored ? [] : path,
+    );
+  }
+
+  private async putAsIn(checkpoint: string, paths: string[]): Promise<void> {
+    if (paths.length === 0) return;
+    const { workspace } = this.options;
+    const versions = await Promise.all(paths.map((path) => workspace.version(checkpoint, path)));
+    await workspace.fetch(versions.filter((version) => version !== undefined));
+    const files: NewFile[] = [];
+    for (const [at, path] of paths.entries()) {
+      const version = versions[at];
+      files.push({ path, content: version ? { ...version, bytes: await workspace.content(version) } : null });
+    }
+    await this.copy.put(files);
+    this.touch(paths);
+  }
+
+  private async writes(paths?: string[]) {
+    const { workspace, prefix } = this.options;
+    const written = paths ?? (await this.copy.changes());
+    await this.copy.accept(written);
+    return sortWrites(workspace, written, { top: this.copy.top, prefix, rules: this.present, at: this.at });
+  }
+
+  /** The checkpoint that the copy held, with these files as they are there now. */
+  private async derive(paths: string[]): Promise<string> {
+    const { workspace, run } = this.options;
+    const files = paths.map((path) => fileIn(this.copy.top, path));
+    return (await workspace.derive(this.at, files, { origin: 'run', run })).id;
+  }
+
+  /** Makes the copy hold this checkpoint, without what agents and commands have written beside it. */
+  async moveTo(checkpoint: string): Promise<void> {
+    if (this.lent) {
+      this.lent = false;
+      await this.copy.resetGit();
+      const { visible, ignored } = await this.writes();
+      for (const path of visible) this.strays.add(path);
+      await this.copy.revert(ignored);
+    }
+    await this.putAsIn(checkpoint, [
+      ...new Set([...(await this.differing(this.at, checkpoint)), ...this.strays]),
+    ]);
+    this.strays.clear();
+    this.at = checkpoint;
+  }
+
+  /** To be called before an agent gets the copy. What it writes is taken out again unless it is collected. */
+  lend(): void {
+    this.lent = true;
+  }
+
+  /** Takes what a Cog has written as a new checkpoint. `paths`, from the top, spare the look for it. */
+  async collect(
+    paths?: string[],
+  ): Promise<{ checkpoint: string; ignored: string[]; gitTampering: string[] }> {
+    const gitTampering = this.lent ? await this.copy.resetGit() : [];
+    this.lent = false;
+    const { visible, ignored } = await this.writes(paths);
+    this.at = await this.derive(visible);
+    this.touch(visible);
+    // What `git clean` removed comes back at once: the tests would fail without it, whatever the change.
+    const installed = new Set(await this.installed(ignored));
+    const removed = new Set(
+      ignored.filter((path) => !installed.has(path) && !statIfThere(onDisk(this.copy.top, path))),
+    );
+    await this.copy.revert([...removed]);
+    const written = ignored.filter((path) => !removed.has(path));
+    this.loose = [...new Set([...this.loose, ...written])];
+    return { checkpoint: this.at, ignored: this.fromRoot(written), gitTampering };
+  }
+
+  private async installed(paths: string[]): Promise<string[]> {
+    const declares = paths.length > 0 && (await this.differing(this.present, this.at)).some(isManifest);
+    return declares ? installedAmong(this.copy.top, paths) : [];
+  }
+
+  /**
+   * Takes out the ignored files that a Cog wrote, and names them. Packages that it installed for a changed manifest
+   * stay `forNow`, or `forGood` when later attempts build on this one.
+   */
+  async dropIgnored(installsStay?: 'forNow' | 'forGood'): Promise<string[]> {
+    const installed = new Set(installsStay ? await this.installed(this.loose) : []);
+    const dropped = this.loose.filter((path) => !installed.has(path));
+    this.loose = installsStay === 'forNow' ? [...installed] : [];
+    await this.copy.revert(dropped);
+    return this.fromRoot(dropped);
+  }
+
+  /** The files of the checkpoint that commands have rewritten. */
+  async rewritten(): Promise<string[]> {
+    if (this.strays.size === 0) return [];
+    const changes = await this.options.workspace.changes(this.at, await this.derive([...this.strays]));
+    return this.fromRoot(changes.flatMap(({ path, before }) => (before ? path : [])));
+  }
+
+  /**
+   * Runs commands on the checkpoint that the copy holds, when it is their turn, and names the hooks and config of git
+   * that they wrote. `inProject` is the checkpoint that the project holds, for `test_in_place`.
+   */
+  async visit<T>(
+    inProject: string,
+    work: (place: Place) => Promise<T>,
+  ): Promise<{ result: T; gitTampering: string[] }> {
+    const { copy, options } = this;
+    const { workspace, settings, env } = options;
+    if (settings.test_in_place) {
+      const place = { root: rootOf(options), env, command: (text: string) => text };
+      const inPlace = () =>
+        whileInProject(workspace, { from: inProject, to: this.at }, options, () => work(place));
+      return { result: await inTurn(workspace, options, inPlace), gitTampering: [] };
+    }
+    const place = { root: copy.root, env: copy.env(env), command: (text: string) => copy.toCopy(text) };
+    const result = await inTurn(workspace, options, () => work(place));
+    if (this.lent) return { result, gitTampering: [] };
+    for (const path of (await this.writes()).visible) this.strays.add(path);
+    return { result, gitTampering: await copy.resetGit() };
+  }
+}

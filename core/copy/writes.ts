@@ -1,0 +1,55 @@
+// Sorts what was written in a copy: only files that git would see, and that are no output, can be part of a change.
+import { readFileSync, readlinkSync } from 'node:fs';
+import { fromRoot } from '../change/change';
+import { outputsAmong } from '../change/role';
+import { statIfThere } from '../git/disk';
+import { isWithin, nameOf, onDisk, parentOf } from '../git/names';
+import type { NewFile, Workspace } from '../workspace/types';
+
+/**
+ * A new line in `.gitignore` hides nothing from the Guards, since the rules are those from before the change. Past
+ * this many files, though, what it hides is data or a build, and nobody's patch.
+ */
+const MOST_NEWLY_IGNORED = 5000;
+
+export function fileIn(top: string, path: string): NewFile {
+  const location = onDisk(top, path);
+  const stats = statIfThere(location);
+  if (stats?.isSymbolicLink())
+    return { path, content: { bytes: readlinkSync(location, 'buffer'), mode: 0o777, type: 'symlink' } };
+  if (!stats?.isFile()) return { path, content: null };
+  return { path, content: { bytes: readFileSync(location), mode: stats.mode & 0o7777, type: 'file' } };
+}
+
+/** `rules` is the checkpoint whose ignore rules hold, and `at` the one that the copy held before the writes. */
+export async function sortWrites(
+  workspace: Workspace,
+  paths: string[],
+  { top, prefix, rules, at }: { top: string; prefix: string; rules: string; at: string },
+): Promise<{ visible: string[]; ignored: string[] }> {
+  // A path that leaves the top is in the copy of an outside Python environment.
+  const inside = paths.filter((path) => !path.startsWith('../'));
+  const ignored = await workspace.ignored(rules, inside);
+  const environments = new Set(paths.filter((path) => path.endsWith('/pyvenv.cfg')).map(parentOf));
+  const files: { fromTop: string; path: string; existed: boolean }[] = [];
+  for (const path of inside.filter((each) => !ignored.has(each))) {
+    const existed = (await workspace.version(at, path)) !== undefined;
+    if (existed || !isWithin(path, environments))
+      files.push({ fromTop: path, path: fromRoot(prefix, path), existed });
+  }
+  const outputs = await outputsAmong(files, async () =>
+    (await workspace.files(at)).map((path) => fromRoot(prefix, path)),
+  );
+  let visible = files.filter(({ path }) => !outputs.has(path)).map(({ fromTop }) => fromTop);
+
+  if (visible.length > MOST_NEWLY_IGNORED) {
+    const newRules = visible.filter((path) => nameOf(path) === '.gitignore').map((path) => fileIn(top, path));
+    const hidden = await workspace.ignored(
+      (await workspace.derive(at, newRules, { origin: 'run' })).id,
+      visible,
+    );
+    if (hidden.size > MOST_NEWLY_IGNORED) visible = visible.filter((path) => !hidden.has(path));
+  }
+  const seen = new Set(visible);
+  return { visible, ignored: paths.filter((path) => !seen.has(path)) };
+}

@@ -1,0 +1,93 @@
+// The one time that a run writes to the project.
+import { commitOnBranch } from '../../change/branch';
+import { Fault } from '../../faults';
+import { commitMessage } from '../../report/commit-message';
+import { listText, oneLine } from '../../report/words';
+import { isManifest } from '../../testing/paths';
+import type { Delivery } from '../../track/events';
+import { Conflict } from '../../workspace/conflict';
+import type { UndoNote } from '../../workspace/types';
+import { branchLeft, newerWork, snapshot } from '../marks';
+import type { Run } from '../run';
+import { ending, waitFor, type Step } from '../steps';
+
+const PASSED = 'The tests pass, and every Gate let the change through.';
+
+export function undoNoteOf({ id, inputs }: Run): UndoNote {
+  return { kind: 'run', label: inputs.goal ? `run ${id} (${oneLine(inputs.goal, 60)})` : `run ${id}` };
+}
+
+const resolved = (delivery: Delivery): Step => ({ ...ending('resolved', PASSED), delivery });
+
+function notHandedOver(run: Run, why: string): Step {
+  const other = `\`gatehouse take ${run.id} --branch NAME\` puts it on a branch of its own.`;
+  return waitFor('hand_over', 'human_approval_required', [
+    `The change passed, and is not handed over yet. ${why}`,
+    other,
+  ]);
+}
+
+async function toBranch(run: Run, name: string): Promise<Step> {
+  const { workspace, marks, latest, state } = run;
+  const message = await run.redact(commitMessage(state, run.attempt));
+  try {
+    const { commit, withUncommitted } = await commitOnBranch(
+      workspace,
+      { from: marks.start, to: latest },
+      { name, message },
+    );
+    if (withUncommitted.length > 0)
+      await run.notice(
+        'warning',
+        `The change builds on your uncommitted work in ${listText(withUncommitted)}, so the commit holds that too.`,
+      );
+    return resolved({ branch: { name, commit } });
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return notHandedOver(run, error.message);
+  }
+}
+
+async function carryOver(run: Run): Promise<string | undefined> {
+  const { workspace, latest, marks } = run;
+  const { start, placed, undo: replacing } = marks;
+  const note = { run: run.id, undoes: undoNoteOf(run) };
+  if (!placed) return (await workspace.carry({ from: start, to: latest }, note)).undo;
+  await workspace.carry({ from: placed, to: latest });
+  return workspace.addUndo({ from: start, to: latest }, { ...note, replacing });
+}
+
+async function toProject(run: Run): Promise<Step> {
+  const present = await snapshot(run);
+  const left = await branchLeft(run, present);
+  if (left)
+    return notHandedOver(
+      run,
+      `It was made on ${left}, and you have switched since. Switch back, or stay to have it tested and applied where you are; then approve.`,
+    );
+  try {
+    const undo = await run.withProject(() => carryOver(run));
+    const changed = new Set((await run.change(run.marks.start, run.latest)).files.map(({ path }) => path));
+    const untested = (await newerWork(run, present))
+      .map(({ path }) => path)
+      .filter((path) => !changed.has(path));
+    if ([...changed].some(isManifest) && !run.inputs.settings.test_in_place)
+      await run.notice(
+        'info',
+        'A manifest or lockfile changed. What was installed for it stays in the private copy: install it in your project too.',
+      );
+    return resolved({ undo, untested: untested.length > 0 ? untested : undefined });
+  } catch (error) {
+    if (!(error instanceof Conflict)) throw error;
+    return notHandedOver(
+      run,
+      `${error.message} Approve to have the two merged, where their lines do not touch, and tested again.`,
+    );
+  }
+}
+
+export function handOver(run: Run): Promise<Step> {
+  run.host.beforeHandOver?.(run.id);
+  const { branch } = run.inputs;
+  return branch === undefined ? toProject(run) : toBranch(run, branch);
+}

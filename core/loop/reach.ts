@@ -1,0 +1,61 @@
+// An edit that leaves the failure as it was may never have reached the tests: they may load the project's own
+// files, through a server, a container or a path written into a file. Spoiling the copy's files tells.
+import { posix } from 'node:path';
+import { fromRoot } from '../change/change';
+import { isCode, roleOf } from '../change/role';
+import { SETTINGS_FILE } from '../settings/root';
+import type { TestRun } from '../testing/types';
+import { entriesOf } from '../track/view';
+import type { Run } from './run';
+import { ending, type Ending } from './steps';
+import { testCopy } from './testing';
+
+/** No language that is built or interpreted takes this for code. */
+const SPOILED = Buffer.from(')]} spoiled by Gatehouse, to see whether the tests read this file {[(\n');
+
+const isSource = (path: string) => isCode(path) && roleOf(path) === 'source';
+
+async function changesResult(run: Run, paths: string[], { fingerprint }: TestRun): Promise<boolean> {
+  const { workspace, latest } = run;
+  const content = { bytes: SPOILED, mode: 0o755, type: 'file' } as const;
+  const files = paths.map((path) => ({ path: posix.join(run.prefix, path), content }));
+  await run.site.moveTo((await workspace.derive(latest, files, { origin: 'run', run: run.id })).id);
+  const tests = await testCopy(run, 'reach', run.attempt.attempt);
+  await run.site.moveTo(latest);
+  return tests.fingerprint !== fingerprint;
+}
+
+/** The ending for a run whose tests provably do not run the copy's code. It is looked into once in a run. */
+export async function unreached(run: Run, tests: TestRun): Promise<Ending | undefined> {
+  const shown = entriesOf(run.state).some(
+    (entry) =>
+      entry.type === 'tests' && (entry.purpose === 'reach' || entry.fingerprint !== tests.fingerprint),
+  );
+  // Tests that hang, or fail before they load, would fail alike whatever the source holds.
+  const ranTests = !tests.timedOut && !tests.failures.some(({ kind }) => kind === 'load');
+  if (shown || !ranTests || run.inputs.settings.test_in_place) return undefined;
+  const edited = (run.attempt.patch?.files ?? []).filter(
+    ({ path, kind }) => kind === 'modified' && isSource(path),
+  );
+  if (
+    edited.length === 0 ||
+    (await changesResult(
+      run,
+      edited.map(({ path }) => path),
+      tests,
+    ))
+  )
+    return undefined;
+
+  // The tests may only have no use for the edited files. A script that starts them must stay whole.
+  const sources = (await run.workspace.files(run.latest)).map((path) => fromRoot(run.prefix, path));
+  const all = sources.filter(
+    (path) => isSource(path) && !path.endsWith('.sh') && !run.inputs.test.includes(path),
+  );
+  if (all.length > edited.length && (await changesResult(run, all, tests))) return undefined;
+  return ending(
+    'unresolved',
+    `The tests do not run the code of the private copy: with every source file spoiled, they fail in the same way. If they need the project's own folder, set \`test_in_place: true\` in ${SETTINGS_FILE}.`,
+    'environment',
+  );
+}

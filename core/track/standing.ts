@@ -1,0 +1,87 @@
+// What the loop asks of a run's state. The state itself is the one fold of its events, in view.ts.
+import type { GuardResult } from '../guards/result';
+import { isManifest } from '../testing/paths';
+import { PERSON, type EventOf } from './events';
+import type { Observation } from './loop-states';
+import { entriesOf, type AttemptView, type RunView } from './view';
+
+/** The latest word on an attempt. One that an outage or a kill cut short has none, and uses up nothing. */
+export function lastWordOn({ entries }: AttemptView): EventOf<'iteration' | 'rejected'> | undefined {
+  return entries.findLast((entry) => entry.type === 'iteration' || entry.type === 'rejected');
+}
+
+/** Whether later attempts build on this one. A pass that finishes the job may still be sent back. */
+export function isKeptAsStep({ iteration }: AttemptView): boolean {
+  return iteration?.kept === true && iteration.state !== 'resolved';
+}
+
+export function attemptsUsed({ attempts }: RunView): number {
+  return attempts.filter((attempt) => attempt.cog !== PERSON && lastWordOn(attempt)).length;
+}
+
+/** An attempt that was cut short before it had a patch starts again under its own number. */
+export function nextAttemptNumber({ attempts }: RunView): number {
+  const last = attempts.at(-1);
+  return last && !last.patch && !lastWordOn(last) ? last.attempt : (last?.attempt ?? 0) + 1;
+}
+
+/** The Cog that the work on a task has been escalated to. Each task starts again with the first. */
+export function escalatedTo({ attempts }: RunView, task: string | undefined): string | undefined {
+  return attempts.findLast((attempt) => attempt.task === task && attempt.escalation)?.escalation?.to;
+}
+
+/** The attempts at a task that began from the present starting state. */
+export function attemptsFromStep({ attempts }: RunView, task: string | undefined): AttemptView[] {
+  return attempts.slice(
+    attempts.findLastIndex((attempt) => attempt.task !== task || isKeptAsStep(attempt)) + 1,
+  );
+}
+
+/** What the present Cog has observed from the present starting state. */
+export function observations(view: RunView): Observation[] {
+  const attempts = attemptsFromStep(view, view.attempts.at(-1)?.task);
+  return attempts
+    .slice(attempts.findLastIndex(({ escalation }) => escalation) + 1)
+    .flatMap(({ entries }) => entries)
+    .flatMap((entry) => (entry.type === 'iteration' && !entry.kept ? [entry.observed] : []));
+}
+
+export function lastIteration({ attempts }: RunView): EventOf<'iteration'> | undefined {
+  return attempts.findLast(({ iteration }) => iteration)?.iteration;
+}
+
+/** The latest result of each Guard. Only those of preflight outlast an attempt. */
+export function guardResults({ timeline, attempts }: RunView): Map<string, GuardResult> {
+  const entries = [...timeline, ...(attempts.at(-1)?.entries ?? [])];
+  return new Map(entries.filter((entry) => entry.type === 'guard').map((entry) => [entry.guard, entry]));
+}
+
+/** How often a Gate has sent a Cog's work back. */
+export function retriesBy({ timeline }: RunView, gate: string): number {
+  return timeline
+    .flatMap((item) => (item.type !== 'attempt' ? [item] : item.cog === PERSON ? [] : item.entries))
+    .filter((entry) => entry.type === 'gate' && entry.gate === gate && entry.action === 'retry').length;
+}
+
+/** The lowest that a Cog reported for any part of the change, if it reported one for the latest. */
+export function confidenceIn({ attempts }: RunView): number | undefined {
+  const latest = attempts.at(-1)?.patch?.confidence;
+  const earlier = attempts.filter(isKeptAsStep).flatMap(({ patch }) => patch?.confidence ?? []);
+  return latest === undefined ? undefined : Math.min(latest, ...earlier);
+}
+
+/** Null when a call's price is unknown. A transport fault costs nothing. */
+export function knownCost(view: RunView): number | null {
+  const unpriced = entriesOf(view).some(
+    (entry) => entry.type === 'reply' && entry.cost_usd === null && entry.verdict !== 'transport',
+  );
+  return unpriced ? null : view.cost.usd;
+}
+
+/** Whether an attempt that changed a manifest or lockfile was taken back. A person's edit builds on the last one. */
+export function tookBackManifest({ attempts }: RunView): boolean {
+  return attempts
+    .slice(0, -1)
+    .filter((attempt, at) => !isKeptAsStep(attempt) && attempts[at + 1]?.cog !== PERSON)
+    .some(({ patch }) => patch?.files.some(({ path }) => isManifest(path)));
+}
