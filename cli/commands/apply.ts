@@ -57,8 +57,5 @@ async function write(
   const { openWorkspace } = await import('../../core/workspace/workspace');
   const workspace = await openWorkspace(root);
   if (isDryRun) return workspace.checkWrite(edits).then(() => undefined);
-  const { undo } = await workspace.write(edits, {
-    label: `applying ${file === '-' ? 'a patch' : file}`,
-  });
-  return undo;
+  return workspace.write(edits, `applying ${file === '-' ? 'a patch' : file}`);
 }

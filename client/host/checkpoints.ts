@@ -1,4 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
+import { posix } from 'node:path';
+import { fromRoot } from '../../core/change/change';
+import { topOf } from '../../core/git/top';
 import { takeBack, type Wanted } from '../../core/undo/take-back';
 import { HeadMoved } from '../../core/workspace/writing/restore';
 import { isListed } from '../../core/workspace/find';
@@ -27,10 +30,21 @@ function workspaceOf(root: string): Promise<Workspace> {
   return workspace;
 }
 
-function bounded(changes: FileChange[]): Changes {
+/** Where a checkpoint is kept. Those of a package's runs are at the top of its repository, and have its paths. */
+async function placeOf(root: string, checkpoint: string) {
+  const own = await workspaceOf(root);
+  const { top, prefix } = (await own.has(checkpoint)) ? { top: root, prefix: '' } : await topOf(root);
+  return {
+    workspace: prefix ? await workspaceOf(top) : own,
+    shown: (path: string) => fromRoot(prefix, path),
+    stored: (path: string) => posix.join(prefix, path),
+  };
+}
+
+function bounded(changes: FileChange[], shown: (path: string) => string): Changes {
   return {
     files: changes.slice(0, MOST_CHANGES).map(({ path, before, after }) => ({
-      path,
+      path: shown(path),
       kind: before ? (after ? 'modified' : 'deleted') : 'added',
     })),
     total: changes.length,
@@ -52,8 +66,8 @@ export async function listCheckpoints(root: string) {
 }
 
 export async function hasCheckpoints(root: string, ids: string[]): Promise<boolean> {
-  const all = await (await workspaceOf(root)).list();
-  return ids.every((id) => all.some((checkpoint) => checkpoint.id === id));
+  const found = await Promise.all(ids.map(async (id) => (await placeOf(root, id)).workspace.has(id)));
+  return found.every(Boolean);
 }
 
 export async function snapshot(root: string, label?: string) {
@@ -64,8 +78,11 @@ export async function snapshot(root: string, label?: string) {
 
 /** From one checkpoint to another, or to the files as they are now. */
 export async function changesBetween(root: string, from: string, to?: string): Promise<Changes> {
-  const workspace = await workspaceOf(root);
-  return bounded(await (to === undefined ? workspace.changesSince(from) : workspace.changes(from, to)));
+  const { workspace, shown } = await placeOf(root, from);
+  return bounded(
+    await (to === undefined ? workspace.changesSince(from) : workspace.changes(from, to)),
+    shown,
+  );
 }
 
 export async function readFile(
@@ -73,12 +90,13 @@ export async function readFile(
   checkpoint: string,
   path: string,
 ): Promise<Uint8Array | undefined> {
-  return (await workspaceOf(root)).read(checkpoint, path);
+  const { workspace, stored } = await placeOf(root, checkpoint);
+  return workspace.read(checkpoint, stored(path));
 }
 
 /** What a restore would change, which of those files are not text, and which databases and logs it would leave. */
 export async function previewRestore(root: string, checkpoint: string) {
-  const workspace = await workspaceOf(root);
+  const { workspace, shown } = await placeOf(root, checkpoint);
   const { changes, spared } = await workspace.restore(checkpoint, { dryRun: true, force: true });
   const versions = changes
     .slice(0, COMPARED.files)
@@ -91,22 +109,30 @@ export async function previewRestore(root: string, checkpoint: string) {
     if (version.size > COMPARED.bytes || (await workspace.content(version)).includes(0))
       binary.add(version.path);
   }
-  return { ...bounded(changes), binary: [...binary], spared: spared.slice(0, MOST_CHANGES) };
+  return {
+    ...bounded(changes, shown),
+    binary: [...binary].map(shown),
+    spared: spared.slice(0, MOST_CHANGES).map(shown),
+  };
 }
 
 export async function restore(root: string, checkpoint: string, options: RestoreOptions) {
+  const { workspace, shown, stored } = await placeOf(root, checkpoint);
+  const some = (paths: string[]) => paths.slice(0, MOST_CHANGES).map(shown);
   try {
-    const { undo, changes, unsaved, staging, spared, left } = await (
-      await workspaceOf(root)
-    ).restore(checkpoint, options);
+    const paths = options.paths?.map(stored);
+    const { undo, changes, unsaved, staging, spared, left } = await workspace.restore(checkpoint, {
+      ...options,
+      paths,
+    });
     return {
       kind: 'restored' as const,
       undo,
       files: changes.length,
-      unsaved,
       staging,
-      spared: spared.slice(0, MOST_CHANGES),
-      left: left.slice(0, MOST_CHANGES),
+      unsaved: some(unsaved),
+      spared: some(spared),
+      left: some(left),
     };
   } catch (error) {
     if (error instanceof HeadMoved) return { kind: 'head_moved' as const };
@@ -121,7 +147,7 @@ export async function applyChange(
   { run, label }: { run: string; label: string },
 ) {
   const options = { lines: true, run, undoes: { kind: 'run' as const, label } };
-  return (await (await workspaceOf(root)).carry(change, options)).undo;
+  return (await (await placeOf(root, change.from)).workspace.carry(change, options)).undo;
 }
 
 export async function undo(root: string, wanted: Wanted) {

@@ -5,7 +5,6 @@ import { expect, test, vi } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
 import { listFiles } from './files';
 import { identity, repositoryOf } from './repository';
-import { watchSiblings } from './siblings';
 
 test('lists existing files, tracked or not ignored', async () => {
   const { root, write, git } = project({ gone: '', 'kept.log': '', 'out/kept': '' });
@@ -73,22 +72,6 @@ test('random ignore rules give what git gives', async () => {
     );
   });
   await fc.assert(property, { seed: 5, numRuns: Number(process.env.GATEHOUSE_PROPERTY_RUNS ?? 60) });
-});
-
-test('names what changed beside a subfolder', async () => {
-  const { root, write, git } = project({
-    'app/x': '',
-    'lib/edited': '',
-    'lib/gone': '',
-    'lib/unstaged': '',
-    'lib/same': '',
-  });
-  const [fromApp, fromTop] = [await watchSiblings(join(root, 'app')), await watchSiblings(root)];
-  write({ 'app/x': 'x', 'lib/edited': 'x', new: '' });
-  rmSync(join(root, 'lib/gone'));
-  git('rm', '-q', '--cached', 'lib/unstaged');
-  expect(await fromApp()).toEqual(['lib/edited', 'lib/gone', 'lib/unstaged', 'new']);
-  expect(await fromTop()).toEqual([]);
 });
 
 test('finds the repository and the user, whatever a hook has set', async () => {

@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { fromRoot } from '../change/change';
 import { Refusal } from '../faults';
 import { Conflict } from '../workspace/conflict';
 import type { UndoNote, Undone } from '../workspace/types';
@@ -23,8 +23,7 @@ const SORTS: Record<'change' | 'restore', { kinds: UndoNote['kind'][]; none: str
 /** Takes back one thing and nothing done since, or throws a Refusal with nothing changed. */
 export async function takeBack(root: string, wanted: Wanted): Promise<TakenBack> {
   const point = choose(root, await pointsOf(root), wanted);
-  const shown = (path: string) =>
-    posix.relative(`/${point.prefix}`, `/${path}`) + (path.endsWith('/') ? '/' : '');
+  const shown = (path: string) => fromRoot(point.prefix, path);
   try {
     const { changes, left, ...undone } = await undoAt(point);
     const files = changes.map(({ path, before, after }) => ({

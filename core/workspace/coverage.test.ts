@@ -4,7 +4,6 @@ import { describe, expect, test, vi } from 'vitest';
 import { project } from '../../test/support/project';
 import { sh, treeState } from '../../test/support/tree-state';
 import { pathsOf, posix, started } from '../../test/support/workspace';
-import { carry } from './carry';
 import { LARGEST_FILE } from './scan/coverage';
 import { openWorkspace } from './workspace';
 
@@ -51,37 +50,6 @@ describe('what is not covered', () => {
     const { workspace, id, write } = await started();
     write({ '.venv/.gitignore': '*\n', '.venv/pyvenv.cfg': '', '.venv/lib/x.py': '' });
     expect(await workspace.restore(id)).toMatchObject({ changes: [], left: ['.venv/'] });
-  });
-
-  test('within a run, what only newer rules ignore is part of the change, and can be held and carried', async () => {
-    const { root, write, read } = project({ '.gitignore': 'dist/\n', 'dist/old': '' });
-    const workspace = await openWorkspace(root);
-    const labels = { origin: 'run', run: 'r' } as const;
-    const from = (await workspace.snapshot(labels)).id;
-    const hidden = {
-      big: 'x'.repeat(2 << 20),
-      'junk/deep/key': 'k',
-      'own/.gitignore': '*',
-      'own/in/key': 'k',
-    };
-    write({
-      ...hidden,
-      '.gitignore': 'dist/\njunk/\nbig\nnode_modules/\n',
-      'junk/dist/x': '',
-      'node_modules/m': '',
-    });
-    const to = (await (await openWorkspace(root)).snapshot(labels)).id;
-    const changes = await workspace.changes(from, to);
-    expect(pathsOf(changes.filter(({ ignored }) => !ignored))).toEqual([
-      '.gitignore',
-      ...Object.keys(hidden),
-    ]);
-    expect(await workspace.uncovered(to)).toEqual(['dist/', 'junk/dist/', 'node_modules/']);
-    await workspace.restore(from, { present: to });
-    expect(existsSync(join(root, 'own'))).toBe(false);
-    await carry(workspace, { from, to }, labels);
-    expect([read('junk/deep/key'), read('own/in/key')]).toEqual(['k', 'k']);
-    expect(await workspace.uncovered((await workspace.snapshot()).id)).toContain('junk/');
   });
 
   test('a new huge file stays, and one in the way is saved before it is replaced', async () => {

@@ -5,11 +5,11 @@ import { describe, expect, test } from 'vitest';
 import { project } from '../../test/support/project';
 import { RUNS, perform, round } from '../../test/support/random-edits';
 import { sh, treeState } from '../../test/support/tree-state';
+import { meanwhile, posix } from '../../test/support/workspace';
 import { Conflict } from './conflict';
 import { noteUnsaved } from './editor';
 import { openWorkspace } from './workspace';
 
-const posix = test.skipIf(process.platform === 'win32');
 const LINES = '1\n2\n3\n4\n5\n';
 const undoes = { kind: 'run', label: 'run r' } as const;
 const mode = process.platform === 'win32' ? 0o666 : 0o644;
@@ -132,6 +132,14 @@ describe('carry', () => {
       'unsaved changes to d/only',
     );
     noteUnsaved(join(root, 'd'), []);
+  });
+
+  test('is refused by an edit that is made while it is under way', async () => {
+    const { workspace, changing, write, read } = await started();
+    const change = await changing({ a: 'new', b: 'new' });
+    meanwhile(() => write({ b: 'mine' }));
+    await expect(workspace.carry(change, { undoes })).rejects.toMatchObject({ paths: ['b'] });
+    expect([read('a'), read('b')]).toEqual([LINES, 'mine']);
   });
 
   test('reaches a folder that has been ignored since', async () => {

@@ -3,7 +3,7 @@ export interface Checkpoint {
   /** ISO time. */
   created: string;
   label: string;
-  /** `user`: asked for. `run`: taken by a run. `undo`: the state that a restore or an apply replaced. */
+  /** `user`: asked for. `run`: taken by a run. `undo`: an undo point. */
   origin: 'user' | 'run' | 'undo';
   /** A named checkpoint is never pruned. */
   named: boolean;
@@ -64,10 +64,6 @@ export interface SnapshotOptions {
   run?: string;
 }
 
-export interface WriteOptions extends SnapshotOptions {
-  present?: string;
-}
-
 export interface CarryOptions {
   /** A file that both sides changed is merged where the edits do not touch. */
   lines?: boolean;
@@ -95,10 +91,6 @@ export interface RestoreOptions {
   force?: boolean;
   /** Only tell what would happen to the files. */
   dryRun?: boolean;
-  /** A snapshot taken a moment ago: it becomes the undo, and the tree is not scanned again. */
-  present?: string;
-  /** Refuse, rather than skip an unsaved file or displace anything that `present` does not hold. */
-  strict?: boolean;
 }
 
 export interface Restored {
@@ -122,10 +114,9 @@ export interface Workspace {
   snapshot(options?: SnapshotOptions): Promise<Checkpoint>;
   /** Newest first. */
   list(): Promise<Checkpoint[]>;
+  has(id: string): Promise<boolean>;
   rename(id: string, label: string): Promise<void>;
   remove(id: string): Promise<void>;
-  /** From now on the checkpoint is kept as long as an undo is. For one that a person is told undoes something. */
-  keepAsUndo(id: string): Promise<void>;
   /** With `all`, every checkpoint goes that is not named, a recent undo, or a live or held run's. */
   prune(options?: { all?: boolean }): Promise<{ removed: number; freedBytes: number }>;
   /** Ignored folders (with a final slash) and huge files, which the checkpoint does not hold. */
@@ -133,21 +124,16 @@ export interface Workspace {
   changes(from: string, to: string): Promise<FileChange[]>;
   /** What a restore of `id` would undo: from it to the tree as it is now. Lists no new checkpoint. */
   changesSince(id: string): Promise<FileChange[]>;
-  /** What differs in git itself between two checkpoints. */
-  gitChanges(from: string, to: string): Promise<{ head: boolean; staging: boolean }>;
   /** The covered files of a checkpoint that git does not ignore. */
   files(id: string): Promise<string[]>;
   read(id: string, path: string): Promise<Buffer | undefined>;
   content(version: FileVersion): Promise<Buffer>;
   /** Makes `content` quick for many versions at once. */
   fetch(versions: FileVersion[]): Promise<void>;
-  /**
-   * A new checkpoint, made without a scan: `base`, with these files as they are (or are not) in `from`. Folders
-   * follow their files. With `git`, the staging area and HEAD come from `from` as well.
-   */
+  /** A new checkpoint, made without touching the disk: `base`, with these files as they are, or are not, in `from`. */
   compose(
     base: string,
-    take: { from: string; paths: string[]; git?: boolean },
+    take: { from: string; paths: string[] },
     options?: SnapshotOptions,
   ): Promise<Checkpoint>;
   /** A new checkpoint, made without touching the disk: `base` with these files. Refuses a path that `base` does not cover. */
@@ -170,12 +156,10 @@ export interface Workspace {
   /** Takes back what an undo point stands for, and nothing done since. Throws a Conflict. */
   undo(point: string): Promise<Undone>;
   restore(id: string, options?: RestoreOptions): Promise<Restored>;
-  /** Writes every edit or none, under the journal. `after` is `undo` with the edits, made without a scan. */
-  write(edits: FileEdit[], options?: WriteOptions): Promise<{ undo?: string; after: string }>;
+  /** Writes every edit or none, under the journal. Returns the undo point with this label, unless nothing changed. */
+  write(edits: FileEdit[], label: string): Promise<string | undefined>;
   /** Throws what `write` would refuse, and changes nothing in the tree. */
   checkWrite(edits: FileEdit[]): Promise<void>;
   /** While a run is held, none of its checkpoints is pruned. The hold outlives the process. */
   hold(run: string, held: boolean): Promise<void>;
-  /** Of these files in checkpoint `id`, those whose bytes a person saved in an editor at or after `since` (ms). */
-  savedByUser(id: string, paths: string[], since: number): Promise<string[]>;
 }

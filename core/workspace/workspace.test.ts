@@ -4,10 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
 import { treeState } from '../../test/support/tree-state';
-import { pathsOf, posix, started } from '../../test/support/workspace';
+import { meanwhile, pathsOf, posix, started } from '../../test/support/workspace';
 import { projectHome } from '../home';
 import { claim, liveRuns } from './claim';
-import { noteSave, noteUnsaved } from './editor';
+import { noteUnsaved } from './editor';
 import { openWorkspace } from './workspace';
 
 describe('git', () => {
@@ -24,10 +24,7 @@ describe('git', () => {
     write({ 'a.txt': 'a' });
     git('status');
     git('gc', '-q');
-    expect(await workspace.gitChanges(id, (await workspace.snapshot()).id)).toEqual({
-      head: false,
-      staging: false,
-    });
+    expect(await workspace.restore(id)).toMatchObject({ undo: undefined, staging: 'unchanged' });
   });
 
   test("someone else's index.lock is never removed", async () => {
@@ -143,28 +140,24 @@ describe('a restore', () => {
     await expect(workspace.restore(id, { paths: ['nope'] })).rejects.toThrow('There is no nope');
   });
 
-  test('with an out-of-date present saves what it displaces, and leaves other new work', async () => {
+  test('saves an edit that is made while it is under way', async () => {
     const { workspace, id, write, read } = await started();
-    write({ 'a.txt': 'attempt' });
-    const present = (await workspace.snapshot()).id;
-    write({ 'a.txt': 'user', 'b.txt': 'user' });
-    const { undo } = await workspace.restore(id, { present });
-    expect([read('a.txt'), read('b.txt'), String(await workspace.read(undo, 'a.txt'))]).toEqual([
-      'a',
-      'user',
-      'user',
-    ]);
+    write({ 'a.txt': 'earlier' });
+    meanwhile(() => write({ 'a.txt': 'latest' }));
+    const { undo } = await workspace.restore(id);
+    expect([read('a.txt'), String(await workspace.read(undo, 'a.txt'))]).toEqual(['a', 'latest']);
   });
 
   posix('never writes through a folder that has just become a link (needs symlinks)', async () => {
     const { workspace, id, root, write, read } = await started({ 'd/f': '1' });
     write({ 'd/f': '2' });
-    const present = (await workspace.snapshot()).id;
     const outside = tempFolder({ f: '2' });
     const untouched = treeState(outside);
-    rmSync(join(root, 'd'), { recursive: true });
-    symlinkSync(outside, join(root, 'd'));
-    await workspace.restore(id, { present });
+    meanwhile(() => {
+      rmSync(join(root, 'd'), { recursive: true });
+      symlinkSync(outside, join(root, 'd'));
+    });
+    await workspace.restore(id);
     expect([read('d/f'), treeState(outside)]).toEqual(['1', untouched]);
   });
 
@@ -197,16 +190,6 @@ describe('sharing a workspace', () => {
     await expect(claim(root, 'first')).rejects.toThrow(`Run first is going on in process ${process.pid}`);
     for (const release of releases) release();
     expect(liveRuns(root).size).toBe(0);
-  });
-
-  test('a save is the user’s only with those bytes, in that file, since that time', async () => {
-    const { workspace, root, write } = await started();
-    const since = Date.now();
-    for (const path of ['a.txt', 'b.txt']) await noteSave(root, path, Buffer.from('saved'));
-    write({ 'a.txt': 'saved', 'b.txt': 'saved, then edited by an agent', 'c.txt': 'saved' });
-    const { id } = await workspace.snapshot();
-    expect(await workspace.savedByUser(id, ['a.txt', 'b.txt', 'c.txt', 'gone'], since)).toEqual(['a.txt']);
-    expect(await workspace.savedByUser(id, ['a.txt'], Date.now() + 1)).toEqual([]);
   });
 
   posix('the store is private (needs modes)', async () => {

@@ -1,23 +1,21 @@
 import { realpathSync } from 'node:fs';
 import { Refusal } from '../faults';
 import { partsOfHead } from '../git/head';
-import { carry } from './writing/carry';
-import { undo } from './writing/undo';
-import { derive } from './store/derive';
-import { merge } from './store/merge';
-import { needsRecovery } from './writing/recover';
-import { gitDifferences } from './writing/restage';
-import { comparable, restore } from './writing/restore';
-import { checkWrite, write } from './writing/write';
-import { mayHaveSaves, wasSaved } from './editor';
 import { Sessions } from './sessions';
 import { differencesBetween } from './store/compare';
+import { derive } from './store/derive';
 import { changesOf, gapNames, ignoredAmong, unignoredFiles } from './store/describe';
+import { merge } from './store/merge';
 import { holdName, prune, runsInUse, sweepIfDue } from './store/prune';
 import { Records, publicPart } from './store/records';
 import { readHeader, storeFolder, type Store } from './store/store';
 import type { Tree } from './store/tree';
 import type { FileVersion, Workspace } from './types';
+import { carry } from './writing/carry';
+import { needsRecovery } from './writing/recover';
+import { comparable, restore } from './writing/restore';
+import { undo } from './writing/undo';
+import { checkWrite, write } from './writing/write';
 
 /** Opening finishes or rolls back a change that a killed process left halfway. The quota defaults to the project's. */
 export async function openWorkspace(
@@ -38,10 +36,10 @@ export async function openWorkspace(
         publicPart(session.store.add(await session.scan(options.run), options)),
       ),
     list: () => Promise.resolve(new Records(folder).all().map(publicPart)),
+    has: (id) => Promise.resolve(new Records(folder).find(id) !== undefined),
     rename: (id, label) =>
       inStore(({ records }) => records.save({ ...records.get(id), label, named: label !== '' })),
     remove: (id) => inStore((store) => remove(store, id)),
-    keepAsUndo: (id) => inStore(({ records }) => records.keepAsUndo(records.get(id))),
     prune: ({ all = false } = {}) => inStore((store) => prune(store, all ? 'all' : 'old')),
     uncovered: (id) => sessions.read((store) => gapNames(store.treeOf(id))),
     changes: (from, to) => sessions.read((store) => changes(store, store.treeOf(from), store.treeOf(to))),
@@ -52,8 +50,6 @@ export async function openWorkspace(
         await sweepIfDue(store);
         return changes(store, target, await comparable(store, await session.scan(), target));
       }),
-    gitChanges: (from, to) =>
-      sessions.read((store) => gitDifferences(store.treeOf(from).git, store.treeOf(to).git)),
     files: (id) => sessions.read((store) => unignoredFiles(store, store.treeOf(id))),
     read: (id, path) =>
       inStore((store) => {
@@ -70,11 +66,9 @@ export async function openWorkspace(
       if (await sessions.read(({ blobs }) => hashes.every((hash) => blobs.has(hash)))) return;
       await inStore(({ blobs }) => blobs.fetch(hashes));
     },
-    compose: (base, { from, paths, git }, options = {}) =>
+    compose: (base, { from, paths }, options = {}) =>
       inStore(async (store) => {
-        const source = store.treeOf(from);
-        const tree = (await store.graft(store.treeOf(base), source, paths)).copy();
-        if (git) tree.git = source.git;
+        const tree = await store.graft(store.treeOf(base), store.treeOf(from), paths);
         return publicPart(store.add(tree, { origin: 'run', ...options }));
       }),
     derive: (base, files, options) =>
@@ -99,14 +93,10 @@ export async function openWorkspace(
       }),
     undo: (point) => sessions.run((session) => undo(session, point)),
     restore: (id, options = {}) => sessions.run((session) => restore(session, id, options)),
-    write: (edits, options = {}) => sessions.run((session) => write(session, edits, options)),
+    write: (edits, label) => sessions.run((session) => write(session, edits, label)),
     checkWrite: (edits) => sessions.run((session) => checkWrite(session, edits)),
     hold: (run, held) =>
       inStore(() => (held ? folder.write(holdName(run), '') : folder.remove(holdName(run)))),
-    savedByUser: async (id, paths, since) =>
-      paths.length > 0 && mayHaveSaves(real, since)
-        ? inStore((store) => savedByUser(store, store.treeOf(id), paths, since))
-        : [],
   };
 }
 
@@ -125,15 +115,4 @@ function remove(store: Store, id: string): void {
     throw new Refusal(`Run ${run} has not ended, and needs checkpoint ${id}.`);
   }
   store.records.remove(id);
-}
-
-async function savedByUser(store: Store, tree: Tree, paths: string[], since: number): Promise<string[]> {
-  const files = paths.flatMap((path) => {
-    const version = tree.files.get(path);
-    return version?.type === 'file' ? [{ path, hash: version.hash }] : [];
-  });
-  await store.blobs.fetch(files.map(({ hash }) => hash));
-  return files
-    .filter(({ path, hash }) => wasSaved(store.root, path, store.blobs.read(hash), since))
-    .map(({ path }) => path);
 }

@@ -38,6 +38,7 @@ async function main() {
         bytes: path === 'f1' ? null : Buffer.from('written'),
         expected: fs.existsSync(`${root}/${path}`) ? fs.readFileSync(`${root}/${path}`) : null,
       })),
+      'a patch',
     );
     await workspace.snapshot();
     await workspace.prune({ all: true });

@@ -47,11 +47,6 @@ export class Rescan {
     }
   }
 
-  /** Looks at these, and at all that is under them. */
-  paths(paths: string[]): void {
-    for (const path of paths) this.visit(path);
-  }
-
   private visit(path: string, reread = false): void {
     if (this.visited.has(path)) return;
     this.visited.add(path);

@@ -13,7 +13,6 @@ import { gitStateOf } from './git-state';
 import { uncoveredIdentities } from './identity';
 import { TooLarge } from './limits';
 import { Rescan } from './rescan';
-import { reveal } from './reveal';
 import { suspectsOf } from './suspects';
 
 export const LAST_SCAN_FILE = 'survey.json';
@@ -36,7 +35,7 @@ export class Scanner {
 
   constructor(private readonly store: Store) {}
 
-  /** The workspace as it is now, with all its content in the store. A run covers what it did at its start. */
+  /** The workspace as it is now, with all its content in the store. */
   async scan(repository: Repository | undefined, run?: string): Promise<Tree> {
     const { store } = this;
     const lastScan = (this.lastScan ??= store.folder.readJson<LastScan>(LAST_SCAN_FILE));
@@ -83,8 +82,7 @@ export class Scanner {
         indexChanged || !tree.git?.staging ? currentStaging : undefined,
       ));
     this.remember({ tree: store.putTree(tree), signatures: [...signatures], index, rebasedBy });
-    const start = run === undefined ? undefined : store.records.firstOf(run);
-    return start ? reveal(store, tree, store.tree(start.tree)) : tree;
+    return tree;
   }
 
   /** Returns the drift. */

@@ -6,6 +6,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { project } from '../../../test/support/project';
 import { treeState } from '../../../test/support/tree-state';
 import { projectHome } from '../../home';
+import { claim } from '../claim';
 import { openWorkspace } from '../workspace';
 import { DAY_MS } from './retention';
 
@@ -66,12 +67,12 @@ test('a folder far too large for the quota is refused before anything is copied'
   expect(storeMb(root)).toBeLessThan(0.1);
 });
 
-test('the checkpoint that undoes a run is kept as an undo is', async () => {
-  const { root } = project({ a: '' }, { git: false });
+test('an undo point is kept for a week', async () => {
+  const { root, write } = project({ a: '' }, { git: false });
   const workspace = await openWorkspace(root);
-  const { id } = await workspace.snapshot({ origin: 'run', run: 'ended' });
-  daysPass(20);
-  await workspace.keepAsUndo(id);
+  const { id } = await workspace.snapshot({ label: 'kept' });
+  write({ a: 'x' });
+  await workspace.restore(id);
   daysPass(6);
   expect((await workspace.prune({ all: true })).removed).toBe(0);
   daysPass(2);
@@ -84,30 +85,17 @@ test('age removes all but named checkpoints and those of live and held runs', as
   const ids = [];
   for (const options of [{ label: 'x' }, { run: 'live' }, { run: 'held' }, { run: 'ended' }, {}])
     ids.push((await workspace.snapshot(options)).id);
-  const release = await workspace.claim('live');
+  const release = await claim(root, 'live');
   await workspace.hold('held', true);
   await expect(workspace.remove(ids[2])).rejects.toThrow(/Run held has not ended/);
   expect((await workspace.prune()).removed).toBe(0);
   daysPass(31);
   await workspace.prune();
   expect((await idsOf(workspace)).reverse()).toEqual(ids.slice(0, 3));
-  await release();
+  release();
   await workspace.hold('held', false);
   await workspace.prune();
   expect(await idsOf(workspace)).toEqual([ids[0]]);
-});
-
-test("a run's checkpoint that served as an undo is kept for a week", async () => {
-  const { root, write } = project({ a: '' });
-  const workspace = await openWorkspace(root);
-  const step = await workspace.snapshot({ origin: 'run', run: 'r' });
-  write({ a: 'x' });
-  const { id } = await workspace.snapshot({ origin: 'run', run: 'r' });
-  await workspace.restore(step.id, { present: id });
-  await workspace.prune({ all: true });
-  expect(await idsOf(workspace)).toEqual([id]);
-  daysPass(8);
-  expect((await workspace.prune({ all: true })).removed).toBe(1);
 });
 
 test('an open workspace outlives a prune by another, and the loss of the whole store', async () => {

@@ -2,7 +2,6 @@ import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../../faults';
 import { liveRuns } from '../claim';
-import { forgetSaves } from '../editor';
 import { LAST_SCAN_FILE, type LastScan } from '../scan/scanner';
 import { RAW } from './base';
 import { blobName } from './blobs';
@@ -45,7 +44,7 @@ export async function sweepIfDue(store: Store): Promise<void> {
 
 /** Removes those checkpoints, where `old` also means over the quota, and then all that nothing refers to. */
 export async function prune(store: Store, checkpoints: 'none' | 'old' | 'all') {
-  const { folder, root } = store;
+  const { folder } = store;
   const quotaBytes = await store.quotaBytes();
   const now = Date.now();
   const records = store.records.all();
@@ -81,7 +80,6 @@ export async function prune(store: Store, checkpoints: 'none' | 'old' | 'all') {
     freedBytes += size;
   }
   freedBytes += await compact(store);
-  forgetSaves(root, now - 30 * DAY_MS);
   return { removed: removed.length, freedBytes };
 }
 

@@ -8,7 +8,7 @@ export interface CheckpointRecord extends Checkpoint {
   tree: string;
   /** Milliseconds, and fractions of one to keep apart checkpoints made within it. */
   order: number;
-  /** When a restore, an apply or a run last replaced this state. */
+  /** In format 1: when a restore, an apply or a run last replaced this state. */
   undone?: number;
   /** Of an undo point: the blob of the tree that the thing left. `tree` is the one that it found. */
   after?: string;
@@ -39,7 +39,6 @@ export class Records {
   /** Whether any was added since the store last asked. */
   added = false;
   private order = 0;
-  private first?: CheckpointRecord;
 
   constructor(private readonly folder: StoreFolder) {}
 
@@ -73,10 +72,6 @@ export class Records {
     this.folder.write(recordName(record.id), JSON.stringify(record));
   }
 
-  keepAsUndo(record: CheckpointRecord): void {
-    this.save({ ...record, undone: Date.now() });
-  }
-
   find(id: string): CheckpointRecord | undefined {
     return /^[0-9a-f]{8}$/.test(id) ? this.folder.readJson<CheckpointRecord>(recordName(id)) : undefined;
   }
@@ -89,12 +84,6 @@ export class Records {
 
   remove(id: string): void {
     this.folder.remove(recordName(id));
-  }
-
-  /** The checkpoint that a run began with. */
-  firstOf(run: string): CheckpointRecord | undefined {
-    if (this.first?.run !== run) this.first = this.all().findLast((record) => record.run === run);
-    return this.first;
   }
 
   /** Newest first. */

@@ -32,10 +32,8 @@ export interface Journal {
 
 /** The disk is not as the plan took it to be. Nothing has been changed. */
 export class Moved extends Error {
-  constructor(
-    /** Undefined for the staging area. */
-    readonly path?: string,
-  ) {
+  /** No path means the staging area. */
+  constructor(path?: string) {
     super(`${path ?? 'The staging area'} changed while Gatehouse was working on it.`);
   }
 }

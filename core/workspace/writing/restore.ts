@@ -1,16 +1,16 @@
 import { Fault, Refusal } from '../../faults';
 import { isWithin } from '../../git/names';
 import { unsavedFiles } from '../editor';
-import type { Session } from './session';
 import { differencesBetween, withSelfIgnoring } from '../store/compare';
 import { sparing, withFamilies } from '../store/databases';
 import { changesOf, gapNames } from '../store/describe';
 import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
 import type { RestoreOptions, Restored } from '../types';
-import { gitDifferences, planGit } from './restage';
-import { transact } from './transact';
 import { withDisplaced } from './displaced';
+import { gitDifferences, planGit } from './restage';
+import type { Session } from './session';
+import { transact } from './transact';
 
 export async function restore(session: Session, id: string, options: RestoreOptions): Promise<Restored> {
   const { store } = session;
@@ -18,16 +18,11 @@ export async function restore(session: Session, id: string, options: RestoreOpti
   const paths = options.paths?.map((path) => path.replace(/\/+$/, '').replace(/^\.(\/|$)/, ''));
   const { label, named } = store.records.get(id);
   const transaction = {
-    present: options.present,
-    strict: options.strict,
     point: { undoes: { kind: 'restore' as const, label: `restoring ${named ? `“${label}”` : id}` } },
     async plan(present: Tree) {
       if (paths) checkPaths(paths, present, target, id);
       else if (!options.force && gitDifferences(present.git, target.git).head) throw new HeadMoved(id);
-      const plan = await planFiles(store, present, target, { ...options, paths });
-      if (options.strict && plan.before !== present)
-        throw new Refusal('Files that checkpoints do not cover are in the way.');
-      if (options.strict && plan.unsaved.length > 0) throw unsavedRefusal(plan.unsaved);
+      const plan = await planFiles(store, present, target, paths);
       const staging =
         paths || options.dryRun ? 'unchanged' : await planGit(session, present, target, options.force);
       return { ...plan, staging, restaging: typeof staging === 'object' ? staging : undefined };
@@ -66,12 +61,6 @@ export class HeadMoved extends Refusal {
   }
 }
 
-export function unsavedRefusal(paths: string[]): Refusal {
-  return new Refusal(
-    `An editor holds unsaved changes to ${paths.join(', ')}. Save or revert them, then try again.`,
-  );
-}
-
 function checkPaths(paths: string[], present: Tree, target: Tree, id: string): void {
   for (const path of paths) {
     if (target.isUncovered(path))
@@ -93,17 +82,12 @@ export async function comparable(
   return withDisplaced(store, present, target, reach);
 }
 
-async function planFiles(store: Store, present: Tree, checkpoint: Tree, options: RestoreOptions) {
-  const { paths } = options;
+async function planFiles(store: Store, present: Tree, checkpoint: Tree, paths: string[] | undefined) {
   const reach =
-    paths && !options.strict
-      ? withSelfIgnoring(present, checkpoint, withFamilies(store, [present, checkpoint], paths))
-      : paths;
+    paths && withSelfIgnoring(present, checkpoint, withFamilies(store, [present, checkpoint], paths));
   const isReached = (path: string) => !reach || isWithin(path.replace(/\/$/, ''), new Set(reach));
-  const before = options.present
-    ? withDisplaced(store, present, checkpoint, reach)
-    : await comparable(store, present, checkpoint, { reach, named: paths });
-  const kept = options.present ? { spared: [], paths: [] } : sparing(store, before, checkpoint, paths);
+  const before = await comparable(store, present, checkpoint, { reach, named: paths });
+  const kept = sparing(store, before, checkpoint, paths);
   const chosen = reach ? await store.graft(before, checkpoint, reach) : checkpoint;
 
   const dirty = unsavedFiles(store.root);

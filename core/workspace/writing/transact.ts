@@ -9,16 +9,10 @@ import { needsRecovery } from './recover';
 import type { Session } from './session';
 
 export interface Transaction<P> {
-  /** A checkpoint to take for the present, in place of a scan. It becomes the undo. */
-  present?: string;
   /** The undo point to leave, if any. */
   point?: PointOptions;
-  /** Paths to look at again if the present turns out to be out of date, besides those of the plan. */
-  paths?: string[];
   /** Throws Moved if it finds the present out of date. */
-  plan(present: Tree, isFresh: boolean): Promise<P>;
-  /** Refuse, rather than plan again, when the present is out of date. */
-  strict?: boolean;
+  plan(present: Tree): P | Promise<P>;
 }
 
 const TRIES = 3;
@@ -31,42 +25,21 @@ export async function transact<P extends Plan>(
   transaction: Transaction<P>,
 ): Promise<P & { undo?: string }> {
   const { store } = session;
-  const given = transaction.present === undefined ? undefined : store.records.get(transaction.present);
-  let present = given ? store.tree(given.tree) : await session.scan();
   for (let tried = 1; ; tried++) {
-    let plan: P | undefined;
     let undo: CheckpointRecord | undefined;
     try {
-      plan = await transaction.plan(present, !given || tried > 1);
-      if (given) undo = keepAsUndo(store, plan.before, given);
-      if (changesNothing(plan)) return { ...plan, undo: undo?.id };
+      const plan = await transaction.plan(await session.scan());
+      if (changesNothing(plan)) return plan;
       await store.blobs.fetch(plan.differences.files.flatMap(({ after }) => after?.hash ?? []));
-      undo ??= transaction.point && store.addPoint(plan.before, outcomeOf(plan), transaction.point);
+      undo = transaction.point && store.addPoint(plan.before, outcomeOf(plan), transaction.point);
       await apply(store, plan, flushUndo(store, undo, plan));
       return { ...plan, undo: undo?.id };
     } catch (error) {
-      if (undo && undo.id !== given?.id && !needsRecovery(store.folder)) store.records.remove(undo.id);
+      if (undo && !needsRecovery(store.folder)) store.records.remove(undo.id);
       if (!(error instanceof Moved)) throw error;
-      if (tried === TRIES || transaction.strict) throw new Refusal(`${error.message} Nothing was changed.`);
-      const fresh = await session.scan(given?.run);
-      const planned = plan?.differences.files.map(({ path }) => path) ?? [];
-      const stale = [
-        ...planned,
-        ...(transaction.paths ?? []),
-        ...(error.path === undefined ? [] : [error.path]),
-      ];
-      // Only what the change touches is taken from the new scan: other recent work is not the caller's to undo.
-      present = given ? (await store.graft(present, fresh, stale)).copy() : fresh;
-      if (given && error.path === undefined) present.git = fresh.git;
+      if (tried === TRIES) throw new Refusal(`${error.message} Nothing was changed.`);
     }
   }
-}
-
-function keepAsUndo(store: Store, tree: Tree, given: CheckpointRecord): CheckpointRecord {
-  const hash = store.putTree(tree);
-  if (given.tree !== hash) return store.records.add(hash, { run: given.run, origin: 'undo' });
-  store.records.keepAsUndo(given);
-  return given;
 }
 
 /** The tree as the plan leaves it. */

@@ -1,42 +1,36 @@
 import { Refusal } from '../../faults';
 import { ancestorsOf } from '../../git/names';
+import { Conflict } from '../conflict';
 import { unsavedFiles } from '../editor';
 import { differencesBetween } from '../store/compare';
 import { checkPaths, derive, notCovered } from '../store/derive';
 import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
-import type { FileEdit, NewFile, WriteOptions } from '../types';
-import { Moved } from './journal';
-import { unsavedRefusal } from './restore';
+import type { FileEdit, NewFile } from '../types';
 import type { Session } from './session';
 import { transact } from './transact';
 
-export async function write(session: Session, edits: FileEdit[], options: WriteOptions) {
-  const { store } = session;
-  const { undo, after } = await transact(session, {
-    present: options.present,
-    paths: edits.map(({ path }) => path),
-    point: { undoes: { kind: 'patch', label: options.label ?? 'applying a patch' } },
-    plan(before, isFresh) {
-      const tree = edited(store, before, edits, isFresh);
-      // Stored first, since a full disk must not fail a write that has already happened.
-      const record = store.add(tree, { run: options.run, origin: 'run' });
-      return Promise.resolve({ before, differences: differencesBetween(before, tree), after: record.id });
-    },
+export async function write(session: Session, edits: FileEdit[], label: string): Promise<string | undefined> {
+  const { undo } = await transact(session, {
+    point: { undoes: { kind: 'patch', label } },
+    plan: (before) => ({
+      before,
+      differences: differencesBetween(before, edited(session.store, before, edits)),
+    }),
   });
-  return { undo, after };
+  return undo;
 }
 
 export async function checkWrite(session: Session, edits: FileEdit[]): Promise<void> {
-  edited(session.store, await session.scan(), edits, true);
+  edited(session.store, await session.scan(), edits);
 }
 
-function edited(store: Store, present: Tree, edits: FileEdit[], isFresh: boolean): Tree {
+function edited(store: Store, present: Tree, edits: FileEdit[]): Tree {
   checkPaths(present, edits);
   const dirty = unsavedFiles(store.root);
   const unsaved = edits.map(({ path }) => path).filter((path) => dirty.has(path));
-  if (unsaved.length > 0) throw unsavedRefusal(unsaved);
-  for (const edit of edits) checkExpected(store, present, edit, isFresh);
+  if (unsaved.length > 0) throw new Conflict(unsaved, unsaved);
+  for (const edit of edits) checkExpected(store, present, edit);
 
   const files = edits.map((edit) => newFileOf(present, edit));
   const written = files.filter(({ content }) => content).map(({ path }) => path);
@@ -51,12 +45,10 @@ function edited(store: Store, present: Tree, edits: FileEdit[], isFresh: boolean
   return tree;
 }
 
-function checkExpected(store: Store, present: Tree, { path, expected }: FileEdit, isFresh: boolean): void {
+function checkExpected(store: Store, present: Tree, { path, expected }: FileEdit): void {
   // Stored as well as hashed, so that a diff or a restore need not ask git for it.
   if (present.files.get(path)?.hash === (expected ? store.blobs.put(expected) : undefined)) return;
-  throw isFresh
-    ? new Refusal(`${path} has changed since the edit was made from it. Nothing was changed.`)
-    : new Moved(path);
+  throw new Refusal(`${path} has changed since the edit was made from it. Nothing was changed.`);
 }
 
 function newFileOf(present: Tree, { path, bytes, mode }: FileEdit): NewFile {
