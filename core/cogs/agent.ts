@@ -21,10 +21,11 @@ export function connectAgent(run: (prompt: string, signal: AbortSignal) => Promi
 }
 
 /** An agent that had to be ended may have left half an edit, so nothing of it is used. */
-export function cutOff(agent: Agent, why: 'time' | 'output', text = ''): Turn {
-  const reason =
-    why === 'time'
-      ? `The agent was ended after ${agent.timeoutMs / 1000} s (timeout_seconds).`
-      : `The agent was ended after printing ${MAX_OUTPUT_MB} MB.`;
+export function cutOff(agent: Agent, why: 'time' | 'output' | 'signal', text = ''): Turn {
+  const reason = {
+    time: `The agent was ended after ${agent.timeoutMs / 1000} s (timeout_seconds).`,
+    output: `The agent was ended after printing ${MAX_OUTPUT_MB} MB.`,
+    signal: 'The agent was killed before it had finished.',
+  }[why];
   return { verdict: 'truncated', reason, text, truncationChecked: false };
 }

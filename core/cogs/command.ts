@@ -8,6 +8,9 @@ import { oneLine } from './errors';
 /** Gemini CLI exits with the HTTP status, of which POSIX keeps one byte. */
 const RATE_LIMIT_EXITS = [429, 429 % 256];
 
+/** A shell reports a child that SIGHUP, SIGINT, SIGKILL or SIGTERM ended as 128 and the signal's number. */
+const wasKilled = (exitCode: number | null) => exitCode === null || [129, 130, 137, 143].includes(exitCode);
+
 /** Runs any agent that reads its prompt on stdin and edits the tree. */
 export async function runCommandAgent(agent: Agent, input: string, signal: AbortSignal): Promise<Turn> {
   const flood = new AbortController();
@@ -27,6 +30,7 @@ export async function runCommandAgent(agent: Agent, input: string, signal: Abort
   const { text, errors, billed } = readAgentOutput(result.stdout);
   const turn = { text, billed, truncationChecked: false };
   if (result.timedOut) return { ...cutOff(agent, 'time', text), billed };
+  if (!result.notStarted && wasKilled(result.exitCode)) return { ...cutOff(agent, 'signal', text), billed };
   // Some agents exit 0 after reporting an error and nothing else.
   if (result.exitCode === 0 && (errors.length === 0 || text.trim() !== '')) return { ...turn, verdict: 'ok' };
 
@@ -39,7 +43,7 @@ export async function runCommandAgent(agent: Agent, input: string, signal: Abort
       reason: `The agent did not start. Install it, or correct \`command\`. ${said}`,
     };
   }
-  const reason = `The agent exited with ${result.exitCode ?? 'a signal'}. ${said}`.trim();
+  const reason = `The agent exited with ${result.exitCode}. ${said}`.trim();
   if (RATE_LIMIT_EXITS.includes(result.exitCode ?? 0)) return { ...turn, verdict: 'transport', reason };
   // An exit code alone decides nothing: the changes in the tree and the tests do.
   return { ...turn, ...(serviceFault(lastWords) ?? { verdict: 'error_body', reason, next: 'answer' }) };

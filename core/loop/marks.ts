@@ -45,9 +45,7 @@ export async function rebased(run: Run, marks: Marks, present: string): Promise<
     : present;
   const step = marks.step === marks.start ? start : await onto(marks.step);
   const candidate = marks.candidate && (await onto(marks.candidate));
-  // A run that was killed while it handed over finds its own change in the project.
-  const isThere = marks.candidate && (await workspace.changes(start, candidate ?? step)).length === 0;
-  return isThere ? marks : { ...marks, start, step, candidate, placed: marks.placed && present };
+  return { ...marks, start, step, candidate, placed: marks.placed && present };
 }
 
 /** The marks with what a person has changed in the project, since they were given the change to edit. */

@@ -6,7 +6,7 @@ import { Conflict } from '../workspace/conflict';
 import { keep, takeBack } from './conclude';
 import { branchLeft, rebased, snapshot, withEdit } from './marks';
 import { beginAttempt, recordPatch } from './phases/attempt';
-import { undoNoteOf } from './phases/hand-over';
+import { handedOverAlready, undoNoteOf } from './phases/hand-over';
 import { awaitReading, usePlan } from './phases/plan';
 import { planFile } from './plan-file';
 import type { Review } from './review';
@@ -115,6 +115,8 @@ async function giveToEdit(run: Run, marks: Marks): Promise<Marks> {
   };
 }
 
+const resume = (run: Run) => run.emit({ type: 'resume', format: RECORD_FORMAT });
+
 async function recordReview(run: Run, wait: Wait | undefined, review: Review): Promise<void> {
   const { decision, note, signals, role = wait?.reviewers[0] } = review;
   await run.emit({ type: 'review', decision, note, signals, role, by: await identity(run.inputs.root) });
@@ -128,8 +130,10 @@ export async function reopen(run: Run, given?: Review): Promise<() => Promise<St
   const wait = run.state.end && run.state.wait;
   const present = await snapshot(run);
   if (!run.state.tree) await run.emit({ type: 'tree', start: present, step: present });
+  const done = wait ? undefined : await handedOverAlready(run, present);
+  if (done) return () => resume(run).then(() => done);
   if (given && endsRun(given, wait)) {
-    await run.emit({ type: 'resume', format: RECORD_FORMAT });
+    await resume(run);
     await recordReview(run, wait, given);
     return () =>
       ending(
@@ -145,7 +149,7 @@ export async function reopen(run: Run, given?: Review): Promise<() => Promise<St
     wait?.editing && given?.decision === 'approve' && marks.placed !== run.marks.placed ? undefined : given;
   // Before anything is recorded, so that a copy which cannot be made leaves the run waiting.
   if (review?.decision !== 'edit') await run.enter(present);
-  await run.emit({ type: 'resume', format: RECORD_FORMAT });
+  await resume(run);
   await run.mark(marks);
   if (review) await recordReview(run, wait, review);
 

@@ -81,6 +81,14 @@ describe("the user's work", () => {
 });
 
 describe('the change', () => {
+  test.skipIf(process.platform === 'win32')(
+    'of an agent that is killed halfway is not used, though it passes',
+    async () => {
+      const it = loop([agent('c', [{ write: FIX, run: 'kill -9 $PPID' }])], ONCE);
+      expect([(await it.run()).of('reply')[0].verdict, it.status()]).toEqual(['truncated', '']);
+    },
+  );
+
   test('what the tests write is no part of the change', async () => {
     const body =
       "const fs = require('fs'); fs.mkdirSync('coverage', { recursive: true }); fs.writeFileSync('coverage/x', `${Math.random()}`);";

@@ -1,9 +1,11 @@
 // The one time that a run writes to the project, and several runs that want to.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { readInputs } from '../../core/loop/inputs';
+import { pathsOf } from '../../core/track/paths';
 import { add, agent, BUGGY, FIX, loop, model, patchTo } from '../support/loop';
-import { tempFolder } from '../support/project';
+import { tempFolder, writeFiles } from '../support/project';
 
 const PADDED = { ...BUGGY, 'add.js': `${BUGGY['add.js']}\n// one\n\n// two\n` };
 const REASON = 'The sum was computed as a difference.';
@@ -25,6 +27,19 @@ describe('handing over to the project', () => {
     expect(it.first.end).toMatchObject({ outcome: 'resolved', untested: ['notes.md'] });
     await it.cli('undo');
     expect(it.status()).toBe('?? notes.md\n');
+  });
+
+  test('counts even if the run is killed before it has said so', async () => {
+    const it = await fixedWhile(() => {});
+    const { run } = it.first.end;
+    const { log, kept } = pathsOf(it.root, run);
+    writeFileSync(log, readFileSync(log, 'utf8').replace(/.*\n$/, ''));
+    const inputs = readInputs({ root: it.root }, {});
+    writeFiles(kept, { 'inputs.json': JSON.stringify({ value: inputs }) });
+    expect((await it.cli('review', run, 'stop')).end).toMatchObject({
+      outcome: 'resolved',
+      undo: it.first.end.undo,
+    });
   });
 
   test('waits for newer work in the same file, and on approval merges and tests both', async () => {

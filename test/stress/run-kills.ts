@@ -47,7 +47,10 @@ async function main(kills = 100, seed = Date.now() % 1e9) {
   const cogs = [
     { id: 'model', api: 'openai-chat', base_url: server.url, model: 'scripted' },
     { id: 'wrong', command: 'echo 2 > value.txt; echo junk > junk.txt; sleep 0.05' },
-    { id: 'right', command: `echo ${RIGHT} > value.txt; for n in $(seq ${PARTS}); do echo $n > part-$n; done` },
+    {
+      id: 'right',
+      command: `echo ${RIGHT} > value.txt; for n in $(seq ${PARTS}); do echo $n > part-$n; done`,
+    },
   ];
   const { root, read, write, state } = runProject(folder, { cogs }, { pause: 0.03 });
   write('notes.txt', '');

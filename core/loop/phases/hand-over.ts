@@ -91,3 +91,15 @@ export function handOver(run: Run): Promise<Step> {
   const { branch } = run.inputs;
   return branch === undefined ? toProject(run) : toBranch(run, branch);
 }
+
+/** The ending of a run that was killed after its change had reached the project, and before it could say so. */
+export async function handedOverAlready(run: Run, present: string): Promise<Step | undefined> {
+  const { workspace, marks, latest, id } = run;
+  if (marks.placed || !marks.candidate) return undefined;
+  const point = (await workspace.list()).find((each) => each.run === id && each.undoes?.kind === 'run');
+  if (!point) return undefined;
+  // The undo point is saved first, and a hand-over that was cut short has been rolled back whole.
+  const differing = new Set((await workspace.changes(latest, present)).map(({ path }) => path));
+  const arrived = (await workspace.changes(marks.start, latest)).some(({ path }) => !differing.has(path));
+  return arrived ? resolved({ undo: point.id }) : undefined;
+}
