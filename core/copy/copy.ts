@@ -1,63 +1,19 @@
-// The private copy in which a run works. Paths are relative to its top, with forward slashes.
 import { statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault, Refusal } from '../faults';
 import { failedWith } from '../git/disk';
-import { decodePath, nameOf } from '../git/names';
 import { environmentFor } from './environment';
 import { PathMap } from './path-map';
-import { MB } from './quota';
-import { refresh, type Refreshed } from './refresh';
+import { wayFrom } from './places';
+import { MB, sizeOfCopies } from './quota';
+import { ALL_GENERATED, refresh, type Refreshed } from './refresh';
 import { IN_USE, copiesHome, takeSlot, type Slot } from './slots';
-import { isFileOrLink } from './stamp';
-import { Writer } from './writer';
+import { withTrust } from './trust';
+import type { Copy, CopyOptions } from './types';
+import { Edits } from './edits';
 
-export interface CopyOptions {
-  /** The real path of the folder to copy: the repository's top, or a project that has no repository. */
-  top: string;
-  /** The project's folder: the top, or inside it. */
-  root: string;
-  /** Paths from the root that are linked, not copied. */
-  share: string[];
-  /** For all copies together. */
-  quotaMb: number;
-  /** Tests will not run in the copy, so it need not be fit for them. */
-  inPlace?: boolean;
-  signal?: AbortSignal;
-}
-
-export interface CopyFile {
-  path: string;
-  content: { bytes: Uint8Array; mode: number; type: 'file' | 'symlink' } | null;
-}
-
-export interface Copy {
-  readonly top: string;
-  readonly root: string;
-  /** What to tell the person before anything is paid for. */
-  readonly warnings: string[];
-  /** The environment for tests and agents, in which nothing leads to the project. */
-  env(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
-  /** Text for Cogs and commands, with the copy's path for the project's. */
-  toCopy(text: string): string;
-  /** Text for people, with the project's path for the copy's. */
-  toProject(text: string): string;
-  /**
-   * Every file or link, ignored ones too, that was added, changed, touched or removed since the copy was opened, or
-   * since that path was last put, accepted or reverted. Never a `.git`, nor what is behind `share`.
-   */
-  changes(): Promise<string[]>;
-  /** Writes or deletes files, with a fresh time. Makes and prunes folders, and follows no link. */
-  put(files: CopyFile[]): Promise<void>;
-  /** Takes these paths as they now are in the copy. */
-  accept(paths: string[]): Promise<void>;
-  /** Makes these paths as the project has them now, or removes them if it has none. */
-  revert(paths: string[]): Promise<void>;
-  /** Puts each `.git` back as it was set up. Gives the hooks and config files that had been changed in earnest. */
-  resetGit(): Promise<string[]>;
-  release(): Promise<void>;
-}
+export type { Copy, CopyFile, CopyOptions } from './types';
 
 /** Takes a free copy of the project, or makes one, and brings it up to date. */
 export async function openCopy(options: CopyOptions): Promise<Copy> {
@@ -92,58 +48,59 @@ function checked(paths: string[]): string[] {
 }
 
 function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions): Copy {
-  const { layout, paths, replica, repositories, generated, warnings } = refreshed;
+  const { layout, paths, replica, others, repository, repositories, generated, warnings } = refreshed;
   const { top, root, outside } = layout;
-  const back = new PathMap([
-    [top, options.top],
-    ...outside.map(({ from, to }): [string, string] => [to, from]),
-  ]);
-  const activated = outside.find(({ isActivated }) => isActivated)?.to;
+  const back = new PathMap([{ from: options.top, to: top }, ...outside].map(({ from, to }) => [to, from]));
+  const env = (given: NodeJS.ProcessEnv) => environmentFor(given, layout, paths);
+  const own = new Edits(replica, generated);
+  const parts = [
+    ...others.map((other) => ({
+      prefix: `${wayFrom(top, other.copy.top)}/`,
+      edits: new Edits(other, ALL_GENERATED),
+    })),
+    { prefix: '', edits: own },
+  ];
+  const inEach = async (all: string[], work: (edits: Edits, paths: string[]) => unknown) => {
+    for (const part of parts) {
+      const here = all.filter((path) => parts.find(({ prefix }) => path.startsWith(prefix)) === part);
+      await work(part.edits, checked(here.map((path) => path.slice(part.prefix.length))));
+    }
+    if (all.length > 0) await nextTick(slot);
+  };
+  const mainTree =
+    repository && basename(repository.commonDir) === '.git' ? [dirname(repository.commonDir)] : [];
   return {
     top,
     root,
     warnings,
-    env: (env) => environmentFor(env, { top, paths, activated }),
+    env,
+    agent: (command, given) =>
+      withTrust(
+        { command: paths.text(command), env: env(given) },
+        {
+          folders: [options.root, options.top, ...mainTree],
+          copy: layout,
+          toCopy: paths.text,
+          scratch: slot.folder,
+        },
+      ),
     toCopy: paths.text,
     toProject: back.text,
     async changes() {
-      const isListed = ([path, stats]: [string, Parameters<typeof isFileOrLink>[0]]) =>
-        nameOf(path) !== '.git' && (isFileOrLink(stats) || replica.copy.stamp(path) !== undefined);
-      return [...(await replica.copy.differences())]
-        .filter(isListed)
-        .map(([path]) => path)
-        .sort();
+      const lists = parts.map(async ({ prefix, edits }) =>
+        (await edits.changes()).map((path) => prefix + path),
+      );
+      return (await Promise.all(lists)).flat().sort();
     },
     async put(files) {
       checked(files.map(({ path }) => path));
-      const writer = new Writer(replica.copy);
-      const now = Date.now();
-      const deleted = files.filter(({ content }) => !content).map(({ path }) => path);
-      for (const path of deleted) if (!writer.stat(path)?.isDirectory()) writer.remove(path);
-      for (const { path, content } of files) {
-        if (content?.type === 'symlink')
-          writer.link(path, paths.text(decodePath(Buffer.from(content.bytes))));
-        if (content?.type !== 'file') continue;
-        writer.file(
-          path,
-          content.bytes,
-          content.mode,
-          replica.freshTime(writer, path, content.bytes.length, now),
-        );
-      }
-      for (const path of deleted) writer.prune(path, (folder) => join(top, folder) === root);
+      own.put(files, wayFrom(top, root));
       await nextTick(slot);
     },
-    async accept(accepted) {
-      const writer = new Writer(replica.copy);
-      for (const path of checked(accepted)) writer.accept(path);
-      await nextTick(slot);
-    },
-    async revert(reverted) {
-      await replica.revert(checked(reverted), generated);
-      await nextTick(slot);
-    },
+    accept: (accepted) => inEach(accepted, (edits, here) => edits.accept(here)),
+    revert: (reverted) => inEach(reverted, (edits, here) => edits.revert(here)),
+    revertFolders: () => own.revertFolders(),
     resetGit: () => repositories.reset(),
-    release: () => slot.release(),
+    release: () => slot.release(sizeOfCopies([replica, ...others])),
   };
 }

@@ -1,4 +1,5 @@
 import { delimiter, dirname, join } from 'node:path';
+import type { Layout } from './layout';
 import type { PathMap } from './path-map';
 import { SCRIPTS } from './python';
 
@@ -6,14 +7,7 @@ import { SCRIPTS } from './python';
 const GIT_PLACES =
   /^GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|GRAFT_FILE|SHALLOW_FILE|NAMESPACE|PREFIX|CONFIG|QUARANTINE_PATH)$/i;
 
-export interface Setup {
-  top: string;
-  paths: PathMap;
-  /** The copy of a Python environment that its tool would not find. */
-  activated?: string;
-}
-
-export function environmentFor(env: NodeJS.ProcessEnv, { top, paths, activated }: Setup): NodeJS.ProcessEnv {
+export function environmentFor(env: NodeJS.ProcessEnv, layout: Layout, paths: PathMap): NodeJS.ProcessEnv {
   const mapped: NodeJS.ProcessEnv = {};
   for (const [name, value] of Object.entries(env)) {
     if (GIT_PLACES.test(name)) continue;
@@ -25,10 +19,14 @@ export function environmentFor(env: NodeJS.ProcessEnv, { top, paths, activated }
     mapped[key] = [folder, ...others].join(delimiter);
   };
   // Without its own `.git`, git must not find one above the copy.
-  prepend('GIT_CEILING_DIRECTORIES', dirname(top));
+  prepend('GIT_CEILING_DIRECTORIES', dirname(layout.top));
+  const activated = layout.outside.find(({ isImplied }) => isImplied)?.to;
   if (activated) {
     mapped.VIRTUAL_ENV = activated;
     prepend('PATH', join(activated, SCRIPTS));
   }
-  return mapped;
+  for (const folder of layout.pythonPath) prepend('PYTHONPATH', paths.text(folder));
+  // To install the project again would tie that Python to the copy.
+  if (layout.pythonPath.length > 0) mapped.PIP_REQUIRE_VIRTUALENV = '1';
+  return { ...mapped, ...layout.variables };
 }

@@ -5,7 +5,16 @@ import { runGit } from '../git/command';
 import { ABSENT, COARSE_TICK_MS, DENIED, isSettled, signatureOf, statIfThere, unless } from '../git/disk';
 import { FIELD, IndexFile, STAT_BYTES } from '../git/index-file';
 import { IndexWriter } from '../git/index-writer';
-import { childOf, encodePath, isWithin, onDisk, readFolder, sortKey, splitPaths } from '../git/names';
+import {
+  childOf,
+  encodePath,
+  isWithin,
+  onDisk,
+  parentOf,
+  readFolder,
+  sortKey,
+  splitPaths,
+} from '../git/names';
 import { makePlainGit, plainCall } from './plain-git';
 import { isFileOrLink, sizeIn, stampOf, statAt } from './stamp';
 
@@ -31,6 +40,9 @@ export class Inventory {
   readonly folders: Map<string, string>;
   /** Paths that are never looked at. */
   readonly skipped = new Set<string>();
+  /** The signature that each new or changed folder had before it was read, and the folders that could not be. */
+  readonly seen = new Map<string, string>();
+  readonly unread = new Set<string>();
   private index: IndexFile;
   private indexName: string | undefined;
   /** Notes that overrule the index. */
@@ -98,10 +110,10 @@ export class Inventory {
     const now = Date.now();
     const found: Differences = new Map();
     const suspects = this.suspects();
-    const gone = this.compareFolders(found, now);
+    this.compareFolders(found, now);
     const compare = (path: string, stamp: string | null | undefined) => {
       if (!stamp) return;
-      const stats = gone.size > 0 && isWithin(path, gone) ? undefined : statAt(this.top, path);
+      const stats = this.folders.has(parentOf(path)) ? statAt(this.top, path) : undefined;
       if (stats && isFileOrLink(stats) && stampOf(stats) === stamp) return;
       this.recent.set(path, stamp);
       if (!found.has(path)) this.discover(path, stats, found);
@@ -136,27 +148,24 @@ export class Inventory {
     return { index, recent: [...this.recent], folders: [...this.folders], checkedAt };
   }
 
-  /** The signatures that the new and changed folders had before `differences` read them. */
-  readonly seen = new Map<string, string>();
-
-  /** Returns the folders that are folders no more. */
-  private compareFolders(found: Differences, now: number): Set<string> {
+  /** Forgets the folders that are folders no more, and reads those that have changed. */
+  private compareFolders(found: Differences, now: number): void {
     const gone = new Set<string>();
-    const changed = [];
+    const changed = this.folders.has('') ? [] : [''];
     for (const [folder, signature] of this.folders) {
       const stats = unless(DENIED, () => statIfThere(onDisk(this.top, folder)));
-      if (!stats?.isDirectory()) gone.add(folder);
+      if (!stats?.isDirectory() || !this.folders.has(parentOf(folder))) gone.add(folder);
       // Some file systems of Windows do not stamp a folder when its names change.
       else if (signatureOf(stats) !== signature || process.platform === 'win32') changed.push(folder);
     }
-    if (!this.folders.has('')) changed.push('');
-    if (gone.size > 0) {
-      for (const folder of this.folders.keys()) if (isWithin(folder, gone)) found.set(folder, undefined);
+    for (const folder of gone.size > 0 ? this.folders.keys() : []) {
+      if (!isWithin(folder, gone)) continue;
+      found.set(folder, undefined);
+      this.folders.delete(folder);
     }
     for (const folder of changed) {
       if (!found.has(folder)) this.discover(folder, statAt(this.top, folder), found, now);
     }
-    return gone;
   }
 
   private discover(path: string, stats: BigIntStats | undefined, found: Differences, now = Date.now()): void {
@@ -166,16 +175,19 @@ export class Inventory {
     const entries = unless([...ABSENT, ...DENIED], () => readFolder(this.top, path));
     const signature = before && entries && isSettled(before, now) ? signatureOf(before) : '';
     const wasFolder = this.folders.has(path);
-    const count = found.size;
+    let isWhole = true;
+    if (!entries) this.unread.add(path);
     for (const entry of entries ?? []) {
       const child = childOf(path, entry.name);
       if (this.skipped.has(child)) continue;
       const isKnown =
         wasFolder && (entry.isDirectory() ? this.folders.has(child) : this.stamp(child) !== undefined);
-      if (!isKnown) this.discover(child, statAt(this.top, child), found, now);
+      if (isKnown) continue;
+      isWhole = false;
+      this.discover(child, statAt(this.top, child), found, now);
     }
     this.seen.set(path, signature);
-    if (wasFolder) this.folders.set(path, found.size === count ? signature : '');
+    if (wasFolder) this.folders.set(path, isWhole ? signature : '');
   }
 
   /**

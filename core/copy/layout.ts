@@ -1,23 +1,23 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { Fault } from '../faults';
 import { ancestorsOf } from '../git/names';
+import { sharedCargoFolders } from './cargo';
 import { PathMap } from './path-map';
-import { pythonEnvironments } from './python';
-import { leaves, realPathOf } from './relocate';
+import { isInside, realPathOf, upFrom, wayFrom } from './places';
+import { pythonOutside } from './python';
 import { Surroundings } from './surroundings';
 
-/** The folders of a slot. */
+/** The folders of a slot: the copy with the folders above it, copies of outside environments, and what is known of both. */
 export const [TREE, OUTSIDE, STATE] = ['at', 'env', 'state'];
 
-/** A folder outside the project that tests would write to, or find the project's code through. */
+/** A Python environment outside the project, and the place of its copy. */
 export interface OutsideFolder {
   from: string;
   to: string;
-  /** Whether tests that used the original would run the project's code, and not the copy's. */
   isNeeded: boolean;
-  isActivated: boolean;
+  isImplied: boolean;
 }
 
 /** Where everything of one copy lies. */
@@ -30,34 +30,31 @@ export interface Layout {
   names: string[];
   shared: string[];
   outside: OutsideFolder[];
-}
-
-export function fromTop(top: string, path: string): string {
-  return relative(top, path).split(sep).join('/');
+  /** The project's folders that Python must be told to import from. */
+  pythonPath: string[];
+  /** For commands in the copy. */
+  variables: Record<string, string>;
 }
 
 /** Tools write the path by which the user came to the project, which may lead through a link. */
 function otherNamesOf(top: string): string[] {
   const names = process.platform === 'darwin' ? [top.replace(/^\/private(?=\/(tmp|var)\/)/, '')] : [];
-  for (let folder = resolve(process.env.PWD ?? top); folder !== dirname(folder); folder = dirname(folder)) {
-    const rest = relative(realPathOf(folder), top);
-    if (!leaves(rest)) return [...names, join(folder, rest)];
-  }
-  return names;
+  const folder = upFrom(resolve(process.env.PWD ?? top)).find((each) => isInside(realPathOf(each), top));
+  return folder ? [...names, join(folder, relative(realPathOf(folder), top))] : names;
 }
 
 function sharedPaths(top: string, root: string, share: string[]): string[] {
   const paths = share.map((entry) => {
     const path = resolve(root, entry);
-    if (!leaves(relative(path, root)) || fromTop(top, path).split('/').includes('.git')) {
+    if (isInside(path, root) || wayFrom(top, path).split('/').includes('.git')) {
       throw new Fault(
         `\`share\` in gatehouse.yaml cannot hold ${entry}. To test in the project's own folder, set \`test_in_place\`.`,
       );
     }
     return path;
   });
-  const inside = paths.filter((path) => !leaves(relative(top, path)) && existsSync(path));
-  const shared = new Set(inside.map((path) => fromTop(top, path)));
+  const inside = paths.filter((path) => isInside(top, path) && existsSync(path));
+  const shared = new Set(inside.map((path) => wayFrom(top, path)));
   return [...shared].filter((path) => !ancestorsOf(path).some((folder) => shared.has(folder))).sort();
 }
 
@@ -65,20 +62,13 @@ export function layOut(slot: string, project: { top: string; root: string; share
   const surroundings = new Surroundings(project.top, join(slot, TREE));
   const top = surroundings.counterpartOf(project.top);
   const names = [...new Set([project.top, ...otherNamesOf(project.top)])];
-  const placeOf = (folder: string) =>
-    join(
-      slot,
-      OUTSIDE,
-      `${basename(folder)}-${createHash('sha256').update(folder).digest('hex').slice(0, 6)}`,
-    );
-  const paths = new PathMap(names.map((name) => [name, top]));
-  const outside = pythonEnvironments(project.top, project.root, paths).map(
-    ({ folder, isEditable, isImplied }) => ({
-      from: folder,
-      to: placeOf(folder),
-      isNeeded: isEditable || isImplied,
-      isActivated: isImplied,
-    }),
+  const python = pythonOutside(project.top, project.root, new PathMap(names.map((name) => [name, top])));
+  const outside = python.environments.map(({ folder, ...needs }) => {
+    const hash = createHash('sha256').update(folder).digest('hex').slice(0, 6);
+    return { from: folder, to: join(slot, OUTSIDE, `${basename(folder)}-${hash}`), ...needs };
+  });
+  const cargo = sharedCargoFolders(project.top, project.root).map(
+    (name) => [name, join(slot, 'cargo')] as const,
   );
   return {
     top,
@@ -88,5 +78,7 @@ export function layOut(slot: string, project: { top: string; root: string; share
     names,
     shared: sharedPaths(project.top, project.root, project.share),
     outside,
+    pythonPath: [...new Set(python.importedFrom)],
+    variables: Object.fromEntries(cargo),
   };
 }

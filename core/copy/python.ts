@@ -1,76 +1,100 @@
+// Python finds an editable project through its environment, which may lie outside the project.
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, isAbsolute, join, relative } from 'node:path';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import envPaths from 'env-paths';
-import { ABSENT, DENIED, readIfThere, unless } from '../git/disk';
+import { DENIED, namesIn, readIfThere, unless } from '../git/disk';
 import type { PathMap } from './path-map';
-import { leaves, realPathOf } from './relocate';
+import { isInside, realPathOf } from './places';
 
 const PYTHON_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'Pipfile', 'tox.ini'];
 export const SCRIPTS = process.platform === 'win32' ? 'Scripts' : 'bin';
 
-export interface PythonEnvironment {
-  folder: string;
-  /** Whether the project is installed there, so that tests would run the original's code. */
-  isEditable: boolean;
-  /** Whether its tool finds it by the project's path, and so has to be told of the copy. */
-  isImplied: boolean;
+export interface Python {
+  /** The virtual and conda environments in which tests, or an agent's `pip install`, would run. */
+  environments: {
+    folder: string;
+    /** Tests that used the original would run the project's code, or find no packages. */
+    isNeeded: boolean;
+    /** Its tool finds it by the project's path, and so has to be told of its copy. */
+    isImplied: boolean;
+  }[];
+  /** The project's folders from which a Python that cannot be copied, such as the system's, imports. */
+  importedFrom: string[];
 }
 
-function namesIn(folder: string): string[] {
-  return unless([...ABSENT, ...DENIED], () => readdirSync(folder)) ?? [];
-}
-
-/** The text of the files by which the project is installed as editable under this prefix. */
+/** The folders of the project that editable installs under this prefix import from. */
 function editablesIn(prefix: string, project: PathMap): string[] {
   const versions = namesIn(join(prefix, 'lib')).filter((name) => /^(python|pypy)/.test(name));
-  const sites = [...versions.map((name) => join(prefix, 'lib', name)), join(prefix, 'Lib')];
-  return sites
-    .map((folder) => join(folder, 'site-packages'))
-    .flatMap((site) =>
-      namesIn(site)
-        .filter((name) => /\.(pth|egg-link)$|^_.*editable.*\.py$/.test(name))
-        .map((name) => String(unless(DENIED, () => readIfThere(join(site, name))) ?? '')),
-    )
-    .filter((text) => project.text(text) !== text);
+  return [...versions.map((name) => join(prefix, 'lib', name)), join(prefix, 'Lib')]
+    .flatMap((folder) => [join(folder, 'site-packages'), join(folder, 'dist-packages')])
+    .flatMap((site) => namesIn(site).map((name) => join(site, name)))
+    .filter((file) => /\.(pth|egg-link)$|[\\/]_[^\\/]*editable[^\\/]*\.py$/.test(file))
+    .flatMap((file) => {
+      const text = String(unless(DENIED, () => readIfThere(file)) ?? '');
+      if (!file.endsWith('.py')) return text.split(/\r?\n/);
+      // A finder names each package's own folder.
+      return Array.from(text.matchAll(/'([^'\n]+)'/g), ([, path = '']) => path.replaceAll('\\\\', '\\')).map(
+        dirname,
+      );
+    })
+    .filter((folder) => isAbsolute(folder) && project.text(folder) !== folder);
 }
 
 /** Poetry and Pipenv name an environment after a hash of the project's path. */
 function impliedEnvironments(root: string, env: NodeJS.ProcessEnv): string[] {
-  const hashOf = (path: string) => createHash('sha256').update(path).digest('base64url').slice(0, 8);
-  const named = (folder: string, hash: string) =>
-    namesIn(folder)
-      .filter((name) => name.includes(`-${hash}`))
-      .map((name) => join(folder, name));
+  const named = (folder: string, path: string) => {
+    const hash = createHash('sha256').update(path).digest('base64url').slice(0, 8);
+    return namesIn(folder).flatMap((name) => (name.includes(`-${hash}`) ? join(folder, name) : []));
+  };
+  const onWindows = process.platform === 'win32';
   const cache = env.POETRY_CACHE_DIR ?? envPaths('pypoetry', { suffix: '' }).cache;
   const data = env.XDG_DATA_HOME ?? join(homedir(), '.local', 'share');
-  const pipenv = process.platform === 'win32' ? join(homedir(), '.virtualenvs') : join(data, 'virtualenvs');
+  const pipenv = onWindows ? join(homedir(), '.virtualenvs') : join(data, 'virtualenvs');
+  const poetry = env.POETRY_VIRTUALENVS_PATH ?? join(cache, 'virtualenvs');
+  // With an environment for each of several Pythons, this file names the one in use.
+  const chosen = String(readIfThere(join(poetry, 'envs.toml')) ?? '');
+  const isChosen = (folder: string) => {
+    const [, name, minor] = /([^\\/]+)-py([\d.]+)$/.exec(folder) ?? [];
+    return chosen
+      .split('[')
+      .some((table) => table.includes(`${name}`) && table.includes(`minor = "${minor}"`));
+  };
+  const ofPoetry = named(poetry, onWindows ? root.toLowerCase() : root);
   return [
-    ...named(
-      env.POETRY_VIRTUALENVS_PATH ?? join(cache, 'virtualenvs'),
-      hashOf(process.platform === 'win32' ? root.toLowerCase() : root),
-    ),
-    ...named(env.WORKON_HOME ?? pipenv, hashOf(join(root, 'Pipfile'))),
+    ...ofPoetry.filter(isChosen),
+    ...ofPoetry,
+    ...named(env.WORKON_HOME ?? pipenv, join(root, 'Pipfile')),
   ];
 }
 
-/** The environments outside the project in which its tests or an agent's `pip install` would run. */
-export function pythonEnvironments(top: string, root: string, project: PathMap): PythonEnvironment[] {
+export function pythonOutside(top: string, root: string, project: PathMap): Python {
   const { env } = process;
   const isPython = [root, top].some((folder) => PYTHON_FILES.some((name) => existsSync(join(folder, name))));
+  const isFound = env.VIRTUAL_ENV || existsSync(join(root, '.venv'));
+  const [implied] = isPython && !isFound ? impliedEnvironments(root, env) : [];
+  const linked = ['.venv', 'venv'].map((name) => realPathOf(join(root, name)));
+  const active = [env.VIRTUAL_ENV, env.UV_PROJECT_ENVIRONMENT, implied, ...linked];
+  const pyenv = join(env.PYENV_ROOT ?? join(homedir(), '.pyenv'), 'versions');
+  const installed = [join(homedir(), '.local'), ...namesIn(pyenv).map((name) => join(pyenv, name))];
   const onPath = (env.PATH ?? '').split(delimiter).map(dirname);
-  const implied =
-    isPython && !existsSync(join(root, '.venv')) ? impliedEnvironments(root, env).slice(-1) : [];
-  const active = [env.VIRTUAL_ENV, env.UV_PROJECT_ENVIRONMENT, env.CONDA_PREFIX];
-  const folders = [...active, ...onPath, ...implied].filter((folder) => folder && isAbsolute(folder));
-  return [...new Set(folders as string[])].flatMap((folder) => {
+  const python: Python = { environments: [], importedFrom: [] };
+  for (const folder of new Set([
+    ...active,
+    env.CONDA_PREFIX,
+    ...(isPython ? [...onPath, ...installed] : []),
+  ])) {
+    if (!folder || !isAbsolute(folder) || isInside(top, realPathOf(folder))) continue;
+    const editables = editablesIn(folder, project);
     const isVirtual = existsSync(join(folder, 'pyvenv.cfg'));
-    if (!isVirtual && !existsSync(join(folder, 'conda-meta'))) return [];
-    if (!leaves(relative(top, realPathOf(folder))) || !leaves(relative(realPathOf(folder), top))) return [];
-    const isEditable = editablesIn(folder, project).length > 0;
-    const isImplied = implied.includes(folder) && !env.VIRTUAL_ENV;
-    const isUsed = isEditable || isImplied || (isVirtual && active.includes(folder));
-    return isUsed ? [{ folder, isEditable, isImplied }] : [];
-  });
+    // The base environment of conda holds all the others.
+    const isConda = existsSync(join(folder, 'conda-meta')) && !existsSync(join(folder, 'condabin'));
+    const isImplied = folder === implied;
+    if (!(isVirtual || isConda) || isInside(realPathOf(folder), top)) python.importedFrom.push(...editables);
+    else if (editables.length > 0 || (isVirtual && active.includes(folder))) {
+      python.environments.push({ folder, isNeeded: isImplied || editables.length > 0, isImplied });
+    }
+  }
+  return python;
 }

@@ -1,8 +1,8 @@
 import { statfsSync } from 'node:fs';
 import { Fault } from '../faults';
 import type { Generated } from './generated';
-import type { Differences } from './inventory';
-import type { Replica } from './replica';
+
+import type { Comparison, Replica } from './replica';
 import { isFileOrLink, sizeIn } from './stamp';
 
 const BLOCK_BYTES = 4096;
@@ -16,46 +16,55 @@ export function inMb(bytes: number): string {
   return `${Math.ceil(bytes / MB).toLocaleString('en')} MB`;
 }
 
-function sizeOf({ original }: Replica, changed: Differences, path: string): number {
-  const stats = changed.get(path);
-  if (changed.has(path)) return stats && isFileOrLink(stats) ? onDiskSize(Number(stats.size)) : 0;
+function notedSize({ original }: Replica, path: string): number {
   const stamp = original.stamp(path);
   return stamp === undefined ? 0 : onDiskSize(sizeIn(stamp));
 }
 
-/** The size of the copy once it has these changes. */
-export function sizeWith(replica: Replica, changed: Differences): number {
-  const none: Differences = new Map();
+function presentSize({ replica, inOriginal }: Comparison, path: string): number {
+  if (!inOriginal.has(path)) return notedSize(replica, path);
+  const stats = inOriginal.get(path);
+  return stats && isFileOrLink(stats) ? onDiskSize(Number(stats.size)) : 0;
+}
+
+/** The size of the copy once it is up to date. */
+export function sizeWith(comparison: Comparison): number {
+  const { replica, inOriginal } = comparison;
   let bytes = replica.original.weight(onDiskSize);
-  for (const path of changed.keys()) bytes += sizeOf(replica, changed, path) - sizeOf(replica, none, path);
+  for (const path of inOriginal.keys()) bytes += presentSize(comparison, path) - notedSize(replica, path);
   return bytes;
 }
 
-/** The most that a copy may take: the quota, or what it has and nine tenths of the free disk. */
-export function roomFor(replica: Replica, quotaBytes: number): number {
-  const { bavail, bsize, blocks } = statfsSync(replica.options.stateFolder);
-  const free = blocks > 0 ? 0.9 * bavail * bsize : Infinity;
-  return Math.min(quotaBytes, replica.original.weight(onDiskSize) + free);
+/** Their size as last noted, with what commands have built there. */
+export function sizeOfCopies(replicas: Replica[]): number {
+  return replicas.reduce((sum, { copy }) => sum + copy.weight(onDiskSize), 0);
 }
 
-/** The generated folders and files, largest first, without which the copy fits the room. */
-export function tooLarge(replica: Replica, changed: Differences, generated: Generated, room: number) {
+/** The most that these may take: the quota, or what they have and nine tenths of the free disk. */
+export function roomFor(replicas: [Replica, ...Replica[]], quotaBytes: number): number {
+  const { bavail, bsize, blocks } = statfsSync(replicas[0].options.stateFolder);
+  return Math.min(quotaBytes, sizeOfCopies(replicas) + (blocks > 0 ? 0.9 * bavail * bsize : Infinity));
+}
+
+/** Leaves out generated folders and files, largest first, until the copy fits. Gives those, and the size of the rest. */
+export function leaveOut(comparison: Comparison, generated: Generated, room: number) {
+  const { replica, inOriginal } = comparison;
+  let bytes = sizeWith(comparison);
   const sizes = new Map<string, number>();
-  let total = 0;
-  for (const path of new Set([...replica.original.files(), ...changed.keys()])) {
-    const size = sizeOf(replica, changed, path);
+  for (const path of bytes > room ? new Set([...replica.original.files(), ...inOriginal.keys()]) : []) {
+    const size = presentSize(comparison, path);
     const unit = size > 0 ? generated.unitOf(path) : undefined;
     if (unit !== undefined) sizes.set(unit, (sizes.get(unit) ?? 0) + size);
-    total += size;
   }
   const units = [];
-  for (const [path, bytes] of [...sizes].sort(([, a], [, b]) => b - a)) {
-    if (total <= room) break;
-    units.push({ path, bytes });
-    total -= bytes;
+  for (const [path, size] of [...sizes].sort(([, a], [, b]) => b - a)) {
+    if (bytes <= room) break;
+    replica.leftOut.add(path);
+    units.push({ path, bytes: size });
+    bytes -= size;
   }
-  if (total <= room) return units;
+  if (bytes <= room) return { bytes, units };
   throw new Fault(
-    `A private copy of this project takes ${inMb(total)} without its ignored files, and there is room for ${inMb(room)}. Raise \`limits.copies_mb\`, free some disk, or list large folders under \`share\` in gatehouse.yaml.`,
+    `A private copy of this project takes ${inMb(bytes)} without its ignored files, and there is room for ${inMb(room)}. Raise \`limits.copies_mb\`, free some disk, or list large folders under \`share\` in gatehouse.yaml.`,
   );
 }

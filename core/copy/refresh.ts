@@ -1,47 +1,37 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { Fault } from '../faults';
-import { isWithin } from '../git/names';
-import { nearestTop } from '../git/repository';
+import { isWithin, nameOf } from '../git/names';
+import { nearestTop, type Repository } from '../git/repository';
 import { stateFolderIn } from '../git/state-folder';
-import type { CopyOptions } from './copy';
 import { Generated } from './generated';
-import type { Differences } from './inventory';
-import { OUTSIDE, STATE, TREE, fromTop, layOut, type Layout } from './layout';
+import { OUTSIDE, STATE, TREE, layOut, type Layout } from './layout';
+import { dependsBack } from './node-links';
 import { PathMap } from './path-map';
-import { MB, inMb, roomFor, sizeWith, tooLarge } from './quota';
-import { leaves, realPathOf } from './relocate';
+import { isInside, realPathOf, wayFrom } from './places';
+import { MB, inMb, leaveOut, roomFor, sizeWith } from './quota';
 import { keepOnly } from './remove';
-import { Replica, type Batch } from './replica';
+import { Replica, type Batch, type Comparison } from './replica';
 import { Repositories, repositoryAt } from './repositories';
 import { IN_USE, LABEL, copiesHome, type Slot } from './slots';
 import { readState, writeState, type State } from './state';
 import { neighboursIn } from './surroundings';
+import type { CopyOptions } from './types';
 
-const ALL_GENERATED = { has: () => true };
+/** An environment holds no sources. */
+export const ALL_GENERATED = { has: () => true };
+const IN_PLACE = 'set `test_in_place: true` in gatehouse.yaml';
 
 export interface Refreshed {
   layout: Layout;
   paths: PathMap;
   replica: Replica;
+  /** The copies of outside environments. */
+  others: Replica[];
+  repository: Repository | undefined;
   repositories: Repositories;
   generated: Generated;
   warnings: string[];
-}
-
-/** A replica with what has changed on either side. */
-interface Comparison {
-  replica: Replica;
-  inOriginal: Differences;
-  inCopy: Differences;
-}
-
-async function compare(replica: Replica): Promise<Comparison> {
-  const [inOriginal, inCopy] = await Promise.all([
-    replica.original.differences(),
-    replica.copy.differences(),
-  ]);
-  return { replica, inOriginal, inCopy };
 }
 
 async function catchUp({ replica, inOriginal, inCopy }: Comparison, batch: Batch): Promise<void> {
@@ -57,99 +47,115 @@ async function catchUp({ replica, inOriginal, inCopy }: Comparison, batch: Batch
   for (const folder of writer.touched) copy.vouchFor(folder);
 }
 
-/** The saved state, if its files were written for this layout. */
-function usableState({ stateFolder, top, names, shared }: Layout): State | undefined {
-  const state = readState(stateFolder);
-  const fits = state?.place === top && names.every((name) => state.names.includes(name));
-  return fits && String(state.shared) === String(shared) ? state : undefined;
+/** What the copy's files were written for. With another, they are written anew. */
+function planOf({ top, shared, outside }: Layout): string {
+  return JSON.stringify([top, shared, outside.map(({ from }) => from)]);
 }
 
-/** Brings the copy in a slot up to date, whatever was left there. */
-export async function refresh(slot: Slot, options: CopyOptions): Promise<Refreshed> {
-  const { top, signal } = options;
-  const layout = layOut(slot.folder, options);
+/** Sets up the replicas of a slot as they were last saved, and removes all else from it. */
+function reopen(slot: Slot, layout: Layout, options: CopyOptions) {
   const { stateFolder, surroundings, outside } = layout;
-  const state = usableState(layout);
-  layout.names = state?.names ?? layout.names;
+  const saved = readState(stateFolder);
+  const fits = saved?.plan === planOf(layout) && layout.names.every((name) => saved.names.includes(name));
+  const state = fits ? saved : undefined;
   keepOnly(slot.folder, [LABEL, IN_USE, STATE, ...(state ? [TREE, OUTSIDE] : [])]);
-  const pairs = layout.names.map((name): [string, string] => [name, layout.top]);
-  const paths = new PathMap([...pairs, ...outside.map(({ from, to }): [string, string] => [from, to])]);
+  keepOnly(
+    join(slot.folder, OUTSIDE),
+    outside.map(({ to }) => basename(to)),
+  );
+
+  const names = state?.names ?? layout.names;
+  const moves = [...names.map((from) => ({ from, to: layout.top })), ...outside];
+  const paths = new PathMap(moves.map(({ from, to }) => [from, to]));
   const neighbours = new Set(state?.neighbours);
   const addNeighbour = (path: string) => {
     const entry = surroundings.entryFor(path);
     if (entry) neighbours.add(entry);
   };
   for (const entry of options.share) addNeighbour(join(options.root, entry));
-  surroundings.arrange(neighbours, paths);
+  const arrange = () => surroundings.arrange(neighbours, paths);
+  arrange();
 
+  const { top } = options;
   const onSource = (path: string, bytes: Buffer) => neighboursIn(path, bytes).forEach(addNeighbour);
-  const replica = new Replica(
-    { from: top, to: layout.top, paths, stateFolder, shared: new Set(layout.shared), onSource },
-    state?.replicas[top],
-  );
+  const own = { from: top, to: layout.top, shared: new Set(layout.shared), onSource };
+  const replica = new Replica({ ...own, paths, stateFolder }, state?.replicas[0]);
   const copies = realPathOf(copiesHome());
-  for (const path of [stateFolderIn(top), leaves(relative(top, copies)) ? undefined : fromTop(top, copies)]) {
+  for (const path of [stateFolderIn(top), isInside(top, copies) && wayFrom(top, copies)]) {
     if (path) replica.original.skipped.add(path);
   }
-  const repositories = new Repositories(replica, state?.repositories);
-  const others = outside.map(({ from, to }) => {
+  const others = outside.map(({ from, to }, at) => {
     mkdirSync(dirname(to), { recursive: true });
     return new Replica(
-      { from: realPathOf(from), to, paths, stateFolder, shared: new Set() },
-      state?.replicas[to],
+      { from: realPathOf(from), to, shared: new Set(), paths, stateFolder },
+      state?.replicas[at + 1],
     );
   });
-  keepOnly(
-    join(slot.folder, OUTSIDE),
-    outside.map(({ to }) => basename(to)),
-  );
-  const [repository, main, rest] = await Promise.all([
-    repositoryAt(top),
-    compare(replica),
-    Promise.all(others.map(compare)),
-  ]);
-  const generated = new Generated(top, repository);
-
-  const warnings = [];
-  const outsideBytes = rest.reduce((sum, each) => sum + sizeWith(each.replica, each.inOriginal), 0);
-  const room = roomFor(replica, options.quotaMb * MB) - outsideBytes;
-  if (room < 0) {
-    throw new Fault(
-      `${outside.map(({ from }) => from).join(' and ')} must be copied with the project, and ${inMb(outsideBytes)} is too much. Raise \`limits.copies_mb\`, or set \`test_in_place: true\` in gatehouse.yaml.`,
-    );
-  }
-  let bytes = sizeWith(replica, main.inOriginal);
-  for (const unit of bytes > room ? tooLarge(replica, main.inOriginal, generated, room) : []) {
-    replica.leftOut.add(unit.path);
-    bytes -= unit.bytes;
-    warnings.push(
-      `${fromTop(options.root, join(top, unit.path))} (${inMb(unit.bytes)}) is too large for the private copy, and is left out. If the tests need it, list it under \`share\` in gatehouse.yaml, or raise \`limits.copies_mb\`.`,
-    );
-  }
-  await slot.reserve(bytes + outsideBytes);
-
-  const { sourcesTime } = replica;
-  await catchUp(main, { generated, signal });
-  for (const each of rest) await catchUp(each, { generated: ALL_GENERATED, signal });
-  await repositories.refresh([...main.inOriginal.keys()], generated, sourcesTime !== replica.sourcesTime);
-  surroundings.arrange(neighbours, paths);
-  // Git stops at a `.git` that leads nowhere, and so never finds a repository that holds the state folder.
-  if (!repository && nearestTop(slot.folder)) writeFileSync(join(slot.folder, '.git'), 'gitdir: none\n');
-  if (replica.unreadable.length > 0) {
-    warnings.push(
-      `The private copy lacks what could not be read: ${replica.unreadable.slice(0, 5).join(', ')}.`,
-    );
-  }
-  writeState(stateFolder, {
-    place: layout.top,
-    names: layout.names,
-    shared: layout.shared,
-    replicas: Object.fromEntries([
-      [top, replica.save()],
-      ...others.map((each) => [each.copy.top, each.save()] as const),
-    ]),
+  const repositories = new Repositories(replica, state?.repositories);
+  const save = (): State => ({
+    plan: planOf(layout),
+    names,
+    replicas: [replica, ...others].map((each) => each.save()),
     repositories: repositories.save(),
     neighbours: [...neighbours],
   });
-  return { layout, paths, replica, repositories, generated, warnings };
+  return { paths, replica, others, repositories, arrange, save };
+}
+
+/** Brings the copy in a slot up to date, whatever was left there. */
+export async function refresh(
+  slot: Slot,
+  options: CopyOptions,
+  layout = layOut(slot.folder, options),
+): Promise<Refreshed> {
+  const { top, root, signal, inPlace } = options;
+  const dependent = inPlace ? undefined : dependsBack(top, root);
+  if (dependent) {
+    throw new Fault(
+      `This project imports ${dependent}, which imports the project in turn, so tests in a private copy would run the original's code. To test here, ${IN_PLACE}.`,
+    );
+  }
+  const { arrange, save, ...parts } = reopen(slot, layout, options);
+  const { replica, others, repositories } = parts;
+  const [repository, main, rest] = await Promise.all([
+    repositoryAt(top),
+    replica.compare(),
+    Promise.all(others.map((each) => each.compare())),
+  ]);
+  const generated = new Generated(top, repository);
+
+  const room = roomFor([replica, ...others], options.quotaMb * MB);
+  const outsideBytes = rest.reduce((sum, each) => sum + sizeWith(each), 0);
+  if (outsideBytes > room) {
+    const problem = `The Python environment ${layout.outside.map(({ from }) => from).join(' and ')} (${inMb(outsideBytes)}) is too large for the private copy`;
+    if (!inPlace && layout.outside.some(({ isNeeded }) => isNeeded)) {
+      throw new Fault(`${problem}, and tests need it there. Raise \`limits.copies_mb\`, or ${IN_PLACE}.`);
+    }
+    const without = await refresh(slot, options, { ...layout, outside: [] });
+    without.warnings.push(`${problem}, so what an attempt installs goes there. Raise \`limits.copies_mb\`.`);
+    return without;
+  }
+  const { bytes, units } = leaveOut(main, generated, room - outsideBytes);
+  const warnings = units.map(
+    (unit) =>
+      `${wayFrom(root, join(top, unit.path))} (${inMb(unit.bytes)}) is too large for the private copy, and is left out. If the tests need it, list it under \`share\` in gatehouse.yaml, or raise \`limits.copies_mb\`.`,
+  );
+  await slot.reserve(bytes + outsideBytes);
+
+  const { sourcesTime } = replica;
+  const changed = [...main.inOriginal].flatMap(([path, stats]) =>
+    !stats?.isDirectory() || nameOf(path) === '.git' || replica.original.stamp(path) ? path : [],
+  );
+  await catchUp(main, { generated, signal });
+  for (const each of rest) await catchUp(each, { generated: ALL_GENERATED, signal });
+  await repositories.refresh(changed, generated, sourcesTime !== replica.sourcesTime);
+  arrange();
+  // Git stops at a `.git` that leads nowhere, and so never finds a repository that holds the state folder.
+  if (!repository && nearestTop(slot.folder)) writeFileSync(join(slot.folder, '.git'), 'gitdir: none\n');
+  if (replica.unreadable.length > 0) {
+    const some = replica.unreadable.slice(0, 5).map((path) => wayFrom(root, join(top, path)));
+    warnings.push(`The private copy lacks what could not be read, such as ${some.join(', ')}.`);
+  }
+  writeState(layout.stateFolder, save());
+  return { ...parts, layout, repository, generated, warnings };
 }

@@ -1,9 +1,10 @@
 // What has to change in a link or a generated file, so that it leads to the copy and not to the original.
-import { realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
-import { ABSENT, DENIED, unless } from '../git/disk';
+
+import { dirname, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
+
 import { parentOf } from '../git/names';
 import type { PathMap } from './path-map';
+import { leaves, realPathOf } from './places';
 
 export interface Move {
   from: string;
@@ -16,16 +17,6 @@ const PUBLISHED = /(^|\/)(node_modules\/[^.](?!.*node_modules\/\.)|site-packages
 
 export function isBinary(bytes: Buffer): boolean {
   return bytes.subarray(0, 8000).includes(0);
-}
-
-export function leaves(path: string): boolean {
-  return path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path);
-}
-
-/** The real path, as far as it exists. */
-export function realPathOf(path: string): string {
-  const real = unless([...ABSENT, ...DENIED], () => realpathSync.native(path));
-  return real ?? (dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path)));
 }
 
 /** A link into the original leads into the copy, by whatever way it went. Any other leads where it did. */

@@ -2,7 +2,7 @@ import { readFileSync, readSync, readlinkSync, type BigIntStats } from 'node:fs'
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { ABSENT, DENIED, failedWith, isSettled, withOpen } from '../git/disk';
-import { ancestorsOf, decodePath, isWithin, nameOf, onDisk, parentOf } from '../git/names';
+import { decodePath, isWithin, nameOf, onDisk, parentOf } from '../git/names';
 import type { Generated } from './generated';
 import { Inventory, type Differences, type SavedInventory } from './inventory';
 import { isBinary, relocatedContent, relocatedTarget, type Move } from './relocate';
@@ -27,9 +27,8 @@ export interface ReplicaOptions extends Move {
   stateFolder: string;
   /** Paths that are linked, not copied. */
   shared: Set<string>;
-  /** Is shown each source's text, and each link's target. */
+  /** Is shown each source's content. */
   onSource?: (path: string, bytes: Buffer) => void;
-  onLink?: (path: string, target: string) => void;
 }
 
 export interface Batch {
@@ -37,6 +36,13 @@ export interface Batch {
   /** What the original was just seen to hold. */
   known?: Differences;
   signal?: AbortSignal;
+}
+
+/** What has changed on either side. */
+export interface Comparison {
+  replica: Replica;
+  inOriginal: Differences;
+  inCopy: Differences;
 }
 
 /** A folder and its copy, with an inventory of each. */
@@ -63,6 +69,11 @@ export class Replica {
 
   save(): SavedReplica {
     return { original: this.original.save(), copy: this.copy.save(), sourcesTime: this.sourcesTime };
+  }
+
+  async compare(): Promise<Comparison> {
+    const [inOriginal, inCopy] = await Promise.all([this.original.differences(), this.copy.differences()]);
+    return { replica: this, inOriginal, inCopy };
   }
 
   /** Makes these paths in the copy as the original has them. The folders that lead to them must be among them. */
@@ -105,6 +116,7 @@ export class Replica {
     const stats = isCopied ? (seen ?? statAt(options.from, path)) : undefined;
     if (stats?.isDirectory()) {
       original.note(path, undefined);
+      if (original.unread.has(path)) this.unreadable.push(path);
       original.folders.set(path, original.seen.get(path) ?? original.folders.get(path) ?? '');
       return writer.folder(path, Number(stats.mode));
     }
@@ -139,9 +151,7 @@ export class Replica {
 
   private transferLink(path: string, writer: Writer): void {
     const target = decodePath(readlinkSync(onDisk(this.options.from, path), 'buffer'));
-    const relocated = relocatedTarget(path, target, this.options);
-    this.options.onLink?.(path, relocated);
-    writer.link(path, relocated);
+    writer.link(path, relocatedTarget(path, target, this.options));
   }
 
   private transferFile(path: string, stats: BigIntStats, { writer, generated, now }: Step): void {
@@ -192,21 +202,6 @@ export class Replica {
     }
     this.sourcesTime = now;
     this.hasNewBuild = false;
-  }
-
-  /** Like `transfer`, for files alone. Folders that the original lacks go with their last file. */
-  async revert(paths: string[], generated: Batch['generated']): Promise<void> {
-    const { from, shared } = this.options;
-    const kinds = new Map<string, 'folder' | 'file' | undefined>();
-    for (const folder of new Set(paths.flatMap(ancestorsOf))) {
-      const isReached = !parentOf(folder) || kinds.get(parentOf(folder)) === 'folder';
-      const stats = isReached && !isWithin(folder, this.leftOut) ? statAt(from, folder) : undefined;
-      kinds.set(folder, stats && (stats.isDirectory() && !shared.has(folder) ? 'folder' : 'file'));
-      if (!stats) this.original.folders.delete(folder);
-    }
-    const leading = [...kinds.keys()].filter((folder) => kinds.get(folder));
-    const writer = await this.transfer([...leading, ...paths], { generated });
-    for (const path of paths) writer.prune(path, (folder) => kinds.get(folder) === 'folder');
   }
 }
 

@@ -39,12 +39,12 @@ export class Repositories {
     return [...this.folders];
   }
 
-  /** Call it once the files are up to date, with the paths at which the original had changed. */
+  /** Call it once the files are up to date, with the files that had changed in the original and each new `.git`. */
   async refresh(changed: string[], generated: Generated, isTouched: boolean): Promise<void> {
     const { original } = this.replica;
     const stale = new Set<string>();
     for (const path of changed) if (nameOf(path) === '.git') this.folders.set(parentOf(path), null);
-    for (const path of changed.filter((each) => !original.folders.has(each))) {
+    for (const path of changed) {
       const owner = this.ownerOf(path);
       if (!stale.has(owner) && (owner || !generated.has(path))) stale.add(owner);
     }

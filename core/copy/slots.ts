@@ -1,20 +1,13 @@
 // Copies lie in numbered slots, a folder for each project. A slot is held while a process that lives says so.
 import { randomUUID } from 'node:crypto';
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readlinkSync,
-  realpathSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readlinkSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import envPaths from 'env-paths';
-import { ABSENT, DENIED, readIfThere, statIfThere, unless } from '../git/disk';
+import { ABSENT, DENIED, namesIn, readIfThere, statIfThere, unless } from '../git/disk';
 import { projectHome, stateHome } from '../home';
 import { lock } from '../workspace/lock';
 import { attend, presenceName, presencesIn } from '../workspace/presence';
+import { isInside } from './places';
 import { removeAt } from './remove';
 
 const IDLE_MS = 14 * 24 * 3600_000;
@@ -27,17 +20,14 @@ export interface Slot {
   folder: string;
   /** Records the copy's size, and removes idle copies until all fit the quota. */
   reserve(bytes: number): Promise<void>;
-  release(): Promise<void>;
+  /** Gives the slot up, with the size that the copy has come to. */
+  release(bytes?: number): Promise<void>;
 }
 
 /** On macOS the state folder has a space in its path, which many build tools cannot take. */
 export function copiesHome(): string {
   const isCache = process.platform === 'darwin' && !process.env.GATEHOUSE_HOME;
   return join(isCache ? envPaths('gatehouse', { suffix: '' }).cache : stateHome(), 'copies');
-}
-
-function namesIn(folder: string): string[] {
-  return unless([...ABSENT, ...DENIED], () => readdirSync(folder)) ?? [];
 }
 
 async function locked<T>(work: (home: string) => T): Promise<T> {
@@ -74,19 +64,21 @@ export async function takeSlot(top: string, quotaBytes: number): Promise<Slot> {
     return { folder: slot(), leave: attend(presence) };
   });
   let isHeld = true;
+  const label = (bytes: number) => writeFileSync(join(folder, LABEL), `${bytes}\n${top}`);
   return {
     folder,
     async reserve(bytes) {
-      writeFileSync(join(folder, LABEL), `${bytes}\n${top}`);
+      label(bytes);
       await pruneCopies({ quotaBytes });
     },
-    async release() {
+    async release(bytes) {
       if (!isHeld) return;
       isHeld = false;
+      if (bytes !== undefined) unless([...ABSENT, 'ENOSPC', 'EDQUOT'], () => label(bytes));
       removeAt(folder, IN_USE);
       leave();
       // Copies in use may pass the quota together.
-      await pruneCopies({ quotaBytes });
+      await pruneCopies({ quotaBytes }).catch(() => undefined);
     },
   };
 }
@@ -117,7 +109,7 @@ export async function pruneCopies({ quotaBytes = Infinity, allOf = '' } = {}): P
     };
     const idle = labels.filter(({ folder }) => !held.has(folder));
     const isUnwanted = ({ top, usedAt }: (typeof idle)[number]) =>
-      !existsSync(top) || Date.now() - usedAt > IDLE_MS || join(allOf, '/').startsWith(join(top, '/'));
+      !existsSync(top) || Date.now() - usedAt > IDLE_MS || (allOf !== '' && isInside(top, allOf));
     const unwanted = new Set(idle.filter(isUnwanted));
     for (const label of new Set([...unwanted, ...idle])) {
       if ((unwanted.has(label) || left > quotaBytes) && discard(label.folder)) left -= label.bytes;

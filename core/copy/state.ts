@@ -13,19 +13,18 @@ const FILE = 'state.json';
 const VERSION = 1;
 
 export interface State {
-  /** The copy's place, the project's names and what is shared. Files were written with these in mind. */
-  place: string;
+  /** The copy's place, what is shared and which environments are copied. */
+  plan: string;
   names: string[];
-  shared: string[];
-  /** By the original's path. */
-  replicas: Record<string, SavedReplica>;
+  /** The project's, and then those of its environments. */
+  replicas: SavedReplica[];
   repositories: SavedRepositories;
   /** What the project names in the folders above it. */
   neighbours: string[];
 }
 
 function partsOf({ replicas, repositories }: State): string[] {
-  const indexes = Object.values(replicas).flatMap(({ original, copy }) => [original.index, copy.index]);
+  const indexes = replicas.flatMap(({ original, copy }) => [original.index, copy.index]);
   return [...indexes, ...repositories.map(([, git]) => git?.name)].filter((name) => name !== undefined);
 }
 

@@ -5,7 +5,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { ABSENT, DENIED, readIfThere, statIfThere, unless } from '../git/disk';
 import { parentOf } from '../git/names';
 import type { PathMap } from './path-map';
-import { leaves } from './relocate';
+import { leaves } from './places';
 import { keepOnly, removeAt } from './remove';
 import { makeLink } from './writer';
 
@@ -20,7 +20,7 @@ const SOUGHT_ABOVE = [
 ];
 
 /** The outermost folder above the project that has a counterpart. Never so far up that the copy's path would end in the project's. */
-export function outermostAbove(top: string): string {
+function outermostAbove(top: string): string {
   let folder = dirname(top);
   for (let level = 1; level < LEVELS && dirname(dirname(folder)) !== dirname(folder); level++) {
     folder = dirname(folder);
@@ -61,10 +61,10 @@ export class Surroundings {
     return isNeighbour ? entry : undefined;
   }
 
-  /** Links the folders among these entries, copies the files, and removes all else. Returns what is linked. */
-  arrange(named: Iterable<string>, paths: PathMap): string[] {
+  /** Links the folders among these entries, copies the files, and removes all else.  */
+  arrange(named: Iterable<string>, paths: PathMap): void {
     const entries = [...new Set([...named, ...this.sought()])];
-    const linked = [];
+
     for (const [level, folder] of this.above.entries()) {
       const place = this.counterpartOf(folder);
       if (!statIfThere(place)?.isDirectory()) removeAt(place, '');
@@ -72,13 +72,11 @@ export class Surroundings {
       const inner = this.above[level + 1] ?? this.top;
       const kept = [basename(inner)];
       for (const entry of entries.filter((each) => dirname(each) === folder && each !== inner)) {
-        const kind = unless([...ABSENT, ...DENIED], () => bring(entry, this.counterpartOf(entry), paths));
-        if (kind) kept.push(basename(entry));
-        if (kind === 'link') linked.push(entry);
+        if (unless([...ABSENT, ...DENIED], () => bring(entry, this.counterpartOf(entry), paths)))
+          kept.push(basename(entry));
       }
       keepOnly(place, kept);
     }
-    return linked;
   }
 
   private *sought(): Generator<string> {
@@ -98,18 +96,18 @@ export class Surroundings {
   }
 }
 
-function bring(entry: string, place: string, paths: PathMap): 'link' | 'file' {
+function bring(entry: string, place: string, paths: PathMap): true {
   const stats = statSync(entry);
   const present = statIfThere(place);
   if (stats.isFile() && stats.size <= 1 << 20) {
     const bytes = paths.bytes(readFileSync(entry));
-    if (present?.isFile() && readFileSync(place).equals(bytes)) return 'file';
+    if (present?.isFile() && readFileSync(place).equals(bytes)) return true;
     removeAt(place, '');
     writeFileSync(place, bytes, { mode: stats.mode });
-    return 'file';
+    return true;
   }
-  if (present?.isSymbolicLink() && readlinkSync(place) === entry) return 'link';
+  if (present?.isSymbolicLink() && readlinkSync(place) === entry) return true;
   removeAt(place, '');
   makeLink(entry, place);
-  return 'link';
+  return true;
 }

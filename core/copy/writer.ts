@@ -42,10 +42,12 @@ export class Writer {
   folder(path: string, mode?: number): void {
     if (!this.isFolder(path)) {
       this.create(path, (location) => mkdirSync(location));
-      this.inventory.note(path, undefined);
       this.real.add(path);
     }
-    if (!this.inventory.folders.has(path)) this.inventory.folders.set(path, '');
+    if (!this.inventory.folders.has(path)) {
+      this.inventory.note(path, undefined);
+      this.inventory.folders.set(path, '');
+    }
     if (mode === undefined) return;
     // Its owner can always fill it and empty it.
     chmodSync(onDisk(this.top, path), (mode & 0o7777) | 0o700);

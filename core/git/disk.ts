@@ -1,4 +1,12 @@
-import { closeSync, lstatSync, openSync, readFileSync, type PathLike, type Stats } from 'node:fs';
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readdirSync,
+  type PathLike,
+  type Stats,
+} from 'node:fs';
 import { codeOf } from '../faults';
 
 /** Nothing of the kind asked for is at the path. */
@@ -28,6 +36,10 @@ export function statIfThere(path: PathLike): Stats | undefined {
 
 export function readIfThere(path: PathLike): Buffer | undefined {
   return unless(ABSENT, () => readFileSync(path));
+}
+
+export function namesIn(folder: string): string[] {
+  return unless([...ABSENT, ...DENIED], () => readdirSync(folder)) ?? [];
 }
 
 /** Differs after any change to a file, or to a folder's list of names: no program can set the change time back. */

@@ -1,0 +1,95 @@
+import { ABSENT, DENIED, unless } from '../git/disk';
+import { ancestorsOf, decodePath, isWithin, nameOf, parentOf, readFolder } from '../git/names';
+import { relocatedTarget } from './relocate';
+import type { Batch, Replica } from './replica';
+import { isFileOrLink, statAt } from './stamp';
+import type { CopyFile } from './types';
+import { Writer } from './writer';
+
+/** Finds, makes and takes back changes in a replica that is up to date. `Copy` says what each method does. */
+export class Edits {
+  private newFolders = new Set<string>();
+  private came: string[] = [];
+  private went: string[] = [];
+
+  constructor(
+    private readonly replica: Replica,
+    private readonly generated: Batch['generated'],
+  ) {}
+
+  async changes(): Promise<string[]> {
+    const { copy } = this.replica;
+    const found = [...(await copy.differences())].filter(([path]) => nameOf(path) !== '.git');
+    const folders = found.flatMap(([path, stats]) =>
+      stats?.isDirectory() && !copy.folders.has(path) ? path : [],
+    );
+    this.came = folders.filter((folder) => !this.newFolders.has(folder));
+    this.newFolders = new Set(folders);
+    this.went = found.flatMap(([path, stats]) => (stats || copy.stamp(path) !== undefined ? [] : path));
+    return found.flatMap(([path, stats]) =>
+      isFileOrLink(stats) || copy.stamp(path) !== undefined ? path : [],
+    );
+  }
+
+  /** `root` stays, even if it is emptied. */
+  put(files: CopyFile[], root: string): void {
+    const { replica } = this;
+    const writer = new Writer(replica.copy);
+    const now = Date.now();
+    const deleted = files.filter(({ content }) => !content).map(({ path }) => path);
+    for (const path of deleted) {
+      if (writer.stat(path)?.isDirectory()) writer.accept(path);
+      else writer.remove(path);
+    }
+    for (const { path, content } of files) {
+      if (content?.type === 'file') {
+        writer.file(
+          path,
+          content.bytes,
+          content.mode,
+          replica.freshTime(writer, path, content.bytes.length, now),
+        );
+      } else if (content) {
+        writer.link(path, relocatedTarget(path, decodePath(Buffer.from(content.bytes)), replica.options));
+      }
+    }
+    for (const path of deleted) writer.prune(path, (folder) => folder === root);
+  }
+
+  accept(paths: string[]): void {
+    const writer = new Writer(this.replica.copy);
+    for (const path of paths) writer.accept(path);
+  }
+
+  /** Folders that the original lacks go with their last file. */
+  async revert(paths: string[]): Promise<void> {
+    const { replica, generated } = this;
+    const { from, shared } = replica.options;
+    const kinds = new Map<string, 'folder' | 'file' | undefined>();
+    for (const folder of new Set(paths.flatMap(ancestorsOf))) {
+      const isReached = !parentOf(folder) || kinds.get(parentOf(folder)) === 'folder';
+      const stats = isReached && !isWithin(folder, replica.leftOut) ? statAt(from, folder) : undefined;
+      kinds.set(folder, stats && (stats.isDirectory() && !shared.has(folder) ? 'folder' : 'file'));
+      if (!stats) replica.original.folders.delete(folder);
+    }
+    const leading = [...kinds.keys()].filter((folder) => kinds.get(folder));
+    const writer = await replica.transfer([...leading, ...paths], { generated });
+    for (const path of paths) writer.prune(path, (folder) => kinds.get(folder) === 'folder');
+  }
+
+  revertFolders(): void {
+    const { copy, original } = this.replica;
+    const writer = new Writer(copy);
+    const isEmpty = (top: string, folder: string) =>
+      unless([...ABSENT, ...DENIED], () => readFolder(top, folder))?.length === 0;
+    for (const folder of this.came.toReversed()) {
+      if (writer.stat(folder)?.isDirectory() && isEmpty(copy.top, folder)) writer.remove(folder);
+    }
+    for (const folder of this.went.filter(
+      (each) => original.folders.has(each) && isEmpty(original.top, each),
+    )) {
+      const isFree = [...ancestorsOf(folder), folder].every((path) => !isFileOrLink(writer.stat(path)));
+      if (isFree) writer.folder(folder);
+    }
+  }
+}

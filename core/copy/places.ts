@@ -1,0 +1,29 @@
+import { realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { ABSENT, DENIED, unless } from '../git/disk';
+
+/** Whether a normalised relative path leads out of the folder where it starts. */
+export function leaves(path: string): boolean {
+  return path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path);
+}
+
+/** A folder is inside itself. */
+export function isInside(folder: string, path: string): boolean {
+  return !leaves(relative(folder, path));
+}
+
+/** The way from a folder to a path, with forward slashes. */
+export function wayFrom(folder: string, path: string): string {
+  return relative(folder, path).split(sep).join('/');
+}
+
+/** The real path, as far as it exists. */
+export function realPathOf(path: string): string {
+  const real = unless([...ABSENT, ...DENIED], () => realpathSync.native(path));
+  return real ?? (dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path)));
+}
+
+/** The folder and all above it, innermost first. */
+export function upFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
+}

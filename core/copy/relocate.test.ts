@@ -1,0 +1,150 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { copyOf, file } from '../../test/support/copy';
+import { project, tempFolder, writeFiles } from '../../test/support/project';
+import { posix } from '../../test/support/workspace';
+import { PathMap } from './path-map';
+
+posix.for([
+  ['/work/app', '/copy'],
+  ['cc -I/work/app/include "/work/app";/work/app/b:/work/app.', 'cc -I/copy/include "/copy";/copy/b:/copy.'],
+  ['file:///work/app/a.js \u001b[31m/work/app/a', 'file:///copy/a.js \u001b[31m/copy/a'],
+  ['/work/app2 /work/app-b /work/app.old /old/work/app ./work/app https://host/work/app', undefined],
+])('maps the mentions in %j', ([text, mapped]) => {
+  expect(new PathMap([['/work/app', '/copy']]).text(text)).toBe(mapped ?? text);
+});
+
+posix('maps a path with spaces and accents, in a URL too, and keeps other bytes', () => {
+  const bytes = (text) => Buffer.concat([Buffer.of(0xff), Buffer.from(text)]);
+  const mapped = new PathMap([['/w/é (1)', '/c/é (1)']]).bytes(bytes(' /w/é (1)/a file:///w/%C3%A9%20(1)'));
+  expect(mapped).toEqual(bytes(' /c/é (1)/a file:///c/%C3%A9%20(1)'));
+});
+
+test('the environment names the copy, and no repository', async () => {
+  const { root } = project();
+  const copy = await copyOf(root);
+  const env = copy.env({ GOWORK: join(root, 'go.work'), GIT_DIR: '/x', GIT_INDEX_FILE: '/x', KEPT: 'as is' });
+  expect(env).toEqual({
+    GOWORK: join(copy.top, 'go.work'),
+    KEPT: 'as is',
+    GIT_CEILING_DIRECTORIES: expect.any(String),
+  });
+});
+
+test("Cargo's folder is the copy's own when it lies outside the project", async () => {
+  const { root, home } = project();
+  vi.stubEnv('CARGO_TARGET_DIR', tempFolder());
+  expect((await copyOf(root)).env(process.env).CARGO_TARGET_DIR).toContain(home);
+});
+
+test('generated files name the copy, even unignored, and sources stay as they are', async () => {
+  const { root, write } = project();
+  write({
+    'notes.txt': root,
+    'b/CMakeCache.txt': root,
+    'b/build.ninja': `${root} `.padEnd(2 << 20),
+    'b/a.o': `\0${root}`,
+  });
+  const copy = await copyOf(root);
+  const read = (path) => copy.read(path).trim();
+  expect(['notes.txt', 'b/CMakeCache.txt', 'b/build.ninja', 'b/a.o'].map(read)).toEqual([
+    root,
+    copy.top,
+    copy.top,
+    `\0${root}`,
+  ]);
+});
+
+test('sources are newer than what the user has built since the copy was made', async () => {
+  const { root, write } = project({ '.gitignore': '*.o\n', 'a.c': '', 'b.c': '' });
+  await (await copyOf(root)).release();
+  write({ 'a.o': `\0${root}` });
+  const copy = await copyOf(root);
+  const timeOf = (path) => statSync(join(copy.top, path)).mtimeMs;
+  expect(timeOf('a.c')).toBeGreaterThan(timeOf('a.o'));
+  expect([timeOf('b.c'), await copy.changes()]).toEqual([timeOf('a.c'), []]);
+});
+
+test('two versions of a Python file never share a size and a second', async () => {
+  const copy = await copyOf(project({ 'a.py': 'x = 1' }).root);
+  const seconds = new Set();
+  for (const text of ['x = 2', 'x = 3', 'x = 4']) {
+    await copy.put([file('a.py', text)]);
+    seconds.add(Math.floor(statSync(join(copy.top, 'a.py')).mtimeMs / 1000));
+  }
+  expect(seconds.size).toBe(3);
+});
+
+posix('an outside Python environment is copied, and what is written there is a change', async () => {
+  const { root } = project({ 'src/app.py': '' });
+  const pth = 'lib/python3.11/site-packages/app.pth';
+  const venv = tempFolder({ 'pyvenv.cfg': '', [pth]: `${root}/src\n` });
+  vi.stubEnv('VIRTUAL_ENV', venv);
+  const copy = await copyOf(root);
+  expect(copy.sh(`cat "$VIRTUAL_ENV/${pth}"; echo hack > "$VIRTUAL_ENV/${pth}"`)).toBe(`${copy.top}/src\n`);
+  const changes = await copy.changes();
+  expect(changes).toEqual([expect.stringMatching(/^\.\.\/.*app\.pth$/)]);
+  await copy.revert(changes);
+  expect([copy.read(changes[0]), readFileSync(join(venv, pth), 'utf8')]).toEqual([
+    `${copy.top}/src\n`,
+    `${root}/src\n`,
+  ]);
+  writeFiles(venv, { big: Buffer.alloc(2 << 20) });
+  await expect(copyOf(root, { quotaMb: 1 })).rejects.toThrow(/test_in_place/);
+  expect((await copyOf(root, { quotaMb: 1, inPlace: true })).env(process.env).VIRTUAL_ENV).toBe(venv);
+});
+
+posix('only the neighbours that the project names are beside the copy', async () => {
+  project();
+  const parent = tempFolder({
+    'app/go.mod': 'replace x => ../x',
+    'x/a': 'x',
+    'y/a': 'y',
+    'z/a': 'z',
+    'go.work': 'use ./y',
+  });
+  expect((await copyOf(join(parent, 'app'))).sh('ls ..; cat ../x/a')).toBe('app\ngo.work\nx\ny\nx');
+});
+
+posix('a linked package that imports the project in turn calls for tests in place', async () => {
+  project();
+  const needing = (name) => JSON.stringify({ dependencies: { [name]: '*' } });
+  const parent = tempFolder({ 'app/package.json': needing('lib'), 'lib/package.json': needing('app') });
+  for (const [from, to] of [
+    ['app', 'lib'],
+    ['lib', 'app'],
+  ]) {
+    mkdirSync(join(parent, from, 'node_modules'));
+    symlinkSync(`../../${to}`, join(parent, from, 'node_modules', to));
+  }
+  await expect(copyOf(join(parent, 'app'))).rejects.toThrow(/lib, which imports the project.*test_in_place/);
+  expect((await copyOf(join(parent, 'app'), { inPlace: true })).has('node_modules/lib/package.json')).toBe(
+    true,
+  );
+});
+
+posix('sockets and pipes are passed over', async () => {
+  const { root } = project({ 'a.txt': 'a' });
+  const server = createServer().listen(join(root, 'dev.sock'));
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  execFileSync('mkfifo', [join(root, 'pipe')]);
+  const copy = await copyOf(root);
+  expect([copy.sh('ls; mkfifo other'), copy.warnings, await copy.changes()]).toEqual(['a.txt\n', [], []]);
+});
+
+posix('empty folders that came or went are put back on request', async () => {
+  const { root } = project({ 'a.txt': 'a' });
+  mkdirSync(join(root, 'logs'));
+  const copy = await copyOf(root);
+  copy.sh('mkdir from-setup');
+  await copy.changes();
+  copy.sh('rmdir logs; mkdir -p new/deep full; touch full/x');
+  await copy.changes();
+  copy.revertFolders();
+  expect(copy.sh('ls')).toBe('a.txt\nfrom-setup\nfull\nlogs\n');
+});
