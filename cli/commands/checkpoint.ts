@@ -1,5 +1,6 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Command } from 'commander';
+import { pruneCopies } from '../../core/copy/slots';
 import { Fault } from '../../core/faults';
 import { countText, listText, timeText } from '../../core/report/words';
 import { projectRoot } from '../../core/settings/root';
@@ -51,7 +52,10 @@ export function register(program: Command): void {
   command('rename <id> <label>', 'label a checkpoint, which keeps it from being pruned').action(rename);
   command('delete <id>', 'delete a checkpoint').action(remove);
   command('prune', 'remove old checkpoints, and more while the store is over its quota')
-    .option('--all', 'remove all but labelled ones, recent undos and those of unfinished runs')
+    .option(
+      '--all',
+      'remove all but labelled ones, recent undos and those of unfinished runs; and idle private copies',
+    )
     .action(prune);
 }
 
@@ -189,7 +193,9 @@ async function remove(name: string, { json }: Flags): Promise<void> {
 }
 
 async function prune({ json, all }: Flags): Promise<void> {
-  const pruned = await (await open()).prune({ all });
+  const workspace = await open();
+  const pruned = await workspace.prune({ all });
+  pruned.freedBytes += await pruneCopies({ allOf: all ? workspace.root : '' });
   if (json) printJson(pruned);
   else
     print(

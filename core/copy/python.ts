@@ -77,7 +77,10 @@ export function pythonOutside(top: string, root: string, project: PathMap): Pyth
   const linked = ['.venv', 'venv'].map((name) => realPathOf(join(root, name)));
   const active = [env.VIRTUAL_ENV, env.UV_PROJECT_ENVIRONMENT, implied, ...linked];
   const pyenv = join(env.PYENV_ROOT ?? join(homedir(), '.pyenv'), 'versions');
-  const installed = [join(homedir(), '.local'), ...namesIn(pyenv).map((name) => join(pyenv, name))];
+  const installed = [
+    env.PYTHONUSERBASE ?? join(homedir(), '.local'),
+    ...namesIn(pyenv).map((name) => join(pyenv, name)),
+  ];
   const onPath = (env.PATH ?? '').split(delimiter).map(dirname);
   const python: Python = { environments: [], importedFrom: [] };
   for (const folder of new Set([

@@ -139,16 +139,12 @@ export class Run {
     const warn = (message: string) => this.notice('warning', message);
     const site = await Worksite.open({ workspace, prefix, settings, env, signal, warn, run: id }, present);
     const { copy } = site;
-    const options = {
-      root: copy.root,
-      host,
-      outageMs: settings.limits.outage_minutes * MINUTE_MS,
-      env: copy.env(process.env),
-    };
-    const inCopy = (command?: string) => command && copy.toCopy(command);
-    const cogs = settings.cogs.map((cog) =>
-      createCog({ ...cog, command: inCopy(cog.command), acp: inCopy(cog.acp) }, options),
-    );
+    const outageMs = settings.limits.outage_minutes * MINUTE_MS;
+    const cogs = settings.cogs.map((cog) => {
+      const start = copy.agent(cog.acp ?? cog.command ?? '', process.env);
+      const inCopy = { ...cog, command: cog.command && start.command, acp: cog.acp && start.command };
+      return createCog(inCopy, { root: copy.root, host, outageMs, env: start.env });
+    });
     this.entered = { site, cogs };
   }
 
