@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { fromRoot } from '../change/change';
 import { statIfThere } from '../git/disk';
 import { onDisk } from '../git/names';
@@ -127,6 +127,23 @@ export class Worksite {
     ]);
     this.strays.clear();
     this.at = checkpoint;
+  }
+
+  /** Does the work while these files hold other text, or are deleted where it is `null`. */
+  async withFiles<T>(texts: ReadonlyMap<string, string | null>, work: () => Promise<T>): Promise<T> {
+    const { workspace, prefix, run } = this.options;
+    const { at, lent } = this;
+    const files: NewFile[] = [];
+    for (const [fromProject, text] of texts) {
+      const path = posix.join(prefix, fromProject);
+      const mode = (await workspace.version(at, path))?.mode ?? 0o644;
+      files.push({ path, content: text === null ? null : { bytes: Buffer.from(text), mode, type: 'file' } });
+    }
+    await this.moveTo((await workspace.derive(at, files, { origin: 'run', run })).id);
+    const result = await work();
+    await this.moveTo(at);
+    this.lent = lent;
+    return result;
   }
 
   /** To be called before an agent gets the copy. What it writes is taken out again unless it is collected. */

@@ -61,16 +61,22 @@ async function runGuards(evaluation: Evaluation, results: Results, guards: Guard
   for (const { id } of guards) results.delete(id);
 
   // Every Guard has ended before a fault is passed on, so that none is still running when its folder is taken back.
-  const checkAll = (place?: Place) =>
+  const checkAll = (batch: Guard[], place?: Place) =>
     Promise.allSettled(
-      due.map(async (guard) => {
+      batch.map(async (guard) => {
         const started = performance.now();
         const result = await runGuard(guard, { ...context, place });
         await recordGuard(evaluation, results, guard, result, Math.round(performance.now() - started));
       }),
     );
-  const needsPlace = due.some((guard) => runner(guard) === 'command');
-  for (const outcome of await (needsPlace ? evaluation.withPlace(checkAll) : checkAll())) {
+  // Built-in checks go first: an experiment of theirs alters the folder that commands and judges read.
+  const builtIn = due.filter((guard) => guard.method === 'algorithmic' && runner(guard) !== 'command');
+  const others = due.filter((guard) => !builtIn.includes(guard));
+  const outcomes = await checkAll(builtIn);
+  const checkOthers = (place?: Place) => checkAll(others, place);
+  const needsPlace = others.some((guard) => runner(guard) === 'command');
+  outcomes.push(...(await (needsPlace ? evaluation.withPlace(checkOthers) : checkOthers())));
+  for (const outcome of outcomes) {
     if (outcome.status === 'rejected') throw outcome.reason;
   }
 }

@@ -36,6 +36,8 @@ export interface GuardContext {
   /** The tests without the change, and with it. */
   baseline?: TestRun;
   tests?: TestRun;
+  /** Tests the change with these files replaced, or deleted where the text is `null`. It costs a run of the tests. */
+  experiment?(this: void, files: ReadonlyMap<string, string | null>): Promise<TestRun>;
   loop: { state?: LoopState; attempt: number; repeats: number; costUsd: number | null };
   /** The Cogs that `judges` names, or else all of them. Where one judge is enough, the last is asked. */
   judges: Cog[];

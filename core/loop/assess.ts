@@ -13,7 +13,10 @@ export interface Standard {
   unplanned?: string[];
 }
 
-export type Assessment = { met: true } | { met: false; worthKeeping: boolean; note?: string };
+export type Assessment =
+  | { met: true }
+  /** `vanished`: the note says which tests no longer run. */
+  | { met: false; worthKeeping: boolean; note?: string; vanished?: true };
 
 /** No test broke, and no new one fails. */
 function failsOnlyAsBefore(tests: TestRun, before: TestRun): boolean {
@@ -41,10 +44,10 @@ export function assess(tests: TestRun, standard: Standard): Assessment {
   if (tests.status === 'empty') {
     return heldTo !== 'all' && heldTo.status === 'empty'
       ? { met: true }
-      : { met: false, worthKeeping: false, note: 'No test ran.' };
+      : { met: false, worthKeeping: false, note: 'No test ran.', vanished: true };
   }
   const { vanished } = compareTests(baseline, tests);
-  if (vanished) return { met: false, worthKeeping: false, note: vanished };
+  if (vanished) return { met: false, worthKeeping: false, note: vanished, vanished: true };
   if (tests.status === 'passed') return { met: true };
   if (heldTo !== 'all' && failsOnlyAsBefore(tests, heldTo) && !stillAtWork(tests, standard))
     return { met: true };

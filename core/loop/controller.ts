@@ -49,8 +49,10 @@ function observe(observation: Observation, memory: Memory, thrashingLimit: numbe
     case 'passed':
       Object.assign(memory, { previous: { patch: observation.patch, failure: '' }, repeats: 0, flakes: 0 });
       return { state: 'resolved', next: 'finish', reason: 'the tests pass, and pass again', repeats: 0 };
-    case 'failed':
-      return judgeFailure(observation, memory, thrashingLimit);
+    case 'failed': {
+      const judgement = judgeFailure(observation, memory, thrashingLimit);
+      return observation.vanished ? { ...judgement, reason: 'tests vanished' } : judgement;
+    }
   }
 }
 

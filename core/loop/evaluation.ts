@@ -3,6 +3,7 @@ import type { GuardContext } from '../guards/context';
 import { confidenceIn, guardResults, knownCost, lastIteration } from '../track/standing';
 import type { Run } from './run';
 import type { Step } from './steps';
+import { testCopy } from './testing';
 
 type StageStep = Extract<Step, { to: 'stage' }>;
 
@@ -26,6 +27,10 @@ async function contextOf(run: Run, { stage, gitTampering = [] }: StageStep): Pro
     gitTampering,
     baseline: run.recall('baseline'),
     tests: inFlight || stage === 'preflight' ? undefined : run.recall(`tests-${latest}`),
+    experiment:
+      stage === 'post_run'
+        ? (files) => run.site.withFiles(files, () => testCopy(run, 'experiment', attempt?.attempt))
+        : undefined,
     loop: {
       state: iteration?.state,
       attempt: attempt?.attempt ?? 0,

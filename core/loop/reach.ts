@@ -1,6 +1,5 @@
 // An edit that leaves the failure as it was may never have reached the tests: they may load the project's own
 // files, through a server, a container or a path written into a file. Spoiling the copy's files tells.
-import { posix } from 'node:path';
 import { fromRoot } from '../change/change';
 import { isCode, roleOf } from '../change/role';
 import { SETTINGS_FILE } from '../settings/root';
@@ -11,17 +10,13 @@ import { ending, type Ending } from './steps';
 import { testCopy } from './testing';
 
 /** No language that is built or interpreted takes this for code. */
-const SPOILED = Buffer.from(')]} spoiled by Gatehouse, to see whether the tests read this file {[(\n');
+const SPOILED = ')]} spoiled by Gatehouse, to see whether the tests read this file {[(\n';
 
 const isSource = (path: string) => isCode(path) && roleOf(path) === 'source';
 
 async function changesResult(run: Run, paths: string[], { fingerprint }: TestRun): Promise<boolean> {
-  const { workspace, latest } = run;
-  const content = { bytes: SPOILED, mode: 0o755, type: 'file' } as const;
-  const files = paths.map((path) => ({ path: posix.join(run.prefix, path), content }));
-  await run.site.moveTo((await workspace.derive(latest, files, { origin: 'run', run: run.id })).id);
-  const tests = await testCopy(run, 'reach', run.attempt.attempt);
-  await run.site.moveTo(latest);
+  const spoiled = new Map(paths.map((path) => [path, SPOILED]));
+  const tests = await run.site.withFiles(spoiled, () => testCopy(run, 'reach', run.attempt.attempt));
   return tests.fingerprint !== fingerprint;
 }
 

@@ -49,6 +49,7 @@ const TEST_TITLES: Record<EventOf<'tests'>['purpose'], string> = {
   rerun: 'Tests, rerun',
   verify: 'Tests on the starting code',
   reach: 'Tests on spoiled source, to see that they read the copy',
+  experiment: 'Tests without a doubtful part of the change',
 };
 
 const DECISIONS: Record<Decision, [Mark, string]> = {
@@ -93,7 +94,8 @@ function describeTests(tests: EventOf<'tests'>): Line {
     oneLine([test, assertion || exception].filter(Boolean).join(': '), 160),
   );
   const detail = joined(testsText(tests), durationText(tests.ms));
-  if (tests.purpose === 'reach') return line(mark, TEST_TITLES.reach, detail);
+  if (tests.purpose === 'reach' || tests.purpose === 'experiment')
+    return line(mark, TEST_TITLES[tests.purpose], detail);
   return line(mark, TEST_TITLES[tests.purpose], detail, firstNotes(failures, NOTED_FAILURES, tests.failing));
 }
 

@@ -97,3 +97,40 @@ test('a silent script gives only its exit code', () => {
   expect(compareTests(passed, failed).brokeAny).toBe(true);
   expect(compareTests(failed, failed).brokeAny).toBeNull();
 });
+
+describe('a pass accounts for the earlier tests', () => {
+  const pytest = (passed, failed: string[] = []) =>
+    runOf({
+      exit: failed.length,
+      output: [
+        '=== short test summary info ===',
+        ...passed.map((name) => `PASSED ${name}`),
+        ...failed.map((name) => `FAILED ${name} - assert 0`),
+        `${failed.length > 0 ? `${failed.length} failed, ` : ''}${passed.length} passed in 0.1s`,
+      ].join('\n'),
+    });
+  const before = pytest(['t.py::a', 't.py::b[1]'], ['t.py::b[2]', 't.py::c']);
+  const after = (...names) => compareTests(before, pytest(names.map((name) => `t.py::${name}`)));
+
+  test('a renamed test has not vanished', () => {
+    const result = after('a', 'b[1]', 'b[2]', 'd');
+    expect(result).toMatchObject({ fixedAny: true, renamed: ['t.py::c'] });
+    expect(result.vanished).toBeUndefined();
+  });
+
+  test('a failing test with nothing in its place has', () => {
+    expect(after('a', 'b[1]', 'b[2]').vanished).toContain('t.py::c');
+  });
+
+  test('a passing test, or one case of a test, is lost', () => {
+    expect(after('b[1]', 'b[2]', 'c').lost).toContain('t.py::a');
+    expect(after('a', 'b[1]', 'c').lost).toContain('t.py::b[2]');
+  });
+
+  test('a Go package that exits before its tests', () => {
+    const failed = runOf({ exit: 1, output: '=== RUN   TestA\n--- FAIL: TestA (0.00s)\nFAIL\tshop\t0.1s\n' });
+    expect(compareTests(failed, runOf({ exit: 0, output: 'ok  \tshop\t0.1s\n' })).vanished).toContain(
+      'TestA',
+    );
+  });
+});

@@ -23,6 +23,12 @@ interface Side {
   ran?: number;
 }
 
+interface Absence {
+  absent: string[];
+  /** At least as many tests have new names. */
+  replaced: boolean;
+}
+
 /** Says what changed between two runs of one command, claiming only what their output shows. */
 export function compareTests(earlier: TestRun, later: TestRun): TestComparison {
   const [before, after] = [sideOf(earlier), sideOf(later)];
@@ -30,7 +36,8 @@ export function compareTests(earlier: TestRun, later: TestRun): TestComparison {
   const hidesTests = hides(before, after);
   const gone = [...before.failing].filter((test) => !after.failing.has(test));
   const shownPassing = (test: string) => after.passed(test) && !before.passed(test);
-  const vanished = whatVanished(before, after, { gone, hidesTests });
+  const absence = hidesTests ? undefined : absenceOf(before, after);
+  const vanished = whatVanished(before, after, { gone, hidesTests, absence });
   const fixed = hidesTests || vanished ? gone.filter(shownPassing) : [...gone, ...mendedLoads(before, after)];
   const { broken, unsure } = breakage(before, after);
   const lostPasses = (later.counts?.passed ?? Infinity) < (earlier.counts?.passed ?? 0);
@@ -40,7 +47,13 @@ export function compareTests(earlier: TestRun, later: TestRun): TestComparison {
   let brokeAny: boolean | null = false;
   if (broken.length > 0 || (nowFails && (hidesTests || unsure))) brokeAny = true;
   else if (later.status !== 'passed' && (hidesTests || unsure || lostPasses)) brokeAny = null;
-  return { brokeAny, fixedAny: fixed.length > 0 || nowPasses, broken, fixed, ...(vanished && { vanished }) };
+  return {
+    brokeAny,
+    fixedAny: fixed.length > 0 || nowPasses,
+    broken,
+    fixed,
+    ...(vanished ? { vanished } : !hidesTests && unaccounted(before, after, absence)),
+  };
 }
 
 function sideOf(run: TestRun): Side {
@@ -108,10 +121,44 @@ function mendedLoads(before: Side, after: Side): string[] {
   return morePass && after.unloaded.size < before.unloaded.size ? [...new Set(mended)] : [];
 }
 
+/** The earlier tests that the later run does not name. Undefined where the output cannot tell. */
+function absenceOf(before: Side, after: Side): Absence | undefined {
+  // Go gives no totals for a package that exits before its tests, but still names every test that ran.
+  const namesAll =
+    after.namesEveryPass || (after.run.runner === 'go' && before.namesEveryPass && !!before.ran);
+  if (!namesAll) return undefined;
+  const [old, now] = [namesOf(before), namesOf(after)];
+  const absent = notAmong(old, now);
+  // Node's runner reports a file that ran no test as one test.
+  const arrived = notAmong(now, old).filter((test) => !/^\S+\.[cm]?[jt]s$/.test(test));
+  const replaced = arrived.length >= absent.length && !absent.some(after.skipped);
+  return { absent, replaced };
+}
+
+const namesOf = ({ failing, run }: Side) => [...failing, ...run.passed];
+const lastPart = (test: string) => test.split(/ [>›] /).at(-1) ?? test;
+const withoutParameters = (test: string) => test.replace(/\[.*\]$/s, '');
+
+function notAmong(tests: string[], others: string[]): string[] {
+  const known = new Set(others.map(lastPart));
+  return tests.filter((test) => !known.has(lastPart(test)));
+}
+
+function unaccounted(before: Side, after: Side, absence?: Absence): Pick<TestComparison, 'renamed' | 'lost'> {
+  if (absence?.absent.length) {
+    const { absent, replaced } = absence;
+    return replaced
+      ? { renamed: absent }
+      : { lost: `Tests that ran before no longer do: ${listOf(absent)}.` };
+  }
+  const fewer = !after.run.cutShort && (after.ran ?? Infinity) < (before.ran ?? 0);
+  return fewer ? { lost: `Fewer tests run (${after.ran}, from ${before.ran}).` } : {};
+}
+
 function whatVanished(
   before: Side,
   after: Side,
-  seen: { gone: string[]; hidesTests: boolean },
+  seen: { gone: string[]; hidesTests: boolean; absence?: Absence },
 ): string | undefined {
   const unproven = seen.gone.filter((test) => !after.passed(test) || before.passed(test));
   const skipped = unproven.filter((test) => after.skipped(test) && !before.skipped(test));
@@ -125,12 +172,14 @@ function whatVanished(
       return 'The command exits with 0, but the test runner no longer reaches its totals.';
     }
   }
-  // A test's parameters are part of its name and may come from the code under test, so the totals judge those.
-  const missing = seen.gone.filter(
-    (test) => after.namesEveryPass && !after.passed(test) && !test.endsWith(']'),
-  );
-  if (missing.length > 0) return `Tests that failed before no longer run: ${listOf(missing)}.`;
-  return vanishedByTotals(before, after, unproven);
+  const absent = new Set(seen.absence?.absent);
+  const stillRun = new Set(namesOf(after).map(withoutParameters));
+  // A test's parameters may come from the code under test, so one of its cases may rightly be gone.
+  const missing = seen.gone.filter((test) => absent.has(test) && !stillRun.has(withoutParameters(test)));
+  if (missing.length > 0 && !seen.absence?.replaced)
+    return `Tests that failed before no longer run: ${listOf(missing)}.`;
+  const skipsMore = (after.run.counts?.skipped ?? 0) > (before.run.counts?.skipped ?? 0);
+  return vanishedByTotals(before, after, skipsMore ? unproven : unproven.filter((test) => !absent.has(test)));
 }
 
 function vanishedByTotals(before: Side, after: Side, unproven: string[]): string | undefined {

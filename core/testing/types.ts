@@ -49,4 +49,8 @@ export interface TestComparison {
   fixed: string[];
   /** Why a later result cannot be trusted: tests that failed before are now skipped or gone. */
   vanished?: string;
+  /** Why it needs a look, short of that: tests that passed, or some cases of a test, no longer run. */
+  lost?: string;
+  /** Tests that no longer run under their names, while as many new ones do. */
+  renamed?: string[];
 }

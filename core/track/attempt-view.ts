@@ -39,7 +39,7 @@ export function settled(attempt: AttemptView): AttemptView {
 
 /** Not an experiment on the starting code or on spoiled files, whose failures are no news about the change. */
 export function isOfTheWork({ purpose }: EventOf<'tests'>): boolean {
-  return purpose !== 'verify' && purpose !== 'reach';
+  return purpose !== 'verify' && purpose !== 'reach' && purpose !== 'experiment';
 }
 
 export function applyToAttempt(attempt: AttemptView, entry: Entry): void {

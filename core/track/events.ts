@@ -105,7 +105,7 @@ export type EventBody =
   | ({ type: 'tree' } & Marks)
   | {
       type: 'tests';
-      purpose: 'baseline' | 'attempt' | 'confirm' | 'rerun' | 'verify' | 'reach';
+      purpose: 'baseline' | 'attempt' | 'confirm' | 'rerun' | 'verify' | 'reach' | 'experiment';
       attempt?: number;
       status: TestRun['status'];
       runner: string;

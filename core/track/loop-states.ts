@@ -5,8 +5,8 @@ export type LoopState = (typeof LOOP_STATES)[number];
 export type Observation =
   | { kind: 'no_output' }
   | { kind: 'passed'; patch: string }
-  /** `unrepeated`: the tests passed once and then failed with this fingerprint. */
-  | { kind: 'failed'; patch: string; failure: string; unrepeated?: boolean };
+  /** `unrepeated`: the tests passed once and then failed with this fingerprint. `vanished`: some no longer run. */
+  | { kind: 'failed'; patch: string; failure: string; unrepeated?: boolean; vanished?: boolean };
 
 export interface Judgement {
   state: LoopState;

@@ -1,4 +1,5 @@
 import type { EventOf, Request } from '../../track/events';
+import { lastIteration } from '../../track/standing';
 import type { Run } from '../run';
 import { ending, type Ending, type Step } from '../steps';
 
@@ -25,8 +26,16 @@ async function leftBy(run: Run, { delivery }: Ending, resumable: boolean) {
   return { ...(await run.recordChange(marks.start, marks.placed)), undo: marks.undo };
 }
 
+/** A command that exits with 0 makes "unresolved" a riddle, unless the ending names the tests that vanished. */
+function reasonFor(run: Run, { outcome, reason }: Ending): string {
+  const { observed, detail = '' } = lastIteration(run.state) ?? {};
+  const vanished = outcome === 'unresolved' && observed?.kind === 'failed' && observed.vanished;
+  return vanished ? `${reason} ${detail.split('\n', 1)[0]}` : reason;
+}
+
 export async function close(run: Run, last: Ending): Promise<EventOf<'end'>> {
-  const { outcome, reason, cause } = last;
+  const { outcome, cause } = last;
+  const reason = reasonFor(run, last);
   const resumable = outcome === 'waiting' || cause === 'outage';
   const left = await leftBy(run, last, resumable);
   const end = await run.emit({ type: 'end', run: run.id, outcome, reason, cause, resumable, ...left });

@@ -121,7 +121,8 @@ export async function trial(run: Run): Promise<Step> {
     if (byPerson) return holdAgain('The edited change fails the tests.', detail);
     if (assessment.note) await run.notice('warning', assessment.note);
 
-    const observed: Observation = { kind: 'failed', patch, failure: tests.fingerprint, unrepeated };
+    const { vanished } = assessment;
+    const observed: Observation = { kind: 'failed', patch, failure: tests.fingerprint, unrepeated, vanished };
     const judgement = judgementOn(run, observed);
     if (judgement.state !== 'flaky') {
       const kept = assessment.worthKeeping && judgement.state === 'progress';
