@@ -55,3 +55,27 @@ describe('undo and restore', () => {
     await window.toast('unsaved changes to cart.js').waitFor();
   });
 });
+
+describe('undo in a package of a repository', () => {
+  const set = scene((url) => {
+    const files = Object.entries({ ...CART, 'gatehouse.yaml': settingsFor(url) });
+    return Object.fromEntries(files.map(([path, text]) => [`pkg/${path}`, text]));
+  });
+
+  it("compares a run's attempt, undoes the run, and applies the attempt again", async () => {
+    const { window, project, replies } = set;
+    replies.push(RIGHT);
+    await window.openFile('cart.js');
+    await window.command('Gatehouse: Run Loop');
+    await window.toast('Resolved').getByRole('button', { name: 'Undo' }).click();
+    await window.toast('Undid run').waitFor();
+    assert.strictEqual(project.read('pkg/cart.js'), BUGGY);
+
+    await window.showPanel();
+    await window.menuAction(window.row(/^Attempt 1/), 'Open Diff');
+    await window.editorText('quantity').waitFor();
+    await window.menuAction(window.row(/^Attempt 1/), 'Apply');
+    await window.toast('Applied attempt 1').waitFor();
+    assert.strictEqual(project.read('pkg/cart.js'), FIXED);
+  });
+});
