@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { ChangedFile } from '../track/events';
 import { describeChanges, type Contents, type DescribedChange } from '../workspace/diff';
-import type { FileChange, FileVersion, Workspace } from '../workspace/types';
+import type { FileChange, FileVersion, Span, Workspace } from '../workspace/types';
 import { outputsAmong, roleOf, type Role } from './role';
 
 /** Where a change is read from: checkpoints, or git. Its paths start at the repository's top. */
@@ -84,19 +84,23 @@ export async function changeOf(source: ChangeSource): Promise<Change> {
   return { files, before: side('before'), after: side('after'), text };
 }
 
-export async function changeBetween(
+export async function sourceBetween(
   workspace: Workspace,
-  { from, to }: { from: string; to: string },
+  { from, to }: Span,
   prefix: string,
-): Promise<Change> {
-  return changeOf({
+): Promise<ChangeSource> {
+  return {
     prefix,
     files: await workspace.changes(from, to),
     versionBefore: (path) => workspace.version(from, path),
     pathsBefore: () => workspace.files(from),
     fetch: (versions) => workspace.fetch(versions),
     content: (version) => workspace.content(version),
-  });
+  };
+}
+
+export async function changeBetween(workspace: Workspace, span: Span, prefix: string): Promise<Change> {
+  return changeOf(await sourceBetween(workspace, span, prefix));
 }
 
 export function diffOf({ files }: Change): string {

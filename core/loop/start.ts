@@ -1,6 +1,7 @@
 import { checkBranch } from '../change/branch';
 import { keysOf } from '../cogs/keys';
 import { Fault } from '../faults';
+import { answerGate } from '../gating/answer';
 import { identity } from '../git/repository';
 import { topAbove, topOf, type Top } from '../git/top';
 import { createRedactors } from '../secrets/redact';
@@ -106,12 +107,18 @@ export async function reviewRun(
   review: Review | undefined,
   host: RunHost,
 ): Promise<End> {
+  const { start, wait } = viewOf(readEvents(root, id));
+  if (start?.subject) {
+    if (review?.askedAt !== undefined && review.askedAt !== wait?.at)
+      throw new Fault(`Run ${id} was answered elsewhere meanwhile.`);
+    const { decision, note, role, signals } = review ?? {};
+    return answerGate(root, id, { decision, note, role, signals, by: await identity(root) }, host);
+  }
   const ended = new Fault(
     `Run ${id} has ended, and cannot go on. \`gatehouse report ${id}\` tells how it went.`,
   );
   const kept = readKept<RunInputs>(root, id, 'inputs');
   if (!kept) throw ended;
-  const { start } = viewOf(readEvents(root, id));
   const inputs = { ...(start?.format === 1 ? await migratedInputs({ ...kept, root }) : kept), root };
   const interruptedBy = endedBy(root, id);
   return withRun({ id, inputs, host, ...topAbove(root, start?.prefix) }, async (parts) => {

@@ -4,7 +4,7 @@ import { type FileDiagnostic, describeDiagnostic, diagnose } from '../spec/check
 import type { SpecFile } from '../spec/file';
 import { SpecFolder } from '../spec/folder';
 import { readSpec } from '../spec/read';
-import { disk, isAbsent } from '../spec/source';
+import { type Source, disk, isAbsent } from '../spec/source';
 import { catalogueFolderOf, settingsPathIn } from './file';
 import { SETTINGS_FILE } from './root';
 import { type Settings, defaultSettings } from './schema';
@@ -31,8 +31,12 @@ const withDefaults = (file: SpecFile<'settings'>): Settings => ({
 
 /** A project's settings and catalogue, with whatever is wrong with them. */
 export function loadProject(root: string): Project {
-  const file = readSettings(root);
-  const folder = new SpecFolder(catalogueFolderOf(file));
+  return projectOf(root, readSettings(root), disk);
+}
+
+/** The same, for settings that have been read, and specs from any source. */
+export function projectOf(root: string, file: SpecFile<'settings'>, specs: Source): Project {
+  const folder = new SpecFolder(catalogueFolderOf(file), specs);
   const catalogue = catalogueOf(folder, root);
   const diagnostics = [...diagnose(file, folder, root), ...catalogue.diagnostics];
   return { root, settings: withDefaults(file), catalogue, diagnostics };

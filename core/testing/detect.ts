@@ -23,10 +23,17 @@ const DETECTORS: ((folder: Folder) => string | undefined)[] = [
   ({ read }) => (/^test\s*:(?!=)/m.test(read('Makefile')) ? 'make test' : undefined),
 ];
 
-export function detectTestCommand(root: string): string | undefined {
+/** `instead` gives files in place of those on the disk: their text, or `undefined` for none. */
+export function detectTestCommand(
+  root: string,
+  instead = new Map<string, string | undefined>(),
+): string | undefined {
   const folder: Folder = {
-    has: (path) => existsSync(join(root, path)),
-    read: (path) => orElse('', () => readFileSync(join(root, path), 'utf8')),
+    has: (path) => (instead.has(path) ? instead.get(path) !== undefined : existsSync(join(root, path))),
+    read: (path) =>
+      instead.has(path)
+        ? (instead.get(path) ?? '')
+        : orElse('', () => readFileSync(join(root, path), 'utf8')),
     list: (path) => orElse([], () => readdirSync(join(root, path))),
   };
   for (const detect of DETECTORS) {

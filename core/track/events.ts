@@ -1,4 +1,5 @@
 import type { Purpose, Usage, Verdict } from '../cogs/types';
+import type { GateVerdict } from '../gating/verdict';
 import type { GuardFinding, GuardResult } from '../guards/result';
 import type { Judgement, LoopState, Observation } from './loop-states';
 import type { Settings } from '../settings/schema';
@@ -12,6 +13,8 @@ export const PERSON = 'person';
 
 export type Outcome = 'resolved' | 'unresolved' | 'stopped' | 'waiting' | 'cancelled';
 export type Decision = 'approve' | 'decline' | 'revise' | 'edit' | 'stop';
+/** A change that no run made: the uncommitted work, the index, a branch, or a turn of the user's own agent. */
+export type SubjectKind = 'tree' | 'index' | 'branch' | 'turn';
 export type TaskState = 'running' | 'done' | 'failed' | 'blocked';
 
 /** The name of a long, redacted text stored beside the log. Absent where the Track leaves that text out. */
@@ -50,6 +53,8 @@ export interface Request {
   held?: { from: string; to: string; files: ChangedFile[]; diff?: Attachment };
   /** The held change is in the project, for a person to edit. */
   editing?: boolean;
+  /** Only for a change that no run made: who holds it, each as `gate ID`, `guard ID` or `tests tests`. */
+  holds?: string[];
 }
 
 /** A run's checkpoints. They hold only what the user and its patches did, never what the tests wrote. */
@@ -84,6 +89,8 @@ export type EventBody =
       prefix?: string;
       /** The runs of the race that this one is part of. */
       race?: string[];
+      /** Set when it only judges a change, with that change's fingerprint. `goal` is then the change's title. */
+      subject?: { kind: SubjectKind; change: string };
       goal?: string;
       origin: 'cli' | 'editor';
       test: string;
@@ -217,6 +224,8 @@ export type EventBody =
       /** Set when the run ended on a broken environment, an outage or a limit. */
       cause?: 'environment' | 'outage' | 'attempts' | 'minutes' | 'cost_usd';
       resumable: boolean;
+      /** The verdict on a `subject`. */
+      judged?: GateVerdict;
       /** The change that was handed over. */
       files: ChangedFile[];
       diff?: Attachment;

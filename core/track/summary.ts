@@ -14,6 +14,7 @@ export interface RunSummary {
   started: string;
   updated: string;
   goal?: string;
+  subject?: EventOf<'start'>['subject'];
   /** Why it ended as it did. */
   reason?: string;
   cause?: EventOf<'end'>['cause'];
@@ -36,6 +37,7 @@ export function summaryOf(view: RunView): RunSummary {
     started: view.start?.at ?? updated,
     updated,
     goal: view.start?.goal,
+    subject: view.start?.subject,
     reason: view.end?.reason,
     cause: view.end?.cause,
     resumable: !view.end || view.end.resumable || view.end.outcome === 'waiting',

@@ -1,0 +1,208 @@
+// Judges a change that no run made, and records that like a run. The project is left as it is.
+import { createHash } from 'node:crypto';
+import { changeOf, diffOf, listOf, type Change } from '../change/change';
+import { Fault, Refusal, messageOf } from '../faults';
+import { notify } from '../gates/notify';
+import { summarise, type Objection } from '../gates/verdict';
+import { withoutKeys } from '../cogs/keys';
+import { identity } from '../git/repository';
+import { findingText } from '../guards/result';
+import { RECORD_FORMAT, type ChangedFile, type Request } from '../track/events';
+import { expireRuns } from '../track/expire';
+import { newRunId } from '../track/recorder';
+import { listRuns } from '../track/runs';
+import { approve, close, earlierApproval, withdraw } from './answer';
+import { GATED_STAGES, examine, type Examination, type Tested } from './examine';
+import { holdsOf, locatorOf, testHolds } from './holds';
+import { withRecord, type GateHost, type GateRecord } from './record';
+import { rulesBefore, type Rules } from './rules';
+import type { Subject } from './subject';
+import { bySeverity, outcomeOf, type GateVerdict } from './verdict';
+
+export interface GateRequest {
+  root: string;
+  subject: Subject;
+  /** Whether to run the tests. */
+  tests: boolean;
+  /** By default, those from before the change. */
+  rules?: Rules;
+  /** Results that are known already, and are not run again. */
+  tested?: Tested;
+  /** For tests and bound commands, by default this process's. The keys of Cogs and providers are taken out. */
+  env?: NodeJS.ProcessEnv;
+  /** What the change was meant to do, for Guards that ask. */
+  goal?: string;
+  /** A failing test that is new is named, and holds nothing. */
+  allowNewFailures?: boolean;
+  /** Answers whatever needs a person. */
+  approvedBy?: string;
+  run?: string;
+  /** May add events to the record before it ends. */
+  beforeEnd?(verdict: GateVerdict, record: GateRecord): Promise<void>;
+}
+
+export interface Gated {
+  run: string;
+  files: ChangedFile[];
+  /** Without secrets. */
+  verdict: GateVerdict;
+  rules: Rules;
+  tested: Tested;
+}
+
+const FINDINGS_TOLD = 30;
+const MOST_LOCATED = 1000;
+
+/** The same for the same change, whether it is in the tree, the index or a commit. */
+function fingerprintOf({ files }: Change): string {
+  const effects = files.map(({ fromTop, before, after }) =>
+    JSON.stringify([fromTop, before?.hash, after?.hash, after?.type, after && after.mode & 0o100]),
+  );
+  return createHash('sha256').update(effects.sort().join('\n')).digest('hex');
+}
+
+async function begin({ root, subject, change, rules, host, record, tests }: Examination): Promise<void> {
+  const { settings, active } = rules;
+  await record.recorder.keep('rules', rules);
+  await record.emit({
+    type: 'start',
+    format: RECORD_FORMAT,
+    run: record.run,
+    root,
+    prefix: subject.source.prefix,
+    subject: { kind: subject.kind, change: fingerprintOf(change) },
+    goal: subject.title,
+    origin: host.origin,
+    test: (tests && settings.test) || '',
+    cogs: [],
+    gates: active.gates
+      .filter(({ stage }) => GATED_STAGES.includes(stage))
+      .map(({ id, stage }) => ({ id, stage })),
+    op: active.op?.id,
+    track: active.track.id,
+    frames: [],
+    user: await identity(root),
+  });
+}
+
+async function requestOf(
+  given: Examination,
+  { holds }: GateVerdict,
+  objections: Objection[],
+): Promise<Request> {
+  const { subject, change, record } = given;
+  const located = holds.flatMap(({ by, findings }) => findings.map((finding) => ({ ...finding, guard: by })));
+  const diff = subject.span && (await record.attach('diff', diffOf(change)));
+  return {
+    ...summarise(objections),
+    stage: 'post_run',
+    action: holds.some(({ action }) => action === 'expert_review_required')
+      ? 'expert_review_required'
+      : 'human_review_required',
+    reasons: holds.map(({ reason }) => reason),
+    holds: holds.map(({ kind, by }) => `${kind} ${by}`),
+    guards: objections.flatMap((objection) => (objection.from === 'unanswered' ? objection.guard : [])),
+    findings: located.slice(0, FINDINGS_TOLD).map(findingText).join('\n'),
+    located: located.slice(0, MOST_LOCATED),
+    held: subject.span && { ...subject.span, files: listOf(change), diff },
+  };
+}
+
+async function alert({ root, rules: { settings }, record }: Examination, objections: Objection[]) {
+  const escalated = objections.filter(({ action }) => action === 'stop_and_escalate');
+  if (escalated.length === 0) return;
+  const { gates, reviewers, reasons, findings } = summarise(escalated);
+  const event = await record.emit({
+    type: 'alert',
+    gates,
+    reviewers,
+    reason: [...reasons, findings].join('\n'),
+  });
+  if (settings.notify === undefined) return;
+  const shell = { cwd: root, env: withoutKeys(process.env, settings.cogs) };
+  const problem = await notify(settings.notify, { ...event, run: record.run, root }, shell);
+  if (problem) await record.warn(`The reviewers were not told: ${problem}.`);
+}
+
+function untested({ tests, rules }: Examination): string[] {
+  if (!tests) return ['The tests were not run.'];
+  return rules.settings.test ? [] : ['No test command was detected. Set `test:` in gatehouse.yaml.'];
+}
+
+async function judge(given: Examination, { allowNewFailures, approvedBy }: GateRequest) {
+  const { root, change, rules, record } = given;
+  if (change.files.length === 0) {
+    const verdict: GateVerdict = { outcome: 'passed', holds: [], old: [], gates: [], unchecked: [] };
+    return { verdict, tested: {} };
+  }
+  const { objections, results, tested, tests } = await examine(given);
+  const fromTests = tests
+    ? testHolds({ ...tests, ...(allowNewFailures && { added: [] }) }, locatorOf(change))
+    : [];
+  const holds = bySeverity([...fromTests, ...(await holdsOf(objections, results, change))]);
+  const skipped = [...results].flatMap(([guard, result]) =>
+    result.status === 'skipped' ? `Guard ${guard} was skipped: ${result.reason}` : [],
+  );
+  const verdict: GateVerdict = {
+    outcome: outcomeOf(holds, false),
+    holds,
+    tests,
+    old: [],
+    gates: rules.active.gates.filter(({ stage }) => GATED_STAGES.includes(stage)).map(({ id }) => id),
+    unchecked: [...untested(given), ...skipped],
+  };
+  await alert(given, objections);
+  if (verdict.outcome !== 'waiting') return { verdict, tested };
+
+  const request = await requestOf(given, verdict, objections);
+  const approval = approvedBy ? { by: approvedBy } : earlierApproval(root, fingerprintOf(change), request);
+  // An approval that was only passed in is not remembered: whoever vouches for it may take it back.
+  if (!approval) await record.emit({ type: 'wait', ...request });
+  return {
+    verdict: approval ? await approve(record, rules, { verdict, request, results }, approval) : verdict,
+    tested,
+  };
+}
+
+/** A question about an earlier state of the same work is out of date. A turn's stays open until it is answered. */
+async function withdrawEarlier(
+  { root, subject, change, host, record }: Examination,
+  { outcome }: GateVerdict,
+) {
+  if (subject.kind === 'turn') return;
+  const fingerprint = fingerprintOf(change);
+  for (const earlier of listRuns(root)) {
+    if (!earlier.subject || !['waiting', 'interrupted'].includes(earlier.status)) continue;
+    const isSame = earlier.subject.change === fingerprint && earlier.status === 'waiting';
+    if (isSame ? outcome !== 'passed' : earlier.goal !== subject.title) continue;
+    const reason = `The work was judged again, in run ${record.run}.`;
+    await withdraw(root, earlier.run, reason, { ...host, onEvent: undefined }).catch((error: unknown) => {
+      if (!(error instanceof Fault || error instanceof Refusal)) throw error;
+    });
+  }
+}
+
+/** Rejects, with the record ended, if the environment is broken or the host's signal aborts. */
+export async function gateChange(request: GateRequest, host: GateHost): Promise<Gated> {
+  const { root, subject, run = newRunId() } = request;
+  const change = await changeOf(subject.source);
+  const rules = request.rules ?? (await rulesBefore(root, subject, change));
+  return withRecord({ root, run, rules, host }, async (record) => {
+    const given: Examination = { ...request, change, rules, host, record };
+    await begin(given);
+    try {
+      const { verdict, tested } = await judge(given, request);
+      await request.beforeEnd?.(verdict, record);
+      await withdrawEarlier(given, verdict);
+      await expireRuns(root);
+      const { judged } = await close(record, verdict);
+      return { run, files: listOf(change), verdict: judged, rules, tested };
+    } catch (error) {
+      const ending = host.signal.aborted
+        ? ({ outcome: 'cancelled', reason: 'It was stopped before a verdict.' } as const)
+        : ({ outcome: 'unresolved', reason: messageOf(error), cause: 'environment' } as const);
+      const { reason } = await record.emit({ type: 'end', run, resumable: false, files: [], ...ending });
+      throw new Fault(reason);
+    }
+  });
+}

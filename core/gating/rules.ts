@@ -1,0 +1,88 @@
+// The rules come from before the change, so that no change can switch off its own Gates.
+import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
+import { fromRoot, type Change } from '../change/change';
+import { followLinks } from '../change/links';
+import { Fault } from '../faults';
+import { activeGates, type ActiveGates } from '../gates/active';
+import { MISNAMED_SETTINGS, catalogueFolderOf } from '../settings/file';
+import { projectOf } from '../settings/load';
+import { SETTINGS_FILE } from '../settings/root';
+import type { Settings } from '../settings/schema';
+import { describeDiagnostic } from '../spec/check';
+import { ALL_KINDS, KINDS, isYamlName } from '../spec/layout';
+import { readSpec } from '../spec/read';
+import { disk, type Content, type Source } from '../spec/source';
+import { detectTestCommand } from '../testing/detect';
+import type { Subject } from './subject';
+
+/** Plain data, which may be stored and given back. */
+export interface Rules {
+  /** With the test command filled in, if one was detected. */
+  settings: Settings;
+  active: ActiveGates;
+}
+
+const ERRORS_SHOWN = 20;
+const NO_SPECS: Source = { list: () => [], read: () => '' };
+
+async function textBefore({ before }: Change, path: string): Promise<string | undefined> {
+  const real = await followLinks(before, path);
+  return (await before.version(real)) && before.read(real);
+}
+
+/** A catalogue as it was before the change. One outside the repository is read from the disk. */
+async function catalogueBefore(root: string, folder: string, subject: Subject, change: Change) {
+  const { prefix } = subject.source;
+  const contents = new Map<string, Content>();
+  for (const kind of ALL_KINDS) {
+    const shelf = join(folder, KINDS[kind].folder);
+    const real = await followLinks(change.before, relative(root, shelf).replaceAll(sep, '/'));
+    const fromTop = posix.join(prefix, real);
+    const isOutside = posix.isAbsolute(real) || fromTop.startsWith('../');
+    const paths = isOutside ? undefined : await subject.filesIn(fromTop);
+    for (const name of paths ? [] : disk.list(resolve(root, real)))
+      contents.set(join(shelf, name), disk.read(resolve(root, real, name)));
+    const specs = paths?.filter(isYamlName) ?? [];
+    const versions = await Promise.all(specs.map((path) => subject.source.versionBefore(path)));
+    await subject.source.fetch(versions.filter((version) => version !== undefined));
+    for (const path of specs)
+      contents.set(
+        join(shelf, posix.basename(path)),
+        (await textBefore(change, fromRoot(prefix, path))) ?? '',
+      );
+  }
+  return {
+    list: (shelf) =>
+      [...contents.keys()].filter((path) => dirname(path) === resolve(shelf)).map((path) => basename(path)),
+    read: (path) => contents.get(path) ?? '',
+  } satisfies Source;
+}
+
+/** A change that takes the tests away is still held to them. One that brings the first tests runs those. */
+async function detectedBefore(root: string, change: Change): Promise<string | undefined> {
+  const earlier = new Map<string, string | undefined>();
+  for (const { path, before } of change.files.filter((file) => !file.path.includes('/')))
+    earlier.set(path, before && (await change.text(before)));
+  return detectTestCommand(root, earlier) ?? detectTestCommand(root);
+}
+
+/** Throws a Fault if the rules had errors, unless the change is to those files. The defaults then judge it. */
+export async function rulesBefore(root: string, subject: Subject, change: Change): Promise<Rules> {
+  const [right, wrong] = await Promise.all(
+    [SETTINGS_FILE, MISNAMED_SETTINGS].map((name) => textBefore(change, name)),
+  );
+  const path = join(root, right === undefined && wrong !== undefined ? MISNAMED_SETTINGS : SETTINGS_FILE);
+  const file = readSpec('settings', path, right ?? wrong ?? '');
+  let project = projectOf(root, file, await catalogueBefore(root, catalogueFolderOf(file), subject, change));
+  const errors = project.diagnostics.filter(({ severity }) => severity === 'error');
+  if (errors.some((error) => change.files.some((changed) => changed.path === error.file))) {
+    project = projectOf(root, readSpec('settings', join(root, SETTINGS_FILE), ''), NO_SPECS);
+  } else if (errors.length > 0) {
+    const lines = errors.slice(0, ERRORS_SHOWN).map((error) => `  ${describeDiagnostic(error)}`);
+    const heading = 'The rules come from before the change, and there they have errors. Mend these first:';
+    throw new Fault([heading, ...lines].join('\n'));
+  }
+  const { settings, catalogue } = project;
+  const test = settings.test ?? (await detectedBefore(root, change));
+  return { settings: { ...settings, test }, active: activeGates(settings, catalogue) };
+}

@@ -1,0 +1,39 @@
+import { sourceBetween, type ChangeSource } from '../change/change';
+import { parentOf } from '../git/names';
+import type { SubjectKind } from '../track/events';
+import type { Span, Workspace } from '../workspace/types';
+
+/** A change that no run made, as it is put before the Gates. */
+export interface Subject {
+  kind: SubjectKind;
+  /** Names it in lists of runs, as "Staged changes on main" does. */
+  title: string;
+  top: string;
+  source: ChangeSource;
+  /** The files directly in a folder before the change, all from the top. Undefined where only the disk can tell. */
+  filesIn(folder: string): Promise<string[] | undefined>;
+  /** Both sides as checkpoints, asked for only when a command has to run. `present` is a snapshot of a moment ago. */
+  checkpoints(workspace: Workspace, present: string, run: string): Promise<Span>;
+  /** Its checkpoints, where it has them from the start. */
+  span?: Span;
+}
+
+/** The change between two checkpoints of the top's workspace. What git ignores is no part of it. */
+export async function subjectBetween(
+  workspace: Workspace,
+  span: Span,
+  { kind, title, prefix }: Pick<Subject, 'kind' | 'title'> & { prefix: string },
+): Promise<Subject> {
+  const source = await sourceBetween(workspace, span, prefix);
+  let paths: Promise<string[]> | undefined;
+  return {
+    kind,
+    title,
+    top: workspace.root,
+    source: { ...source, files: source.files.filter(({ ignored }) => !ignored) },
+    filesIn: async (folder) =>
+      (await (paths ??= source.pathsBefore())).filter((path) => parentOf(path) === folder),
+    checkpoints: () => Promise.resolve(span),
+    span,
+  };
+}
