@@ -1,0 +1,65 @@
+// Makes checkpoints of a commit and of a change to it, from a snapshot of the project and the files that differ.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileIn } from '../copy/writes';
+import { encodePath, isWithin } from '../git/names';
+import type { NewFile, Span, Workspace } from '../workspace/types';
+import { SUBMODULE, type Difference, type Entry, type GitObjects } from './git-objects';
+import { uncommittedSince } from './uncommitted';
+
+type Wanted = { path: string; entry: Entry };
+
+/** With the line ends and filters that a checkout would give them. */
+async function checkedOut(objects: GitObjects, wanted: Wanted[]): Promise<NewFile[]> {
+  if (wanted.length === 0) return [];
+  const scratch = mkdtempSync(join(tmpdir(), 'gatehouse-'));
+  try {
+    const env = { GIT_INDEX_FILE: join(scratch, 'index') };
+    const input = encodePath(
+      wanted.map(({ path, entry }) => `${entry.mode} ${entry.hash}\t${path}\0`).join(''),
+    );
+    const alone = ['-c', 'core.splitIndex=false', '-c', `core.hooksPath=${scratch}`];
+    await objects.git([...alone, 'update-index', '-z', '--index-info'], { env, input });
+    await objects.git([...alone, 'checkout-index', '--all', `--prefix=${scratch}/files/`], { env });
+    return wanted.map(({ path }) => fileIn(join(scratch, 'files'), path));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** What turns the project, which differs from the commit by `now`, into the commit with `change`. */
+async function editsFor(objects: GitObjects, now: Difference[], change: Difference[]): Promise<NewFile[]> {
+  const states = new Map(now.map(({ path, before, after }) => [path, { has: after, wants: before }]));
+  for (const { path, before, after } of change)
+    states.set(path, { has: states.has(path) ? states.get(path)?.has : before, wants: after });
+  const edits: NewFile[] = [];
+  const fromGit: Wanted[] = [];
+  for (const [path, { has, wants }] of states) {
+    const isSame = has?.hash === wants?.hash && has?.mode === wants?.mode;
+    if (isSame || [has?.mode, wants?.mode].includes(SUBMODULE)) continue;
+    const [file] =
+      wants && objects.isSupplied(wants.hash) ? await objects.changesOf([{ path, after: wants }]) : [];
+    if (file?.after)
+      edits.push({ path, content: { ...file.after, bytes: await objects.content(file.after) } });
+    else if (wants) fromGit.push({ path, entry: wants });
+    else edits.push({ path, content: null });
+  }
+  return [...edits, ...(await checkedOut(objects, fromGit))];
+}
+
+export async function checkpointsOf(
+  { objects, base, change }: { objects: GitObjects; base: string; change: Difference[] },
+  workspace: Workspace,
+  { present, run }: { present: string; run: string },
+): Promise<Span> {
+  const now = await uncommittedSince(objects, base);
+  const uncovered = new Set((await workspace.uncovered(present)).map((path) => path.replace(/\/$/, '')));
+  const checkpoint = async (differences: Difference[]) => {
+    const edits = (await editsFor(objects, now, differences)).filter(
+      ({ path }) => !isWithin(path, uncovered),
+    );
+    return edits.length === 0 ? present : (await workspace.derive(present, edits, { origin: 'run', run })).id;
+  };
+  return { from: await checkpoint([]), to: await checkpoint(change) };
+}
