@@ -67,6 +67,7 @@ describe('undo in a package of a repository', () => {
     replies.push(RIGHT);
     await window.openFile('cart.js');
     await window.command('Gatehouse: Run Loop');
+    await window.pick('pkg');
     await window.toast('Resolved').getByRole('button', { name: 'Undo' }).click();
     await window.toast('Undid run').waitFor();
     assert.strictEqual(project.read('pkg/cart.js'), BUGGY);
