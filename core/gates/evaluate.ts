@@ -1,6 +1,7 @@
 // The one evaluation of a change. It knows nothing of who made the change, or of what is done about the verdict.
 import { availability } from '../guards/availability';
 import type { GuardContext, Place } from '../guards/context';
+import { mayBeOld, onlyNewFindings } from '../guards/findings';
 import { answerOf, signalsFor } from '../guards/human';
 import type { GuardResult } from '../guards/result';
 import { runGuard } from '../guards/run';
@@ -35,6 +36,8 @@ export interface Evaluation {
   answer?: Answer;
   /** Lends a folder that holds the change. It is asked for only when a bound command is due. */
   withPlace<T>(work: (place: Place) => Promise<T>): Promise<T>;
+  /** What a bound Guard finds without the change. It is asked, outside `withPlace`, only of one that has failed. */
+  withoutChange?(guard: Guard): Promise<GuardResult | undefined>;
   /** Hears of each Guard's result and each Gate's decision. */
   record(event: Extract<EventBody, { type: 'guard' | 'gate' }>): Promise<unknown>;
 }
@@ -49,8 +52,9 @@ async function recordGuard(
   ms = 0,
 ) {
   const { stage } = evaluation.context;
-  results.set(guard.id, result);
-  await evaluation.record({ type: 'guard', stage, guard: guard.id, required: guard.required, ms, ...result });
+  const told = result.status === 'skipped' ? result : { ...result, output: undefined };
+  results.set(guard.id, told);
+  await evaluation.record({ type: 'guard', stage, guard: guard.id, required: guard.required, ms, ...told });
 }
 
 /** Runs Guards side by side. Those that ask a person are left without a result. */
@@ -60,13 +64,16 @@ async function runGuards(evaluation: Evaluation, results: Results, guards: Guard
   const due = guards.filter((guard) => runner(guard) !== 'person');
   for (const { id } of guards) results.delete(id);
 
+  const toCompare: { guard: Guard; result: GuardResult; ms: number }[] = [];
   // Every Guard has ended before a fault is passed on, so that none is still running when its folder is taken back.
   const checkAll = (batch: Guard[], place?: Place) =>
     Promise.allSettled(
       batch.map(async (guard) => {
         const started = performance.now();
         const result = await runGuard(guard, { ...context, place });
-        await recordGuard(evaluation, results, guard, result, Math.round(performance.now() - started));
+        const ms = Math.round(performance.now() - started);
+        if (context.change && mayBeOld(result)) toCompare.push({ guard, result, ms });
+        else await recordGuard(evaluation, results, guard, result, ms);
       }),
     );
   // Built-in checks go first: an experiment of theirs alters the folder that commands and judges read.
@@ -78,6 +85,10 @@ async function runGuards(evaluation: Evaluation, results: Results, guards: Guard
   outcomes.push(...(await (needsPlace ? evaluation.withPlace(checkOthers) : checkOthers())));
   for (const outcome of outcomes) {
     if (outcome.status === 'rejected') throw outcome.reason;
+  }
+  for (const { guard, result, ms } of toCompare) {
+    const before = await evaluation.withoutChange?.(guard);
+    await recordGuard(evaluation, results, guard, before ? onlyNewFindings(result, before) : result, ms);
   }
 }
 

@@ -25,7 +25,7 @@ test('exit 0 passes, and a declared signal may be left out', async () => {
 
 test('exit 1 fails, and what else it printed is its findings, without secrets', async () => {
   const script = `console.log('> banner\\n{"dropped":true}'); console.error('saw ${FAKE.github}'); process.exitCode = 1`;
-  expect(await bound(script)).toEqual({
+  expect(await bound(script)).toMatchObject({
     status: 'failed',
     signals: { dropped: true },
     findings: '> banner\nsaw [redacted]',
@@ -33,7 +33,7 @@ test('exit 1 fails, and what else it printed is its findings, without secrets', 
 });
 
 test('without signals only the exit code counts', async () => {
-  expect(await bound('console.log("3 problems"); process.exitCode = 1', { signals: [] })).toEqual({
+  expect(await bound('console.log("3 problems"); process.exitCode = 1', { signals: [] })).toMatchObject({
     status: 'failed',
     signals: {},
     findings: '3 problems',

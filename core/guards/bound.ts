@@ -1,10 +1,12 @@
 import { type ShellResult, runShell } from '../process/shell';
 import type { Settings } from '../settings/schema';
 import type { Guard } from '../spec/kinds';
+import { rootRemover } from '../testing/output/lines';
 import type { GuardContext } from './context';
+import { findingsIn } from './findings';
 import { lastObject } from './json';
 import { redactorOf } from './redactor';
-import { type GuardResult, skipped } from './result';
+import { type GuardResult, resultOf, skipped } from './result';
 import { checkSignals } from './signals';
 
 type Binding = Settings['guards'][string];
@@ -43,11 +45,15 @@ export async function runBound(guard: Guard, binding: Binding, context: GuardCon
     signal: context.signal,
   });
   const redact = await redactorOf(context);
+  const withoutRoot = rootRemover([place.root]);
   // Cutting first could leave half of a secret, which no rule would know.
-  const shown = async (text: string) => shortened((await redact(text)).trim());
+  const shown = async (text: string) => withoutRoot((await redact(text)).trim());
   const result = readResult(guard, binding, ran);
-  if (result.status === 'skipped') return skipped(await shown(`${result.reason}\n${ran.output}`));
-  return { ...result, findings: await shown(result.findings) };
+  if (result.status === 'skipped') return skipped(shortened(await shown(`${result.reason}\n${ran.output}`)));
+  const output = await shown(result.findings);
+  if (result.status === 'passed') return { ...result, findings: shortened(output) };
+  const located = findingsIn(output).flatMap(({ finding }) => (typeof finding === 'string' ? [] : finding));
+  return { ...resultOf(located, {}), ...result, findings: shortened(output), output };
 }
 
 function inputFor(

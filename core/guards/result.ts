@@ -15,6 +15,8 @@ export type GuardResult =
       findings: string;
       /** Those of the findings that are about a file. */
       located?: GuardFinding[];
+      /** All that a bound command printed when it failed, to tell new findings from old. It is not recorded. */
+      output?: string;
     }
   | { status: 'skipped'; reason: string };
 

@@ -8,6 +8,7 @@ import { type CombinedReading, fingerprintOf } from './combine';
 import { invocationOf } from './invocation';
 import { OutputReader } from './read';
 import { locate, sourceIdentifier } from './sources';
+import type { Wanted } from './targets';
 import type { TestReading, TestRun } from './types';
 
 export interface TestOptions {
@@ -20,6 +21,8 @@ export interface TestOptions {
   signal?: AbortSignal;
   /** Every file that the run has written or restored so far. */
   touched: string[];
+  /** The tests to run. Where the runner cannot select them, or finds none of them, all are run. */
+  only?: Wanted[];
 }
 
 /** What launchers say when the runner itself is missing, or has no project to work on. */
@@ -43,7 +46,7 @@ export async function runTests(options: TestOptions): Promise<TestRun> {
   const { root, report, timeoutMs, signal, touched } = options;
   dropStaleBuilds(root, touched);
   dropBytecode(root, touched, options.env);
-  const { command, env, bails } = invocationOf(root, options.command, options.env);
+  const { command, env, bails, selected } = invocationOf(root, options.command, options.env, options.only);
   const oldReports = reportsIn(root, report);
   const reader = new OutputReader([root, realpathSync.native(root)]);
   const kept = new BoundedText();
@@ -70,7 +73,9 @@ export async function runTests(options: TestOptions): Promise<TestRun> {
   const reading = reader.finish({ failed: exitCode !== 0, timeOut, identify: sourceIdentifier(root) });
   const output = stripVTControlCharacters(kept.toString() || result.output);
   const status = statusOf({ ...result, output }, reading);
-  return { ...settled(reading, { exitCode, bails }), status, exitCode, timedOut, output, ms };
+  if (selected && (status === 'empty' || status === 'broken'))
+    return runTests({ ...options, only: undefined });
+  return { ...settled(reading, { exitCode, bails }), status, exitCode, timedOut, output, ms, selected };
 }
 
 /** A report left by an earlier run says nothing about this one, so each is stamped. */

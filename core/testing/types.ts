@@ -39,6 +39,8 @@ export interface TestRun extends TestReading {
   /** Bounded: the start and the end of a long output. */
   output: string;
   ms: number;
+  /** Only some tests were run, so it compares only with another run of the same ones. */
+  selected?: boolean;
 }
 
 export interface TestComparison {

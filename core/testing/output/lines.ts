@@ -58,7 +58,7 @@ function withoutColours(text: string): string {
 }
 
 /** Makes paths under a root relative, in every spelling that runners print. */
-function rootRemover(roots: string[]): (text: string) => string {
+export function rootRemover(roots: string[]): (text: string) => string {
   const spellings = roots
     .map((root) => root.replace(/[\\/]+$/, ''))
     .filter(Boolean)

@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { onlyNewFindings } from './findings';
+
+const failed = (output) => ({ status: 'failed', signals: {}, findings: output, output }) as const;
+const compared = (before, now) => onlyNewFindings(failed(now), failed(before));
+
+const STYLES = {
+  mypy: (line, name) => `a.py:${line}: error: Name "${name}" is not defined  [name-defined]\n`,
+  pyright: (line, name) => `a.py\n  a.py:${line}:5 - error: "${name}" is not defined\n`,
+  ruff: (line, name) => `F821 Undefined name \`${name}\`\n --> a.py:${line}:1\n  |\n${line} | ${name}\n\n`,
+  eslint: (line, name) => `\na.py\n  ${line}:5  error  '${name}' is not defined  no-undef\n`,
+  tsc: (line, name) => `a.py(${line},5): error TS2304: Cannot find name '${name}'.\n`,
+  clippy: (line, name) => `error: unused variable: \`${name}\`\n --> a.py:${line}:9\n  |\n\n`,
+};
+
+test.each(Object.entries(STYLES))('%s: an old finding may shift, and a new one blocks', (_, say) => {
+  const before = `${say(3, 'x')}${say(5, 'y')}Found 2 errors.`;
+  expect(compared(before, `${say(9, 'x')}Found 1 error.`).status).toBe('passed');
+  expect(compared(before, `${say(4, 'x')}${say(7, 'z')}Found 2 errors.`)).toMatchObject({
+    status: 'failed',
+    located: [{ path: 'a.py', line: 7, message: expect.stringContaining('z') }],
+  });
+  expect(compared(before, say(3, 'x') + say(4, 'x')).status).toBe('failed');
+});
+
+test("a formatter's list of files is compared", () => {
+  const list = (...files) => `Checking formatting...\n${files.map((file) => `[warn] ${file}\n`).join('')}`;
+  expect(compared(list('a.js'), list('a.js')).status).toBe('passed');
+  expect(compared(list('a.js'), list('a.js', 'b.js'))).toMatchObject({ findings: '[warn] b.js' });
+});
+
+test.each(['', 'Please update CHANGELOG.md'])('a demand on every change stands: "%s"', (output) => {
+  expect(compared(output, output).status).toBe('failed');
+});
+
+test('new trouble beside old diagnostics blocks', () => {
+  const old = STYLES.mypy(3, 'x');
+  expect(compared(old, `${old}The licence check failed`).status).toBe('failed');
+});

@@ -1,0 +1,61 @@
+import { diagnosticReader, identityOf } from '../testing/output/diagnostics';
+import { Lines } from '../testing/output/lines';
+import { steady } from '../testing/output/volatile';
+import { type GuardFinding, type GuardResult, resultOf } from './result';
+
+/** How formatters list the files that they would change. */
+const LISTED_FILE = /^(?:\[warn\] |would reformat:? )?[^\s:]+\.[a-z]\w{0,9}$/i;
+const ALARM = /error|fail|fatal|panic|exception/i;
+const TOTALS = /\b\d+ (?:\w+ )?(?:error|warning|problem|issue|file|fix)|\bnpm (?:error|ERR!)/i;
+
+interface Printed {
+  identity: string;
+  finding: GuardFinding | string;
+  /** It is a flaw in one file. Anything else that a command says may be a demand on every change. */
+  ofFile: boolean;
+}
+
+/** A command's diagnostics. With them come its other lines of trouble, and without them all its lines. */
+export function findingsIn(output: string): Printed[] {
+  const read = diagnosticReader();
+  const diagnostics: Printed[] = [];
+  const others: Printed[] = [];
+  let previous = '';
+  const lines = new Lines([], (text) => {
+    const found = read(text);
+    if (found) {
+      if (previous.includes(found.message) && others.at(-1)?.finding === previous) others.pop();
+      const { file: path, line, message } = found;
+      diagnostics.push({ identity: identityOf(found), finding: { path, line, message }, ofFile: true });
+    } else if (/^\S/.test(text) && !/^\d+ /.test(text) && !TOTALS.test(text))
+      others.push({ identity: steady(text), finding: text, ofFile: LISTED_FILE.test(text) });
+    previous = text;
+  });
+  lines.push(`${output}\n`);
+  const isAlarm = ({ identity }: Printed) => ALARM.test(identity) && !/^\S+$/.test(identity);
+  return diagnostics.length > 0 ? [...diagnostics, ...others.filter(isAlarm)] : others;
+}
+
+/** Whether a bound Guard failed on flaws in files. Any other failure cannot be told from a new one, and stands. */
+export function mayBeOld(result: GuardResult): boolean {
+  return result.status === 'failed' && findingsIn(result.output ?? '').some(({ ofFile }) => ofFile);
+}
+
+/** A bound Guard's result, less what it found without the change. It passes when nothing is left. */
+export function onlyNewFindings(now: GuardResult, before: GuardResult): GuardResult {
+  if (now.status !== 'failed' || before.status !== 'failed' || !mayBeOld(now)) return now;
+  const found = findingsIn(now.output ?? '');
+  const old = new Map<string, number>();
+  for (const { identity } of findingsIn(before.output ?? '')) old.set(identity, (old.get(identity) ?? 0) + 1);
+  const fresh = found.filter(({ identity }) => {
+    const left = old.get(identity) ?? 0;
+    old.set(identity, left - 1);
+    return left <= 0;
+  });
+  const result = resultOf(
+    fresh.map(({ finding }) => finding),
+    now.signals,
+  );
+  if (result.status !== 'passed') return result;
+  return { ...result, findings: 'All that it finds was there before the change.' };
+}

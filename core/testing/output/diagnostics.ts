@@ -1,0 +1,50 @@
+import { steady } from './volatile';
+
+/** What a compiler, a type checker or a linter says of one place. */
+export interface Diagnostic {
+  file: string;
+  line: number;
+  message: string;
+}
+
+const FILE = String.raw`((?:[A-Z]:)?[^\s:()"'][^:()"']{0,300}?\.[A-Za-z]\w{0,9})`;
+/** `a.py:3: text`, `a.go:3:1: text`, `a.py:3:1 - text`, `a.py:3:1 E501 text` and `a.ts(3,1): text`. */
+const ONE_LINE = new RegExp(
+  String.raw`^ {0,2}(?:vet: )?${FILE}(?::(\d+)(?::|:\d+(?::| -|(?= [A-Z]+\d)))|\((\d+),\d+\):) +(\S.*)$`,
+);
+/** Rust and ruff give the message first, and point to its place on the next line. */
+const ARROW = new RegExp(String.raw`^ *--> ${FILE}:(\d+):\d+$`);
+/** ESLint names a file, and lists its problems under it. */
+const HEADING = new RegExp(`^${FILE}$`);
+const LISTED = /^ +(\d+):\d+ +((?:error|warning|✖|⚠) .*)$/;
+const ASIDE = /^(?:note|help|info|information|hint)\b/i;
+
+/** Finds the diagnostics in output, a line at a time. */
+export function diagnosticReader(): (line: string) => Diagnostic | undefined {
+  let previous = '';
+  let heading: string | undefined;
+
+  function partsOf(line: string): (string | undefined)[] {
+    const listed = heading && LISTED.exec(line);
+    if (listed) return [heading, listed[1], listed[2]];
+    if (!line.startsWith(' ')) heading = HEADING.exec(line)?.[1];
+    if (!/[:(]\d/.test(line)) return [];
+    const arrow = ARROW.exec(line);
+    if (arrow) return [arrow[1], arrow[2], previous];
+    const [, file, number, bracketed, message] = ONE_LINE.exec(line) ?? [];
+    return file && /^\S+$|\//.test(file) ? [file, number ?? bracketed, message] : [];
+  }
+
+  return (line) => {
+    const [file, number, message] = partsOf(line);
+    previous = line;
+    if (!file || !message || ASIDE.test(message)) return undefined;
+    const path = file.replaceAll('\\', '/').replace(/^\.\//, '');
+    return { file: path, line: Number(number), message: message.trim().replace(/ {2,}/g, ' ') };
+  };
+}
+
+/** What a diagnostic is known by from one run to the next: lines shift, and so do those that a message names. */
+export function identityOf({ file, message }: Omit<Diagnostic, 'line'>): string {
+  return `${file}: ${steady(message, 'value').replace(/\b(line |\.\w+:)\d+(?::\d+)?/g, '$1#')}`;
+}

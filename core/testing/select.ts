@@ -1,0 +1,49 @@
+import { type Rewritten, rewrite } from './rewrite';
+import { SELECTORS } from './selectors';
+import { targetOf, type Wanted } from './targets';
+
+/** Windows allows a command line 8,191 characters. */
+const LONGEST_SELECTION = 6000;
+const onWindows = process.platform === 'win32';
+const UNPASSABLE = onWindows ? /[\0"%!\r\n]|\\$/ : /\0/;
+/** These name a runner without starting it, or start it where the variables that hold the names do not reach. */
+const NOT_A_RUN = /^(?:cd|echo|rm|mkdir|cp|docker|podman|ssh)\b|\b(?:install|(?:ba)?sh -c) /;
+
+/**
+ * The command narrowed to these tests, if it starts exactly one runner that can select them. Each name is in one of
+ * `variables`, which the command refers to between quotes.
+ */
+export function selection(
+  root: string,
+  line: string,
+  wanted: Wanted[],
+): (Rewritten & { variables: Record<string, string> }) | undefined {
+  if (wanted.length === 0 || wanted.some((one) => typeof one !== 'string' && one.kind === 'crash'))
+    return undefined;
+  const variables: Record<string, string> = {};
+  function pass(value: string): string {
+    const name = `GATEHOUSE_ONLY_${Object.keys(variables).length}`;
+    variables[name] = value;
+    return onWindows ? `"%${name}%"` : `"$${name}"`;
+  }
+
+  const selected: boolean[] = [];
+  const rewritten = rewrite(root, line, (words, folder) => {
+    const command = words.join(' ');
+    const selector = SELECTORS.find(({ starts }) => starts.test(command));
+    if (!selector || NOT_A_RUN.test(command)) return words;
+    const start = selector.starts.exec(command)?.[0] ?? '';
+    const count = words.findIndex((_, at) => words.slice(0, at + 1).join(' ').length >= start.length) + 1;
+    const targets = wanted.map((one) => targetOf(one, folder));
+    const looksLikeOption = targets.some(({ file = '' }) => /^[-@]/.test(file));
+    const args = looksLikeOption
+      ? undefined
+      : selector.select({ args: words.slice(count), targets, folder, pass });
+    selected.push(args !== undefined);
+    return args ? [...words.slice(0, count), ...args] : words;
+  });
+  const values = Object.values(variables);
+  const passable =
+    values.join(' ').length <= LONGEST_SELECTION && !values.some((value) => UNPASSABLE.test(value));
+  return selected.length === 1 && selected[0] && passable ? { ...rewritten, variables } : undefined;
+}
