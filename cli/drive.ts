@@ -3,8 +3,9 @@ import { reviewRun } from '../core/loop/start';
 import { Fault, Refusal } from '../core/faults';
 import type { EventOf, RunEvent } from '../core/track/events';
 import { askPermission, askReview } from './ask';
+import { followOn, hasMovedOn, unlessMovedOn } from './elsewhere';
 import { EXIT } from './exit';
-import { printError } from './output';
+import { print, printError } from './output';
 import { showProgress } from './progress/show';
 
 type End = EventOf<'end'>;
@@ -21,6 +22,27 @@ export function stopOnSignal(): AbortController {
 export function exitCodeOf({ outcome, cause }: End): number {
   if (cause === 'environment') return EXIT.fault;
   return outcome === 'resolved' ? EXIT.yes : outcome === 'waiting' ? EXIT.waiting : EXIT.no;
+}
+
+/** The run's next ending, by an answer given here or elsewhere; the same one if it is left waiting. */
+async function answerOrFollow(
+  root: string,
+  end: End,
+  wait: EventOf<'wait'>,
+  host: RunHost,
+): Promise<End | undefined> {
+  const review = await unlessMovedOn(root, end, (movedOn) =>
+    askReview(wait, AbortSignal.any([host.signal, movedOn])),
+  );
+  try {
+    if (review) return await reviewRun(root, end.run, { ...review, askedAt: wait.at }, host);
+  } catch (error) {
+    if (!(error instanceof Refusal || error instanceof Fault)) throw error;
+    printError(error.message, false);
+  }
+  if (!hasMovedOn(root, end)) return end;
+  print('It was answered elsewhere.');
+  return followOn(root, end, host);
 }
 
 /** Hosts a run in the terminal: shows its events, asks a person where there is one, and sets the exit code. */
@@ -45,15 +67,15 @@ export async function driveInTerminal(
 
   let end = await begin(host);
   while (interactive && waiting && end.outcome === 'waiting' && !waiting.editing && !stop.signal.aborted) {
-    const review = await askReview(waiting, stop.signal);
-    if (!review) break;
-    try {
-      end = await reviewRun(root, end.run, { ...review, askedAt: waiting.at }, host);
-    } catch (error) {
-      if (!(error instanceof Refusal || error instanceof Fault)) throw error;
-      printError(error.message, false);
-      break;
+    const next = await answerOrFollow(root, end, waiting, host);
+    if (next === end) break;
+    if (!next) {
+      progress.close();
+      print(`Run ${end.run} has not ended. \`gatehouse runs\` shows where it stands.`);
+      process.exitCode = EXIT.no;
+      return;
     }
+    end = next;
   }
   if (end.cause === 'environment' && json) printError(end.reason, false);
   process.exitCode = exitCodeOf(end);

@@ -8,11 +8,13 @@ export interface Progress {
   onEvent(event: RunEvent): void;
   /** Keeps the terminal still while a person is asked something. */
   pause<Answer>(prompt: () => Promise<Answer>): Promise<Answer>;
+  /** Takes the moving line away, for a run that is left before its end. */
+  close(): void;
 }
 
 /** Live in a terminal, plain lines when piped, JSON lines with `json`. `past` counts towards the summary. */
 export function showProgress({ json, past = [] }: { json?: boolean; past?: RunEvent[] }): Progress {
-  if (json) return { onEvent: printJson, pause: (prompt) => prompt() };
+  if (json) return { onEvent: printJson, pause: (prompt) => prompt(), close() {} };
 
   const view = viewOf(past);
   const linesFor = createTranscript(view);
@@ -33,6 +35,7 @@ export function showProgress({ json, past = [] }: { json?: boolean; past?: RunEv
       for (const line of linesFor(event)) unprinted.push(line);
       refresh();
     },
+    close: () => status?.hide(),
     async pause(prompt) {
       prompts++;
       status?.hide();

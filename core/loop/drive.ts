@@ -18,7 +18,7 @@ function take(run: Run, step: Exclude<Step, Ending>): Promise<Step> {
     case 'baseline':
       return baseline(run);
     case 'plan':
-      return plan(run, step.note);
+      return plan(run);
     case 'attempt':
       return attempt(run);
     case 'trial':

@@ -40,7 +40,7 @@ async function judgeEdit(run: Run): Promise<Step> {
 }
 
 async function revise(run: Run, { stage, editing }: Wait, note = ''): Promise<Step> {
-  if (stage === 'plan') return { to: 'plan', note };
+  if (stage === 'plan') return { to: 'plan' };
   if (stage === 'preflight') return { to: 'stage', stage };
   const lead = editing
     ? 'A person has taken your last change over, and it stays.'
@@ -126,8 +126,10 @@ async function recordReview(run: Run, wait: Wait | undefined, review: Review): P
  * Takes up a run where its record stops, and gives what to do first. When the held work no longer applies to the
  * project this throws a Refusal, and the run stays as it was.
  */
-export async function reopen(run: Run, given?: Review): Promise<() => Promise<Step> | Step> {
+export async function reopen(run: Run, answered?: Review): Promise<() => Promise<Step> | Step> {
   const wait = run.state.end && run.state.wait;
+  // To go on with a plan that waits is to approve it.
+  const given = answered ?? (wait?.stage === 'plan' ? { decision: 'approve' as const } : undefined);
   const present = await snapshot(run);
   if (!run.state.tree) await run.emit({ type: 'tree', start: present, step: present });
   const done = wait ? undefined : await handedOverAlready(run, present);
@@ -155,7 +157,7 @@ export async function reopen(run: Run, given?: Review): Promise<() => Promise<St
 
   return async () => {
     if (wait && review?.decision === 'edit') {
-      const reasons = [`The change is in your project. Edit it, then \`gatehouse resume ${run.id}\`.`];
+      const reasons = ['The change is in your project. Edit it, then have it judged.'];
       return { to: 'wait', request: { ...wait, action: 'pause', reasons } };
     }
     await run.site.moveTo(run.latest);

@@ -13,8 +13,7 @@ export interface Ending {
 
 /** What a phase of the run asks for next. */
 export type Step =
-  | { to: 'baseline' | 'attempt' | 'trial' | 'hand_over' }
-  | { to: 'plan'; note?: string }
+  | { to: 'baseline' | 'plan' | 'attempt' | 'trial' | 'hand_over' }
   | { to: 'stage'; stage: Stage; answer?: Answer; gitTampering?: string[]; unverified?: string[] }
   /** The held change is tested again, on a project that has moved on, before `next`. */
   | { to: 'retest'; next: Step }

@@ -25,6 +25,10 @@ describe('schema', () => {
     ['', /empty/],
     [plan(task('a')).slice(0, -8), /cut off/],
     ['{"tasks": [\n  // none\n]}', /no comments.*line 2, column 3/],
+    ...['x', '}', ',', '"', ' Done.', '{}'].map((rest) => [
+      plan(task('a')) + rest,
+      /text after the plan's end/,
+    ]),
     ['{"tasks": [{},]}', /no comma/],
     ['```json\n{}\n```', /Markdown fence/],
     ['Here is my plan', /not valid JSON/],

@@ -74,6 +74,12 @@ function repeatedKey(text: string): string | undefined {
   return problem;
 }
 
+/** Whether this much of a text is a whole value already. */
+function isAfterEnd(before: string): boolean {
+  const errors: ParseError[] = [];
+  return parse(before, errors) !== undefined && errors.length === 0;
+}
+
 function syntaxProblem(text: string, { error, offset, length }: ParseError): string {
   const before = text.slice(0, offset);
   const where = `line ${before.split('\n').length}, column ${offset - before.lastIndexOf('\n')}`;
@@ -83,13 +89,10 @@ function syntaxProblem(text: string, { error, offset, length }: ParseError): str
   if (code === 'InvalidCommentToken') return `JSON allows no comments, and there is one at ${where}.`;
   if (/,\s*$/.test(before.slice(-200)) && /[\]}]/.test(text.charAt(offset)))
     return `JSON allows no comma before the bracket at ${where}.`;
-  if (
-    text.trimStart().startsWith('{') &&
-    code !== 'EndOfFileExpected' &&
-    text.slice(offset + length).trim() === ''
-  ) {
+  const isObject = text.trimStart().startsWith('{');
+  if (isObject && isAfterEnd(before)) return `There is text after the plan's end, at ${where}. Remove it.`;
+  if (isObject && text.slice(offset + length).trim() === '')
     return `The plan is cut off: the JSON ends unfinished at ${where}.`;
-  }
   return `The plan is not valid JSON: ${code.replace(/\B[A-Z]/g, ' $&').toLowerCase()} at ${where}.`;
 }
 

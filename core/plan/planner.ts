@@ -4,12 +4,13 @@ import { readReply } from '../patch/read-reply';
 import { createRedactor } from '../secrets/redact';
 import type { SymbolProvider } from '../symbols/provider';
 import { type PlanCheck, checkPlan } from './check';
-import { type PlanBrief, planPrompt } from './prompt';
+import { type PlanBrief, type Revision, planPrompt } from './prompt';
 import type { Plan } from './schema';
 
 export interface PlanRequest {
   root: string;
   goal: string;
+  revision?: Revision;
   /** The paths of the files that every prompt carries. */
   frames: string[];
   cog: Cog;
@@ -30,7 +31,7 @@ const MAX_TRIES = 3;
 export async function makePlan(request: PlanRequest): Promise<Planned> {
   const { root, goal, frames, cog, context } = request;
   const redact = createRedactor({ values: request.keys ?? [], names: [], root });
-  const brief: PlanBrief = { root, goal, frames, redact };
+  const brief: PlanBrief = { root, goal, frames, redact, revision: request.revision };
   for (let tries = 1; ; tries++) {
     const answer = await cog.ask({ purpose: 'plan', prompt: (tokens) => planPrompt(brief, tokens) }, context);
     await request.afterReply();

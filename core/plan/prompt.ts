@@ -7,11 +7,18 @@ import { repositoryMap } from '../symbols/map';
 import { selectCode } from '../symbols/select';
 import { planJsonSchema } from './schema';
 
+/** A plan as a reviewer left it, with their edits, and what they ask for. */
+export interface Revision {
+  text: string;
+  note: string;
+}
+
 export interface PlanBrief {
   root: string;
   goal: string;
   frames: string[];
   redact: Redact;
+  revision?: Revision;
   /** The last plan, and why it was refused. */
   refused?: { text: string; problems: string[] };
 }
@@ -36,9 +43,17 @@ const joined = (parts: string[]) => parts.filter(Boolean).join('\n\n');
 
 /** Parts come in the order of how rarely they change, so that a provider's cache serves a second try. */
 export async function planPrompt(brief: PlanBrief, tokens: number): Promise<Prompt> {
-  const { root, goal, redact, refused } = brief;
+  const { root, goal, redact, revision, refused } = brief;
   const rules = joined([INSTRUCTIONS, section('Schema', JSON.stringify(planJsonSchema()))]);
-  const room = Math.max(tokens * CHARACTERS_PER_TOKEN - rules.length - goal.length, MIN_ROOM);
+  // Like the goal, a person's edits and note are never shortened.
+  const revising = joined([
+    section('The plan as a reviewer left it. Keep their edits', revision?.text ?? ''),
+    section('What the reviewer asks for', revision?.note ?? ''),
+  ]);
+  const room = Math.max(
+    tokens * CHARACTERS_PER_TOKEN - rules.length - goal.length - revising.length,
+    MIN_ROOM,
+  );
   const share = (part: number, most = Infinity) => Math.floor(Math.min(room * part, most));
   const fit = async (text: string, part: number) => bounded(await redact(text), share(part / 2));
 
@@ -61,6 +76,7 @@ export async function planPrompt(brief: PlanBrief, tokens: number): Promise<Prom
     section('Map of the project', map),
     section('Code', codeSection(code)),
     section('Goal', goal),
+    revising,
   ]);
   return { system: joined([rules, frames]), user: joined([await redact(project), ...request]) };
 }

@@ -97,7 +97,8 @@ function answersTo(wait: EventOf<'wait'>, run: string): NextCommand[] {
     command: `gatehouse review ${run} ${decision}${decision === 'revise' ? ' --note "…"' : ''}`,
   }));
   const resume = { purpose: 'When you have edited it', command: `gatehouse resume ${run}` };
-  return wait.editing ? [resume, ...answers] : answers;
+  const aside = { purpose: 'Put it on a branch', command: `gatehouse take ${run} --branch NAME` };
+  return [...(wait.editing ? [resume] : []), ...answers, ...(wait.stage === 'hand_over' ? [aside] : [])];
 }
 
 function wayBack({ run, end }: RunView): NextCommand[] {

@@ -4,30 +4,9 @@ import { chaptersOf, type RunView, type Entry } from '../track/view';
 import { endingOf, requestFacts, type NextCommand } from './ending';
 import { excerptsOf, type Excerpt, type Excerpts } from './excerpts';
 import { decisionRows, setupOf } from './facts';
-import { plain } from './plain';
+import { escaped, fenced } from './markdown-text';
 import { decisionLabel, describeAttempt, describeEntry, reportedText } from './entries';
 import { GLYPHS, STAGE_WORDS, TASK_WORDS, goalText, linesText, truthText, reasonsOf } from './words';
-
-const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
-
-/** Outside text as one line that makes no markup, link, mention or formula, in a table cell too. */
-export function escaped(text: string): string {
-  return plain(text)
-    .replace(/\s+/g, ' ')
-    .trim()
-    .replace(
-      /[<>&\\`*[\]|~#$@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\.|^[-+](?!\d)|^=|(?<=^\d+)[.)](?!\d)/gi,
-      (mark) => ENTITIES[mark] ?? `\\${mark}`,
-    );
-}
-
-/** The fence is longer than any run of backticks inside, so nothing inside can close it. */
-export function fenced(text: string, language = 'text'): string {
-  const shown = plain(text);
-  const longest = (shown.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${shown}\n${fence}`;
-}
 
 function table(head: string[], rows: string[][]): string[] {
   if (rows.length === 0) return [];

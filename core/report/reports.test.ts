@@ -8,7 +8,8 @@ import { viewOf } from '../track/view';
 import { classifyDiff } from './excerpts';
 import { htmlReport } from './html';
 import { jsonReport } from './json';
-import { escaped, fenced, markdownReport } from './markdown';
+import { markdownReport } from './markdown';
+import { escaped, fenced } from './markdown-text';
 import { describeEntry, doingText } from './entries';
 import { costText, durationText, oneLine } from './words';
 

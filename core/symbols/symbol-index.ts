@@ -114,7 +114,7 @@ export class SymbolIndex {
     });
     if (!languageOf(path)) {
       // A provider that is still starting answers with nothing, which proves no symbol missing.
-      const names = await this.provider?.(join(this.root, path)).catch(() => undefined);
+      const names = await this.provider?.(join(this.root, path), path).catch(() => undefined);
       if (names?.length) return withNames(names.map(tidySymbol), { imports: [], opaque: [] });
       return {
         reason: this.provider ? 'no symbol provider answered for it' : 'there is no index for its language',

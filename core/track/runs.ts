@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../faults';
 import { nearest } from '../spec/nearest';
-import { liveRuns } from '../workspace/claim';
+import { lastSeen, liveRuns } from '../workspace/claim';
 import type { Attachment, RunEvent } from './events';
 import { readLog } from './log';
 import { pathsOf, runPaths, runsFolder, runsIn, unlessMissing } from './paths';
@@ -17,7 +17,9 @@ export function listRuns(root: string): RunSummary[] {
   // Asked on both sides of the reading, so that a run that starts or ends meanwhile is not called interrupted.
   const wasLive = liveRuns(root);
   const isLive = (run: string) => wasLive.has(run) || liveRuns(root).has(run);
-  const summaries = runsIn(folder).flatMap((run) => readSummary(runPaths(folder, run), run, isLive) ?? []);
+  const summaries = runsIn(folder).flatMap(
+    (run) => readSummary(runPaths(folder, run), run, isLive, () => lastSeen(root, run)) ?? [],
+  );
   return summaries.sort((a, b) => Date.parse(b.started) - Date.parse(a.started));
 }
 
@@ -51,7 +53,10 @@ export function readRun(root: string, run: string): { view: RunView; events: Run
   const wasLive = liveRuns(root).has(run);
   const events = readEvents(root, run);
   const view = { ...viewOf(events), run };
-  return { view: wasLive || liveRuns(root).has(run) ? view : markInterrupted(view), events };
+  return {
+    view: wasLive || liveRuns(root).has(run) ? view : markInterrupted(view, lastSeen(root, run)),
+    events,
+  };
 }
 
 export function readView(root: string, run: string): RunView {

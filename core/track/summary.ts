@@ -77,6 +77,7 @@ export function readSummary(
   paths: RunPaths,
   run: string,
   isLive: (run: string) => boolean,
+  lastSeen?: () => number,
 ): RunSummary | undefined {
   const log = statSync(paths.log, { throwIfNoEntry: false });
   if (!log) return undefined;
@@ -86,7 +87,7 @@ export function readSummary(
     const events = unlessMissing(() => readLog(paths.log).events);
     if (!events?.length) return undefined;
     const view = viewOf(events);
-    return { ...summaryOf(view.end || isLive(run) ? view : markInterrupted(view)), run };
+    return { ...summaryOf(view.end || isLive(run) ? view : markInterrupted(view, lastSeen?.())), run };
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     const at = log.mtime.toISOString();

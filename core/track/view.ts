@@ -91,7 +91,8 @@ export function applyEvent(view: RunView, event: RunEvent): RunView {
   const reopens = event.type === 'resume' || event.type === 'review';
   const elapsed = reopens || view.end ? 0 : Date.parse(event.at) - Date.parse(view.updated ?? event.at);
   view.ms += Math.max(0, elapsed);
-  if (attempt) attempt.ms += Math.max(0, elapsed);
+  const busy = attempt ?? attemptAtWork(view);
+  if (busy) busy.ms += Math.max(0, elapsed);
   if (view.start || event.type !== 'notice') view.updated = event.at;
   if (!WITHIN_AN_ACTIVITY.has(event.type)) view.activity = undefined;
   view.backoff = undefined;
@@ -104,15 +105,18 @@ export function applyEvent(view: RunView, event: RunEvent): RunView {
   return view;
 }
 
-/** For a log that stops short of its end, when no process is writing it. */
-export function markInterrupted(view: RunView): RunView {
+/** For a log that stops short of its end, when no process is writing it. `lastSeen` is when its process last lived. */
+export function markInterrupted(view: RunView, lastSeen = 0): RunView {
   if (view.end) return view;
-  const last = view.attempts.at(-1);
-  const shown = (attempt: AttemptView) => (attempt === last ? settled(attempt) : attempt);
+  const unrecorded = Math.max(0, Math.round(lastSeen) - Date.parse(view.updated ?? '')) || 0;
+  const busy = attemptAtWork(view);
+  const cutShort = busy && { ...settled(busy), ms: busy.ms + unrecorded };
+  const shown = (attempt: AttemptView) => (cutShort && attempt === busy ? cutShort : attempt);
   // A copy, since a follower goes on folding into the original if the run is resumed.
   return {
     ...view,
     status: 'interrupted',
+    ms: view.ms + unrecorded,
     cost: view.asking ? addSpend(view.cost, LOST_CALL) : view.cost,
     activity: undefined,
     backoff: undefined,
@@ -120,6 +124,11 @@ export function markInterrupted(view: RunView): RunView {
     timeline: view.timeline.map((entry) => (entry.type === 'attempt' ? shown(entry) : entry)),
     tasks: view.tasks.map((task) => ({ ...task, attempts: task.attempts.map(shown) })),
   };
+}
+
+function attemptAtWork({ attempts }: RunView): AttemptView | undefined {
+  const last = attempts.at(-1);
+  return last?.state === 'running' ? last : undefined;
 }
 
 function attemptOf(view: RunView, event: RunEvent): AttemptView | undefined {

@@ -6,6 +6,9 @@ import { projectHome } from '../home';
 import { lock } from './lock';
 import { attend, HEARTBEAT_MS, presenceName, presencesIn } from './presence';
 
+/** A killed run's working time is known to within this. */
+const PULSE_MS = 1000;
+
 function claimsOf(root: string): string {
   return join(projectHome(root), 'claims');
 }
@@ -20,9 +23,15 @@ function claimsOn(root: string, run: string): string[] {
   return names.filter((name) => name.endsWith(`-${run}`)).map((name) => join(claimsOf(root), name));
 }
 
-/** The time by which the process of an interrupted run had ended, or 0 if that is not known. */
+/** When the process of an interrupted run last showed life, or 0 if that is not known. */
+export function lastSeen(root: string, run: string): number {
+  return Math.max(0, ...claimsOn(root, run).map((file) => statIfThere(file)?.mtimeMs ?? 0));
+}
+
+/** The time by which that process had ended, or 0. */
 export function endedBy(root: string, run: string): number {
-  return Math.max(0, ...claimsOn(root, run).map((file) => (statIfThere(file)?.mtimeMs ?? 0) + HEARTBEAT_MS));
+  const seen = lastSeen(root, run);
+  return seen && seen + HEARTBEAT_MS;
 }
 
 /** Takes a run for this process, or throws a Refusal if another has it. Returns the release. */
@@ -36,7 +45,7 @@ export async function claim(root: string, run: string): Promise<() => void> {
     for (const dead of claimsOn(root, run)) rmSync(dead, { force: true });
     const file = join(folder, presenceName(run));
     writeFileSync(file, '');
-    return attend(file);
+    return attend(file, PULSE_MS);
   } finally {
     unlock();
   }

@@ -76,9 +76,9 @@ function isAlive({ file, pid }: Presence, start: string | undefined): boolean {
 }
 
 /** Keeps the file fresh for processes that cannot ask after this one. Returns what removes it. */
-export function attend(file: string): () => void {
+export function attend(file: string, everyMs = HEARTBEAT_MS): () => void {
   const touch = () => unless([...ABSENT, ...DENIED], () => utimesSync(file, new Date(), new Date()));
-  const heartbeat = setInterval(touch, HEARTBEAT_MS).unref();
+  const heartbeat = setInterval(touch, everyMs).unref();
   return () => {
     clearInterval(heartbeat);
     rmSync(file, { force: true });

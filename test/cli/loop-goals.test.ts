@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { planFile } from '../../core/loop/plan-file';
-import { agent, BUGGY, FIX, loop, testFile } from '../support/loop';
+import { BUGGY, FIX, agent, loop, model, patchTo, testFile } from '../support/loop';
 import { tempFolder } from '../support/project';
 
 const GREEN = { ...BUGGY, ...FIX };
@@ -116,6 +116,18 @@ describe('a goal with a plan', () => {
     expect((await it.cli('review', end.run, 'approve')).exitCode).toBe(3);
     writeFileSync(file, JSON.stringify({ tasks: TASKS }));
     expect((await it.cli('review', end.run, 'approve')).end.files).toHaveLength(3);
+  });
+
+  test('goes back to the planner as it was edited, and resuming it is an approval on record', async () => {
+    const plan = (description) => JSON.stringify({ tasks: [{ id: 'fix', description }] });
+    const cog = await model('m', [plan('Mend it'), plan('Mend the sum, briefly'), patchTo('a + b')]);
+    const it = loop([cog]);
+    const { run } = (await it.run('Goal', '--plan-only')).end;
+    writeFileSync(planFile(it.root, run), plan('Mend the sum'));
+    await it.cli('review', run, 'revise', 'Be brief.');
+    expect(cog.prompts()[1]).toMatch(/Mend the sum.*Be brief/);
+    const resumed = await it.cli('resume', run);
+    expect([resumed.of('review')[0].decision, resumed.exitCode]).toEqual(['approve', 0]);
   });
 });
 

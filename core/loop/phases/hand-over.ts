@@ -19,11 +19,9 @@ export function undoNoteOf({ id, inputs }: Run): UndoNote {
 
 const resolved = (delivery: Delivery): Step => ({ ...ending('resolved', PASSED), delivery });
 
-function notHandedOver(run: Run, why: string): Step {
-  const other = `\`gatehouse take ${run.id} --branch NAME\` puts it on a branch of its own.`;
+function notHandedOver(why: string): Step {
   return waitFor('hand_over', 'human_approval_required', [
     `The change passed, and is not handed over yet. ${why}`,
-    other,
   ]);
 }
 
@@ -44,7 +42,7 @@ async function toBranch(run: Run, name: string): Promise<Step> {
     return resolved({ branch: { name, commit } });
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    return notHandedOver(run, error.message);
+    return notHandedOver(error.message);
   }
 }
 
@@ -62,7 +60,6 @@ async function toProject(run: Run): Promise<Step> {
   const left = await branchLeft(run, present);
   if (left)
     return notHandedOver(
-      run,
       `It was made on ${left}, and you have switched since. Switch back, or stay to have it tested and applied where you are; then approve.`,
     );
   try {
@@ -80,7 +77,6 @@ async function toProject(run: Run): Promise<Step> {
   } catch (error) {
     if (!(error instanceof Conflict)) throw error;
     return notHandedOver(
-      run,
       `${error.message} Approve to have the two merged, where their lines do not touch, and tested again.`,
     );
   }

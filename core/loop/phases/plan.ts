@@ -1,7 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { keysOf } from '../../cogs/keys';
 import { checkPlan, type PlanCheck } from '../../plan/check';
 import { makePlan } from '../../plan/planner';
+import type { Revision } from '../../plan/prompt';
 import type { Plan } from '../../plan/schema';
+import { unlessMissing } from '../../track/paths';
+import { entriesOf } from '../../track/view';
 import { writeWhole } from '../../write-whole';
 import { unreachable } from '../limits';
 import { planFile } from '../plan-file';
@@ -33,7 +37,15 @@ export function awaitReading(run: Run, refusal?: string): Step {
   return waitFor('plan', 'human_approval_required', refusal ? [refusal, reason] : [reason]);
 }
 
-export async function plan(run: Run, note?: string): Promise<Step> {
+/** The plan as a reviewer left it, and their note. They come from the record, so that they outlast an outage. */
+function revisionAsked({ state, inputs, id }: Run): Revision | undefined {
+  const review = entriesOf(state).findLast((entry) => entry.type === 'review');
+  if (review?.decision !== 'revise') return undefined;
+  const text = unlessMissing(() => readFileSync(planFile(inputs.root, id), 'utf8')) ?? '';
+  return { text, note: review.note ?? '' };
+}
+
+export async function plan(run: Run): Promise<Step> {
   const { root, goal, plan: asked, settings } = run.inputs;
   if (typeof asked === 'object') return usePlan(run, asked.text, (reason) => ending('unresolved', reason));
 
@@ -45,7 +57,7 @@ export async function plan(run: Run, note?: string): Promise<Step> {
   await run.emit({ type: 'activity', doing: 'plan' });
   const result = await makePlan({
     root: run.site.copy.root,
-    goal: run.forCogs([goal, note].filter(Boolean).join('\n\n')),
+    ...run.forCogs({ goal: goal ?? '', revision: revisionAsked(run) }),
     frames: settings.frames,
     cog,
     keys,

@@ -1,0 +1,92 @@
+// What held a change back, in plain words. Ids and conditions are for whoever looks further.
+import { decide } from '../gates/decide';
+import type { SignalValue } from '../spec/words';
+import { PERSON, type EventOf } from '../track/events';
+import { entriesOf, type RunView } from '../track/view';
+import { countText, dollarText, percentText } from './words';
+
+type Wait = EventOf<'wait'>;
+type Words = (value: SignalValue) => string | false;
+
+const when = (wanted: boolean, words: string) => (value: SignalValue) => value === wanted && words;
+const ofNumber = (words: (value: number) => string) => (value: SignalValue) =>
+  typeof value === 'number' && words(value);
+
+/** The signals of the built-in Guards. */
+const SIGNALS = new Map<string, Words>(
+  Object.entries({
+    tests_changed: when(true, 'A test was weakened'),
+    sensitive_data_detected: when(true, 'A secret was added'),
+    tool_violation: when(true, 'A protected file was changed'),
+    frames_missing: when(true, 'A Frame is missing'),
+    permission_denied: when(true, 'A permission is missing'),
+    unauthorized_source: when(true, 'A source is not authorised'),
+    schema_valid: when(false, 'A file is malformed'),
+    outcome_met: when(false, 'The goal is not met'),
+    high_risk: when(true, 'The change is high risk'),
+    confidence: ofNumber((share) => `The Cog is ${percentText(share)} sure`),
+    consensus_disagreement: ofNumber((share) => `The judges differ by ${percentText(share)}`),
+    regression_rate: ofNumber((share) => `${percentText(share)} of the tests broke`),
+    unsupported_claims: ofNumber((count) => countText(count, 'unsupported claim')),
+    lines_changed: ofNumber((count) => `${countText(count, 'line')} changed`),
+    files_changed: ofNumber((count) => `${countText(count, 'file')} changed`),
+    cost_usd: ofNumber((usd) => `${dollarText(usd)} spent`),
+  }),
+);
+
+/** `licence_ok` and `lint-guard` as words. */
+function spelt(id: string): string {
+  return id.replace(/[-_]+/g, ' ').replace(/^./, (first) => first.toUpperCase());
+}
+
+function signalWords(name: string, value: SignalValue | undefined): string {
+  if (value === undefined) return `${spelt(name)} was not reported`;
+  const ours = SIGNALS.get(name)?.(value);
+  return ours || (value === true ? spelt(name) : `${spelt(name)}: ${value === false ? 'no' : value}`);
+}
+
+/** What the clauses that made a Gate act were about. */
+export function gateConcerns(decision: EventOf<'gate'>): string[] {
+  const { when: condition, holds, action, signals, skipped } = decision;
+  if (condition.trim() === 'always') return ['Every change needs approval'];
+  if (holds === null && skipped.length > 0) return ['A check could not run'];
+  try {
+    return decide({ when: condition, then: action, otherwise: action }, signals)
+      .clauses.filter((clause) => clause.holds === holds)
+      .map(({ text }) => /^\w*/.exec(text)?.[0] ?? text)
+      .map((name) => signalWords(name, Object.hasOwn(signals, name) ? signals[name] : undefined));
+  } catch {
+    // The record may have a secret taken out of the condition.
+    return [spelt(decision.gate)];
+  }
+}
+
+function concernsOfGates(view: RunView, gates: string[]): string[] {
+  const decisions = entriesOf(view).filter((entry) => entry.type === 'gate');
+  return gates.flatMap((id) => {
+    const decision = decisions.findLast(({ gate }) => gate === id);
+    return decision ? gateConcerns(decision) : spelt(id);
+  });
+}
+
+/** Why a person is asked, a few words for each reason. There is at least one. */
+export function concernsOf(view: RunView, wait: Wait): [string, ...string[]] {
+  if (wait.stage === 'plan')
+    return [view.plan?.outcome === 'ok' ? 'The plan is ready' : 'The plan was refused'];
+  if (wait.stage === 'hand_over') return ['Passed, but not handed over'];
+  if (wait.editing && view.attempts.at(-1)?.cog !== PERSON) return ['The change is yours to edit'];
+  const [first = wait.reasons[0]?.replace(/\.(?:\s.*)?$/s, '') ?? 'A person is needed', ...others] = new Set([
+    ...concernsOfGates(view, wait.gates),
+    ...wait.guards.map((guard) => `${spelt(guard)} asks you`),
+    ...(wait.unverified ? ['The pass proves too little'] : []),
+  ]);
+  return [first, ...others];
+}
+
+/** Why a Gate stopped the run, if one did. */
+export function stopConcerns(view: RunView): string[] {
+  const stops = entriesOf(view)
+    .filter((entry) => entry.type === 'gate')
+    .filter(({ action }) => action === 'stop' || action === 'stop_and_escalate');
+  return view.status === 'stopped' ? [...new Set(stops.flatMap(gateConcerns))] : [];
+}
