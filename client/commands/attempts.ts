@@ -73,7 +73,7 @@ export const attemptCommands: Commands = {
 
   async 'attempt.apply'(gatehouse, target) {
     const { root, run, patch, name } = await patchOf(gatehouse, target);
-    await gatehouse.buffers.report();
+    gatehouse.buffers.report();
     const change = { from: patch.before, to: patch.after };
     const label = `${name.toLowerCase()} of run ${run}`;
     const undo = await busy('Applying', () =>

@@ -86,7 +86,7 @@ export async function launch(gatehouse: Gatehouse, project: Project, job: Job): 
   const { root, runs } = project;
   if (project.job && ended.has(project.job)) await project.job.exited;
   if (!project.job && (job.kind !== 'review' || job.answer.decision !== 'stop')) await offerToSave(root);
-  await gatehouse.buffers.report();
+  gatehouse.buffers.report();
   if (project.job) throw new Refusal('A run is already going on in this project. Wait for it, or stop it.');
 
   const { host, dismiss, exited } = startJob(gatehouse, project);

@@ -28,7 +28,7 @@ export interface Restoring {
 
 export async function restoreFiles(gatehouse: Gatehouse, restoring: Restoring, force = false): Promise<void> {
   const { root, checkpoint, paths } = restoring;
-  await gatehouse.buffers.report();
+  gatehouse.buffers.report();
   const result = await busy('Restoring', () =>
     gatehouse.projects.host.restore(root, checkpoint, { paths, force }),
   );

@@ -6,7 +6,7 @@ import type { Gatehouse } from './command';
 
 /** What every Undo of the editor does. */
 export async function takeBack(gatehouse: Gatehouse, root: string, wanted: Wanted): Promise<void> {
-  await gatehouse.buffers.report();
+  gatehouse.buffers.report();
   const { summary, undo, files, left } = await busy('Undoing', () =>
     gatehouse.projects.host.undo(root, wanted),
   );

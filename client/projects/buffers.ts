@@ -17,8 +17,8 @@ export function unsavedIn(root: string): { uri: Uri; path: string }[] {
 }
 
 export interface Buffers extends Disposable {
-  /** Resolves once everything that the editor holds now is on record. */
-  report(): Promise<void>;
+  /** Puts all that the editor holds now on record. */
+  report(): void;
 }
 
 /** Tells runs and restores, in any process, which files have unsaved changes. */
@@ -48,5 +48,5 @@ export function reportBuffers(roots: () => string[]): Buffers {
       workspace.onDidCloseNotebookDocument,
     ].map((event) => event(report)),
   );
-  return { report: () => Promise.resolve(report()), dispose: () => void listeners.dispose() };
+  return { report, dispose: () => void listeners.dispose() };
 }

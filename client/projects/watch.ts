@@ -11,7 +11,8 @@ export async function rediscover({ projects, buffers, language }: Gatehouse): Pr
   // Until this is set the Runs view shows no advice, rather than the wrong advice.
   const found = projects.all.some(({ root }) => hasSettings(root));
   await commands.executeCommand('setContext', 'gatehouse.settings', found ? 'found' : 'missing');
-  await Promise.all([buffers.report(), language.startIfNeeded()]);
+  buffers.report();
+  await language.startIfNeeded();
 }
 
 /** Finds the projects now, and again when folders, trust or settings files come or go. */
