@@ -7,6 +7,7 @@ import type { Gate, Guard, Op, Track } from '../spec/kinds';
 import { referenceId } from '../spec/reference';
 
 const DEFAULT_TRACK = 'standard';
+const REVIEW_GATE = 'path-review';
 
 /** The specs that govern a run. */
 export interface ActiveGates {
@@ -33,7 +34,8 @@ const distinctIds = (references: string[]) => [...new Set(references.map(referen
 export function activeGates(settings: Settings, catalogue: Catalogue): ActiveGates {
   const op = settings.op === undefined ? undefined : find('Op', catalogue.ops, settings.op);
   const off = distinctIds(settings.gates_off);
-  const gates = distinctIds([...DEFAULT_GATES, ...(op?.gates ?? []), ...settings.gates])
+  const forReview = settings.review.length > 0 ? [REVIEW_GATE] : [];
+  const gates = distinctIds([...DEFAULT_GATES, ...forReview, ...(op?.gates ?? []), ...settings.gates])
     .filter((id) => !off.includes(id))
     .map((id) => find('Gate', catalogue.gates, id));
 

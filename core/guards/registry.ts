@@ -13,10 +13,12 @@ const BUILT_IN: Partial<Record<Guard['method'], Record<string, Loader>>> = {
   algorithmic: {
     'confidence-guard': () => import('./built-in/confidence'),
     'data-source-authorization-guard': () => import('./built-in/data-source-authorization'),
+    'dependency-guard': () => import('./built-in/dependency'),
     'loop-guard': () => import('./built-in/loop'),
     'permission-guard': () => import('./built-in/permission'),
     'regression-guard': () => import('./built-in/regression'),
     'required-frame-guard': () => import('./built-in/required-frame'),
+    'review-path-guard': () => import('./built-in/review-path'),
     'schema-guard': () => import('./built-in/schema'),
     'sensitive-data-guard': () => import('./built-in/sensitive-data'),
     'test-integrity-guard': () => import('./built-in/test-integrity'),

@@ -121,6 +121,7 @@ export const settingsSchema = z.object({
     z._default(z.record(reference('gate'), z.array(reference('guard'))), () => ({})),
     'For each Gate, the further Guards that its `additional_validation` runs.',
   ),
+  review: noted(list(name), 'Globs of paths. A change there goes to a person.'),
   protect: noted(list(name), 'Globs of paths that no attempt may change, beyond the default ones.'),
   hosts: optional(z.array(name), 'The only hosts that Cogs may be sent to; with no list, any.'),
   notify: optional(
