@@ -12,12 +12,16 @@ import { configFor, differInEarnest } from './git-config';
 import { removeAt } from './remove';
 import { commitWork, storeWork, type Work } from './work-commit';
 
+const STORE_BYTES = 64 << 20;
 const AS_THEY_ARE = ['shallow', 'info/attributes', 'info/grafts'];
 
 export interface GitFolder {
   repository: Repository;
-  /** A folder in the state folder: the template is its `git`, and the objects of the user's work are in its `store`. */
-  name: string;
+  /** Folders in the state folder: the template, and a plain git folder with the objects of the user's work. */
+  template: string;
+  store: string;
+  /** About how much the store holds. */
+  storedBytes: number;
   head: string;
   /** The signatures of the user's refs, index and settings when the template was made. */
   madeFrom: string;
@@ -52,14 +56,23 @@ export function signatureOfRepository({ top, gitDir, commonDir }: Repository): s
     : '';
 }
 
-export async function makeGitFolder(stateFolder: string, work: Work): Promise<GitFolder> {
+export async function makeGitFolder(
+  stateFolder: string,
+  work: Work,
+  last: GitFolder | null,
+): Promise<GitFolder> {
   const { repository, replica } = work;
   const madeFrom = signatureOfRepository(repository);
-  const name = randomUUID();
-  const [store, template] = [join(stateFolder, name, 'store'), join(stateFolder, name, 'git')];
+  // Most of the objects that are needed now were stored the last time.
+  const kept =
+    last && last.storedBytes < STORE_BYTES && last.repository.algorithm === repository.algorithm
+      ? last
+      : undefined;
+  const names = { template: randomUUID(), store: kept?.store ?? randomUUID() };
+  const [store, template] = [join(stateFolder, names.store), join(stateFolder, names.template)];
   const ask = (...args: string[]) => runGit(args, { cwd: repository.top });
   const [, branch, parent] = /^(?:(refs\/\S*) ?| )?(\w+)?$/.exec(await headOf(repository)) ?? [];
-  const [refs, parentTree, config, { tree, exclude }] = await Promise.all([
+  const [refs, parentTree, config, { tree, exclude, bytes }] = await Promise.all([
     // A ref whose object is gone makes git give up the whole list.
     ask('for-each-ref', '--format=%(objectname) %(refname)').catch(() => ''),
     parent && ask('rev-parse', `${parent}^{tree}`).then(String, () => undefined),
@@ -84,7 +97,7 @@ export async function makeGitFolder(stateFolder: string, work: Work): Promise<Gi
   for (const folder of ['refs/heads', 'refs/tags', 'hooks'])
     mkdirSync(join(template, folder), { recursive: true });
   renameSync(join(store, 'index'), join(template, 'index'));
-  return { repository, name, head, madeFrom, placed: '' };
+  return { repository, ...names, storedBytes: (kept?.storedBytes ?? 0) + bytes, head, madeFrom, placed: '' };
 }
 
 export function isInPlace(git: GitFolder, gitDir: string): boolean {
@@ -94,7 +107,7 @@ export function isInPlace(git: GitFolder, gitDir: string): boolean {
 export function putInPlace(git: GitFolder, gitDir: string, stateFolder: string): void {
   removeAt(gitDir, '');
   // The index keeps its time, by which git knows the files that it must read again.
-  cpSync(join(stateFolder, git.name, 'git'), gitDir, { recursive: true, preserveTimestamps: true });
+  cpSync(join(stateFolder, git.template), gitDir, { recursive: true, preserveTimestamps: true });
   git.placed = JSON.stringify([...signaturesAt(gitDir)]);
 }
 
@@ -110,7 +123,7 @@ export async function tamperedWith(git: GitFolder, gitDir: string, stateFolder: 
       !found.get(path)?.startsWith('folder') &&
       isNew(path),
   );
-  const [config, template] = [join(gitDir, 'config'), join(stateFolder, git.name, 'git', 'config')];
+  const [config, template] = [join(gitDir, 'config'), join(stateFolder, git.template, 'config')];
   const isAltered =
     isNew('config') &&
     (!statIfThere(config)?.isFile() || (await differInEarnest(stateFolder, [config, template])));

@@ -87,7 +87,11 @@ export class Repositories {
     const { replica } = this;
     const repository = await repositoryAt(join(replica.original.top, folder));
     if (!repository) return null;
-    return makeGitFolder(replica.options.stateFolder, { replica, generated, folder, repository, heads });
+    return makeGitFolder(
+      replica.options.stateFolder,
+      { replica, generated, folder, repository, heads },
+      this.folders.get(folder) ?? null,
+    );
   }
 
   private place(folder: string, git: GitFolder): void {

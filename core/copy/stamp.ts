@@ -42,7 +42,7 @@ export function doubted(stamp: string): string {
 }
 
 export function sizeIn(stamp: string): number {
-  scratch.write(stamp, 'latin1');
+  scratch.fill(0).write(stamp, 'latin1');
   return scratch.readUInt32BE(FIELD.dev) * 2 ** 32 + scratch.readUInt32BE(FIELD.size);
 }
 

@@ -25,7 +25,9 @@ export interface State {
 
 function partsOf({ replicas, repositories }: State): string[] {
   const indexes = replicas.flatMap(({ original, copy }) => [original.index, copy.index]);
-  return [...indexes, ...repositories.map(([, git]) => git?.name)].filter((name) => name !== undefined);
+  return [...indexes, ...repositories.flatMap(([, git]) => [git?.template, git?.store])].filter(
+    (name) => name !== undefined,
+  );
 }
 
 /** Undefined if there is none that can be used. The copy is then made anew. */

@@ -10,10 +10,13 @@ import { readStaging } from '../git/staging';
 import type { Generated } from './generated';
 import { makePlainGit, plainCall } from './plain-git';
 import type { Replica } from './replica';
-import { sameFile } from './stamp';
+import { removeAt } from './remove';
+import { sameFile, sizeIn } from './stamp';
 
 const GITLINK = 0o160000;
 const SKIP_WORKTREE = 0x4000;
+/** An allowance for the trees and the commit. */
+const TREES_BYTES = 1 << 19;
 
 export interface Work {
   replica: Replica;
@@ -26,16 +29,18 @@ export interface Work {
 }
 
 /**
- * Gives a new plain git folder an index of the copy's files, tracked or not, and the objects that the user's
- * repository lacks. Returns the tree's hash, and the patterns that git is to ignore there.
+ * Gives a plain git folder an index of the copy's files, tracked or not, and the objects that the user's
+ * repository lacks. Returns the tree's hash, the patterns that git is to ignore there, and about how much it stored.
  */
-export async function storeWork(store: string, work: Work): Promise<{ tree: string; exclude: string }> {
+export async function storeWork(store: string, work: Work) {
   const { replica, generated, folder, repository } = work;
   makePlainGit(store, repository.algorithm);
   const usersExclude = readIfThere(join(repository.commonDir, 'info', 'exclude'))?.toString() ?? '';
   writeFileSync(join(store, 'info', 'exclude'), usersExclude);
-  const { bytes, edited } = indexOfUnedited(work);
-  writeFileSync(join(store, 'index'), bytes);
+  const { index, edited } = indexOfUnedited(work);
+  // A killed git may have left its lock.
+  removeAt(store, 'index.lock');
+  writeFileSync(join(store, 'index'), index);
 
   const call = plainCall(store, join(replica.copy.top, folder));
   const settings = [
@@ -61,11 +66,13 @@ export async function storeWork(store: string, work: Work): Promise<{ tree: stri
     await runGit(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { ...call, input });
   }
   const tree = String(await runGit(['write-tree', '--missing-ok'], call)).trim();
-  return { tree, exclude: `${usersExclude}\n${[...unignored].join('')}` };
+  const sizes = Array.from(added, (path) => sizeIn(replica.copy.stamp(childOf(folder, path)) ?? ''));
+  const bytes = sizes.reduce((sum, size) => sum + size, TREES_BYTES);
+  return { tree, bytes, exclude: `${usersExclude}\n${[...unignored].join('')}` };
 }
 
 /** The user's index knows the hash of each file that is untouched since it was staged, so that need not be read. */
-function indexOfUnedited({ replica, folder, repository, heads }: Work): { bytes: Buffer; edited: string[] } {
+function indexOfUnedited({ replica, folder, repository, heads }: Work): { index: Buffer; edited: string[] } {
   const writer = new IndexWriter(repository.algorithm);
   const edited = [];
   const { index, stats } = readStaging(repository) ?? {};
@@ -101,7 +108,7 @@ function indexOfUnedited({ replica, folder, repository, heads }: Work): { bytes:
     writer.add(head, index.name(entry));
   }
   const sparseness = [...(index?.extensions() ?? [])].filter(([name]) => name === 'sdir');
-  return { bytes: writer.finish(sparseness).bytes, edited };
+  return { index: writer.finish(sparseness).bytes, edited };
 }
 
 /** Stores a commit of the tree. */
