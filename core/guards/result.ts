@@ -4,6 +4,8 @@ import type { Signals } from '../spec/words';
 export interface GuardFinding {
   path: string;
   line?: number;
+  /** The line is one of the file before the change, which removed it. */
+  removed?: true;
   message: string;
 }
 

@@ -1,5 +1,6 @@
 // What held a change back, in plain words. Ids and conditions are for whoever looks further.
 import { decide } from '../gates/decide';
+import type { GuardFinding } from '../guards/result';
 import type { SignalValue } from '../spec/words';
 import { PERSON, type EventOf } from '../track/events';
 import { entriesOf, type RunView } from '../track/view';
@@ -23,6 +24,8 @@ const SIGNALS = new Map<string, Words>(
     unauthorized_source: when(true, 'A source is not authorised'),
     schema_valid: when(false, 'A file is malformed'),
     outcome_met: when(false, 'The goal is not met'),
+    dependency_changed: when(true, 'A dependency changed'),
+    review_path_changed: when(true, 'A file under review changed'),
     high_risk: when(true, 'The change is high risk'),
     confidence: ofNumber((share) => `The Cog is ${percentText(share)} sure`),
     consensus_disagreement: ofNumber((share) => `The judges differ by ${percentText(share)}`),
@@ -36,8 +39,10 @@ const SIGNALS = new Map<string, Words>(
 
 /** `licence_ok` and `lint-guard` as words. */
 function spelt(id: string): string {
-  return id.replace(/[-_]+/g, ' ').replace(/^./, (first) => first.toUpperCase());
+  return capitalised(id.replace(/[-_]+/g, ' '));
 }
+
+const capitalised = (text: string) => text.replace(/^./, (first) => first.toUpperCase());
 
 function signalWords(name: string, value: SignalValue | undefined): string {
   if (value === undefined) return `${spelt(name)} was not reported`;
@@ -81,6 +86,38 @@ export function concernsOf(view: RunView, wait: Wait): [string, ...string[]] {
     ...(wait.unverified ? ['The pass proves too little'] : []),
   ]);
   return [first, ...others];
+}
+
+/** A finding on a file. Its message is a sentence. */
+export interface Finding extends GuardFinding {
+  concern: string;
+  /** The Guard or Gate that it comes from. */
+  by: string;
+}
+
+function concernOfCheck(view: RunView, id: string): string {
+  const check = entriesOf(view).findLast(
+    (entry) => (entry.type === 'gate' && entry.gate === id) || (entry.type === 'guard' && entry.guard === id),
+  );
+  if (check?.type === 'gate') return gateConcerns(check)[0] ?? spelt(id);
+  const signals = check && 'signals' in check ? Object.entries(check.signals ?? {}) : [];
+  return signals.map(([name, value]) => SIGNALS.get(name)?.(value)).find(Boolean) || `${spelt(id)} failed`;
+}
+
+/** What the run's wait, or its verdict on a change that no run made, has found on files. */
+export function findingsOf(view: RunView): Finding[] {
+  const found =
+    view.wait?.located?.map(({ guard, ...finding }) => ({ ...finding, by: guard })) ??
+    view.end?.judged?.holds.flatMap(({ by, findings }) => findings.map((finding) => ({ ...finding, by }))) ??
+    [];
+  const concerns = new Map(
+    [...new Set(found.map(({ by }) => by))].map((by) => [by, concernOfCheck(view, by)]),
+  );
+  return found.map((one) => ({
+    ...one,
+    message: capitalised(one.message),
+    concern: concerns.get(one.by) ?? '',
+  }));
 }
 
 /** Why a Gate stopped the run, if one did. */

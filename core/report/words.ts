@@ -45,6 +45,7 @@ export const STATE_WORDS: Record<AttemptState, Label> = {
   resolved: { word: 'Resolved', mark: 'passed' },
   waiting: { word: 'Waiting', mark: 'waiting' },
   rejected: { word: 'Rejected', mark: 'failed' },
+  taken_over: { word: 'Taken over', mark: 'info' },
   unfinished: { word: 'Unfinished', mark: 'skipped' },
 };
 

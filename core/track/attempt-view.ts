@@ -5,8 +5,11 @@ import { addSpend, spendOf, type Spend } from './spend';
 /** An event that is worth a line of its own. */
 export type Entry = Exclude<RunEvent, { type: 'start' | 'activity' | 'tree' | 'attempt' | 'end' }>;
 
-/** `rejected`: a Gate, a Guard or a person sent it back. `unfinished`: the run ended before it was judged. */
-export type AttemptState = LoopState | 'running' | 'waiting' | 'rejected' | 'unfinished';
+/**
+ * `rejected`: a Gate, a Guard or a person sent it back. `taken_over`: a person went on from it.
+ * `unfinished`: the run ended before it was judged.
+ */
+export type AttemptState = LoopState | 'running' | 'waiting' | 'rejected' | 'taken_over' | 'unfinished';
 
 export interface AttemptView {
   type: 'attempt';
@@ -42,6 +45,11 @@ export function isOfTheWork({ purpose }: EventOf<'tests'>): boolean {
   return purpose !== 'verify' && purpose !== 'reach' && purpose !== 'experiment';
 }
 
+function goOn(attempt: AttemptView): void {
+  attempt.state = attempt.iteration?.state ?? 'running';
+  attempt.reason = attempt.iteration?.reason;
+}
+
 export function applyToAttempt(attempt: AttemptView, entry: Entry): void {
   switch (entry.type) {
     case 'reply':
@@ -72,13 +80,17 @@ export function applyToAttempt(attempt: AttemptView, entry: Entry): void {
     case 'rejected':
       Object.assign(attempt, { state: 'rejected', reason: entry.reason, kept: false });
       return;
+    case 'resume':
+      if (attempt.state === 'waiting') goOn(attempt);
+      return;
     case 'wait':
+      if (entry.editing && attempt.state === 'taken_over') return;
       Object.assign(attempt, { state: 'waiting', reason: entry.reasons[0] ?? entry.unverified?.[0] });
       return;
     case 'review':
-      attempt.state = entry.decision === 'approve' ? (attempt.iteration?.state ?? 'running') : 'rejected';
-      attempt.reason = entry.decision === 'approve' ? attempt.iteration?.reason : entry.note;
-      attempt.kept &&= entry.decision === 'approve';
+      if (entry.decision === 'approve') return goOn(attempt);
+      attempt.state = entry.decision === 'edit' ? 'taken_over' : 'rejected';
+      Object.assign(attempt, { reason: entry.note, kept: false });
       return;
     default:
   }

@@ -15,6 +15,10 @@ export interface RunSummary {
   updated: string;
   goal?: string;
   subject?: EventOf<'start'>['subject'];
+  /** Its one Cog, if it is part of a race. */
+  racer?: string;
+  /** The branch that its change was committed on. */
+  branch?: string;
   /** Why it ended as it did. */
   reason?: string;
   cause?: EventOf<'end'>['cause'];
@@ -38,6 +42,8 @@ export function summaryOf(view: RunView): RunSummary {
     updated,
     goal: view.start?.goal,
     subject: view.start?.subject,
+    racer: view.start?.race && view.start.cogs[0]?.id,
+    branch: view.end?.branch?.name,
     reason: view.end?.reason,
     cause: view.end?.cause,
     resumable: !view.end || view.end.resumable || view.end.outcome === 'waiting',

@@ -1,6 +1,13 @@
 // The one fold from a run's events to its state, for the loop, the panel, the terminal and the reports alike.
 import { applyToAttempt, isOfTheWork, settled, type AttemptView, type Entry } from './attempt-view';
-import type { EventOf, Outcome, PlannedTask, RunEvent, TaskState } from './events';
+import {
+  PERSON,
+  type EventOf,
+  type Outcome,
+  type PlannedTask,
+  type RunEvent,
+  type TaskState,
+} from './events';
 import { LOST_CALL, NO_SPEND, addSpend, spendOf, type Spend } from './spend';
 
 export type { AttemptState, AttemptView, Entry } from './attempt-view';
@@ -209,7 +216,7 @@ function beginAttempt(view: RunView, event: EventOf<'attempt'>): void {
     Object.assign(last, { cog: event.cog, before: event.before, state: 'running', reason: undefined });
     return;
   }
-  if (last) Object.assign(last, settled(last));
+  if (last) Object.assign(last, event.cog === PERSON ? { state: 'taken_over' } : settled(last));
   const attempt: AttemptView = {
     ...event,
     ms: 0,

@@ -87,8 +87,8 @@ export async function check(context: GuardContext): Promise<GuardResult> {
   const problems: GuardFinding[] = [];
   for (const file of change.files) {
     const { path, ignored } = file;
-    for (const { line, what } of await weakenings(change, runner, file))
-      problems.push(ignored ? { path, message: 'changes tests.' } : { path, line, message: `${what}.` });
+    for (const { what, ...place } of await weakenings(change, runner, file))
+      problems.push(ignored ? { path, message: 'changes tests.' } : { path, ...place, message: `${what}.` });
   }
   return resultOf(problems, { tests_changed: problems.length > 0 });
 }

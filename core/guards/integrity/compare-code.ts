@@ -8,6 +8,7 @@ import { bareCode, partsOf, statementsOf, textOfStatement } from './syntax';
 /** Something done to a file's tests. It never quotes code, which may hold a secret or be ignored by git. */
 export interface Weakening {
   line?: number;
+  removed?: true;
   what: string;
 }
 
@@ -104,7 +105,7 @@ export class CodeComparison {
     for (const item of old) {
       const partner = pairs.get(item);
       if (!partner) {
-        this.weakenings.push({ line: lineOf(item), what: `deletes ${labelOf(item)}` });
+        this.weakenings.push({ line: lineOf(item), removed: true, what: `deletes ${labelOf(item)}` });
         continue;
       }
       const same = this.allSame([...item.attributes, item.node], [...partner.attributes, partner.node]);
