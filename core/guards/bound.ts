@@ -1,11 +1,11 @@
 import { type ShellResult, runShell } from '../process/shell';
 import type { Settings } from '../settings/schema';
+import { createRedactor } from '../secrets/redact';
 import type { Guard } from '../spec/kinds';
 import { rootRemover } from '../testing/output/lines';
 import type { GuardContext } from './context';
 import { findingsIn } from './findings';
 import { lastObject } from './json';
-import { redactorOf } from './redactor';
 import { type GuardResult, resultOf, skipped } from './result';
 import { checkSignals } from './signals';
 
@@ -44,7 +44,7 @@ export async function runBound(guard: Guard, binding: Binding, context: GuardCon
     timeoutMs: binding.timeout_seconds * 1000,
     signal: context.signal,
   });
-  const redact = await redactorOf(context);
+  const { redact } = createRedactor(context);
   const withoutRoot = rootRemover([place.root]);
   // Cutting first could leave half of a secret, which no rule would know.
   const shown = async (text: string) => withoutRoot((await redact(text)).trim());

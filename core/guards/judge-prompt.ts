@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Prompt } from '../cogs/types';
+import { createRedactor } from '../secrets/redact';
 import type { Guard } from '../spec/kinds';
 import type { GuardContext } from './context';
-import { redactorOf } from './redactor';
 
 const CHARACTERS_PER_TOKEN = 3;
 
@@ -37,7 +37,7 @@ export async function judgePrompt(
   context: GuardContext,
   { budget, problem }: { budget: number; problem?: string },
 ): Promise<Prompt> {
-  const redact = await redactorOf(context);
+  const { redact } = createRedactor(context);
   const parts = evidence(context);
   // The change cannot close a tag whose name depends on the change.
   const mark = createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 8);

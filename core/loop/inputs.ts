@@ -1,6 +1,6 @@
 import { Fault, Refusal } from '../faults';
 import { activeGates, type ActiveGates } from '../gates/active';
-import type { Redactors } from '../secrets/redact';
+import type { Redact } from '../secrets/redact';
 import { loadProject } from '../settings/load';
 import { SETTINGS_FILE } from '../settings/root';
 import type { Settings } from '../settings/schema';
@@ -55,10 +55,7 @@ export function readInputs(request: RunRequest, host: Pick<RunHost, 'editorModel
 }
 
 /** What a person wrote is kept on disk and sent to Cogs, so a credential pasted into it is taken out first. */
-export async function withoutCredentials(
-  inputs: RunInputs,
-  hide: Redactors['hideCredentials'],
-): Promise<RunInputs> {
+export async function withoutCredentials(inputs: RunInputs, hide: Redact): Promise<RunInputs> {
   const { goal, plan } = inputs;
   return {
     ...inputs,

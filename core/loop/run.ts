@@ -8,7 +8,7 @@ import { Fault } from '../faults';
 import { mapTexts } from '../map-texts';
 import type { Place } from '../guards/context';
 import type { Task } from '../plan/schema';
-import type { Redactors } from '../secrets/redact';
+import type { Redactor } from '../secrets/redact';
 import type { EventBody, Marks } from '../track/events';
 import type { AttachmentKind } from '../track/include';
 import { readKept } from '../track/kept';
@@ -29,7 +29,7 @@ interface Results {
   [tests: `tests-${string}`]: Tested;
 }
 
-export interface RunParts extends Redactors {
+export interface RunParts {
   id: string;
   inputs: RunInputs;
   host: RunHost;
@@ -37,6 +37,7 @@ export interface RunParts extends Redactors {
   workspace: Workspace;
   prefix: string;
   recorder: Recorder;
+  redactor: Redactor;
 }
 
 /** A run while a process works on it: what every phase needs. */
@@ -46,7 +47,7 @@ export class Run {
   readonly host: RunHost;
   readonly workspace: Workspace;
   readonly prefix: string;
-  readonly hideCredentials: Redactors['hideCredentials'];
+  readonly redactor: Redactor;
   readonly signal: AbortSignal;
   /** The environment of the tests and Guards: no key is in it. */
   readonly env: NodeJS.ProcessEnv;
@@ -59,7 +60,7 @@ export class Run {
     readonly state: RunView,
   ) {
     ({ id: this.id, inputs: this.inputs, host: this.host } = parts);
-    ({ workspace: this.workspace, prefix: this.prefix, hideCredentials: this.hideCredentials } = parts);
+    ({ workspace: this.workspace, prefix: this.prefix, redactor: this.redactor } = parts);
     const { settings } = this.inputs;
     this.env = withoutKeys(process.env, settings.cogs);
     this.signal = AbortSignal.any([this.host.signal, deadline(state, settings.limits)]);
@@ -87,7 +88,7 @@ export class Run {
     return this.entered?.site.copy.toProject(text) ?? text;
   }
 
-  readonly redact = (text: string) => this.parts.redact(this.forPeople(text));
+  readonly redact = (text: string) => this.redactor.redact(this.forPeople(text));
 
   recall<Name extends keyof Results>(name: Name): Results[Name] | undefined {
     return readKept(this.inputs.root, this.id, name);

@@ -1,10 +1,9 @@
 import { checkBranch } from '../change/branch';
-import { keysOf } from '../cogs/keys';
 import { Fault } from '../faults';
 import { answerGate } from '../gating/answer';
 import { identity } from '../git/repository';
 import { topAbove, topOf, type Top } from '../git/top';
-import { createRedactors } from '../secrets/redact';
+import { createRedactor } from '../secrets/redact';
 import { RECORD_FORMAT, type EventOf } from '../track/events';
 import { expireRuns } from '../track/expire';
 import { readKept } from '../track/kept';
@@ -30,17 +29,13 @@ async function withRun(
   { id, inputs, host, top, prefix }: Pick<RunParts, 'id' | 'inputs' | 'host'> & Top,
   work: (parts: RunParts) => Promise<End>,
 ): Promise<End> {
-  const { root, settings, active } = inputs;
+  const { root, settings, test, active } = inputs;
   const workspace = await openWorkspace(top, { quotaMb: settings.limits.store_mb });
   const release = await claim(root, id);
   try {
-    const redactors = createRedactors({
-      values: await keysOf(settings.cogs, host),
-      names: active.track.redact,
-      root,
-    });
-    const recorder = await openRecorder({ root, run: id, track: active.track, redact: redactors.redact });
-    return await work({ id, inputs, host, workspace, prefix, recorder, ...redactors }).finally(() =>
+    const redactor = createRedactor({ root, settings: { ...settings, test }, host }, active.track.redact);
+    const recorder = await openRecorder({ root, run: id, track: active.track, redact: redactor.redact });
+    return await work({ id, inputs, host, workspace, prefix, recorder, redactor }).finally(() =>
       recorder.close(),
     );
   } finally {
@@ -53,7 +48,7 @@ export async function startRun(request: RunRequest, host: RunHost, id = newRunId
   if (request.branch !== undefined) await checkBranch(request.root, request.branch);
   const [top, user] = await Promise.all([topOf(request.root), identity(request.root)]);
   return withRun({ id, inputs: read, host, ...top }, async (parts) => {
-    const inputs = await withoutCredentials(read, parts.hideCredentials);
+    const inputs = await withoutCredentials(read, parts.redactor.hideCredentials);
     const { root, goal, test, settings, active, race } = inputs;
     await parts.workspace.hold(id, true);
     await parts.recorder.keep('inputs', inputs);
@@ -128,7 +123,7 @@ export async function reviewRun(
     if (state.end?.resumable === false) throw ended;
     if (review) checkReview(review, state, parts);
     await checkCogs(review, state, parts);
-    const note = review?.note && (await parts.hideCredentials(review.note));
+    const note = review?.note && (await parts.redactor.hideCredentials(review.note));
     const run = new Run(parts, state);
     try {
       await leaveProject(run, past, interruptedBy);

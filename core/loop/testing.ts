@@ -28,7 +28,7 @@ async function execute(run: Run, command: string, report?: string): Promise<Test
 }
 
 /** A test's name can hold its parameters. Names are compared between runs, so they lose only credentials. */
-async function redacted({ redact, hideCredentials }: Run, result: TestRun): Promise<TestRun> {
+async function redacted({ redact, redactor: { hideCredentials } }: Run, result: TestRun): Promise<TestRun> {
   const hideAll = async (names: string[]) => {
     // One scan of them all is much quicker than one each, and nearly always finds nothing.
     const all = names.join('\n');

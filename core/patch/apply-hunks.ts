@@ -1,14 +1,14 @@
 import { Refusal } from '../faults';
 import { BOM, isAllCrlf, linesOf, withCrlf } from './bytes';
-import { closestText, placesOf } from './closest';
+import { placesOf } from './closest';
 import type { Hunk } from './types';
 
-/** A hunk that matches nowhere. `closest` quotes the file, so it is shown only if the file may be. */
+/** A hunk that matches nowhere. `wanted` are the lines that it looked for. */
 export class Mismatch extends Refusal {
   constructor(
     message: string,
     readonly path: string,
-    readonly closest: () => string,
+    readonly wanted: string[],
   ) {
     super(message);
   }
@@ -75,8 +75,7 @@ function replaceAll(path: string, original: string[], hunks: Hunk[]): string[] {
       );
     }
     if (start === undefined) {
-      const closest = () => closestText(original, hunk.before);
-      throw new Mismatch(`${where}: the lines to replace are not in the file.`, path, closest);
+      throw new Mismatch(`${where}: the lines to replace are not in the file.`, path, hunk.before);
     }
     if (starts.length > 1) {
       const list = starts.map((at) => at + 1).join(' and ');

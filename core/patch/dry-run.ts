@@ -1,12 +1,15 @@
 import { Refusal } from '../faults';
 import { listFiles } from '../git/files';
-import { createRedactor } from '../secrets/redact';
+import { type Redactor, createRedactor } from '../secrets/redact';
 import { nearestPath } from '../symbols/nearest-name';
 import { readShareable } from '../symbols/shareable';
 import type { FileEdit } from '../workspace/types';
 import { Mismatch } from './apply-hunks';
 import { NoSuchFile, applyPatches } from './apply-patches';
+import { byteString, linesOf } from './bytes';
+import { closestText } from './closest';
 import { Draft } from './draft';
+import { type Shown, refuseMasks, unmasked } from './masks';
 import { entriesOf, tidyPath } from './paths';
 import { readReply } from './read-reply';
 import type { Patch } from './types';
@@ -19,29 +22,52 @@ export type DryRun =
 /**
  * Computes every file's new bytes in memory, and writes nothing. The text may be a model's whole reply.
  * `complete` says that nothing is missing from its end. A patch that changes nothing gives no edits.
+ * `redactor` is the one that masked the files for the patch's author.
  */
 export async function dryRun(
   root: string,
   text: string | Uint8Array,
-  options: { complete: boolean },
+  { complete, redactor = createRedactor({ root }) }: { complete: boolean; redactor?: Redactor },
 ): Promise<DryRun> {
   if (Buffer.byteLength(text) > MAX_PATCH_MB * 2 ** 20) {
     return { kind: 'refused', reason: `The patch is larger than ${MAX_PATCH_MB} MB.` };
   }
   const entryAt = entriesOf(root);
   const isFile = (path: string) => entryAt(tidyPath(path)).kind === 'file';
-  const { patches, flaw } = readReply(text, options.complete, isFile);
+  const { patches, flaw } = readReply(text, complete, isFile);
   if (flaw !== undefined) return { kind: 'refused', reason: flaw };
   if (patches.length === 0) return { kind: 'no_patch' };
+  const shown = shownFiles(root, redactor);
+  const holdsMask = /\[redacted/i.test(byteString(text));
   try {
     const draft = new Draft(root);
     await refuseExposure(root, draft, patches);
-    applyPatches(draft, patches);
-    return { kind: 'edits', edits: draft.edits() };
+    applyPatches(draft, holdsMask ? await Promise.all(patches.map((one) => unmasked(one, shown))) : patches);
+    const edits = draft.edits();
+    if (holdsMask) for (const edit of edits) await refuseMasks(edit, shown);
+    return { kind: 'edits', edits };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { kind: 'refused', reason: `${error.message} ${await adviceFor(root, error, patches)}`.trimEnd() };
+    const message = holdsMask ? await redactor.redact(error.message) : error.message;
+    return {
+      kind: 'refused',
+      reason: `${message} ${await adviceFor(root, error, patches, shown)}`.trimEnd(),
+    };
   }
+}
+
+function shownFiles(root: string, { mask }: Redactor): Shown {
+  let listed: Promise<string[]> | undefined;
+  const files = new Map<string, ReturnType<Shown>>();
+  const read: Shown = async (path) => {
+    const text = (await (listed ??= listFiles(root))).includes(path) ? readShareable(root, path) : undefined;
+    return text === undefined ? undefined : (await mask([{ path, text }]))[0];
+  };
+  return (path) => {
+    const file = files.get(path) ?? read(path);
+    files.set(path, file);
+    return file;
+  };
 }
 
 const movesIn = (patches: Patch[]) =>
@@ -62,7 +88,7 @@ async function refuseExposure(root: string, draft: Draft, patches: Patch[]): Pro
   if (ignored !== undefined) throw new Refusal(`${ignored}: a patch may not rename or copy an ignored file.`);
 }
 
-async function adviceFor(root: string, refusal: Refusal, patches: Patch[]): Promise<string> {
+async function adviceFor(root: string, refusal: Refusal, patches: Patch[], shown: Shown): Promise<string> {
   if (refusal instanceof NoSuchFile) {
     const nearest = nearestPath(refusal.path, await listFiles(root));
     return nearest === undefined ? '' : `Did you mean ${nearest}?`;
@@ -70,13 +96,8 @@ async function adviceFor(root: string, refusal: Refusal, patches: Patch[]): Prom
   if (!(refusal instanceof Mismatch)) return '';
   // What a rename put under this name may be a secret, whatever the file on the disk holds.
   const isMoved = movesIn(patches).some(({ to }) => to === refusal.path);
-  return !isMoved && (await mayQuote(root, refusal.path))
-    ? refusal.closest()
-    : 'Its text is not shown: it is new, ignored, huge or not text, or holds a secret.';
-}
-
-async function mayQuote(root: string, path: string): Promise<boolean> {
-  const text = (await listFiles(root)).includes(path) ? await readShareable(root, path) : undefined;
-  // A value from the project's `.env` may have been pasted into the code, with no shape to know it by.
-  return text !== undefined && (await createRedactor({ values: [], names: [], root })(text)) === text;
+  const file = isMoved ? undefined : await shown(refusal.path);
+  return file
+    ? closestText(linesOf(byteString(file.text)), refusal.wanted)
+    : 'Its text is not shown: it is new, ignored, huge, not text, or a file of secrets.';
 }

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project } from '../../test/support/project';
+import { createRedactor } from '../secrets/redact';
 import { makePlan } from './planner';
 
 const planNaming = (file, name) =>
@@ -35,6 +36,7 @@ async function planWith(replies, tokens = 20_000) {
     goal: 'Add tax to the cart total',
     frames: ['AGENTS.md'],
     cog: { id: 'planner', editsTree: false, ask },
+    redactor: createRedactor({ root }),
     context: {},
     afterReply: async () => rmSync(join(root, 'src/tax.ts'), { force: true }),
     onCheck: async (check) => void checks.push(check.outcome),

@@ -1,7 +1,7 @@
 import { createScanner } from 'jsonc-parser';
 import type { CallContext, Cog, NoAnswer } from '../cogs/types';
 import { readReply } from '../patch/read-reply';
-import { createRedactor } from '../secrets/redact';
+import type { Redactor } from '../secrets/redact';
 import type { SymbolProvider } from '../symbols/provider';
 import { type PlanCheck, checkPlan } from './check';
 import { type PlanBrief, type Revision, planPrompt } from './prompt';
@@ -14,8 +14,7 @@ export interface PlanRequest {
   /** The paths of the files that every prompt carries. */
   frames: string[];
   cog: Cog;
-  /** The Cogs' keys, to keep out of the prompt. */
-  keys?: string[];
+  redactor: Redactor;
   context: CallContext;
   symbols?: SymbolProvider;
   /** Restores the tree, so that a plan is never checked against what an agent wrote while planning. */
@@ -29,9 +28,8 @@ const MAX_TRIES = 3;
 
 /** Asks for a plan until one passes the validator. A refused plan goes back with the reasons. */
 export async function makePlan(request: PlanRequest): Promise<Planned> {
-  const { root, goal, frames, cog, context } = request;
-  const redact = createRedactor({ values: request.keys ?? [], names: [], root });
-  const brief: PlanBrief = { root, goal, frames, redact, revision: request.revision };
+  const { root, goal, frames, cog, context, redactor } = request;
+  const brief: PlanBrief = { root, goal, frames, redactor, revision: request.revision };
   for (let tries = 1; ; tries++) {
     const answer = await cog.ask({ purpose: 'plan', prompt: (tokens) => planPrompt(brief, tokens) }, context);
     await request.afterReply();

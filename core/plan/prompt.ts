@@ -2,7 +2,8 @@ import { CHARACTERS_PER_TOKEN } from '../cogs/tokens';
 import type { Prompt } from '../cogs/types';
 import { bounded } from '../process/bounded';
 import { readFrames } from '../prompt/frames';
-import { type Redact, codeSection } from '../prompt/sections';
+import { codeSection } from '../prompt/sections';
+import type { Redactor } from '../secrets/redact';
 import { repositoryMap } from '../symbols/map';
 import { selectCode } from '../symbols/select';
 import { planJsonSchema } from './schema';
@@ -17,7 +18,7 @@ export interface PlanBrief {
   root: string;
   goal: string;
   frames: string[];
-  redact: Redact;
+  redactor: Redactor;
   revision?: Revision;
   /** The last plan, and why it was refused. */
   refused?: { text: string; problems: string[] };
@@ -43,7 +44,8 @@ const joined = (parts: string[]) => parts.filter(Boolean).join('\n\n');
 
 /** Parts come in the order of how rarely they change, so that a provider's cache serves a second try. */
 export async function planPrompt(brief: PlanBrief, tokens: number): Promise<Prompt> {
-  const { root, goal, redact, revision, refused } = brief;
+  const { root, goal, redactor, revision, refused } = brief;
+  const { hideCredentials: redact, mask } = redactor;
   const rules = joined([INSTRUCTIONS, section('Schema', JSON.stringify(planJsonSchema()))]);
   // Like the goal, a person's edits and note are never shortened.
   const revising = joined([
@@ -64,6 +66,7 @@ export async function planPrompt(brief: PlanBrief, tokens: number): Promise<Prom
     files: [],
     text: goal,
     budget: share(0.25, MAX_CODE),
+    mask,
   });
   const request = refused
     ? [

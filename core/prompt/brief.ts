@@ -1,4 +1,5 @@
 import type { Task } from '../plan/schema';
+import type { Redactor } from '../secrets/redact';
 import type { TestRun } from '../testing/types';
 
 export interface Tried {
@@ -21,6 +22,5 @@ export interface Brief {
   feedback?: string;
   /** Earlier attempts, oldest first. */
   tried: Tried[];
-  /** The Cogs' keys, which have no shape to be known by. */
-  keys?: string[];
+  redactor: Redactor;
 }

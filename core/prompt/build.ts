@@ -5,7 +5,7 @@ import { bounded } from '../process/bounded';
 import type { Brief } from './brief';
 import { codeFor, listed, taskFiles } from './code';
 import { readFrames } from './frames';
-import { failureSection, feedbackSection, jobSection, triedSection, type Redact } from './sections';
+import { failureSection, feedbackSection, jobSection, triedSection } from './sections';
 
 const RULE = 'Make the smallest change to the code that does the job. Never weaken a test.';
 const CONFIDENCE = 'End with "Confidence: N", from 0 to 1, that your change is right.';
@@ -29,17 +29,20 @@ export interface Showing {
   requested: string[];
   /** The Cog may ask for no more. */
   lastRound: boolean;
-  redact: Redact;
 }
 
 /** The prompt for one attempt. What changes least between attempts comes first, for the providers' caches. */
 export async function buildPrompt(brief: Brief, showing: Showing, tokens: number): Promise<Prompt> {
-  const { agent, redact } = showing;
+  const { agent } = showing;
+  const { redact, hideCredentials } = brief.redactor;
   const rules = agent ? AGENT_RULES : MODEL_RULES;
-  const job = await redact(jobSection(brief));
+  const job = await hideCredentials(jobSection(brief));
   // However small the budget, a prompt without some failure and some code is of no use.
   const room = Math.max(tokens * CHARACTERS_PER_TOKEN - rules.length - job.length, 900);
-  const frames = bounded(await redact(await readFrames(brief.root, brief.frames)), Math.floor(room / 10));
+  const frames = bounded(
+    await hideCredentials(await readFrames(brief.root, brief.frames)),
+    Math.floor(room / 10),
+  );
   const news = [
     await failureSection(brief, Math.min(MOST.failure, room / 5), redact),
     await triedSection(brief, Math.min(MOST.tried, room / 10), redact),
@@ -48,10 +51,12 @@ export async function buildPrompt(brief: Brief, showing: Showing, tokens: number
   const left = Math.floor(room - frames.length - news.join('').length - HEADINGS);
   const code = agent
     ? [listed('Start from', taskFiles(brief))]
-    : await codeFor(brief, showing.requested, left, redact);
+    : await codeFor(brief, showing.requested, left);
+  // The code may have shown the redactor a secret that the news repeats without its name.
+  const told = await redact(joined(news));
   const order = brief.goal ? 'Make the change.' : 'Fix the code so that the tests pass.';
   const closing = showing.lastRound ? `No more files can be shown. ${order}` : order;
-  return { system: joined([rules, frames]), user: joined([job, ...code, ...news, closing]) };
+  return { system: joined([rules, frames]), user: joined([job, ...code, told, closing]) };
 }
 
 function joined(parts: string[]): string {

@@ -1,16 +1,19 @@
 import { posix } from 'node:path';
+import { MASK } from '../secrets/mask';
 import { SETTINGS_FILE } from '../settings/root';
 import { repositoryMap } from '../symbols/map';
 import { selectCode, type SelectedCode } from '../symbols/select';
 import { isTestFile } from '../testing/paths';
 import type { Brief } from './brief';
-import { codeSection, type Redact } from './sections';
+import { codeSection } from './sections';
 
 /** In characters, however large the budget: a Cog that needs more can ask. */
 const MOST_CODE = 14_000;
 const MOST_MAP = 2500;
 /** A folder such as `unit_tests` or `testcases`, where what lies beside a test serves it. */
 const TESTS_ONLY = /(?:^|[/_.-])test(?:s|cases)$/i;
+const ABOUT_MASKS =
+  'Each [redacted:…] masks a secret. Copy it as it is, within its own file, and the value is kept.';
 
 export function taskFiles({ task }: Brief): string[] {
   if (!task) return [];
@@ -19,30 +22,23 @@ export function taskFiles({ task }: Brief): string[] {
 }
 
 /** The parts of a prompt that show code: what the job points to, what the Cog asked for, and what else there is. */
-export async function codeFor(
-  brief: Brief,
-  requested: string[],
-  room: number,
-  redact: Redact,
-): Promise<string[]> {
-  const { root, goal, task, failure } = brief;
-  const asked = await requestedCode(root, requested, room * 0.8);
+export async function codeFor(brief: Brief, requested: string[], room: number): Promise<string[]> {
+  const { root, goal, task, failure, redactor } = brief;
+  const asked = await requestedCode(brief, requested, room * 0.8);
   const left = room - codeSection(asked).length;
   const found = await selectCode(root, {
     locations: failure?.failures.flatMap(({ locations }) => locations) ?? [],
     text: subjectOf(brief),
     files: taskFiles(brief),
     budget: Math.floor(Math.min(MOST_CODE, left * 0.85)),
+    mask: redactor.mask,
   });
   // The settings hold the test command, so a search by words finds them; no attempt may change them.
   const unasked = found.filter(
     ({ path }) => path !== SETTINGS_FILE && !asked.some((one) => one.path === path && one.whole),
   );
   const aside = scaffolding(unasked, brief);
-  const code = [...unasked.filter(({ path }) => !aside.includes(path)), ...asked];
-  // A known secret has no shape for `selectCode` to find, and a file with a hole in it cannot be patched.
-  const clean = await Promise.all(code.map(async (one) => (await redact(one.text)) === one.text));
-  const shown = code.filter((_, at) => clean[at]);
+  const shown = [...unasked.filter(({ path }) => !aside.includes(path)), ...asked];
   const refused = requested.filter(
     (request) => !shown.some(({ path }) => path.endsWith(placeOf(request).file)),
   );
@@ -51,7 +47,8 @@ export async function codeFor(
     lost && (await repositoryMap(root, subjectOf(brief), Math.floor(Math.min(MOST_MAP, left * 0.1))));
   return [
     codeSection(shown),
-    map ? `Files in the project:\n${await redact(map)}` : listed('Not shown', aside),
+    shown.some(({ text }) => text.search(MASK) >= 0) ? ABOUT_MASKS : '',
+    map ? `Files in the project:\n${await redactor.redact(map)}` : listed('Not shown', aside),
     listed('Not available', refused),
   ];
 }
@@ -88,7 +85,11 @@ function placeOf(request: string): { file: string; line: number } {
   return { file: file.replaceAll('\\', '/').replace(/^\.\//, ''), line: Number(line) };
 }
 
-async function requestedCode(root: string, requested: string[], room: number): Promise<SelectedCode[]> {
+async function requestedCode(
+  { root, redactor }: Brief,
+  requested: string[],
+  room: number,
+): Promise<SelectedCode[]> {
   if (requested.length === 0) return [];
   const places = requested.map(placeOf);
   const code = await selectCode(root, {
@@ -96,6 +97,7 @@ async function requestedCode(root: string, requested: string[], room: number): P
     locations: places.filter(({ line }) => line > 0),
     text: '',
     budget: Math.floor(room),
+    mask: redactor.mask,
   });
   return code.filter(({ path }) => places.some(({ file }) => path === file || path.endsWith(`/${file}`)));
 }

@@ -5,21 +5,21 @@ import { readShareable } from '../symbols/shareable';
 
 export interface Frame {
   path: string;
-  /** Absent for a file that no Cog may see: missing, ignored, outside the project or holding a secret. */
+  /** Absent for a file that no Cog may see: missing, ignored, outside the project or a file of secrets. */
   text?: string;
 }
 
 export async function loadFrames(root: string, paths: string[]): Promise<Frame[]> {
   if (paths.length === 0) return [];
   const listed = new Set(await listFiles(root));
-  const load = async (path: string): Promise<Frame> => {
+  const load = (path: string): Frame => {
     const file = resolve(root, path);
     if (!existsSync(file)) return { path };
     // CLAUDE.md is often a link to AGENTS.md, so a link counts as the file that it leads to.
     const target = relative(realpathSync(root), realpathSync(file)).replaceAll('\\', '/');
-    return { path, text: listed.has(target) ? await readShareable(root, target) : undefined };
+    return { path, text: listed.has(target) ? readShareable(root, target) : undefined };
   };
-  return Promise.all(paths.map(load));
+  return paths.map(load);
 }
 
 /** The Frames that a Cog may see, as a part of a prompt. */

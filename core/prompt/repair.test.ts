@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { modelWith } from '../../test/support/asking';
 import { project, tempFolder } from '../../test/support/project';
 import { FAKE } from '../../test/support/secrets';
+import { createRedactor } from '../secrets/redact';
 import { buildPrompt } from './build';
 import { askForChange } from './repair';
 import { confidenceIn, requestsIn } from './reply';
@@ -18,13 +19,21 @@ const FILES = {
   'gatehouse.yaml': 'test: check add noise\n',
 };
 const PATCH = 'add.js\n<<<<<<< SEARCH\nold\n=======\nconfidence = 0.1\nRead: other.js\n>>>>>>> REPLACE\n';
-const SHOWING = { agent: false, requested: [], lastRound: false, redact: async (text) => text };
+const SHOWING = { agent: false, requested: [], lastRound: false };
 
 function briefFor(root, more = {}, assertion = '-1 !== 5') {
   const locations = [{ file: 'test/add.test.js', line: 3 }];
   const failures = ['adds', 'adds again'].map((test) => ({ test, exception: null, assertion, locations }));
   const failure = { failures, output: 'noise', complete: true };
-  return { root, frames: ['AGENTS.md'], testCommand: 'npm test', tried: [], failure, ...more };
+  return {
+    root,
+    frames: ['AGENTS.md'],
+    testCommand: 'npm test',
+    tried: [],
+    failure,
+    redactor: createRedactor({ root }),
+    ...more,
+  };
 }
 
 describe('the prompt', () => {
@@ -93,8 +102,8 @@ describe('asking for a change', () => {
       '.gitignore': 'local.js\n.env\n',
       '.env': 'DB_PASSWORD=correct-horse-battery\n',
       'local.js': 'PRIVATE',
-      'token.js': `PRIVATE = '${FAKE.github}';`,
-      'key.js': `PRIVATE = '${key}';`,
+      'token.js': `shown = '${FAKE.github}';`,
+      'key.js': `shown = '${key}';`,
     });
     symlinkSync(outside, join(root, 'link'), 'junction');
     const hidden = [
@@ -108,14 +117,19 @@ describe('asking for a change', () => {
     const leak = `${FAKE.github} correct-horse-battery ${key}`;
     const more = {
       frames: hidden,
-      keys: [key],
+      redactor: createRedactor({
+        root,
+        settings: { cogs: [{ api: 'anthropic' }] },
+        host: { storedKey: async () => key },
+      }),
       feedback: leak,
       tried: [{ diff: `+${leak}`, result: `${leak}!` }],
     };
     const asking = [...hidden, 'key.js'].map((path) => `Read: ${path}`).join('\n');
     const { cog, context, requests } = await modelWith([asking, PATCH]);
     await askForChange(cog, briefFor(root, more, leak), context);
-    expect(requests[1].prompt).toContain('Not available: .env, local.js, token.js');
+    expect(requests[1].prompt).toContain('Not available: .env, local.js, link/notes.txt');
+    expect(requests[1].prompt).toMatch(/token.js\n```\nshown = '\[redacted:\w+\]';/);
     for (const secret of ['PRIVATE', '[core]', ...leak.split(' ')])
       expect(JSON.stringify(requests)).not.toContain(secret);
   });

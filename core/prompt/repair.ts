@@ -1,7 +1,5 @@
-import { keysOf, SHORTEST_KEY } from '../cogs/keys';
 import type { CallContext, Cog, NoAnswer } from '../cogs/types';
 import { proseOf } from '../patch/format';
-import { createRedactor } from '../secrets/redact';
 import type { Brief } from './brief';
 import { buildPrompt } from './build';
 import { confidenceIn, requestsIn, summaryOf } from './reply';
@@ -26,11 +24,9 @@ export async function askForChange(
   context: CallContext,
 ): Promise<Proposal | NoAnswer> {
   const agent = cog.editsTree;
-  const values = (brief.keys ?? (await keysOf([], {}))).filter(({ length }) => length >= SHORTEST_KEY);
-  const redact = createRedactor({ values, names: [], root: brief.root });
   const requested: string[] = [];
   for (let round = 0; ; round++) {
-    const showing = { agent, requested, lastRound: round === MOST_ROUNDS, redact };
+    const showing = { agent, requested, lastRound: round === MOST_ROUNDS };
     const answer = await cog.ask(
       { purpose: 'repair', prompt: (budget) => buildPrompt(brief, showing, budget) },
       context,

@@ -1,9 +1,8 @@
 import { bounded } from '../process/bounded';
+import type { Redact } from '../secrets/redact';
 import type { SelectedCode } from '../symbols/select';
 import type { Failure } from '../testing/types';
 import type { Brief, Tried } from './brief';
-
-export type Redact = (text: string) => Promise<string>;
 
 const FAILURES_TOLD = 3;
 const ATTEMPTS_TOLD = 3;
@@ -38,9 +37,8 @@ function inFile({ file, name }: { file: string; name: string }): string {
 }
 
 export function codeSection(code: SelectedCode[]): string {
-  return code
-    .map(({ path, text, whole }) => `${path}${whole ? '' : ' (in part)'}\n${fenced(text)}`)
-    .join('\n\n');
+  const files = code.map(({ path, text, whole }) => `${path}${whole ? '' : ' (in part)'}\n${fenced(text)}`);
+  return files.join('\n\n');
 }
 
 /** The failures as the test reader understood them; the raw output only where that says too little. */

@@ -1,4 +1,4 @@
-import { type SecretSpan, spansOf } from './span';
+import type { Shaped } from './span';
 
 const armour = (edge: string) => `-----${edge} ?[A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----`;
 const KEY_LINE = '[A-Za-z0-9+/]{40,10000}';
@@ -26,8 +26,12 @@ const PATTERNS: Record<string, RegExp> = {
   azure: /(?<=\bAccountKey=)[A-Za-z0-9+/]{86}==/g,
 };
 
-export function patternSpans(text: string): SecretSpan[] {
+export function patternSpans(text: string): Shaped[] {
   return Object.entries(PATTERNS).flatMap(([rule, pattern]) =>
-    spansOf(text, pattern).map((span) => ({ ...span, rule })),
+    Array.from(text.matchAll(pattern), ({ 0: found, index: start }) => ({
+      rule,
+      start,
+      end: start + found.length,
+    })),
   );
 }

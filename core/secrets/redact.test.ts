@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { tempFolder } from '../../test/support/project';
 import { FAKE, noise, privateKey } from '../../test/support/secrets';
 import { createRedactor } from './redact';
 
-const byShape = createRedactor({ values: [], names: [] });
-const byName = createRedactor({ values: [], names: ['*Password*', '*Token*', 'iban'] });
+const byShape = createRedactor({}).redact;
+const byName = createRedactor({}, ['*Password*', '*Token*', 'iban']).redact;
 
 test.each(Object.entries(FAKE))('hides a %s key and nothing else', async (_, key) => {
   expect(await byShape(`key = "${key}" # mine`)).toBe('key = "[redacted]" # mine');
@@ -23,23 +22,50 @@ test('a private key in a diff leaves its lines and their signs', async () => {
   expect(await byShape(`${added}\n after`)).toBe(`${added.replace(/^\+.*/gm, '+[redacted]')}\n after`);
 });
 
-test('hides known values, also as JSON and URLs spell them, but not a stand-in key', async () => {
-  const redact = createRedactor({ values: ['a "quoted" key', 'x', ''], names: [] });
-  expect(await redact('x a "quoted" key, a \\"quoted\\" key, a%20%22quoted%22%20key')).toBe(
-    'x [redacted], [redacted], [redacted]',
-  );
+test.each([
+  'SECRET_KEY = "«django-insecure-8f3k2m9x7q1w»"',
+  "SECRET_KEY = os.environ.get('SECRET_KEY', '«k3#m9!x7q1»')",
+  'const apiKey = process.env.API_KEY || "«q8Zr7Lm2»";',
+  'const API_KEY: &str = "«q8Zr7Lm2»";',
+  'var clientSecret string = "«q8Zr7Lm2»"',
+  '{ dbPassword: "«swordfish»" }',
+  'DB_PASSWORD=«swordfish» npm test',
+  '  password: «hunter2!x»',
+  'passphrase = "«correct horse battery»"',
+  `GET /a?token=«${noise(20)}»&page=2`,
+  `Authorization: Bearer «${noise(24)}»`,
+  `{"authorization":"Basic «${btoa('app:swordfish')}»"}`,
+  `got «eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhIn0.${noise(43)}»`,
+  'redis://:«p@ss-w0rd»@cache.acme.io:6379',
+  'check --db-password «hunter2!x» --fast',
+  'curl -s -u admin:«hunter2!x» localhost',
+])('hides by what stands around it: %s', async (marked) => {
+  expect(await byShape(marked.replace(/[«»]/g, ''))).toBe(marked.replace(/«.*»/, '[redacted]'));
 });
 
-test('hides the secrets of .env files, but not their plain settings', async () => {
-  const root = tempFolder({
-    '.env': '\ufeffDB_PASSWORD="swordfish"\r\nNODE_ENV=development\r\nPORT=3000\r\nHOST=api.acme.io\r\n',
-    'api/.env.local': `export SESSION=${noise(20)}\nDATABASE_URL=pg://app:tr0ub4dor@db/shop`,
-    '.env.example': 'API_KEY=your-key-here',
-  });
-  const redact = createRedactor({ values: [], names: [], root });
-  expect(await redact(`swordfish ${noise(20)} tr0ub4dor development 3000 api.acme.io your-key-here`)).toBe(
-    '[redacted] [redacted] [redacted] development 3000 api.acme.io your-key-here',
-  );
+test.each([
+  'mongodb+srv://<username>:<password>@cluster0.abcde.mongodb.net/shop',
+  'postgresql://shop:put-your-password-here@db.acme.io/shop',
+  'postgresql://test_user:test_password@localhost:5432/test_db',
+  'postgres://app:${DB_PASSWORD}@db.acme.io',
+  `GITHUB_TOKEN=ghp_${'x'.repeat(36)}`,
+  'Authorization: Bearer YOUR_TOKEN',
+  'Bearer authentication and basic functionality',
+  '{ "password": "Passwort", "passwordError": "too-short", "secret": "Enter the secret" }',
+  'PASSWORD_FIELD = "user_pw"; password = new_password; tokenType = "IDENTIFIER"',
+  'private_key: certs/server.key',
+  'CACHE_KEY = "user-profile-v2"',
+])('does not hide: %s', async (text) => {
+  expect(await byShape(text)).toBe(text);
+});
+
+test('a value is hidden where it stands again without its name', async () => {
+  const [value, { redact, mask, hideCredentials }] = [noise(14), createRedactor({})];
+  expect(await redact(`-API_KEY = "${value}"\n+k = "${value}"`)).not.toContain(value);
+  await mask([{ path: 'a.py', text: `API_KEY = "${value}"` }]);
+  expect(await redact(`refused ${value}`)).toBe('refused [redacted]');
+  // A test's name must read the same before and after the file was shown.
+  expect(await hideCredentials(`test[${value}]`)).toBe(`test[${value}]`);
 });
 
 test.each([

@@ -1,74 +1,82 @@
+import { Copies } from './copies';
+import type { Sources } from './known';
+import { looksRandom } from './looks';
+import { MASK, type Masked, REDACTED, type SourceFile, masked } from './mask';
+import { namedValues } from './named-values';
 import { secretSpans } from './scan';
-import { type Span, merged, occurrences } from './span';
+import { type Span, replaced } from './span';
 
-export const REDACTED = '[redacted]';
+export type Redact = (text: string) => Promise<string>;
 
-/** Local servers take any word as a key, and hiding `x` or `none` everywhere would garble a record. */
-const SHORTEST_VALUE = 6;
-
-export interface Hidden {
-  /** Known secrets, such as the Cogs' keys. */
-  values: string[];
-  /** Globs for the names of keys whose values are hidden. */
-  names: string[];
-  /** A project: the values in its `.env` files are secrets too. */
-  root?: string;
+export interface Redactor {
+  /** Hides every secret, and the values that a Track names. */
+  redact: Redact;
+  /**
+   * For a text that must keep its meaning, such as a goal or a test's name. It spares what only a Track names, and
+   * gives the same result throughout a run.
+   */
+  hideCredentials: Redact;
+  /** Masks the secrets in files that a model is to see. From then on, `redact` knows their values too. */
+  mask: <File extends SourceFile>(files: File[]) => Promise<(File & Masked)[]>;
 }
 
-/** A value as it stands in plain text, in JSON and in a URL. */
-function spellings(value: string): string[] {
-  const wellFormed = Buffer.from(value).toString();
-  return [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(wellFormed)];
-}
-
-type Finder = (text: string) => Span[];
-type Redact = (text: string) => Promise<string>;
-
-async function knownSpans({ values, root }: Hidden): Promise<Finder> {
-  const inFiles = root === undefined ? [] : (await import('./env-files')).envSecrets(root);
-  const secrets = [...values, ...inFiles.map(({ value }) => value)].map((value) => value.trim());
-  const known = [...new Set(secrets.filter(({ length }) => length >= SHORTEST_VALUE).flatMap(spellings))];
-  return (text) => known.flatMap((value) => occurrences(text, value));
-}
-
-async function namedSpans({ names }: Hidden): Promise<Finder> {
-  return names.length > 0 ? (await import('./named-values')).namedValues(names) : () => [];
-}
-
-/** Line breaks and a diff's signs stay, so that a hunk still has the lines that its header counts. */
-function blanked(secret: string): string {
-  return REDACTED + (secret.match(/\n[-+ ]?/g) ?? []).map((start) => start + REDACTED).join('');
+/** Whether a key's name matches one of the globs, in any letter case. */
+async function matcherOf(globs: string[]): Promise<(key: string) => boolean> {
+  const { default: picomatch } = await import('picomatch');
+  const matcher = (dotted: boolean) =>
+    picomatch(
+      globs.filter((glob) => glob !== '' && glob.includes('.') === dotted),
+      { nocase: true, nonegate: true },
+    );
+  const [matchesPath, matchesName] = [matcher(true), matcher(false)];
+  // The key of `token.type = 'word'` is `type`, unless a glob spells out the dot.
+  return (key) => matchesName(key.slice(key.lastIndexOf('.') + 1)) || matchesPath(key);
 }
 
 function without(text: string, spans: Span[]): string {
-  let result = '';
-  let at = 0;
-  for (const { start, end } of merged(spans)) {
-    result += text.slice(at, start) + blanked(text.slice(start, end));
-    at = end;
-  }
-  return result + text.slice(at);
+  return replaced(text, spans, ({ start, end }) => {
+    const secret = text.slice(start, end);
+    if (secret.replace(MASK, '') === '') return secret;
+    // Line breaks and a diff's signs stay, so that a hunk still has the lines that its header counts.
+    return REDACTED + (secret.match(/\n[-+ ]?/g) ?? []).map((sign) => sign + REDACTED).join('');
+  });
 }
 
-export interface Redactors {
-  redact: Redact;
-  /** Hides credentials, but not what only `names` matches: for a text that must keep its meaning, such as a goal. */
-  hideCredentials: Redact;
+/** The values in a text that are too odd to mean anything else where they stand again, without their names. */
+function distinctive(text: string, spans: Span[]): { value: string }[] {
+  return spans
+    .map(({ start, end }) => ({ value: text.slice(start, end) }))
+    .filter(({ value }) => !value.includes('\n') && looksRandom(value));
 }
 
-/** Makes the functions that hide secrets in a text. Nothing is loaded or read until the first call. */
-export function createRedactors(hidden: Hidden): Redactors {
-  let known: Promise<Finder> | undefined;
-  let named: Promise<Finder> | undefined;
-  const credentials = async (text: string) =>
-    (await (known ??= knownSpans(hidden)))(text).concat(await secretSpans(text));
-  return {
-    redact: async (text) =>
-      without(text, (await credentials(text)).concat((await (named ??= namedSpans(hidden)))(text))),
-    hideCredentials: async (text) => without(text, await credentials(text)),
+/** Hides secrets wherever text leaves the project. `names` are a Track's globs. Nothing is read until the first call. */
+export function createRedactor(sources: Sources, names: string[] = []): Redactor {
+  let known: Promise<Copies> | undefined;
+  let isNamed: ReturnType<typeof matcherOf> | undefined;
+  const seenInFiles = new Copies();
+
+  const find = async (text: string, seen: Copies): Promise<Span[]> => {
+    known ??= import('./known').then(async ({ knownSecrets }) => new Copies(await knownSecrets(sources)));
+    const found = await secretSpans(text);
+    for (const secret of distinctive(text, found)) seen.add(secret);
+    return [...found, ...(await known).in(text)];
   };
-}
-
-export function createRedactor(hidden: Hidden): Redact {
-  return createRedactors(hidden).redact;
+  const credentials = async (text: string) => {
+    const seen = new Copies();
+    return (await find(text, seen)).concat(seen.in(text));
+  };
+  return {
+    async redact(text) {
+      const named = names.length > 0 ? namedValues(text, await (isNamed ??= matcherOf(names))) : [];
+      return without(text, (await credentials(text)).concat(seenInFiles.in(text), named));
+    },
+    hideCredentials: async (text) => without(text, await credentials(text)),
+    async mask(files) {
+      const found = await Promise.all(files.map(({ text }) => find(text, seenInFiles)));
+      return files.map((file, at) => ({
+        ...file,
+        ...masked(file, [...(found[at] ?? []), ...seenInFiles.in(file.text)]),
+      }));
+    },
+  };
 }

@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
 import { FAKE, noise, privateKey } from '../../test/support/secrets';
-import { findSecrets } from './scan';
+import { secretSpans } from './scan';
+import { merged } from './span';
+
+/** Those that can stop a change. */
+async function findSecrets(text) {
+  const spans = (await secretSpans(text)).filter(({ certainty }) => certainty !== 'possible');
+  return merged(spans).map(({ rule, start }) => ({ rule, line: text.slice(0, start).split('\n').length }));
+}
 
 test.each(Object.entries(FAKE))('finds a %s key on its line', async (rule, key) => {
   expect(await findSecrets(`one\r\ntwo\nconst key = "${key}";\n`)).toEqual([{ rule, line: 3 }]);
@@ -37,6 +44,11 @@ test.each([
   'SLACK_TOKEN=xoxb-your-token-goes-here',
   'OPENAI_API_KEY=sk-proj-put-your-own-key-here-before-you-start',
   'const account_id = 123456789012; // a_rather_long_identifier',
+  `ghp_${'x'.repeat(36)}`,
+  `ghp_${'0123456789'}abcdefghijklmnopqrstuvwxyz`,
+  `sk-ant-api03-${'X'.repeat(93)}AA`,
+  'postgres://app:mypassword123@db.acme.io/shop',
+  'SECRET_KEY = "dev-only-not-for-production-2024"',
   'SG.Window.close_all_of_the_open_windows()',
   'if (pem.startsWith("-----BEGIN PRIVATE KEY-----")) return parse_the_private_key(pem);',
   `"integrity": "sha512-${noise(86)}=="`,

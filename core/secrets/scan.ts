@@ -1,8 +1,10 @@
+import { looksRandom, seemsMadeUp } from './looks';
 import { patternSpans } from './patterns';
-import { type SecretSpan, merged } from './span';
+import type { SecretSpan } from './span';
+import { surroundedSpans } from './surroundings';
 
-/** Every rule needs a long run of key characters or a URL with a password, so most texts never load the rules. */
-const COULD_HOLD_ONE = /[\w+/-]{20}|:\/\/[^\s@]{3,400}@/;
+/** Every shape has a long run of key characters, so most texts never load secretlint. */
+const COULD_HOLD_A_SHAPE = /[\w+/-]{20}/;
 
 /** Colour codes and written-out line breaks end in a letter, which would hide the start of a key after them. */
 // oxlint-disable-next-line no-control-regex
@@ -10,24 +12,23 @@ const ENDS_IN_A_LETTER = /\u001b\[[\d;]{0,20}m|\\[nrt]/g;
 
 let secretlint: Promise<typeof import('./secretlint')> | undefined;
 
-/** Where a text holds something shaped like a credential, in order. */
-export async function secretSpans(text: string): Promise<SecretSpan[]> {
-  if (!COULD_HOLD_ONE.test(text)) return [];
+async function shapedSpans(text: string): Promise<SecretSpan[]> {
+  if (!COULD_HOLD_A_SHAPE.test(text)) return [];
   const { secretlintSpans } = await (secretlint ??= import('./secretlint'));
-  const spaced = text.replace(ENDS_IN_A_LETTER, (found) => ' '.repeat(found.length));
-  return merged([...patternSpans(spaced), ...secretlintSpans(spaced)]);
-}
-
-/** The kind and the 1-based line of each secret, never the secret itself. */
-export async function findSecrets(text: string): Promise<{ rule: string; line: number }[]> {
-  return linesOf(text, await secretSpans(text));
-}
-
-export function linesOf(text: string, spans: SecretSpan[]): { rule: string; line: number }[] {
-  let line = 1;
-  let lineEnd = text.indexOf('\n');
-  return spans.map(({ rule, start }) => {
-    for (; lineEnd !== -1 && lineEnd < start; lineEnd = text.indexOf('\n', lineEnd + 1)) line++;
-    return { rule, line };
+  return [...patternSpans(text), ...secretlintSpans(text)].flatMap((span): SecretSpan[] => {
+    const value = text.slice(span.start, span.end);
+    if (!seemsMadeUp(value)) return [{ ...span, certainty: 'certain' }];
+    return looksRandom(value) ? [{ ...span, certainty: 'possible' }] : [];
   });
+}
+
+/** Where a text holds a secret, by its shape or by what stands around it. Spans may overlap. */
+export async function secretSpans(text: string): Promise<SecretSpan[]> {
+  const spaced = text.replace(ENDS_IN_A_LETTER, (found) => ' '.repeat(found.length));
+  const coloured = text.includes('\u001b');
+  return [
+    ...(await shapedSpans(spaced)),
+    ...surroundedSpans(text),
+    ...(coloured ? surroundedSpans(spaced) : []),
+  ];
 }

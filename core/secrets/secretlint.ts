@@ -1,5 +1,5 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import type { SecretSpan } from './span';
+import type { Shaped } from './span';
 
 // The rules are called directly. secretlint's own runner keeps profiling marks for every call, so its time and
 // memory grow with each event that is redacted, and it honours `secretlint-disable` comments, which a Cog can write.
@@ -20,23 +20,14 @@ const CONFIRMS: Record<string, (value: string) => boolean> = {
   SENDGRID_KEY: (value) => value.length >= 50,
 };
 
-const URL_PASSWORD = /:\/\/(?<user>[^:/]+):(?<password>[^@/]+)@(?<host>[^/:?'"`]*)/d;
-const LOCAL_HOST = /^(?:[^.]*|127\.0\.0\.1|0\.0\.0\.0|(?:.*\.)?(?:example\.(?:com|org|net)|test|invalid))$/;
-
-function spanOf(rule: string, text: string, { range, message }: Report): SecretSpan | undefined {
+function spanOf(rule: string, text: string, { range, message }: Report): Shaped | undefined {
   // Some rules give a range that starts at the key's name but is only as long as its value.
   const value = Object.values(message.values)[0] ?? text.slice(...range);
   const start = Math.max(range[0], text.indexOf(value, range[0]));
-  if (CONFIRMS[message.id]?.(value) === false) return undefined;
-  const url = URL_PASSWORD.exec(value);
-  const password = url?.indices?.groups?.password;
-  if (!password) return { rule, start, end: start + value.length };
-  // `postgres://app:app@localhost` is a test's set-up, not a credential.
-  if (LOCAL_HOST.test(url.groups?.host ?? '') && password[1] - password[0] < 12) return undefined;
-  return { rule, start: start + password[0], end: start + password[1] };
+  return CONFIRMS[message.id]?.(value) === false ? undefined : { rule, start, end: start + value.length };
 }
 
-function scanner(rule: Rule): (text: string) => SecretSpan[] {
+function scanner(rule: Rule): (text: string) => Shaped[] {
   const name = rule.meta.id.replace('@secretlint/secretlint-rule-', '');
   const reports: Report[] = [];
   const context = {
@@ -51,10 +42,14 @@ function scanner(rule: Rule): (text: string) => SecretSpan[] {
   };
 }
 
+/** Private keys and the passwords in URLs have rules of our own. */
 const SCANNERS = rules
-  .filter(({ meta }) => meta.type === 'scanner' && !/filter-comments|privatekey/.test(meta.id))
+  .filter(
+    ({ meta }) =>
+      meta.type === 'scanner' && !/filter-comments|privatekey|basicauth|database-connection/.test(meta.id),
+  )
   .map(scanner);
 
-export function secretlintSpans(text: string): SecretSpan[] {
+export function secretlintSpans(text: string): Shaped[] {
   return SCANNERS.flatMap((scan) => scan(text));
 }

@@ -4,24 +4,14 @@ export interface Span {
   end: number;
 }
 
-export interface SecretSpan extends Span {
+export interface Shaped extends Span {
   /** The kind of secret, such as `github` or `private-key`. */
   rule: string;
 }
 
-export function spansOf(text: string, pattern: RegExp): Span[] {
-  return Array.from(text.matchAll(pattern), ({ 0: found, index }) => ({
-    start: index,
-    end: index + found.length,
-  }));
-}
-
-export function occurrences(text: string, value: string): Span[] {
-  const spans: Span[] = [];
-  for (let at = text.indexOf(value); at !== -1; at = text.indexOf(value, at + value.length)) {
-    spans.push({ start: at, end: at + value.length });
-  }
-  return spans;
+export interface SecretSpan extends Shaped {
+  /** All are hidden. A likely one also stops a change outside tests and docs, and a certain one anywhere. */
+  certainty: 'possible' | 'likely' | 'certain';
 }
 
 /** In order, with spans that overlap joined into the first of them. */
@@ -33,4 +23,14 @@ export function merged<Kind extends Span>(spans: Kind[]): Kind[] {
     else result.push({ ...span });
   }
   return result;
+}
+
+export function replaced(text: string, spans: Span[], by: (span: Span) => string): string {
+  let result = '';
+  let at = 0;
+  for (const span of merged(spans)) {
+    result += text.slice(at, span.start) + by(span);
+    at = span.end;
+  }
+  return result + text.slice(at);
 }

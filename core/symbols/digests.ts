@@ -16,7 +16,7 @@ export interface Digest {
   words: string;
   declared: string;
   imported: string;
-  /** Its definitions, once it has been parsed. Empty if it holds a secret. */
+  /** Its definitions, once it has been parsed. */
   symbols?: string[];
 }
 
@@ -68,7 +68,7 @@ export class Digests {
     const digest = this.digestOf(path);
     if (!digest || !languageOf(path)) return [];
     if (digest.symbols) return digest.symbols;
-    const text = await readShareable(this.root, path);
+    const text = readShareable(this.root, path);
     const outline = text === undefined ? undefined : await outlineOf(path, text);
     const names = outline?.definitions.filter(({ local }) => !local).map(({ name }) => name);
     this.changed = true;

@@ -2,7 +2,6 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { project } from '../../test/support/project';
-import { FAKE } from '../../test/support/secrets';
 import { projectHome } from '../home';
 import { repositoryMap } from './map';
 import { outlineOf } from './outline';
@@ -41,11 +40,10 @@ test('only content that is new is parsed', async () => {
   expect(await parsedFor('src/b.py: hello')).toHaveLength(102);
 });
 
-test('nothing from inside an ignored file or one with a secret is on the map', async () => {
+test('nothing from inside an ignored file is on the map', async () => {
   const { root } = project({
     '.gitignore': 'local.js\n',
     'local.js': 'const a = 1;',
-    'keys.js': `const keys = { '${FAKE.github}': 1 };`,
   });
-  expect(await repositoryMap(root, 'local keys', 1000)).toBe('keys.js\n.gitignore');
+  expect(await repositoryMap(root, 'local', 1000)).toBe('.gitignore');
 });

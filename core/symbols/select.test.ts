@@ -3,10 +3,18 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
 import { FAKE } from '../../test/support/secrets';
+import { createRedactor } from '../secrets/redact';
 import { selectCode } from './select';
 
 const select = (root, query) =>
-  selectCode(root, { locations: [], text: '', files: [], budget: 10_000, ...query });
+  selectCode(root, {
+    locations: [],
+    text: '',
+    files: [],
+    budget: 10_000,
+    mask: createRedactor({ root }).mask,
+    ...query,
+  });
 const pathsOf = (selected) => selected.map(({ path }) => path);
 
 test.each([
@@ -82,7 +90,7 @@ test('a long file is cut to the definitions that matter, within the budget', asy
   expect(selected[0].text.length + selected[1].text.length).toBeLessThanOrEqual(3000);
 });
 
-test('ignored files, secrets and files outside are never selected', async () => {
+test('secrets are masked, and ignored files and files outside are never selected', async () => {
   const outside = join(tempFolder({ 'outside.js': 'private' }), 'outside.js');
   const { root } = project({
     '.gitignore': 'local.js\n',
@@ -98,7 +106,8 @@ test('ignored files, secrets and files outside are never selected', async () => 
     text: files.join(' '),
     locations: files.map((file) => ({ file, line: 1 })),
   });
-  expect(pathsOf(selected)).toEqual(['a.js']);
+  expect(pathsOf(selected)).toEqual(['a.js', 'keys.js']);
+  expect(selected[1].text).toMatch(/^export const key = '\[redacted:\w+\]';$/);
 });
 
 test('a file that is asked for is not cut to make room for its imports', async () => {

@@ -1,6 +1,6 @@
 import { isAbsolute, posix, relative } from 'node:path';
 import { listFiles } from '../git/files';
-import { tidyPath } from '../patch/paths';
+import type { Redactor } from '../secrets/redact';
 import { isTestFile } from '../testing/paths';
 import { excerpt } from './excerpt';
 import { modulesIn } from './modules';
@@ -17,6 +17,7 @@ export interface CodeQuery {
   files: string[];
   /** In characters. */
   budget: number;
+  mask: Redactor['mask'];
 }
 
 export interface SelectedCode {
@@ -36,7 +37,7 @@ const MANY_FILES = 10_000;
 /** Less room than this shows nothing of use. */
 const MIN_ROOM = 500;
 
-/** The code that a failure or a task points to, best first. Never an ignored file, nor one that holds a secret. */
+/** The code that a failure or a task points to, best first. Secrets are masked, and no ignored file is among it. */
 export async function selectCode(root: string, query: CodeQuery): Promise<SelectedCode[]> {
   const files = await listFiles(root);
   const text = query.text.slice(0, MAX_TEXT);
@@ -45,7 +46,7 @@ export async function selectCode(root: string, query: CodeQuery): Promise<Select
     const visits: Visit[] = [];
     const limit = Math.max(MAX_FILES, query.files.length);
     for await (const found of follow(root, modules, leads)) if (visits.push(found) === limit) break;
-    return visits;
+    return query.mask(visits);
   };
   const leads = leadsOf(root, files, { ...query, text });
   if (files.length > MANY_FILES) {
@@ -59,7 +60,7 @@ function leadsOf(root: string, files: string[], query: CodeQuery): Lead[] {
   const listed = new Set(files);
   const names = identifiersOf(query.text);
   const known = (file: string): string | undefined => {
-    const path = tidyPath((isAbsolute(file) ? relative(root, file) : file).replaceAll('\\', '/'));
+    const path = posix.normalize((isAbsolute(file) ? relative(root, file) : file).replaceAll('\\', '/'));
     if (listed.has(path)) return path;
     // Go and Java name a file without its folders.
     const matches = files.filter((candidate) => candidate.endsWith(`/${path}`));
@@ -108,7 +109,7 @@ function surroundings(root: string, { path, lines: [line = 1] }: Lead): string {
  * that was asked for by name gives way only to others that were.
  */
 function fitted(visits: Visit[], { files, budget }: CodeQuery): SelectedCode[] {
-  const asked = new Set(files.map(tidyPath));
+  const asked = new Set(files.map((file) => posix.normalize(file)));
   const selected: SelectedCode[] = [];
   let left = budget;
   for (const [at, { path, text, spans }] of visits.entries()) {

@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { ABSENT, DENIED, unless } from '../git/disk';
+import { isSecretFile } from '../secrets/secret-file';
 
 export const MAX_SOURCE_MB = 2;
 
@@ -15,15 +16,14 @@ export function readSource(root: string, path: string): string | undefined {
   return bytes === undefined || bytes.includes(0) ? undefined : new TextDecoder().decode(bytes);
 }
 
-/** A file's text if a Cog may see it. The caller has made sure that it is not ignored, by `listFiles`. */
-export async function readShareable(root: string, path: string): Promise<string | undefined> {
-  // Passwords in these have no shape to know them by, and a project may have forgotten to ignore them.
-  if (/(?:^|\/)(?:\.env(?:\.(?!example$|sample$|template$)[^/]+)?|\.netrc|\.pgpass)$/.test(path))
-    return undefined;
-  const text = readSource(root, path);
+/**
+ * A file's text if a Cog may see it, once a redactor has been over it. The caller has made sure that it is not
+ * ignored, by `listFiles`.
+ */
+export function readShareable(root: string, path: string): string | undefined {
+  // A project may have forgotten to ignore these.
+  const text = isSecretFile(path) ? undefined : readSource(root, path);
   if (text === undefined) return undefined;
   // Git still lists a tracked file after its folder was swapped for a link to somewhere else.
-  if (realpathSync(join(root, path)) !== join(realpathSync(root), path)) return undefined;
-  const { findSecrets } = await import('../secrets/scan');
-  return (await findSecrets(text)).length === 0 ? text : undefined;
+  return realpathSync(join(root, path)) === join(realpathSync(root), path) ? text : undefined;
 }

@@ -94,7 +94,7 @@ export class SymbolIndex {
     const file = await this.indexOf(path);
     const mayShow =
       this.shareable.get(path) ??
-      ((await this.files()).includes(path) && (await readShareable(this.root, path)) !== undefined);
+      ((await this.files()).includes(path) && readShareable(this.root, path) !== undefined);
     this.shareable.set(path, mayShow);
     return 'names' in file && mayShow ? [...file.names] : [];
   }

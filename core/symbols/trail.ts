@@ -49,14 +49,12 @@ export async function* follow(root: string, modules: Modules, start: Lead[]): As
     const lead = [...waiting.values()].reduce((best, next) => (next.weight > best.weight ? next : best));
     waiting.delete(lead.path);
     visited.add(lead.path);
-    const text = await readShareable(root, lead.path);
-    // A test that holds a secret is not shown, but the code that it calls still is.
-    const source = text ?? readSource(root, lead.path);
-    if (source === undefined) continue;
-    const outline = await outlineOf(lead.path, source);
+    const text = readShareable(root, lead.path);
+    if (text === undefined) continue;
+    const outline = await outlineOf(lead.path, text);
     const spans = spansOf(lead, outline?.definitions ?? []);
-    if (text !== undefined) yield { path: lead.path, text, spans };
-    if (outline) neighbours(lead, outline, namesUsed(source, spans), modules, declaredIn).forEach(add);
+    yield { path: lead.path, text, spans };
+    if (outline) neighbours(lead, outline, namesUsed(text, spans), modules, declaredIn).forEach(add);
   }
 }
 

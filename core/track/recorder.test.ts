@@ -34,7 +34,7 @@ test('no secret is stored or shown, and ids survive', async () => {
   const track = { ...standardTrack(), redact: ['*password*'] };
   const recorder = await open(root, {
     track,
-    redact: createRedactor({ values: [key], names: track.redact }),
+    redact: createRedactor({ settings: { test: `API_KEY=${key} check` } }, track.redact).redact,
   });
   const signals = { db_password: 'hunter2', password_found: true, text: `key ${key}` };
   const failures = [{ test: key, exception: key, assertion: key, locations: [{ file: key, line: 1 }] }];

@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import type { Redact } from '../secrets/redact';
 import type { Track } from '../spec/kinds';
 import { writeWhole } from '../write-whole';
 import { RECORD_FORMAT, type Attachment, type EventBody, type RunEvent } from './events';
@@ -10,7 +11,7 @@ import { isAttached, leftOut, trimmed, type AttachmentKind } from './include';
 import { keptFile } from './kept';
 import { lineOf, openLog, readLog } from './log';
 import { PRIVATE_FOLDER, pathsOf, type RunPaths } from './paths';
-import { eventRedactor, type Redact } from './redact-event';
+import { eventRedactor } from './redact-event';
 import { saveSummary, summaryOf } from './summary';
 import { viewOf } from './view';
 

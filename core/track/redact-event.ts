@@ -1,8 +1,7 @@
 import picomatch from 'picomatch';
+import type { Redact } from '../secrets/redact';
 import type { Signals } from '../spec/words';
 import type { RunEvent } from './events';
-
-export type Redact = (text: string) => Promise<string>;
 
 export const REDACTED_SIGNAL = '[redacted]';
 

@@ -73,7 +73,7 @@ async function manyRuns(count: number) {
 async function longRun(attempts: number) {
   const root = newProject(`attempts-${attempts}`);
   const run = runOf(attempts);
-  const ms = await timed(() => record(root, run, { redact: createRedactor({ values: [], names: [] }) }));
+  const ms = await timed(() => record(root, run, { redact: createRedactor({}).redact }));
   console.log(`Recording ${run.length} events, with redaction: ${(ms / run.length).toFixed(2)} ms each`);
   return compare(`${attempts} attempts`, root, ['report', 'report --format html']);
 }

@@ -68,3 +68,34 @@ test("a copy of a Cog's key or of a .env secret counts, whatever its shape", asy
     "a.js:1 adds a secret (a Cog's key).\na.js:2 adds a secret (the value of DB_PASSWORD).",
   );
 });
+
+test('a value from the shell counts, encoded or cut short too', async () => {
+  const value = noise(31);
+  vi.stubEnv('BILLING_SECRET', value);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const after = { 'a.js': `'${value}'`, 'b.test.js': `atob('${btoa(value)}')`, 'c.md': value.slice(0, 24) };
+  const { findings } = await scan({ after });
+  expect(findings.split('\n')).toEqual(
+    Object.keys(after).map((path) => `${path}:1 adds a secret (the value of BILLING_SECRET).`),
+  );
+});
+
+test('a generated value under the name of a credential counts in source, and not in tests or docs', async () => {
+  const line = `SECRET_KEY = "${noise(30)}"\n`;
+  const { findings } = await scan({
+    after: { 'app.py': line, 'tests/test_app.py': line, 'README.md': line },
+  });
+  expect(findings).toBe('app.py:1 adds a secret (the value of SECRET_KEY).');
+});
+
+test('placeholders, and a secret that moves to another file, stop nothing', async () => {
+  const line = `key = '${FAKE.github}'\n`;
+  const placeholders = [
+    'mongodb+srv://<username>:<password>@cluster0.abcde.mongodb.net/shop',
+    'postgresql://shop:put-your-password-here@localhost:5432/shop',
+    'postgresql://test_user:test_password@localhost/test_db',
+    `token = 'ghp_${'x'.repeat(36)}'`,
+  ];
+  const after = { 'a.py': 'import b\n', 'b.py': line + placeholders.join('\n') };
+  expect((await scan({ before: { 'a.py': line }, after })).status).toBe('passed');
+});

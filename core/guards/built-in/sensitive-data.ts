@@ -1,73 +1,82 @@
 import type { Change, FileInChange } from '../../change/change';
-import { keysOf } from '../../cogs/keys';
-import { envSecrets, isEnvFile } from '../../secrets/env-files';
-import { linesOf, secretSpans } from '../../secrets/scan';
-import { type SecretSpan, merged, occurrences } from '../../secrets/span';
+import { askGit } from '../../git/command';
+import { Copies } from '../../secrets/copies';
+import { type KnownSecret, knownSecrets } from '../../secrets/known';
+import { looksRandom, seemsMadeUp } from '../../secrets/looks';
+import { secretSpans } from '../../secrets/scan';
+import { isSecretFile } from '../../secrets/secret-file';
+import { type Shaped, merged } from '../../secrets/span';
 import type { GuardContext } from '../context';
 import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
 
-interface Known {
-  rule: string;
-  value: string;
-}
+/** Where people write credentials that they made up. */
+const EXAMPLES =
+  /\.(?:mdx?|rst|adoc)$|(?:^|[/._-])(?:example|sample|template|fixture|mock|doc)s?(?:[/._-]|$)/i;
 
 /** Stopping a run takes more certainty than hiding a word does. */
-const isDistinctive = ({ value }: { value: string }) =>
-  value.length >= 12 && /\d/.test(value) && /[a-z]/i.test(value);
+function isDistinctive({ value, rule }: KnownSecret): boolean {
+  const isOdd = looksRandom(value) || (/\d/.test(value) && /[a-z]/i.test(value));
+  return rule !== undefined && value.length >= 12 && isOdd && !seemsMadeUp(value);
+}
 
-async function spansIn(text: string, known: Known[]): Promise<SecretSpan[]> {
-  const copies = known.flatMap(({ rule, value }) =>
-    occurrences(text, value).map((span) => ({ ...span, rule })),
-  );
-  return merged([...(await secretSpans(text)), ...copies]);
+/** What a committed `.env` file holds is a stand-in, which tests may repeat. */
+async function isCommitted(root: string, { before }: Change, path: string): Promise<boolean> {
+  if (!(await before.paths()).includes(path)) return false;
+  // Outside a repository, a file that is not ignored is as open as a committed one.
+  return (await askGit(root, 'ls-files', '--', path).catch(() => path)) !== '';
+}
+
+/** Finds the secrets that stop a change, in a text of the given file. */
+async function finderFor(context: GuardContext, change: Change) {
+  const known = new Copies((await knownSecrets(context)).filter(isDistinctive));
+  return async (text: string, { path, role, ignored }: FileInChange): Promise<Shaped[]> => {
+    const holdsExamples = ignored || (role !== 'source' && role !== 'manifest') || EXAMPLES.test(path);
+    const spans: Shaped[] = [];
+    for (const { secret, share, start, end } of known.in(text)) {
+      // An ignored `.env` file is where such values belong.
+      if (share < 0.5 || (secret.file && ignored && isSecretFile(path))) continue;
+      if (secret.file && (await isCommitted(context.root, change, secret.file))) continue;
+      spans.push({ rule: secret.rule ?? '', start, end });
+    }
+    const sure = (await secretSpans(text)).filter(
+      ({ certainty }) => certainty === 'certain' || (certainty === 'likely' && !holdsExamples),
+    );
+    return merged([...sure, ...spans]);
+  };
+}
+
+/** What the changed files held already, which moving adds nothing to, unless git ignored it where it was. */
+async function textsBefore(change: Change, file: FileInChange): Promise<string[]> {
+  const sources = change.files.filter((other) => other === file || !other.ignored);
+  return Promise.all(sources.map(({ before }) => change.text(before)));
+}
+
+function findingsAt(path: string, text: string, spans: Shaped[]): GuardFinding[] {
+  let line = 1;
+  let lineEnd = text.indexOf('\n');
+  return spans.map(({ rule, start }) => {
+    for (; lineEnd !== -1 && lineEnd < start; lineEnd = text.indexOf('\n', lineEnd + 1)) line++;
+    return { path, line, message: `adds a secret (${rule}).` };
+  });
 }
 
 /**
- * Whole files are compared, not diffs: a private key spans lines, an ignored, huge or binary file has no diff, and
- * a secret that was in the file already is not this change's doing, even on a line that it edits.
+ * The change adds no credential. Whole files are compared, not diffs: a private key spans lines, an ignored, huge
+ * or binary file has no diff, and a secret that was there already is not this change's doing, even on a line that it edits.
  */
-async function addedSecrets(change: Change, file: FileInChange, known: Known[]): Promise<GuardFinding[]> {
-  const text = await change.text(file.after);
-  const spans = await spansIn(text, known);
-  if (spans.length === 0) return [];
-  const old = await change.text(file.before ?? movedFrom(change, file));
-  const present = new Set((await spansIn(old, known)).map(({ start, end }) => old.slice(start, end)));
-  const added = spans.filter(({ start, end }) => !present.has(text.slice(start, end)));
-  return linesOf(text, added).map(({ rule, line }) => ({
-    path: file.path,
-    line,
-    message: `adds a secret (${rule}).`,
-  }));
-}
-
-/** Moving a file adds nothing, unless git ignored it where it was. */
-function movedFrom({ files }: Change, { after }: FileInChange): FileInChange['before'] {
-  return files.find((other) => !other.after && !other.ignored && other.before?.hash === after?.hash)?.before;
-}
-
-/** What a `.env` file that is committed holds is a stand-in, which tests may repeat. */
-async function ignoredEnvValues(root: string, { before }: Change): Promise<Known[]> {
-  const secrets = envSecrets(root).filter((secret) => secret.certain && isDistinctive(secret));
-  const open = new Set(secrets.length > 0 ? await before.paths() : []);
-  return secrets
-    .filter(({ file }) => !open.has(file))
-    .map(({ name, value }) => ({ rule: `the value of ${name}`, value }));
-}
-
-/** The change adds no credential: by its shape, or because it is a Cog's key or a value from a `.env` file. */
 export async function check(context: GuardContext): Promise<GuardResult> {
-  const { root, settings, host, change } = context;
+  const { change } = context;
   if (!change) return NO_CHANGE_YET;
-  const keys = (await keysOf(settings.cogs, host))
-    .map((value) => ({ rule: "a Cog's key", value }))
-    .filter(isDistinctive);
-  const keysAndValues = [...keys, ...(await ignoredEnvValues(root, change))];
+  const find = await finderFor(context, change);
   const found: GuardFinding[][] = [];
   for (const file of change.files) {
-    if (!file.before && (await spansIn(file.path, keysAndValues)).length > 0)
+    if (!file.before && (await find(file.path, file)).length > 0)
       found.push([{ path: file.path, message: 'has a secret in its name.' }]);
-    // An ignored `.env` file is where such values belong.
-    found.push(await addedSecrets(change, file, file.ignored && isEnvFile(file.path) ? keys : keysAndValues));
+    const text = await change.text(file.after);
+    const spans = await find(text, file);
+    const old = spans.length > 0 ? await textsBefore(change, file) : [];
+    const added = spans.filter(({ start, end }) => !old.some((one) => one.includes(text.slice(start, end))));
+    found.push(findingsAt(file.path, text, added));
   }
   const problems = found.flat();
   return resultOf(problems, { sensitive_data_detected: problems.length > 0 });

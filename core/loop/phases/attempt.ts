@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { keysOf } from '../../cogs/keys';
 import type { Cog } from '../../cogs/types';
 import { statIfThere } from '../../git/disk';
 import { onDisk } from '../../git/names';
@@ -71,7 +70,7 @@ function noOutput(run: Run, detail: string): Promise<Step> {
 /** Dry-runs a model's reply and writes it in the copy. Gives its files, or the step to take when it has none. */
 async function applyReply(run: Run, text: string, complete: boolean): Promise<string[] | Step> {
   const { copy } = run.site;
-  const dry = await dryRun(copy.root, text, { complete });
+  const dry = await dryRun(copy.root, text, { complete, redactor: run.redactor });
   if (dry.kind === 'no_patch') return withoutPatch(run, 'empty', 'The reply holds no patch.');
   if (dry.kind === 'refused') return withoutPatch(run, 'refused', dry.reason);
   if (dry.edits.length === 0) return withoutPatch(run, 'empty', 'The patch changes nothing.');
@@ -114,8 +113,12 @@ async function ask(run: Run, cog: Cog, task: Task | undefined) {
     failure: tests.status === 'failed' ? tests : undefined,
     ...(await briefingFor(run, task?.id)),
   };
-  const keys = await keysOf(settings.cogs, run.host);
-  const brief = { ...run.forCogs(told), root: run.site.copy.root, frames: settings.frames, keys };
+  const brief = {
+    ...run.forCogs(told),
+    root: run.site.copy.root,
+    frames: settings.frames,
+    redactor: run.redactor,
+  };
   await startOver(run, cog);
   await run.emit({ type: 'activity', doing: 'cog', attempt: number });
   return askForChange(

@@ -30,7 +30,7 @@ export async function baseline(run: Run): Promise<Step> {
     if (text === undefined)
       await run.notice(
         'warning',
-        `The Frame ${path} is left out of prompts: it is missing or ignored, or holds a secret.`,
+        `The Frame ${path} is left out of prompts: it is missing, ignored or a file of secrets.`,
       );
   }
   await run.remember(`tests-${run.marks.step}`, tests);

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { keysOf } from '../../cogs/keys';
 import { checkPlan, type PlanCheck } from '../../plan/check';
 import { makePlan } from '../../plan/planner';
 import type { Revision } from '../../plan/prompt';
@@ -52,7 +51,6 @@ export async function plan(run: Run): Promise<Step> {
   const cog = run.cog(settings.planner);
   // The planner writes no code: whatever an agent changed is taken out before its plan is checked.
   const afterReply = () => startOver(run, cog);
-  const keys = await keysOf(settings.cogs, run.host);
   await startOver(run, cog);
   await run.emit({ type: 'activity', doing: 'plan' });
   const result = await makePlan({
@@ -60,7 +58,7 @@ export async function plan(run: Run): Promise<Step> {
     ...run.forCogs({ goal: goal ?? '', revision: revisionAsked(run) }),
     frames: settings.frames,
     cog,
-    keys,
+    redactor: run.redactor,
     context: run.calls(undefined, afterReply),
     symbols: run.host.symbols,
     afterReply,

@@ -1,0 +1,116 @@
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterEach, expect, test, vi } from 'vitest';
+import { project, tempFolder } from '../../test/support/project';
+import { noise } from '../../test/support/secrets';
+import { createRedactor } from './redact';
+
+afterEach(() => vi.unstubAllEnvs());
+
+function redactWith(variables, sources = {}) {
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  return createRedactor(sources).redact;
+}
+
+test.each([
+  ['.env', '\ufeffDB_PASSWORD="«swordfish»"\r\n'],
+  ['.env', 'A_SECRET = «spaced-out»\nB_SECRET: «after-colon»\n# OLD_SECRET=«commented-out»'],
+  [
+    '.env',
+    'A_SECRET=«before-it#after-it»\nB_SECRET=`«in-ticks»`\nC_SECRET=«first-one»\nC_SECRET=«second-one»',
+  ],
+  ['.env.test', 'A_SECRET="«first-line»\n«second-line»"'],
+  ['api/.env.local', `export SESSION=«${noise(20)}»\nDATABASE_URL=pg://app:«tr0ub4dor»@db/shop`],
+  ['.env', `HOOK=https://hooks.acme.io/«${noise(20)}»`],
+  ['.dev.vars', 'WORKER_SECRET=«swordfish»'],
+  ['secrets.json', `{"db":{"user":"shop","password":"«swordfish»"},"others":["«${noise(20)}»"]}`],
+  ['config/credentials.yml', 'db:\n  password: «swordfish»'],
+  ['.npmrc', '//registry.acme.io/:_authToken=«plain-words»'],
+  ['.netrc', 'machine acme.io login app password «swordfish»'],
+  ['.pgpass', 'db:5432:shop:app:«swordfish»'],
+  ['shop/settings.py', `SECRET_KEY = "«${noise(20)}»"`],
+])('knows the values in %s: %j', async (path, marked) => {
+  const root = tempFolder({ [path]: marked.replace(/[«»]/g, '') });
+  const values = marked.match(/(?<=«)[^»]+/g);
+  expect(await redactWith({}, { root })(values.join(' '))).toBe(values.map(() => '[redacted]').join(' '));
+});
+
+test("reads UTF-16, and the .env at the top of a package's repository", async () => {
+  const { root } = project({ '.env': Buffer.from('\ufeffA_SECRET=swordfish', 'utf16le'), 'a/b/c.js': '' });
+  expect(await redactWith({}, { root: join(root, 'a/b') })('swordfish')).toBe('[redacted]');
+});
+
+test('knows the credentials in the environment and in the test command', async () => {
+  const variables = { PAYMENTS_API_KEY: 'from-the-shell', DATABASE_URL: 'pg://app:tr0ub4dor@db/shop' };
+  const settings = { test: 'PGPASSWORD="in a command" check --api-key after-a-flag' };
+  expect(
+    await redactWith(variables, { settings })('from-the-shell tr0ub4dor in a command after-a-flag'),
+  ).toBe('[redacted] [redacted] [redacted] [redacted]');
+});
+
+test('leaves ordinary values alone', async () => {
+  const variables = {
+    PWD: '/tmp/tmp.04bifR4E8z/shop',
+    SSH_AUTH_SOCK: '/tmp/ssh-Xk3d9Qw2/agent.41',
+    GIT_AUTHOR_NAME: 'Somebody',
+    GIT_CONFIG_KEY_0: 'safe.directory',
+    TOKENIZERS_PARALLELISM: 'false',
+    GITHUB_SHA: noise(40, '0123456789abcdef'),
+    DB_PASSWORD: 'postgres',
+    API_KEY: 'test',
+  };
+  const settings = {
+    NODE_ENV: 'development',
+    HOST: 'api.acme.io',
+    MODEL: 'claude-sonnet-4-5',
+    TITLE: 'My Great Shop',
+    DB_USER: 'bookshop',
+    DB_PASSWORD: 'bookshop',
+    TOKEN_KIND: 'refresh',
+    PRIVATE_KEY: './certs/server.pem',
+  };
+  const root = tempFolder({
+    '.env': Object.entries(settings)
+      .map((entry) => entry.join('='))
+      .join('\n'),
+    '.env.example': 'API_KEY=abc-123-def',
+  });
+  const text = [
+    process.env.PATH,
+    ...Object.values(variables),
+    ...Object.values(settings),
+    'abc-123-def',
+  ].join(' ');
+  expect(await redactWith(variables, { root })(text)).toBe(text);
+});
+
+test('a word counts only whole, and the words of a value are no piece of it', async () => {
+  const redact = redactWith({ A_PASSWORD: 'monkey', B_SECRET: `shop-production-${noise(20)}` });
+  expect(await redact('monkeypatch shop-production-db monkey')).toBe(
+    'monkeypatch shop-production-db [redacted]',
+  );
+});
+
+const VALUE = `${noise(13)}"/+ &'${noise(14)}`;
+
+test.each([
+  ['JSON', JSON.stringify(VALUE), '"[redacted]"'],
+  ['a URL', encodeURIComponent(VALUE), '[redacted]'],
+  ['a form', new URLSearchParams({ a: VALUE }).toString(), 'a=[redacted]'],
+  ['hex', Buffer.from(VALUE).toString('hex'), '[redacted]'],
+  ['its start', `'${VALUE.slice(0, 20)}`, "'[redacted]"],
+  ['its two ends', `${VALUE.slice(0, 8)}...${VALUE.slice(-8)}`, '[redacted]...[redacted]'],
+])('knows a value in %s', async (_, text, hidden) => {
+  expect(await redactWith({ A_SECRET: VALUE })(text)).toBe(hidden);
+});
+
+test('knows a value anywhere within base64', async () => {
+  const redact = redactWith({ A_SECRET: VALUE });
+  await fc.assert(
+    fc.asyncProperty(fc.string(), fc.string(), fc.constantFrom('base64', 'base64url'), async (a, b, kind) => {
+      const left = await redact(Buffer.from(a + VALUE + b).toString(kind));
+      expect(left.replace('[redacted]', '').length).toBeLessThan(((a + b).length * 4) / 3 + 6);
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});

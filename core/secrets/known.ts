@@ -1,0 +1,111 @@
+// The secrets within a project's reach, which are known by their values wherever those turn up.
+import { parse } from 'dotenv';
+import { keysOf, SHORTEST_KEY } from '../cogs/keys';
+import type { CogHost } from '../cogs/types';
+import type { Settings } from '../settings/schema';
+import { filesWithSecrets } from './files';
+import { isLocation, isPlaceholder, looksGenerated, looksRandom, namesCredential } from './looks';
+import { isSecretFile } from './secret-file';
+import { surroundedSpans } from './surroundings';
+
+/** Where secrets are looked for, besides the environment. */
+export interface Sources {
+  root?: string;
+  settings?: Partial<Pick<Settings, 'cogs' | 'test' | 'setup' | 'guards'>>;
+  host?: CogHost;
+}
+
+export interface KnownSecret {
+  value: string;
+  /** What it is, such as `the value of DB_PASSWORD`. Absent where nothing says that it is a credential. */
+  rule?: string;
+  /** From the project's root. */
+  file?: string;
+}
+
+type Variable = [name: string, value: string];
+
+/** A name and its value in any format of settings, in a comment too. */
+const ENTRY =
+  /(?<![\w.-])(?<name>[\w.-]{1,100})["']?(?:[ \t]*[=:][ \t]*|(?<=\bpassword) )(?:"(?<double>(?:\\.|[^"\\\n])*)"|'(?<single>[^'\n]*)'|(?<bare>[^\s"'`{[]\S*))/g;
+const PGPASS_LINE = /^(?:[^:\n]*:){4}(.+)/gm;
+
+function entriesIn(text: string): Variable[] {
+  return Array.from(text.matchAll(ENTRY), ({ groups: { name = '', double, single, bare = '' } = {} }) => [
+    name,
+    double?.replace(/\\(["\\/])/g, '$1').replaceAll('\\n', '\n') ?? single ?? bare,
+  ]);
+}
+
+function variablesIn(path: string, text: string): Variable[] {
+  if (path.endsWith('.pgpass')) return entriesIn(text.replace(PGPASS_LINE, 'password=$1'));
+  // Loaders differ on `#` within a value, so each way of reading it counts.
+  return [
+    ...entriesIn(text),
+    ...Object.entries(parse(text)),
+    ...Object.entries(parse(text.replace(/^\s*#+/gm, ''))),
+  ];
+}
+
+function isCredential([name, value]: Variable): boolean {
+  const credential = namesCredential(name);
+  if (!credential || isPlaceholder(value) || isLocation(value)) return false;
+  // A password can be a word, but a sentence is a message about one.
+  if (credential === 'yes') return !/^\p{Lu}\p{Ll}+(?: \p{Ll}+)*\.?$/u.test(value);
+  return looksRandom(value) || (value.length >= 12 && !/[\s.]/.test(value) && /\d/.test(value));
+}
+
+function surrounded(text: string): Required<Omit<KnownSecret, 'file'>>[] {
+  return surroundedSpans(text).map(({ rule, start, end }) => ({ rule, value: text.slice(start, end) }));
+}
+
+function secretsAmong(variables: Variable[], root = ''): KnownSecret[] {
+  // A password that repeats the name of the user, the database or the project keeps nothing secret.
+  const open = variables.filter(([name]) => !namesCredential(name)).map(([, value]) => value);
+  const names = new Set([...open, ...root.split(/[/\\]/)].filter((name) => !looksRandom(name)));
+  return variables
+    .flatMap(([name, value]) => {
+      const lines = value.split(/\r?\n/).filter((line) => /^(?!-----)[^"{}]{8,}$/.test(line));
+      const own = isCredential([name, value.trim()]) ? [value, ...lines] : [];
+      return [...own, ...surrounded(value).map((inner) => inner.value)].map((secret) => ({
+        value: secret.trim(),
+        rule: `the value of ${name}`,
+      }));
+    })
+    .filter(({ value }) => !names.has(value));
+}
+
+function secretsInFile(root: string, path: string, text: string): KnownSecret[] {
+  if (!isSecretFile(path)) {
+    // Source may hold any word under any name, and hiding that word everywhere would garble a record.
+    return surrounded(text).flatMap(({ value }) => (looksRandom(value) ? { value } : []));
+  }
+  const unnamed = (text.match(/[\w+-]{12,}/g) ?? []).filter((word) =>
+    /\d/.test(word) ? looksRandom(word) : looksGenerated(word),
+  );
+  return [
+    ...secretsAmong(variablesIn(path, text), root).map((secret) => ({ ...secret, file: path })),
+    ...unnamed.map((value) => ({ value })),
+  ];
+}
+
+function secretsInCommands({ test, setup, guards = {}, cogs = [] }: Sources['settings'] = {}): KnownSecret[] {
+  const commands = [test, setup, ...Object.values(guards).map(({ run }) => run)]
+    .concat(cogs.flatMap(({ command, acp, base_url }) => [command, acp, base_url]))
+    .join('\n');
+  return [...secretsAmong(entriesIn(commands)), ...surrounded(commands)];
+}
+
+export async function knownSecrets({ root, settings, host = {} }: Sources): Promise<KnownSecret[]> {
+  const keys = (await keysOf(settings?.cogs ?? [], host)).filter(
+    (key) => key.length >= SHORTEST_KEY || !isPlaceholder(key),
+  );
+  const environment = Object.entries(process.env).map(([name, value = '']): Variable => [name, value]);
+  const files = root === undefined ? [] : filesWithSecrets(root);
+  return [
+    ...keys.map((value) => ({ value, rule: "a Cog's key" })),
+    ...files.flatMap(({ path, text }) => secretsInFile(root ?? '', path, text)),
+    ...secretsAmong(environment, root),
+    ...secretsInCommands(settings),
+  ];
+}
