@@ -40,7 +40,7 @@ export const looksGenerated = (value: string) => value.length >= 16 && jumps(val
 const TEMPLATE =
   /^(?:<.*>|\[.*\]|\{.*\}|%\w+%|%\(?\w*\)?[a-z]|\$[A-Z_a-z]+|\$[A-Z_\d]+|\$\(.*|__\w+__|[\W_]*)$|[$#]\{|\{\{|\[redacted|\*{3}/;
 const COMMON =
-  /^(?:pass(?:word|wd)?|secret|token|postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|rabbitmq|elastic|(?:minio)?admin|root|guest|user(?:name)?|default|development|production|local(?:host)?|docker|bearer|string|true|false|null|none|undefined|enabled|disabled|required|optional|include|hidden|unknown|lm-studio|ollama)$/i;
+  /^(?:pass(?:word|wd|phrase)?|secret|token|postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|rabbitmq|elastic|(?:minio)?admin|root|guest|user(?:name)?|default|development|production|local(?:host)?|docker|bearer|string|true|false|null|none|undefined|enabled|disabled|required|optional|include|hidden|unknown|lm-studio|ollama)$/i;
 const STAND_IN =
   /(?:^|[^a-z])(?:your|my|put|insert|enter|replace|here|todo|some|not|foo|bar|baz|demo|mock)(?:[^a-z]|$)|test|fake|dummy|sample|example|placeholder|change.?(?:me|this)|redacted|password|secret|token|x{4}/i;
 

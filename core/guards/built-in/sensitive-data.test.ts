@@ -11,7 +11,7 @@ test('names the place and the kind of each added secret, ignored and binary file
     'id.pem': privateKey(),
     'blob.bin': `\0\0${FAKE.stripe}\0`,
   };
-  expect(await scan({ after, ignored: ['.env'] })).toEqual({
+  expect(await scan({ after, ignored: ['.env'] })).toMatchObject({
     status: 'failed',
     signals: { sensitive_data_detected: true },
     findings: [

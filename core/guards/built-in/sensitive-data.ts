@@ -29,13 +29,16 @@ async function isCommitted(root: string, { before }: Change, path: string): Prom
 /** Finds the secrets that stop a change, in a text of the given file. */
 async function finderFor(context: GuardContext, change: Change) {
   const known = new Copies((await knownSecrets(context)).filter(isDistinctive));
+  const committed = new Map<string, Promise<boolean>>();
+  const isStandIn = (file: string) =>
+    committed.get(file) ?? committed.set(file, isCommitted(context.root, change, file)).get(file);
   return async (text: string, { path, role, ignored }: FileInChange): Promise<Shaped[]> => {
     const holdsExamples = ignored || (role !== 'source' && role !== 'manifest') || EXAMPLES.test(path);
     const spans: Shaped[] = [];
     for (const { secret, share, start, end } of known.in(text)) {
       // An ignored `.env` file is where such values belong.
       if (share < 0.5 || (secret.file && ignored && isSecretFile(path))) continue;
-      if (secret.file && (await isCommitted(context.root, change, secret.file))) continue;
+      if (secret.file && (await isStandIn(secret.file))) continue;
       spans.push({ rule: secret.rule ?? '', start, end });
     }
     const sure = (await secretSpans(text)).filter(
