@@ -1,7 +1,6 @@
-import { keysOf } from '../cogs/keys';
 import type { CogHost } from '../cogs/types';
 import { mapTexts } from '../map-texts';
-import { createRedactors } from '../secrets/redact';
+import { createRedactor } from '../secrets/redact';
 import type { EventBody, RunEvent } from '../track/events';
 import type { AttachmentKind } from '../track/include';
 import { openRecorder, type Recorder } from '../track/recorder';
@@ -50,8 +49,7 @@ export async function withRecord<T>(
   const { track } = rules.active;
   const release = await claim(root, run);
   try {
-    const values = await keysOf(rules.settings.cogs, host);
-    const { redact } = createRedactors({ values, names: track.redact, root });
+    const { redact } = createRedactor({ root, settings: rules.settings, host }, track.redact);
     const recorder = await openRecorder({ root, run, track, redact });
     return await work(new GateRecord(run, recorder, host)).finally(() => recorder.close());
   } finally {

@@ -4,7 +4,7 @@ import { FAKE, noise, privateKey } from '../../test/support/secrets';
 import { createRedactor } from '../secrets/redact';
 import { dryRun } from './dry-run';
 
-const SOURCE = `// é\nconnect({ password: 'sé${noise(12)}', key: '${FAKE.github}', tries: 1 });\nconst pem = \`${privateKey()}\`;\nend(1);\n`;
+const SOURCE = `// é\nconnect({ password: 'sé${noise(12)}', key: '${FAKE.github}', tries: 1 });\nconst pem = \`${String(privateKey())}\`;\nend(1);\n`;
 const block = (before, after, path = 'a.js') =>
   `${path}\n<<<<<<< SEARCH\n${before}\n=======\n${after}\n>>>>>>> REPLACE\n`;
 
