@@ -1,6 +1,6 @@
 import { Refusal } from '../faults';
-import { BOM, isAllCrlf, linesOf, withCrlf } from './bytes';
-import { placesOf } from './closest';
+import { BOM, isAllCrlf, linesOf, placesOf, withEndingsOf, withLf } from './bytes';
+import { refuseMixedEncodings } from './encoding';
 import type { Hunk } from './types';
 
 /** A hunk that matches nowhere. `wanted` are the lines that it looked for. */
@@ -25,33 +25,28 @@ interface Placed {
 }
 
 /**
- * Applies hunks to a file's bytes. What a model cannot see is kept for it: a byte order mark, CRLF throughout
+ * Applies hunks to a file's bytes. What a model cannot see is kept for it: a byte order mark, each line's ending
  * and a missing last line break. A patch that spells one of these out is taken at its word.
  */
 export function applyHunks(path: string, content: string, hunks: Hunk[]): string {
   const sought = hunks.flatMap((hunk) => hunk.before);
   const bom = content.startsWith(BOM) && !sought.some((line) => line.startsWith(BOM)) ? BOM : '';
-  const crlf = isAllCrlf(content);
   const body = content.slice(bom.length);
   const open = body !== '' && !body.endsWith('\n') && sought.every((line) => line.endsWith('\n'));
-  const translated = crlf && !sought.some((line) => line.endsWith('\r\n'));
-  const lineBreak = crlf ? '\r\n' : '\n';
+  const hidesCrlf = content.includes('\r\n') && !sought.some((line) => line.endsWith('\r\n'));
+  const lineBreak = isAllCrlf(content) ? '\r\n' : '\n';
 
-  const result = replaceAll(
-    path,
-    linesOf(open ? body + lineBreak : body),
-    translated
-      ? hunks.map((hunk) => ({ ...hunk, before: hunk.before.map(withCrlf), after: hunk.after.map(withCrlf) }))
-      : hunks,
-  ).join('');
+  const result = replaceAll(path, linesOf(open ? body + lineBreak : body), hunks, hidesCrlf).join('');
   const ended = open && result.endsWith(lineBreak) ? result.slice(0, -lineBreak.length) : result;
+  refuseMixedEncodings(path, content, ended);
   return ended.startsWith(BOM) ? ended : bom + ended;
 }
 
 /** Hunks are placed in the file as it was. Only one that fits nowhere there may build on those before it. */
-function replaceAll(path: string, original: string[], hunks: Hunk[]): string[] {
+function replaceAll(path: string, original: string[], hunks: Hunk[], hidesCrlf: boolean): string[] {
   let lines = original;
-  let find = finderFor(path, lines);
+  const finder = () => finderFor(path, hidesCrlf ? lines.map(withLf) : lines);
+  let find = finder();
   let placed: Placed[] = [];
   let passes = 0;
   for (const hunk of hunks) {
@@ -63,7 +58,7 @@ function replaceAll(path: string, original: string[], hunks: Hunk[]): string[] {
         );
       }
       lines = splice(path, lines, placed);
-      find = finderFor(path, lines);
+      find = finder();
       placed = [];
       starts = find(hunk);
     }
@@ -83,7 +78,8 @@ function replaceAll(path: string, original: string[], hunks: Hunk[]): string[] {
         `${where}: it is ambiguous, matching at lines ${list}. Add neighbouring lines until it matches once.`,
       );
     }
-    placed.push({ hunk, start });
+    const replaced = lines.slice(start, start + hunk.before.length);
+    placed.push({ hunk: hidesCrlf ? { ...hunk, after: withEndingsOf(replaced, hunk.after) } : hunk, start });
   }
   return splice(path, lines, placed);
 }

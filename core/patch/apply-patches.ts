@@ -1,6 +1,6 @@
 import { Refusal } from '../faults';
 import { applyHunks } from './apply-hunks';
-import { BOM } from './bytes';
+import { BOM, isBlank } from './bytes';
 import type { Draft, DraftFile } from './draft';
 import { tidyPath } from './paths';
 import type { DiffPatch, Hunk, Patch } from './types';
@@ -31,7 +31,10 @@ export function applyPatches(draft: Draft, patches: Patch[]): void {
     if (patch.kind === 'block') {
       const { label, before, after } = patch.hunk;
       refuseElision(`${file.path}, ${label}`, file.path, after.join(''), before.join(''));
-      if (!blocks.get(file.path)?.push(patch.hunk)) blocks.set(file.path, [patch.hunk]);
+      // Where there is no text to find, a SEARCH of blank lines is an empty one.
+      const creates = !file.now.content && !blocks.has(file.path) && before.every(isBlank);
+      const hunk = creates ? { ...patch.hunk, before: [] } : patch.hunk;
+      if (!blocks.get(file.path)?.push(hunk)) blocks.set(file.path, [hunk]);
       continue;
     }
     // Beside edits to a file that exists, code under its name only shows how it looks before or after them.

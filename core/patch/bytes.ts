@@ -26,8 +26,31 @@ export function isAllCrlf(content: string): boolean {
   return content.includes('\r\n') && !/(?<!\r)\n/.test(content);
 }
 
-export function withCrlf(content: string): string {
-  return content.replace(/\r?\n/g, '\r\n');
+export function withLf(line: string): string {
+  return line.endsWith('\r\n') ? `${line.slice(0, -2)}\n` : line;
+}
+
+/** A line that is kept keeps its ending, and a new one takes that of the line in whose place it stands. */
+export function withEndingsOf(old: string[], lines: string[]): string[] {
+  const places = placesOf(old.map(withLf).toReversed());
+  const last = old.findLastIndex((line) => line.endsWith('\n'));
+  let at = -1;
+  return lines.map((line) => {
+    const fromEnd = places.get(withLf(line))?.pop();
+    at = fromEnd === undefined ? at + 1 : old.length - 1 - fromEnd;
+    return old[Math.min(at, last)]?.endsWith('\r\n') ? line.replace(/\r?\n$/, '\r\n') : line;
+  });
+}
+
+/** Where each different line occurs. */
+export function placesOf(lines: string[]): Map<string, number[]> {
+  const places = new Map<string, number[]>();
+  lines.forEach((line, at) => {
+    const known = places.get(line);
+    if (known) known.push(at);
+    else places.set(line, [at]);
+  });
+  return places;
 }
 
 export function isBlank(line: string): boolean {

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { decoded } from './bytes';
+import { decoded, placesOf } from './bytes';
 
 const MAX_SHOWN = 40;
 const MAX_WIDTH = 300;
@@ -7,17 +7,6 @@ const MAX_WIDTH = 300;
 const MAX_VOTES = 200;
 
 const squeezed = (line: string) => line.replace(/[ \t\r\n]+/g, '');
-
-/** Where each different line occurs. */
-export function placesOf(lines: string[]): Map<string, number[]> {
-  const places = new Map<string, number[]>();
-  lines.forEach((line, at) => {
-    const known = places.get(line);
-    if (known) known.push(at);
-    else places.set(line, [at]);
-  });
-  return places;
-}
 
 /** The start of the stretch that shares most lines with `wanted`, whitespace aside. */
 function bestStart(lines: string[], wanted: string[]): number {

@@ -27,6 +27,9 @@ const CREATES_THIS =
 const ASKS_FOR_A_CHANGE =
   /(?:^|, |\b(?:also|and|then|now|finally|next|to|must|will|I'll) )(?:add|append|insert|put|change|replace|update|modify|edit|remove|delete|create)\b/i;
 const HEDGES = /\b(?:could|can|may|might|optional\w*|if|consider|want|later|example|not|don't|no need)\b/i;
+/** Words that lead up to a name, and are no part of it. */
+const LEADS_UP =
+  /^(?:creat|add|updat|edit|chang|modif|writ|fix|put|mak|us)(?:e|es|ed|s|y|ing|ying)?$|^(?:an?|the|this|new|file|called|named|in|into|to|at|for|with|and|then|now|next|also|finally|here|is|see)$|[:,;!?"`]|\.\w*$/i;
 /** `<path>src/a.ts</path>` and `<file path="src/a.ts">`. */
 const TAG = /^<(?:path|file\w*)>([^<>]+)<\/\w+>$|^<\w+ (?:path|file\w*)=["']([^"']+)["'][^<>]*>$/;
 
@@ -50,6 +53,30 @@ function withoutMarkup(line: string): string {
     .replace(TAG, 'File: $1$2');
 }
 
+/** The name that a line ends with, if it has spaces: `docs/First Steps.md`, "Create Read Me.txt:". */
+export function nameWithSpaces(line: string): string | undefined {
+  return line.length > MAX_LINE ? undefined : spacedNameEnding(withoutMarkup(line).replace(/[:.]$/, ''));
+}
+
+function spacedNameEnding(text: string): string | undefined {
+  const words = text.split(' ');
+  const last = words.pop() ?? '';
+  if (!/\.[A-Za-z]\w*$/.test(last) || !looksLikePath(last)) return undefined;
+  const folder = words.findIndex((word) => /\/[^/.]+$/.test(word));
+  // Once a path has begun, only punctuation or an extension ends it.
+  const start =
+    folder >= 0 && !words.slice(folder).some((word) => /[:,;`]|\.\w*$/.test(word))
+      ? folder
+      : words.findLastIndex((word) => LEADS_UP.test(word)) + 1;
+  return start < words.length ? [...words.slice(start), last].join(' ') : undefined;
+}
+
+/** A path from its first word on, with no word of a sentence in it. */
+function isPathWithSpaces(text: string): boolean {
+  const [first = '', ...rest] = text.split(' ').slice(0, -1);
+  return /\w\/\w/.test(first) && !rest.some((word) => LEADS_UP.test(word)) && spacedNameEnding(text) === text;
+}
+
 /** A line that is nothing but a name: `src/a.ts`, `**src/a.ts**`, `### File: src/a.ts`. */
 export function nameAlone(line: string): FileName | undefined {
   if (line.length > MAX_LINE) return undefined;
@@ -60,7 +87,9 @@ export function nameAlone(line: string): FileName | undefined {
   const quoted = /^([`'"])([^`'"]+)\1$/.exec(bare)?.[2];
   const path = quoted ?? bare;
   if (SPEAKS_OF_A_PART.test(note)) return undefined;
-  const named = label ? path !== '' : looksLikePath(quoted?.replaceAll(' ', '_') ?? path);
+  const named = label
+    ? path !== ''
+    : looksLikePath(quoted?.replaceAll(' ', '_') ?? path) || isPathWithSpaces(path);
   return named
     ? {
         path,
@@ -83,6 +112,7 @@ export function nameInInfo(info: string): FileName | undefined {
   const text = decoded(info);
   const path =
     /\b(?:title|file|filename|path|name)=(["'])(.+?)\1/.exec(text)?.[2] ??
+    [text, text.replace(/^\w+[ :]/, '')].find(isPathWithSpaces) ??
     text.split(/[\s:=]+/).find((word) => /[./]/.test(word) && looksLikePath(word));
   return path === undefined ? undefined : { path, declared: false };
 }
@@ -91,11 +121,14 @@ export function nameInInfo(info: string): FileName | undefined {
 export function nameInSentence(line: string): string | undefined {
   if (line.length > MAX_LINE) return undefined;
   const text = withoutMarkup(line).replace(/(?<=\w):\d+(?:[-:]\d+)?\b/g, '');
-  const quoted = [...text.matchAll(/`([^`]+)`/g)].flatMap((match) => match[1] ?? []).filter(looksLikePath);
+  // Quoted words that start in lower case are a command, as `python main.py` is.
+  const isName = (name: string) =>
+    looksLikePath(name) || (/^[A-Z]|^\S+\//.test(name) && spacedNameEnding(name) === name);
+  const quoted = [...text.matchAll(/`([^`]+)`/g)].flatMap((match) => match[1] ?? []).filter(isName);
   const words = text.split(/\s+/).map((word) => word.replace(/[.,:]$/, ''));
   const paths = new Set(quoted.length > 0 ? quoted : words.filter((word) => /\w\w\.\w|\/.*\./.test(word)));
   const [path] = paths;
-  return paths.size === 1 && path !== undefined && looksLikePath(path) ? path : undefined;
+  return paths.size === 1 && path !== undefined && isName(path) ? path : undefined;
 }
 
 const lastSentence = (line: string) => line.split(/(?<=[.!?]) /).at(-1) ?? '';

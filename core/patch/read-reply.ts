@@ -1,7 +1,14 @@
 import { Refusal } from '../faults';
 import { BOM, byteString, decoded, isAllCrlf, isBlank } from './bytes';
 import { looseCodeRefusal, refuseDebris } from './debris';
-import { isUsualName, nameAlone, nameInComment, nameInInfo, nameInSentence } from './file-name';
+import {
+  isUsualName,
+  nameAlone,
+  nameInComment,
+  nameInInfo,
+  nameInSentence,
+  nameWithSpaces,
+} from './file-name';
 import { tidyPath } from './paths';
 import { readBlock, startsBlock } from './read-block';
 import { readDiff, readHunks, startsDiff } from './read-diff';
@@ -61,6 +68,8 @@ class ReplyReader {
   private readonly blockCounts = new Map<string, number>();
   /** The open fence, when it holds blocks or diffs. */
   private fence?: Fence;
+  /** The fences opened within that one. Models close all of them, or only one. */
+  private nested = 0;
   /** The last line with any text since the last patch. */
   private above = '';
   /** The file that a block or a bare hunk would now belong to. */
@@ -106,13 +115,22 @@ class ReplyReader {
     if (startsHunk(line)) return this.take(this.bareHunks(at));
     refuseDebris(lines, at);
     const fence = this.fence ? undefined : fenceAt(line);
-    if (fence) return this.open(fence, at);
+    if (fence) return this.closesOuter(fence, at) ? at + 1 : this.open(fence, at);
+    if (this.fence && fenceAt(line)?.info && fenceAt(line)?.marker === this.fence.marker) this.nested++;
     if (this.fence && closes(line, this.fence)) this.fence = undefined;
     else if (!this.fence) this.prose.push(line);
     if (!isBlank(line) && !fenceAt(line)) this.above = line;
     // A heading names the file for the blocks under it, whatever is said in between.
     this.path = nameAlone(line)?.path ?? this.path;
     return at + 1;
+  }
+
+  private closesOuter(fence: Fence, at: number): boolean {
+    const { lines } = this.reply;
+    if (this.nested === 0 || fence.info !== '') return false;
+    const closes = fenceAt(lines[at - 1]) !== undefined || closingLine(lines, at, fence) === undefined;
+    this.nested = closes ? this.nested - 1 : 0;
+    return closes;
   }
 
   private get isLog(): boolean {
@@ -144,9 +162,13 @@ class ReplyReader {
   private currentPath(at: number, what: string): string {
     const { above } = this;
     const whole = decoded(above).trim();
-    const guess = this.isFile(whole) || /^[\w-]+$/.test(whole) ? whole : nameInSentence(above);
     // `Cart.tax` or `Fix` is no file, unless the block creates it.
-    const creates = /^=+\s*$/.test(this.reply.lines[at + 1] ?? '');
+    const creates = /^=+\s*$/.test(
+      this.reply.lines.slice(at + 1, at + 4).find((line) => !isBlank(line)) ?? '',
+    );
+    const spaced = nameWithSpaces(above);
+    const inSentence = spaced && (creates || this.isFile(spaced)) ? spaced : nameInSentence(above);
+    const guess = this.isFile(whole) || /^[\w-]+$/.test(whole) ? whole : inSentence;
     const path =
       (nameAlone(above) ?? nameInComment(above))?.path ??
       (guess !== undefined && (creates || this.mayBeFile(guess)) ? guess : (this.path ?? guess));
@@ -199,7 +221,9 @@ class ReplyReader {
     if (target !== undefined && this.mayBeFile(target)) this.snippetTargets.push(target);
     const next = (end ?? lines.length) + 1;
     this.prose.push(lines.slice(at, next).join('\n'));
-    this.above = '';
+    // A name may have a fence to itself.
+    const [only = ''] = body;
+    this.above = body.length === 1 && nameAlone(only) ? only : '';
     return next;
   }
 

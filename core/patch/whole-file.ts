@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { Refusal } from '../faults';
-import { BOM, bytesOf, isAllCrlf, isBlank, withCrlf } from './bytes';
+import { BOM, bytesOf, isBlank, linesOf, withEndingsOf } from './bytes';
 import { findElision } from './elision';
+import { refuseMixedEncodings } from './encoding';
 import { isUsualName } from './file-name';
 import type { WholeFile } from './types';
 
@@ -27,8 +28,9 @@ export function rewritten(file: WholeFile, old: string | null): string {
       `${path}: the file is not UTF-8, and rewriting it would change its encoding. Send search/replace blocks.`,
     );
   }
+  refuseMixedEncodings(path, old, content);
   const bom = old.startsWith(BOM) && !content.startsWith(BOM) ? BOM : '';
-  return bom + (isAllCrlf(old) ? withCrlf(content) : content);
+  return bom + (old.includes('\r\n') ? withEndingsOf(linesOf(old), linesOf(content)).join('') : content);
 }
 
 export function refuseElision(where: string, path: string, content: string, replaced: string): void {
