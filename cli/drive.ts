@@ -7,17 +7,9 @@ import { followOn, hasMovedOn, unlessMovedOn } from './elsewhere';
 import { EXIT } from './exit';
 import { print, printError } from './output';
 import { showProgress } from './progress/show';
+import { stopOnSignal } from './stop';
 
 type End = EventOf<'end'>;
-
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-/** The handlers stay, so that a second Ctrl-C cannot cut a hand-over short. */
-export function stopOnSignal(): AbortController {
-  const stop = new AbortController();
-  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
-  return stop;
-}
 
 export function exitCodeOf({ outcome, cause }: End): number {
   if (cause === 'environment') return EXIT.fault;

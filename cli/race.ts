@@ -4,10 +4,11 @@ import { startRace } from '../core/loop/race';
 import type { RunEvent } from '../core/track/events';
 import { applyEvent, emptyView, type RunView } from '../core/track/view';
 import { askPermission } from './ask';
-import { exitCodeOf, stopOnSignal } from './drive';
+import { exitCodeOf } from './drive';
 import { colour, print, printJson } from './output';
 import { inline, runHeading } from './progress/lines';
 import { closingLines, createTranscript } from './progress/transcript';
+import { stopOnSignal } from './stop';
 
 /** Prints a racer's events as they come, each line under its Cog's name. Its ending is left for last. */
 function followRacer(view: RunView, cog: string): (event: RunEvent) => void {

@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import { projectRoot } from '../../core/settings/root';
-import { diagnose } from '../../core/spec/check';
+import { RULES, diagnose } from '../../core/spec/check';
 import { Selection } from '../../core/spec/selection';
-import { asAnnotation } from '../check/github';
-import { asSarif } from '../check/sarif';
 import { asText, summary } from '../check/text';
 import { EXIT } from '../exit';
+import { asAnnotation } from '../formats/github';
+import { asSarif } from '../formats/sarif';
 import { print, printJson } from '../output';
 
 const FORMATS = ['text', 'json', 'sarif', 'github'] as const;
@@ -49,7 +49,7 @@ function check(paths: string[], options: Options): void {
 
   const format = options.json ? 'json' : options.format;
   if (format === 'json') printJson({ diagnostics, files: checked.length });
-  else if (format === 'sarif') printJson(asSarif(diagnostics));
+  else if (format === 'sarif') printJson(asSarif(diagnostics, RULES));
   else {
     for (const { file, found } of checked.filter((each) => each.found.length > 0)) {
       const lines = file.text.split(/\r\n?|\n/);

@@ -3,8 +3,10 @@ import type { Command } from 'commander';
 import { Fault } from '../../core/faults';
 import type { Replay } from '../../core/gates/replay';
 import { tryGate, type Trial } from '../../core/gates/try';
+import type { PastTrial } from '../../core/gating/history';
+import { findingText } from '../../core/guards/result';
 import { ACTION_WORDS, countText, oneLine, signalsText, timeText, truthText } from '../../core/report/words';
-import { loadProject } from '../../core/settings/load';
+import { loadProject, loadSettings } from '../../core/settings/load';
 import { projectRoot } from '../../core/settings/root';
 import { getGate, loadCatalogue, signalsOf, type Catalogue } from '../../core/spec/catalogue';
 import type { Gate } from '../../core/spec/kinds';
@@ -12,9 +14,11 @@ import type { Gate } from '../../core/spec/kinds';
 import { colour, print, printJson } from '../output';
 import { inline, marked } from '../progress/lines';
 import { tableLines } from '../progress/table';
+import { wholeNumber } from '../whole-number';
 
 interface Options {
   replay?: boolean;
+  commits?: number;
   skipped?: string[];
   json?: boolean;
 }
@@ -23,7 +27,8 @@ const EXAMPLES = `
 Examples:
   gatehouse decide low-confidence-review confidence=0.7
   gatehouse decide sensitive-data-stop --skipped sensitive-data-guard
-  gatehouse decide specs/gates/coverage-review.yaml --replay`;
+  gatehouse decide specs/gates/coverage-review.yaml --replay
+  gatehouse decide dependency-review --commits 200`;
 
 function findGate(root: string, name: string): { catalogue: Catalogue; gate: Gate } {
   if (!name.endsWith('.yaml')) {
@@ -85,13 +90,38 @@ function replayLines({ gate, runs, decisions, changed, unknown, missing }: Repla
   ];
 }
 
+function historyLines({ gate, commits, held, unknown, missing }: PastTrial): string[] {
+  const rows = held.map(({ commit, at, title, action, findings }) => {
+    const more = findings.length > 1 ? ` (and ${findings.length - 1} more)` : '';
+    const first = findings.slice(0, 1).map((finding) => oneLine(findingText(finding), 80) + more);
+    const mark = marked(ACTION_WORDS[action].mark, action);
+    return [commit.slice(0, 10), at.slice(0, 10), inline(oneLine(title, 50)), mark, inline(first.join(''))];
+  });
+  const gap = `${countText(unknown, 'commit')} could not be decided without ${missing.join(', ')}: no test, Cog or person takes part.`;
+  if (unknown > 0 && unknown === commits) return [marked('skipped', inline(gap))];
+  return [
+    `${colour.bold(inline(gate))} would have held ${held.length} of the last ${countText(commits, 'commit')}.`,
+    ...(unknown > 0 ? [marked('skipped', inline(gap))] : []),
+    ...(rows.length > 0 ? ['', ...tableLines(['Commit', 'Date', 'Subject', 'Action', 'Why'], rows)] : []),
+  ];
+}
+
 async function decideGate(
   name: string,
   assignments: string[],
-  { replay, skipped = [], json }: Options,
+  { replay, commits, skipped = [], json }: Options,
 ): Promise<void> {
   const root = projectRoot(process.cwd());
   const { catalogue, gate } = findGate(root, name);
+  if (commits !== undefined) {
+    if (replay || assignments.length + skipped.length > 0)
+      throw new Fault('`--commits` takes its signals from the commits. Give it no others.');
+    const { tryOnCommits } = await import('../../core/gating/history');
+    const { terminalHost } = await import('../gate/host');
+    const project = { root, settings: loadSettings(root), catalogue };
+    const trial = await tryOnCommits(project, gate, commits, { ...terminalHost(), onEvent: undefined });
+    return json ? printJson(trial) : print(historyLines(trial).join('\n'));
+  }
   if (!replay) {
     const trial = tryGate(catalogue, gate, assignments, skipped);
     return json ? printJson({ gate: gate.id, ...trial }) : print(trialLines(gate, trial).join('\n'));
@@ -106,7 +136,7 @@ async function decideGate(
 export function register(program: Command): void {
   program
     .command('decide')
-    .description('try a Gate on signals that you give, or on the recorded runs')
+    .description('try a Gate on signals that you give, on the recorded runs, or on past commits')
     .argument('<gate>', "the Gate's id, or its file")
     .argument('[signals...]', 'each as name=value')
     .option('--skipped <guard>', 'treat this Guard as skipped (repeatable)', (id, ids?: string[]) => [
@@ -114,6 +144,7 @@ export function register(program: Command): void {
       id,
     ])
     .option('--replay', 'show which recorded runs the Gate, as it is now, would have decided differently')
+    .option('--commits <count>', 'show which of the latest commits the Gate would have held', wholeNumber)
     .option('--json', 'print JSON')
     .addHelpText('after', EXAMPLES)
     .action(decideGate);

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { ageText, costText, countText, goalText, oneLine, statusLabel } from '../../core/report/words';
 import { projectRoot } from '../../core/settings/root';
 import { listRuns, type RunSummary } from '../../core/track/runs';
@@ -6,13 +6,9 @@ import { spendJson } from '../../core/track/spend';
 import { colour, print, printJson } from '../output';
 import { inline, marked } from '../progress/lines';
 import { tableLines } from '../progress/table';
+import { wholeNumber } from '../whole-number';
 
 const IN_A_TERMINAL = 20;
-
-function parseLimit(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
-  return Number(text);
-}
 
 function row(summary: RunSummary): string[] {
   const { mark, word } = statusLabel(summary);
@@ -21,7 +17,7 @@ function row(summary: RunSummary): string[] {
     summary.run,
     marked(mark, word),
     ageText(summary.started),
-    known ? String(summary.attempts) : '',
+    known && !summary.subject ? String(summary.attempts) : '',
     known ? costText(summary.cost).replace('cost ', '') : '',
     inline(known ? oneLine(goalText(summary.goal), 60) : (summary.reason ?? '')),
   ];
@@ -34,7 +30,7 @@ export function register(program: Command): void {
     .option(
       '-n, --limit <count>',
       `only the latest (default: ${IN_A_TERMINAL} in a terminal, otherwise all)`,
-      parseLimit,
+      wholeNumber,
     )
     .option('--all', 'every run, in a terminal too')
     .option('--json', 'print JSON')

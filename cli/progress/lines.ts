@@ -92,7 +92,7 @@ export function factLines(facts: [string, string][]): string[] {
   return facts.map(([name, value]) => `  ${colour.dim(name.padEnd(width))}  ${inline(value)}`);
 }
 
-function fileLines(files: ChangedFile[]): string[] {
+export function fileLines(files: ChangedFile[]): string[] {
   const shown = files.slice(0, SHOWN_FILES).map((file) => {
     const kind = file.kind === 'modified' ? undefined : file.kind;
     return `    ${inline(file.path)}  ${colour.dim(joined(linesText([file]), kind))}`;
@@ -119,7 +119,7 @@ export function requestLines(wait: EventOf<'wait'>, diff: string[]): string[] {
 
 export function endingLines(ending: Ending, view: RunView): string[] {
   const { files, next, where } = ending;
-  const unchanged = view.end && !view.end.resumable ? ['  No files changed.'] : [];
+  const unchanged = view.end && !view.end.resumable && !view.subject ? ['  No files changed.'] : [];
   return [
     `${colour.bold(marked(ending.mark, ending.word))}  ${colour.dim(ending.totals)}`,
     ...(ending.reason ? indented(ending.reason, '  ') : []),

@@ -1,24 +1,66 @@
+// The files that bound Guards run. They are part of the rules, so a change is not judged by its own versions.
 import { posix } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
-import type { Change, ChangeSource, FileInChange } from '../change/change';
+import {
+  changeBetween,
+  type Change,
+  type ChangeSource,
+  type FileInChange,
+  type Side,
+} from '../change/change';
 import { folded } from '../change/globs';
 import { followLinks } from '../change/links';
 import { changedScripts, commandParts } from '../guards/command-parts';
 import type { Settings } from '../settings/schema';
 import { scriptsOf } from '../testing/detect';
-import type { NewFile } from '../workspace/types';
+import type { NewFile, Workspace } from '../workspace/types';
 
-/** The changed files that bound Guards run, as they were before. A package.json keeps all but those scripts. */
+const IMPORT = /["'](\.\/[^"'\n]+)["']|^\s*(?:from \.?|import )(\w+)/gm;
+const ENDINGS = ['', '.js', '.cjs', '.mjs', '.ts', '.json', '/index.js'];
+
+/** What a script loads from its own folder. At the root, that may as well be the code that it checks. */
+async function helpersOf(side: Side, script: string): Promise<string[]> {
+  const folder = posix.dirname(script);
+  if (folder === '.') return [];
+  return [...(await side.read(script)).matchAll(IMPORT)]
+    .flatMap(([, file, module]) => (file ? ENDINGS.map((ending) => file + ending) : `${module}.py`))
+    .map((name) => posix.join(folder, name))
+    .filter((path) => path.startsWith(`${folder}/`));
+}
+
+async function scriptsOn(side: Side, root: string, { guards }: Settings) {
+  const commands = Object.values(guards).map(({ run }) => run);
+  const { programs, packageScripts } = await commandParts(root, commands, side.read);
+  for (const path of programs) {
+    programs.add(await followLinks(side, path));
+    for (const helper of await helpersOf(side, path)) programs.add(helper);
+  }
+  return { programs, packageScripts };
+}
+
+/** Those that a checkpoint has, from the top. */
+export async function scriptsAt(
+  root: string,
+  settings: Settings,
+  { workspace, present, prefix }: { workspace: Workspace; present: string; prefix: string },
+): Promise<string[]> {
+  const { before } = await changeBetween(workspace, { from: present, to: present }, prefix);
+  const { programs, packageScripts } = await scriptsOn(before, root, settings);
+  const paths: string[] = [];
+  for (const path of [...programs, ...packageScripts.keys()])
+    if (await before.version(path)) paths.push(posix.join(prefix, path));
+  return paths;
+}
+
+/** Those that a change touches, as they were before it. A package.json keeps all but those scripts. */
 export async function scriptsBefore(
   root: string,
-  { guards }: Settings,
+  settings: Settings,
   change: Change,
   source: ChangeSource,
 ): Promise<NewFile[]> {
-  const commands = Object.values(guards).map(({ run }) => run);
-  const { programs, packageScripts } = await commandParts(root, commands, change.before.read);
-  const targets = await Promise.all([...programs].map((path) => followLinks(change.before, path)));
-  const run = new Set([...programs, ...targets].map((path) => folded(posix.normalize(path))));
+  const { programs, packageScripts } = await scriptsOn(change.before, root, settings);
+  const run = new Set([...programs].map(folded));
 
   async function earlier({ path, before, after }: FileInChange): Promise<NewFile['content'] | undefined> {
     const scripts = packageScripts.get(path);

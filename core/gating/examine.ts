@@ -2,27 +2,19 @@
 import type { Change } from '../change/change';
 import { withoutKeys } from '../cogs/keys';
 import type { CallContext, Cog } from '../cogs/types';
-import { Fault } from '../faults';
 import { evaluateStage } from '../gates/evaluate';
 import type { GuardResults, Objection } from '../gates/verdict';
 import { availability } from '../guards/availability';
+import type { GuardContext } from '../guards/context';
+import { runGuard } from '../guards/run';
 import type { Stage } from '../spec/words';
-import type { TestRun } from '../testing/types';
 import type { GateHost, GateRecord } from './record';
 import type { Rules } from './rules';
 import type { GateSite } from './site';
-import { sortTests } from './sort-tests';
 import type { Subject } from './subject';
+import type { Tested, Tried } from './try-tests';
 
 export const GATED_STAGES: Stage[] = ['in_flight', 'post_run'];
-
-const OUTPUT_SHOWN = 600;
-
-/** Whole runs of the tests, without the change and with it. They are not redacted. */
-export interface Tested {
-  before?: TestRun;
-  after?: TestRun;
-}
 
 export interface Examination {
   root: string;
@@ -35,6 +27,7 @@ export interface Examination {
   tested?: Tested;
   env?: NodeJS.ProcessEnv;
   goal?: string;
+  claims?: GuardContext['claims'];
 }
 
 function callsOf({ record, host }: Examination): CallContext {
@@ -59,8 +52,8 @@ function callsOf({ record, host }: Examination): CallContext {
 class Examiner {
   readonly objections: Objection[] = [];
   results: GuardResults = new Map();
-  tested: Tested = {};
-  private opened?: GateSite;
+  tried?: Tried;
+  opened?: GateSite;
 
   constructor(private readonly given: Examination) {}
 
@@ -94,50 +87,49 @@ class Examiner {
     return cogs.map((cog) => createCog(cog, options));
   }
 
+  private async context(stage: Stage): Promise<GuardContext> {
+    const { root, change, rules, host, record, goal, claims } = this.given;
+    return {
+      root,
+      run: record.run,
+      stage,
+      goal,
+      settings: rules.settings,
+      signal: host.signal,
+      host,
+      change,
+      claims,
+      gitTampering: [],
+      baseline: this.tried?.compared.before,
+      tests: this.tried?.compared.after,
+      experiment: this.tried && (async (files) => (await this.site()).experiment(files, this.tried?.only)),
+      loop: { attempt: 0, repeats: 0, costUsd: 0 },
+      judges: await this.judges(stage),
+      calls: callsOf(this.given),
+    };
+  }
+
   async stage(stage: Stage): Promise<void> {
-    const { root, change, rules, host, record, goal } = this.given;
-    const { settings, active } = rules;
+    const { rules, record } = this.given;
     await record.emit({ type: 'activity', doing: 'guards' });
+    const context = await this.context(stage);
     const { objections, results } = await evaluateStage({
-      active,
-      context: {
-        root,
-        run: record.run,
-        stage,
-        goal,
-        settings,
-        signal: host.signal,
-        host,
-        change,
-        gitTampering: [],
-        baseline: this.tested.before,
-        tests: this.tested.after,
-        loop: { attempt: 0, repeats: 0, costUsd: 0 },
-        judges: await this.judges(stage),
-        calls: callsOf(this.given),
-      },
+      active: rules.active,
+      context,
       earlier: this.results,
       record: (event) => record.emit(event),
-      withPlace: async (work) => {
-        const site = await this.site();
-        return site.visit(await site.withEarlierScripts(), work);
-      },
+      withPlace: async (work) => (await this.site()).forGuards('to', work),
+      withoutChange: async (guard) =>
+        (await this.site()).forGuards('from', (place) =>
+          runGuard(guard, { ...context, change: undefined, tests: undefined, place }),
+        ),
     });
     this.objections.push(...objections);
     this.results = results;
   }
 
-  async test() {
-    const { tested, rules } = this.given;
-    const after = tested?.after ?? (await (await this.site()).test('to', 'attempt'));
-    const before = tested?.before ?? (await (await this.site()).test('from', 'baseline'));
-    if (after.status === 'broken' && before.status === 'broken') {
-      throw new Fault(
-        `The test command \`${rules.settings.test}\` cannot start. Mend it, set \`test:\`, or judge without the tests.\n${after.output.trim().slice(0, OUTPUT_SHOWN)}`,
-      );
-    }
-    this.tested = { before, after };
-    return sortTests(before, after);
+  async test(): Promise<void> {
+    this.tried = await (await import('./try-tests')).tryTests(() => this.site(), this.given.tested);
   }
 }
 
@@ -145,10 +137,10 @@ export async function examine(given: Examination) {
   const examiner = new Examiner(given);
   try {
     await examiner.stage('in_flight');
-    const tests = given.tests && given.rules.settings.test ? await examiner.test() : undefined;
+    if (given.tests && given.rules.settings.test) await examiner.test();
     await examiner.stage('post_run');
-    const { objections, results, tested } = examiner;
-    return { objections, results, tested, tests };
+    const { objections, results, tried, opened } = examiner;
+    return { objections, results, tried, span: given.subject.span ?? opened?.span };
   } finally {
     await examiner.close();
   }

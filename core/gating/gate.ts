@@ -11,12 +11,14 @@ import { RECORD_FORMAT, type ChangedFile, type Request } from '../track/events';
 import { expireRuns } from '../track/expire';
 import { newRunId } from '../track/recorder';
 import { listRuns } from '../track/runs';
+import type { Span } from '../workspace/types';
 import { approve, close, earlierApproval, withdraw } from './answer';
-import { GATED_STAGES, examine, type Examination, type Tested } from './examine';
-import { holdsOf, locatorOf, testHolds } from './holds';
-import { withRecord, type GateHost, type GateRecord } from './record';
+import { GATED_STAGES, examine, type Examination } from './examine';
+import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
+import { unrecorded, withRecord, type GateHost, type GateRecord } from './record';
 import { rulesBefore, type Rules } from './rules';
 import type { Subject } from './subject';
+import type { Tested } from './try-tests';
 import { bySeverity, outcomeOf, type GateVerdict } from './verdict';
 
 export interface GateRequest {
@@ -32,6 +34,7 @@ export interface GateRequest {
   env?: NodeJS.ProcessEnv;
   /** What the change was meant to do, for Guards that ask. */
   goal?: string;
+  claims?: Examination['claims'];
   /** A failing test that is new is named, and holds nothing. */
   allowNewFailures?: boolean;
   /** Answers whatever needs a person. */
@@ -50,8 +53,12 @@ export interface Gated {
   tested: Tested;
 }
 
+type Examined = Awaited<ReturnType<typeof examine>>;
+
 const FINDINGS_TOLD = 30;
 const MOST_LOCATED = 1000;
+
+const gatesOf = ({ active }: Rules) => active.gates.filter(({ stage }) => GATED_STAGES.includes(stage));
 
 /** The same for the same change, whether it is in the tree, the index or a commit. */
 function fingerprintOf({ files }: Change): string {
@@ -63,7 +70,7 @@ function fingerprintOf({ files }: Change): string {
 
 async function begin({ root, subject, change, rules, host, record, tests }: Examination): Promise<void> {
   const { settings, active } = rules;
-  await record.recorder.keep('rules', rules);
+  await record.recorder?.keep('rules', rules);
   await record.emit({
     type: 'start',
     format: RECORD_FORMAT,
@@ -75,9 +82,7 @@ async function begin({ root, subject, change, rules, host, record, tests }: Exam
     origin: host.origin,
     test: (tests && settings.test) || '',
     cogs: [],
-    gates: active.gates
-      .filter(({ stage }) => GATED_STAGES.includes(stage))
-      .map(({ id, stage }) => ({ id, stage })),
+    gates: gatesOf(rules).map(({ id, stage }) => ({ id, stage })),
     op: active.op?.id,
     track: active.track.id,
     frames: [],
@@ -88,11 +93,11 @@ async function begin({ root, subject, change, rules, host, record, tests }: Exam
 async function requestOf(
   given: Examination,
   { holds }: GateVerdict,
-  objections: Objection[],
+  { objections, span }: { objections: Objection[]; span?: Span },
 ): Promise<Request> {
-  const { subject, change, record } = given;
+  const { change, record } = given;
   const located = holds.flatMap(({ by, findings }) => findings.map((finding) => ({ ...finding, guard: by })));
-  const diff = subject.span && (await record.attach('diff', diffOf(change)));
+  const diff = span && (await record.attach('diff', diffOf(change)));
   return {
     ...summarise(objections),
     stage: 'post_run',
@@ -104,7 +109,7 @@ async function requestOf(
     guards: objections.flatMap((objection) => (objection.from === 'unanswered' ? objection.guard : [])),
     findings: located.slice(0, FINDINGS_TOLD).map(findingText).join('\n'),
     located: located.slice(0, MOST_LOCATED),
-    held: subject.span && { ...subject.span, files: listOf(change), diff },
+    held: span && { ...span, files: listOf(change), diff },
   };
 }
 
@@ -129,32 +134,50 @@ function untested({ tests, rules }: Examination): string[] {
   return rules.settings.test ? [] : ['No test command was detected. Set `test:` in gatehouse.yaml.'];
 }
 
-async function judge(given: Examination, { allowNewFailures, approvedBy }: GateRequest) {
-  const { root, change, rules, record } = given;
-  if (change.files.length === 0) {
-    const verdict: GateVerdict = { outcome: 'passed', holds: [], old: [], gates: [], unchecked: [] };
-    return { verdict, tested: {} };
-  }
-  const { objections, results, tested, tests } = await examine(given);
-  const fromTests = tests
-    ? testHolds({ ...tests, ...(allowNewFailures && { added: [] }) }, locatorOf(change))
-    : [];
-  const holds = bySeverity([...fromTests, ...(await holdsOf(objections, results, change))]);
+const NOTHING_FOUND: Examined = { objections: [], results: new Map(), tried: undefined, span: undefined };
+
+/** The verdict before any approval, and what it rests on. */
+async function weigh(given: Examination, { allowNewFailures }: GateRequest) {
+  const { change, rules } = given;
+  const { files } = change;
+  const examined = files.length > 0 ? await examine(given) : NOTHING_FOUND;
+  const { objections, results } = examined;
+  const tests = examined.tried?.sorted;
+  const locate = locatorOf(change);
+  const allowed = allowNewFailures ? (tests?.added ?? []) : [];
+  const fromTests = tests ? testHolds(allowNewFailures ? { ...tests, added: [] } : tests, locate) : [];
+  const holds = bySeverity([...fromTests, ...(await holdsOf(objections, results, given))]);
   const skipped = [...results].flatMap(([guard, result]) =>
     result.status === 'skipped' ? `Guard ${guard} was skipped: ${result.reason}` : [],
   );
+  const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
   const verdict: GateVerdict = {
     outcome: outcomeOf(holds, false),
     holds,
     tests,
-    old: [],
-    gates: rules.active.gates.filter(({ stage }) => GATED_STAGES.includes(stage)).map(({ id }) => id),
-    unchecked: [...untested(given), ...skipped],
+    size: { files: files.length, added: total('added'), removed: total('removed') },
+    notes: [
+      ...testNotes(allowed, 'new', locate),
+      ...testNotes(tests?.old ?? [], 'old', locate),
+      ...testNotes(tests?.flaky ?? [], 'flaky', locate),
+      ...(await oldFindings(results, given)),
+    ],
+    gates: files.length > 0 ? gatesOf(rules).map(({ id }) => id) : [],
+    unchecked: files.length > 0 ? [...untested(given), ...skipped] : [],
   };
-  await alert(given, objections);
+  return { verdict, examined };
+}
+
+async function judge(given: Examination, asked: GateRequest) {
+  const { root, change, rules, record } = given;
+  const { approvedBy } = asked;
+  const { verdict, examined } = await weigh(given, asked);
+  const { results } = examined;
+  const tested = examined.tried?.whole ?? {};
+  await alert(given, examined.objections);
   if (verdict.outcome !== 'waiting') return { verdict, tested };
 
-  const request = await requestOf(given, verdict, objections);
+  const request = await requestOf(given, verdict, examined);
   const approval = approvedBy ? { by: approvedBy } : earlierApproval(root, fingerprintOf(change), request);
   // An approval that was only passed in is not remembered: whoever vouches for it may take it back.
   if (!approval) await record.emit({ type: 'wait', ...request });
@@ -205,4 +228,14 @@ export async function gateChange(request: GateRequest, host: GateHost): Promise<
       throw new Fault(reason);
     }
   });
+}
+
+/** The verdict alone: nothing is recorded, and nobody is asked or alerted. */
+export async function judgeUnrecorded(request: GateRequest, host: GateHost) {
+  const { root, subject } = request;
+  const change = await changeOf(subject.source);
+  const rules = await rulesBefore(root, subject, change);
+  const record = unrecorded({ root, rules, host });
+  const { verdict } = await weigh({ ...request, change, rules, host, record }, request);
+  return { verdict: await record.shown(verdict), record };
 }

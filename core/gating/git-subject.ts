@@ -2,7 +2,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { ChangeSource } from '../change/change';
 import { Fault } from '../faults';
 import { repositoryOf } from '../git/repository';
 import { nearest } from '../spec/nearest';
@@ -34,19 +33,32 @@ export async function historyOf(root: string): Promise<History> {
   };
 }
 
-export async function sourceOf(
+async function subjectOf(
   { objects, prefix }: History,
   base: string,
   change: Difference[],
-): Promise<ChangeSource> {
+): Promise<Omit<Subject, 'kind' | 'title'>> {
   return {
-    prefix,
-    files: await objects.changesOf(change),
-    versionBefore: (path) => objects.version(base, path),
-    pathsBefore: () => objects.paths(base),
-    fetch: (versions) => objects.fetch(versions),
-    content: (version) => objects.content(version),
+    top: objects.top,
+    source: {
+      prefix,
+      files: await objects.changesOf(change),
+      versionBefore: (path) => objects.version(base, path),
+      pathsBefore: () => objects.paths(base),
+      fetch: (versions) => objects.fetch(versions),
+      content: (version) => objects.content(version),
+    },
+    filesIn: (folder) => objects.filesIn(base, folder),
+    async checkpoints(workspace, present, run) {
+      const { checkpointsOf } = await import('./git-checkpoints');
+      return checkpointsOf({ objects, base, change }, workspace, { present, run });
+    },
   };
+}
+
+export async function commitSubject(history: History, parent: string, commit: string): Promise<Subject> {
+  const change = await history.objects.differences('diff-tree', ['-r', parent, commit]);
+  return { kind: 'branch', title: commit, isHistory: true, ...(await subjectOf(history, parent, change)) };
 }
 
 async function unknownRef(objects: GitObjects, ref: string): Promise<Fault> {
@@ -106,16 +118,6 @@ export async function gitSubject(root: string, target: Target): Promise<Subject>
       : target.kind === 'index'
         ? 'Staged changes'
         : 'Uncommitted changes';
-  return {
-    kind: target.kind,
-    title: branch ? `${what} on ${branch}` : what,
-    top: objects.top,
-    source: await sourceOf(history, base, change),
-    filesIn: (folder) => objects.filesIn(base, folder),
-    checkpoints: async (workspace, present, run) =>
-      (await import('./git-checkpoints')).checkpointsOf({ objects, base, change }, workspace, {
-        present,
-        run,
-      }),
-  };
+  const title = branch ? `${what} on ${branch}` : what;
+  return { kind: target.kind, title, ...(await subjectOf(history, base, change)) };
 }

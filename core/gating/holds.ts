@@ -1,16 +1,22 @@
 // Turns objections and failing tests into holds, each of whose findings has a file and a line.
+import { isAbsolute, posix, relative, sep } from 'node:path';
 import type { Change } from '../change/change';
 import type { GuardResults, Objection } from '../gates/verdict';
-import type { GuardFinding } from '../guards/result';
+import { findingsIn } from '../guards/findings';
+import { findingText, type GuardFinding } from '../guards/result';
 import { countText, oneLine, signalsText } from '../report/words';
 import { signalsOf } from '../spec/catalogue';
 import { referenceId } from '../spec/reference';
 import type { Failure } from '../testing/types';
-import type { Effect, Finding, Hold } from './verdict';
+import type { Examination } from './examine';
+import type { Effect, Finding, GateVerdict, Hold } from './verdict';
 
 const MESSAGE_LENGTH = 500;
-/** `file:line: message`, `file:line:column message` and `file(line,column): message`, as linters print them. */
-const DIAGNOSTIC = /^\s*(?:\.\/)?([^\s:(][^:(]*)(?::(\d+)(?::\d+)?|\((\d+),\d+\)):?\s*(.*)$/;
+const GUARD_TITLES = {
+  failed: 'A required check failed',
+  skipped: 'A required check could not run',
+  unanswered: 'A check asks a person',
+};
 
 /** Gives a finding a place. One without a file goes to the file that changed most. */
 export type Locate = (finding: Partial<GuardFinding> & { message: string }) => Finding;
@@ -25,22 +31,44 @@ export function locatorOf({ files }: Pick<Change, 'files'>): Locate {
   });
 }
 
-/** The lines of a Guard's output that name a file of the project, or else all of it as one finding. */
-export async function findingsInText(text: string, { after }: Change): Promise<Parameters<Locate>[0][]> {
-  const found = [];
-  for (const line of text.split('\n')) {
-    const [, path, colon, bracket, message] = DIAGNOSTIC.exec(line.slice(0, 2 * MESSAGE_LENGTH)) ?? [];
-    if (path && (await after.version(path)))
-      found.push({ path, line: Number(colon ?? bracket), message: message || line.trim() });
-  }
-  return found.length > 0 || !text.trim() ? found : [{ message: text.trim() }];
+type Scene = Pick<Examination, 'root' | 'change' | 'record'>;
+
+/** Commands name files in many ways, and not always files of the project. */
+async function inProject({ root, change, record }: Scene, finding: GuardFinding | string) {
+  if (typeof finding === 'string')
+    return (await change.after.version(finding))
+      ? { path: finding, message: 'is listed.' }
+      : { message: finding };
+  const given = record.forPeople(finding.path);
+  const path = posix.normalize((isAbsolute(given) ? relative(root, given) : given).replaceAll(sep, '/'));
+  const exists = (await change.after.version(path)) ?? (await change.before.version(path));
+  return exists ? { ...finding, path } : { message: findingText(finding) };
 }
 
-async function findingsOf(guard: string, results: GuardResults, change: Change) {
+async function findingsOf(guard: string, results: GuardResults, scene: Scene) {
   const result = results.get(guard);
   if (!result || result.status === 'passed') return [];
   if (result.status === 'skipped') return [{ message: `${guard} was skipped: ${result.reason}` }];
-  return result.located ?? findingsInText(result.findings, change);
+  const printed =
+    result.located ??
+    findingsIn(result.findings)
+      .filter(({ ofFile }) => ofFile)
+      .map(({ finding }) => finding);
+  if (printed.length === 0) return result.findings.trim() ? [{ message: result.findings.trim() }] : [];
+  return Promise.all(printed.map((finding) => inProject(scene, finding)));
+}
+
+/** What the Guards found before the change too. */
+export async function oldFindings(results: GuardResults, scene: Scene): Promise<GateVerdict['notes']> {
+  const locate = locatorOf(scene.change);
+  const notes = [...results].flatMap(([by, result]) =>
+    (result.status === 'skipped' ? [] : (result.old ?? [])).map(async (finding) => ({
+      ...locate(await inProject(scene, finding)),
+      by,
+      why: 'old' as const,
+    })),
+  );
+  return Promise.all(notes);
 }
 
 export function effectOf({ from, action }: Objection): Effect {
@@ -52,8 +80,14 @@ export function holdOf(objection: Objection, findings: Finding[]): Hold {
   const { action, reason } = objection;
   const about = { action, effect: effectOf(objection), reason, findings };
   return objection.from === 'gate'
-    ? { by: objection.gate.id, kind: 'gate', reviewers: objection.gate.reviewers, ...about }
-    : { by: objection.guard, kind: 'guard', reviewers: [], ...about };
+    ? {
+        by: objection.gate.id,
+        kind: 'gate',
+        title: objection.gate.name,
+        reviewers: objection.gate.reviewers,
+        ...about,
+      }
+    : { by: objection.guard, kind: 'guard', title: GUARD_TITLES[objection.from], reviewers: [], ...about };
 }
 
 /** The values that a Gate decided on. */
@@ -64,12 +98,12 @@ function groundsOf(objection: Objection): string {
   return signalsText(Object.fromEntries(signals)) || objection.reason;
 }
 
-export async function holdsOf(objections: Objection[], results: GuardResults, change: Change) {
-  const locate = locatorOf(change);
+export async function holdsOf(objections: Objection[], results: GuardResults, scene: Scene) {
+  const locate = locatorOf(scene.change);
   const holds = new Map<string, Hold>();
   for (const objection of objections) {
     const guards = objection.from === 'gate' ? objection.gate.guards.map(referenceId) : [objection.guard];
-    const found = (await Promise.all(guards.map((guard) => findingsOf(guard, results, change)))).flat();
+    const found = (await Promise.all(guards.map((guard) => findingsOf(guard, results, scene)))).flat();
     const hold = holdOf(
       objection,
       (found.length > 0 ? found : [{ message: groundsOf(objection) }]).map(locate),
@@ -79,7 +113,7 @@ export async function holdsOf(objections: Objection[], results: GuardResults, ch
   return [...holds.values()];
 }
 
-export function failureFinding({ test, assertion, locations: [place] }: Failure, locate: Locate): Finding {
+function failureFinding({ test, assertion, locations: [place] }: Failure, locate: Locate): Finding {
   const message = [oneLine(test, 200), oneLine(assertion, MESSAGE_LENGTH)].filter(Boolean).join(': ');
   return locate({ path: place?.file, line: place?.line, message });
 }
@@ -90,7 +124,16 @@ export function testHolds(
 ): Hold[] {
   const hold = (effect: Effect, reason: string, findings: Finding[]): Hold => {
     const action = effect === 'fail' ? 'retry' : 'human_review_required';
-    return { by: 'tests', kind: 'tests', action, effect, reason, reviewers: [], findings };
+    return {
+      by: 'tests',
+      kind: 'tests',
+      action,
+      effect,
+      title: reason.slice(0, -1),
+      reason,
+      reviewers: [],
+      findings,
+    };
   };
   const located = (failures: Failure[]) => failures.map((failure) => failureFinding(failure, locate));
   return [
@@ -102,4 +145,12 @@ export function testHolds(
       doubt ? [locate({ message: doubt })] : [],
     ),
   ].filter(({ findings }) => findings.length > 0);
+}
+
+export function testNotes(
+  failures: Failure[],
+  why: 'old' | 'flaky' | 'new',
+  locate: Locate,
+): GateVerdict['notes'] {
+  return failures.map((failure) => ({ ...failureFinding(failure, locate), by: 'tests', why }));
 }

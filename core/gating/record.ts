@@ -1,9 +1,10 @@
 import type { CogHost } from '../cogs/types';
 import { mapTexts } from '../map-texts';
-import { createRedactor } from '../secrets/redact';
+import { createRedactor, type Redact } from '../secrets/redact';
 import type { EventBody, RunEvent } from '../track/events';
 import type { AttachmentKind } from '../track/include';
-import { openRecorder, type Recorder } from '../track/recorder';
+import { newRunId, openRecorder, type Recorder } from '../track/recorder';
+import { eventRedactor } from '../track/redact-event';
 import { claim } from '../workspace/claim';
 import type { Rules } from './rules';
 
@@ -14,26 +15,39 @@ export interface GateHost extends CogHost {
   onEvent?(event: RunEvent): void;
 }
 
-/** The record of one judgement, which is a run without attempts. */
+interface RecordOptions {
+  root: string;
+  rules: Rules;
+  host: GateHost;
+}
+
+/** The record of one judgement, which is a run without attempts. With no recorder, it keeps nothing. */
 export class GateRecord {
   /** Turns the paths of a private copy into the project's, once there is one. */
   forPeople = (text: string) => text;
 
   constructor(
     readonly run: string,
-    readonly recorder: Recorder,
-    private readonly host: GateHost,
+    private readonly options: RecordOptions,
+    private readonly redact: Redact,
+    readonly recorder?: Recorder,
   ) {}
+
+  /** Plain data, without secrets. */
+  shown<Data>(data: Data): Promise<Data> {
+    return eventRedactor(this.redact, this.options.rules.active.track.redact)(mapTexts(data, this.forPeople));
+  }
 
   /** Gives the event as it may be shown: with its time, and without secrets. */
   async emit<Body extends EventBody>(body: Body): Promise<Body & { at: string }> {
-    const shown = await this.recorder.emit(mapTexts(body, this.forPeople));
-    this.host.onEvent?.(shown);
+    const shown = await (this.recorder?.emit(mapTexts(body, this.forPeople)) ??
+      this.shown({ ...body, at: new Date().toISOString() }));
+    this.options.host.onEvent?.(shown);
     return shown as Body & { at: string };
   }
 
-  attach(kind: AttachmentKind, text: string) {
-    return this.recorder.attach(kind, this.forPeople(text));
+  async attach(kind: AttachmentKind, text: string) {
+    return this.recorder?.attach(kind, this.forPeople(text));
   }
 
   readonly warn = async (message: string) => {
@@ -41,17 +55,26 @@ export class GateRecord {
   };
 }
 
+function redactOf({ root, rules, host }: RecordOptions): Redact {
+  return createRedactor({ root, settings: rules.settings, host }, rules.active.track.redact).redact;
+}
+
+/** For a judgement that is only a part of another command. */
+export function unrecorded(options: RecordOptions): GateRecord {
+  return new GateRecord(newRunId(), options, redactOf(options));
+}
+
 /** Claims the run and opens its record, for as long as the work lasts. */
 export async function withRecord<T>(
-  { root, run, rules, host }: { root: string; run: string; rules: Rules; host: GateHost },
+  options: RecordOptions & { run: string },
   work: (record: GateRecord) => Promise<T>,
 ): Promise<T> {
-  const { track } = rules.active;
+  const { root, run, rules } = options;
   const release = await claim(root, run);
   try {
-    const { redact } = createRedactor({ root, settings: rules.settings, host }, track.redact);
-    const recorder = await openRecorder({ root, run, track, redact });
-    return await work(new GateRecord(run, recorder, host)).finally(() => recorder.close());
+    const redact = redactOf(options);
+    const recorder = await openRecorder({ root, run, track: rules.active.track, redact });
+    return await work(new GateRecord(run, options, redact, recorder)).finally(() => recorder.close());
   } finally {
     release();
   }

@@ -5,12 +5,12 @@ import { Worksite } from '../copy/worksite';
 import type { Place } from '../guards/context';
 import type { Settings } from '../settings/schema';
 import { isManifest } from '../testing/paths';
-import { runTests } from '../testing/run';
-import type { TestRun } from '../testing/types';
+import { runTests, type TestOptions } from '../testing/run';
+import type { Failure, TestRun } from '../testing/types';
 import type { EventOf } from '../track/events';
 import type { Span, Workspace } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
-import { scriptsBefore } from './bound-scripts';
+import { scriptsAt, scriptsBefore } from './bound-scripts';
 import type { GateRecord } from './record';
 import type { Subject } from './subject';
 
@@ -24,10 +24,12 @@ interface SiteOptions {
   signal: AbortSignal;
 }
 
+type Purpose = EventOf<'tests'>['purpose'];
+
 const FAILURES_RECORDED = 20;
 
 export class GateSite {
-  private guarded?: string;
+  private readonly guarded = new Map<string, string>();
 
   private constructor(
     readonly worksite: Worksite,
@@ -67,27 +69,35 @@ export class GateSite {
     await this.workspace.hold(this.options.record.run, false);
   }
 
-  async visit<T>(checkpoint: string, work: (place: Place) => Promise<T>): Promise<T> {
+  /** One side of the change, with the scripts that the rules name: those from before it, or for history today's. */
+  private async withScripts(side: keyof Span): Promise<string> {
+    const { root, subject, change, settings, record } = this.options;
+    const { workspace, present, span } = this;
+    const labels = { origin: 'run', run: record.run } as const;
+    if (subject.isHistory) {
+      const paths = await scriptsAt(root, settings, { workspace, present, prefix: subject.source.prefix });
+      return (await workspace.compose(span[side], { from: present, paths }, labels)).id;
+    }
+    const files = side === 'to' ? await scriptsBefore(root, settings, change, subject.source) : [];
+    return files.length > 0 ? (await workspace.derive(span.to, files, labels)).id : span[side];
+  }
+
+  async forGuards<T>(side: keyof Span, work: (place: Place) => Promise<T>): Promise<T> {
+    const checkpoint = this.guarded.get(side) ?? (await this.withScripts(side));
+    this.guarded.set(side, checkpoint);
     await this.worksite.moveTo(checkpoint);
     return (await this.worksite.visit(this.present, work)).result;
   }
 
-  /** The change, with the scripts of bound Guards as they were before it. */
-  async withEarlierScripts(): Promise<string> {
-    const { root, subject, change, settings, record } = this.options;
-    const files = this.guarded ? [] : await scriptsBefore(root, settings, change, subject.source);
-    if (files.length > 0)
-      this.guarded = (
-        await this.workspace.derive(this.span.to, files, { origin: 'run', run: record.run })
-      ).id;
-    return (this.guarded ??= this.span.to);
-  }
-
-  private execute(place: Place, command: string, report?: string): Promise<TestRun> {
+  private execute(
+    place: Place,
+    command: string,
+    more: Pick<TestOptions, 'report' | 'only'> = {},
+  ): Promise<TestRun> {
     const { settings, signal } = this.options;
     const timeoutMs = settings.limits.test_minutes * 60_000;
     const touched = [...this.worksite.touched];
-    return runTests({ ...place, command: place.command(command), report, signal, timeoutMs, touched });
+    return runTests({ ...place, ...more, command: place.command(command), signal, timeoutMs, touched });
   }
 
   /** Runs `setup` where a manifest differs from what was last set up. Its failure stands in for the tests' result. */
@@ -104,15 +114,26 @@ export class GateSite {
     };
   }
 
-  /** Tests one side of the change, and records the result. */
-  async test(side: keyof Span, purpose: EventOf<'tests'>['purpose']): Promise<TestRun> {
+  async test(side: keyof Span, purpose: Purpose, only?: Failure[]): Promise<TestRun> {
+    await this.worksite.moveTo(this.span[side]);
+    return this.testCopy(purpose, only);
+  }
+
+  /** Tests the change with these files in place of its own. */
+  async experiment(files: ReadonlyMap<string, string | null>, only?: Failure[]): Promise<TestRun> {
+    await this.worksite.moveTo(this.span.to);
+    return this.worksite.withFiles(files, () => this.testCopy('experiment', only));
+  }
+
+  /** Tests what the copy holds, and records the result. */
+  private async testCopy(purpose: Purpose, only?: Failure[]): Promise<TestRun> {
     const { settings, record } = this.options;
-    const result = await this.visit(this.span[side], async (place) => {
+    const { result } = await this.worksite.visit(this.present, async (place) => {
       const failed = await this.setUp(place);
       if (failed) return failed;
       this.worksite.untested.clear();
       await record.emit({ type: 'activity', doing: 'tests' });
-      return this.execute(place, settings.test ?? '', settings.test_report);
+      return this.execute(place, settings.test ?? '', { report: settings.test_report, only });
     });
     const { status, runner, fingerprint, failures, counts, ms } = result;
     await record.emit({

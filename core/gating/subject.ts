@@ -16,6 +16,8 @@ export interface Subject {
   checkpoints(workspace: Workspace, present: string, run: string): Promise<Span>;
   /** Its checkpoints, where it has them from the start. */
   span?: Span;
+  /** A past commit, on which today's rules are tried. */
+  isHistory?: boolean;
 }
 
 /** The change between two checkpoints of the top's workspace. What git ignores is no part of it. */

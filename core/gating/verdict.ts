@@ -19,6 +19,8 @@ export interface Hold {
   /** As the Gate has it. A required Guard that failed has `retry`, with the effect `fail`. */
   action: Action;
   effect: Effect;
+  /** A few words, such as the Gate's name, and then the reason as a sentence. */
+  title: string;
   reason: string;
   reviewers: string[];
   /** At least one. */
@@ -46,8 +48,9 @@ export interface GateVerdict {
   approved_by?: string;
   /** Absent when they did not run. */
   tests?: SortedTests;
-  /** What Guards found before the change too. */
-  old: (Finding & { guard: string })[];
+  size: { files: number; added: number; removed: number };
+  /** What holds nothing: it was there before the change, it failed only once, or new failures are allowed. */
+  notes: (Finding & { by: string; why: 'old' | 'flaky' | 'new' })[];
   /** The Gates that decided, and the checks that did not run, each with why. */
   gates: string[];
   unchecked: string[];

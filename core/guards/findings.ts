@@ -5,6 +5,7 @@ import { type GuardFinding, type GuardResult, resultOf } from './result';
 
 /** How formatters list the files that they would change. */
 const LISTED_FILE = /^(?:\[warn\] |would reformat:? )?[^\s:]+\.[a-z]\w{0,9}$/i;
+const MOST_OLD = 100;
 const ALARM = /error|fail|fatal|panic|exception/i;
 const TOTALS = /\b\d+ (?:\w+ )?(?:error|warning|problem|issue|file|fix)|\bnpm (?:error|ERR!)/i;
 
@@ -56,6 +57,12 @@ export function onlyNewFindings(now: GuardResult, before: GuardResult): GuardRes
     fresh.map(({ finding }) => finding),
     now.signals,
   );
+  if (result.status === 'skipped') return result;
+  const isFresh = new Set(fresh);
+  result.old = found
+    .filter((one) => one.ofFile && !isFresh.has(one))
+    .slice(0, MOST_OLD)
+    .map(({ finding }) => finding);
   if (result.status !== 'passed') return result;
   return { ...result, findings: 'All that it finds was there before the change.' };
 }

@@ -17,6 +17,8 @@ export type GuardResult =
       findings: string;
       /** Those of the findings that are about a file. */
       located?: GuardFinding[];
+      /** What a bound command found without the change too, and which therefore does not count. */
+      old?: (GuardFinding | string)[];
       /** All that a bound command printed when it failed, to tell new findings from old. It is not recorded. */
       output?: string;
     }

@@ -2,6 +2,7 @@
 import { decisionsFor } from '../track/decisions';
 import type { ChangedFile, EventOf } from '../track/events';
 import { entriesOf, type RunView } from '../track/view';
+import { totalsOf } from './judged';
 import {
   DECISION_WORDS,
   costText,
@@ -41,7 +42,7 @@ export function endingOf(view: RunView): Ending {
     ...statusLabel(view),
     reason: view.wait && end ? '' : (end?.reason ?? unended),
     totals: joined(
-      countText(attempts.length, 'attempt'),
+      end?.judged ? totalsOf(end.judged) : !view.subject && countText(attempts.length, 'attempt'),
       cost.calls === 0 ? 'nothing spent' : costText(cost),
       cost.tokens > 0 && tokenText(cost.tokens),
       durationText(view.ms),
@@ -64,6 +65,7 @@ export function requestFacts({ gates, signals, reviewers }: EventOf<'wait'>): [s
 }
 
 function caveatsOf(view: RunView): string[] {
+  if (view.end?.judged) return view.end.judged.unchecked;
   const entries = entriesOf(view);
   const guards = new Map(
     entries
@@ -82,8 +84,9 @@ function caveatsOf(view: RunView): string[] {
   return [...unverified, ...untested, ...new Set(skipped), ...warnings.map((warning) => `Plan: ${warning}`)];
 }
 
-function waysOn({ run, status, wait, end }: RunView): NextCommand[] {
+function waysOn({ run, status, wait, end, subject }: RunView): NextCommand[] {
   if (status === 'waiting' && wait) return answersTo(wait, run);
+  if (subject) return [];
   if (status !== 'interrupted' && status !== 'waiting' && !end?.resumable) return [];
   return [
     { purpose: 'Go on', command: `gatehouse resume ${run}` },

@@ -107,7 +107,17 @@ export const ACTIVITY_WORDS: Record<EventOf<'activity'>['doing'], string> = {
 };
 
 /** A pass that proves too little never looks like one that is proved. */
-export function statusLabel({ status, unverified }: { status: RunStatus; unverified?: unknown }): Label {
+export function statusLabel({
+  status,
+  unverified,
+  subject,
+}: {
+  status: RunStatus;
+  unverified?: unknown;
+  subject?: unknown;
+}): Label {
+  if (subject && status === 'resolved') return { word: 'Passed', mark: 'passed' };
+  if (subject && status === 'unresolved') return { word: 'Failed', mark: 'failed' };
   return status === 'resolved' && unverified
     ? { word: 'Resolved, unverified', mark: 'warning' }
     : STATUS_WORDS[status];

@@ -16,6 +16,7 @@ test.for([undefined, '', '# nothing yet\n', '---\n', 'gates:\n#  - a\nguards:\nl
       gates_off: [],
       guards: {},
       additional_validation: {},
+      review: [],
       protect: [],
       limits: {
         attempts: 12,

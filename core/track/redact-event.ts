@@ -1,7 +1,6 @@
 import picomatch from 'picomatch';
 import type { Redact } from '../secrets/redact';
 import type { Signals } from '../spec/words';
-import type { RunEvent } from './events';
 
 export const REDACTED_SIGNAL = '[redacted]';
 
@@ -18,7 +17,7 @@ const STRUCTURAL = new Set(
 );
 
 /** Takes secrets out of an event's texts, and hides the signals whose names match the Track's `redact`. */
-export function eventRedactor(redact: Redact, names: string[]): (event: RunEvent) => Promise<RunEvent> {
+export function eventRedactor(redact: Redact, names: string[]): <Data>(event: Data) => Promise<Data> {
   const isPrivate = picomatch(names.filter(Boolean), { nocase: true });
 
   async function redactSignals(signals: Signals): Promise<Signals> {
@@ -44,5 +43,5 @@ export function eventRedactor(redact: Redact, names: string[]): (event: RunEvent
     return shown;
   }
 
-  return (event) => redactValue(event) as Promise<RunEvent>;
+  return <Data>(event: Data) => redactValue(event) as Promise<Data>;
 }

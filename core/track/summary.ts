@@ -41,7 +41,7 @@ export function summaryOf(view: RunView): RunSummary {
     started: view.start?.at ?? updated,
     updated,
     goal: view.start?.goal,
-    subject: view.start?.subject,
+    subject: view.subject,
     racer: view.start?.race && view.start.cogs[0]?.id,
     branch: view.end?.branch?.name,
     reason: view.end?.reason,

@@ -25,6 +25,8 @@ export interface RunView {
   run: string;
   status: RunStatus;
   start?: EventOf<'start'>;
+  /** Set when it only judges a change. */
+  subject?: EventOf<'start'>['subject'];
   /** The time of the latest event. */
   updated?: string;
   /** Working time: waits for a person and interruptions are not counted. */
@@ -163,6 +165,7 @@ function applyToRun(view: RunView, event: RunEvent): void {
     case 'start':
       view.run = event.run;
       view.start = event;
+      view.subject = event.subject;
       return;
     case 'activity':
       view.activity = event;

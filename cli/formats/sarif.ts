@@ -1,7 +1,8 @@
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type FileDiagnostic, RULES } from '../../core/spec/check';
+import type { Rule } from '../../core/spec/rule';
 import { version } from '../../package.json';
+import type { Annotation } from './annotation';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note' };
 
@@ -12,13 +13,16 @@ const uriOf = (file: string) =>
 /** In SARIF's messages, braces mark placeholders and square brackets mark links. */
 const literal = (message: string) => message.replace(/[{}]/g, '$&$&').replace(/[[\]]/g, '\\$&');
 
-export function asSarif(diagnostics: FileDiagnostic[]): object {
-  const rules = RULES.map(({ code, severity, about }) => ({
+export function asSarif(
+  annotations: Annotation[],
+  known: readonly Pick<Rule, 'code' | 'severity' | 'about'>[],
+): object {
+  const rules = known.map(({ code, severity, about }) => ({
     id: code,
     shortDescription: { text: literal(about) },
     defaultConfiguration: { level: LEVELS[severity] },
   }));
-  const results = diagnostics.map(({ file, line, column, endLine, endColumn, severity, code, message }) => ({
+  const results = annotations.map(({ file, line, column, endLine, endColumn, severity, code, message }) => ({
     ruleId: code,
     ruleIndex: rules.findIndex(({ id }) => id === code),
     level: LEVELS[severity],

@@ -1,5 +1,5 @@
-import type { FileDiagnostic } from '../../core/spec/check';
 import { plain } from '../output';
+import type { Annotation } from './annotation';
 
 const COMMANDS = { error: 'error', warning: 'warning', info: 'notice' };
 
@@ -7,10 +7,10 @@ const data = (text: string) => plain(text).replace(/[%\r\n]/g, encodeURIComponen
 const property = (text: string) => data(text).replace(/[:,]/g, encodeURIComponent);
 
 /** A workflow command, which GitHub Actions shows as an annotation on the line. */
-export function asAnnotation(diagnostic: FileDiagnostic): string {
-  const { file, line, column, endLine, endColumn, severity, code, message } = diagnostic;
+export function asAnnotation(annotation: Annotation): string {
+  const { file, line, column, endLine = line, endColumn, severity, code, message } = annotation;
   // GitHub takes columns only for an annotation of one line.
-  const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : '';
-  const properties = `file=${property(file)},line=${line},endLine=${endLine}${columns},title=${code}`;
+  const columns = column && line === endLine ? `,col=${column},endColumn=${endColumn}` : '';
+  const properties = `file=${property(file)},line=${line},endLine=${endLine}${columns},title=${property(code)}`;
   return `::${COMMANDS[severity]} ${properties}::${data(message)}`;
 }

@@ -1,0 +1,72 @@
+import { writeFileSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { gateChange } from '../../core/gating/gate';
+import { gitSubject, type Target } from '../../core/gating/git-subject';
+import { projectRoot } from '../../core/settings/root';
+import { EXIT } from '../exit';
+import { FORMATS, type Format } from '../gate/formats';
+import { terminalHost } from '../gate/host';
+import { print } from '../output';
+
+type Output = [format: Format, file: string];
+
+interface Options {
+  staged?: boolean;
+  base?: string;
+  tests: boolean;
+  approvedBy?: string;
+  format: Format;
+  json?: boolean;
+  write?: Output[];
+}
+
+const EXITS = { passed: EXIT.yes, failed: EXIT.no, stopped: EXIT.no, waiting: EXIT.waiting };
+
+const HELP = `
+The rules come from before the change, and nothing in the project is touched.
+Exit codes: 0 passed, 1 failed or stopped, 3 a person is needed.
+
+Examples:
+  gatehouse gate                          the uncommitted work, untracked files included
+  gatehouse gate --staged --no-tests      what \`git commit\` would commit
+  gatehouse gate --base origin/main --format github --write markdown=/tmp/comment.md`;
+
+function withOutput(text: string, outputs: Output[] = []): Output[] {
+  const [, format = '', file = ''] = /^(\w+)=(.+)$/s.exec(text) ?? [];
+  if (!Object.hasOwn(FORMATS, format))
+    throw new InvalidArgumentError(
+      `Write it as FORMAT=FILE, with one of ${Object.keys(FORMATS).join(', ')}.`,
+    );
+  return [...outputs, [format as Format, file]];
+}
+
+export function register(program: Command): void {
+  program
+    .command('gate')
+    .description('judge uncommitted work, the index or a branch by the tests and the Gates')
+    .addOption(new Option('--staged', 'judge the index').conflicts('base'))
+    .option('--base <ref>', 'judge everything since the merge base with this ref')
+    .option('--no-tests', 'leave the tests out')
+    .option('--approved-by <name>', 'answer what needs a person; it lifts no stop and no failure')
+    .addOption(
+      new Option('--format <format>', 'how to print the verdict')
+        .choices(Object.keys(FORMATS))
+        .default('text'),
+    )
+    .addOption(new Option('--json', 'the same as --format json').conflicts('format'))
+    .option('--write <format=file>', 'also write the verdict to a file; may be repeated', withOutput)
+    .addHelpText('after', HELP)
+    .action(gate);
+}
+
+async function gate({ staged, base, tests, approvedBy, format, json, write = [] }: Options): Promise<void> {
+  const root = projectRoot(process.cwd());
+  const target: Target = base === undefined ? { kind: staged ? 'index' : 'tree' } : { kind: 'branch', base };
+  const subject = await gitSubject(root, target);
+  const gated = await gateChange({ root, subject, tests, approvedBy: approvedBy?.trim() }, terminalHost());
+  print(FORMATS[json ? 'json' : format](gated, subject));
+  for (const [other, file] of write)
+    writeFileSync(file, `${stripVTControlCharacters(FORMATS[other](gated, subject))}\n`);
+  process.exitCode = EXITS[gated.verdict.outcome];
+}

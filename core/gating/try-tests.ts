@@ -1,0 +1,71 @@
+// Which runs of the tests it takes to tell what a change did to them.
+import { Fault } from '../faults';
+import type { Failure, TestRun } from '../testing/types';
+import type { GateSite } from './site';
+import { sortTests } from './sort-tests';
+
+/** Runs of the tests without the change and with it. They are not redacted. */
+export interface Tested {
+  before?: TestRun;
+  after?: TestRun;
+}
+
+export interface Tried {
+  sorted: ReturnType<typeof sortTests>;
+  /** Of the whole suite. */
+  whole: Tested;
+  /** Of the same tests, for Guards to compare. */
+  compared: Tested;
+  only?: Failure[];
+}
+
+/** A suite that is quicker than this is simply run whole. */
+const SLOW_MS = 2000;
+const OUTPUT_SHOWN = 600;
+
+const failsIn =
+  ({ failures }: TestRun) =>
+  ({ test }: Failure) =>
+    failures.some((failure) => failure.test === test);
+
+/** A broken test that passes when the suite is run again is flaky. */
+async function withoutFlaky(site: GateSite, before: TestRun, first: TestRun): Promise<Tried> {
+  const after = await site.test('to', 'rerun');
+  const [once, twice] = [sortTests(before, first), sortTests(before, after)];
+  const flaky = [
+    ...once.broken.filter((failure) => after.complete && !failsIn(after)(failure)),
+    ...twice.broken.filter((failure) => first.complete && !failsIn(first)(failure)),
+  ];
+  const broken = [...twice.broken, ...once.broken.filter((failure) => !failsIn(after)(failure))];
+  const sorted = { ...twice, flaky, broken: broken.filter((failure) => !flaky.includes(failure)) };
+  return { sorted, whole: { before, after }, compared: { before, after } };
+}
+
+export async function tryTests(open: () => Promise<GateSite>, known: Tested = {}): Promise<Tried> {
+  let { before } = known;
+  const after = known.after ?? (await (await open()).test('to', 'attempt'));
+  const only = after.failures;
+  let isSteady = known.after !== undefined || after.status !== 'failed' || after.timedOut;
+  if (!isSteady && after.complete && after.ms > SLOW_MS && only.length > 0) {
+    const again = await (await open()).test('to', 'rerun', only);
+    isSteady = only.every(failsIn(again));
+    if (isSteady && again.selected && !before) {
+      // One test that fails alone, and passed alone before, settles the verdict.
+      const earlier = await (await open()).test('from', 'baseline', only);
+      const sorted = { ...sortTests(earlier, again), counts: after.counts };
+      if (!earlier.selected) before = earlier;
+      else if (sorted.broken.length > 0)
+        return { sorted, whole: { after }, compared: { before: earlier, after: again }, only };
+    }
+  }
+  before ??= await (await open()).test('from', 'baseline');
+  if (after.status === 'broken' && before.status === 'broken') {
+    const output = after.output.trim().slice(0, OUTPUT_SHOWN);
+    throw new Fault(
+      `The test command cannot start. Mend it, set \`test:\`, or leave the tests out.\n${output}`,
+    );
+  }
+  const sorted = sortTests(before, after);
+  if (sorted.broken.length > 0 && !isSteady) return withoutFlaky(await open(), before, after);
+  return { sorted, whole: { before, after }, compared: { before, after } };
+}
