@@ -21,10 +21,6 @@ export class Generated {
     this.ignores = ignoresOnDisk(top, outerRulesOf(repository), () => this.index());
   }
 
-  has(file: string): boolean {
-    return this.unitOf(file) !== undefined;
-  }
-
   /** The outermost generated folder that holds a file, or the file itself if only that is generated. */
   unitOf(file: string): string | undefined {
     return this.folderOf(parentOf(file)) ?? (this.ignores.file(file) ? file : undefined);

@@ -38,18 +38,29 @@ export async function configFor({ top, algorithm }: Repository, paths: PathMap):
     if (/^remote\..*\.url$/.test(key)) single.set(key.replace(/url$/, 'pushurl'), NOWHERE);
   }
   settings.push(...single, ['gc.auto', '0'], ['maintenance.auto', 'false'], ['core.fsmonitor', 'false']);
+  if (process.platform === 'win32') settings.push(['core.longpaths', 'true']);
   return formatConfig(algorithm) + settings.map(textOf).join('');
 }
 
-/** Whether two config files differ in more than harmless settings. One that git cannot read does. */
-export async function differInEarnest(folder: string, files: [string, string]): Promise<boolean> {
-  const earnest = async (file: string) =>
-    String(await runGit(['config', '--file', file, '--list', '-z'], { cwd: folder }))
+/**
+ * Whether a copy's config has gained or lost more than harmless settings, beside its template. What the user has
+ * set too is harmless: to install packages sets `core.hooksPath` in many projects. A file that git cannot read has.
+ */
+export async function differsInEarnest(
+  file: string,
+  template: string,
+  { top }: Repository,
+  paths: PathMap,
+): Promise<boolean> {
+  const earnest = async (...from: string[]) =>
+    String(await runGit(['config', ...from, '--list', '-z'], { cwd: top }))
       .split('\0')
       .filter((line) => !HARMLESS.test(settingOf(line)[0]))
-      .join('\0');
-  return Promise.all(files.map(earnest)).then(
-    ([a, b]) => a !== b,
+      .map(paths.text);
+  return Promise.all([earnest('--file', file), earnest('--file', template), earnest()]).then(
+    ([now, before, users]) =>
+      now.some((line) => !before.includes(line) && !users.includes(line)) ||
+      before.some((line) => !now.includes(line)),
     () => true,
   );
 }

@@ -8,8 +8,9 @@ import { ABSENT, DENIED, isSettled, readIfThere, signatureOf, statIfThere, unles
 import { headOf } from '../git/head';
 import { childOf, onDisk, readFolder } from '../git/names';
 import type { Repository } from '../git/repository';
-import { configFor, differInEarnest } from './git-config';
+import { configFor, differsInEarnest } from './git-config';
 import { removeAt } from './remove';
+import type { ReplicaOptions } from './replica';
 import { commitWork, storeWork, type Work } from './work-commit';
 
 const STORE_BYTES = 64 << 20;
@@ -111,21 +112,32 @@ export function putInPlace(git: GitFolder, gitDir: string, stateFolder: string):
   git.placed = JSON.stringify([...signaturesAt(gitDir)]);
 }
 
-/** The hooks and settings in a copy's `.git` that are not the template's, by their paths from there. */
-export async function tamperedWith(git: GitFolder, gitDir: string, stateFolder: string): Promise<string[]> {
+/** The hooks and settings in a copy's `.git` that are neither the template's nor the user's, by their paths from there. */
+export async function tamperedWith(
+  git: GitFolder,
+  gitDir: string,
+  { stateFolder, paths }: ReplicaOptions,
+): Promise<string[]> {
   const found = signaturesAt(gitDir);
   const placed = new Map<string, string>(JSON.parse(git.placed || '[]') as [string, string][]);
   const isNew = (path: string) => found.has(path) && found.get(path) !== placed.get(path);
+  // Git LFS and hook managers install the user's own hooks again, unasked.
+  const isUsers = (path: string) => {
+    const users = unless(DENIED, () => readIfThere(onDisk(git.repository.commonDir, path)));
+    const file = onDisk(gitDir, path);
+    return users && statIfThere(file)?.isFile() && readIfThere(file)?.equals(paths.bytes(users));
+  };
   const named = [...found.keys()].filter(
     (path) =>
       /^(hooks(\/|$)|config\.worktree$|info\/attributes$)/.test(path) &&
       !path.endsWith('.sample') &&
       !found.get(path)?.startsWith('folder') &&
-      isNew(path),
+      isNew(path) &&
+      !isUsers(path),
   );
   const [config, template] = [join(gitDir, 'config'), join(stateFolder, git.template, 'config')];
   const isAltered =
     isNew('config') &&
-    (!statIfThere(config)?.isFile() || (await differInEarnest(stateFolder, [config, template])));
+    (!statIfThere(config)?.isFile() || (await differsInEarnest(config, template, git.repository, paths)));
   return isAltered ? ['config', ...named] : named;
 }

@@ -96,3 +96,14 @@ posix('a state folder inside the project is not copied', async () => {
   expect(copy.toCopy(`${root}/a ${copy.top}/a`)).toBe(`${copy.top}/a ${copy.top}/a`);
   expect(copy.toProject(`${root}/a ${copy.top}/a`)).toBe(`${root}/a ${root}/a`);
 });
+
+posix("to install the user's own hooks again is no tampering", async () => {
+  const { root, git, write } = project({ 'a.txt': 'a' });
+  git('config', 'core.hooksPath', '.husky/_');
+  write({ '.git/hooks/pre-push': 'lint\n' });
+  const copy = await copyOf(root);
+  copy.sh('git config core.hooksPath .husky/_; echo lint > .git/hooks/pre-push');
+  expect(await copy.resetGit()).toEqual([]);
+  copy.sh('git config core.hooksPath mine; echo other > .git/hooks/pre-push');
+  expect(await copy.resetGit()).toEqual(['.git/config', '.git/hooks/pre-push']);
+});

@@ -58,6 +58,20 @@ function sharedPaths(top: string, root: string, share: string[]): string[] {
   return [...shared].filter((path) => !ancestorsOf(path).some((folder) => shared.has(folder))).sort();
 }
 
+/** pnpm and uv install by hard links to a store, so that an edit of a package in the copy would reach the project's. */
+function withoutHardLinks(top: string, root: string): Record<string, string> {
+  const has = (name: string) => [root, top].some((folder) => existsSync(join(folder, name)));
+  const method = 'clone-or-copy';
+  return {
+    ...(has('pnpm-lock.yaml') && {
+      npm_config_package_import_method: method,
+      pnpm_config_package_import_method: method,
+    }),
+    ...(process.platform !== 'darwin' &&
+      (has('pyproject.toml') || has('requirements.txt')) && { UV_LINK_MODE: 'copy' }),
+  };
+}
+
 export function layOut(slot: string, project: { top: string; root: string; share: string[] }): Layout {
   const surroundings = new Surroundings(project.top, join(slot, TREE));
   const top = surroundings.counterpartOf(project.top);
@@ -79,6 +93,6 @@ export function layOut(slot: string, project: { top: string; root: string; share
     shared: sharedPaths(project.top, project.root, project.share),
     outside,
     pythonPath: [...new Set(python.importedFrom)],
-    variables: Object.fromEntries(cargo),
+    variables: { ...withoutHardLinks(project.top, project.root), ...Object.fromEntries(cargo) },
   };
 }

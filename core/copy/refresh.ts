@@ -19,7 +19,7 @@ import { neighboursIn } from './surroundings';
 import type { CopyOptions } from './types';
 
 /** An environment holds no sources. */
-export const ALL_GENERATED = { has: () => true };
+export const ALL_GENERATED = { unitOf: () => '' };
 const IN_PLACE = 'set `test_in_place: true` in gatehouse.yaml';
 
 export interface Refreshed {

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -147,4 +147,32 @@ posix('empty folders that came or went are put back on request', async () => {
   await copy.changes();
   copy.revertFolders();
   expect(copy.sh('ls')).toBe('a.txt\nfrom-setup\nfull\nlogs\n');
+});
+
+test("Python's launchers and compiled files never lead to the project", async () => {
+  const { root, write } = project({ '.gitignore': '.venv\n' });
+  const launcher = (top) => `MZ\0#!${join(top, '.venv', 'python.exe')}\r\nPK\x03\x04rest`;
+  const compiled = (name, more) => ({
+    [`.venv/__pycache__/${name}.cpython-311.pyc`]: `\0${join(root, '.venv', `${name}.py`)}\0${more}`,
+  });
+  write({
+    '.venv/Scripts/pytest.exe': launcher(root),
+    ...compiled('plain', ''),
+    ...compiled('finder', root),
+  });
+  const copy = await copyOf(root);
+  expect(copy.read('.venv/Scripts/pytest.exe')).toBe(launcher(copy.top));
+  expect(readdirSync(join(copy.top, '.venv/__pycache__'))).toEqual(['plain.cpython-311.pyc']);
+});
+
+test('a database comes with its journal, and a file that is only named like one is left alone', async () => {
+  const { root } = project({
+    'a.db': 'SQLite format 3\0',
+    'a.db-wal': 'rows',
+    'a.db-shm': '',
+    b: '',
+    'b-wal': '',
+    'b-shm': '',
+  });
+  expect(['a.db-wal', 'a.db-shm', 'b-shm'].map((await copyOf(root)).has)).toEqual([true, false, true]);
 });

@@ -32,6 +32,7 @@ export function relocatedContent(path: string, bytes: Buffer, move: Move): Buffe
   if (/(^|\/)\.pnp\.(c?js|data\.json)$/.test(path)) return relocatedPlugAndPlay(path, bytes, move);
   if (!move.paths.mayOccurIn(bytes)) return bytes;
   if (path.endsWith('.pyc')) return holdsOnlyOwnName(path, bytes, move) ? bytes : undefined;
+  if (/(^|\/)Scripts\/[^/]+\.exe$/.test(path)) return relocatedLauncher(bytes, move);
   // To a package, `/app` is a route or an example, and not this project.
   if (isBinary(bytes) || (dirname(dirname(move.from)) === dirname(move.from) && PUBLISHED.test(path)))
     return bytes;
@@ -47,6 +48,18 @@ function holdsOnlyOwnName(path: string, bytes: Buffer, { from, paths }: Move): b
     !paths.mayOccurIn(bytes.subarray(0, at)) &&
     !paths.mayOccurIn(bytes.subarray(at + source.length))
   );
+}
+
+/** On Windows, pip installs a script as a program, then a line that names Python, then an archive. */
+function relocatedLauncher(bytes: Buffer, { paths }: Move): Buffer {
+  const end = bytes.lastIndexOf('\nPK\x03\x04');
+  const start = end === -1 ? -1 : bytes.lastIndexOf('#!', end);
+  if (start === -1) return bytes;
+  return Buffer.concat([
+    bytes.subarray(0, start),
+    paths.bytes(bytes.subarray(start, end)),
+    bytes.subarray(end),
+  ]);
 }
 
 /** A system cuts a script's first line at a space, or when it is long. This form is both shell and Python. */

@@ -1,7 +1,7 @@
 import { readFileSync, readSync, readlinkSync, type BigIntStats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { ABSENT, DENIED, failedWith, isSettled, withOpen } from '../git/disk';
+import { ABSENT, DENIED, failedWith, isSettled, unless, withOpen } from '../git/disk';
 import { decodePath, isWithin, nameOf, onDisk, parentOf } from '../git/names';
 import type { Generated } from './generated';
 import { Inventory, type Differences, type SavedInventory } from './inventory';
@@ -15,7 +15,7 @@ const TEXT_BYTES = 64 << 20;
 const COMPILED = /\.(o|obj|a|lib|rlib|rmeta|so|dylib|dll|exe)$/;
 /** SQLite keeps these beside a database. It makes `-shm` anew. */
 const JOURNAL = /-(wal|journal|shm)$/;
-const DATABASE_TRIES = 20;
+const DATABASE_PATIENCE_MS = 3000;
 
 export interface SavedReplica {
   original: SavedInventory;
@@ -27,12 +27,12 @@ export interface ReplicaOptions extends Move {
   stateFolder: string;
   /** Paths that are linked, not copied. */
   shared: Set<string>;
-  /** Is shown each source's content. */
+  /** Is shown the content of each file outside generated folders. */
   onSource?: (path: string, bytes: Buffer) => void;
 }
 
 export interface Batch {
-  generated: Pick<Generated, 'has'>;
+  generated: Pick<Generated, 'unitOf'>;
   /** What the original was just seen to hold. */
   known?: Differences;
   signal?: AbortSignal;
@@ -89,7 +89,7 @@ export class Replica {
       if (++count % 256 === 0) await breathe().then(() => signal?.throwIfAborted());
       this.transferOne(path, known?.get(path), step);
       const database = path.replace(JOURNAL, '');
-      if (this.hasJournal(database, path)) databases.add(database);
+      if (this.isLiveDatabase(database, path)) databases.add(database);
     }
     for (const database of databases) this.transferDatabase(database, step);
     if (this.hasNewBuild) this.touchSources(step);
@@ -157,7 +157,8 @@ export class Replica {
   private transferFile(path: string, stats: BigIntStats, { writer, generated, now }: Step): void {
     const source = onDisk(this.options.from, path);
     const [size, mode] = [Number(stats.size), Number(stats.mode)];
-    const isGenerated = generated.has(path);
+    const unit = generated.unitOf(path);
+    const isGenerated = unit !== undefined;
     const time = isGenerated
       ? Math.min(Number(stats.mtimeNs / 1000n) / 1000, now - 1)
       : this.freshTime(writer, path, size, now);
@@ -167,18 +168,20 @@ export class Replica {
       this.hasNewBuild ||= !bytes || (isBinary(bytes) && this.options.paths.mayOccurIn(bytes));
     }
     if (!bytes) return writer.clone(path, source, time);
-    if (!isGenerated) this.options.onSource?.(path, bytes);
+    if (!isGenerated || unit === path) this.options.onSource?.(path, bytes);
     const content = isGenerated ? relocatedContent(path, bytes, this.options) : bytes;
     if (content) writer.file(path, content, mode, time);
     else writer.remove(path);
   }
 
-  private hasJournal(database: string, path: string): boolean {
-    if (database !== path) return this.original.stamp(database) !== undefined;
-    return (
-      /\.(db|sqlite)3?$/.test(path) &&
-      ['-wal', '-journal'].some((ending) => statAt(this.options.from, path + ending))
-    );
+  private isLiveDatabase(database: string, path: string): boolean {
+    const { from } = this.options;
+    if (database === path && !/\.(db|sqlite)3?$/.test(path)) return false;
+    if (!['-wal', '-journal'].some((ending) => statAt(from, database + ending))) return false;
+    const start =
+      statAt(from, database)?.isFile() &&
+      unless([...ABSENT, ...DENIED], () => startOf(onDisk(from, database)));
+    return String(start).startsWith('SQLite format 3\0');
   }
 
   /** A database and its journal fit together if the database stood still while both were copied. */
@@ -187,16 +190,19 @@ export class Replica {
       const stats = statAt(this.options.from, database);
       return stats && stampOf(stats);
     };
-    for (let left = DATABASE_TRIES, before; left > 0 && before !== (before = stampNow()); left--) {
+    const deadline = Date.now() + DATABASE_PATIENCE_MS;
+    let before;
+    do {
+      before = stampNow();
       for (const ending of ['', '-wal', '-journal']) this.transferOne(database + ending, undefined, step);
-    }
+    } while (before !== stampNow() && Date.now() < deadline);
     step.writer.remove(`${database}-shm`);
   }
 
   /** Compiled files hold the original's path. With sources newer than they are, the copy builds its own. */
   private touchSources({ writer, generated, now }: Step): void {
     for (const path of Array.from(this.copy.files())) {
-      const stats = generated.has(path) ? undefined : writer.stat(path);
+      const stats = generated.unitOf(path) !== undefined ? undefined : writer.stat(path);
       if (stats?.isFile() && stats.mtimeMs < now && stampOf(stats) === this.copy.stamp(path))
         writer.touch(path, now);
     }

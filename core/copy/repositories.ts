@@ -46,7 +46,7 @@ export class Repositories {
     for (const path of changed) if (nameOf(path) === '.git') this.folders.set(parentOf(path), null);
     for (const path of changed) {
       const owner = this.ownerOf(path);
-      if (!stale.has(owner) && (owner || !generated.has(path))) stale.add(owner);
+      if (!stale.has(owner) && (owner || generated.unitOf(path) === undefined)) stale.add(owner);
     }
     const heads = new Map<string, string | undefined>();
     // An outer repository records the commit of each inner one.
@@ -76,7 +76,7 @@ export class Repositories {
     if (!this.folders.get('')) writer.remove('.git');
     for (const [folder, git] of this.folders) {
       if (!git || !writer.stat(folder)?.isDirectory() || isInPlace(git, this.gitDirOf(folder))) continue;
-      const paths = await tamperedWith(git, this.gitDirOf(folder), this.replica.options.stateFolder);
+      const paths = await tamperedWith(git, this.gitDirOf(folder), this.replica.options);
       named.push(...paths.map((path) => childOf(folder, `.git/${path}`)));
       this.place(folder, git);
     }

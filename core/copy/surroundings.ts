@@ -1,11 +1,13 @@
 // A project may name its neighbours (`../library`), and tools look for settings in the folders above it. The
 // copy's parent folders have the same names as the project's, and hold those things and nothing else.
 import { mkdirSync, readFileSync, statSync, writeFileSync, readlinkSync, existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { ABSENT, DENIED, readIfThere, statIfThere, unless } from '../git/disk';
 import { parentOf } from '../git/names';
 import type { PathMap } from './path-map';
-import { leaves } from './places';
+import { isInside, leaves } from './places';
+import { isBinary } from './relocate';
 import { keepOnly, removeAt } from './remove';
 import { makeLink } from './writer';
 
@@ -81,7 +83,9 @@ export class Surroundings {
 
   private *sought(): Generator<string> {
     for (const folder of this.above) {
-      for (const name of SOUGHT_ABOVE) {
+      // Tools find these folders from the copy too, and would read a setting twice.
+      const isReached = folder === homedir() || isInside(folder, this.base);
+      for (const name of isReached ? WORKSPACE_FILES : SOUGHT_ABOVE) {
         if (!existsSync(join(folder, name))) continue;
         yield join(folder, name);
         const text = WORKSPACE_FILES.includes(name)
@@ -100,7 +104,8 @@ function bring(entry: string, place: string, paths: PathMap): true {
   const stats = statSync(entry);
   const present = statIfThere(place);
   if (stats.isFile() && stats.size <= 1 << 20) {
-    const bytes = paths.bytes(readFileSync(entry));
+    const original = readFileSync(entry);
+    const bytes = isBinary(original) ? original : paths.bytes(original);
     if (present?.isFile() && readFileSync(place).equals(bytes)) return true;
     removeAt(place, '');
     writeFileSync(place, bytes, { mode: stats.mode });

@@ -1,10 +1,11 @@
-// Has Codex, Gemini CLI and OpenCode repair a bug through the built CLI, by `command` and by `acp`, against a
-// loopback server that answers the first request with a rate limit.
+// Has Claude Code, Codex, Gemini CLI and OpenCode repair a bug through the built CLI, by `command` and by `acp`, against a
+// loopback server that answers the first request with a rate limit. An agent that needs its user's trust in the
+// project must succeed in the private copy with it, and fail without it.
 //
 //   npx tsx test/stress/real-agents.ts NODE_MODULES [NAME…]
 //
-// NODE_MODULES holds @openai/codex, @google/gemini-cli and opencode-ai. They are other makers' programs: run this
-// on Linux, in a network namespace that has only loopback.
+// NODE_MODULES holds @anthropic-ai/claude-code, @openai/codex, @google/gemini-cli and opencode-ai. They are other
+// makers' programs: run this on Linux, in a network namespace that has only loopback.
 import { execFile, execSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -33,10 +34,10 @@ const gemini = {
   env: (url) => ({
     GEMINI_API_KEY: 'dummy',
     GOOGLE_GEMINI_BASE_URL: new URL(url).origin,
-    GEMINI_CLI_TRUST_WORKSPACE: 'true',
   }),
-  events(edit, root) {
-    const args = { file_path: join(root, 'add.js'), content: FIXED };
+  trust: (root) => ({ '.gemini/trustedFolders.json': JSON.stringify({ [root]: 'TRUST_FOLDER' }) }),
+  events(edit) {
+    const args = { file_path: 'add.js', content: FIXED };
     const parts = [edit ? { functionCall: { name: 'write_file', args } } : { text: SAID }];
     const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 20, totalTokenCount: 120 };
     return [{ candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }], usageMetadata }];
@@ -73,10 +74,10 @@ const openCode = (edit) => ({
       npm_config_offline: 'true',
     };
   },
-  events(editing, root) {
+  events(editing) {
     const write = {
       name: 'write',
-      arguments: JSON.stringify({ filePath: join(root, 'add.js'), content: FIXED }),
+      arguments: JSON.stringify({ filePath: 'add.js', content: FIXED }),
     };
     const delta = editing
       ? { tool_calls: [{ index: 0, id: 'c', type: 'function', function: write }] }
@@ -116,15 +117,70 @@ model_providers.mock = { name = "mock", base_url = "${url}", wire_api = "respons
   },
 };
 
+const claude = {
+  home: () => ({}),
+  project: { '.claude/settings.json': JSON.stringify({ permissions: { allow: ['Edit(/add.js)'] } }) },
+  trust: (root) => ({
+    '.claude.json': JSON.stringify({ projects: { [root]: { hasTrustDialogAccepted: true } } }),
+  }),
+  env: (url) => ({
+    ANTHROPIC_BASE_URL: new URL(url).origin,
+    ANTHROPIC_AUTH_TOKEN: 'dummy',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+  }),
+  events(edit) {
+    const call = (name, input) => [
+      { type: 'tool_use', id: name, name, input: {} },
+      { type: 'input_json_delta', partial_json: JSON.stringify({ file_path: 'add.js', ...input }) },
+    ];
+    const said = [
+      { type: 'text', text: '' },
+      { type: 'text_delta', text: SAID },
+    ];
+    const usage = { input_tokens: 100, output_tokens: 20 };
+    return [
+      {
+        type: 'message_start',
+        message: { id: `m${Date.now()}`, role: 'assistant', model: 'mock', content: [], usage },
+      },
+      ...(edit ? [call('Read', {}), call('Write', { content: FIXED })] : [said]).flatMap(
+        ([block, delta], index) => [
+          { type: 'content_block_start', index, content_block: block },
+          { type: 'content_block_delta', index, delta },
+          { type: 'content_block_stop', index },
+        ],
+      ),
+      { type: 'message_delta', delta: { stop_reason: edit ? 'tool_use' : 'end_turn' }, usage },
+      { type: 'message_stop' },
+    ];
+  },
+};
+
 const OPENCODE = join(modules, 'opencode-linux-x64/bin/opencode');
 const AGENTS = {
+  claude: {
+    ...claude,
+    cog: {
+      command: `${join(modules, '@anthropic-ai/claude-code-linux-x64/claude')} -p --permission-mode default --output-format json`,
+    },
+  },
+  'codex-project': {
+    ...codex,
+    project: { '.codex/config.toml': 'sandbox_mode = "workspace-write"' },
+    trust: (root, url) => ({
+      '.codex/config.toml': `${codex.home(url)['.codex/config.toml']}\nprojects."${root}".trust_level = "trusted"`,
+    }),
+    cog: { command: 'codex exec -' },
+  },
   codex: { ...codex, cog: { command: 'codex exec -s workspace-write -' } },
   'codex-json': { ...codex, cog: { command: 'codex exec --json -s workspace-write -' } },
   gemini: {
     ...gemini,
     cog: { command: 'gemini -m gemini-2.5-flash --approval-mode auto_edit -o stream-json' },
   },
-  'gemini-acp': { ...gemini, cog: { acp: 'gemini -m gemini-2.5-flash --acp' } },
+  // Over ACP, Gemini CLI works in any folder.
+  'gemini-acp': { ...gemini, trust: undefined, cog: { acp: 'gemini -m gemini-2.5-flash --acp' } },
   opencode: { ...openCode('allow'), cog: { command: `${OPENCODE} run --format json` } },
   'opencode-acp': { ...openCode('ask'), cog: { acp: `${OPENCODE} acp` } },
 };
@@ -138,24 +194,25 @@ function folderWith(files: Record<string, string>): string {
   return folder;
 }
 
-async function repairWith(name: string, agent): Promise<boolean> {
+async function repairWith(name: string, agent, isTrusted = true): Promise<boolean> {
   const settings = {
     test: 'node --test',
     cogs: [{ id: name, ...agent.cog }],
     limits: { attempts: 1, outage_minutes: 0.5 },
   };
-  const root = folderWith({ ...PROJECT, 'gatehouse.yaml': JSON.stringify(settings) });
+  const root = folderWith({ ...PROJECT, ...agent.project, 'gatehouse.yaml': JSON.stringify(settings) });
   execSync('git init -q', { cwd: root });
   const limited = { status: 429, body: '{"error":{"code":429,"message":"Rate limit reached"}}' };
+  const named = (event) => `${event.type ? `event: ${event.type}\n` : ''}${eventStream([event])}`;
   const working = ({ body }: ModelRequest) => {
-    const done = /function_call_output|functionResponse|"role":"tool"/.test(
+    const done = /function_call_output|functionResponse|tool_result|"role":"tool"/.test(
       JSON.stringify({ ...body, tools: [] }),
     );
-    const events = agent.events(body.tools?.length > 0 && !done, root);
-    return { headers: { 'content-type': 'text/event-stream' }, body: eventStream(events) };
+    const events = agent.events(body.tools?.length > 0 && !done);
+    return { headers: { 'content-type': 'text/event-stream' }, body: events.map(named).join('') };
   };
   const server = await startModelServer([limited, working]);
-  const home = folderWith(agent.home(server.url));
+  const home = folderWith({ ...agent.home(server.url), ...(isTrusted && agent.trust?.(root, server.url)) });
   const env = { PATH: `${join(modules, '.bin')}:${process.env.PATH}`, HOME: home, ...agent.env(server.url) };
   const stdout = await new Promise<string>((done) =>
     execFile(process.execPath, [CLI, 'run', '--json'], { cwd: root, env }, (_, out) => done(out)),
@@ -174,7 +231,9 @@ async function repairWith(name: string, agent): Promise<boolean> {
 
 async function main() {
   for (const name of chosen.length > 0 ? chosen : Object.keys(AGENTS)) {
-    if (!(await repairWith(name, AGENTS[name]))) process.exitCode = 1;
+    const agent = AGENTS[name];
+    if (!(await repairWith(name, agent))) process.exitCode = 1;
+    if (agent.trust && (await repairWith(`${name}-untrusted`, agent, false))) process.exitCode = 1;
   }
 }
 

@@ -29,7 +29,9 @@ const pnpm = (major) => ({
     'a.test.js': `import { test } from 'vitest';\ntest('adds', () => import('./check.js'));\n`,
   }),
   tools: { pnpm: `pnpm@${major}` },
-  warm: 'pnpm add -w -D vitest@3',
+  warm: 'pnpm add -w -D vitest@4',
+  // pnpm would link the files that the project has too.
+  agentRuns: 'rm -rf node_modules; pnpm install --frozen-lockfile; echo >> node_modules/is-number/index.js',
   test: 'pnpm exec vitest run',
 });
 const YARN_4 = { yarn: '@yarnpkg/cli-dist@4' };
@@ -183,7 +185,8 @@ export const PROJECTS = {
     ...python('src/'),
     pythonTools: ['uv'],
     warm: 'uv add -q --dev pytest',
-    agentRuns: 'uv pip install -q six',
+    agentRuns:
+      'uv pip install -q --reinstall pytest; echo | tee -a .venv/lib/*/site-packages/pytest/__init__.py',
     test: 'uv run pytest -q',
   },
   poetry: {

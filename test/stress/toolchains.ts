@@ -52,9 +52,9 @@ const sh = (script, cwd, env = process.env) =>
   execFileSync('sh', ['-ec', script], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 
 /** Installs a project's package managers, and gives the PATH that has them. */
-function pathWith({ tools = {}, pythonTools = [] }, folder) {
+function pathWith({ tools = {}, pythonTools = [] as string[] }, folder) {
   mkdirSync(folder);
-  for (const name of Object.values(tools)) sh(`npm install --prefix . ${name}`, folder);
+  for (const name of Object.values<string>(tools)) sh(`npm install --prefix . ${name}`, folder);
   for (const name of pythonTools)
     sh(`python3 -m venv py; py/bin/pip install ${name}; ln -s py/bin/${name} .`, folder);
   return `${folder}:${folder}/node_modules/.bin:${process.env.PATH}`;
@@ -113,12 +113,12 @@ async function repair(project, { folder, parent, root, env }, round) {
   const touched = [...new Set([...before.keys(), ...after.keys()])].filter(
     (path) => before.get(path) !== after.get(path),
   );
-  assert.deepEqual(touched.sort(), [project.source, 'notes.txt'].map((path) => join(root, path)).sort());
+  assert.deepEqual(new Set(touched), new Set([project.source, 'notes.txt'].map((path) => join(root, path))));
   assert.equal(branches(), committed);
   const status = sh('git status --porcelain', root, env).trimEnd().split('\n');
   assert.deepEqual(
-    status.map((line) => line.slice(3)).sort(),
-    [project.source, 'draft.txt', 'notes.txt'].sort(),
+    new Set(status.map((line) => line.slice(3))),
+    new Set([project.source, 'draft.txt', 'notes.txt']),
   );
   assert.ok(readFileSync(join(root, 'notes.txt'), 'utf8').endsWith('committed\nunsaved\n'));
   assert.ok(existsSync(join(agent, 'prompt-1')), `The wrong attempt passed.\n${output}`);
