@@ -3,6 +3,7 @@ import { Fault } from '../faults';
 import { answerGate } from '../gating/answer';
 import { identity } from '../git/repository';
 import { topAbove, topOf, type Top } from '../git/top';
+import { answerTurn } from '../hooks/answer';
 import { createRedactor } from '../secrets/redact';
 import { RECORD_FORMAT, type EventOf } from '../track/events';
 import { expireRuns } from '../track/expire';
@@ -107,7 +108,8 @@ export async function reviewRun(
     if (review?.askedAt !== undefined && review.askedAt !== wait?.at)
       throw new Fault(`Run ${id} was answered elsewhere meanwhile.`);
     const { decision, note, role, signals } = review ?? {};
-    return answerGate(root, id, { decision, note, role, signals, by: await identity(root) }, host);
+    const answer = start.subject.kind === 'turn' ? answerTurn : answerGate;
+    return answer(root, id, { decision, note, role, signals, by: await identity(root) }, host);
   }
   const ended = new Fault(
     `Run ${id} has ended, and cannot go on. \`gatehouse report ${id}\` tells how it went.`,

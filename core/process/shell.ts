@@ -2,6 +2,7 @@ import { type SpawnOptions, spawn } from 'node:child_process';
 import { closeSync } from 'node:fs';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { BoundedText } from './bounded';
+import { INSIDE_VARIABLE } from './inside';
 import { outputPipes } from './pipes';
 import { startWatchdog } from './watchdog';
 
@@ -115,7 +116,8 @@ interface Wiring {
   mergeOutput?: boolean;
 }
 
-function launch(command: string, { cwd, env }: ShellOptions, wiring: Wiring): Shell {
+function launch(command: string, { cwd, env: given }: ShellOptions, wiring: Wiring): Shell {
+  const env = { ...given, [INSIDE_VARIABLE]: '1' };
   const pipes = outputPipes();
   const watchdog = startWatchdog();
   const [out, err] = pipes;

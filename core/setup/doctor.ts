@@ -10,6 +10,7 @@ import { unwritable } from '../guards/built-in/permission';
 import { missingFrames } from '../guards/built-in/required-frame';
 import { firstProgram } from '../guards/shell-words';
 import { stateHome } from '../home';
+import { hookFindings } from '../hooks/doctor';
 import { loadProject } from '../settings/load';
 import { SETTINGS_FILE } from '../settings/root';
 import type { CogSettings, Settings } from '../settings/schema';
@@ -124,7 +125,7 @@ function gates({ root, settings, catalogue }: Project): Finding[] {
 /** What a run needs, and how to mend what is missing. No command of the project is run and nothing is contacted. */
 export async function examine(root: string, host: CogHost): Promise<Finding[]> {
   const project = loadProject(root);
-  const basics = [...folders(root), ...files(project)];
+  const basics = [...folders(root), ...files(project), ...(await hookFindings(root))];
   // Files with errors are read as their defaults, and advice about those would mislead.
   if (project.diagnostics.some(({ severity }) => severity === 'error')) return basics;
   return [...basics, ...commands(project), ...(await cogs(root, project.settings, host)), ...gates(project)];

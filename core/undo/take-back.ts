@@ -1,7 +1,11 @@
 import { fromRoot } from '../change/change';
 import { Refusal } from '../faults';
+import { topOf } from '../git/top';
+import { withdrawUndone } from '../hooks/withdraw';
+import { pointForInterrupted } from '../hooks/undo-point';
 import { Conflict } from '../workspace/conflict';
 import type { UndoNote, Undone } from '../workspace/types';
+import { openWorkspace } from '../workspace/workspace';
 import { latestPoint, namedPoint, pointsOf, type Point } from './points';
 
 /** A run or an undo point by its id, or else the latest of a sort. */
@@ -22,10 +26,13 @@ const SORTS: Record<'change' | 'restore', { kinds: UndoNote['kind'][]; none: str
 
 /** Takes back one thing and nothing done since, or throws a Refusal with nothing changed. */
 export async function takeBack(root: string, wanted: Wanted): Promise<TakenBack> {
+  if ('latest' in wanted && wanted.latest === 'change')
+    await pointForInterrupted(await openWorkspace((await topOf(root)).top));
   const point = choose(root, await pointsOf(root), wanted);
   const shown = (path: string) => fromRoot(point.prefix, path);
   try {
     const { changes, left, ...undone } = await undoAt(point);
+    if (point.undoes.kind === 'turn') await withdrawUndone(point.workspace.root, point.id);
     const files = changes.map(({ path, before, after }) => ({
       path: shown(path),
       change: before ? (after ? ('modified' as const) : ('deleted' as const)) : ('added' as const),

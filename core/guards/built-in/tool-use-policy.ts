@@ -2,6 +2,7 @@ import { isAbsolute, posix, relative } from 'node:path';
 import type { Change, FileInChange } from '../../change/change';
 import { folded, matcherOf } from '../../change/globs';
 import { followLinks } from '../../change/links';
+import { altersHooks, isHookSettings } from '../../hooks/tampering';
 import { SETTINGS_FILE } from '../../settings/root';
 import { ALL_KINDS, KINDS } from '../../spec/layout';
 import { changedScripts, commandParts } from '../command-parts';
@@ -59,6 +60,11 @@ async function protectedFiles({ root, settings }: GuardContext, change: Change):
     const why = rules.find(([matches]) => matches(file))?.[1];
     const scripts = bound.packageScripts.get(path);
     if (why) found.push({ path, message: `must not be changed: ${why}.` });
+    else if (
+      isHookSettings(path) &&
+      altersHooks(await change.text(file.before), await change.text(file.after))
+    )
+      found.push({ path, message: 'must keep the hooks that call Gatehouse as they are, and switched on.' });
     if (why || !scripts) continue;
     for (const name of changedScripts(scripts, await change.text(file.before), await change.text(file.after)))
       found.push({ path, message: `must keep its script \`${name}\`: a Guard runs it.` });

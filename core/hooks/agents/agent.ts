@@ -1,0 +1,48 @@
+/** The agent's JSON, of which nothing can be taken for granted. */
+export type Payload = Record<string, unknown>;
+
+/** `leave`: the turn, if there is one, ends without the agent saying that it is done. */
+export type Moment = 'prompt' | 'end' | 'leave';
+
+/** One firing of a hook, in the same words for every agent. */
+export interface Call {
+  moment: Moment;
+  conversation: string;
+  /** Where the agent works, the likeliest first. */
+  folders: string[];
+  prompt?: string;
+}
+
+export interface Reply {
+  /** Sends the turn back. */
+  toAgent?: string;
+  toPerson?: string;
+}
+
+/** The entry of each event under `hooks` in a JSON file, and the other keys that such a file must have. */
+export interface JsonSettings {
+  hooks: Record<string, object>;
+  required?: Record<string, unknown>;
+}
+
+export interface Agent {
+  id: string;
+  name: string;
+  /** The agent is at hand if one of these is on PATH. */
+  programs: string[];
+  /** Where the hooks are written, from the project's root. */
+  file: string;
+  /** The project's other files that can switch its hooks off. */
+  overrides?: string[];
+  /** What goes into that file: entries among the user's own, or all of a plugin. */
+  settings: JsonSettings | { plugin: string };
+  /** What the user must still do or know. */
+  advice: string;
+  /** It also runs the hooks of another agent, and is then known by its payload. */
+  borrows?: { from: string; isCaller(payload: Payload): boolean };
+  /** The variables that its user's settings name for keys. The customary ones are known without. */
+  keyVariables?(root: string): string[];
+  /** Undefined for a call that is none of our business, such as a subagent's. */
+  read(payload: Payload): Call | undefined;
+  write(reply: Reply): string;
+}

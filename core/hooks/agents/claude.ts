@@ -1,0 +1,20 @@
+import type { Agent } from './agent';
+import { MISSING } from './command';
+import { EVENTS, entriesFor, readCall, writeReply } from './common';
+
+export const claude: Agent = {
+  id: 'claude',
+  name: 'Claude Code',
+  programs: ['claude'],
+  file: '.claude/settings.json',
+  overrides: ['.claude/settings.local.json'],
+  settings: {
+    hooks: entriesFor('claude', EVENTS, {
+      missing: writeReply({ toPerson: MISSING }),
+      entry: (handler) => ({ hooks: [handler] }),
+    }),
+  },
+  advice: 'Start it in this folder: from a subfolder it skips these hooks.',
+  read: (payload) => readCall(payload, EVENTS),
+  write: writeReply,
+};

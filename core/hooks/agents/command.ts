@@ -1,0 +1,18 @@
+// What the agents' settings run. It exits with 0 whatever happens: some agents refuse every prompt otherwise.
+import type { Moment } from './agent';
+
+/** The agent is asked to wait this long. The first checkpoint of a large project takes a while. */
+export const PATIENCE_SECONDS = { prompt: 120, end: 900 };
+
+export const MISSING = 'Gatehouse did not run, so this turn is not checked.';
+
+/** Finds our command in a settings file, however the user has since wrapped it. */
+export const OWN_COMMAND = /\bgatehouse(\.\w+)?["']? hook [a-z]+\b/;
+
+/** `missing` is the agent's reply for a turn that ends without Gatehouse. */
+export function commandFor(agent: string, moment: Moment, missing?: string): string {
+  const hook = `gatehouse hook ${agent}`;
+  // Windows PowerShell has no `||`.
+  if (process.platform === 'win32') return `${hook}; exit 0`;
+  return moment === 'end' && missing ? `${hook} || echo '${missing}'` : `${hook} || exit 0`;
+}

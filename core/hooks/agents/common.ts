@@ -1,0 +1,55 @@
+// Claude Code's protocol, which most other agents follow with small differences.
+import { DENIED, readIfThere, unless } from '../../git/disk';
+import type { Call, JsonSettings, Moment, Payload, Reply } from './agent';
+import { PATIENCE_SECONDS, commandFor } from './command';
+
+export type Events = Record<string, Moment>;
+
+export const EVENTS: Events = { UserPromptSubmit: 'prompt', Stop: 'end', SessionEnd: 'leave' };
+
+export function textsAmong(...values: unknown[]): string[] {
+  return values.filter((value): value is string => typeof value === 'string' && value !== '');
+}
+
+export function readCall(payload: Payload, events: Events): Call | undefined {
+  const moment = Object.entries(events).find(([event]) => event === payload.hook_event_name)?.[1];
+  const [conversation] = textsAmong(payload.session_id, payload.sessionId);
+  // A subagent's work is part of its parent's turn.
+  if (!moment || !conversation || payload.agent_id) return undefined;
+  const folders = textsAmong(payload.cwd, process.env.CLAUDE_PROJECT_DIR);
+  return { moment, conversation, folders, prompt: textsAmong(payload.prompt)[0] };
+}
+
+/** Codex drops a whole reply that has any other key. */
+export function writeReply({ toAgent, toPerson }: Reply): string {
+  return JSON.stringify({ ...(toAgent && { decision: 'block', reason: toAgent }), systemMessage: toPerson });
+}
+
+interface Handler {
+  type: 'command';
+  command: string;
+  /** In seconds. */
+  timeout?: number;
+}
+
+export function entriesFor(
+  agent: string,
+  events: Events,
+  { missing, entry }: { missing?: string; entry: (handler: Handler, moment: Moment) => object },
+): JsonSettings['hooks'] {
+  return Object.fromEntries(
+    Object.entries(events).map(([event, moment]) => {
+      const timeout = moment === 'leave' ? undefined : PATIENCE_SECONDS[moment];
+      return [
+        event,
+        entry({ type: 'command', command: commandFor(agent, moment, missing), timeout }, moment),
+      ];
+    }),
+  );
+}
+
+/** The first group of each match, in those of these files that exist. */
+export function namesIn(files: string[], pattern: RegExp): string[] {
+  const texts = files.map((file) => unless(DENIED, () => readIfThere(file))?.toString() ?? '');
+  return texts.flatMap((text) => [...text.matchAll(pattern)].flatMap(([, name]) => name ?? []));
+}

@@ -1,0 +1,22 @@
+import type { Agent } from './agent';
+import { MISSING } from './command';
+import { entriesFor, readCall, writeReply, type Events } from './common';
+
+const EVENTS: Events = { BeforeAgent: 'prompt', AfterAgent: 'end', SessionEnd: 'leave' };
+
+export const gemini: Agent = {
+  id: 'gemini',
+  name: 'Gemini CLI',
+  programs: ['gemini'],
+  file: '.gemini/settings.json',
+  settings: {
+    hooks: entriesFor('gemini', EVENTS, {
+      missing: writeReply({ toPerson: MISSING }),
+      // It counts in milliseconds.
+      entry: ({ timeout, ...handler }) => ({ hooks: [{ ...handler, timeout: timeout && timeout * 1000 }] }),
+    }),
+  },
+  advice: 'Trust this folder, and start it here: from a subfolder it skips these hooks.',
+  read: (payload) => readCall(payload, EVENTS),
+  write: writeReply,
+};

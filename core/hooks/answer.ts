@@ -1,0 +1,60 @@
+// A person's answer to a turn. Declining takes the turn back.
+import { answerGate } from '../gating/answer';
+import type { GateHost } from '../gating/record';
+import type { EventOf } from '../track/events';
+import { readView } from '../track/runs';
+import { takeBack } from '../undo/take-back';
+import { openWorkspace } from '../workspace/workspace';
+import { allTurns, isHeld, updateTurn, type Settlement, type TurnOf } from './conversation';
+import { topFor } from './place';
+
+type Answer = Parameters<typeof answerGate>[2];
+
+const SETTLEMENTS: Record<string, Settlement> = {
+  approve: 'approved',
+  decline: 'declined',
+  stop: 'dismissed',
+};
+
+/** A run may have judged several turns together. The latest goes first. */
+async function takeBackAll(root: string, top: string, turns: TurnOf[], tell: (message: string) => void) {
+  const points = await (await openWorkspace(top)).list();
+  for (const { id, takenBack } of points) {
+    if (takenBack || !turns.some(({ turn }) => turn.point === id)) continue;
+    const { summary, undo } = await takeBack(root, { name: id });
+    tell(undo ? `${summary} Undo point ${undo} brings it back.` : summary);
+  }
+}
+
+/** A turn that failed or was stopped waits for no approval, but it too can be declined, or kept with `stop`. */
+export async function answerTurn(
+  root: string,
+  run: string,
+  answer: Answer,
+  host: GateHost,
+): Promise<EventOf<'end'>> {
+  const { top } = await topFor(root);
+  const turns = allTurns(top).filter(({ turn }) => turn.run === run);
+  const held = turns.find(({ turn }) => isHeld(turn) || turn.state === 'sent_back');
+  const settled = SETTLEMENTS[answer.decision ?? ''];
+  if (!held || !settled) return answerGate(root, run, answer, host);
+  const tell = (message: string) =>
+    host.onEvent?.({ type: 'notice', level: 'info', message, at: new Date().toISOString() });
+
+  if (settled === 'declined') {
+    // Marked first, or the undo would end its record without the answer.
+    await updateTurn(top, held, { settled });
+    await takeBackAll(root, top, turns, tell).catch(async (error: unknown) => {
+      await updateTurn(top, held, { settled: undefined });
+      throw error;
+    });
+  }
+  const { end: earlier } = readView(root, run);
+  const isOver = earlier?.resumable === false && settled !== 'approved';
+  const end = isOver ? earlier : await answerGate(root, run, answer, host);
+  if (isOver && settled === 'dismissed') tell('The turn stays, and is no longer reported.');
+  // A Gate may refuse what a person answered for a Guard.
+  const refusal = settled === 'approved' && end.judged?.outcome !== 'passed' && end.judged?.outcome;
+  await updateTurn(top, held, refusal ? { state: refusal } : { settled });
+  return end;
+}

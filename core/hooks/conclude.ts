@@ -1,0 +1,168 @@
+// The end of a turn that changed something, or that follows one which is still open.
+import { messageOf } from '../faults';
+import type { GateVerdict } from '../gating/verdict';
+import { newRunId } from '../track/recorder';
+import type { FileChange, Span, Workspace } from '../workspace/types';
+import type { Reply } from './agents/agent';
+import {
+  allTurns,
+  digestOf,
+  isHeld,
+  isUnfinished,
+  readConversation,
+  updateTurn,
+  type TurnOf,
+} from './conversation';
+import { decide } from './decide';
+import { Judge } from './judge';
+import { sentBackText, toAgent, verdictLines } from './messages';
+import { reconsider, reminders, standingTurns, verdictOf } from './open-turns';
+import { altersHooks, isHookSettings } from './tampering';
+import { isSameState } from './tested';
+import { INTERRUPTED, notChecked } from './turn';
+import { endAt, withChange } from './undo-point';
+import { withdrawRun } from './withdraw';
+
+const NO_VERDICT = 'The hook was ended before it had a verdict.';
+const OUT_OF_TIME = 'The checks took longer than the agent waits.';
+/** A conversation that has not been heard of for so long is taken to be over. */
+const SILENCE_MS = 3_600_000;
+
+const told = (...lines: string[]): Reply => ({ toPerson: lines.join('\n') || undefined });
+
+function isShared(top: string, { conversation, turn }: TurnOf): boolean {
+  const isRecent = (time: string) => Date.now() - Date.parse(time) < SILENCE_MS;
+  return allTurns(top).some(
+    ({ conversation: { key }, turn: other }) =>
+      key !== conversation.key &&
+      (isUnfinished(other) ? isRecent(other.began) : (other.ended ?? '') > turn.began),
+  );
+}
+
+/** The Gates see the others. */
+async function ignoredHookEdits(workspace: Workspace, changes: FileChange[]): Promise<string[]> {
+  const text = async (version: FileChange['before']) =>
+    version ? (await workspace.content(version)).toString() : '';
+  const notes = [];
+  for (const { path, before, after } of changes.filter((file) => file.ignored && isHookSettings(file.path))) {
+    if (altersHooks(await text(before), await text(after)))
+      notes.push(`Gatehouse: this turn changed the hook settings in ${path}. Later turns may go unchecked.`);
+  }
+  return notes;
+}
+
+class Ending {
+  private readonly top: string;
+
+  /** `unchecked` are earlier turns that are judged together with this one. */
+  constructor(
+    private readonly judge: Judge,
+    private readonly own: TurnOf,
+    private readonly unchecked: TurnOf[],
+  ) {
+    this.top = judge.workspace.root;
+  }
+
+  private async spanTo(to: string): Promise<Span> {
+    let from = this.own.turn.start;
+    for (const { turn } of this.unchecked.toReversed())
+      from = await withChange(this.judge.workspace, from, { from: turn.end ?? turn.start, to: turn.start });
+    return { from, to };
+  }
+
+  /** `known` is the verdict on this very state. */
+  async judged(end: string, run: string, known?: GateVerdict): Promise<Reply> {
+    const { judge, own, top } = this;
+    const { workspace } = judge;
+    const span = await this.spanTo(end);
+    const { verdict, rules, tested } = known
+      ? await judge.recall(own, span, known)
+      : await judge.gate(own, span, { run });
+    const { after } = tested;
+    const files = (await workspace.changes(span.from, end)).filter(({ ignored }) => !ignored);
+    const patch = digestOf(files.map(({ path, after: version }) => [path, version?.hash]));
+    const { sendings, number } = own.turn;
+    const decision = decide({ verdict, patch, failure: after?.fingerprint }, sendings, rules.settings.limits);
+    // Where a hook is not awaited, the person may have gone on meanwhile.
+    const isCurrent = readConversation(top, own.conversation.key)?.turns.at(-1)?.number === number;
+    if (decision.next === 'send_back' && isCurrent) {
+      await updateTurn(top, own, {
+        state: 'sent_back',
+        why: undefined,
+        sendings: [...sendings, decision.sending],
+      });
+      const { holds } = decision;
+      return { toAgent: toAgent(holds, { isShared: isShared(top, own) }), toPerson: sentBackText(holds) };
+    }
+
+    const why = decision.next === 'end' ? decision.why : undefined;
+    await updateTurn(top, own, { state: verdict.outcome, why, settled: undefined, from: span.from });
+    for (const earlier of this.unchecked) {
+      await withdrawRun(
+        top,
+        earlier.conversation,
+        earlier.turn.run,
+        `The turn was judged again, in run ${run}.`,
+      );
+      await updateTurn(top, earlier, { settled: 'checked_later', run });
+    }
+    // What cannot be judged again stays open, and this turn's verdict stands.
+    await reconsider(judge, end, after).catch(() => undefined);
+    return told(...verdictLines(own.turn, verdict), ...reminders(top, judge.open));
+  }
+
+  /** Its change is judged with the next turn's. One that could not be judged twice is given up, lest it block all later ones. */
+  async failed(why: string): Promise<Reply> {
+    await updateTurn(this.top, this.own, { state: 'unchecked', why });
+    for (const earlier of this.unchecked.filter(({ turn }) => turn.why !== INTERRUPTED))
+      await updateTurn(this.top, earlier, { settled: 'dismissed' });
+    return notChecked(why);
+  }
+}
+
+/** `changed` is a checkpoint of the tree, unless it is as the turn found it. */
+export async function conclude(
+  workspace: Workspace,
+  own: TurnOf,
+  changed: string | undefined,
+  signal: AbortSignal,
+): Promise<Reply> {
+  const top = workspace.root;
+  const { conversation, turn } = own;
+  const earlier = (await standingTurns(workspace)).filter(
+    (other) => other.conversation.key !== conversation.key || other.turn.number !== turn.number,
+  );
+  const open = earlier.filter((other) => isHeld(other.turn));
+  const unchecked = earlier.filter(
+    (other) =>
+      other.conversation.prefix === conversation.prefix &&
+      other.turn.state === 'unchecked' &&
+      !other.turn.settled,
+  );
+  const changes = changed ? await workspace.changes(turn.start, changed) : [];
+  const warnings = await ignoredHookEdits(workspace, changes);
+  const isDue =
+    changes.some(({ ignored }) => !ignored) ||
+    unchecked.some((other) => other.conversation.key === conversation.key && other.turn.why === INTERRUPTED);
+  const end = changed ?? turn.start;
+  const isJudged = turn.state !== 'unchecked' && turn.run !== undefined;
+  const known =
+    isJudged && (await isSameState(workspace, turn.end ?? turn.start, end)) ? verdictOf(top, own) : undefined;
+  // The agent has been let go, and has ended again with nothing new.
+  if (known && !isUnfinished(turn)) return {};
+
+  const run = known && turn.run ? turn.run : newRunId();
+  if (!known) await withdrawRun(top, conversation, turn.run, 'The agent went on, and changed it.');
+  const marks = await endAt(workspace, own, isDue ? end : changed, { run: isDue ? run : undefined });
+  await updateTurn(top, own, {
+    ...marks,
+    ...(isDue ? { state: 'unchecked', why: NO_VERDICT, run } : { state: 'unchanged', run: undefined }),
+  });
+  if (!isDue) return told(...warnings, ...reminders(top, open));
+
+  const ending = new Ending(new Judge(workspace, open, signal), own, unchecked);
+  const reply = await ending
+    .judged(end, run, known)
+    .catch((error: unknown) => ending.failed(signal.aborted ? OUT_OF_TIME : messageOf(error)));
+  return { ...reply, ...told(reply.toPerson ?? '', ...warnings) };
+}

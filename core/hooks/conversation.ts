@@ -1,0 +1,168 @@
+// What is remembered of an agent's conversation: a file each, beside the checkpoints of the repository's top.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { Fault } from '../faults';
+import { ABSENT, readIfThere, statIfThere, unless } from '../git/disk';
+import { projectHome } from '../home';
+import type { Observation } from '../track/loop-states';
+import { lock } from '../workspace/lock';
+import { writeWhole } from '../write-whole';
+
+export const CONVERSATION_FORMAT = 1;
+
+/** As long as a checkpoint lasts. */
+const LIFETIME_MS = 30 * 86_400_000;
+
+/** `working` and `sent_back` have not ended. `waiting`, `failed` and `stopped` are the Gates' verdicts against it. */
+export type TurnState =
+  'working' | 'sent_back' | 'unchanged' | 'unchecked' | 'passed' | 'waiting' | 'failed' | 'stopped';
+
+/** What became of a turn that was held or not checked. */
+export type Settlement = 'approved' | 'declined' | 'dismissed' | 'mended' | 'checked_later';
+
+export interface Turn {
+  number: number;
+  /** The beginning of the prompt. */
+  title: string;
+  /** ISO times. */
+  began: string;
+  ended?: string;
+  state: TurnState;
+  /** Why it was not checked, or not sent back again. */
+  why?: string;
+  settled?: Settlement;
+  /** Checkpoints: at the prompt, and at the latest end that found a change. */
+  start: string;
+  end?: string;
+  /** What it was judged from: `start`, less the earlier turns that had not been checked. */
+  from?: string;
+  /** Its undo point, whose checkpoint is `start` with what other conversations finished meanwhile. */
+  point?: string;
+  /** The record of its latest judgement. */
+  run?: string;
+  /** The latest checkpoint at which its findings were seen to stand. */
+  confirmed?: string;
+  /** Each time that it was sent back: what the loop controller saw, and the holds that get only one chance. */
+  sendings: { observed?: Observation; once: string[] }[];
+}
+
+export interface Conversation {
+  format: number;
+  /** Made from the agent's id for it. */
+  key: string;
+  agent: string;
+  /** From the top to the project whose rules judge it. */
+  prefix: string;
+  /** Oldest first. */
+  turns: Turn[];
+  /** The latest end's payload and answer, for a hook that fires twice. */
+  answered?: { payload: string; at: number; toAgent?: string };
+}
+
+export function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+}
+
+export function hooksFolder(top: string, ...names: string[]): string {
+  return join(projectHome(top), 'hooks', ...names);
+}
+
+export function conversationsFolder(top: string): string {
+  return hooksFolder(top, 'conversations');
+}
+
+/** Undefined for a file that is missing, or that a power cut left unreadable. */
+export function readStored<T extends { format: number }>(file: string): T | undefined {
+  let stored: T | undefined;
+  try {
+    stored = JSON.parse(readIfThere(file)?.toString() ?? '') as T | undefined;
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  if (!stored?.format) return undefined;
+  if (stored.format <= CONVERSATION_FORMAT) return stored;
+  throw new Fault(
+    `${file} has format ${stored.format}, and this Gatehouse reads format ${CONVERSATION_FORMAT}. Update Gatehouse.`,
+  );
+}
+
+export function writeStored(file: string, value: object): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeWhole(file, JSON.stringify({ ...value, format: CONVERSATION_FORMAT }), { flush: false });
+}
+
+const fileOf = (top: string, key: string) => join(conversationsFolder(top), `${key}.json`);
+
+function keysIn(top: string): string[] {
+  const names = unless(ABSENT, () => readdirSync(conversationsFolder(top))) ?? [];
+  return names.flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []);
+}
+
+export function readConversation(top: string, key: string): Conversation | undefined {
+  return readStored<Conversation>(fileOf(top, key));
+}
+
+export function readConversations(top: string): Conversation[] {
+  return keysIn(top).flatMap((key) => readConversation(top, key) ?? []);
+}
+
+export function saveConversation(top: string, conversation: Conversation): void {
+  writeStored(fileOf(top, conversation.key), conversation);
+}
+
+export function expireConversations(top: string): void {
+  for (const key of keysIn(top)) {
+    const file = fileOf(top, key);
+    if (Date.now() - (statIfThere(file)?.mtimeMs ?? Infinity) < LIFETIME_MS) continue;
+    rmSync(file, { force: true });
+    rmSync(hooksFolder(top, 'locks', key), { recursive: true, force: true });
+  }
+}
+
+/** Lets one process at a time do this sort of work. No test runs under `conversations`, which guards all their files. */
+export async function exclusively<T>(top: string, what: string, work: () => T | Promise<T>): Promise<T> {
+  const release = await lock(hooksFolder(top, 'locks', what));
+  try {
+    return await work();
+  } finally {
+    release();
+  }
+}
+
+/** A turn, and where to find it again. */
+export interface TurnOf {
+  conversation: Conversation;
+  turn: Turn;
+}
+
+export function allTurns(top: string): TurnOf[] {
+  return readConversations(top)
+    .flatMap((conversation) => conversation.turns.map((turn) => ({ conversation, turn })))
+    .sort((a, b) => Date.parse(a.turn.began) - Date.parse(b.turn.began));
+}
+
+/** Changes a turn as it is stored now, and as it was given. */
+export function updateTurn(top: string, given: TurnOf, update: Partial<Turn>): Promise<void> {
+  Object.assign(given.turn, update);
+  return exclusively(top, 'conversations', () => {
+    const conversation = readConversation(top, given.conversation.key);
+    const turn = conversation?.turns.find(({ number }) => number === given.turn.number);
+    if (!conversation || !turn) return;
+    Object.assign(turn, update);
+    saveConversation(top, conversation);
+  });
+}
+
+export function isUnfinished({ state }: Turn): boolean {
+  return state === 'working' || state === 'sent_back';
+}
+
+/** The Gates hold something against it, and nobody has answered. It may have been undone. */
+export function isHeld({ state, settled }: Turn): boolean {
+  return !settled && (state === 'waiting' || state === 'failed' || state === 'stopped');
+}
+
+export function rootOf(top: string, { prefix }: Conversation): string {
+  return resolve(top, prefix);
+}

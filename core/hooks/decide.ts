@@ -1,0 +1,59 @@
+// Whether a judged turn goes back to the agent.
+import type { GateVerdict, Hold } from '../gating/verdict';
+import { judgeAttempt } from '../loop/controller';
+import type { Observation } from '../track/loop-states';
+import { digestOf, type Turn } from './conversation';
+
+export interface Seen {
+  verdict: GateVerdict;
+  /** Fingerprints of the turn's change, and of the tests' result. */
+  patch: string;
+  failure?: string;
+}
+
+export type Decision =
+  | { next: 'send_back'; holds: Hold[]; sending: Turn['sendings'][number] }
+  /** `why` is set when the agent is let go with a failure. */
+  | { next: 'end'; why?: string };
+
+const nameOf = ({ kind, by }: Hold) => `${kind} ${by}`;
+
+function observe(failing: Hold[], { patch, failure }: Seen): Observation {
+  const parts = failing.map(({ kind, by, findings }) =>
+    kind === 'tests' ? failure : [by, findings.map(({ path, message }) => [path, message])],
+  );
+  return { kind: 'failed', patch, failure: digestOf(parts) };
+}
+
+function reasonToLetGo(observations: Observation[], limits: Limits): string | undefined {
+  const { state, next, reason } = judgeAttempt({ startingFailure: '', observations }, limits);
+  if (next === 'give_up') return `The checks are flaky: ${reason}.`;
+  if (next === 'escalate') return `The agent ${state === 'stalled' ? 'stalled' : 'is thrashing'}: ${reason}.`;
+  return observations.length >= limits.attempts
+    ? `The agent has used its ${limits.attempts} attempts.`
+    : undefined;
+}
+
+interface Limits {
+  attempts: number;
+  thrashing: number;
+}
+
+/** A failure goes back until the loop controller gives up on the agent. A Gate's `retry` or `stop` goes back once. */
+export function decide(seen: Seen, sendings: Turn['sendings'], limits: Limits): Decision {
+  const { holds } = seen.verdict;
+  if (seen.verdict.outcome === 'passed') return { next: 'end' };
+  const told = new Set(sendings.flatMap(({ once }) => once));
+  const once = holds.filter(
+    (hold) =>
+      (hold.effect === 'stop' || (hold.effect === 'person' && hold.action === 'retry')) &&
+      !told.has(nameOf(hold)),
+  );
+  const failing = holds.filter(({ effect }) => effect === 'fail');
+  const observed = failing.length > 0 ? observe(failing, seen) : undefined;
+  const why =
+    observed && reasonToLetGo([...sendings.flatMap((each) => each.observed ?? []), observed], limits);
+  const sent = holds.filter((hold) => once.includes(hold) || (!why && failing.includes(hold)));
+  if (sent.length === 0) return { next: 'end', why };
+  return { next: 'send_back', holds: sent, sending: { observed, once: once.map(nameOf) } };
+}

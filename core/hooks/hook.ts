@@ -1,0 +1,60 @@
+// One firing of a hook, from the agent's JSON to the reply. Whatever goes wrong, the agent goes on.
+import { messageOf } from '../faults';
+import { INSIDE_VARIABLE } from '../process/inside';
+import { plain } from '../report/plain';
+import { openWorkspace } from '../workspace/workspace';
+import type { Agent, Call, Payload, Reply } from './agents/agent';
+import { PATIENCE_SECONDS } from './agents/command';
+import { AGENTS } from './agents/registry';
+import { digestOf } from './conversation';
+import { noteFiring } from './fired';
+import { isInstalled } from './installed';
+import { placeOf } from './place';
+import { beginTurn, endTurn, leaveTurn, notChecked } from './turn';
+
+/** Time to end the tests and answer, before the agent stops waiting. */
+const SPARE_SECONDS = 30;
+
+function payloadOf(input: string): Payload {
+  try {
+    const payload: unknown = JSON.parse(input.trim());
+    if (typeof payload === 'object' && payload !== null) return payload as Payload;
+  } catch {
+    // It is told below.
+  }
+  throw new Error('The hook was given no JSON object.');
+}
+
+async function replyTo(agent: Agent, call: Call, payload: Payload, isBorrowed: boolean, stop: AbortSignal) {
+  const place = await placeOf(agent, call.folders);
+  if (!place || (isBorrowed && isInstalled(place.base, agent))) return {};
+  const { top, prefix } = place;
+  noteFiring(top, agent.id, call.moment);
+  const key = `${agent.id}-${digestOf(call.conversation)}`;
+  const party = { workspace: await openWorkspace(top), key, agent: agent.id, prefix };
+  if (call.moment === 'end') {
+    const deadline = AbortSignal.timeout((PATIENCE_SECONDS.end - SPARE_SECONDS) * 1000);
+    return endTurn(party, digestOf({ ...payload, timestamp: undefined }), AbortSignal.any([stop, deadline]));
+  }
+  await (call.moment === 'prompt' ? beginTurn(party, call.prompt) : leaveTurn(party));
+  return {};
+}
+
+/** Never rejects. */
+export async function answerHook(named: Agent, input: string, stop: AbortSignal): Promise<string> {
+  if (process.env[INSIDE_VARIABLE]) return named.write({});
+  let agent = named;
+  let call: Call | undefined;
+  let reply: Reply;
+  try {
+    const payload = payloadOf(input);
+    agent = AGENTS.find(({ borrows }) => borrows?.from === named.id && borrows.isCaller(payload)) ?? named;
+    call = agent.read(payload);
+    reply = call ? await replyTo(agent, call, payload, agent !== named, stop) : {};
+  } catch (error) {
+    const toPerson = `Gatehouse took no checkpoint at this prompt. ${messageOf(error)}`;
+    reply = call?.moment === 'prompt' ? { toPerson } : notChecked(error);
+  }
+  const { toAgent, toPerson } = reply;
+  return agent.write({ toAgent: toAgent && plain(toAgent), toPerson: toPerson && plain(toPerson) });
+}

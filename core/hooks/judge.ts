@@ -1,0 +1,93 @@
+// Puts a span of checkpoints before the Gates, by rules that no unanswered turn has touched.
+import { changeOf } from '../change/change';
+import { gateChange, type Gated } from '../gating/gate';
+import type { GateHost } from '../gating/record';
+import { rulesBefore, type Rules } from '../gating/rules';
+import { subjectBetween } from '../gating/subject';
+import type { GateVerdict } from '../gating/verdict';
+import type { Span, Workspace } from '../workspace/types';
+import { AGENTS } from './agents/registry';
+import { rootOf, type TurnOf } from './conversation';
+import { TestResults } from './tested';
+
+/** The checkpoint, with the files that these turns changed as they were before them. Give the oldest first. */
+export async function withoutFilesOf(
+  workspace: Workspace,
+  checkpoint: string,
+  turns: TurnOf[],
+): Promise<string> {
+  let result = checkpoint;
+  for (const { turn } of turns.toReversed()) {
+    const { start, from = start, end = start } = turn;
+    const changes = await workspace.changes(from, end);
+    const paths = changes.filter(({ ignored }) => !ignored).map(({ path }) => path);
+    result = (await workspace.compose(result, { from, paths })).id;
+  }
+  return result;
+}
+
+export class Judge {
+  private readonly host: GateHost;
+
+  /** `open` are the turns whose findings nobody has answered. */
+  constructor(
+    readonly workspace: Workspace,
+    readonly open: TurnOf[],
+    signal: AbortSignal,
+  ) {
+    this.host = { origin: 'cli', signal };
+  }
+
+  private async rulesFor({ conversation }: TurnOf, { from, to }: Span): Promise<Rules> {
+    const { workspace } = this;
+    const trusted = { from: await withoutFilesOf(workspace, from, this.open), to };
+    const subject = await subjectBetween(workspace, trusted, {
+      kind: 'turn',
+      title: '',
+      prefix: conversation.prefix,
+    });
+    return rulesBefore(rootOf(workspace.root, conversation), subject, await changeOf(subject.source));
+  }
+
+  /** What `gate` gave, for a state that it has judged. */
+  async recall(
+    turnOf: TurnOf,
+    span: Span,
+    verdict: GateVerdict,
+  ): Promise<Pick<Gated, 'verdict' | 'rules' | 'tested'>> {
+    const rules = await this.rulesFor(turnOf, span);
+    return {
+      verdict,
+      rules,
+      tested: await new TestResults(this.workspace, turnOf.conversation.prefix, rules).known(span),
+    };
+  }
+
+  async gate(turnOf: TurnOf, span: Span, { run, again }: { run?: string; again?: boolean }): Promise<Gated> {
+    const { workspace } = this;
+    const { conversation, turn } = turnOf;
+    const { agent, prefix } = conversation;
+    const title = `${agent}'s turn ${turn.number}${again ? ', checked again' : ''}: ${turn.title}`;
+    const subject = await subjectBetween(workspace, span, { kind: 'turn', title, prefix });
+    const rules = await this.rulesFor(turnOf, span);
+    const results = new TestResults(workspace, prefix, rules);
+    const tested = await results.known(span);
+    const root = rootOf(workspace.root, conversation);
+    const keys = AGENTS.flatMap((each) => each.keyVariables?.(root) ?? []);
+    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !keys.includes(name)));
+    const request = {
+      root,
+      env,
+      subject,
+      rules,
+      tested,
+      run,
+      goal: turn.title,
+      tests: true,
+      allowNewFailures: true,
+    };
+    const gated = await gateChange(request, this.host);
+    results.keep(span, gated.tested, tested);
+    return gated;
+  }
+}

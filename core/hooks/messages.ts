@@ -1,0 +1,86 @@
+// What the agent and the person are told at the end of a turn.
+import type { GateVerdict, Hold } from '../gating/verdict';
+import { countText, listText, oneLine } from '../report/words';
+import type { Failure } from '../testing/types';
+import type { Turn, TurnOf } from './conversation';
+import { SENT_BACK } from './turn';
+
+const MOST = { holds: 4, forAgent: 5, forPerson: 3 };
+
+function holdLines({ reason, findings }: Hold, most: number, length: number): string[] {
+  const lines = findings
+    .slice(0, most)
+    .map(({ path, line, message }) => `- ${path}:${line} ${oneLine(message, length)}`);
+  return [reason, ...lines, ...(findings.length > most ? [`- and ${findings.length - most} more`] : [])];
+}
+
+function orderFor({ effect, kind }: Hold): string {
+  if (effect === 'stop') return 'Take this out of your change.';
+  if (effect === 'person')
+    return 'Take this back, unless the person asked for it. Then leave it, and say so.';
+  return kind === 'tests'
+    ? 'Mend the code, and do not skip, delete or weaken a test. If the person asked for this behaviour, say so.'
+    : 'Mend this.';
+}
+
+export function toAgent(holds: Hold[], { isShared }: { isShared: boolean }): string {
+  const parts = holds
+    .slice(0, MOST.holds)
+    .flatMap((hold) => [...holdLines(hold, MOST.forAgent, 400), orderFor(hold)]);
+  const shared =
+    'Another conversation works in this project too. Leave alone what your own edits did not cause.';
+  return [SENT_BACK, ...parts, ...(isShared ? [shared] : [])].join('\n');
+}
+
+export function sentBackText(holds: Hold[]): string {
+  const about = ({ kind, reason, findings }: Hold) =>
+    kind === 'tests' ? reason : `${reason} See ${listText([...new Set(findings.map(({ path }) => path))])}.`;
+  return `Gatehouse sent the turn back. ${holds.slice(0, MOST.holds).map(about).join(' ')}`;
+}
+
+function testNotes({ tests }: GateVerdict): string[] {
+  const note = (failures: Failure[] = [], one: string, many: string) =>
+    failures.length > 0
+      ? [
+          `${countText(failures.length, one, many)}: ${listText(failures.map(({ test }) => oneLine(test, 80)))}.`,
+        ]
+      : [];
+  return [
+    ...note(tests?.added, 'new test fails', 'new tests fail'),
+    ...note(tests?.old, 'test was already failing', 'tests were already failing'),
+    ...note(tests?.flaky, 'test is flaky', 'tests are flaky'),
+  ];
+}
+
+function answerText({ state, run }: Turn): string {
+  return state === 'waiting'
+    ? `Answer with \`gatehouse review ${run} approve\`, or \`decline\` to take the turn back.`
+    : `Have it mended, or take the turn back with \`gatehouse review ${run} decline\` (\`stop\` keeps it).`;
+}
+
+const HEADINGS: Record<GateVerdict['outcome'], string> = {
+  passed: 'this turn passes the Gates.',
+  waiting: 'this turn needs your review.',
+  failed: 'this turn fails, and its changes are still in your files.',
+  stopped: 'a Gate stops this turn, and its changes are still in your files.',
+};
+
+export function verdictLines(turn: Turn, verdict: GateVerdict): string[] {
+  const { outcome, holds, tests, unchecked } = verdict;
+  const notes = [...testNotes(verdict), ...unchecked.map((text) => oneLine(text))];
+  const hasTests = tests?.counts?.passed !== 0 && tests !== undefined && testNotes(verdict).length === 0;
+  const heading =
+    outcome === 'passed' && hasTests ? 'this turn passes the tests and the Gates.' : HEADINGS[outcome];
+  if (outcome === 'passed') return [`Gatehouse: ${heading}`, ...notes];
+  return [
+    [`Gatehouse: ${heading}`, turn.why].filter(Boolean).join(' '),
+    ...holds.slice(0, MOST.holds).flatMap((hold) => holdLines(hold, MOST.forPerson, 200)),
+    ...notes,
+    answerText(turn),
+  ];
+}
+
+/** `findings` names what is held against the turn. */
+export function stillOpenText({ conversation, turn }: TurnOf, findings: string): string {
+  return `Still open from ${conversation.agent}'s turn ${turn.number}: ${findings} ${answerText(turn)}`;
+}

@@ -1,0 +1,73 @@
+// Earlier turns whose findings still stand. A finding stays until it is answered, undone or mended.
+import { posix } from 'node:path';
+import type { GateVerdict } from '../gating/verdict';
+import { listText } from '../report/words';
+import type { TestRun } from '../testing/types';
+import { unlessMissing, pathsOf } from '../track/paths';
+import { readLog } from '../track/log';
+import type { Workspace } from '../workspace/types';
+import { allTurns, isHeld, rootOf, updateTurn, type TurnOf } from './conversation';
+import { withoutFilesOf, type Judge } from './judge';
+import { stillOpenText } from './messages';
+import { withdrawRun } from './withdraw';
+
+const MOST_REMINDERS = 3;
+
+/** The turns whose change is still in the tree, and whose checkpoints are still stored. Oldest first. */
+export async function standingTurns(workspace: Workspace): Promise<TurnOf[]> {
+  const kept = new Map((await workspace.list()).map((checkpoint) => [checkpoint.id, checkpoint]));
+  return allTurns(workspace.root).filter(
+    ({ turn: { start, from = start, end = '', point = '' } }) =>
+      [start, from, end].every((id) => kept.has(id)) && !kept.get(point)?.takenBack,
+  );
+}
+
+/** What its latest judgement came to, unless the record has expired. */
+export function verdictOf(top: string, { conversation, turn: { run } }: TurnOf): GateVerdict | undefined {
+  const log = run ? unlessMissing(() => readLog(pathsOf(rootOf(top, conversation), run).log)) : undefined;
+  return log?.events.flatMap((event) => (event.type === 'end' && event.judged) || []).at(-1);
+}
+
+async function mayBeMended(workspace: Workspace, open: TurnOf, present: string, tests?: TestRun) {
+  const { conversation, turn } = open;
+  const verdict = verdictOf(workspace.root, open);
+  const failing = new Set(tests?.failures.map(({ test }) => test));
+  const broken = verdict?.tests?.broken ?? [];
+  if (broken.length > 0) return tests !== undefined && !broken.some(({ test }) => failing.has(test));
+  const kept = turn.confirmed && (await workspace.has(turn.confirmed));
+  const changes = await workspace.changes((kept ? turn.confirmed : turn.end) ?? turn.start, present);
+  const found = verdict?.holds.flatMap(({ findings }) => findings.map(({ path }) => path)) ?? [];
+  const paths = new Set(found.map((path) => posix.join(conversation.prefix, path)));
+  return changes.some(({ path }) => paths.has(path));
+}
+
+/** Judges anew what is left of each open turn whose findings' files, or broken tests, have changed since. */
+export async function reconsider(judge: Judge, present: string, tests?: TestRun): Promise<void> {
+  const { workspace } = judge;
+  const top = workspace.root;
+  for (const open of judge.open) {
+    if (!(await mayBeMended(workspace, open, present, tests))) continue;
+    const { conversation, turn } = open;
+    const span = { from: await withoutFilesOf(workspace, present, [open]), to: present };
+    const { run, verdict } = await judge.gate(open, span, { again: true });
+    // The person has been given the earlier run's id.
+    const [kept, dropped] = verdict.outcome === turn.state ? [turn.run, run] : [run, turn.run];
+    await withdrawRun(top, conversation, dropped, `Run ${kept} stands for this turn.`);
+    const outcome =
+      verdict.outcome === 'passed' ? { settled: 'mended' as const } : { state: verdict.outcome };
+    await updateTurn(top, open, { ...outcome, run: kept, confirmed: present });
+  }
+}
+
+export function reminders(top: string, turns: TurnOf[]): string[] {
+  const open = turns.filter(({ turn }) => isHeld(turn));
+  const lines = open.slice(-MOST_REMINDERS).map((each) => {
+    const holds = verdictOf(top, each)?.holds ?? [];
+    const about = holds.map(
+      ({ by, kind, findings }) => `${kind === 'tests' ? 'tests' : by} (${findings[0]?.path})`,
+    );
+    return stillOpenText(each, `${listText(about) || 'a finding'}.`);
+  });
+  const more = open.length - lines.length;
+  return more > 0 ? [...lines, `\`gatehouse hooks turns\` lists ${more} more.`] : lines;
+}

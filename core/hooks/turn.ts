@@ -1,0 +1,133 @@
+// The start of a turn, and its end as far as no judgement is needed. This runs at every prompt, so it loads little.
+import { messageOf } from '../faults';
+import type { Workspace } from '../workspace/types';
+import type { Reply } from './agents/agent';
+import {
+  CONVERSATION_FORMAT,
+  exclusively,
+  expireConversations,
+  isHeld,
+  isUnfinished,
+  readConversation,
+  saveConversation,
+  updateTurn,
+  type Conversation,
+  type Turn,
+} from './conversation';
+import { checkpointIfChanged, endAt, isAheadOfPoint } from './undo-point';
+
+/** How a message to the agent begins. Some agents hand it back as a prompt. */
+export const SENT_BACK = 'Gatehouse checked this turn, and it is not done.';
+
+export const INTERRUPTED = 'It was interrupted.';
+
+const TITLE_LENGTH = 80;
+const MOST_TURNS = 500;
+/** A hook that is in two settings files fires again within this time. */
+const SECOND_FIRING_MS = 5000;
+
+export interface Party extends Pick<Conversation, 'key' | 'agent' | 'prefix'> {
+  workspace: Workspace;
+}
+
+/** A long word with a digit in it may be a key. */
+function titleOf(prompt: string): string {
+  const words = prompt
+    .trim()
+    .slice(0, 10 * TITLE_LENGTH)
+    .split(/\s+/);
+  const text = words.map((word) => (word.length >= 20 && /\d/.test(word) ? '…' : word)).join(' ');
+  return text.length > TITLE_LENGTH ? `${text.slice(0, TITLE_LENGTH - 1)}…` : text;
+}
+
+async function cutShort(workspace: Workspace, conversation: Conversation, turn: Turn): Promise<void> {
+  if (isAheadOfPoint(turn)) {
+    // A conversation may be resumed after its checkpoints have been pruned.
+    const end = (await workspace.has(turn.start))
+      ? await checkpointIfChanged(workspace, turn.start)
+      : undefined;
+    Object.assign(turn, await endAt(workspace, { conversation, turn }, end, { unfinished: true }));
+  }
+  Object.assign(turn, turn.end ? { state: 'unchecked', why: INTERRUPTED } : { state: 'unchanged' });
+}
+
+export function beginTurn({ workspace, ...party }: Party, prompt = ''): Promise<void> {
+  const top = workspace.root;
+  return exclusively(top, 'conversations', async () => {
+    const stored = readConversation(top, party.key);
+    if (!stored) expireConversations(top);
+    const conversation = stored ?? { format: CONVERSATION_FORMAT, ...party, turns: [] };
+    const { turns } = conversation;
+    const last = turns.at(-1);
+    const title = titleOf(prompt);
+    conversation.answered = undefined;
+    if (last?.state !== 'sent_back' || !prompt.includes(SENT_BACK)) {
+      if (last && isUnfinished(last)) {
+        await cutShort(workspace, conversation, last);
+        // The hook has fired twice, or the person has asked again.
+        if (!last.end && last.title === title) turns.pop();
+      }
+      const { id: start, created: began } = await workspace.snapshot({ origin: 'run' });
+      turns.push({
+        number: (turns.at(-1)?.number ?? 0) + 1,
+        title,
+        began,
+        state: 'working',
+        start,
+        sendings: [],
+      });
+      conversation.turns = turns.filter((turn, at) => turns.length - at <= MOST_TURNS || isHeld(turn));
+    }
+    saveConversation(top, conversation);
+  });
+}
+
+export function leaveTurn({ workspace, key }: Party): Promise<void> {
+  return exclusively(workspace.root, 'conversations', async () => {
+    const conversation = readConversation(workspace.root, key);
+    const turn = conversation?.turns.at(-1);
+    if (!conversation || !turn || !isUnfinished(turn)) return;
+    await cutShort(workspace, conversation, turn);
+    saveConversation(workspace.root, conversation);
+  });
+}
+
+export function notChecked(error: unknown): Reply {
+  return { toPerson: `Gatehouse: this turn is not checked. ${messageOf(error)}` };
+}
+
+/** Whether nothing that the conversation did earlier is still to be judged or answered. */
+function isClear({ turns }: Conversation): boolean {
+  return turns.every((turn) => !isHeld(turn) && (turn.state !== 'unchecked' || turn.settled));
+}
+
+/** `payload` is a digest, the same for both calls of a hook that fires twice. */
+export function endTurn({ workspace, key }: Party, payload: string, signal: AbortSignal): Promise<Reply> {
+  const top = workspace.root;
+  const remember = (answered: Conversation['answered']) =>
+    exclusively(top, 'conversations', () => {
+      const conversation = readConversation(top, key);
+      if (conversation) saveConversation(top, { ...conversation, answered });
+    });
+
+  return exclusively(top, key, async () => {
+    const conversation = readConversation(top, key);
+    const turn = conversation?.turns.at(-1);
+    if (!conversation || !turn) return notChecked('Its prompt was not seen. The next turn will be checked.');
+    const { answered } = conversation;
+    const isRepeat = answered?.payload === payload && performance.timeOrigin < answered.at + SECOND_FIRING_MS;
+    if (isRepeat && !(await checkpointIfChanged(workspace, turn.end ?? turn.start))) {
+      await remember(undefined);
+      return { toAgent: answered.toAgent };
+    }
+
+    const end = await checkpointIfChanged(workspace, turn.start);
+    if (!end && !turn.end && isClear(conversation)) {
+      await updateTurn(top, { conversation, turn }, { state: 'unchanged', ended: new Date().toISOString() });
+      return {};
+    }
+    const reply = await (await import('./conclude')).conclude(workspace, { conversation, turn }, end, signal);
+    await remember({ payload, at: Date.now(), toAgent: reply.toAgent });
+    return reply;
+  });
+}

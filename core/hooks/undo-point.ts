@@ -1,0 +1,78 @@
+// A turn's undo point, which `gatehouse undo` takes back.
+import type { Span, Workspace } from '../workspace/types';
+import { allTurns, updateTurn, type Turn, type TurnOf } from './conversation';
+
+/** `onto` with a change. Where they conflict, the file is as the change left it. */
+export async function withChange(workspace: Workspace, onto: string, change: Span): Promise<string> {
+  const { id, conflicts } = await workspace.merge(change, onto, { lines: true });
+  if (conflicts.length === 0) return id;
+  return (await workspace.compose(id, { from: change.to, paths: conflicts })).id;
+}
+
+/** A checkpoint of the tree, unless it is as at this one. A log or a database that a server writes is no change. */
+export async function checkpointIfChanged(workspace: Workspace, since: string): Promise<string | undefined> {
+  let changes = await workspace.changesSince(since);
+  if (changes.length > 0 && changes.every(({ ignored }) => ignored))
+    ({ changes } = await workspace.restore(since, { dryRun: true, force: true }));
+  return changes.length > 0 ? (await workspace.snapshot({ origin: 'run' })).id : undefined;
+}
+
+/** An edit belongs to the first turn that ends after it, so what other conversations finished meanwhile is left out. */
+async function ownStart(workspace: Workspace, { conversation, turn }: TurnOf): Promise<string> {
+  const others = allTurns(workspace.root)
+    .filter((other) => other.conversation.key !== conversation.key)
+    .map((other) => other.turn)
+    .filter(({ ended = '' }) => ended > turn.began)
+    .sort((a, b) => Date.parse(a.ended ?? '') - Date.parse(b.ended ?? ''));
+  const points = others.length > 0 ? await workspace.list() : [];
+  let start = turn.start;
+  for (const { point, end } of others) {
+    if (point && end && points.some(({ id, takenBack }) => id === point && !takenBack))
+      start = await withChange(workspace, start, { from: point, to: end });
+  }
+  return start;
+}
+
+/** Makes the turn end at this checkpoint, or with none, as it began. Gives what is to be stored of that. */
+export async function endAt(
+  workspace: Workspace,
+  turnOf: TurnOf,
+  end: string | undefined,
+  { run, unfinished }: { run?: string; unfinished?: boolean },
+): Promise<Pick<Turn, 'end' | 'point' | 'ended'>> {
+  const { conversation, turn } = turnOf;
+  const span = end && { from: await ownStart(workspace, turnOf), to: end };
+  let point: string | undefined;
+  if (span && (await workspace.changes(span.from, span.to)).length > 0) {
+    const label = `${conversation.agent}'s ${unfinished ? 'unfinished ' : ''}turn ${turn.number}`;
+    point = await workspace.addUndo(span, { run, undoes: { kind: 'turn', label }, replacing: turn.point });
+  } else if (turn.point && (await workspace.has(turn.point))) {
+    await workspace.remove(turn.point);
+  }
+  return { end, point, ended: new Date().toISOString() };
+}
+
+/** Whether the agent may have gone on editing since the turn's undo point, if it has one, was made. */
+export function isAheadOfPoint({ state, ended }: Turn): boolean {
+  return state === 'sent_back' || (state === 'working' && !ended);
+}
+
+/** No hook fires when an agent is interrupted. If nothing has been done since that turn, it is what an undo means. */
+export async function pointForInterrupted(workspace: Workspace): Promise<void> {
+  const top = workspace.root;
+  const latest = (await workspace.list()).find(
+    ({ undoes }) => undoes?.kind === 'run' || undoes?.kind === 'turn',
+  );
+  const interrupted = allTurns(top).filter(
+    ({ turn }) => isAheadOfPoint(turn) && (turn.ended ?? turn.began) >= (latest?.created ?? ''),
+  );
+  for (const found of interrupted.toReversed()) {
+    const end =
+      (await workspace.has(found.turn.start)) && (await checkpointIfChanged(workspace, found.turn.start));
+    if (end)
+      return updateTurn(top, found, {
+        ...(await endAt(workspace, found, end, { unfinished: true })),
+        state: 'working',
+      });
+  }
+}

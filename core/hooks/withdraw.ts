@@ -1,0 +1,23 @@
+import { Fault, Refusal } from '../faults';
+import { allTurns, isHeld, rootOf, type Conversation } from './conversation';
+
+/** Ends the record of a judgement, if it still waits. */
+export async function withdrawRun(
+  top: string,
+  conversation: Conversation,
+  run: string | undefined,
+  reason: string,
+) {
+  if (run === undefined) return;
+  const { withdraw } = await import('../gating/answer');
+  const host = { origin: 'cli' as const, signal: new AbortController().signal };
+  await withdraw(rootOf(top, conversation), run, reason, host).catch((error: unknown) => {
+    if (!(error instanceof Fault || error instanceof Refusal)) throw error;
+  });
+}
+
+/** Nobody need answer for a turn that has been undone. */
+export async function withdrawUndone(top: string, point: string): Promise<void> {
+  const undone = allTurns(top).find(({ turn }) => turn.point === point && isHeld(turn));
+  if (undone) await withdrawRun(top, undone.conversation, undone.turn.run, 'The turn was undone.');
+}
