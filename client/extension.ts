@@ -7,6 +7,7 @@ import { inBackground, log } from './messages';
 import { reportBuffers } from './projects/buffers';
 import { Projects } from './projects/projects';
 import { watchProjects } from './projects/watch';
+import { Reviews } from './review/reviews';
 import { keysIn } from './services/keys';
 import { announceRuns } from './views/announce';
 import { Panel } from './views/panel';
@@ -15,17 +16,19 @@ import { showStatus } from './views/status';
 let active: Gatehouse | undefined;
 
 /** Only registers. Searching, and starting the server and the host process, come after it has returned. */
-export function activate({ subscriptions, secrets }: ExtensionContext): Gatehouse {
+export function activate({ subscriptions, secrets, workspaceState }: ExtensionContext): Gatehouse {
   const projects = new Projects(keysIn(secrets));
   const panel = new Panel(projects);
   const buffers = reportBuffers(() => projects.all.map(({ root }) => root));
-  const gatehouse = { projects, panel, buffers, language: new Language() };
+  const reviews = new Reviews(projects, workspaceState);
+  const gatehouse = { projects, panel, reviews, buffers, language: new Language() };
   subscriptions.push(
     projects,
     panel,
+    reviews,
     buffers,
     showStatus(projects),
-    announceRuns(projects),
+    announceRuns(projects, reviews),
     serveStoredDocuments(() => projects.host),
     ...registerCommands(gatehouse),
     log,

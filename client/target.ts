@@ -11,9 +11,13 @@ export interface Target {
   /** Relative to the root. */
   path?: string;
   line?: number;
+  /** The line is one that the change removed. */
+  removed?: true;
   /** Stored texts of the run, to open side by side. */
   texts?: { name: string; title: string }[];
   spec?: { kind: 'gate' | 'guard'; id: string };
+  /** The name of a new branch. */
+  branch?: string;
   /** The answer to the command's one question, such as a label or a goal, for key bindings and scripts. */
   text?: string;
 }

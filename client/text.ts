@@ -1,3 +1,5 @@
+import type { Target } from './target';
+
 /** Takes no room, but keeps VS Code from reading the characters around it as markup. */
 const WORD_JOINER = '\u2060';
 
@@ -12,4 +14,12 @@ export function inert(text: string, limit = 400): string {
     .trim();
   const short = line.length > limit ? `${line.slice(0, limit - 1)}…` : line;
   return short.replace(/([$\]])\(/g, `$1${WORD_JOINER}(`);
+}
+
+/** A link of our own that runs a command, for a notification or trusted Markdown. */
+export function commandLink(label: string, command: string, target: Target): string {
+  const query = encodeURIComponent(JSON.stringify([target]))
+    .replaceAll('(', '%28')
+    .replaceAll(')', '%29');
+  return `[${label}](command:gatehouse.${command}?${query})`;
 }

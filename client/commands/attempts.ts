@@ -54,8 +54,7 @@ export const attemptCommands: Commands = {
 
   async 'attempt.openFailure'(gatehouse, target) {
     const { root, attempt } = await attemptOf(gatehouse, target);
-    const at = failingLine(attempt);
-    await openLine({ root, path: at?.file, line: at?.line });
+    await openLine({ root, ...failingLine(attempt) });
   },
 
   async 'attempt.compare'(gatehouse, target) {

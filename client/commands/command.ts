@@ -1,6 +1,7 @@
 import type { Language } from '../language/start';
 import type { Buffers } from '../projects/buffers';
 import type { Projects } from '../projects/projects';
+import type { Reviews } from '../review/reviews';
 import type { Target } from '../target';
 import type { Panel } from '../views/panel';
 
@@ -9,6 +10,7 @@ export interface Gatehouse {
   projects: Projects;
   buffers: Buffers;
   panel: Panel;
+  reviews: Reviews;
   language: Language;
 }
 

@@ -1,27 +1,33 @@
-import { ProgressLocation, commands, window, workspace, type Progress } from 'vscode';
-import { Refusal } from '../../core/faults';
-import { endingOf } from '../../core/report/ending';
+import { isDeepStrictEqual } from 'node:util';
+import { ProgressLocation, window, workspace, type Progress } from 'vscode';
 import { describeEntry, doingText } from '../../core/report/entries';
-import { countText, filesText, joined, listText } from '../../core/report/words';
+import { countText, joined, listText } from '../../core/report/words';
 import type { RunEvent } from '../../core/track/events';
-import { isEntry, type RunView } from '../../core/track/view';
+import { isEntry } from '../../core/track/view';
 import type { Job } from '../host/runs';
-import { inBackground, log, notify, type Offers } from '../messages';
+import { confirm, inBackground, log } from '../messages';
 import { unsavedIn } from '../projects/buffers';
-import type { Project } from '../projects/projects';
-import { startHost, type HostProcess } from '../services/host-process';
+import type { Project, Worker } from '../projects/projects';
+import { startHost } from '../services/host-process';
 import { inert } from '../text';
-import { alertOf } from '../views/announce';
-import { answered, type Gatehouse } from './command';
+import { tellEnding } from '../views/announce';
+import { Dismissed, answered, type Gatehouse } from './command';
 
-/** A run shows as ended a moment before its process has let go of the workspace. */
-const ended = new WeakSet<HostProcess>();
-
-/** The tests read the disk, and a patch to a file with unsaved changes is refused. */
-async function offerToSave(root: string): Promise<void> {
+/** Of the files with unsaved changes, those that the job would read or write. */
+async function unsavedFor({ root, runs }: Project, job: Job) {
   const unsaved = unsavedIn(root);
+  if (job.kind !== 'review') return unsaved;
+  if (job.answer.decision === 'stop' || job.answer.decision === 'decline') return [];
+  const { wait } = await runs.view(job.run);
+  if (wait?.editing) return unsaved;
+  const writes = !wait?.holds && job.answer.decision !== 'revise';
+  return unsaved.filter(({ path }) => writes && wait?.held?.files.some((file) => file.path === path));
+}
+
+async function offerToSave(project: Project, job: Job): Promise<void> {
+  const unsaved = await unsavedFor(project, job);
   if (unsaved.length === 0) return;
-  const detail = `${listText(unsaved.map(({ path }) => path))}\n\nThe run sees only what is saved, and cannot patch or restore a file that has unsaved changes.`;
+  const detail = `${listText(unsaved.map(({ path }) => path))}\n\nA run sees only what is saved, and never writes to a file that has unsaved changes.`;
   const question = `Save ${countText(unsaved.length, 'file')} first?`;
   const choice = await answered(
     window.showWarningMessage(question, { modal: true, detail }, 'Save and Run', 'Run Without Saving'),
@@ -29,71 +35,75 @@ async function offerToSave(root: string): Promise<void> {
   if (choice === 'Save and Run') await Promise.all(unsaved.map(({ uri }) => workspace.save(uri)));
 }
 
-function logEvent(event: RunEvent): void {
-  if (event.type === 'start' || event.type === 'end')
-    log.info(`Run ${event.run}: ${event.type === 'end' ? event.outcome : 'started'}`);
-  if (event.type === 'attempt') log.info(inert(`Attempt ${event.attempt} by ${event.cog}`));
+function logEvent(run: string, event: RunEvent): void {
+  const tell = (text: string) => log.info(inert(`Run ${run}: ${text}`));
+  if (event.type === 'start') tell('started');
+  if (event.type === 'end') tell(event.outcome);
+  if (event.type === 'attempt') tell(`Attempt ${event.attempt} by ${event.cog}`);
   if (!isEntry(event)) return;
   const { title, detail } = describeEntry(event);
-  log.info(inert(joined(title, detail)));
+  tell(joined(title, detail));
 }
 
-function tellEnding(root: string, view: RunView): void {
-  const { word, reason, files } = endingOf(view);
-  const offer = (title: string, command: string): Offers => ({
-    [title]: () => commands.executeCommand(`gatehouse.${command}`, { root, run: view.run }),
-  });
-  // A wait and an alert are announced whichever process ran into them.
-  if (view.wait ?? alertOf(view)) return;
-  const changed = files.length > 0 ? ` Changed ${filesText(files)}.` : '';
-  const calm = ['resolved', 'cancelled'].includes(view.status);
-  notify(calm ? 'info' : 'warning', `${word}: ${reason}${changed}`, {
-    ...(view.end?.resumable && offer('Resume', 'resumeRun')),
-    ...(view.end?.cause === 'environment' && offer('Check Setup', 'doctor')),
-    ...offer('Show Report', 'showReport'),
-    ...(view.status === 'resolved' && files.length > 0 && offer('Undo', 'undoRun')),
-  });
-}
-
-function showProgress({ projects }: Gatehouse, project: Project, progress: Progress<{ message: string }>) {
+function showProgress({ projects }: Gatehouse, { runs }: Worker, progress: Progress<{ message: string }>) {
   return projects.onRunsChanged((moved) => {
-    if (moved?.project !== project || moved.view.status !== 'running') return;
-    const attempt = moved.view.attempts.at(-1)?.attempt;
-    const doing = moved.view.backoff ? `Waiting for ${moved.view.backoff.cog}` : doingText(moved.view);
-    progress.report({ message: inert(joined(attempt !== undefined && `Attempt ${attempt}`, doing)) });
+    if (!moved || !runs.has(moved.view.run) || moved.view.status !== 'running') return;
+    const { attempts, backoff } = moved.view;
+    const attempt = attempts.at(-1)?.attempt;
+    const doing = backoff ? `Waiting for ${backoff.cog}` : doingText(moved.view);
+    const step = joined(attempt !== undefined && `Attempt ${attempt}`, doing);
+    progress.report({ message: runs.size > 1 ? `${runs.size} Cogs are racing` : inert(step) });
   });
 }
 
-function startJob(gatehouse: Gatehouse, project: Project): HostProcess {
-  const job = startHost(gatehouse.projects.keys, {
-    runEvent(event) {
-      logEvent(event);
-      if (event.type === 'end') ended.add(job);
+function startWorker(gatehouse: Gatehouse, project: Project, job: Job): Worker {
+  const runs = new Set('run' in job ? [job.run] : []);
+  const started = startHost(gatehouse.projects.keys, {
+    runEvent(run, event) {
+      logEvent(run, event);
+      runs.add(run);
       if (event.type !== 'start') return;
       inBackground(async () => {
-        await project.runs.update(event.run);
-        await gatehouse.panel.reveal(project, event.run);
+        await project.runs.update(run);
+        await gatehouse.panel.reveal(project, run);
       });
     },
   });
-  project.job = job;
-  void job.exited.then(() => (project.job = undefined));
-  return job;
+  const worker = { ...started, job, runs };
+  project.workers.add(worker);
+  void worker.exited.then(() => project.workers.delete(worker));
+  return worker;
 }
 
-/** Carries out a run, or its next leg, in a process of its own. Resolves to its outcome. */
-export async function launch(gatehouse: Gatehouse, project: Project, job: Job): Promise<string> {
-  const { root, runs } = project;
-  if (project.job && ended.has(project.job)) await project.job.exited;
-  if (!project.job && (job.kind !== 'review' || job.answer.decision !== 'stop')) await offerToSave(root);
-  gatehouse.buffers.report();
-  if (project.job) throw new Refusal('A run is already going on in this project. Wait for it, or stop it.');
+export function workerOn({ workers }: Project, run: string): Worker | undefined {
+  return [...workers].findLast(({ runs }) => runs.has(run));
+}
 
-  const { host, dismiss, exited } = startJob(gatehouse, project);
-  const options = { location: ProgressLocation.Notification, title: 'Gatehouse', cancellable: true };
+/** A second click must not pay for the same work twice. */
+async function confirmRepeat({ workers }: Project, job: Job): Promise<void> {
+  if (![...workers].some((worker) => isDeepStrictEqual(worker.job, job))) return;
+  const detail = 'Each run works in a copy of its own, and is paid for on its own.';
+  if (!(await confirm('The same run is going on already. Start another?', detail, 'Start Another')))
+    throw new Dismissed();
+}
+
+/** Carries out a job in a process of its own, beside any others. Resolves to its outcome. */
+export async function launch(gatehouse: Gatehouse, project: Project, job: Job): Promise<string | undefined> {
+  const { root, runs } = project;
+  // A run shows as waiting a moment before its process has let go of it.
+  const last = 'run' in job ? workerOn(project, job.run) : undefined;
+  if (last && !runs.inStatus('running').some(({ run }) => last.runs.has(run))) await last.exited;
+  await offerToSave(project, job);
+  if (!('run' in job)) await confirmRepeat(project, job);
+  gatehouse.buffers.report();
+
+  const worker = startWorker(gatehouse, project, job);
+  const { host, dismiss, exited } = worker;
+  const title = 'goal' in job && job.goal ? inert(job.goal, 30) : 'Gatehouse';
+  const options = { location: ProgressLocation.Notification, title, cancellable: true };
   const end = await window.withProgress(options, async (progress, cancellation) => {
     cancellation.onCancellationRequested(() => inBackground(() => host.cancel()));
-    const following = showProgress(gatehouse, project, progress);
+    const following = showProgress(gatehouse, worker, progress);
     try {
       return await host.carryOut(root, job);
     } finally {
@@ -102,7 +112,7 @@ export async function launch(gatehouse: Gatehouse, project: Project, job: Job): 
       await exited;
     }
   });
-  await runs.update(end.run);
-  tellEnding(root, await runs.view(end.run));
-  return end.outcome;
+  await Promise.all([...worker.runs].map((run) => runs.update(run)));
+  if (end) tellEnding(root, await runs.view(end.run));
+  return end?.outcome;
 }

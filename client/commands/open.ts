@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { Range, Uri, ViewColumn, window } from 'vscode';
-import { showFileDiff } from '../documents/diffs';
+import { Range, Uri, ViewColumn, window, workspace } from 'vscode';
+import { showFileDiff, sideOf } from '../documents/diffs';
 import { storedUri } from '../documents/stored';
 import { log } from '../messages';
 import type { Target } from '../target';
@@ -14,10 +14,19 @@ export async function openTexts({ root, run, texts = [] }: Target): Promise<void
   }
 }
 
-export async function openLine({ root, path, line = 1 }: Target): Promise<void> {
+/** Opens the project's file. If an attempt's version of it is meant and the project has another, opens the attempt's. */
+export async function openLine({ root, path, line = 1, later }: Target): Promise<void> {
   if (!root || !path) return;
+  const [own, meant] = [Uri.file(resolve(root, path)), sideOf(root, later, path)];
+  const bytesOf = async (uri: Uri) =>
+    workspace.fs.readFile(uri).then(
+      (bytes) => Buffer.from(bytes),
+      () => undefined,
+    );
+  const theirs = later === undefined ? undefined : await bytesOf(meant);
+  const uri = theirs?.length && !(await bytesOf(own))?.equals(theirs) ? meant : own;
   const at = Math.max(0, line - 1);
-  await window.showTextDocument(Uri.file(resolve(root, path)), { selection: new Range(at, 0, at, 0) });
+  await window.showTextDocument(uri, { selection: new Range(at, 0, at, 0) });
 }
 
 /** What a click on a row opens. */
@@ -26,7 +35,7 @@ export const openCommands: Commands = {
   openLine: (_, target) => openLine(target),
   async openFileDiff(_, { root, checkpoint, later, attempt, path }) {
     const title =
-      later === undefined ? 'checkpoint ↔ now' : attempt === undefined ? 'held change' : `attempt ${attempt}`;
+      later === undefined ? 'checkpoint ↔ now' : attempt === undefined ? 'the change' : `attempt ${attempt}`;
     if (root && path) await showFileDiff({ root, left: checkpoint, right: later, title }, path);
   },
   showLog: () => log.show(),

@@ -1,4 +1,4 @@
-import { commands, type Disposable } from 'vscode';
+import { Uri, commands, type Disposable } from 'vscode';
 import { messageOf } from '../../core/faults';
 import { showFailure } from '../messages';
 import type { Target } from '../target';
@@ -24,11 +24,16 @@ const COMMANDS: Commands = {
   ...setupCommands,
 };
 
+/** An editor's title bar passes its URI, which says nothing that a command needs. */
+function targetOf(argument: Node | Uri | Target | undefined): Target {
+  return (argument instanceof Node ? argument.row.target : argument instanceof Uri ? {} : argument) ?? {};
+}
+
 export function registerCommands(gatehouse: Gatehouse): Disposable[] {
   return Object.entries(COMMANDS).map(([name, command]) =>
-    commands.registerCommand(`gatehouse.${name}`, async (argument?: Node | Target) => {
+    commands.registerCommand(`gatehouse.${name}`, async (argument?: Node | Uri | Target) => {
       try {
-        return await command(gatehouse, (argument instanceof Node ? argument.row.target : argument) ?? {});
+        return await command(gatehouse, targetOf(argument));
       } catch (error) {
         if (error instanceof Dismissed) return undefined;
         showFailure(error);

@@ -1,33 +1,36 @@
-import { TabInputText, Uri, window, workspace } from 'vscode';
+import { TabInputText, Uri, window, workspace, type CommentReply, type CommentThread } from 'vscode';
 import { Refusal } from '../../core/faults';
+import { countText } from '../../core/report/words';
 import type { Signal } from '../../core/spec/kinds';
 import type { Signals } from '../../core/spec/words';
 import type { Decision } from '../../core/track/events';
-import { showDiffs } from '../documents/diffs';
+import type { Project } from '../projects/projects';
+import { noteOf } from '../review/remarks';
 import type { Target } from '../target';
 import { answered, type Commands, type Gatehouse } from './command';
 import { launch } from './launch';
+import { once } from './once';
 import { choose, chooseOne, pickRun } from './pick';
 import { askSignal, signalChoices } from './signals';
 
-/** By run, the time of the wait that was last opened for review and is not answered yet. */
-const opened = new Map<string, string>();
-
-async function waitingRun(gatehouse: Gatehouse, target: Target) {
-  const { project, run } = await pickRun(gatehouse, target, {
-    fits: ({ status }) => status === 'waiting',
+/** The target's run, or the one whose review is on show, or else one that waits. */
+function waitingRun(gatehouse: Gatehouse, target: Target) {
+  const { active } = gatehouse.reviews;
+  const meant = target.run === undefined && active ? { root: active.root, run: active.run } : target;
+  return pickRun(gatehouse, meant, {
+    fits: ({ run, status }) => status === 'waiting' || run === meant.run,
     none: 'No run is waiting for you.',
   });
-  return { project, run, wait: (await project.runs.view(run)).wait };
 }
 
-function askNote(): Promise<string> {
+function askNote(remarks: number): Promise<string> {
+  const sent = `Your ${countText(remarks, 'comment')} will be sent. Add a note, if you like.`;
   return answered(
     window.showInputBox({
       title: 'Ask for a Revision',
-      prompt: 'What should the Cog do differently?',
+      prompt: remarks > 0 ? sent : 'What should the Cog do differently?',
       ignoreFocusOut: true,
-      validateInput: (text) => (text.trim() ? undefined : 'Write a note for the Cog.'),
+      validateInput: (text) => (remarks > 0 || text.trim() ? undefined : 'Write a note for the Cog.'),
     }),
   );
 }
@@ -58,43 +61,46 @@ async function putAway(plan: Uri): Promise<void> {
   );
 }
 
-/** Opens what there is to judge. The answers are rows of the Runs view, so the diff stays in sight. */
+/** Opens what there is to judge, with the findings and the answers on it. */
 async function review(gatehouse: Gatehouse, target: Target): Promise<void> {
-  const { project, run, wait } = await waitingRun(gatehouse, target);
-  const { root } = project;
-  if (wait?.stage === 'plan') {
-    await window.showTextDocument(Uri.file(await gatehouse.projects.host.planFile(root, run)), {
-      preview: false,
-    });
-  } else if (wait?.held?.files.length) {
-    const { from, to, files } = wait.held;
-    await showDiffs({ root, left: from, right: to, title: 'Held change' }, { files, total: files.length });
-  }
-  if (wait) opened.set(run, wait.at);
-  await gatehouse.panel.reveal(project, run, 'wait');
+  const { project, run } = await pickRun(gatehouse, target, {
+    fits: ({ status }) => status === 'waiting',
+    none: 'No run is waiting for you.',
+  });
+  const { path, line, removed } = target;
+  await gatehouse.reviews.open(project, run, path === undefined ? undefined : { path, line, removed });
+  if (path === undefined) await gatehouse.panel.reveal(project, run, 'wait');
 }
 
-async function answer(gatehouse: Gatehouse, target: Target, decision: Decision): Promise<string> {
-  const { project, run, wait } = await waitingRun(gatehouse, target);
-  if (!wait) throw new Refusal('That run asks nothing of you. Resume it or stop it.');
+async function give(gatehouse: Gatehouse, project: Project, run: string, target: Target, decision: Decision) {
+  const { reviews, projects } = gatehouse;
+  const { root } = project;
+  const { wait, status } = await project.runs.view(run);
+  if (!wait || status !== 'waiting') throw new Refusal('That run asks nothing of you now.');
   // Someone in a terminal may have answered, while the old row or the old diff was still on show here.
-  if ([target.askedAt, opened.get(run)].some((seen) => seen !== undefined && seen !== wait.at)) {
-    await review(gatehouse, { root: project.root, run });
+  if ((target.askedAt ?? wait.at) !== wait.at || reviews.sawEarlier(run, wait.at)) {
+    await review(gatehouse, { root, run });
     throw new Refusal('The run has moved on, and asks something new. Review it, then answer.');
   }
-  const { host } = gatehouse.projects;
-  if (wait.stage === 'plan') await putAway(Uri.file(await host.planFile(project.root, run)));
-  const note = target.text ?? (decision === 'revise' ? await askNote() : undefined);
+  const remarks = reviews.remarksOn(run, wait.at);
+  const typed = target.text ?? (decision === 'revise' ? await askNote(remarks.length) : undefined);
   const roles = wait.reviewers.map((role) => ({ label: role, icon: 'person', value: role }));
   const role = roles.length > 0 ? await chooseOne('In which role do you decide?', roles) : undefined;
   const isVerdict = decision === 'approve' || decision === 'decline';
   const signals = isVerdict
-    ? await askSignals(await host.askedSignals(project.root, run, wait.guards), decision)
+    ? await askSignals(await projects.host.askedSignals(root, run, wait.guards), decision)
     : undefined;
-  const given = { decision, note, role, signals, askedAt: wait.at };
+  if (wait.stage === 'plan') await putAway(Uri.file(await projects.host.planFile(root, run)));
+  const given = { decision, note: noteOf(typed, remarks), role, signals, askedAt: wait.at };
   const outcome = await launch(gatehouse, project, { kind: 'review', run, answer: given });
-  if (opened.get(run) === wait.at) opened.delete(run);
+  reviews.noteAnswered(run, wait.at);
+  if (decision === 'edit' && outcome === 'waiting') await review(gatehouse, { root, run });
   return outcome;
+}
+
+export async function answer(gatehouse: Gatehouse, target: Target, decision: Decision) {
+  const { project, run } = await waitingRun(gatehouse, target);
+  return once(run, target.askedAt, decision, () => give(gatehouse, project, run, target, decision));
 }
 
 export const reviewCommands: Commands = {
@@ -103,4 +109,7 @@ export const reviewCommands: Commands = {
   decline: (gatehouse, target) => answer(gatehouse, target, 'decline'),
   revise: (gatehouse, target) => answer(gatehouse, target, 'revise'),
   editChange: (gatehouse, target) => answer(gatehouse, target, 'edit'),
+  // VS Code calls these two with what a comment's own buttons act on.
+  addComment: ({ reviews }, reply) => reviews.addRemark(reply as CommentReply),
+  deleteComment: ({ reviews }, thread) => reviews.removeRemark(thread as CommentThread),
 };

@@ -1,12 +1,18 @@
 import { Uri, window, workspace } from 'vscode';
 import { Refusal } from '../../core/faults';
+import { goalText } from '../../core/report/words';
 import type { RunSummary } from '../../core/track/summary';
 import { showReport } from '../documents/report';
+import type { Start } from '../host/runs';
+import { confirm } from '../messages';
+import type { Project } from '../projects/projects';
 import { rediscover } from '../projects/watch';
 import type { Target } from '../target';
 import { answered, type Commands, type Gatehouse } from './command';
-import { launch } from './launch';
-import { choose, chooseOne, pickProject, pickRun } from './pick';
+import { launch, workerOn } from './launch';
+import { once } from './once';
+import { choose, pickProject, pickRun } from './pick';
+import { answer } from './review';
 import { takeBack } from './undo';
 
 const isHalted = ({ status, resumable }: RunSummary) => resumable && status !== 'running';
@@ -24,25 +30,79 @@ function choosePlanning() {
   ]);
 }
 
-function askGoal(): Promise<string> {
-  return answered(
+async function askGoal(title: string, optional = false): Promise<string | undefined> {
+  const goal = await answered(
     window.showInputBox({
-      title: 'Run Goal',
-      prompt: 'What should change?',
+      title,
+      prompt: `What should change?${optional ? ' Leave it empty to make the failing tests pass.' : ''}`,
       placeHolder: 'Add tax to the cart total',
       ignoreFocusOut: true,
-      validateInput: (text) => (text.trim() ? undefined : 'Describe the goal.'),
+      validateInput: (text) => (optional || text.trim() ? undefined : 'Describe the goal.'),
     }),
+  );
+  return goal.trim() || undefined;
+}
+
+async function askBranch(title: string, optional = false): Promise<string | undefined> {
+  const branch = await answered(
+    window.showInputBox({
+      title,
+      prompt: `The new branch to commit the change on.${optional ? ' Leave it empty to have the change in your files.' : ''}`,
+      placeHolder: 'fix-cart',
+      ignoreFocusOut: true,
+      validateInput: (text) => (optional || text.trim() ? undefined : 'Name the branch.'),
+    }),
+  );
+  return branch.trim() || undefined;
+}
+
+/** A target that gives the goal, even an empty one, is asked nothing. */
+async function runWithBranch(gatehouse: Gatehouse, target: Target, kind: Start['kind'], title: string) {
+  const project = await pickProject(gatehouse, target);
+  const goal = target.text === undefined ? await askGoal(title, true) : target.text || undefined;
+  const isAsked = target.branch === undefined && (kind === 'start' || target.text === undefined);
+  const branch = isAsked ? await askBranch(title, kind === 'race') : target.branch;
+  return launch(gatehouse, project, { kind, goal, branch });
+}
+
+function dropRun(gatehouse: Gatehouse, project: Project, run: string, askedAt?: string) {
+  return once(run, askedAt, 'stop', () =>
+    launch(gatehouse, project, { kind: 'review', run, answer: { decision: 'stop', askedAt } }),
   );
 }
 
-async function dropRun(gatehouse: Gatehouse, target: Target, none: string) {
-  const { project, run } = await pickRun(gatehouse, target, { fits: isHalted, none });
-  return launch(gatehouse, project, {
-    kind: 'review',
-    run,
-    answer: { decision: 'stop', askedAt: target.askedAt },
+/** With nothing going on, a run that waits can be ended, but never unasked. */
+async function offerToDrop(gatehouse: Gatehouse, { root }: Target) {
+  const { project, run } = await pickRun(
+    gatehouse,
+    { root },
+    { fits: isHalted, none: 'No run is going on.' },
+  );
+  const view = await project.runs.view(run);
+  const detail = `${goalText(view.start?.goal)}\n\nOnce it has ended, it cannot be answered or resumed.`;
+  const question = `No run is going on. End the one that ${view.wait ? 'waits for you' : 'can be resumed'}?`;
+  return (await confirm(question, detail, 'End It'))
+    ? dropRun(gatehouse, project, run, view.wait?.at)
+    : undefined;
+}
+
+async function stopRun(gatehouse: Gatehouse, target: Target) {
+  const going = (await gatehouse.projects.list())
+    .filter(({ root }) => root === (target.root ?? root))
+    .flatMap(({ runs }) => runs.inStatus('running'))
+    .filter(({ run }) => run === (target.run ?? run));
+  if (going.length === 0) return target.run ? undefined : offerToDrop(gatehouse, target);
+  const { project, run } = await pickRun(gatehouse, target, {
+    fits: (summary) => going.some((one) => one.run === summary.run),
+    none: 'No run is going on.',
   });
+  const worker = workerOn(project, run);
+  if (worker) return worker.host.stopRun(run);
+  await project.runs.update(run);
+  if ((await project.runs.view(run)).status !== 'running') return undefined;
+  throw new Refusal(
+    'This run was started in a terminal or another window. Stop it there; in a terminal, with Ctrl-C.',
+  );
 }
 
 export const runCommands: Commands = {
@@ -53,7 +113,7 @@ export const runCommands: Commands = {
   async runGoal(gatehouse, target) {
     const project = await pickProject(gatehouse, target);
     if (target.text) return launch(gatehouse, project, { kind: 'start', goal: target.text });
-    const goal = (await askGoal()).trim();
+    const goal = await askGoal('Run Goal');
     return launch(gatehouse, project, { kind: 'start', goal, plan: await choosePlanning() });
   },
 
@@ -70,36 +130,31 @@ export const runCommands: Commands = {
     return launch(gatehouse, project, { kind: 'start', goal, plan: { text } });
   },
 
-  async stopRun(gatehouse, { root }) {
-    const projects = await gatehouse.projects.list();
-    const busy = projects.filter(({ job, runs }) => job ?? runs.running);
-    if (busy.length === 0) return dropRun(gatehouse, { root }, 'No run is going on.');
-    const meant = busy.filter((project) => project.root === root);
-    const { job } = await chooseOne(
-      'Stop which run?',
-      (meant.length > 0 ? meant : busy).map((project) => ({ label: project.name, value: project })),
-    );
-    if (!job)
-      throw new Refusal(
-        'This run was started in a terminal or another window. Stop it there; in a terminal, with Ctrl-C.',
-      );
-    await job.host.cancel();
-    return job.exited;
-  },
+  runRace: (gatehouse, target) => runWithBranch(gatehouse, target, 'race', 'Race the Cogs'),
+  runOnBranch: (gatehouse, target) => runWithBranch(gatehouse, target, 'start', 'Run on a New Branch'),
+  stopRun,
 
-  dropRun: (gatehouse, target) => dropRun(gatehouse, target, 'That run has already ended.'),
+  async dropRun(gatehouse, target) {
+    const { project, run } = await pickRun(gatehouse, target, {
+      fits: () => true,
+      none: 'That run has expired.',
+    });
+    return dropRun(gatehouse, project, run, target.askedAt);
+  },
 
   async resumeRun(gatehouse, target) {
     const { project, run } = await pickRun(gatehouse, target, {
-      fits: isHalted,
+      fits: (summary) => summary.run === target.run || (isHalted(summary) && !summary.subject),
       none: 'No run can be resumed.',
     });
-    return launch(gatehouse, project, { kind: 'resume', run });
+    const { wait } = await project.runs.view(run);
+    if (wait?.stage === 'plan') return answer(gatehouse, { root: project.root, run }, 'approve');
+    return once(run, target.askedAt, 'resume', () => launch(gatehouse, project, { kind: 'resume', run }));
   },
 
   async undoRun(gatehouse, target) {
     const { project, run } = await pickRun(gatehouse, target, {
-      fits: ({ status }) => status === 'resolved',
+      fits: ({ files, branch, resumable }) => files > 0 && !branch && !resumable,
       none: 'No run has left a change.',
     });
     await takeBack(gatehouse, project.root, { name: run });

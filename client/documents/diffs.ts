@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { Uri, commands, window } from 'vscode';
+import { Range, Uri, commands, window } from 'vscode';
 import { numberText } from '../../core/report/words';
 import type { Changes } from '../host/checkpoints';
 import { inert } from '../text';
@@ -18,15 +18,22 @@ export interface Comparison {
 }
 
 /** Every side has the file's own path, or VS Code would show a rename. */
-function sideOf(root: string, checkpoint: string | undefined, path: string): Uri {
+export function sideOf(root: string, checkpoint: string | undefined, path: string): Uri {
   const file = Uri.file(join(root, path));
   if (checkpoint !== undefined) return storedUri(file.path, { kind: 'checkpoint', root, checkpoint, path });
   return existsSync(file.fsPath) ? file : storedUri(file.path, { kind: 'nothing' });
 }
 
-export async function showFileDiff({ root, left, right, title }: Comparison, path: string): Promise<void> {
+export async function showFileDiff(
+  { root, left, right, title }: Comparison,
+  path: string,
+  line?: number,
+): Promise<void> {
   const sides = [sideOf(root, left, path), sideOf(root, right, path)];
-  await commands.executeCommand('vscode.diff', ...sides, inert(`${posix.basename(path)} (${title})`));
+  const selection = line === undefined ? undefined : new Range(line - 1, 0, line - 1, 0);
+  await commands.executeCommand('vscode.diff', ...sides, inert(`${posix.basename(path)} (${title})`), {
+    selection,
+  });
 }
 
 /** One editor with every file's diff. `added` and `deleted` go from the left side to the right. */

@@ -7,7 +7,7 @@ import {
   workspace,
   type FileChangeEvent,
 } from 'vscode';
-import type { Host } from '../host/protocol';
+import type { Host } from '../services/host-process';
 
 const SCHEME = 'gatehouse';
 
@@ -19,6 +19,10 @@ export type Source =
 
 export function storedUri(path: string, source: Source): Uri {
   return Uri.from({ scheme: SCHEME, path, query: JSON.stringify(source) });
+}
+
+export function sourceOf(uri: Uri): Source | undefined {
+  return uri.scheme === SCHEME && uri.query ? (JSON.parse(uri.query) as Source) : undefined;
 }
 
 async function read(host: () => Host, source: Source): Promise<Uint8Array> {
@@ -37,9 +41,10 @@ export function serveStoredDocuments(host: () => Host): Disposable {
   const refuse = (uri: Uri) => {
     throw FileSystemError.NoPermissions(uri);
   };
-  const sourceOf = (uri: Uri) => {
-    if (!uri.query) throw FileSystemError.FileNotFound(uri);
-    return JSON.parse(uri.query) as Source;
+  const readFile = (uri: Uri) => {
+    const source = sourceOf(uri);
+    if (!source) throw FileSystemError.FileNotFound(uri);
+    return read(host, source);
   };
   return workspace.registerFileSystemProvider(
     SCHEME,
@@ -47,7 +52,7 @@ export function serveStoredDocuments(host: () => Host): Disposable {
       onDidChangeFile: new EventEmitter<FileChangeEvent[]>().event,
       watch: () => Disposable.from(),
       stat: () => ({ type: FileType.File, ctime: 0, mtime: 0, size: 0 }),
-      readFile: (uri) => read(host, sourceOf(uri)),
+      readFile,
       readDirectory: () => [],
       createDirectory: refuse,
       writeFile: refuse,

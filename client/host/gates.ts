@@ -93,7 +93,8 @@ export function gateOnTrial(root: string, id: string): GateOnTrial {
 
 /** What these Guards ask of a person beyond yes or no, as they were when the run started. */
 export function askedSignals(root: string, run: string, ids: string[]): Signal[] {
-  const guards = readKept<RunInputs>(root, run, 'inputs')?.active.guards ?? [];
+  const kept = (name: string) => readKept<Pick<RunInputs, 'active'>>(root, run, name);
+  const guards = (kept('inputs') ?? kept('rules'))?.active.guards ?? [];
   return guards
     .filter(({ id }) => ids.includes(id))
     .flatMap((guard) => {

@@ -2,12 +2,22 @@
 import * as checkpoints from './checkpoints';
 import { editor, end, ending } from './editor';
 import { packError } from './errors';
+import { lineAfter } from './findings';
 import * as gates from './gates';
 import * as records from './records';
-import { carryOut } from './runs';
+import { carryOut, stopRun } from './runs';
 import * as setup from './setup';
 
-const functions = { ...checkpoints, ...gates, ...records, ...setup, carryOut, cancel: end };
+const functions = {
+  ...checkpoints,
+  ...gates,
+  ...records,
+  ...setup,
+  lineAfter,
+  carryOut,
+  stopRun,
+  cancel: end,
+};
 export type HostFunctions = typeof functions;
 
 // This made the editor's binary run as Node. Left set, it would do the same to any Electron that the tests start.
@@ -25,7 +35,7 @@ function tracked(work: (...args: never[]) => unknown) {
   };
 }
 
-/** A run restores the tree as it is cancelled, and a restore that has begun is finished. */
+/** Runs are cancelled, and a hand-over or a restore that has begun is finished. */
 async function leave(): Promise<void> {
   if (!ending.aborted) end();
   await Promise.allSettled(unfinished);

@@ -1,24 +1,20 @@
-import type { BirpcReturn } from 'birpc';
 import type { EditorModelReply, EditorModelRequest, PermissionRequest } from '../../core/cogs/types';
 import type { RunEvent } from '../../core/track/events';
-import type { HostFunctions } from './main';
 
 /** What the extension does for a host process. */
 export interface EditorFunctions {
   runChanged(root: string, run: string): void;
   checkpointsChanged(root: string): void;
-  /** An event of the run that this process is carrying out. */
-  runEvent(event: RunEvent): void;
+  /** An event of a run that this process is carrying out. */
+  runEvent(run: string, event: RunEvent): void;
   storedKey(origin: string): Promise<string | undefined>;
   permit(request: PermissionRequest): Promise<boolean>;
   hasModel(): Promise<boolean>;
   maxInputTokens(model?: string): Promise<number | undefined>;
   sendToModel(call: number, request: EditorModelRequest): Promise<EditorModelReply>;
   cancelModel(call: number): void;
-  symbols(absolutePath: string): Promise<string[] | undefined>;
+  symbols(file: string): Promise<string[] | undefined>;
 }
 
 /** Sent without waiting for an answer. */
 export const NOTIFICATIONS = ['runChanged', 'checkpointsChanged', 'runEvent', 'cancelModel'] as const;
-
-export type Host = BirpcReturn<HostFunctions, EditorFunctions>;

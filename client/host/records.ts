@@ -7,7 +7,7 @@ import { readLog, type LogPosition } from '../../core/track/log';
 import { pathsOf, unlessMissing } from '../../core/track/paths';
 import { listRuns, readAttachment } from '../../core/track/runs';
 import type { RunSummary } from '../../core/track/summary';
-import { liveRuns } from '../../core/workspace/claim';
+import { lastSeen, liveRuns } from '../../core/workspace/claim';
 import { followCheckpoints } from './checkpoints';
 import { editor } from './editor';
 
@@ -27,14 +27,14 @@ export function unfollow(root: string): void {
   followed.delete(root);
 }
 
-/** `live`: a process held the run at some time during the reading. */
-export type RunNews = ReturnType<typeof readLog> & { live: boolean };
+/** `live`: a process held the run at some time during the reading. Otherwise, one was `lastSeen` then. */
+export type RunNews = ReturnType<typeof readLog> & { live: boolean; lastSeen: number };
 
 /** The events since a position, so that an update costs the editor only what is new. Undefined once it is gone. */
 export function readRun(root: string, run: string, since?: LogPosition): RunNews | undefined {
   const wasLive = liveRuns(root).has(run);
   const reading = unlessMissing(() => readLog(pathsOf(root, run).log, since));
-  return reading && { ...reading, live: wasLive || liveRuns(root).has(run) };
+  return reading && { ...reading, live: wasLive || liveRuns(root).has(run), lastSeen: lastSeen(root, run) };
 }
 
 export function readText(root: string, run: string, name: string): string {

@@ -1,32 +1,62 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
 import type { RunHost } from '../../core/loop/host';
 import type { RunRequest } from '../../core/loop/inputs';
 import type { Review } from '../../core/loop/review';
 import type { EventOf } from '../../core/track/events';
+import { unlessMissing } from '../../core/track/paths';
+import { newRunId } from '../../core/track/recorder';
 import { cogHostFor, unlessAborted } from './cog-host';
 import { editor, ending } from './editor';
 
-export type Job =
-  | ({ kind: 'start' } & Omit<RunRequest, 'root'>)
-  | { kind: 'resume'; run: string }
-  | { kind: 'review'; run: string; answer: Review };
+export type Start = { kind: 'start' | 'race' } & Omit<RunRequest, 'root' | 'race'>;
+export type Job = Start | { kind: 'resume'; run: string } | { kind: 'review'; run: string; answer: Review };
 
-/** Carries out a run, or the next leg of one. A process does this once. */
-export async function carryOut(root: string, job: Job): Promise<EventOf<'end'>> {
+const stops = new Map<string, AbortController>();
+
+export function stopRun(run: string): void {
+  stops.get(run)?.abort();
+}
+
+/** Providers know the project's files best. One that an attempt changed gets a new name, since the editor caches. */
+async function symbolsOf(inCopy: string, inProject: string): Promise<string[] | undefined> {
+  const bytes = readFileSync(inCopy);
+  if (unlessMissing(() => readFileSync(inProject))?.equals(bytes))
+    return unlessAborted(editor.symbols(inProject));
+  const folder = mkdtempSync(join(tmpdir(), 'gatehouse-'));
+  try {
+    const file = join(folder, basename(inCopy));
+    writeFileSync(file, bytes);
+    return await unlessAborted(editor.symbols(file));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Carries out a run, a race, or the next leg of a run. A process does this once. */
+export async function carryOut(root: string, job: Job): Promise<EventOf<'end'> | undefined> {
   // Loaded here, since the process that serves the panel never needs the loop.
   const { resumeRun, reviewRun, startRun } = await import('../../core/loop/start');
-  const host: RunHost = {
-    ...(await cogHostFor(root)),
-    origin: 'editor',
-    signal: ending,
-    onEvent: (event) => void editor.runEvent(event),
-    symbols: (path) => unlessAborted(editor.symbols(path)),
+  const cogHost = await cogHostFor(root);
+  const hostFor = ({ run }: { run: string }): RunHost => {
+    const stop = new AbortController();
+    stops.set(run, stop);
+    return {
+      ...cogHost,
+      origin: 'editor',
+      signal: AbortSignal.any([ending, stop.signal]),
+      onEvent: (event) => void editor.runEvent(run, event),
+      symbols: (file, path) => symbolsOf(file, join(root, path)),
+    };
   };
-  switch (job.kind) {
-    case 'start':
-      return startRun({ root, goal: job.goal, plan: job.plan }, host);
-    case 'resume':
-      return resumeRun(root, job.run, host);
-    case 'review':
-      return reviewRun(root, job.run, job.answer, host);
+  if (job.kind === 'resume') return resumeRun(root, job.run, hostFor(job));
+  if (job.kind === 'review') return reviewRun(root, job.run, job.answer, hostFor(job));
+  const { kind, ...request } = job;
+  if (kind === 'race') {
+    const { startRace } = await import('../../core/loop/race');
+    return (await startRace({ ...request, root }, hostFor, cogHost.editorModel))[0];
   }
+  const run = newRunId();
+  return startRun({ ...request, root }, hostFor({ run }), run);
 }

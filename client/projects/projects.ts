@@ -3,26 +3,32 @@ import { EventEmitter, workspace, type Disposable } from 'vscode';
 import { Fault } from '../../core/faults';
 import type { RunView } from '../../core/track/view';
 import { coalesce } from '../coalesce';
-import type { Host } from '../host/protocol';
+import type { Job } from '../host/runs';
 import { inBackground, log } from '../messages';
-import { startHost, type HostProcess } from '../services/host-process';
+import { startHost, type Host, type HostProcess } from '../services/host-process';
 import type { Keys } from '../services/keys';
 import { folderRoots, nestedRoots } from './find';
 import { Runs } from './runs';
+
+/** A process in which this window carries out a job. */
+export interface Worker extends HostProcess {
+  job: Job;
+  /** Its runs: several in a race. */
+  runs: Set<string>;
+}
 
 export interface Project {
   root: string;
   name: string;
   runs: Runs;
-  /** The process in which this window is carrying out a run. */
-  job?: HostProcess;
+  workers: Set<Worker>;
 }
 
 const RESTART_PAUSE_MS = 2_000;
 const TICK_MS = 1_000;
 
-function reread(project: Project | undefined, run: string | undefined): void {
-  if (run !== undefined) project?.runs.update(run).catch((error: unknown) => log.error(String(error)));
+function reread(project: Project | undefined, run: string): void {
+  project?.runs.update(run).catch((error: unknown) => log.error(String(error)));
 }
 
 /** The projects that are open, and the one process that answers questions about them. */
@@ -39,7 +45,9 @@ export class Projects implements Disposable {
 
   /** A running run's clocks move though its log does not, and a killed one writes nothing. */
   private readonly tick = setInterval(() => {
-    if (this.process) for (const project of this.all) reread(project, project.runs.running?.run);
+    if (!this.process) return;
+    for (const project of this.all)
+      for (const { run } of project.runs.inStatus('running')) reread(project, run);
   }, TICK_MS);
 
   constructor(readonly keys: Keys) {}
@@ -60,7 +68,7 @@ export class Projects implements Disposable {
   }
 
   dispose(): void {
-    const processes = [this.process, ...this.all.map(({ job }) => job)];
+    const processes = [this.process, ...this.all.flatMap(({ workers }) => [...workers])];
     this.process = undefined;
     clearTimeout(this.restart);
     clearInterval(this.tick);
@@ -72,8 +80,8 @@ export class Projects implements Disposable {
     const before = this.all;
     this.all = roots.map((root) => before.find((project) => project.root === root) ?? this.open(root));
     for (const closed of before.filter((project) => !this.all.includes(project))) {
-      // An attempt may delete gatehouse.yaml; its run must stay in view, to be watched and stopped.
-      if (closed.job) this.all.push(closed);
+      // A run stays in view until it ends, to be watched and stopped.
+      if (closed.workers.size > 0) this.all.push(closed);
       else await this.host.unfollow(closed.root);
     }
     await this.follow(this.all.filter((project) => !before.includes(project)));
@@ -89,7 +97,8 @@ export class Projects implements Disposable {
 
   private open(root: string): Project {
     const onChange = (view?: RunView) => this.runsChanged.fire(view && { project, view });
-    const project: Project = { root, name: basename(root), runs: new Runs(root, () => this.host, onChange) };
+    const runs = new Runs(root, () => this.host, onChange);
+    const project: Project = { root, name: basename(root), runs, workers: new Set() };
     return project;
   }
 

@@ -1,9 +1,9 @@
 import type { LogPosition } from '../../core/track/log';
 import { summaryOf, type RunSummary } from '../../core/track/summary';
-import { applyEvent, emptyView, markInterrupted, type RunView } from '../../core/track/view';
+import { applyEvent, emptyView, markInterrupted, type RunStatus, type RunView } from '../../core/track/view';
 import { Fault } from '../../core/faults';
 import { coalesce } from '../coalesce';
-import type { Host } from '../host/protocol';
+import type { Host } from '../services/host-process';
 
 const KEPT_VIEWS = 30;
 const READ_PAUSE_MS = 150;
@@ -27,8 +27,8 @@ export class Runs {
     private readonly onChange: (moved?: RunView) => void,
   ) {}
 
-  get running(): RunSummary | undefined {
-    return this.summaries.find(({ status }) => status === 'running');
+  inStatus(wanted: RunStatus): RunSummary[] {
+    return this.summaries.filter(({ status }) => status === wanted);
   }
 
   async follow(): Promise<void> {
@@ -72,7 +72,9 @@ export class Runs {
     const view = last && !news.whole ? last.view : { ...emptyView(), run };
     for (const event of news.events) applyEvent(view, event);
     if (view.updated === undefined) return undefined;
-    return news.live && !view.end ? { view, position: news.position } : { view: markInterrupted(view) };
+    return news.live && !view.end
+      ? { view, position: news.position }
+      : { view: markInterrupted(view, news.lastSeen) };
   }
 
   private keep(loaded: LoadedRun): void {

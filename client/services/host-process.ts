@@ -1,21 +1,22 @@
 import { fork } from 'node:child_process';
 import { join, parse } from 'node:path';
-import { createBirpc } from 'birpc';
+import { createBirpc, type BirpcReturn } from 'birpc';
 import { unpackError } from '../host/errors';
 import type { HostFunctions } from '../host/main';
-import type { EditorFunctions, Host } from '../host/protocol';
+import type { EditorFunctions } from '../host/protocol';
 import { log } from '../messages';
 import type { Keys } from './keys';
 import { findModel, sendToModel } from './models';
 import { askPermission } from './permission';
 import { symbolsOf } from './symbols';
 
+export type Host = BirpcReturn<HostFunctions, EditorFunctions>;
 export type Listeners = Partial<Pick<EditorFunctions, 'runChanged' | 'checkpointsChanged' | 'runEvent'>>;
 
 export interface HostProcess {
   host: Host;
   exited: Promise<void>;
-  /** The process finishes what it has begun, cancels its run if it has one, and ends. */
+  /** The process finishes what it has begun, cancels its runs, and ends. */
   dismiss: () => void;
 }
 
@@ -26,7 +27,7 @@ export function startHost(keys: Keys, listeners: Listeners): HostProcess {
     execArgv: [],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-    // It must outlive a killed extension host for long enough to restore the tree.
+    // It must outlive a killed extension host for long enough to stop its Cogs and finish a hand-over.
     detached: true,
   });
   child.stderr?.setEncoding('utf8').on('data', (text: string) => log.warn(text.trimEnd()));

@@ -38,9 +38,9 @@ async function askProviders(uri: Uri): Promise<string[] | undefined> {
 }
 
 /** What the editor's providers find defined in a file. An empty answer proves nothing, so it is no answer. */
-export function symbolsOf(absolutePath: string): Promise<string[] | undefined> {
+export function symbolsOf(file: string): Promise<string[] | undefined> {
   return Promise.race([
-    askProviders(Uri.file(absolutePath)).catch(() => undefined),
+    askProviders(Uri.file(file)).catch(() => undefined),
     sleep(ANSWER_MS, undefined, { ref: false }),
   ]);
 }

@@ -1,49 +1,94 @@
-import { commands, type Disposable } from 'vscode';
-import { listText } from '../../core/report/words';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Disposable, ProgressLocation, commands, window } from 'vscode';
+import { concernsOf, stopConcerns } from '../../core/report/concerns';
+import { endingOf } from '../../core/report/ending';
+import { filesText, listText } from '../../core/report/words';
 import type { EventOf } from '../../core/track/events';
-import type { RunView } from '../../core/track/view';
-import { notify } from '../messages';
+import { entriesOf, type RunView } from '../../core/track/view';
+import { notify, type Offers } from '../messages';
 import type { Projects } from '../projects/projects';
-import { editorReasons } from './wait-rows';
+import type { Reviews } from '../review/reviews';
+import { commandLink, inert } from '../text';
 
-export function alertOf(view: RunView): EventOf<'alert'> | undefined {
-  return view.timeline
-    .flatMap((entry) => (entry.type === 'attempt' ? entry.entries : [entry]))
-    .findLast((step) => step.type === 'alert');
+/** After this, the status bar and the badge go on saying that a person is needed. */
+const ASKING_MS = 30_000;
+
+function alertOf(view: RunView): EventOf<'alert'> | undefined {
+  return entriesOf(view).findLast((entry) => entry.type === 'alert');
+}
+
+const sentences = (concerns: string[]) => concerns.map((concern) => `${concern}.`).join(' ');
+
+function offer(root: string, { run }: RunView, title: string, command: string): Offers {
+  return { [title]: () => commands.executeCommand(`gatehouse.${command}`, { root, run }) };
+}
+
+/** Tells how a job of this window ended. A wait and an alert are announced whichever process ran into them. */
+export function tellEnding(root: string, view: RunView): void {
+  if (view.wait ?? alertOf(view)) return;
+  const { word, reason, files, where, caveats } = endingOf(view);
+  const { end, status } = view;
+  const changed = files.length > 0 && `Changed ${filesText(files)}, ${where}.`;
+  const doubts = (view.unverified ?? end?.untested) ? caveats : [];
+  const calm = ['resolved', 'cancelled'].includes(status) && doubts.length === 0;
+  const told = [
+    `${word}:`,
+    status === 'resolved' && changed ? '' : sentences(stopConcerns(view)) || reason,
+    changed,
+    ...doubts.slice(0, 2),
+  ];
+  notify(calm ? 'info' : 'warning', told.filter(Boolean).join(' '), {
+    ...(end?.resumable && offer(root, view, 'Resume', 'resumeRun')),
+    ...(end?.cause === 'environment' && offer(root, view, 'Check Setup', 'doctor')),
+    ...offer(root, view, 'Show Report', 'showReport'),
+    ...(end?.undo && offer(root, view, 'Undo', 'undoRun')),
+  });
 }
 
 /** One notification for each time that a person is needed, wherever the run was started. */
-export function announceRuns(projects: Projects): Disposable {
+export function announceRuns(projects: Projects, reviews: Reviews): Disposable {
   const since = new Date().toISOString();
   const announced = new Set<string>();
-  const isNews = ({ type, at }: EventOf<'wait' | 'alert'>) => {
-    const key = `${type} ${at}`;
+  const isNews = (run: string, { type, at }: EventOf<'wait' | 'alert'>) => {
+    const key = `${run} ${type} ${at}`;
     return at >= since && !announced.has(key) && announced.add(key);
   };
+  const asking = new Map<string, { wait: string; close: () => void }>();
+  /** VS Code lets an extension close a notification only if it is one of progress. */
+  const ask = (run: string, wait: string, title: string) =>
+    window.withProgress({ location: ProgressLocation.Notification, title }, async (progress) => {
+      progress.report({ increment: 100 });
+      const closed = new Promise<void>((close) => asking.set(run, { wait, close }));
+      await Promise.race([closed, sleep(ASKING_MS, undefined, { ref: false })]);
+    });
 
-  return projects.onRunsChanged((moved) => {
-    if (!moved?.view.end) return;
+  const following = projects.onRunsChanged((moved) => {
+    if (!moved) return;
     const { project, view } = moved;
-    const run = (command: string) => () =>
-      commands.executeCommand(command, { root: project.root, run: view.run });
-    const subject = projects.all.length > 1 ? `A run in ${project.name}` : 'A run';
-    const { wait } = view;
-    if (wait && view.status === 'waiting' && isNews(wait)) {
-      const open = wait.stage === 'plan' ? 'Read the Plan' : 'Review';
-      notify(
-        'warning',
-        `${subject} needs you. ${editorReasons(wait, view.plan).join(' ') || 'Its plan is ready to read.'}`,
-        {
-          [open]: run('gatehouse.review'),
-        },
+    const { root } = project;
+    const { run } = view;
+    const wait = view.status === 'waiting' ? view.wait : undefined;
+    if (asking.get(run)?.wait !== wait?.at) asking.get(run)?.close();
+    const subject = `${view.start?.subject ? 'A change' : 'A run'}${projects.all.length > 1 ? ` in ${project.name}` : ''}`;
+    const isTakenOver = wait?.editing && view.attempts.at(-1)?.state === 'taken_over';
+    if (wait && !isTakenOver && isNews(run, wait)) {
+      const link = commandLink(wait.stage === 'plan' ? 'Read the plan' : 'Review', 'review', { root, run });
+      void ask(
+        run,
+        wait.at,
+        `${inert(`${subject} needs you. ${sentences(concernsOf(view, wait))}`, 200)} ${link}`,
       );
     }
-    const alert = alertOf(view);
-    if (alert && isNews(alert)) {
+    const alert = view.end && alertOf(view);
+    if (alert && isNews(run, alert)) {
       const told = listText(alert.reviewers) || 'its reviewers';
-      notify('error', `${subject} was stopped and escalated to ${told}. ${alert.reason}`, {
-        'Show Report': run('gatehouse.showReport'),
-      });
+      const why = sentences(stopConcerns(view)) || alert.reason;
+      const offers = offer(root, view, 'Show Report', 'showReport');
+      notify('error', `${subject} was stopped and escalated to ${told}. ${why}`, offers);
     }
   });
+  return Disposable.from(
+    following,
+    reviews.onDidOpen((run) => asking.get(run)?.close()),
+  );
 }

@@ -1,18 +1,20 @@
 import { describeAttempt } from '../../core/report/entries';
 import { TASK_WORDS, joined } from '../../core/report/words';
 import type { AttemptView, RunView, TaskView } from '../../core/track/view';
+import type { Target } from '../target';
 import { MARK_ICONS, STATE_ICONS } from './icons';
 import { PAGE } from './pages';
 import type { Row } from './row';
-import { lineRow, sequenceRows, entryRow, textsOf, type RunTarget } from './entry-rows';
+import { lineRow, sequenceRows, entryRow, placeOf, textsOf, type RunTarget } from './entry-rows';
 
 /** The latest attempt before this one that changed anything. */
 export function patchBefore(view: RunView, attempt: number): AttemptView | undefined {
   return view.attempts.findLast((earlier) => earlier.attempt < attempt && earlier.patch);
 }
 
-export function failingLine({ tests }: AttemptView): { file: string; line: number } | undefined {
-  return tests?.failures.flatMap(({ locations }) => locations)[0];
+export function failingLine({ tests, patch }: AttemptView): Target | undefined {
+  const at = tests?.failures.flatMap(({ locations }) => locations)[0];
+  return at && placeOf(at, patch);
 }
 
 /** The attempt, and after it the escalation that it led to. */
@@ -36,7 +38,7 @@ function attemptRows(attempt: AttemptView, view: RunView, run: RunTarget): Row[]
     ],
     children: () =>
       sequenceRows(attempt.entries, target, (step, key) =>
-        step.type === 'escalation' ? [] : [entryRow(step, key, target)],
+        step.type === 'escalation' ? [] : [entryRow(step, key, target, attempt.patch)],
       ),
   };
   return attempt.escalation

@@ -1,7 +1,7 @@
 import { describeEntry, type Line } from '../../core/report/entries';
 import { STAGE_WORDS, countText, joined, linesText, type Mark } from '../../core/report/words';
 import type { EventOf } from '../../core/track/events';
-import type { Entry } from '../../core/track/view';
+import type { AttemptView, Entry } from '../../core/track/view';
 import type { Target } from '../target';
 import { fileRows } from './file-rows';
 import { COUNTDOWN_ICON, MARK_ICONS } from './icons';
@@ -30,7 +30,7 @@ export function lineRow(key: string, { mark, title, detail, notes }: Line): Row 
   };
 }
 
-/** The stored texts of a entry, as far as the run's Track kept them. */
+/** The stored texts of an entry, as far as the run's Track kept them. */
 export function textsOf(entry: EventOf<'reply' | 'tests'> | undefined): NonNullable<Target['texts']> {
   if (!entry) return [];
   const of = entry.attempt === undefined ? '' : ` of attempt ${entry.attempt}`;
@@ -41,7 +41,20 @@ export function textsOf(entry: EventOf<'reply' | 'tests'> | undefined): NonNulla
   );
 }
 
-function failureRows({ failures, failing }: EventOf<'tests'>, target: RunTarget): Row[] {
+/** Where a failure points. In a file that the attempt changed, that is a line of the attempt's version. */
+export function placeOf({ file, line }: { file: string; line: number }, patch: AttemptView['patch']): Target {
+  return {
+    path: file,
+    line,
+    later: patch?.files.some(({ path }) => path === file) ? patch.after : undefined,
+  };
+}
+
+function failureRows(
+  { failures, failing }: EventOf<'tests'>,
+  target: RunTarget,
+  patch: AttemptView['patch'],
+): Row[] {
   const rows = failures
     .slice(0, MOST_FAILURES)
     .map(({ test, assertion, exception, locations: [at] }, index): Row => ({
@@ -50,14 +63,14 @@ function failureRows({ failures, failing }: EventOf<'tests'>, target: RunTarget)
       description: assertion || (exception ?? ''),
       tooltip: [test, exception, assertion, at && `${at.file}:${at.line}`].filter(Boolean).join('\n'),
       icon: MARK_ICONS.failed,
-      target: { ...target, path: at?.file, line: at?.line },
+      target: { ...target, ...(at && placeOf(at, patch)) },
       command: at && 'gatehouse.openLine',
     }));
   const more = failing - rows.length;
   return more > 0 ? [...rows, { key: 'more', label: `and ${countText(more, 'more failure')}` }] : rows;
 }
 
-export function entryRow(entry: Entry, key: string, target: RunTarget): Row {
+export function entryRow(entry: Entry, key: string, target: RunTarget, patch?: AttemptView['patch']): Row {
   const row = lineRow(key, describeEntry(entry));
   const opening = (texts: NonNullable<Target['texts']>): Row =>
     texts.length > 0 ? { ...row, target: { ...target, texts }, command: 'gatehouse.openTexts' } : row;
@@ -67,7 +80,7 @@ export function entryRow(entry: Entry, key: string, target: RunTarget): Row {
     case 'tests':
       return {
         ...opening(textsOf(entry)),
-        children: entry.failures.length > 0 ? () => failureRows(entry, target) : undefined,
+        children: entry.failures.length > 0 ? () => failureRows(entry, target, patch) : undefined,
       };
     case 'patch': {
       if (entry.outcome !== 'applied') return row;

@@ -79,9 +79,7 @@ export class Panel implements Disposable {
   }
 
   private runMoved(stillRunning: boolean): void {
-    const value = this.projects.all
-      .flatMap(({ runs }) => runs.summaries)
-      .filter(({ status }) => status === 'waiting').length;
+    const value = this.projects.all.flatMap(({ runs }) => runs.inStatus('waiting')).length;
     if (value !== (this.runs.view.badge?.value ?? 0)) {
       this.runs.view.badge =
         value > 0 ? { value, tooltip: `${countText(value, 'run')} waiting for you` } : undefined;

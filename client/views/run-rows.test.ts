@@ -90,5 +90,5 @@ test('a plan that waits shows why it was refused, and not the path of its file',
       target,
     )[0].children()[0].label;
   expect(firstRowAfter({ outcome: 'ok', problems: [] })).toBe('Read or edit the plan');
-  expect(firstRowAfter({ outcome: 'cycle', problems: ['a needs a.'] })).toMatch(/refused: a needs a/);
+  expect(firstRowAfter({ outcome: 'cycle', problems: ['a needs a.'] })).toBe('a needs a.');
 });

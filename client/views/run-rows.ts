@@ -1,10 +1,12 @@
-import { endingOf } from '../../core/report/ending';
+import { stopConcerns } from '../../core/report/concerns';
+import { caveatsOf, endingOf } from '../../core/report/ending';
 import { doingText, testsText } from '../../core/report/entries';
 import {
   ageText,
   clockText,
   costText,
   countText,
+  filesText,
   goalText,
   joined,
   linesText,
@@ -19,7 +21,7 @@ import { COUNTDOWN_ICON, MARK_ICONS } from './icons';
 import { paged } from './pages';
 import type { Row } from './row';
 import { sequenceRows, entryRow, type RunTarget } from './entry-rows';
-import { waitRow } from './wait-rows';
+import { findingRows, waitRow } from './wait-rows';
 
 export function isHeldBack({ backoff }: RunView): boolean {
   return backoff !== undefined && Date.parse(backoff.until) > Date.now();
@@ -35,27 +37,56 @@ function nowRow(view: RunView): Row {
   };
 }
 
-function endingRows(view: RunView, target: RunTarget): Row[] {
-  const { reason, totals, caveats, files } = endingOf(view);
-  const changed: Row = {
-    key: 'changed',
-    label: `${countText(files.length, 'file')} changed`,
-    description: `${linesText(files)}, not committed`,
-    icon: { id: 'diff-multiple' },
-    children: () =>
-      fileRows(files, {
-        target: { ...target, checkpoint: view.end?.undo },
-        detail: (file) => linesText([file]),
-      }),
-  };
+/** What was handed over: against the files as they are now if it is in the project, and else as it was committed. */
+function changeRows({ end, tree }: RunView, target: RunTarget): Row[] {
+  if (!end?.files.length) return [];
+  const { files, branch, undo } = end;
+  const sides = branch
+    ? { checkpoint: tree?.start, later: tree?.candidate ?? tree?.step }
+    : { checkpoint: undo };
+  const rows = () =>
+    fileRows(files, { target: { ...target, ...sides }, detail: (file) => linesText([file]) });
   return [
-    { key: 'ending', label: reason || totals, tooltip: `${reason}\n${totals}`, icon: { id: 'info' } },
-    ...caveats.map((label, index) => ({ key: `caveat:${index}`, label, icon: MARK_ICONS.warning })),
-    ...(files.length > 0 && view.end?.undo ? [changed] : []),
+    {
+      key: 'changed',
+      label: branch ? `On branch ${branch.name}` : `${countText(files.length, 'file')} changed`,
+      description: branch ? filesText(files) : `${linesText(files)}, not committed`,
+      tooltip:
+        branch && `Commit ${branch.commit.slice(0, 12)} on ${branch.name}. Your files were left alone.`,
+      icon: { id: branch ? 'git-branch' : 'diff-multiple' },
+      children: sides.checkpoint === undefined ? undefined : rows,
+    },
   ];
 }
 
-/** Versions of a person's files that a restore took out of the tree, ready to be put back. */
+function caveatRows(view: RunView, target: RunTarget): Row[] {
+  return caveatsOf(view).map(({ brief, text, paths }, index) => ({
+    key: `caveat:${index}`,
+    label: brief,
+    tooltip: text,
+    icon: MARK_ICONS.warning,
+    children:
+      paths &&
+      (() =>
+        fileRows(
+          paths.map((path) => ({ path })),
+          { target: { ...target, checkpoint: view.tree?.start }, detail: () => '' },
+        )),
+  }));
+}
+
+function endingRows(view: RunView, target: RunTarget): Row[] {
+  const { reason, totals } = endingOf(view);
+  const { status, tests, start } = view;
+  const passed = status === 'resolved' && tests && !start?.subject && `Tests: ${testsText(tests)}`;
+  const label = stopConcerns(view).join(' · ') || (view.end?.files.length && passed) || reason || totals;
+  return [
+    { key: 'ending', label, tooltip: `${reason}\n${totals}`, icon: { id: 'info' } },
+    ...(status === 'resolved' ? [] : findingRows(view, target)),
+    ...caveatRows(view, target),
+    ...changeRows(view, target),
+  ];
+}
 
 function timelineRows(view: RunView, target: RunTarget): Row[] {
   const planned = new Set(view.tasks.flatMap(({ attempts }) => attempts));
@@ -76,13 +107,14 @@ export function runChildren(view: RunView, target: RunTarget): Row[] {
     view.status === 'running'
       ? [nowRow(view)]
       : waiting
-        ? [waitRow(waiting, view.plan, target)]
+        ? [waitRow(view, waiting, target)]
         : endingRows(view, target);
   return [...head, ...timelineRows(view, target)];
 }
 
-export function runDescription({ goal, attempts, cost, started }: RunSummary): string {
+export function runDescription({ goal, racer, attempts, cost, started }: RunSummary): string {
   return joined(
+    racer,
     goal && oneLine(goal, 40),
     attempts > 0 && countText(attempts, 'attempt'),
     cost.calls > 0 && costText(cost),
@@ -112,10 +144,10 @@ export function runRows(
         status === 'running' && 'running',
         status === 'waiting' && 'waiting',
         halted && 'halted',
-        halted && status !== 'waiting' && 'resumable',
-        status === 'resolved' && summary.files > 0 && 'undoable',
+        halted && status !== 'waiting' && !summary.subject && 'resumable',
+        !resumable && summary.files > 0 && !summary.branch && 'undoable',
       ],
-      expanded: summary === summaries[0],
+      expanded: summary === summaries[0] || status === 'running',
       children: status === 'unreadable' ? undefined : async () => runChildren(await viewOf(run), target),
     };
   });

@@ -1,8 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Disposable, StatusBarAlignment, ThemeColor, commands, window } from 'vscode';
+import {
+  Disposable,
+  StatusBarAlignment,
+  ThemeColor,
+  commands,
+  window,
+  type Command,
+  type StatusBarItem,
+} from 'vscode';
 import { doingText, testsText } from '../../core/report/entries';
 import { costText, goalText, joined } from '../../core/report/words';
-import type { RunView } from '../../core/track/view';
+import type { RunStatus, RunView } from '../../core/track/view';
 import { coalesce } from '../coalesce';
 import { log } from '../messages';
 import type { Projects } from '../projects/projects';
@@ -19,44 +27,64 @@ function progressText(view: RunView): string {
   );
 }
 
-/** The status bar item, there while a run goes on or waits, and the context keys that menus depend on. */
+type Shown = Pick<StatusBarItem, 'text' | 'tooltip'> & { spoken: string; command: Command };
+
+function draw(item: StatusBarItem, shown: Shown | undefined): void {
+  if (!shown) return item.hide();
+  const { text, tooltip, spoken, command } = shown;
+  Object.assign(item, { text, tooltip, accessibilityInformation: { label: spoken } });
+  // Setting it again would void a click that is on its way.
+  if (!isDeepStrictEqual(command, item.command)) item.command = command;
+  item.show();
+}
+
+/** The status bar's items, for the runs that go on and those that wait, and the context keys that menus depend on. */
 export function showStatus(projects: Projects): Disposable {
-  const item = window.createStatusBarItem('gatehouse.status', StatusBarAlignment.Left);
-  item.name = 'Gatehouse';
+  const runningItem = window.createStatusBarItem('gatehouse.running', StatusBarAlignment.Left);
+  const waitingItem = window.createStatusBarItem('gatehouse.waiting', StatusBarAlignment.Left);
+  runningItem.name = 'Gatehouse: Running';
+  waitingItem.name = 'Gatehouse: Waiting';
+  waitingItem.backgroundColor = new ThemeColor('statusBarItem.warningBackground');
   let context = '';
 
-  const first = (status: string) =>
-    projects.all.flatMap(({ root, runs }) => {
-      const summary = runs.summaries.find((candidate) => candidate.status === status);
-      return summary ? [{ root, runs, summary }] : [];
-    })[0];
+  const all = (status: RunStatus) =>
+    projects.all.flatMap(({ root, runs }) =>
+      runs.inStatus(status).map((summary) => ({ root, runs, ...summary })),
+    );
+  type Found = ReturnType<typeof all>;
+  const goalsOf = (found: Found) => found.map(({ goal }) => `Gatehouse: ${inert(goalText(goal))}`).join('\n');
 
-  const draw = coalesce(async () => {
-    const [running, waiting] = [first('running'), first('waiting')];
-    if (context !== `${!running} ${!waiting}`) {
-      context = `${!running} ${!waiting}`;
-      void commands.executeCommand('setContext', 'gatehouse.running', running !== undefined);
-      void commands.executeCommand('setContext', 'gatehouse.waiting', waiting !== undefined);
-    }
-    const shown = running ?? waiting;
-    if (!shown) return item.hide();
-    const { root, runs, summary } = shown;
-    const view = running && (await runs.view(summary.run));
-    const text = view ? inert(progressText(view), 80) : 'Gatehouse needs you';
-    item.text = `$(${view ? (isHeldBack(view) ? 'watch' : 'loading~spin') : 'bell-dot'}) ${text}`;
-    item.tooltip = `Gatehouse: ${inert(goalText(summary.goal))}`;
-    item.accessibilityInformation = { label: view ? `Gatehouse: ${text}` : text };
-    item.backgroundColor = view ? undefined : new ThemeColor('statusBarItem.warningBackground');
-    const command = {
-      title: 'Show Run',
-      command: view ? 'gatehouse.showRun' : 'gatehouse.review',
-      arguments: [{ root, run: summary.run }],
+  async function running(found: Found): Promise<Shown | undefined> {
+    if (!found[0]) return undefined;
+    const { root, runs, run } = found[0];
+    const view = await runs.view(run);
+    const text = found.length > 1 ? `${found.length} runs` : inert(progressText(view), 80);
+    return {
+      text: `$(${found.length === 1 && isHeldBack(view) ? 'watch' : 'loading~spin'}) ${text}`,
+      tooltip: goalsOf(found),
+      spoken: `Gatehouse: ${text}`,
+      command: { title: 'Show Run', command: 'gatehouse.showRun', arguments: [{ root, run }] },
     };
-    // Setting it again would void a click that is on its way.
-    if (!isDeepStrictEqual(command, item.command)) item.command = command;
-    item.show();
-  }, 100);
-  const redraw = () => void draw().catch((error: unknown) => log.error(String(error)));
+  }
 
-  return Disposable.from(item, projects.onRunsChanged(redraw));
+  function waiting(found: Found): Shown | undefined {
+    if (found.length === 0) return undefined;
+    const spoken = `Gatehouse needs you${found.length > 1 ? ` (${found.length})` : ''}`;
+    const command = { title: 'Review', command: 'gatehouse.review' };
+    return { text: `$(bell-dot) ${spoken}`, tooltip: goalsOf(found), spoken, command };
+  }
+
+  const update = coalesce(async () => {
+    const [going, held] = [all('running'), all('waiting')];
+    if (context !== `${going.length} ${held.length}`) {
+      context = `${going.length} ${held.length}`;
+      void commands.executeCommand('setContext', 'gatehouse.running', going.length > 0);
+      void commands.executeCommand('setContext', 'gatehouse.waiting', held.length > 0);
+    }
+    draw(waitingItem, waiting(held));
+    draw(runningItem, await running(going));
+  }, 100);
+  const redraw = () => void update().catch((error: unknown) => log.error(String(error)));
+
+  return Disposable.from(runningItem, waitingItem, projects.onRunsChanged(redraw));
 }

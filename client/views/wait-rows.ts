@@ -1,123 +1,126 @@
-import { decisionsFor } from '../../core/track/decisions';
-import { countText, linesText, listText, signalsText, reasonsOf } from '../../core/report/words';
-import type { Decision, EventOf } from '../../core/track/events';
+import { posix } from 'node:path';
+import { concernsOf, findingsOf } from '../../core/report/concerns';
+import { requestFacts } from '../../core/report/ending';
+import { countText, linesText, listText, reasonsOf, signalsText } from '../../core/report/words';
+import type { EventOf } from '../../core/track/events';
+import type { RunView } from '../../core/track/view';
+import { answersTo } from '../review/answers';
+import type { RunTarget } from './entry-rows';
 import { fileRows } from './file-rows';
 import { MARK_ICONS } from './icons';
 import { paged } from './pages';
 import type { Row } from './row';
-import type { RunTarget } from './entry-rows';
+
+type Wait = EventOf<'wait'>;
 
 /** A longer list starts folded, so that the answers below it stay in sight. */
-const FEW = 5;
+const FEW = 4;
 
-interface Answer {
-  command: string;
-  label: string;
-  icon: string;
-}
-
-const ANSWERS: Record<Decision, Answer> = {
-  approve: { command: 'gatehouse.approve', label: 'Approve', icon: 'check' },
-  revise: { command: 'gatehouse.revise', label: 'Ask for a revision…', icon: 'comment' },
-  edit: { command: 'gatehouse.editChange', label: 'Edit it myself', icon: 'edit' },
-  decline: { command: 'gatehouse.decline', label: 'Decline', icon: 'close' },
-  stop: { command: 'gatehouse.dropRun', label: 'Stop the run', icon: 'debug-stop' },
-};
-
-function answersTo(wait: EventOf<'wait'>): Answer[] {
-  if (wait.stage === 'plan') {
-    const read = { command: 'gatehouse.review', label: 'Read or edit the plan', icon: 'edit' };
-    return [read, { ...ANSWERS.approve, label: 'Run the plan' }, ANSWERS.revise, ANSWERS.stop];
-  }
-  const resume = { command: 'gatehouse.resumeRun', label: 'Judge my edit', icon: 'debug-continue' };
-  return [...(wait.editing ? [resume] : []), ...decisionsFor(wait).map((decision) => ANSWERS[decision])];
-}
-
-type Plan = EventOf<'plan'> | undefined;
-
-/** The reasons for reading a plan are worded for a terminal. Here only a refusal of the person's edit needs saying. */
-export function editorReasons(wait: EventOf<'wait'>, plan: Plan): string[] {
-  if (wait.stage !== 'plan') return reasonsOf(wait);
-  return plan && plan.outcome !== 'ok' ? [`The plan was refused: ${plan.problems.join(' ')}`] : [];
-}
-
-function reasonRows(reasons: string[]): Row[] {
-  return reasons.map((label, index) => ({ key: `reason:${index}`, label, icon: { id: 'info' } }));
-}
-
-function gateRows({ gates }: EventOf<'wait'>, target: RunTarget): Row[] {
-  return gates.map((id) => ({
-    key: `gate:${id}`,
-    label: `Open Gate ${id}`,
-    icon: { id: 'law' },
-    target: { ...target, spec: { kind: 'gate', id } },
-    command: 'gatehouse.openSpec',
-  }));
-}
-
-function signalRows({ signals }: EventOf<'wait'>): Row[] {
-  return Object.entries(signals).map(([name, value]) => ({
-    key: `signal:${name}`,
-    label: signalsText({ [name]: value }),
-    icon: { id: 'pulse' },
-  }));
-}
-
-function findingRows({ findings }: EventOf<'wait'>): Row[] {
-  const lines = findings.split('\n').filter((line) => line.trim());
-  if (lines.length === 0) return [];
-  const children = () =>
-    paged([...lines.entries()], 'More findings', ([index, label]) => ({ key: String(index), label }));
+/** Each opens its line: in the review while there is one, and otherwise in the project. */
+export function findingRows(view: RunView, target: RunTarget): Row[] {
+  const findings = findingsOf(view);
+  const rows = () =>
+    paged(
+      [...findings.entries()],
+      'More findings',
+      ([index, { path, line, removed, message, concern, by }]) => ({
+        key: `finding:${index}`,
+        label: message,
+        description: `${posix.basename(path)}${line ? `:${line}` : ''}`,
+        tooltip: `${concern}\n${path}${line ? `:${line}` : ''}: ${message}\nFound by ${by}`,
+        icon: MARK_ICONS.warning,
+        target: { ...target, path, line, removed },
+        command: view.wait ? 'gatehouse.review' : 'gatehouse.openLine',
+      }),
+    );
+  if (findings.length <= FEW) return rows();
   return [
     {
       key: 'findings',
-      label: 'Findings',
-      tooltip: findings,
-      icon: { id: 'search' },
-      expanded: lines.length <= FEW,
-      children,
+      label: countText(findings.length, 'finding'),
+      icon: MARK_ICONS.warning,
+      children: rows,
     },
   ];
 }
 
-function heldRows({ held }: EventOf<'wait'>, target: RunTarget): Row[] {
+function heldRows({ held }: Wait, target: RunTarget): Row[] {
   if (!held) return [];
   const between = { ...target, checkpoint: held.from, later: held.to };
   return [
     {
       key: 'held',
-      label: 'Held change',
-      description: `${countText(held.files.length, 'file')} ${linesText(held.files)}`,
+      label: `${countText(held.files.length, 'file')} changed`,
+      description: linesText(held.files),
       icon: { id: 'diff-multiple' },
-      expanded: held.files.length <= FEW,
       children: () => fileRows(held.files, { target: between, detail: (file) => linesText([file]) }),
     },
   ];
 }
 
-/** Why the run waits, the change that it holds, and the answers, each of which Enter gives. */
-export function waitRow(wait: EventOf<'wait'>, plan: Plan, target: RunTarget): Row {
-  const answerRows = answersTo(wait).map(({ command, label, icon }) => ({
+/** The reasons as they were recorded, with their ids and conditions. */
+function detailRows(wait: Wait, target: RunTarget): Row[] {
+  const texts = [...reasonsOf(wait), ...wait.findings.split('\n').filter((line) => line.trim())];
+  return [
+    ...wait.gates.map((id) => ({
+      key: `gate:${id}`,
+      label: `Gate ${id}`,
+      icon: { id: 'law' },
+      target: { ...target, spec: { kind: 'gate' as const, id } },
+      command: 'gatehouse.openSpec',
+    })),
+    ...Object.entries(wait.signals).map(([name, value]) => ({
+      key: `signal:${name}`,
+      label: signalsText({ [name]: value }),
+      icon: { id: 'pulse' },
+    })),
+    ...paged([...texts.entries()], 'More', ([index, label]) => ({ key: `text:${index}`, label })),
+  ];
+}
+
+/** What happened, then the answers, each of which Enter gives, then the change and the details. */
+export function waitRow(view: RunView, wait: Wait, target: RunTarget): Row {
+  const [first, ...others] = concernsOf(view, wait);
+  const isPlan = wait.stage === 'plan';
+  const problems = isPlan ? (view.plan?.problems ?? []) : [];
+  const facts = requestFacts(wait).map(([name, value]) => `${name}: ${value}`);
+  const tooltip = [first, ...(isPlan ? problems : reasonsOf(wait)), ...facts].join('\n');
+  const reasonRows = [...others, ...problems].map((label, index) => ({
+    key: `reason:${index}`,
+    label,
+    tooltip: isPlan ? label : tooltip,
+    icon: MARK_ICONS.warning,
+    target,
+    command: 'gatehouse.review',
+  }));
+  const open = wait.held && !isPlan ? [{ command: 'review', label: 'Open the change', icon: 'eye' }] : [];
+  const answerRows = [...open, ...answersTo(wait)].map(({ command, label, icon }) => ({
     // A new wait gets new rows, so a click on its way to an old one cannot answer it.
     key: `${command}:${wait.at}`,
     label,
     icon: { id: icon, colour: 'textLink.foreground' },
     target: { ...target, askedAt: wait.at },
-    command,
+    command: `gatehouse.${command}`,
   }));
+  const details = {
+    key: 'details',
+    label: 'Details',
+    icon: { id: 'info' },
+    children: () => detailRows(wait, target),
+  };
   return {
     key: 'wait',
-    label: 'Your decision',
-    description: listText(wait.reviewers),
+    label: first,
+    description: wait.reviewers.length > 0 ? `for ${listText(wait.reviewers)}` : undefined,
+    tooltip,
     icon: { ...MARK_ICONS.waiting, id: 'person' },
     expanded: true,
     children: () => [
-      ...reasonRows(editorReasons(wait, plan)),
-      ...gateRows(wait, target),
-      ...signalRows(wait),
-      ...findingRows(wait),
-      ...heldRows(wait, target),
+      ...findingRows(view, target),
+      ...reasonRows,
       ...answerRows,
+      ...heldRows(wait, target),
+      ...(isPlan ? [] : [details]),
     ],
   };
 }

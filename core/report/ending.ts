@@ -47,7 +47,7 @@ export function endingOf(view: RunView): Ending {
       cost.tokens > 0 && tokenText(cost.tokens),
       durationText(view.ms),
     ),
-    caveats: caveatsOf(view),
+    caveats: caveatsOf(view).map(({ text }) => text),
     files: end?.files ?? [],
     where: end?.branch ? `committed on the new branch ${end.branch.name}` : 'not committed',
     next: [...waysOn(view), ...wayBack(view)],
@@ -64,24 +64,38 @@ export function requestFacts({ gates, signals, reviewers }: EventOf<'wait'>): [s
   return facts.filter(([, value]) => value);
 }
 
-function caveatsOf(view: RunView): string[] {
-  if (view.end?.judged) return view.end.judged.unchecked;
-  const entries = entriesOf(view);
+export interface Caveat {
+  /** A few words, for a narrow place. */
+  brief: string;
+  text: string;
+  paths?: string[];
+}
+
+export function caveatsOf(view: RunView): Caveat[] {
+  if (view.end?.judged)
+    return view.end.judged.unchecked.map((text) => ({ brief: 'A check did not run', text }));
   const guards = new Map(
-    entries
+    entriesOf(view)
       .filter((entry) => entry.type === 'guard')
       .map((entry) => [`${entry.stage} ${entry.guard}`, entry]),
   );
   const skipped = [...guards.values()].flatMap((entry) =>
     entry.status === 'skipped' ? [`Guard ${entry.guard} was skipped: ${entry.reason}`] : [],
   );
-  const unverified = view.status === 'resolved' ? (view.unverified ?? []).map(unverifiedText) : [];
-  const newer = view.end?.untested;
-  const untested = newer
-    ? [`Changed in your project meanwhile, and not in what was tested: ${listText(newer, 10)}.`]
-    : [];
+  const unverified = view.status === 'resolved' ? (view.unverified ?? []) : [];
+  const paths = view.end?.untested;
+  const untested = paths && {
+    brief: `${countText(paths.length, 'newer file')} not tested`,
+    text: `Changed in your project meanwhile, and not in what was tested: ${listText(paths, 10)}.`,
+    paths,
+  };
   const warnings = view.plan?.outcome === 'ok' ? view.plan.warnings : [];
-  return [...unverified, ...untested, ...new Set(skipped), ...warnings.map((warning) => `Plan: ${warning}`)];
+  return [
+    ...unverified.map((doubt) => ({ brief: 'The pass proves too little', text: unverifiedText(doubt) })),
+    ...(untested ? [untested] : []),
+    ...[...new Set(skipped)].map((text) => ({ brief: 'A check was skipped', text })),
+    ...warnings.map((warning) => ({ brief: 'The plan was not fully checked', text: `Plan: ${warning}` })),
+  ];
 }
 
 function waysOn({ run, status, wait, end, subject }: RunView): NextCommand[] {

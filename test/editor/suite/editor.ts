@@ -20,10 +20,10 @@ async function changeFolders(start, count, ...added) {
   listener.dispose();
 }
 
-/** A new project, open as a further workspace folder until the test ends. */
-export async function openProject(files, name?) {
+/** A new project, open as a further workspace folder until the test ends. `inside` opens one package of it. */
+export async function openProject(files, name?, inside = '') {
   const project = makeProject(files, name);
-  const folder = Uri.file(project.root);
+  const folder = Uri.file(join(project.root, inside));
   const root = folder.fsPath;
   const gatehouse = await extensions.getExtension('gatehouse.gatehouse')!.activate();
   await changeFolders(workspace.workspaceFolders!.length, 0, { uri: folder });

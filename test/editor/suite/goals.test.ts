@@ -1,6 +1,6 @@
 import assert from 'node:assert';
 import { DocumentSymbol, Range, SymbolKind, languages } from 'vscode';
-import { FIXED, RIGHT } from '../support/cart';
+import { FIXED, RIGHT, patch } from '../support/cart';
 import { GOAL, INVENTED_PLAN, PLAN, TASK_REPLIES } from '../support/tax-goal';
 import { cleanUp, lines, openCart } from './editor';
 
@@ -23,19 +23,36 @@ describe('goals', () => {
   it("asks the editor's symbol providers about a language that has no index", async () => {
     const symbol = (name) =>
       new DocumentSymbol(name, '', SymbolKind.Class, new Range(0, 0, 0, 1), new Range(0, 0, 0, 1));
+    const asked: string[] = [];
     const provider = languages.registerDocumentSymbolProvider('ruby', {
-      provideDocumentSymbols: () => [Object.assign(symbol('Till'), { children: [symbol('ring_up(item)')] })],
+      provideDocumentSymbols(document) {
+        asked.push(document.uri.fsPath);
+        const methods = [...document.getText().matchAll(/def (\S+)/g)].map(([, name]) => symbol(name));
+        return [Object.assign(symbol('Till'), { children: methods })];
+      },
     });
     const planNaming = (name) =>
       JSON.stringify({
-        tasks: [{ id: 'fix', description: 'Count units', symbols: [{ file: 'till.rb', name }] }],
+        tasks: [
+          {
+            id: 'fix',
+            description: 'Count units',
+            symbols: [{ file: 'till.rb', name }],
+            creates: { symbols: [{ file: 'till.rb', name: 'Till.void' }] },
+          },
+        ],
       });
-    const { command, rows } = await openCart([planNaming('Till.refund'), planNaming('Till.ring_up'), RIGHT], {
-      files: { 'till.rb': 'class Till\n  def ring_up(item) end\nend\n' },
-    });
+    const reply = RIGHT + patch('till.rb', 'class Till', 'class Till\n  def void() end');
+    const { command, rows, uri } = await openCart(
+      [planNaming('Till.refund'), planNaming('Till.ring_up'), reply],
+      {
+        files: { 'till.rb': 'class Till\n  def ring_up(item) end\nend\n' },
+      },
+    );
     const outcome = await command('runGoal', { text: 'Count units' });
     provider.dispose();
     assert.strictEqual(outcome, 'resolved');
+    assert.strictEqual(asked[0], uri('till.rb').fsPath);
     assert.match(lines(await rows('runs', /Resolved/, /Plan refused/)), /Till\.refund/);
     assert.match(lines(await rows('runs', /Resolved/)), /^Plan \| 1 task$/m);
   });

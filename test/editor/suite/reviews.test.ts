@@ -1,5 +1,6 @@
 import assert from 'node:assert';
-import { BUGGY, CART, FIXED, RIGHT, WEAKENING } from '../support/cart';
+import { window } from 'vscode';
+import { BUGGY, CART, FIXED, RIGHT, WEAKENING, patch } from '../support/cart';
 import { cleanUp, lines, openCart } from './editor';
 
 describe('reviews', () => {
@@ -10,14 +11,11 @@ describe('reviews', () => {
     assert.strictEqual(await command('runLoop'), 'waiting');
     assert.strictEqual(read('cart.test.js'), CART['cart.test.js']);
     assert.strictEqual(gatehouse.panel.runs.view.badge.value, 1);
-    const request = lines(await rows('runs', /Waiting/, /Your decision/));
-    for (const part of [
-      /Gate test-change-review/,
-      /tests_changed = true/,
-      /Findings/,
-      /Held change \| 1 file/,
-    ])
-      assert.match(request, part);
+    const request = await rows('runs', /Waiting/, /^A test was weakened$/);
+    assert.match(lines(request), /^Edits .*counts every unit.* \| cart.test.js:\d+\n/);
+    assert.doesNotMatch(lines(request), /-guard|-review/);
+    assert.match(request[0].tooltip, /test-integrity-guard/);
+    assert.match(lines(await rows('runs', /Waiting/, /weakened/, /Details/)), /tests_changed = true/);
 
     assert.strictEqual(await command('revise', { text: 'Leave the test alone.' }), 'resolved');
     assert.match(server.requests[1].prompt, /Leave the test alone/);
@@ -30,7 +28,7 @@ describe('reviews', () => {
     await command('runLoop');
     assert.strictEqual(await command('editChange'), 'waiting');
     assert.match(read('cart.test.js'), /total\(items\), 5/);
-    assert.match(lines(await rows('runs', /Waiting/, /Your decision/)), /Judge my edit/);
+    assert.match(lines(await rows('runs', /Waiting/, /yours to edit/)), /Judge my edit/);
     write({ 'cart.test.js': CART['cart.test.js'], 'cart.js': FIXED });
     assert.strictEqual(await command('resumeRun'), 'resolved');
   });
@@ -38,7 +36,7 @@ describe('reviews', () => {
   it('takes no answer from the row of an earlier wait', async () => {
     const { command, rows, read } = await openCart([WEAKENING, WEAKENING.replace(', 5)', ', 2 + 3)')]);
     const approval = async () =>
-      (await rows('runs', /Waiting/, /Your decision/)).find(({ label }) => label === 'Approve').target;
+      (await rows('runs', /Waiting/, /weakened/)).find(({ label }) => label === 'Approve').target;
     await command('runLoop');
     const stale = await approval();
     assert.strictEqual(await command('revise', { text: 'Try again.' }), 'waiting');
@@ -49,7 +47,51 @@ describe('reviews', () => {
     assert.match(read('cart.test.js'), /2 \+ 3/);
   });
 
-  it('leaves the tree as it was when the change is declined', async () => {
+  it('marks a deleted test where it was', async () => {
+    const first = "test('an empty cart is free', () => {\n  assert.equal(total([]), 0);\n});";
+    const head = "const assert = require('node:assert/strict');";
+    const reply = [
+      RIGHT,
+      patch('cart.test.js', first, '// gone'),
+      patch('cart.test.js', head, `// one\n// two\n${head}`),
+    ];
+    const { command, rows } = await openCart([reply.join('\n')]);
+    await command('runLoop');
+    const [finding] = await rows('runs', /Waiting/, /weakened/);
+    await command('review', finding.target);
+    const { document, selection } = window.activeTextEditor!;
+    assert.strictEqual(document.lineAt(selection.start.line).text, '// gone');
+  });
+
+  it('says what is in the way of a hand-over, and which newer files were not tested', async () => {
+    let edit;
+    const { command, rows, write, read } = await openCart(() => (edit(), RIGHT));
+    edit = () => write({ 'cart.js': `${BUGGY}// mine\n` });
+    assert.strictEqual(await command('runLoop'), 'waiting');
+    assert.doesNotMatch(lines(await rows('runs', /Waiting/, /not handed over/, /Details/)), /`gatehouse/);
+    assert.strictEqual(await command('approve'), 'resolved');
+    assert.strictEqual(read('cart.js'), `${FIXED}// mine\n`);
+
+    write(CART);
+    edit = () => write({ 'notes.md': 'mine' });
+    assert.strictEqual(await command('runLoop'), 'resolved');
+    assert.match(lines(await rows('runs', /Resolved/, /^1 newer file not tested/)), /^notes.md/);
+  });
+
+  it('says that a pass proves too little, before and after it is approved', async () => {
+    const { command, rows } = await openCart(
+      [JSON.stringify({ tasks: [{ id: 'a', description: 'Note' }] }), patch('notes.js', '', '// notes')],
+      {
+        files: { 'cart.js': FIXED },
+      },
+    );
+    assert.strictEqual(await command('runGoal', { text: 'Add notes' }), 'waiting');
+    assert.match(lines(await rows('runs', /Waiting/)), /^The pass proves too little/);
+    await command('approve');
+    assert.match(lines(await rows('runs', /Resolved, unverified/)), /^The pass proves too little/m);
+  });
+
+  it('leaves the project as it was when the change is declined', async () => {
     const { command, read, git } = await openCart([WEAKENING]);
     await command('runLoop');
     assert.strictEqual(await command('decline'), 'stopped');

@@ -1,17 +1,9 @@
 import assert from 'node:assert';
-import { writeFileSync } from 'node:fs';
-import { extensions, lm, window } from 'vscode';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { extensions, lm, window, workspace, type TabInputTextDiff } from 'vscode';
 import { BUGGY, CART, FIXED, RIGHT, USELESS, WRONG } from '../support/cart';
 import { until } from '../support/until';
 import { cleanUp, lines, openCart, openProject, type } from './editor';
-
-const AGENT = `const fs = require('node:fs');
-fs.writeFileSync('cart.js', 'broken(');
-setInterval(() => {
-  if (!fs.existsSync('go-on')) return;
-  fs.appendFileSync('shared.md', ' and its');
-  process.exit();
-}, 50);`;
 
 const never = () => new Promise(() => {});
 
@@ -58,40 +50,87 @@ describe('runs', () => {
     assert.match(read('cart.js'), /item\.price \+ item\.quantity/);
   });
 
-  it('counts down a rate limit, refuses a second run, and stops on request', async () => {
+  it('counts down a rate limit beside a second run, and stops each on its own', async () => {
     const limited = {
       status: 429,
       headers: { 'retry-after': '200' },
       body: '{"error":{"message":"Slow down"}}',
     };
-    const { command, rows, runs } = await openCart([limited, never]);
-    const outcome = command('runLoop');
+    const { command, rows, runs, server } = await openCart([limited, never]);
+    const first = command('runLoop');
     await until(async () => assert.match(lines(await rows('runs', /Running/)), /Trying small again in \d/));
-    assert.match((await command('runLoop')).error, /already going on/);
-    await command('stopRun');
-    assert.strictEqual(await outcome, 'cancelled');
-    assert.strictEqual(runs.summaries.length, 1);
+    const second = command('runGoal', { text: 'Add tax' });
+    await until(() => assert.strictEqual(server.requests.length, 2));
+    const [later, earlier] = runs.summaries;
+    await sleep(1_000);
+    for (const _ of [1, 2]) await command('stopRun', { run: earlier.run });
+    assert.strictEqual(await first, 'cancelled');
+    await command('stopRun', { run: earlier.run });
+    assert.deepStrictEqual(
+      runs.summaries.map(({ status }) => status),
+      ['running', 'cancelled'],
+    );
+    assert.ok((await runs.view(earlier.run)).attempts[0].ms >= 1_000);
+    await command('stopRun', { run: later.run });
+    assert.strictEqual(await second, 'cancelled');
   });
 
-  it('keeps what a person saves while an agent works, and sets aside a file that both changed', async () => {
-    const { command, uri, read, rows, gatehouse } = await openProject({
-      ...CART,
-      'agent.js': AGENT,
-      'notes.md': '',
-      'shared.md': '',
-      'gatehouse.yaml':
-        'test: node --test\ncogs: [{ id: agent, command: node agent.js }]\nlimits: { attempts: 1 }\n',
-    });
-    const outcome = command('runLoop');
-    await until(() => assert.strictEqual(read('cart.js'), 'broken('));
-    for (const name of ['notes.md', 'shared.md']) await (await type(uri(name), 'mine')).save();
-    await gatehouse.buffers.report();
-    writeFileSync(uri('go-on').fsPath, '');
-    assert.strictEqual(await outcome, 'unresolved');
-    assert.deepStrictEqual([read('cart.js'), read('notes.md'), read('shared.md')], [BUGGY, 'mine', '']);
+  it('races three Cogs, stops one alone, and commits the winner on a branch', async () => {
+    let finish;
+    const answer = new Promise((resolve) => (finish = () => resolve(RIGHT)));
+    const { command, rows, runs, server, git } = await openCart(
+      ({ body }) => (body.model === 'c' ? answer : never()),
+      {
+        cogs: ['a', 'b', 'c'],
+      },
+    );
+    const outcome = command('runRace', { text: '', branch: 'fix-cart' });
+    await until(() => assert.strictEqual(server.requests.length, 3));
+    await command('stopRun', { run: runs.summaries.find(({ racer }) => racer === 'a').run });
+    await until(async () => assert.match(lines(await rows('runs')), /^Cancelled \| a /m));
+    assert.strictEqual(runs.inStatus('running').length, 2);
+    finish();
+    assert.strictEqual(await outcome, 'resolved');
+    assert.match(lines(await rows('runs', /Resolved/, /^On branch fix-cart/)), /^cart.js/);
+    assert.deepStrictEqual([git('show', 'fix-cart:cart.js'), git('status', '--porcelain')], [FIXED, '']);
+  });
 
-    const setAside = await rows('runs', /Unresolved/, /set aside/);
-    await command('restoreFile', setAside.find(({ label }) => label === 'shared.md').target);
-    assert.strictEqual(read('shared.md'), 'mine and its');
+  it('keeps what a person saves while a Cog works', async () => {
+    const { command, uri, read, server } = await openCart(
+      async () => {
+        await (await type(uri('notes.md'), 'mine')).save();
+        return WRONG;
+      },
+      { files: { 'notes.md': '' }, settings: { limits: { attempts: 1 } } },
+    );
+    assert.strictEqual(await command('runLoop'), 'unresolved');
+    assert.deepStrictEqual([read('cart.js'), read('notes.md'), server.requests.length], [BUGGY, 'mine', 1]);
+  });
+
+  it("compares, applies and undoes the attempts of a package, beyond the package's folder", async () => {
+    const inApp = Object.entries({
+      ...CART,
+      'agent.js': "require('fs').writeFileSync('../lib/rate.js', 'exports.rate = ' + process.pid)",
+      'gatehouse.yaml':
+        'test: node --test\ncogs: [{ id: agent, command: node agent.js }]\nlimits: { attempts: 2 }\n',
+    }).map(([path, text]) => [`app/${path}`, text]);
+    const { command, rows, read } = await openProject(
+      { ...Object.fromEntries(inApp), 'lib/rate.js': 'one' },
+      'repo',
+      'app',
+    );
+    assert.strictEqual(await command('runLoop'), 'unresolved');
+    const [file] = await rows('runs', /Unresolved/, /Attempt 1/, /Patch applied/);
+    assert.strictEqual(file.target.path, '../lib/rate.js');
+    await command('openFileDiff', file.target);
+    const { original, modified } = window.tabGroups.activeTabGroup.activeTab!.input as TabInputTextDiff;
+    assert.strictEqual((await workspace.openTextDocument(original)).getText(), 'one');
+    assert.match((await workspace.openTextDocument(modified)).getText(), /^exports.rate/);
+    await command('attempt.compare', { ...file.target, attempt: 2 });
+    await until(() => assert.match(window.tabGroups.activeTabGroup.activeTab!.label, /↔ Attempt 2 \(1 file/));
+    await command('attempt.apply', file.target);
+    assert.match(read('lib/rate.js'), /^exports.rate/);
+    await command('undo');
+    assert.strictEqual(read('lib/rate.js'), 'one');
   });
 });

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
 import { PATIENCE_MS, until } from './until';
 
@@ -131,8 +132,26 @@ export class Window {
     return this.page.locator('.editor-instance .view-line').filter({ hasText: text }).first();
   }
 
+  /** A finding or a comment, on its line. */
+  thread(text) {
+    return this.page.locator('.review-widget').filter({ hasText: text }).first();
+  }
+
+  /** Opens the review from the notification that a person is needed. */
+  async review(link = 'Review') {
+    await this.toast('needs you').getByRole('link', { name: link }).click();
+  }
+
+  /** Keeps a picture of this state, if GATEHOUSE_PICTURES names a folder for them. */
+  async picture(name) {
+    const folder = process.env.GATEHOUSE_PICTURES;
+    if (folder) await this.page.screenshot({ path: join(folder, `${name}.png`) });
+  }
+
   get status() {
-    return this.page.locator('.statusbar-item[id$="gatehouse.status"]');
+    return this.page.locator(
+      '.statusbar-item:is([id$="gatehouse.running"], [id$="gatehouse.waiting"]):visible',
+    );
   }
 
   get webview() {

@@ -26,7 +26,7 @@ describe('a person in the loop', () => {
       await window.page.locator('.notification-toast').filter({ hasText: 'needs you' }).count(),
       1,
     );
-    await window.row(/^Your decision/).waitFor();
+    await window.row(/^Every change needs approval/).waitFor();
     // The updates since the click have moved neither the selection nor the folding.
     assert.strictEqual(await window.row(/^Baseline tests/).getAttribute('aria-selected'), 'true');
     assert.strictEqual(project.read('cart.js'), BUGGY);
@@ -34,7 +34,7 @@ describe('a person in the loop', () => {
     await window.page.reload();
     await window.activityIcon.locator('.badge-content').filter({ hasText: '1' }).waitFor();
     await window.status.filter({ hasText: 'needs you' }).click();
-    await window.tab('Held change').waitFor();
+    await window.tab('Review').waitFor();
     await window.row(/^Approve/).click();
     await window.choice('high_risk').waitFor();
     await window.pick('Approve');
@@ -42,22 +42,26 @@ describe('a person in the loop', () => {
     assert.strictEqual(project.read('cart.js'), FIXED);
   });
 
-  it('runs the plan as the person edited it', async () => {
+  it('resumes a plan as the person edited it, though they had not saved it', async () => {
     const { window, project, replies, server } = set;
     project.write({ 'gatehouse.yaml': settingsFor(server.url) });
     replies.push(JSON.stringify(PLAN), ...TASK_REPLIES);
     await window.command('Gatehouse: Run Goal…');
     await window.answer('Run Goal', GOAL);
     await window.pick('Plan, then wait for me');
-    await window.toast('needs you').getByRole('button', { name: 'Read the Plan' }).click();
+    await window.review('Read the plan');
+    await window.picture('plan');
     await window.editorText('Work out the tax').getByText('Work out the tax').click();
     await window.page.keyboard.press('End');
     for (const key of ['ArrowLeft', 'ArrowLeft']) await window.page.keyboard.press(key);
     await window.page.keyboard.insertText(', to the penny');
-    await window.row(/^Run the plan/).click();
+    await window.command('Gatehouse: Resume Run');
     await window.row(/^Task test, Done/).waitFor();
     assert.ok(server.requests.some(({ prompt }) => prompt.includes('on an amount, to the penny')));
     await window.row(/^Resolved, Add 20%/).waitFor();
+    await window.row(/^Approved/).waitFor();
+    await window.row(/^Attempt 3, Resolved · small · 3 passing/).waitFor();
+    await window.picture('goal-resolved');
   });
 
   it('sends a stored key to its own address only, and tells of an escalation', async () => {
@@ -72,7 +76,8 @@ describe('a person in the loop', () => {
     const token = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
     replies.push(patch('token.js', '', `module.exports = '${token}';`));
     await window.command('Gatehouse: Run Loop');
-    await window.toast('stopped and escalated').waitFor();
+    await window.toast(/stopped and escalated.*A secret was added/).waitFor();
+    await window.picture('stopped');
     assert.strictEqual(server.requests.at(-1)!.headers.authorization, 'Bearer stored-for-one-origin');
 
     // The same server under another name is another origin.
@@ -91,6 +96,8 @@ describe('a person in the loop', () => {
     const killing = new AbortController();
     replies.push(() => new Promise(() => killing.abort()), RIGHT);
     await inTerminal(project.root, ['run'], killing.signal);
+    await window.row(/^Attempt 1, Unfinished/).waitFor();
+    await window.picture('interrupted');
     await window.inlineAction(window.row(/^Interrupted/), 'Resume Run');
     await window.toast('Changed cart.js').waitFor();
     assert.strictEqual(project.read('cart.js'), FIXED);

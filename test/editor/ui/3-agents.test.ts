@@ -1,11 +1,13 @@
 import assert from 'node:assert';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUGGY, CART, FIXED } from '../support/cart';
 import { isAlive } from '../support/stage';
 import { until } from '../support/until';
 import { scene } from './scene';
 
-const ENDLESS = `require('node:fs').writeFileSync('cart.js', 'half an edit by ' + process.pid);
+const ENDLESS = `require('node:fs').writeFileSync('cart.js', 'half an edit');
+require('node:fs').writeFileSync(process.argv[2], String(process.pid));
 setInterval(() => {}, 1000);`;
 
 const settingsWith = (cog) => ({
@@ -52,17 +54,18 @@ describe('a project that has not met Gatehouse', () => {
     assert.strictEqual(project.read('cart.js'), FIXED);
   });
 
-  it('has its tree restored, and no process left, when the extension host is killed mid-run', async () => {
+  it('has its files untouched, and no process left, when the extension host is killed mid-run', async () => {
     const { window, project } = set;
-    project.write({ 'cart.js': BUGGY, ...settingsWith({ command: 'node endless.js' }) });
+    const pidFile = join(project.root, '../agent.pid');
+    project.write({ 'cart.js': BUGGY, ...settingsWith({ command: `node endless.js "${pidFile}"` }) });
     await window.command('Gatehouse: Run Loop');
-    const agent = await until(() => Number(/^half an edit by (\d+)$/.exec(project.read('cart.js'))![1]));
+    const agent = await until(() => Number(/\d+/.exec(readFileSync(pidFile, 'utf8'))![0]));
     const hosts = running('host.js');
     for (const extensionHost of new Set(hosts.map(({ parent }) => parent)))
       process.kill(extensionHost, 'SIGKILL');
 
-    await until(() => assert.strictEqual(project.read('cart.js'), BUGGY));
     for (const pid of [agent, ...hosts.map((host) => host.pid)]) await until(() => assert.ok(!isAlive(pid)));
+    assert.strictEqual(project.read('cart.js'), BUGGY);
     await window.page.reload();
     await window.row(/^Cancelled/).waitFor();
   });

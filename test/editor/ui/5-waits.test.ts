@@ -1,57 +1,117 @@
 import assert from 'node:assert';
 import { listRuns } from '../../../core/track/runs';
-import { BUGGY, CART, RIGHT, WEAKENING, settingsFor } from '../support/cart';
+import { BUGGY, CART, FIXED, RIGHT, WEAKENING, settingsFor } from '../support/cart';
 import { inTerminal, scene } from './scene';
 
 describe('a waiting run', () => {
   const set = scene((url) => ({ ...CART, 'gatehouse.yaml': settingsFor(url) }));
+  const warnings = () => set.window.page.locator('.notification-toast .codicon-warning').count();
 
-  it('is not approved while the diff on show is of a change that was since revised', async () => {
+  it('is not approved unseen after a revision that was asked for elsewhere', async () => {
     const { window, project, replies } = set;
     replies.push(WEAKENING, WEAKENING.replace(', 5)', ', 2 + 3)'));
     await window.command('Gatehouse: Run Loop');
-    await window.toast('needs you').getByRole('button', { name: 'Review' }).click();
-    await window.tab('Held change').waitFor();
+    await window.toast('A test was weakened').waitFor();
+    await window.picture('needs-you');
+    await window.review();
+    await window.thread('A test was weakened').waitFor();
+    await window.picture('review');
     const [{ run }] = listRuns(project.root);
     assert.strictEqual(await inTerminal(project.root, ['review', run, 'revise', 'Try again.']), 3);
     await window.row(/^Waiting.*2 attempts/).waitFor();
+    await window.tab('Review').waitFor({ state: 'detached' });
     await window.command('Gatehouse: Approve');
     await window.toast('asks something new').waitFor();
     await window.editorText(/2\s\+\s3/).waitFor();
     assert.strictEqual(project.read('cart.test.js'), CART['cart.test.js']);
   });
 
-  it("opens its Gate's YAML, and is stopped from its row", async () => {
-    const { window, project } = set;
-    await window.row(/^Open Gate test-change-review/).click();
+  it('sends a comment on a line, kept over a reload, as the note of a revision', async () => {
+    const { window, project, replies, server } = set;
+    const { page } = window;
+    await window
+      .editorText(/const\sitems/)
+      .last()
+      .click();
+    await window.command('Comments: Add Comment on Current Selection');
+    await page.locator('.review-widget .monaco-editor.focused').waitFor();
+    await page.keyboard.type('Three units cost 15.');
+    await page.keyboard.press('Control+Enter');
+    await window.thread('Goes with your answer').waitFor();
+    await window.picture('comment');
+    await page.reload();
+    await window.status.click();
+    await window.thread('Three units cost 15.').waitFor();
+
+    replies.push(RIGHT);
+    await window.thread('A test was weakened').getByRole('link', { name: 'Ask for a revision' }).click();
+    await window.answer('Ask for a Revision', '');
+    await window.toast('Resolved').waitFor();
+    assert.match(server.requests.at(-1)!.prompt, /cart.test.js:10 \(`const items.*`\): Three units cost 15/);
+    await window.tab('Review').waitFor({ state: 'detached' });
+    await window.picture('revised');
+    await window.menuAction(window.row(/^Resolved/), 'Undo This Run');
+    await window.toast('Undid run').waitFor();
+    assert.strictEqual(project.read('cart.js'), BUGGY);
+  });
+
+  it('opens its Gate, and outlasts Stop Run until the person confirms', async () => {
+    const { window, project, replies } = set;
+    replies.push(WEAKENING, () => new Promise(() => {}));
+    await window.command('Gatehouse: Run Loop');
+    await window.row(/^Details/).click();
+    await window.row(/^Gate test-change-review/).click();
     await window.tab('test-change-review').waitFor();
-    await window.row(/^Stop the run/).click();
+    await window.command('Gatehouse: Run Loop');
+    await window.row(/^Asking small/).waitFor();
+    await window.picture('running-and-waiting');
+    await window.command('Gatehouse: Stop Run');
+    await window.row(/^Cancelled/).waitFor();
+    await window.command('Gatehouse: Stop Run');
+    await window.page.locator('.monaco-dialog-box').waitFor();
+    await window.picture('stop-question');
+    assert.strictEqual(listRuns(project.root)[1].status, 'waiting');
+    await window.dialogButton('End It');
     await window.row(/^Stopped/).waitFor();
     await window.status.waitFor({ state: 'hidden' });
     assert.strictEqual(project.git('status', '--porcelain'), '');
   });
 
-  it('is stopped from the palette', async () => {
+  it('takes a double click on Approve as one answer, and stops asking', async () => {
     const { window, project, replies } = set;
     replies.push(WEAKENING);
     await window.command('Gatehouse: Run Loop');
     await window.toast('needs you').waitFor();
-    await window.command('Gatehouse: Stop Run');
-    await window.toast('Stopped').waitFor();
-    await window.status.waitFor({ state: 'hidden' });
-    assert.strictEqual(project.git('status', '--porcelain'), '');
+    await window.row(/^Approve$/).dblclick();
+    await window.toast('Resolved').waitFor();
+    await window.toast('needs you').waitFor({ state: 'detached', timeout: 5_000 });
+    assert.strictEqual(await warnings(), 0);
+    project.write(CART);
   });
 
-  it('takes a typed note, and can be undone once resolved', async () => {
-    const { window, project, replies, server } = set;
-    replies.push(WEAKENING, RIGHT);
+  it("opens the file to edit from the review's title bar, and judges the unsaved edit", async () => {
+    const { window, project, replies } = set;
+    replies.push(WEAKENING);
     await window.command('Gatehouse: Run Loop');
-    await window.row(/^Ask for a revision/).click();
-    await window.answer('Ask for a Revision', 'Leave the test alone.');
+    await window.review();
+    await window.page
+      .locator('.editor-actions')
+      .getByRole('button', { name: 'Edit the Change Myself' })
+      .click();
+    await window.tab('cart.test.js').waitFor();
+    await window.thread('Judge my edit').waitFor();
+    await window.picture('editing');
+    assert.doesNotMatch(await window.view('Runs').innerText(), /gatehouse resume/);
+    await window.page.locator('.editor-instance .monaco-editor.focused').waitFor();
+    await window.page.keyboard.press('End');
+    for (const key of Array(3).fill('ArrowLeft')) await window.page.keyboard.press(key);
+    await window.page.keyboard.type('1');
+    project.write({ 'cart.js': FIXED });
+    await window.row(/^Judge my edit/).click();
+    await window.dialogButton('Save and Run');
     await window.toast('Resolved').waitFor();
-    assert.match(server.requests.at(-1)!.prompt, /Leave the test alone/);
-    await window.menuAction(window.row(/^Resolved/), 'Undo This Run');
-    await window.toast('Undid run').waitFor();
-    assert.strictEqual(project.read('cart.js'), BUGGY);
+    await window.row(/^Attempt 1, Taken over/).waitFor();
+    await window.row(/^Attempt 2, Resolved · person/).waitFor();
+    await window.picture('edited');
   });
 });

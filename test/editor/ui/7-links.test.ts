@@ -39,13 +39,13 @@ describe('what leads somewhere', () => {
     await window.editorText(/Each\sunit\shas\sto\sbe\scounted/).waitFor();
   });
 
-  it('rolls back an interrupted run from its row', async () => {
+  it('ends an interrupted run from its row', async () => {
     const { window, project, replies } = set;
     project.write({ 'cart.js': BUGGY });
     const killing = new AbortController();
     replies.push(() => new Promise(() => killing.abort()));
     await inTerminal(project.root, ['run'], killing.signal);
-    await window.inlineAction(window.row(/^Interrupted/), 'Stop and Roll Back');
+    await window.inlineAction(window.row(/^Interrupted/), 'End This Run');
     await window.row(/^Stopped/).waitFor();
     assert.strictEqual(project.git('status', '--porcelain'), '');
   });

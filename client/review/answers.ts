@@ -1,0 +1,26 @@
+import { decisionsFor } from '../../core/track/decisions';
+import type { Decision, EventOf } from '../../core/track/events';
+
+export interface Answer {
+  /** Without `gatehouse.` */
+  command: string;
+  label: string;
+  icon: string;
+}
+
+const ANSWERS: Record<Decision, Answer> = {
+  approve: { command: 'approve', label: 'Approve', icon: 'check' },
+  revise: { command: 'revise', label: 'Ask for a revision…', icon: 'comment' },
+  edit: { command: 'editChange', label: 'Edit it myself', icon: 'edit' },
+  decline: { command: 'decline', label: 'Decline', icon: 'circle-slash' },
+  stop: { command: 'dropRun', label: 'Stop the run', icon: 'debug-stop' },
+};
+
+export function answersTo(wait: EventOf<'wait'>): Answer[] {
+  if (wait.stage === 'plan') {
+    const read = { command: 'review', label: 'Read or edit the plan', icon: 'edit' };
+    return [read, { ...ANSWERS.approve, label: 'Run the plan' }, ANSWERS.revise, ANSWERS.stop];
+  }
+  const resume = { command: 'resumeRun', label: 'Judge my edit', icon: 'debug-continue' };
+  return [...(wait.editing ? [resume] : []), ...decisionsFor(wait).map((decision) => ANSWERS[decision])];
+}

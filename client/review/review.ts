@@ -1,0 +1,151 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  CommentMode,
+  CommentThreadCollapsibleState,
+  MarkdownString,
+  Range,
+  TabInputText,
+  TabInputTextDiff,
+  Uri,
+  window,
+  type CommentController,
+  type CommentThread,
+  type Tab,
+} from 'vscode';
+import { concernsOf } from '../../core/report/concerns';
+import type { EventOf } from '../../core/track/events';
+import type { RunView } from '../../core/track/view';
+import { showDiffs, showFileDiff, sideOf } from '../documents/diffs';
+import { sourceOf } from '../documents/stored';
+import type { Host } from '../services/host-process';
+import { commandLink, inert } from '../text';
+import { answersTo } from './answers';
+import { calloutsOf, type Callout, type Place } from './callouts';
+import type { Remark } from './remarks';
+
+const MOST_OPENED = 5;
+
+const rangeOf = (line: number, endLine = line) =>
+  new Range(Math.max(0, line - 1), 0, Math.max(0, endLine - 1), 0);
+
+/** One wait of one run, shown on the change that it holds. */
+export class Review {
+  readonly run: string;
+  readonly remarkThreads = new Map<CommentThread, Remark>();
+  private readonly title: string;
+  private readonly callouts: Callout[];
+  private readonly threads: CommentThread[] = [];
+  private drawn?: Promise<void>;
+  private closed = false;
+
+  constructor(
+    readonly root: string,
+    view: RunView,
+    readonly wait: EventOf<'wait'>,
+    private readonly controller: CommentController,
+  ) {
+    this.run = view.run;
+    this.title = inert(`Review ${view.run.slice(0, 4)}: ${concernsOf(view, wait)[0]}`, 60);
+    this.callouts = calloutsOf(view, wait);
+  }
+
+  /** The checkpoint that is looked at. Without one the change is in the project, and its own files are. */
+  private get checkpoint(): string | undefined {
+    return this.wait.editing ? undefined : this.wait.held?.to;
+  }
+
+  private uriOf(path: string): Uri {
+    return this.checkpoint ? sideOf(this.root, this.checkpoint, path) : Uri.file(join(this.root, path));
+  }
+
+  /** The path of a document of the held change. */
+  pathOf(uri: Uri): string | undefined {
+    const source = sourceOf(uri);
+    return source?.kind === 'checkpoint' && source.checkpoint === this.checkpoint ? source.path : undefined;
+  }
+
+  isIn({ label, input }: Tab): boolean {
+    const uri =
+      input instanceof TabInputTextDiff ? input.modified : input instanceof TabInputText && input.uri;
+    return uri ? this.pathOf(uri) !== undefined : label.startsWith(this.title);
+  }
+
+  /** Puts the findings and the person's remarks on their lines, once. */
+  draw(host: Host, remarks: Remark[]): Promise<void> {
+    return (this.drawn ??= (async () => {
+      for (const remark of remarks) this.addRemark(remark);
+      for (const callout of this.callouts) {
+        const line = await this.lineOf(host, callout);
+        if (!this.closed) this.threads.push(this.threadOf(callout, line));
+      }
+    })());
+  }
+
+  private async lineOf(host: Host, place: Place): Promise<number> {
+    return this.wait.held ? host.lineAfter(this.root, this.wait.held, place) : (place.line ?? 1);
+  }
+
+  private threadOf({ path, heading, markdown }: Callout, line: number): CommentThread {
+    const answers = answersTo(this.wait).filter(({ command }) => command !== 'dropRun');
+    const target = { root: this.root, run: this.run, askedAt: this.wait.at };
+    const links = answers.map(({ label, command }) => commandLink(label, command, target));
+    const body = new MarkdownString(`${markdown}\n\n${links.join(' &nbsp;·&nbsp; ')}`);
+    body.isTrusted = { enabledCommands: answers.map(({ command }) => `gatehouse.${command}`) };
+    const comment = { author: { name: 'Gatehouse' }, mode: CommentMode.Preview, body };
+    const thread = this.controller.createCommentThread(this.uriOf(path), rangeOf(line), [comment]);
+    thread.label = inert(heading);
+    thread.canReply = false;
+    thread.collapsibleState = CommentThreadCollapsibleState.Expanded;
+    return thread;
+  }
+
+  addRemark(remark: Remark): void {
+    const { path, line, endLine, text } = remark;
+    const comment = { author: { name: 'You' }, mode: CommentMode.Preview, body: text };
+    const thread = this.controller.createCommentThread(this.uriOf(path), rangeOf(line, endLine), [comment]);
+    thread.label = 'Goes with your answer';
+    thread.contextValue = 'remark';
+    thread.canReply = false;
+    thread.collapsibleState = CommentThreadCollapsibleState.Expanded;
+    this.remarkThreads.set(thread, remark);
+  }
+
+  /** Opens the change, files with findings first; or one place in it. */
+  async open(host: Host, place?: Place): Promise<void> {
+    const { root, title, callouts } = this;
+    const { held } = this.wait;
+    const marked = new Set(callouts.map(({ path }) => path));
+    const files = [...(held?.files ?? [])].sort(
+      (a, b) => Number(marked.has(b.path)) - Number(marked.has(a.path)),
+    );
+    if (held && this.checkpoint) {
+      const comparison = { root, left: held.from, right: held.to, title };
+      if (place) return showFileDiff(comparison, place.path, await this.lineOf(host, place));
+      // A deleted file needs a later side too, for its findings to stand on.
+      const shown = files.map(({ path, kind }) => ({
+        path,
+        kind: kind === 'added' ? kind : ('modified' as const),
+      }));
+      return showDiffs(comparison, { files: shown, total: files.length });
+    }
+    const paths = place ? [place.path] : [...new Set([...marked, ...files.map(({ path }) => path)])];
+    const there = paths.filter((path) => existsSync(join(root, path)));
+    for (const path of there.slice(0, MOST_OPENED).reverse()) {
+      const line = await this.lineOf(
+        host,
+        place ?? callouts.findLast((one) => one.path === path) ?? { path },
+      );
+      await window.showTextDocument(this.uriOf(path), { preview: false, selection: rangeOf(line) });
+    }
+  }
+
+  /** Leaves nothing on show that asks for an answer. */
+  async close(): Promise<void> {
+    this.closed = true;
+    for (const thread of [...this.threads, ...this.remarkThreads.keys()]) thread.dispose();
+    await window.tabGroups.close(
+      window.tabGroups.all.flatMap(({ tabs }) => tabs).filter((tab) => this.isIn(tab)),
+    );
+  }
+}
