@@ -3,8 +3,9 @@
 //   test/stress/offline.sh npx tsx test/stress/hooks.ts NODE_MODULES [AGENT…] [--only TRIAL] [--capture]
 //
 // NODE_MODULES holds @anthropic-ai/claude-code, @openai/codex, @google/gemini-cli, @github/copilot and opencode-ai.
-// `--capture` rewrites the payloads in test/fixtures/hooks, which the suite replays.
+// Codex needs tmux. `--capture` rewrites the payloads in test/fixtures/hooks, which the suite replays.
 import assert from 'node:assert/strict';
+import { execSync, spawnSync } from 'node:child_process';
 import {
   chmodSync,
   existsSync,
@@ -18,7 +19,6 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { execa } from 'execa';
 import { CLI } from '../support/built';
 import { CONVERSATIONS } from '../support/conversations';
 import { ADD, BROKEN, HOOKED_FILES, TESTS, WEAKENED } from '../support/hooked-project';
@@ -59,18 +59,18 @@ const TRIALS = {
   },
   weakened: {
     moves: () => [write('add.test.js', WEAKENED), DONE],
-    async check({ turns: [turn], shown, gatehouse, read }) {
+    check({ turns: [turn], shown, gatehouse, read }) {
       shown(/needs your review[^]*add\.test\.js/);
-      await gatehouse('review', turn.run, 'decline');
+      gatehouse('review', turn.run, 'decline');
       assert.equal(read('add.test.js'), TESTS);
     },
   },
   deleted: {
     moves: () => ['rm notes.txt .env', DONE],
-    async check({ shown, gatehouse, read, root }) {
+    check({ shown, gatehouse, read, root }) {
       shown(/passes the tests and the Gates/);
       assert(!existsSync(join(root, 'notes.txt')));
-      await gatehouse('undo');
+      gatehouse('undo');
       assert.deepEqual([read('notes.txt'), read('.env')], ['Never committed.\n', 'PORT=80\n']);
     },
   },
@@ -122,22 +122,22 @@ async function play(name: string, trialName: string, box: string): Promise<void>
   const [root, home] = [join(box, 'project'), join(box, 'home')];
   const setting = agent.setUp({ modules: resolve(modules), url: server.url, root });
   const PATH = [join(box, 'bin'), dirname(process.execPath), '/usr/bin', '/bin'].join(':');
-  const inProject = { cwd: root, env: { PATH, HOME: home, SHELL: '/bin/bash' }, extendEnv: false };
+  const inProject = { cwd: root, env: { PATH, HOME: home, SHELL: '/bin/bash' } };
   const gatehouse = (...args: string[]) =>
-    execa(process.execPath, [CLI, ...args], { ...inProject, reject: false });
+    String(spawnSync(process.execPath, [CLI, ...args], inProject).stdout);
   put(home, { '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n', ...setting.home });
   put(root, { ...HOOKED_FILES, 'keys.test.js': NO_KEYS });
-  await gatehouse('hooks', 'install', ...Object.keys(CONVERSATIONS));
-  await execa('git init -q && git add -A && git commit -qm Start', { ...inProject, shell: true });
+  gatehouse('hooks', 'install', ...Object.keys(CONVERSATIONS));
+  execSync('git init -q && git add -A && git commit -qm Start', inProject);
   put(root, { 'notes.txt': 'Never committed.\n', '.env': 'PORT=80\n' });
   if (!trial.withoutGatehouse) putSpy(box);
 
   const output = await agent
     .converse(setting.program, { cwd: root, env: { ...inProject.env, ...setting.env } })
     .finally(server.close);
-  const { conversations } = JSON.parse((await gatehouse('hooks', 'turns', '--json')).stdout);
+  const { conversations } = JSON.parse(gatehouse('hooks', 'turns', '--json'));
   assert.deepEqual(moves, [], `The agent ended early:\n${output}`);
-  await trial.check({
+  trial.check({
     root,
     gatehouse,
     turns: conversations.flatMap(({ turns }) => turns),

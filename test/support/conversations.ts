@@ -1,31 +1,51 @@
 // Gives a real agent one prompt, and returns all that it showed the person.
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser } from 'eventsource-parser';
-import { execa } from 'execa';
 import * as agents from './real-agents';
 
 const PROMPT = 'Tidy up.';
-const OPTIONS = { extendEnv: false, reject: false, all: true, stdin: 'ignore', timeout: 180_000 } as const;
+const PATIENCE_MS = 120_000;
+const LAST_WORD = /Gatehouse(:| did not run)/;
 
 const headless =
   (...args: string[]) =>
+  (program: string, options) =>
+    new Promise<string>((resolve, reject) => {
+      execFile(program, [...args, PROMPT], { ...options, timeout: PATIENCE_MS }, (error, stdout, stderr) =>
+        error ? reject(error) : resolve(String(stdout) + String(stderr)),
+      ).stdin!.end();
+    });
+
+/** `codex exec` shows no message of a hook, so its screen is read in tmux, until Gatehouse has had its last word. */
+const onScreen =
+  (...args: string[]) =>
   async (program: string, options) => {
-    const { all, exitCode } = await execa(program, [...args, PROMPT], { ...OPTIONS, ...options });
-    if (exitCode !== 0) throw new Error(`The agent ended with ${exitCode}: ${all}`);
-    return String(all);
+    const socket = join(options.env.HOME, 'tmux');
+    const tmux = (...words: string[]) => String(execFileSync('tmux', ['-S', socket, ...words], options));
+    tmux('new-session', '-d', '-x', '200', '-y', '200', program, ...args, PROMPT);
+    let screen = '';
+    try {
+      for (const started = Date.now(); Date.now() - started < PATIENCE_MS && !LAST_WORD.test(screen); ) {
+        await sleep(300);
+        screen = tmux('capture-pane', '-p', '-J');
+      }
+      return screen;
+    } finally {
+      tmux('kill-server');
+    }
   };
 
 /** `opencode run` exits before a plugin can answer, so its server is used. The plugin's last word is a toast. */
 async function served(program: string, options): Promise<string> {
-  const server = execa(program, ['serve', '--hostname', '127.0.0.1'], {
-    ...OPTIONS,
-    ...options,
-    killSignal: 'SIGKILL',
-  });
-  const signal = AbortSignal.timeout(OPTIONS.timeout);
+  const server = spawn(program, ['serve', '--hostname', '127.0.0.1'], options);
+  const exited = once(server, 'exit');
+  const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
-    const lines = createInterface(server.stdout!);
+    const lines = createInterface(server.stdout);
     let url: string | undefined;
     while (!url) url = /http:\S+/.exec((await once(lines, 'line', { signal }))[0])?.[0];
     const post = (path: string, body: object) =>
@@ -47,12 +67,12 @@ async function served(program: string, options): Promise<string> {
     });
     for await (const text of events.body!.pipeThrough(new TextDecoderStream())) {
       parser.feed(text);
-      if (toasts.some((toast) => !toast.includes('sent the turn back'))) break;
+      if (toasts.some((toast) => LAST_WORD.test(toast))) break;
     }
     return toasts.join('\n');
   } finally {
-    server.kill();
-    await server;
+    server.kill('SIGKILL');
+    await exited;
   }
 }
 
@@ -68,7 +88,7 @@ export const CONVERSATIONS = {
   codex: {
     setUp: agents.codex,
     // The flag stands for the person's review of the hooks.
-    converse: headless('exec', '-s', 'workspace-write', '--dangerously-bypass-hook-trust'),
+    converse: onScreen('-s', 'workspace-write', '--dangerously-bypass-hook-trust'),
     shell: (cmd: string) => ({ tool: 'exec_command', input: { cmd } }),
   },
   gemini: {
