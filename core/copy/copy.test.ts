@@ -141,3 +141,13 @@ posix('HEAD holds the work in hand, and git in the copy reaches nothing of the p
   copy.sh('rm -rf .git');
   expect([await copy.resetGit(), copy.sh('git fsck --no-dangling; git rev-parse HEAD')]).toEqual([[], head]);
 });
+
+posix('a folder that was locked in the copy hides nothing, and can be removed', async () => {
+  const { root } = project(FILES);
+  const copy = await copyOf(root);
+  copy.sh('mkdir locked; touch locked/x; chmod 0 locked');
+  expect(await copy.changes()).toEqual(['locked/x']);
+  copy.sh('chmod 0 locked .');
+  await copy.release();
+  expect((await copyOf(root)).sh('ls . src')).toBe('.:\na.txt\nsrc\n\nsrc:\nb.txt\n');
+});

@@ -16,6 +16,7 @@ import {
   splitPaths,
 } from '../git/names';
 import { makePlainGit, plainCall } from './plain-git';
+import { unlock } from './remove';
 import { isFileOrLink, sizeIn, stampOf, statAt } from './stamp';
 
 /** Below this, a look at every file takes less time than starting git. */
@@ -54,6 +55,7 @@ export class Inventory {
   constructor(
     readonly top: string,
     private readonly stateFolder: string,
+    private readonly isCopy: boolean,
     saved?: SavedInventory,
   ) {
     this.indexName = saved?.index;
@@ -171,6 +173,8 @@ export class Inventory {
   private discover(path: string, stats: BigIntStats | undefined, found: Differences, now = Date.now()): void {
     found.set(path, stats);
     if (!stats?.isDirectory() || path === '.git' || path.endsWith('/.git')) return;
+    // A folder that was locked in the copy must not hide what is in it.
+    if (this.isCopy) unlock(onDisk(this.top, path), Number(stats.mode));
     const before = unless(DENIED, () => statIfThere(onDisk(this.top, path)));
     const entries = unless([...ABSENT, ...DENIED], () => readFolder(this.top, path));
     const signature = before && entries && isSettled(before, now) ? signatureOf(before) : '';

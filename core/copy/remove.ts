@@ -1,6 +1,11 @@
 import { chmodSync, rmdirSync, unlinkSync } from 'node:fs';
-import { ABSENT, statIfThere, unless } from '../git/disk';
+import { ABSENT, DENIED, statIfThere, unless } from '../git/disk';
 import { childOf, onDisk, readFolder } from '../git/names';
+
+/** Lets a folder's owner read, fill and empty it. */
+export function unlock(folder: string | Buffer, mode: number): void {
+  if ((mode & 0o700) !== 0o700) unless([...ABSENT, ...DENIED], () => chmodSync(folder, mode | 0o700));
+}
 
 /** Removes what is at a path, read-only folders included. It follows no link, at the path or under it. */
 export function removeAt(top: string, path: string): void {
@@ -8,7 +13,7 @@ export function removeAt(top: string, path: string): void {
   const stats = statIfThere(location);
   if (!stats) return;
   if (!stats.isDirectory()) return unless(ABSENT, () => unlinkSync(location));
-  if ((stats.mode & 0o700) !== 0o700) chmodSync(location, 0o700);
+  unlock(location, stats.mode);
   for (const { name } of unless(ABSENT, () => readFolder(top, path)) ?? [])
     removeAt(top, childOf(path, name));
   unless(ABSENT, () => rmdirSync(location));

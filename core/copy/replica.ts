@@ -61,8 +61,8 @@ export class Replica {
     readonly options: ReplicaOptions,
     saved?: SavedReplica,
   ) {
-    this.original = new Inventory(options.from, options.stateFolder, saved?.original);
-    this.copy = new Inventory(options.to, options.stateFolder, saved?.copy);
+    this.original = new Inventory(options.from, options.stateFolder, false, saved?.original);
+    this.copy = new Inventory(options.to, options.stateFolder, true, saved?.copy);
     this.sourcesTime = saved?.sourcesTime ?? Infinity;
     for (const path of options.shared) this.original.skipped.add(path);
   }

@@ -20,7 +20,7 @@ import { dirname, resolve } from 'node:path';
 import { ABSENT, DENIED, failedWith, statIfThere, unless } from '../git/disk';
 import { ancestorsOf, encodePath, onDisk, parentOf } from '../git/names';
 import type { Inventory } from './inventory';
-import { removeAt } from './remove';
+import { removeAt, unlock } from './remove';
 import { isFileOrLink, stampOf, statAt } from './stamp';
 
 const PERMISSIONS = 0o777;
@@ -136,7 +136,7 @@ export class Writer {
     if (path && !this.isFolder(parentOf(path))) return false;
     const stats = statIfThere(onDisk(this.top, path));
     if (!stats?.isDirectory()) return false;
-    if ((stats.mode & 0o700) !== 0o700) chmodSync(onDisk(this.top, path), stats.mode | 0o700);
+    unlock(onDisk(this.top, path), stats.mode);
     this.real.add(path);
     return true;
   }
