@@ -7,10 +7,14 @@ import { SCRIPTS } from './python';
 const GIT_PLACES =
   /^GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|GRAFT_FILE|SHALLOW_FILE|NAMESPACE|PREFIX|CONFIG|QUARANTINE_PATH)$/i;
 
+/** Within a git hook, these would make a test's own repositories write to the user's. */
+export function withoutGitPlaces(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !GIT_PLACES.test(name)));
+}
+
 export function environmentFor(env: NodeJS.ProcessEnv, layout: Layout, paths: PathMap): NodeJS.ProcessEnv {
   const mapped: NodeJS.ProcessEnv = {};
-  for (const [name, value] of Object.entries(env)) {
-    if (GIT_PLACES.test(name)) continue;
+  for (const [name, value] of Object.entries(withoutGitPlaces(env))) {
     mapped[name] = value === undefined || name === 'GATEHOUSE_HOME' ? value : paths.text(value);
   }
   const prepend = (name: string, folder: string) => {

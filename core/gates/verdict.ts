@@ -21,7 +21,7 @@ export interface GateDecision {
 
 /** A reason why the work cannot simply go on. */
 export type Objection = { action: Action; reason: string; findings: string } & (
-  | { from: 'gate'; gate: Gate; signals: Signals }
+  | { from: 'gate'; gate: Gate; signals: Signals; holds: Truth }
   | { from: 'failed' | 'skipped' | 'unanswered'; guard: string }
 );
 
@@ -82,6 +82,7 @@ export function gateObjection(
     from: 'gate',
     gate,
     signals,
+    holds,
     action,
     reason,
     findings: findingsOf(gate.guards.map(referenceId), results),

@@ -68,13 +68,19 @@ class Examiner {
     await this.opened?.close();
   }
 
+  private isDue(stage: Stage, runner: 'command' | 'cog'): boolean {
+    const { settings, active } = this.given.rules;
+    const due = active.guards.filter(({ stages }) => stages.includes(stage));
+    return [...due, ...Object.values(active.further).flat()].some(
+      (guard) => availability(guard, settings).runs === runner,
+    );
+  }
+
   /** A judge that is an agent works in the copy. */
   private async judges(stage: Stage): Promise<Cog[]> {
     const { root, rules, host } = this.given;
-    const { settings, active } = rules;
-    const due = active.guards.filter(({ stages }) => stages.includes(stage));
-    const guards = [...due, ...Object.values(active.further).flat()];
-    if (!guards.some((guard) => availability(guard, settings).runs === 'cog')) return [];
+    const { settings } = rules;
+    if (!this.isDue(stage, 'cog')) return [];
     const { createCog } = await import('../cogs/create');
     const cogs =
       settings.judges?.flatMap((id) => settings.cogs.filter((cog) => cog.id === id)) ?? settings.cogs;
@@ -129,7 +135,12 @@ class Examiner {
   }
 
   async test(): Promise<void> {
-    this.tried = await (await import('./try-tests')).tryTests(() => this.site(), this.given.tested);
+    const { tryTests } = await import('./try-tests');
+    this.tried = await tryTests(
+      () => this.site(),
+      this.given.tested ?? {},
+      this.isDue('post_run', 'command'),
+    );
   }
 }
 

@@ -4,7 +4,8 @@ import type { Change } from '../change/change';
 import type { GuardResults, Objection } from '../gates/verdict';
 import { findingsIn } from '../guards/findings';
 import { findingText, type GuardFinding } from '../guards/result';
-import { countText, oneLine, signalsText } from '../report/words';
+import { gateConcerns } from '../report/concerns';
+import { countText, joined, oneLine, signalsText } from '../report/words';
 import { signalsOf } from '../spec/catalogue';
 import { referenceId } from '../spec/reference';
 import type { Failure } from '../testing/types';
@@ -76,6 +77,14 @@ export function effectOf({ from, action }: Objection): Effect {
   return from === 'failed' ? 'fail' : 'person';
 }
 
+function titleOf({ gate, signals, holds, action }: Extract<Objection, { from: 'gate' }>): string {
+  if (holds === null) return `${gate.name} could not be decided`;
+  return (
+    gateConcerns({ gate: gate.id, when: gate.when, holds, action, signals, skipped: [] }).join('; ') ||
+    gate.name
+  );
+}
+
 export function holdOf(objection: Objection, findings: Finding[]): Hold {
   const { action, reason } = objection;
   const about = { action, effect: effectOf(objection), reason, findings };
@@ -83,19 +92,22 @@ export function holdOf(objection: Objection, findings: Finding[]): Hold {
     ? {
         by: objection.gate.id,
         kind: 'gate',
-        title: objection.gate.name,
+        title: titleOf(objection),
         reviewers: objection.gate.reviewers,
         ...about,
       }
     : { by: objection.guard, kind: 'guard', title: GUARD_TITLES[objection.from], reviewers: [], ...about };
 }
 
-/** The values that a Gate decided on. */
+/** What a Gate is for, and the values that it decided on. */
 function groundsOf(objection: Objection): string {
   if (objection.from !== 'gate') return objection.reason;
   const read = signalsOf(objection.gate);
   const signals = Object.entries(objection.signals).filter(([name]) => read.includes(name));
-  return signalsText(Object.fromEntries(signals)) || objection.reason;
+  return joined(
+    objection.gate.description.trim() || objection.gate.name,
+    signalsText(Object.fromEntries(signals)),
+  );
 }
 
 export async function holdsOf(objections: Objection[], results: GuardResults, scene: Scene) {

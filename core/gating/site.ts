@@ -1,5 +1,6 @@
 // Where a subject's tests and bound commands run. It is loaded, and a copy made, only when one of them is due.
 import type { Change } from '../change/change';
+import { withoutGitPlaces } from '../copy/environment';
 import { withoutAttempts } from '../copy/in-place';
 import { Worksite } from '../copy/worksite';
 import type { Place } from '../guards/context';
@@ -30,6 +31,8 @@ const FAILURES_RECORDED = 20;
 
 export class GateSite {
   private readonly guarded = new Map<string, string>();
+  /** The copy holds this checkpoint, with what its tests wrote. */
+  private justTested?: string;
 
   private constructor(
     readonly worksite: Worksite,
@@ -40,7 +43,8 @@ export class GateSite {
   ) {}
 
   static async open(options: SiteOptions): Promise<GateSite> {
-    const { subject, settings, record, env, signal } = options;
+    const { subject, settings, record, signal } = options;
+    const env = withoutGitPlaces(options.env);
     const { run, warn } = record;
     await record.emit({ type: 'activity', doing: 'copy' });
     const workspace = await openWorkspace(subject.top, { quotaMb: settings.limits.store_mb });
@@ -85,7 +89,8 @@ export class GateSite {
   async forGuards<T>(side: keyof Span, work: (place: Place) => Promise<T>): Promise<T> {
     const checkpoint = this.guarded.get(side) ?? (await this.withScripts(side));
     this.guarded.set(side, checkpoint);
-    await this.worksite.moveTo(checkpoint);
+    if (checkpoint !== this.justTested) await this.worksite.moveTo(checkpoint);
+    this.justTested = undefined;
     return (await this.worksite.visit(this.present, work)).result;
   }
 
@@ -116,6 +121,7 @@ export class GateSite {
 
   async test(side: keyof Span, purpose: Purpose, only?: Failure[]): Promise<TestRun> {
     await this.worksite.moveTo(this.span[side]);
+    this.justTested = this.span[side];
     return this.testCopy(purpose, only);
   }
 

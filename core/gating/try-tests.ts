@@ -41,12 +41,17 @@ async function withoutFlaky(site: GateSite, before: TestRun, first: TestRun): Pr
   return { sorted, whole: { before, after }, compared: { before, after } };
 }
 
-export async function tryTests(open: () => Promise<GateSite>, known: Tested = {}): Promise<Tried> {
-  let { before } = known;
+/** With `leaveOutput`, the last run is a whole one of the change, since a bound Guard may read what it wrote. */
+export async function tryTests(
+  open: () => Promise<GateSite>,
+  known: Tested,
+  leaveOutput: boolean,
+): Promise<Tried> {
+  let before = known.before ?? (leaveOutput ? await (await open()).test('from', 'baseline') : undefined);
   const after = known.after ?? (await (await open()).test('to', 'attempt'));
   const only = after.failures;
   let isSteady = known.after !== undefined || after.status !== 'failed' || after.timedOut;
-  if (!isSteady && after.complete && after.ms > SLOW_MS && only.length > 0) {
+  if (!isSteady && !leaveOutput && after.complete && after.ms > SLOW_MS && only.length > 0) {
     const again = await (await open()).test('to', 'rerun', only);
     isSteady = only.every(failsIn(again));
     if (isSteady && again.selected && !before) {

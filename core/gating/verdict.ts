@@ -19,7 +19,7 @@ export interface Hold {
   /** As the Gate has it. A required Guard that failed has `retry`, with the effect `fail`. */
   action: Action;
   effect: Effect;
-  /** A few words, such as the Gate's name, and then the reason as a sentence. */
+  /** A few plain words, and then the reason as a sentence. */
   title: string;
   reason: string;
   reviewers: string[];

@@ -51,7 +51,7 @@ function signalWords(name: string, value: SignalValue | undefined): string {
 }
 
 /** What the clauses that made a Gate act were about. */
-export function gateConcerns(decision: EventOf<'gate'>): string[] {
+export function gateConcerns(decision: Omit<EventOf<'gate'>, 'type' | 'at' | 'stage'>): string[] {
   const { when: condition, holds, action, signals, skipped } = decision;
   if (condition.trim() === 'always') return ['Every change needs approval'];
   if (holds === null && skipped.length > 0) return ['A check could not run'];
