@@ -38,6 +38,9 @@ async function main(args: string[]): Promise<void> {
   await program.parseAsync(args, { from: 'user' });
 }
 
+// The extension's script sets it to start the editor's binary as Node. It must not reach an Electron in the tests.
+delete process.env.ELECTRON_RUN_AS_NODE;
+
 const args = process.argv.slice(2);
 main(args).catch((error: unknown) => {
   if (error instanceof CommanderError) {

@@ -8,20 +8,24 @@ import { reportBuffers } from './projects/buffers';
 import { Projects } from './projects/projects';
 import { watchProjects } from './projects/watch';
 import { Reviews } from './review/reviews';
+import { CliScript } from './services/cli-script';
 import { keysIn } from './services/keys';
 import { announceRuns } from './views/announce';
+import { announceTurns } from './views/announce-turns';
 import { Panel } from './views/panel';
 import { showStatus } from './views/status';
 
 let active: Gatehouse | undefined;
 
 /** Only registers. Searching, and starting the server and the host process, come after it has returned. */
-export function activate({ subscriptions, secrets, workspaceState }: ExtensionContext): Gatehouse {
+export function activate(context: ExtensionContext): Gatehouse {
+  const { subscriptions, secrets, workspaceState } = context;
+  const cliScript = new CliScript(context);
   const projects = new Projects(keysIn(secrets));
   const panel = new Panel(projects);
   const buffers = reportBuffers(() => projects.all.map(({ root }) => root));
   const reviews = new Reviews(projects, workspaceState);
-  const gatehouse = { projects, panel, reviews, buffers, language: new Language() };
+  const gatehouse = { projects, panel, reviews, buffers, cliScript, language: new Language() };
   subscriptions.push(
     projects,
     panel,
@@ -29,12 +33,14 @@ export function activate({ subscriptions, secrets, workspaceState }: ExtensionCo
     buffers,
     showStatus(projects),
     announceRuns(projects, reviews),
+    announceTurns(projects),
     serveStoredDocuments(() => projects.host),
     ...registerCommands(gatehouse),
     log,
   );
   setTimeout(() => {
     subscriptions.push(watchProjects(gatehouse));
+    inBackground(() => cliScript.isWritten && cliScript.write());
     inBackground(() => gatehouse.language.startIfNeeded());
   });
   return (active = gatehouse);

@@ -2,6 +2,7 @@ import type { Language } from '../language/start';
 import type { Buffers } from '../projects/buffers';
 import type { Projects } from '../projects/projects';
 import type { Reviews } from '../review/reviews';
+import type { CliScript } from '../services/cli-script';
 import type { Target } from '../target';
 import type { Panel } from '../views/panel';
 
@@ -12,6 +13,7 @@ export interface Gatehouse {
   panel: Panel;
   reviews: Reviews;
   language: Language;
+  cliScript: CliScript;
 }
 
 /** By id, without the `gatehouse.` that package.json puts before each. */

@@ -7,6 +7,7 @@ import { attemptCommands } from './attempts';
 import { checkpointCommands } from './checkpoints';
 import { Dismissed, type Commands, type Gatehouse } from './command';
 import { gateCommands } from './gates';
+import { hookCommands } from './hooks';
 import { keyCommands } from './keys';
 import { openCommands } from './open';
 import { reviewCommands } from './review';
@@ -17,6 +18,7 @@ const COMMANDS: Commands = {
   ...attemptCommands,
   ...checkpointCommands,
   ...gateCommands,
+  ...hookCommands,
   ...keyCommands,
   ...openCommands,
   ...reviewCommands,

@@ -19,18 +19,22 @@ async function setUp(gatehouse: Gatehouse, target: Target): Promise<void> {
   await rediscover(gatehouse);
   const offer = (command: string) => () => commands.executeCommand(command, { root });
   const check = { 'Check Setup': offer('gatehouse.doctor') };
-  if (!created) return notify('info', `${SETTINGS_FILE} was there already, and is left as it is.`, check);
+  const hooks = { 'Install Agent Hooks': offer('gatehouse.installHooks') };
+  if (!created)
+    return notify('info', `${SETTINGS_FILE} was there already, and is left as it is.`, {
+      ...check,
+      ...hooks,
+    });
   const tests = test ? `Tests: ${test}.` : 'No test command was found; set `test`.';
   const workers =
     cogs.length > 0
       ? `Cogs: ${listText(cogs.map(({ id }) => id))}.`
       : 'No model or agent was found; list one under `cogs`.';
   const ready = test !== undefined && cogs.length > 0;
-  notify(
-    ready ? 'info' : 'warning',
-    `Wrote ${SETTINGS_FILE}. ${tests} ${workers}`,
-    ready ? { 'Run Loop': offer('gatehouse.runLoop') } : check,
-  );
+  notify(ready ? 'info' : 'warning', `Wrote ${SETTINGS_FILE}. ${tests} ${workers}`, {
+    ...(ready ? { 'Run Loop': offer('gatehouse.runLoop') } : check),
+    ...hooks,
+  });
 }
 
 async function openSettings(gatehouse: Gatehouse, target: Target): Promise<void> {

@@ -4,6 +4,7 @@ import { editor, end, ending } from './editor';
 import { packError } from './errors';
 import { lineAfter } from './findings';
 import * as gates from './gates';
+import { hooks } from './hooks';
 import * as records from './records';
 import { carryOut, stopRun } from './runs';
 import * as setup from './setup';
@@ -11,6 +12,7 @@ import * as setup from './setup';
 const functions = {
   ...checkpoints,
   ...gates,
+  ...hooks,
   ...records,
   ...setup,
   lineAfter,

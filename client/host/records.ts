@@ -10,6 +10,7 @@ import type { RunSummary } from '../../core/track/summary';
 import { lastSeen, liveRuns } from '../../core/workspace/claim';
 import { followCheckpoints } from './checkpoints';
 import { editor } from './editor';
+import { followTurns } from './hooks';
 
 export { htmlReport, planFile };
 
@@ -18,7 +19,11 @@ const followed = new Map<string, (() => void)[]>();
 /** Lists the project's runs, and from now on tells the editor when one changes, or its checkpoints do. */
 export function follow(root: string): RunSummary[] {
   unfollow(root);
-  followed.set(root, [followRuns(root, (run) => void editor.runChanged(root, run)), followCheckpoints(root)]);
+  followed.set(root, [
+    followRuns(root, (run) => void editor.runChanged(root, run)),
+    followCheckpoints(root),
+    followTurns(root),
+  ]);
   return listRuns(root);
 }
 

@@ -8,6 +8,7 @@ import { gateRows } from './gate-rows';
 import type { Row } from './row';
 import { runRows } from './run-rows';
 import { Tree } from './tree';
+import { conversationRows } from './turn-rows';
 
 const AGES_MS = 30_000;
 /** Each refresh of an open checkpoint scans the project, and a dev server may write all the time. */
@@ -22,6 +23,13 @@ const ADVICE: Record<string, Row> = {
     icon: { id: 'play' },
     command: 'gatehouse.runLoop',
   },
+  turns: {
+    key: 'advice',
+    label: 'Install Agent Hooks',
+    description: 'no turns yet',
+    icon: { id: 'plug' },
+    command: 'gatehouse.installHooks',
+  },
   checkpoints: {
     key: 'advice',
     label: 'Snapshot Workspace',
@@ -31,9 +39,10 @@ const ADVICE: Record<string, Row> = {
   },
 };
 
-/** The three views, and what makes each draw again. */
+/** The views, and what makes each draw again. */
 export class Panel implements Disposable {
   readonly runs: Tree;
+  readonly turns: Tree;
   readonly checkpoints: Tree;
   readonly gates: Tree;
   private readonly listeners: Disposable;
@@ -41,6 +50,11 @@ export class Panel implements Disposable {
   constructor(private readonly projects: Projects) {
     this.runs = this.tree('runs', 'runnable', ({ root, runs }) =>
       runRows(root, runs.summaries, (run) => runs.view(run)),
+    );
+    this.turns = this.tree('turns', 'project', async ({ root }) =>
+      conversationRows(root, await projects.host.listConversations(root), (from, to) =>
+        projects.host.changesBetween(root, from, to),
+      ),
     );
     this.checkpoints = this.tree('checkpoints', 'snapshots', async ({ root }) =>
       checkpointRows(root, await projects.host.listCheckpoints(root), (id) =>
@@ -61,13 +75,15 @@ export class Panel implements Disposable {
       ),
       { dispose: () => clearInterval(ages) },
       projects.onRunsChanged((moved) => this.runMoved(moved?.view.status === 'running')),
-      projects.onCheckpointsChanged(() => void this.checkpoints.refresh()),
+      projects.onCheckpointsChanged(
+        () => void Promise.all([this.checkpoints.refresh(), this.turns.refresh()]),
+      ),
       workspace.onDidSaveTextDocument(() => void this.checkpoints.refresh()),
     );
   }
 
   async refresh(): Promise<void> {
-    await Promise.all([this.runs.refresh(), this.checkpoints.refresh(), this.gates.refresh()]);
+    await Promise.all([this.runs, this.turns, this.checkpoints, this.gates].map((tree) => tree.refresh()));
   }
 
   reveal(project: Project, run: string, ...below: string[]): Promise<void> {
@@ -75,7 +91,7 @@ export class Panel implements Disposable {
   }
 
   dispose(): void {
-    Disposable.from(this.listeners, this.runs, this.checkpoints, this.gates).dispose();
+    Disposable.from(this.listeners, this.runs, this.turns, this.checkpoints, this.gates).dispose();
   }
 
   private runMoved(stillRunning: boolean): void {

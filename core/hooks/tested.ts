@@ -1,7 +1,7 @@
 // The tests' results for the latest states of the tree, so that none is tested twice.
 import { posix } from 'node:path';
 import type { Rules } from '../gating/rules';
-import type { Tested } from '../gating/examine';
+import type { Tested } from '../gating/try-tests';
 import type { TestRun } from '../testing/types';
 import type { Span, Workspace } from '../workspace/types';
 import { digestOf, hooksFolder, readStored, writeStored } from './conversation';

@@ -29,7 +29,7 @@ const onScreen =
     tmux('new-session', '-d', '-x', '200', '-y', '200', program, ...args, PROMPT);
     let screen = '';
     try {
-      for (const started = Date.now(); Date.now() - started < PATIENCE_MS && !LAST_WORD.test(screen); ) {
+      for (const started = Date.now(); Date.now() - started < PATIENCE_MS && !LAST_WORD.test(screen);) {
         await sleep(300);
         screen = tmux('capture-pane', '-p', '-J');
       }
@@ -51,7 +51,7 @@ async function served(program: string, options): Promise<string> {
     const post = (path: string, body: object) =>
       fetch(url + path, {
         method: 'POST',
-        headers: { 'content-type': 'application/json' },
+        headers: { 'content-type': 'application/json', connection: 'close' },
         body: JSON.stringify(body),
         signal,
       });

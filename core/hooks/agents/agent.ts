@@ -38,6 +38,8 @@ export interface Agent {
   settings: JsonSettings | { plugin: string };
   /** What the user must still do or know. */
   advice: string;
+  /** It shows the person nothing that a hook says. */
+  mute?: boolean;
   /** It also runs the hooks of another agent, and is then known by its payload. */
   borrows?: { from: string; isCaller(payload: Payload): boolean };
   /** The variables that its user's settings name for keys. The customary ones are known without. */

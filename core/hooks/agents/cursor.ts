@@ -30,6 +30,7 @@ export const cursor: Agent = {
   },
   advice:
     'Trust this workspace. Cursor shows no message at the end of a turn: the verdicts are in the Gatehouse panel and in `gatehouse hooks turns`.',
+  mute: true,
   borrows: { from: 'claude', isCaller: (payload) => 'cursor_version' in payload },
   read,
   write: ({ toAgent }) => JSON.stringify(toAgent ? { followup_message: toAgent } : { continue: true }),

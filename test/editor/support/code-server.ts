@@ -35,9 +35,11 @@ export function writeSettings(userData, settings = {}) {
 export async function startCodeServer({ prefix, folder, vsix, trust = false, settings = {} }) {
   const userData = join(folder, 'user-data');
   writeSettings(userData, settings);
+  mkdirSync(join(folder, 'home'), { recursive: true });
   const env = {
     ...process.env,
     EXTENSIONS_GALLERY: '{}',
+    HOME: join(folder, 'home'),
     XDG_CONFIG_HOME: join(folder, 'config'),
     XDG_DATA_HOME: join(folder, 'data'),
   };
