@@ -11,7 +11,8 @@ interface Options {
 const FORMATS = {
   text: async (root, run, options) =>
     (await import('../progress/text-report')).textReport(root, run, options),
-  markdown: async (root, run) => (await import('../../core/report/markdown')).markdownReport(root, run),
+  markdown: async (root, run, options) =>
+    (await import('../../core/report/markdown')).markdownReport(root, run, options),
   json: async (root, run) => JSON.stringify((await import('../../core/report/json')).jsonReport(root, run)),
   html: async (root, run) => (await import('../../core/report/html')).htmlReport(root, run),
 } satisfies Record<string, (root: string, run: string, options: { diffs?: boolean }) => Promise<string>>;
@@ -31,7 +32,7 @@ export function register(program: Command): void {
     .addOption(
       new Option('--format <format>', 'how to write it').choices(Object.keys(FORMATS)).default('text'),
     )
-    .option('--diffs', "add each attempt's diff to the text report")
+    .option('--diffs', "add each attempt's diff to the text report, and every step too to the Markdown")
     .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
     .addHelpText('after', EXAMPLES)
     .action(async (run: string | undefined, options: Options) => {

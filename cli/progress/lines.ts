@@ -1,4 +1,5 @@
 // A run's lines as a terminal shows them. Every text from a test, a file or a model goes through `plain`.
+import { concernsOf } from '../../core/report/concerns';
 import { requestFacts, type Ending } from '../../core/report/ending';
 import { classifyDiff, type DiffLineKind } from '../../core/report/excerpts';
 import type { Line } from '../../core/report/entries';
@@ -102,7 +103,7 @@ export function fileLines(files: ChangedFile[]): string[] {
 }
 
 /** What a person needs in order to answer: the change, the Gates, the signals and the findings. */
-export function requestLines(wait: EventOf<'wait'>, diff: string[]): string[] {
+export function requestLines(view: RunView, wait: EventOf<'wait'>, diff: string[]): string[] {
   const { held, findings } = wait;
   const heading = (text: string) => ['', `  ${colour.bold(text)}`];
   return [
@@ -110,7 +111,7 @@ export function requestLines(wait: EventOf<'wait'>, diff: string[]): string[] {
       ? [...heading(`The held change: ${countText(held.files.length, 'file')}`), ...fileLines(held.files)]
       : []),
     ...(diff.length > 0 ? ['', ...diff] : []),
-    ...heading('Why it needs you'),
+    ...heading(`Why it needs you: ${inline(concernsOf(view, wait).join(' · '))}`),
     ...reasonsOf(wait).flatMap((reason) => indented(reason, '  ')),
     ...factLines(requestFacts(wait)),
     ...(findings.trim() ? [`  ${colour.dim('Findings')}`, ...indented(findings, '    ')] : []),

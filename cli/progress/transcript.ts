@@ -27,7 +27,7 @@ export function closingLines(root: string, view: RunView, mostDiffLines = DIFF_L
   const shown = lines.slice(0, mostDiffLines);
   const more = lines.length - shown.length;
   if (more > 0) shown.push(`    … ${countText(more, 'more line')}: gatehouse report ${view.run}`);
-  return [...(wait ? requestLines(wait, shown) : []), '', ...endingLines(endingOf(view), view)];
+  return [...(wait ? requestLines(view, wait, shown) : []), '', ...endingLines(endingOf(view), view)];
 }
 
 /** The stage gets a tick only if these were all its checks. */

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import type { EventOf } from '../track/events';
 import { readRun } from '../track/runs';
 import type { RunView } from '../track/view';
+import { concernsOf } from './concerns';
 import { endingOf, requestFacts, type Ending, type NextCommand } from './ending';
 import { excerptsOf, type Excerpts } from './excerpts';
 import { setupOf } from './facts';
@@ -36,7 +37,7 @@ ${ending.caveats.map((caveat) => markup`<p>${glyph('warning')} ${sentence(caveat
 }
 
 function totals({ status, attempts, cost, ms }: RunView, { failing }: Series): Markup {
-  // Any other ending put the tree back, whatever its last attempt achieved.
+  // Any other ending hands nothing over, whatever its last attempt achieved.
   const stands = (status === 'resolved' || status === 'waiting') && failing.length > 1;
   const ends = stands ? [failing[0], failing.at(-1)] : failing.slice(0, 1);
   const figures = {
@@ -52,8 +53,8 @@ function totals({ status, attempts, cost, ms }: RunView, { failing }: Series): M
   return markup`<dl class="totals">${tiles}</dl>`;
 }
 
-function request(wait: EventOf<'wait'>, next: NextCommand[], excerpts: Excerpts): Markup {
-  return markup`<section class="request"><h2>Why it needs you</h2>${reasonsOf(wait).map((reason) => markup`<p>${sentence(reason)}</p>`)}
+function request(view: RunView, wait: EventOf<'wait'>, next: NextCommand[], excerpts: Excerpts): Markup {
+  return markup`<section class="request"><h2>Why it needs you</h2><p><b>${concernsOf(view, wait).join(' · ')}</b></p>${reasonsOf(wait).map((reason) => markup`<p>${sentence(reason)}</p>`)}
 ${factList(requestFacts(wait))}${wait.findings.trim() && markup`<pre tabindex="0">${wait.findings}</pre>`}
 ${changeBlock(wait.held?.files ?? [], excerpts(wait.held?.diff, 'diff'))}${commandList(next)}</section>`;
 }
@@ -70,7 +71,7 @@ export function htmlReport(root: string, run: string): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${ending.word} · Gatehouse run ${run}</title><style>${new Markup(STYLE)}</style></head>
 <body><main>${header(view, ending)}${totals(view, series)}
-${view.wait ? request(view.wait, ending.next, excerpts) : commandList(ending.next)}
+${view.wait ? request(view, view.wait, ending.next, excerpts) : commandList(ending.next)}
 ${section('Timeline', timeline(view, series))}
 ${section('Plan', planGraph(view.tasks))}
 ${section('The change', changeBlock(ending.files, excerpts(view.end?.diff, 'diff')))}

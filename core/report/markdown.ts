@@ -1,12 +1,26 @@
 import type { ChangedFile, EventOf } from '../track/events';
 import { readView } from '../track/runs';
-import { chaptersOf, type RunView, type Entry } from '../track/view';
+import { isKeptAsStep } from '../track/standing';
+import { chaptersOf, entriesOf, type RunView, type Entry } from '../track/view';
+import { concernsOf, gateConcerns } from './concerns';
 import { endingOf, requestFacts, type NextCommand } from './ending';
 import { excerptsOf, type Excerpt, type Excerpts } from './excerpts';
 import { decisionRows, setupOf } from './facts';
 import { escaped, fenced } from './markdown-text';
-import { decisionLabel, describeAttempt, describeEntry, reportedText } from './entries';
-import { GLYPHS, STAGE_WORDS, TASK_WORDS, goalText, linesText, truthText, reasonsOf } from './words';
+import { decisionLabel, describeAttempt, describeEntry, reportedText, testsText } from './entries';
+import {
+  GLYPHS,
+  STAGE_WORDS,
+  TASK_WORDS,
+  goalText,
+  joined,
+  linesText,
+  listText,
+  truthText,
+  reasonsOf,
+} from './words';
+
+const TESTS_NAMED = 10;
 
 function table(head: string[], rows: string[][]): string[] {
   if (rows.length === 0) return [];
@@ -42,8 +56,9 @@ function commandBlocks(entries: NextCommand[]): string[] {
   return [fenced(entries.map(({ purpose, command }) => `# ${purpose}\n${command}`).join('\n'), 'sh')];
 }
 
-function requestBlocks(wait: EventOf<'wait'>, excerpts: Excerpts): string[] {
+function requestBlocks(view: RunView, wait: EventOf<'wait'>, excerpts: Excerpts): string[] {
   return [
+    `**${escaped(concernsOf(view, wait).join(' · '))}**`,
     ...reasonsOf(wait).map(escaped),
     ...factList(requestFacts(wait)),
     ...(wait.findings.trim() ? [fenced(wait.findings)] : []),
@@ -86,7 +101,63 @@ function gateTable(view: RunView): string[] {
   return table(['Gate', 'Stage', 'Attempts', 'Condition', 'Signals', 'Action'], rows);
 }
 
-export function markdownReport(root: string, run: string): string {
+/** What the tests said before and after, and which of them the change made pass. */
+function testFacts({ baseline, tests, start, end }: RunView): [string, string][] {
+  if (!baseline || !tests || !start || start.subject) return [];
+  if (!end?.files.length && end?.outcome !== 'waiting') return [['Tests at the start', testsText(baseline)]];
+  const stillFailing = new Set(tests.failures.map(({ test }) => test));
+  const isKnown = tests.failing === tests.failures.length;
+  const fixed = baseline.failures
+    .map(({ test }) => test)
+    .filter((test) => isKnown && !stillFailing.has(test));
+  return [
+    [
+      'Tests',
+      `${start.test}: ${tests === baseline ? 'not run on the change' : testsText(tests)} (before: ${testsText(baseline)})`,
+    ],
+    ['Now passing', listText(fixed, TESTS_NAMED)],
+  ];
+}
+
+/** The last word of each Gate, and every answer of a person. */
+function judgementFacts(view: RunView): [string, string][] {
+  const entries = entriesOf(view);
+  const decisions = [
+    ...new Map(entries.filter((entry) => entry.type === 'gate').map((one) => [one.gate, one])).values(),
+  ];
+  const acted = decisions.filter((decision) => decisionLabel(decision).mark !== 'passed');
+  const proceeded = decisions.filter((decision) => !acted.includes(decision)).map(({ gate }) => gate);
+  return [
+    ['Gates passed', proceeded.join(', ')],
+    ...acted.map((decision): [string, string] => [
+      'Gate',
+      joined(decision.gate, ...gateConcerns(decision), decisionLabel(decision).word),
+    ]),
+    ...entries
+      .filter((entry) => entry.type === 'review')
+      .map(describeEntry)
+      .map(({ title, detail }): [string, string] => [title, detail]),
+  ];
+}
+
+/** What the Cogs said of the attempts that make up the change. */
+function summaryBlocks({ attempts, end, wait }: RunView): string[] {
+  if (!end?.files.length && !wait?.held) return [];
+  const parts = attempts.filter((attempt) => attempt === attempts.at(-1) || isKeptAsStep(attempt));
+  const said = new Set(parts.map(({ patch }) => patch?.summary.trim() ?? '').filter(Boolean));
+  return [...said].map((summary) => `> ${escaped(summary)}`);
+}
+
+function attemptList({ attempts }: RunView): string[] {
+  return list(
+    attempts
+      .map(describeAttempt)
+      .map(({ mark, title, detail }) => `${GLYPHS[mark]} ${title}: ${escaped(detail)}`),
+  );
+}
+
+/** For a pull request: what changed, why it can be trusted, and who agreed. `diffs` adds every step of the way. */
+export function markdownReport(root: string, run: string, { diffs = false } = {}): string {
   const view = readView(root, run);
   const ending = endingOf(view);
   const excerpts = excerptsOf(root, run);
@@ -96,18 +167,25 @@ export function markdownReport(root: string, run: string): string {
     depends_on.join(', '),
     TASK_WORDS[state].word,
   ]);
+  const isDone = view.status === 'resolved' && ending.files.length > 0;
   const blocks = [
     `# ${GLYPHS[ending.mark]} ${ending.word}: ${escaped(goalText(view.start?.goal))}`,
-    escaped(`Run ${run} · ${ending.totals}`),
-    escaped(ending.reason),
+    !isDone && escaped(ending.reason),
+    ...summaryBlocks(view),
     ...list(ending.caveats.map((caveat) => `${GLYPHS.warning} ${escaped(caveat)}`)),
-    ...section('Why it needs you', view.wait ? requestBlocks(view.wait, excerpts) : []),
-    ...commandBlocks(ending.next),
+    ...factList([...testFacts(view), ...judgementFacts(view)].filter(([, value]) => value)),
+    ...section('Why it needs you', view.wait ? requestBlocks(view, view.wait, excerpts) : []),
+    ...commandBlocks(isDone && !diffs ? [] : ending.next),
     ...section('The change', changeBlocks(ending.files, excerpts(view.end?.diff, 'diff'))),
     ...section('Plan', table(['Task', 'Description', 'After', 'State'], tasks)),
-    ...section('Gates', gateTable(view)),
-    ...section('What happened', storyBlocks(view, excerpts)),
-    ...section('Setup', factList(setupOf(view))),
+    ...(diffs
+      ? [
+          ...section('Gates', gateTable(view)),
+          ...section('What happened', storyBlocks(view, excerpts)),
+          ...section('Setup', factList(setupOf(view))),
+        ]
+      : section('Attempts', attemptList(view))),
+    escaped(`Gatehouse run ${run} · ${ending.totals}`),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

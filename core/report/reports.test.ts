@@ -18,6 +18,7 @@ const folder = () => project({}, { git: false }).root;
 const REPORTS = {
   html: htmlReport,
   markdown: markdownReport,
+  'full markdown': (root, run) => markdownReport(root, run, { diffs: true }),
   text: (root, run) => textReport(root, run, { diffs: true }),
 };
 
@@ -86,7 +87,10 @@ test('the page allows its own stylesheet and nothing else', async () => {
 
 test('outside its fences, Markdown has no markup from the run', async () => {
   const root = folder();
-  const prose = markdownReport(root, await runSaying(root, MARKUP)).replace(/^(`{3,})\w+\n.*?\n\1$/gms, '');
+  const prose = markdownReport(root, await runSaying(root, MARKUP), { diffs: true }).replace(
+    /^(`{3,})\w+\n.*?\n\1$/gms,
+    '',
+  );
   expect(prose).not.toMatch(/<img|(?<!\\)[[`]|https:\/\/|^# heading/m);
 });
 

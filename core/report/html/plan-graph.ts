@@ -1,6 +1,6 @@
 import type { TaskView } from '../../track/view';
 import { GLYPHS, TASK_WORDS, countText, joined, oneLine } from '../words';
-import { markup, type Content, type Markup } from './markup';
+import { glyph, markup, type Content, type Markup } from './markup';
 
 const NODE = { width: 250, height: 68 };
 const GAP = { x: 24, y: 40 };
@@ -61,13 +61,22 @@ function box({ task, x, y }: Node): Markup {
 <text class="state" y="56">${GLYPHS[mark]} ${state}</text></svg></g>`;
 }
 
+function item({ id, description, depends_on, state, reason }: TaskView): Markup {
+  const { mark, word } = TASK_WORDS[state];
+  const about = joined(word, depends_on.length > 0 && `after ${depends_on.join(', ')}`, reason);
+  return markup`<li>${glyph(mark)}<div><b>${id}</b> ${description}<div class="note">${about}</div></div></li>`;
+}
+
+/** A graph where there is room for it, and a list where there is not. */
 export function planGraph(tasks: TaskView[]): Content {
   const byId = layOut(tasks);
   const nodes = [...byId.values()];
   if (nodes.length === 0) return undefined;
-  const width = Math.max(PAGE_WIDTH, 2 * Math.max(...nodes.map(({ x }) => x)) + NODE.width + 4);
+  const width = 2 * Math.max(...nodes.map(({ x }) => x)) + NODE.width + 4;
+  const list = markup`<ul class="entries${width <= PAGE_WIDTH && ' narrow'}">${tasks.map(item)}</ul>`;
+  if (width > PAGE_WIDTH) return list;
   const height = Math.max(...nodes.map(({ y }) => y)) + NODE.height + 2;
   const edges = nodes.flatMap((node) => directlyAfter(node.task, byId).map((from) => edge(from, node)));
-  return markup`<figure class="scroll"><svg width="${width}" height="${height}" viewBox="${-width / 2} 0 ${width} ${height}" role="img"
-aria-label="The plan's tasks and what each depends on.">${edges}${nodes.map(box)}</svg></figure>`;
+  return markup`<svg class="plan wide" width="${width}" viewBox="${-width / 2} 0 ${width} ${height}" role="img"
+aria-label="The plan's tasks and what each depends on.">${edges}${nodes.map(box)}</svg>${list}`;
 }

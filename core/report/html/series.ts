@@ -17,7 +17,7 @@ export function seriesOf(events: RunEvent[]): Series {
     if (event.type === 'attempt' && !series.attemptStarts.has(event.attempt))
       series.attemptStarts.set(event.attempt, ms);
     if (event.type === 'reply') series.spend.push({ ms, total: cost });
-    if (event.type !== 'tests' || event.purpose === 'verify') continue;
+    if (event.type !== 'tests' || event !== view.tests) continue;
     // A failed run that names no test, such as a plain script, is one failure and not none.
     if (event.status === 'failed') series.failing.push({ ms, value: Math.max(1, event.failing) });
     if (event.status === 'passed') series.failing.push({ ms, value: 0 });

@@ -65,5 +65,5 @@ export function gateTable(view: RunView): Content {
   });
   if (rows.length === 0) return undefined;
   const head = ['Gate', 'Condition', 'Signals', 'Action'].map((name) => markup`<th scope="col">${name}</th>`);
-  return markup`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table></div>`;
+  return markup`<table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table>`;
 }

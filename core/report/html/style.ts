@@ -36,7 +36,7 @@ pre { margin: 8px 0; padding: 10px 12px; max-height: 560px; overflow: auto; tab-
   background: var(--panel); border: 1px solid var(--rule); border-radius: 8px; }
 blockquote { margin: 0 0 10px; padding: 0 12px; border-left: 2px solid var(--rule); color: var(--quiet); background: none; }
 :focus-visible { outline: 2px solid var(--vscode-focusBorder, var(--blue)); outline-offset: -2px; }
-.quiet, dt { color: var(--quiet); font-weight: 400; } .scroll { overflow-x: auto; }
+.quiet, dt { color: var(--quiet); font-weight: 400; }
 .glyph { color: var(--tone); font-weight: 600; text-align: center; }
 .badge { display: inline-block; padding: 0 9px; border-radius: 11px; font-size: 12.5px; font-weight: 500; line-height: 20px; white-space: nowrap;
   color: var(--tone); background: color-mix(in srgb, var(--tone) var(--tint), transparent);
@@ -53,15 +53,15 @@ header .badge { margin-right: 8px; padding: 2px 12px; border-radius: 14px; font-
 .request h2 { margin-top: 12px; }
 
 svg { display: block; } svg text { font-size: 12px; fill: var(--quiet); } svg .name { font-size: 13px; font-weight: 600; fill: var(--text); }
-.timeline { min-width: 560px; } .rule { stroke: var(--rule); } .faint { stroke-dasharray: 2 4; }
+.plan { max-width: 100%; margin: auto; } .rule { stroke: var(--rule); } .faint { stroke-dasharray: 2 4; }
 .bar rect, .task rect { fill: color-mix(in srgb, var(--tone) var(--tint), var(--page)); stroke: var(--tone); }
 .bar.thin rect { fill: var(--tone); stroke: none; } .bar.thin.progress rect { opacity: 0.4; } .bar.skipped rect, .task.skipped rect { stroke-dasharray: 3 3; }
 .bar text, .task .state { fill: var(--tone); font-weight: 500; } .bar:hover rect { stroke-width: 2; }
-.plot { fill: var(--tone); } .plot .area { opacity: 0.09; } .plot .line { fill: none; stroke: var(--tone); stroke-width: 1.5; }
+.plot { fill: var(--tone); } .failing .none { fill: var(--green); } .plot .area { opacity: 0.09; } .plot .line { fill: none; stroke: var(--tone); stroke-width: 1.5; }
 .task rect { fill: var(--panel); } .edge { fill: none; stroke: var(--quiet); } .arrow { fill: var(--quiet); }
 figcaption { display: flex; flex-wrap: wrap; gap: 6px; justify-content: flex-end; margin-top: 10px; }
 
-table { width: 100%; min-width: 640px; border-collapse: collapse; }
+table { width: 100%; border-collapse: collapse; }
 th, td { padding: 8px 16px 8px 0; text-align: left; vertical-align: top; border-bottom: 1px solid var(--rule); font-weight: 500; }
 td { font-weight: 400; overflow-wrap: break-word; } td code { white-space: pre-line; } td:last-child { padding-right: 0; }
 thead th, table .quiet { font-size: 12.5px; color: var(--quiet); } tbody th { width: 24%; } td:nth-child(3) { width: 30%; }
@@ -81,5 +81,16 @@ thead th, table .quiet { font-size: 12.5px; color: var(--quiet); } tbody th { wi
 .diff .hunk, .diff .header { color: var(--quiet); } .added { --tone: var(--green); } .removed { --tone: var(--red); }
 .added, .removed { background: color-mix(in srgb, var(--tone) var(--tint), transparent);
   color: color-mix(in srgb, var(--tone) var(--outline), var(--text)); }
+.narrow { display: none; }
+@media (max-width: 720px) {
+  body { padding: 20px 16px 40px; } h1 { font-size: 20px; } h2 { margin-top: 28px; }
+  .wide, thead { display: none; } .narrow { display: block; } .timeline { max-width: 460px; }
+  .facts { grid-template-columns: 1fr; gap: 0; } .facts dd { margin-bottom: 6px; }
+  tr { display: block; padding: 8px 0; border-bottom: 1px solid var(--rule); }
+  tbody tr > :nth-child(n) { display: block; width: auto; padding: 1px 0; border: 0; overflow-wrap: anywhere; }
+  td .quiet { display: inline; margin-left: 6px; }
+  .about, pre, .diff code { white-space: pre-wrap; } .about { flex-basis: 100%; order: 1; } .diff code { width: auto; }
+  .inside { padding: 4px 10px 6px; }
+}
 @media print { pre { max-height: none; } }
 `;

@@ -14,9 +14,11 @@ import {
 import { badge, markup, type Content, type Markup } from './markup';
 import type { Series } from './series';
 
-const WIDTH = 900;
-const LEFT = 120;
-const RIGHT = WIDTH - 8;
+/** Text in a drawing does not wrap, so it is drawn for two widths, and the stylesheet shows one. */
+const LAYOUTS = [
+  { name: 'wide', width: 900, left: 120, ticks: 7 },
+  { name: 'narrow', width: 364, left: 96, ticks: 4 },
+];
 const LANE = 34;
 const PLOT = 64;
 const PLOT_GAP = 28;
@@ -26,7 +28,12 @@ const TICK_STEPS = [
 ];
 const HOUR_MS = 3_600_000;
 
-type Scale = (ms: number) => number;
+interface Scale {
+  x(this: void, ms: number): number;
+  left: number;
+  right: number;
+  ticks: number;
+}
 
 interface Plot {
   title: string;
@@ -52,37 +59,44 @@ function bar(attempt: AttemptView, from: number, to: number, top: number): Marku
 ${label && markup`<text x="${from + width / 2}" y="${top + LANE / 2 + 4}" text-anchor="middle">${label}</text>`}</a>`;
 }
 
-function lane(cog: string, top: number, view: RunView, series: Series, x: Scale): Markup {
+function lane(cog: string, top: number, view: RunView, series: Series, { x, left, right }: Scale): Markup {
   const bars = view.attempts
     .filter((attempt) => attempt.cog === cog)
     .map((attempt) => {
       const start = series.attemptStarts.get(attempt.attempt) ?? 0;
       return bar(attempt, x(start), x(start + attempt.ms), top);
     });
-  return markup`<text class="name" y="${top + LANE / 2 + 4}"><title>${cog}</title>${oneLine(cog, 15)}</text>
-<line class="rule" x1="${LEFT}" x2="${RIGHT}" y1="${top + LANE / 2}" y2="${top + LANE / 2}"/>${bars}`;
+  return markup`<text class="name" y="${top + LANE / 2 + 4}"><title>${cog}</title>${oneLine(cog, left / 8)}</text>
+<line class="rule" x1="${left}" x2="${right}" y1="${top + LANE / 2}" y2="${top + LANE / 2}"/>${bars}`;
 }
 
-function plot({ title, note, style, points, text }: Plot, top: number, x: Scale): Markup {
+function plot({ title, note, style, points, text }: Plot, top: number, { x, left, right }: Scale): Markup {
   const base = top + PLOT;
   const most = points.reduce((highest, { value }) => Math.max(highest, value), 0);
   const y = (value: number) => base - (most > 0 ? (value / most) * PLOT : 0);
   const heading = markup`<text class="name" y="${top + 12}">${title}</text><text y="${top + 29}">${note}</text>
-<line class="rule" x1="${LEFT}" x2="${RIGHT}" y1="${base}" y2="${base}"/>`;
-  const [first] = points;
-  if (!first) return heading;
-  const entries = markup`${points.map(({ ms, value }) => markup`H${x(ms)}V${y(value)}`)}H${RIGHT}`;
+<line class="rule" x1="${left}" x2="${right}" y1="${base}" y2="${base}"/>`;
+  const start = x(points[0]?.ms ?? 0);
+  // Nothing is drawn along a stretch at zero.
+  const line = points.map(({ ms, value }, at) => {
+    const to = points[at + 1];
+    return (
+      value > 0 &&
+      markup`M${x(ms)} ${y(points[at - 1]?.value === 0 ? 0 : value)}V${y(value)}H${to ? x(to.ms) : right}V${y(to?.value ?? value)}`
+    );
+  });
+  const entries = markup`${points.map(({ ms, value }) => markup`H${x(ms)}V${y(value)}`)}H${right}`;
   const dots =
     points.length > MOST_DOTS
       ? []
       : points.map(
           ({ ms, value }) =>
-            markup`<circle cx="${x(ms)}" cy="${y(value)}" r="3"><title>${text(value)} after ${durationText(ms)}</title></circle>`,
+            markup`<circle class="${value === 0 && 'none'}" cx="${x(ms)}" cy="${y(value)}" r="3"><title>${text(value)} after ${durationText(ms)}</title></circle>`,
         );
-  return markup`${heading}<line class="rule faint" x1="${LEFT}" x2="${RIGHT}" y1="${top}" y2="${top}"/>
-<text x="${LEFT}" y="${top - 6}">${most > 0 && text(most)}</text>
-<g class="plot ${style}"><path class="area" d="M${x(first.ms)} ${base}${entries}V${base}Z"/>
-<path class="line" d="M${x(first.ms)} ${y(first.value)}${entries}"/>${dots}</g>`;
+  return markup`${heading}<line class="rule faint" x1="${left}" x2="${right}" y1="${top}" y2="${top}"/>
+<text x="${left}" y="${top - 6}">${most > 0 && text(most)}</text>
+<g class="plot ${style}"><path class="area" d="M${start} ${base}${entries}V${base}Z"/>
+<path class="line" d="${line}"/>${dots}</g>`;
 }
 
 function spendPlot({ cost }: RunView, { spend }: Series): Plot {
@@ -91,16 +105,16 @@ function spendPlot({ cost }: RunView, { spend }: Series): Plot {
     const note = cost.unpriced > 0 ? 'some unknown' : undefined;
     return { title: 'Spend', note, style: 'spend', points: points('usd'), text: dollarText };
   }
-  const known = cost.tokens > 0 ? points('tokens') : [];
-  return { title: 'Spend', note: 'cost unknown', style: 'spend', points: known, text: tokenText };
+  return { title: 'Spend', note: 'in tokens', style: 'spend', points: points('tokens'), text: tokenText };
 }
 
-function axis(total: number, top: number, x: Scale): Markup[] {
+function axis(total: number, top: number, { x, right, ticks }: Scale): Markup[] {
   const step =
-    TICK_STEPS.find((candidate) => total / candidate <= 7) ?? Math.ceil(total / 7 / HOUR_MS) * HOUR_MS;
+    TICK_STEPS.find((candidate) => total / candidate <= ticks) ??
+    Math.ceil(total / ticks / HOUR_MS) * HOUR_MS;
   return Array.from({ length: Math.floor(total / step) + 1 }, (_, index) => {
     const at = x(index * step);
-    const anchor = index === 0 ? 'start' : at > RIGHT - 24 ? 'end' : 'middle';
+    const anchor = index === 0 ? 'start' : at > right - 24 ? 'end' : 'middle';
     const label = index === 0 ? '0' : durationText(index * step).replace(/\.0(?=s)| 0[sm]$/, '');
     return markup`<text x="${at}" y="${top}" text-anchor="${anchor}">${label}</text>`;
   });
@@ -116,7 +130,6 @@ function legend({ attempts }: RunView): Markup[] {
 export function timeline(view: RunView, series: Series): Content {
   if (view.attempts.length === 0) return undefined;
   const total = Math.max(1, view.ms);
-  const x: Scale = (ms) => LEFT + (Math.min(ms, total) / total) * (RIGHT - LEFT);
   const cogs = [...new Set(view.attempts.map(({ cog }) => cog))];
   const failing: Plot = {
     title: 'Failing tests',
@@ -124,11 +137,24 @@ export function timeline(view: RunView, series: Series): Content {
     points: series.failing,
     text: (value) => `${numberText(value)} failing`,
   };
+  const plots = [failing, spendPlot(view, series)].filter(({ points }) =>
+    points.some(({ value }) => value > 0),
+  );
   const plotTop = (index: number) => cogs.length * LANE + PLOT_GAP + index * (PLOT + PLOT_GAP);
-  const height = plotTop(2) - 4;
-  return markup`<figure><div class="scroll"><svg class="timeline" viewBox="0 0 ${WIDTH} ${height}" role="img"
+  const height = plotTop(plots.length) - 4;
+  const drawings = LAYOUTS.map(({ name, width, left, ticks }) => {
+    const right = width - 8;
+    const scale: Scale = {
+      left,
+      right,
+      ticks,
+      x: (ms) => left + (Math.min(ms, total) / total) * (right - left),
+    };
+    return markup`<svg class="timeline ${name}" viewBox="0 0 ${width} ${height}" role="img"
 aria-label="Attempts by Cog, failing tests and spend over time. Each attempt is also listed below.">
-${cogs.map((cog, index) => lane(cog, index * LANE, view, series, x))}
-${[failing, spendPlot(view, series)].map((each, index) => plot(each, plotTop(index), x))}
-${axis(total, height - 5, x)}</svg></div><figcaption>${legend(view)}</figcaption></figure>`;
+${cogs.map((cog, index) => lane(cog, index * LANE, view, series, scale))}
+${plots.map((each, index) => plot(each, plotTop(index), scale))}
+${axis(total, height - 5, scale)}</svg>`;
+  });
+  return markup`<figure>${drawings}<figcaption>${legend(view)}</figcaption></figure>`;
 }
