@@ -33,9 +33,9 @@ export async function openLine({ root, path, line = 1, later }: Target): Promise
 export const openCommands: Commands = {
   openTexts: (_, target) => openTexts(target),
   openLine: (_, target) => openLine(target),
-  async openFileDiff(_, { root, checkpoint, later, attempt, path }) {
+  async openFileDiff(_, { root, checkpoint, later, attempt, path, text = 'the change' }) {
     const title =
-      later === undefined ? 'checkpoint ↔ now' : attempt === undefined ? 'the change' : `attempt ${attempt}`;
+      later === undefined ? 'checkpoint ↔ now' : attempt === undefined ? text : `attempt ${attempt}`;
     if (root && path) await showFileDiff({ root, left: checkpoint, right: later, title }, path);
   },
   showLog: () => log.show(),
