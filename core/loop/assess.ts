@@ -1,6 +1,7 @@
 import { compareTests } from '../testing/compare';
 import { isTestFile } from '../testing/paths';
-import type { TestRun } from '../testing/types';
+import type { Failure, TestRun } from '../testing/types';
+import { onlyUncovers, type Written } from '../testing/uncovered';
 
 /** What an attempt's tests are held to. */
 export interface Standard {
@@ -9,6 +10,10 @@ export interface Standard {
   baseline: TestRun;
   /** The tests of the attempt's starting state. */
   step: TestRun;
+  /** The lines that the attempt wrote. */
+  written: Written;
+  /** Those of a run's failures that must go, though they were there before. */
+  job?(tests: TestRun): Failure[];
   /** For a goal with no plan, the files that the attempt changed: nothing else says when such a goal is done. */
   unplanned?: string[];
 }
@@ -46,11 +51,21 @@ export function assess(tests: TestRun, standard: Standard): Assessment {
       ? { met: true }
       : { met: false, worthKeeping: false, note: 'No test ran.', vanished: true };
   }
+  // A selection that finds no test falls back on the whole suite.
+  if (baseline.selected && !tests.selected && tests.failures[0]?.kind !== 'crash')
+    return {
+      met: false,
+      worthKeeping: false,
+      note: 'The tests that were asked for no longer run.',
+      vanished: true,
+    };
   const { vanished } = compareTests(baseline, tests);
   if (vanished) return { met: false, worthKeeping: false, note: vanished, vanished: true };
   if (tests.status === 'passed') return { met: true };
-  if (heldTo !== 'all' && failsOnlyAsBefore(tests, heldTo) && !stillAtWork(tests, standard))
+  const isDone = !standard.job?.(tests).length;
+  if (heldTo !== 'all' && isDone && failsOnlyAsBefore(tests, heldTo) && !stillAtWork(tests, standard))
     return { met: true };
   const sinceStep = compareTests(step, tests);
-  return { met: false, worthKeeping: sinceStep.brokeAny === false && sinceStep.fixedAny };
+  const onlyFixes = sinceStep.brokeAny === false && sinceStep.fixedAny;
+  return { met: false, worthKeeping: onlyFixes || onlyUncovers(step, tests, standard.written) };
 }

@@ -14,7 +14,8 @@ export interface Conclusion {
 }
 
 export function judgementOn(run: Run, observed: Observation): Judgement {
-  const startingFailure = run.recall(`tests-${run.marks.step}`)?.fingerprint ?? '';
+  const { step } = run.marks;
+  const startingFailure = (run.recall(`focus-${step}`) ?? run.recall(`tests-${step}`))?.fingerprint ?? '';
   return judgeAttempt(
     { startingFailure, observations: [...observations(run.state), observed] },
     run.inputs.settings.limits,

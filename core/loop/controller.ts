@@ -48,12 +48,16 @@ function observe(observation: Observation, memory: Memory, thrashingLimit: numbe
         : { state: 'no_output', next: 'escalate', reason: 'no usable change, again', repeats: 0 };
     case 'passed':
       Object.assign(memory, { previous: { patch: observation.patch, failure: '' }, repeats: 0, flakes: 0 });
-      return { state: 'resolved', next: 'finish', reason: 'the tests pass, and pass again', repeats: 0 };
+      return { state: 'resolved', next: 'finish', reason: passText(observation), repeats: 0 };
     case 'failed': {
       const judgement = judgeFailure(observation, memory, thrashingLimit);
       return observation.vanished ? { ...judgement, reason: 'tests vanished' } : judgement;
     }
   }
+}
+
+function passText({ left }: { left?: number }): string {
+  return left ? `no test broke; ${left} still failing, as before` : 'the tests pass, and pass again';
 }
 
 function judgeFailure({ patch, failure, unrepeated }: Failed, memory: Memory, limit: number): Judgement {

@@ -1,6 +1,7 @@
 import { evaluateStage } from '../gates/evaluate';
 import type { GuardContext } from '../guards/context';
 import { confidenceIn, guardResults, knownCost, lastIteration } from '../track/standing';
+import { withoutChange } from './bound-guards';
 import type { Run } from './run';
 import type { Step } from './steps';
 import { testCopy } from './testing';
@@ -66,6 +67,7 @@ export async function evaluateRun(run: Run, step: StageStep) {
     earlier: guardResults(run.state),
     answer: step.answer,
     record: (event) => run.emit({ ...event, attempt }),
+    withoutChange: (guard) => withoutChange(run, guard),
     withPlace: async (work) => (await run.visit(work)).result,
   });
   // Nothing that a Guard's command or a judge wrote is part of what is tested next.

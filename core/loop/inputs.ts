@@ -13,6 +13,10 @@ export interface RunRequest {
   goal?: string;
   /** For a goal: no plan, a plan that waits to be read, or the text of one to use. By default a Cog plans. */
   plan?: 'skip' | 'only' | { text: string };
+  /** The tests to make pass: files, or tests as their runner names them. Others must only not break. */
+  only?: string[];
+  /** The test command, in place of the project's own. */
+  test?: string;
   /** Hands the change over as a commit on this new branch. */
   branch?: string;
   /** The runs of the race that this one is part of, and its own Cog. */
@@ -38,7 +42,7 @@ export function readInputs(request: RunRequest, host: Pick<RunHost, 'editorModel
     );
   }
 
-  const test = settings.test ?? detectTestCommand(request.root);
+  const test = request.test ?? settings.test ?? detectTestCommand(request.root);
   if (!test)
     throw new Fault(`No test command was detected in ${request.root}. Set \`test:\` in ${SETTINGS_FILE}.`);
 
@@ -51,7 +55,15 @@ export function readInputs(request: RunRequest, host: Pick<RunHost, 'editorModel
       `There is no Cog to do the work. List one under \`cogs:\` in ${SETTINGS_FILE}; \`gatehouse init\` finds those at hand.`,
     );
   }
-  return { ...request, test, settings: { ...settings, cogs }, active: activeGates(settings, catalogue) };
+  // The tests that were named say when the job is done, so it needs no plan.
+  const plan = request.plan ?? (request.only && 'skip');
+  return {
+    ...request,
+    plan,
+    test,
+    settings: { ...settings, cogs },
+    active: activeGates(settings, catalogue),
+  };
 }
 
 /** What a person wrote is kept on disk and sent to Cogs, so a credential pasted into it is taken out first. */

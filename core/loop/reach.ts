@@ -3,28 +3,31 @@
 import { fromRoot } from '../change/change';
 import { isCode, roleOf } from '../change/role';
 import { SETTINGS_FILE } from '../settings/root';
-import type { TestRun } from '../testing/types';
 import { entriesOf } from '../track/view';
 import type { Run } from './run';
 import { ending, type Ending } from './steps';
-import { testCopy } from './testing';
+import { testCopy, type Tested } from './testing';
 
 /** No language that is built or interpreted takes this for code. */
 const SPOILED = ')]} spoiled by Gatehouse, to see whether the tests read this file {[(\n';
 
 const isSource = (path: string) => isCode(path) && roleOf(path) === 'source';
 
-async function changesResult(run: Run, paths: string[], { fingerprint }: TestRun): Promise<boolean> {
+async function changesResult(run: Run, paths: string[], { fingerprint, only }: Tested): Promise<boolean> {
   const spoiled = new Map(paths.map((path) => [path, SPOILED]));
-  const tests = await run.site.withFiles(spoiled, () => testCopy(run, 'reach', run.attempt.attempt));
+  const tests = await run.site.withFiles(spoiled, () =>
+    testCopy(run, 'reach', run.attempt.attempt, { only: only ?? 'all' }),
+  );
   return tests.fingerprint !== fingerprint;
 }
 
 /** The ending for a run whose tests provably do not run the copy's code. It is looked into once in a run. */
-export async function unreached(run: Run, tests: TestRun): Promise<Ending | undefined> {
+export async function unreached(run: Run, tests: Tested): Promise<Ending | undefined> {
+  const isAlike = ({ selected }: { selected?: boolean }) => !selected === !tests.selected;
   const shown = entriesOf(run.state).some(
     (entry) =>
-      entry.type === 'tests' && (entry.purpose === 'reach' || entry.fingerprint !== tests.fingerprint),
+      entry.type === 'tests' &&
+      (entry.purpose === 'reach' || (isAlike(entry) && entry.fingerprint !== tests.fingerprint)),
   );
   // Tests that hang, or fail before they load, would fail alike whatever the source holds.
   const ranTests = !tests.timedOut && !tests.failures.some(({ kind }) => kind === 'load');

@@ -7,6 +7,7 @@ import { Worksite } from '../copy/worksite';
 import { Fault } from '../faults';
 import { mapTexts } from '../map-texts';
 import type { Place } from '../guards/context';
+import type { GuardResult } from '../guards/result';
 import type { Task } from '../plan/schema';
 import type { Redactor } from '../secrets/redact';
 import type { EventBody, Marks } from '../track/events';
@@ -20,13 +21,16 @@ import type { RunHost } from './host';
 import type { RunInputs } from './inputs';
 import { costLimit, deadline, MINUTE_MS } from './limits';
 import { Halt } from './steps';
-import type { Tested } from './testing';
+import type { Tested, Testing } from './testing';
 
 /** Results that are too bulky for a run's events. None says where the run stands: that is its state alone. */
 interface Results {
   baseline: Tested;
   tasks: Task[];
-  [tests: `tests-${string}`]: Tested;
+  testing: Testing;
+  /** By checkpoint: its tests, and its failures run by themselves. */
+  [tests: `${'tests' | 'focus'}-${string}`]: Tested;
+  [result: `guard-${string}`]: GuardResult;
 }
 
 export interface RunParts {

@@ -1,30 +1,64 @@
 import type { Place } from '../guards/context';
 import { isManifest } from '../testing/paths';
-import { runTests } from '../testing/run';
+import { runTests, type TestOptions } from '../testing/run';
+import { selection } from '../testing/select';
+import type { Wanted } from '../testing/targets';
 import type { Failure, TestRun } from '../testing/types';
 import type { EventOf } from '../track/events';
+import { withGuards } from './bound-guards';
 import { MINUTE_MS } from './limits';
 import type { Run } from './run';
 
-/** A run of the tests, with the hooks and config of git that they wrote. */
-export type Tested = TestRun & { gitTampering?: string[] };
+export interface Tested extends TestRun {
+  /** The hooks and config of git that the tests wrote. */
+  gitTampering?: string[];
+  /** What was selected. */
+  only?: Wanted[];
+  /** Set when the failures are a Guard's findings: the command that shows them. */
+  command?: string;
+}
+
+/** What the baseline has shown about how this project is to be tested. */
+export interface Testing {
+  /** The tests that stand for the suite, up to the end. */
+  only?: string[];
+  /** Tests that both failed and passed on the starting code. */
+  flaky?: string[];
+  withoutCi?: boolean;
+  /** The required Guards whose findings are the job. */
+  guards?: string[];
+}
+
+interface Options {
+  only?: Wanted[] | 'all';
+  timeoutMs?: number;
+}
+
+type Purpose = EventOf<'tests'>['purpose'];
 
 const FAILURES_RECORDED = 20;
+/** A flaky test that fails this often in a row counts as failing. */
+const TRIES_FOR_FLAKY = 4;
 
-async function execute(run: Run, command: string, report?: string): Promise<Tested> {
-  const timeoutMs = run.inputs.settings.limits.test_minutes * MINUTE_MS;
+export function adjust(run: Run, learnt: Testing): Promise<void> {
+  return run.remember('testing', { ...run.recall('testing'), ...learnt });
+}
+
+async function execute(run: Run, command: string, options: Partial<TestOptions> = {}): Promise<Tested> {
+  const limit = run.inputs.settings.limits.test_minutes * MINUTE_MS;
+  const timeoutMs = Math.min(limit, options.timeoutMs ?? limit);
   const { signal, site } = run;
   const inPlace = (place: Place) =>
     runTests({
+      ...options,
       ...place,
       command: place.command(command),
-      report,
       signal,
       timeoutMs,
       touched: [...site.touched],
     });
   const { result, gitTampering } = await run.visit(inPlace);
-  return { ...(await redacted(run, result)), gitTampering };
+  return { ...(await redacted(run, result)), gitTampering, only: result.selected ? options.only : undefined };
 }
 
 /** A test's name can hold its parameters. Names are compared between runs, so they lose only credentials. */
@@ -65,19 +99,19 @@ async function setUp(run: Run, attempt?: number): Promise<Tested | undefined> {
   };
 }
 
-/** Tests what the copy holds, and records the result. */
-export async function testCopy(
+async function testOnce(
   run: Run,
-  purpose: EventOf<'tests'>['purpose'],
-  attempt?: number,
+  purpose: Purpose,
+  attempt: number | undefined,
+  options: Partial<TestOptions>,
 ): Promise<Tested> {
   let result: Tested | undefined = await setUp(run, attempt);
   if (!result) {
     run.site.untested.clear();
     await run.emit({ type: 'activity', doing: 'tests', attempt });
-    result = await execute(run, run.inputs.test, run.inputs.settings.test_report);
+    result = await execute(run, run.inputs.test, { ...options, report: run.inputs.settings.test_report });
   }
-  const { status, runner, fingerprint, failures, counts, ms } = result;
+  const { status, runner, fingerprint, failures, counts, ms, selected } = result;
   await run.emit({
     type: 'tests',
     purpose,
@@ -89,7 +123,33 @@ export async function testCopy(
     failures: failures.slice(0, FAILURES_RECORDED),
     counts,
     ms,
+    selected: selected || undefined,
     output: await run.attach('output', result.output),
   });
   return result;
+}
+
+/** Tests what the copy holds, and records the result. */
+export async function testCopy(
+  run: Run,
+  purpose: Purpose,
+  attempt?: number,
+  options: Options = {},
+): Promise<Tested> {
+  const { flaky = [], guards = [], withoutCi, only: usual } = run.recall('testing') ?? {};
+  const { only = usual, timeoutMs } = options;
+  const given = { only: only === 'all' ? undefined : only, withoutCi, timeoutMs };
+  let tests = await testOnce(run, purpose, attempt, given);
+  const isByChance = () => purpose !== 'reach' && tests.failures.some(({ test }) => flaky.includes(test));
+  for (let tries = 1; tries < TRIES_FOR_FLAKY && isByChance(); tries++)
+    tests = await testOnce(run, purpose === 'attempt' ? 'rerun' : purpose, attempt, given);
+  if (tests.status === 'failed' || tests.status === 'broken' || purpose === 'confirm') return tests;
+  const due = run.inputs.active.guards.filter(({ id }) => guards.includes(id));
+  return (await withGuards(run, tests, due, attempt)).tests;
+}
+
+/** Runs only these tests, or nothing where the command cannot be narrowed to them. */
+export async function testAlone(run: Run, purpose: Purpose, attempt: number | undefined, only: Wanted[]) {
+  const canSelect = selection(run.site.copy.root, run.inputs.test, only) !== undefined;
+  return canSelect ? testCopy(run, purpose, attempt, { only }) : undefined;
 }

@@ -98,10 +98,12 @@ export function caveatsOf(view: RunView): Caveat[] {
   ];
 }
 
-function waysOn({ run, status, wait, end, subject }: RunView): NextCommand[] {
+function waysOn({ run, status, wait, end, tree, subject }: RunView): NextCommand[] {
   if (status === 'waiting' && wait) return answersTo(wait, run);
   if (subject) return [];
-  if (status !== 'interrupted' && status !== 'waiting' && !end?.resumable) return [];
+  const hasKept = status === 'unresolved' && tree && tree.step !== (tree.placed ?? tree.start);
+  if (status !== 'interrupted' && status !== 'waiting' && !end?.resumable)
+    return hasKept ? [{ purpose: 'Take what was won', command: `gatehouse take ${run}` }] : [];
   return [
     { purpose: 'Go on', command: `gatehouse resume ${run}` },
     { purpose: 'Give up', command: `gatehouse review ${run} stop` },

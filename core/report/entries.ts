@@ -44,6 +44,8 @@ const NOTED_FINDINGS = 8;
 
 const TEST_TITLES: Record<EventOf<'tests'>['purpose'], string> = {
   baseline: 'Baseline tests',
+  repeat: 'The failures, again',
+  plain: 'Baseline tests, without CI=true',
   attempt: 'Tests',
   confirm: 'Tests, again',
   rerun: 'Tests, rerun',
@@ -93,8 +95,8 @@ function describeTests(tests: EventOf<'tests'>): Line {
   const failures = tests.failures.map(({ test, assertion, exception }) =>
     oneLine([test, assertion || exception].filter(Boolean).join(': '), 160),
   );
-  const detail = joined(testsText(tests), durationText(tests.ms));
-  if (tests.purpose === 'reach' || tests.purpose === 'experiment')
+  const detail = joined(testsText(tests), tests.selected && 'selected tests only', durationText(tests.ms));
+  if (['reach', 'experiment', 'repeat', 'plain'].includes(tests.purpose))
     return line(mark, TEST_TITLES[tests.purpose], detail);
   return line(mark, TEST_TITLES[tests.purpose], detail, firstNotes(failures, NOTED_FAILURES, tests.failing));
 }

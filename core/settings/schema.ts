@@ -87,6 +87,7 @@ export const settingsSchema = z.object({
     'JUnit XML files that the tests write (a glob), read in preference to their output.',
   ),
   setup: optional(command, 'Run just before the tests, when a manifest or lockfile was changed or restored.'),
+  format: optional(command, "Run on a Cog's changed files, given as arguments, before they are judged."),
   share: noted(
     list(name),
     'Paths that are linked into the private copy, not copied: attempts can write there.',

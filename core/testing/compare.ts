@@ -1,5 +1,5 @@
 import { listText } from '../report/words';
-import { steady } from './output/volatile';
+import { keyed } from './names';
 import { isTestFile } from './paths';
 import type { Failure, TestComparison, TestRun } from './types';
 
@@ -63,7 +63,7 @@ function sideOf(run: TestRun): Side {
   return {
     run,
     failing,
-    unloaded: new Map(loads.map((failure) => [`${failure.test}\n${steady(failure.assertion)}`, failure])),
+    unloaded: keyed(loads),
     passed: lookUp(run.passed),
     skipped: lookUp(run.skipped),
     namesEveryPass: !!counts && run.runner !== 'generic' && run.passed.length >= counts.passed,
@@ -86,8 +86,11 @@ function hides(before: Side, after: Side): boolean {
   if ([...after.unloaded.values()].some(({ test }) => !unloadedBefore.has(test))) return true;
   if (!after.run.cutShort) return false;
   const earlierTests = [...before.failing, ...before.run.passed];
+  // A run that stopped early is no worse for stopping there again.
+  const onlyCompiled = before.unloaded.size > 0 && before.unloaded.size === before.run.failures.length;
   const namedAll =
-    before.run.complete && (before.namesEveryPass || (!before.run.counts && before.run.passed.length > 0));
+    (before.run.complete || (before.run.cutShort && !after.run.timedOut)) &&
+    (before.namesEveryPass || (!before.run.counts && (before.run.passed.length > 0 || onlyCompiled)));
   return !namedAll || !earlierTests.every((test) => after.failing.has(test) || after.passed(test));
 }
 
@@ -198,7 +201,7 @@ function vanishedByTotals(before: Side, after: Side, unproven: string[]): string
   const files = [...before.unloaded.values()]
     .filter(({ test, assertion }) => isTestFile(test) && NEVER_LOADED.test(assertion))
     .map(({ test }) => test);
-  const loadsNow = files.length > 0 && after.unloaded.size === 0 && !before.run.runner.includes('tsc');
+  const loadsNow = files.length > 0 && after.unloaded.size === 0 && !/tsc|checker/.test(before.run.runner);
   if (loadsNow && after.ran <= before.ran)
     return `A test file that failed to load now adds no test: ${listOf(files)}.`;
   return undefined;

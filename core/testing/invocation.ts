@@ -39,10 +39,10 @@ export function invocationOf(
   root: string,
   given: string,
   inherited: NodeJS.ProcessEnv,
-  only?: Wanted[],
+  { only, withoutCi }: { only?: Wanted[]; withoutCi?: boolean } = {},
 ): Invocation {
   const env = Object.fromEntries(Object.entries(inherited).filter(([name]) => !INHERITED.test(name)));
-  env.CI = 'true';
+  if (!withoutCi) env.CI = 'true';
   // pytest then names the tests that pass, so that one that is gone can be told from one that is fixed.
   env.PYTEST_ADDOPTS = `-rfEpxX ${env.PYTEST_ADDOPTS ?? ''}`.trim();
   if (existsSync(join(root, 'go.mod'))) env.GOFLAGS = `-count=1 ${goFlags(root, env)}`.trim();

@@ -23,6 +23,8 @@ export interface TestOptions {
   touched: string[];
   /** The tests to run. Where the runner cannot select them, or finds none of them, all are run. */
   only?: Wanted[];
+  /** `CI` is left as it is, where it is otherwise set so that no runner watches or asks. */
+  withoutCi?: boolean;
 }
 
 /** What launchers say when the runner itself is missing, or has no project to work on. */
@@ -35,9 +37,13 @@ const CANNOT_START = [
   /^error: (?:could not find `Cargo.toml`|no such command|rustup could not choose)/m,
   /^go: (?:cannot find main module|go.mod file not found)|does not contain main module/m,
   /there is no POM in this directory|JAVA_HOME .*not (?:defined correctly|set)/,
+  /\(y\/n\)|\[y\/n\]|Type 'yes'|Ok to proceed\?|is not a (?:tty|terminal)/i,
   /^Could not find '.*'$|^(?:\S*sh: )(?:\d+: )?(?:cannot open|Can't open) /m,
   /^Error: Cannot find module .*\n(?: +at .*\n)+ +code: 'MODULE_NOT_FOUND',\n +requireStack: \[\]/m,
 ];
+const BELOW_COVERAGE = /coverage.*(?:threshold|not reached|not met|fail-under)/i;
+const WATCHING =
+  /watching for|waiting for (?:file )?changes|watch (?:usage|mode)|press \S+ to |^TOTAL: \d+ |Executed (\d+) of \1\b/im;
 /** What Go and pytest are asked to add about tests that pass, which would crowd the failures out of a bounded output. */
 const CHATTER = /^(?:PASSED \S+::|=== (?:RUN|PAUSE|CONT) | *--- PASS: ).*\n/gm;
 
@@ -46,7 +52,7 @@ export async function runTests(options: TestOptions): Promise<TestRun> {
   const { root, report, timeoutMs, signal, touched } = options;
   dropStaleBuilds(root, touched);
   dropBytecode(root, touched, options.env);
-  const { command, env, bails, selected } = invocationOf(root, options.command, options.env, options.only);
+  const { command, env, bails, selected } = invocationOf(root, options.command, options.env, options);
   const oldReports = reportsIn(root, report);
   const reader = new OutputReader([root, realpathSync.native(root)]);
   const kept = new BoundedText();
@@ -67,12 +73,15 @@ export async function runTests(options: TestOptions): Promise<TestRun> {
     if (oldReports.get(path) !== stamp) await reader.addReport(path);
   }
   await locate(root, reader.failures());
-  const { exitCode, timedOut } = result;
+  const { timedOut } = result;
   const message = `The tests did not end within ${timeoutMs / 1000} seconds.`;
   const timeOut = timedOut ? { message, stillPrinting: lastOutput - started > 0.75 * timeoutMs } : undefined;
-  const reading = reader.finish({ failed: exitCode !== 0, timeOut, identify: sourceIdentifier(root) });
   const output = stripVTControlCharacters(kept.toString() || result.output);
-  const status = statusOf({ ...result, output }, reading);
+  const reading = reader.finish({ failed: result.exitCode !== 0, timeOut, identify: sourceIdentifier(root) });
+  // A few tests cannot reach the coverage that is demanded of them all.
+  const lacksCoverage = selected && !timedOut && reading.counts?.failed === 0 && BELOW_COVERAGE.test(output);
+  const exitCode = lacksCoverage ? 0 : result.exitCode;
+  const status = statusOf({ ...result, exitCode, output }, reading);
   if (selected && (status === 'empty' || status === 'broken'))
     return runTests({ ...options, only: undefined });
   return { ...settled(reading, { exitCode, bails }), status, exitCode, timedOut, output, ms, selected };
@@ -91,7 +100,7 @@ function statusOf(
   reading: CombinedReading,
 ): TestRun['status'] {
   const { counts, failures, passed, foundNoTests } = reading;
-  if (timedOut) return 'failed';
+  if (timedOut) return WATCHING.test(output.slice(-400)) ? 'broken' : 'failed';
   if (exitCode === 0)
     return counts?.passed === 0 && counts.failed === 0 && passed.length === 0 ? 'empty' : 'passed';
   const sawTests = passed.length > 0 || !!counts?.passed || failures.some(({ kind }) => kind !== 'crash');

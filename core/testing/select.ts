@@ -1,11 +1,8 @@
+import { asArguments } from './arguments';
 import { type Rewritten, rewrite } from './rewrite';
 import { SELECTORS } from './selectors';
 import { targetOf, type Wanted } from './targets';
 
-/** Windows allows a command line 8,191 characters. */
-const LONGEST_SELECTION = 6000;
-const onWindows = process.platform === 'win32';
-const UNPASSABLE = onWindows ? /[\0"%!\r\n]|\\$/ : /\0/;
 /** These name a runner without starting it, or start it where the variables that hold the names do not reach. */
 const NOT_A_RUN = /^(?:cd|echo|rm|mkdir|cp|docker|podman|ssh)\b|\b(?:install|(?:ba)?sh -c) /;
 
@@ -20,13 +17,7 @@ export function selection(
 ): (Rewritten & { variables: Record<string, string> }) | undefined {
   if (wanted.length === 0 || wanted.some((one) => typeof one !== 'string' && one.kind === 'crash'))
     return undefined;
-  const variables: Record<string, string> = {};
-  function pass(value: string): string {
-    const name = `GATEHOUSE_ONLY_${Object.keys(variables).length}`;
-    variables[name] = value;
-    return onWindows ? `"%${name}%"` : `"$${name}"`;
-  }
-
+  const { pass, variables, arePassable } = asArguments();
   const selected: boolean[] = [];
   const rewritten = rewrite(root, line, (words, folder) => {
     const command = words.join(' ');
@@ -42,8 +33,5 @@ export function selection(
     selected.push(args !== undefined);
     return args ? [...words.slice(0, count), ...args] : words;
   });
-  const values = Object.values(variables);
-  const passable =
-    values.join(' ').length <= LONGEST_SELECTION && !values.some((value) => UNPASSABLE.test(value));
-  return selected.length === 1 && selected[0] && passable ? { ...rewritten, variables } : undefined;
+  return selected.length === 1 && selected[0] && arePassable() ? { ...rewritten, variables } : undefined;
 }

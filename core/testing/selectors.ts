@@ -1,6 +1,7 @@
 // How each runner is told to run only some tests. It may run a few more than were asked for, and never fewer.
 import { existsSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
+import { escaped } from './names';
 import { unquoted } from './rewrite';
 import type { Target } from './targets';
 
@@ -26,7 +27,7 @@ const FLAG_WITHOUT_VALUE =
 const distinct = <T>(items: T[]) => [...new Set(items)];
 const partsOf = (name: string) => name.split(/ [>›] /);
 /** What a Windows shell would read even between quotes is matched by a dot. */
-const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/["%!\r\n]/g, '.');
+const literal = (text: string) => escaped(text).replace(/["%!\r\n]/g, '.');
 
 /** One value for each target, unless some target has none. */
 function each(targets: Target[], value: (target: Target) => string | string[] | undefined) {
@@ -55,7 +56,9 @@ function pytest(request: Request) {
 
 function unittest({ args, targets, pass }: Request) {
   const names = each(targets, ({ file = '', name = posix.parse(file).name }) =>
-    /^[\p{L}\d_.]+$/u.test(name) ? [`*${name}`, `*${name}.*`] : undefined,
+    /^[\p{L}\d_.:]+$/u.test(name)
+      ? ['', '.*'].map((end) => `*${name.replaceAll('::', '.')}${end}`)
+      : undefined,
   );
   return names && [...args, ...names.flatMap((name) => ['-k', pass(name)])];
 }

@@ -112,7 +112,9 @@ export type EventBody =
   | ({ type: 'tree' } & Marks)
   | {
       type: 'tests';
-      purpose: 'baseline' | 'attempt' | 'confirm' | 'rerun' | 'verify' | 'reach' | 'experiment';
+      /** `repeat`: failures, run again to see that they are real. `plain`: the baseline without `CI`. */
+      purpose:
+        'baseline' | 'repeat' | 'plain' | 'attempt' | 'confirm' | 'rerun' | 'verify' | 'reach' | 'experiment';
       attempt?: number;
       status: TestRun['status'];
       runner: string;
@@ -121,6 +123,8 @@ export type EventBody =
       failing: number;
       failures: Failure[];
       counts: TestRun['counts'];
+      /** Only some of the tests were run. */
+      selected?: boolean;
       ms: number;
       output?: Attachment;
     }

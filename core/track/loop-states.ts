@@ -4,7 +4,8 @@ export type LoopState = (typeof LOOP_STATES)[number];
 /** What one attempt came to. Transport faults are not attempts, and never appear here. */
 export type Observation =
   | { kind: 'no_output' }
-  | { kind: 'passed'; patch: string }
+  /** `left`: how many failures of the starting code remain, which were no part of the job. */
+  | { kind: 'passed'; patch: string; left?: number }
   /** `unrepeated`: the tests passed once and then failed with this fingerprint. `vanished`: some no longer run. */
   | { kind: 'failed'; patch: string; failure: string; unrepeated?: boolean; vanished?: boolean };
 

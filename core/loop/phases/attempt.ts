@@ -12,6 +12,8 @@ import { nextAttemptNumber } from '../../track/standing';
 import { patchFingerprint } from '../../workspace/diff';
 import { briefingFor } from '../briefing';
 import { conclude, judgementOn } from '../conclude';
+import { formatted } from '../format';
+import { asTold } from '../job';
 import { limitOnAttempt, unreachable } from '../limits';
 import type { Run } from '../run';
 import { ending, type Step } from '../steps';
@@ -109,8 +111,8 @@ async function ask(run: Run, cog: Cog, task: Task | undefined) {
   const told = {
     goal,
     task,
-    testCommand: test,
-    failure: tests.status === 'failed' ? tests : undefined,
+    testCommand: tests.command ?? test,
+    failure: tests.status === 'failed' ? asTold(run, tests) : undefined,
     ...(await briefingFor(run, task?.id)),
   };
   const brief = {
@@ -155,7 +157,7 @@ export async function attempt(run: Run): Promise<Step> {
   const written = cog.editsTree ? undefined : await applyReply(run, answer.text, answer.truncationChecked);
   if (written && 'to' in written) return written;
   const { checkpoint, ignored, gitTampering } = await run.site.collect(written);
-  await run.mark({ candidate: checkpoint });
+  await run.mark({ candidate: await formatted(run, checkpoint) });
   if ((await recordPatch(run, answer)) || gitTampering.length > 0)
     return { to: 'stage', stage: 'in_flight', gitTampering };
   const unseen = ignored.filter(mayDecideTests);

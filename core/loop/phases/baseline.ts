@@ -1,39 +1,78 @@
 import { loadFrames } from '../../prompt/frames';
+import { listText } from '../../report/words';
+import { bindingGuards, withGuards } from '../bound-guards';
+import { jobIn, unmatched } from '../job';
+import { repeated } from '../repeat';
 import type { Run } from '../run';
-import { ending, type Step } from '../steps';
-import { testCopy } from '../testing';
+import { ending, type Ending, type Step } from '../steps';
+import { adjust, testCopy, type Tested } from '../testing';
 
 const OUTPUT_SHOWN = 600;
 
-/** Tests the project as the run found it, before any Cog is called. */
-export async function baseline(run: Run): Promise<Step> {
-  const { goal, plan, test, settings } = run.inputs;
-  const tests = await testCopy(run, 'baseline');
+function whyUnusable(run: Run, tests: Tested): string | undefined {
+  const { test } = run.inputs;
   if (tests.status === 'broken') {
-    const output = tests.output.trim().slice(0, OUTPUT_SHOWN);
+    const fault = tests.timedOut ? 'watches for changes, and never ends' : 'cannot start';
+    const output = tests.timedOut ? '' : `\n${tests.output.trim().slice(0, OUTPUT_SHOWN)}`;
+    return `The test command \`${test}\` ${fault}. Mend it, or set \`test:\`.${output}`;
+  }
+  const unknown = unmatched(run, tests).map((name) => `\`${name}\``);
+  if (unknown.length === 0) return undefined;
+  const failing = tests.failures.filter(({ kind }) => kind === 'test').map((failure) => failure.test);
+  const hint = failing.length > 0 ? ` These fail: ${listText(failing)}.` : '';
+  return `No test that \`${test}\` reports is named ${listText(unknown)}.${hint}`;
+}
+
+function nothingToRepair({ inputs: { only, test } }: Run, tests: Tested, flaky?: string): Ending {
+  if (flaky)
     return ending(
       'unresolved',
-      `The test command \`${test}\` cannot start. Mend it, or set \`test:\`.\n${output}`,
-      'environment',
+      `Only flaky tests failed, so there is nothing to repair: ${flaky}. Nothing was spent.`,
     );
-  }
-  if (goal === undefined && tests.status === 'passed') {
-    return ending('resolved', 'The tests already pass, so there is nothing to repair. Nothing was spent.');
-  }
-  if (goal === undefined && tests.status === 'empty') {
+  if (tests.status === 'empty')
     return ending(
       'unresolved',
       `\`${test}\` ran no test, so there is nothing to repair. Add a failing test, or give a goal.`,
     );
-  }
+  const green = only
+    ? `The tests that you named already pass${tests.selected ? ' by themselves' : ''}`
+    : 'The tests already pass';
+  return ending('resolved', `${green}, so there is nothing to repair. Nothing was spent.`);
+}
+
+/** With no test to mend, a required Guard that fails is the job. */
+async function withFailingGuards(run: Run, green: Tested): Promise<Tested> {
+  const { tests, guards } = await withGuards(run, green, bindingGuards(run));
+  await adjust(run, { guards });
+  return tests;
+}
+
+/** Tests the project as the run found it, before any Cog is called. */
+export async function baseline(run: Run): Promise<Step> {
+  const { goal, plan, only, settings } = run.inputs;
+  const plans = goal !== undefined && plan !== 'skip';
+  // A plan's tasks are each held to the whole suite.
+  await run.remember('testing', { only: plans ? undefined : only });
+  const first = await testCopy(run, 'baseline');
+  const unusable = whyUnusable(run, first);
+  if (unusable) return ending('unresolved', unusable, 'environment');
+  if (!first.selected) await adjust(run, { only: undefined });
+
+  const { tests: steady, flaky } = await repeated(run, first);
+  const isGreen = steady.status === 'passed' || steady.status === 'empty';
+  const tests = isGreen && goal === undefined && !only ? await withFailingGuards(run, steady) : steady;
+  if (goal === undefined && (tests.status !== 'failed' || (only && jobIn(run, tests).length === 0)))
+    return nothingToRepair(run, tests, flaky);
+  if (flaky) await run.notice('warning', `These tests are flaky, and are not worked on: ${flaky}.`);
+
   for (const { path, text } of await loadFrames(run.site.copy.root, settings.frames)) {
     if (text === undefined)
       await run.notice(
         'warning',
-        `The Frame ${path} is left out of prompts: it is missing, ignored or a file of secrets.`,
+        `The Frame ${path} is left out of prompts: it is missing or ignored, or holds a secret.`,
       );
   }
   await run.remember(`tests-${run.marks.step}`, tests);
   await run.remember('baseline', tests);
-  return { to: goal === undefined || plan === 'skip' ? 'attempt' : 'plan' };
+  return { to: plans ? 'plan' : 'attempt' };
 }

@@ -1,5 +1,6 @@
 import type { EventOf, Request } from '../../track/events';
 import { lastIteration } from '../../track/standing';
+import { progressText } from '../job';
 import type { Run } from '../run';
 import { ending, type Ending, type Step } from '../steps';
 
@@ -26,11 +27,14 @@ async function leftBy(run: Run, { delivery }: Ending, resumable: boolean) {
   return { ...(await run.recordChange(marks.start, marks.placed)), undo: marks.undo };
 }
 
+const hasKept = ({ state: { tree } }: Run) => tree !== undefined && tree.step !== tree.start;
+
 /** A command that exits with 0 makes "unresolved" a riddle, unless the ending names the tests that vanished. */
 function reasonFor(run: Run, { outcome, reason }: Ending): string {
   const { observed, detail = '' } = lastIteration(run.state) ?? {};
   const vanished = outcome === 'unresolved' && observed?.kind === 'failed' && observed.vanished;
-  return vanished ? `${reason} ${detail.split('\n', 1)[0]}` : reason;
+  const progress = outcome === 'unresolved' && hasKept(run) && progressText(run);
+  return [progress, reason, vanished && detail.split('\n', 1)[0]].filter(Boolean).join(' ');
 }
 
 export async function close(run: Run, last: Ending): Promise<EventOf<'end'>> {

@@ -2,7 +2,7 @@
 import { commitOnBranch } from '../../change/branch';
 import { Fault } from '../../faults';
 import { commitMessage } from '../../report/commit-message';
-import { listText, oneLine } from '../../report/words';
+import { countText, listText, oneLine } from '../../report/words';
 import { isManifest } from '../../testing/paths';
 import type { Delivery } from '../../track/events';
 import { Conflict } from '../../workspace/conflict';
@@ -11,13 +11,17 @@ import { branchLeft, newerWork, snapshot } from '../marks';
 import type { Run } from '../run';
 import { ending, waitFor, type Step } from '../steps';
 
-const PASSED = 'The tests pass, and every Gate let the change through.';
-
 export function undoNoteOf({ id, inputs }: Run): UndoNote {
   return { kind: 'run', label: inputs.goal ? `run ${id} (${oneLine(inputs.goal, 60)})` : `run ${id}` };
 }
 
-const resolved = (delivery: Delivery): Step => ({ ...ending('resolved', PASSED), delivery });
+function resolved({ attempt, inputs }: Run, delivery: Delivery): Step {
+  const observed = attempt.iteration?.observed;
+  const left = observed?.kind === 'passed' && observed.left;
+  const rest = `${countText(left || 0, 'failure')} from before ${left === 1 ? 'remains' : 'remain'}.`;
+  const passed = `${!left ? 'The tests pass' : inputs.only ? 'The tests that you named pass' : 'No test broke'}, and every Gate let the change through.`;
+  return { ...ending('resolved', left ? `${passed} ${rest}` : passed), delivery };
+}
 
 function notHandedOver(why: string): Step {
   return waitFor('hand_over', 'human_approval_required', [
@@ -39,7 +43,7 @@ async function toBranch(run: Run, name: string): Promise<Step> {
         'warning',
         `The change builds on your uncommitted work in ${listText(withUncommitted)}, so the commit holds that too.`,
       );
-    return resolved({ branch: { name, commit } });
+    return resolved(run, { branch: { name, commit } });
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     return notHandedOver(error.message);
@@ -73,7 +77,7 @@ async function toProject(run: Run): Promise<Step> {
         'info',
         'A manifest or lockfile changed. What was installed for it stays in the private copy: install it in your project too.',
       );
-    return resolved({ undo, untested: untested.length > 0 ? untested : undefined });
+    return resolved(run, { undo, untested: untested.length > 0 ? untested : undefined });
   } catch (error) {
     if (!(error instanceof Conflict)) throw error;
     return notHandedOver(
@@ -97,5 +101,5 @@ export async function handedOverAlready(run: Run, present: string): Promise<Step
   // The undo point is saved first, and a hand-over that was cut short has been rolled back whole.
   const differing = new Set((await workspace.changes(latest, present)).map(({ path }) => path));
   const arrived = (await workspace.changes(marks.start, latest)).some(({ path }) => !differing.has(path));
-  return arrived ? resolved({ undo: point.id }) : undefined;
+  return arrived ? resolved(run, { undo: point.id }) : undefined;
 }

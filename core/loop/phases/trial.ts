@@ -1,64 +1,16 @@
 import { checkCreated } from '../../plan/check';
-import { listText } from '../../report/words';
 import { PERSON } from '../../track/events';
-import { assess, type Standard } from '../assess';
 import { conclude, judgementOn, keep, recordIteration } from '../conclude';
-import { describeFailure, failingNames } from '../feedback';
+import { examine, type Examined } from '../examine';
+import { failingNames } from '../feedback';
 import { unreached } from '../reach';
+import { focusOn } from '../repeat';
 import type { Run } from '../run';
 import type { Observation } from '../../track/loop-states';
 import { ending, holdAgain, type Step } from '../steps';
-import { heldTo, isLastTask, taskStates } from '../tasks';
-import { testCopy, type Tested } from '../testing';
+import type { Tested } from '../testing';
 import { mayDecideTests, withoutPatch } from './attempt';
 import { stage } from './stage';
-
-function standardOf(run: Run): Standard & { baseline: Tested } {
-  const baseline = run.known('baseline');
-  const step = run.recall(`tests-${run.marks.step}`) ?? baseline;
-  if (run.inputs.goal === undefined) return { heldTo: 'all', baseline, step };
-  const { task } = run;
-  if (!task)
-    return { heldTo: baseline, baseline, step, unplanned: run.attempt.patch?.files.map(({ path }) => path) };
-  const reference = { nothing: 'nothing', step, baseline } as const;
-  return { heldTo: reference[heldTo(task, run.known('tasks'), taskStates(run.state))], baseline, step };
-}
-
-/** Tests the candidate. A pass that would finish the job counts only if the change alone repeats it. */
-async function examine(run: Run, purpose: 'attempt' | 'rerun') {
-  const { attempt } = run.attempt;
-  const { task } = run;
-  const finishes = !task || isLastTask(task, run.known('tasks'), taskStates(run.state));
-  const standard = standardOf(run);
-  const first = await testCopy(run, purpose, attempt);
-  const passedOnce = assess(first, standard).met;
-  let tests = first;
-  const unverified: string[] = [];
-  if (passedOnce && finishes) {
-    const dropped = (await run.site.dropIgnored('forNow')).filter(mayDecideTests);
-    const again = await testCopy(run, 'confirm', attempt);
-    if (dropped.length === 0 || assess(again, standard).met) tests = again;
-    else
-      unverified.push(
-        `The tests pass only with what the Cog changed in ${listText(dropped)}. Git ignores that, so it is not handed over.`,
-      );
-  }
-  const assessment = assess(tests, standard);
-  const detail = assessment.met ? '' : [assessment.note, describeFailure(tests)].filter(Boolean).join('\n');
-  const usual = standard.baseline.gitTampering ?? [];
-  const gitTampering = (first.gitTampering ?? []).filter((path) => !usual.includes(path));
-  return {
-    tests,
-    assessment,
-    detail,
-    finishes,
-    unverified,
-    gitTampering,
-    unrepeated: passedOnce && !assessment.met,
-  };
-}
-
-type Examined = Awaited<ReturnType<typeof examine>>;
 
 async function brokenPromise(run: Run): Promise<string | undefined> {
   const { task } = run;
@@ -70,12 +22,17 @@ async function brokenPromise(run: Run): Promise<string | undefined> {
 
 /** The next attempt starts from these results, unless they may rest on ignored files that it will not have. */
 async function rememberAsStep(run: Run, tests: Tested): Promise<void> {
-  if (!(await run.site.dropIgnored('forNow')).some(mayDecideTests))
-    await run.remember(`tests-${run.latest}`, tests);
+  if ((await run.site.dropIgnored('forNow')).some(mayDecideTests)) return;
+  await run.remember(`tests-${run.latest}`, tests);
+  if (run.inputs.goal === undefined && !run.inputs.only) await focusOn(run, tests, run.attempt.attempt);
 }
 
-async function accept(run: Run, patch: string, { tests, finishes, unverified }: Examined): Promise<Step> {
-  const observed = { kind: 'passed', patch } as const;
+async function accept(
+  run: Run,
+  patch: string,
+  { tests, finishes, unverified, left }: Examined,
+): Promise<Step> {
+  const observed = { kind: 'passed', patch, left: left || undefined } as const;
   const { task } = run.attempt;
   const taskDone = { state: 'progress', next: 'continue', reason: 'the task is done', repeats: 0 } as const;
   await (finishes ? run.remember(`tests-${run.latest}`, tests) : rememberAsStep(run, tests));

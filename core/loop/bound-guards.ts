@@ -1,0 +1,107 @@
+// Runs bound Guards outside a stage: on the starting code, and as part of the job when the tests leave none.
+import { guardObjections } from '../gates/verdict';
+import { availability } from '../guards/availability';
+import type { GuardContext } from '../guards/context';
+import { findingsIn } from '../guards/findings';
+import type { GuardResult } from '../guards/result';
+import { runGuard } from '../guards/run';
+import type { Guard } from '../spec/kinds';
+import { fingerprintOf } from '../testing/combine';
+import { readOutput } from '../testing/read';
+import type { Failure, TestRun } from '../testing/types';
+import { knownCost } from '../track/standing';
+import type { Run } from './run';
+
+/** Runs a Guard on a checkpoint, which is shown to it as a change to the starting code. */
+async function runOn(run: Run, guard: Guard, checkpoint: string): Promise<GuardResult> {
+  const { inputs, signal, host, state } = run;
+  const context: GuardContext = {
+    root: inputs.root,
+    run: run.id,
+    stage: guard.stages.at(-1) ?? 'post_run',
+    goal: run.forCogs(inputs.goal),
+    settings: { ...inputs.settings, test: inputs.test },
+    signal,
+    host,
+    change: await run.change(run.marks.start, checkpoint),
+    gitTampering: [],
+    loop: { attempt: state.attempts.at(-1)?.attempt ?? 0, repeats: 0, costUsd: knownCost(state) },
+    judges: [],
+    calls: run.calls(),
+  };
+  return (await run.visit((place) => runGuard(guard, { ...context, place }))).result;
+}
+
+/** What a Guard finds in the starting code. Nothing is excused in one whose findings are the job. */
+export async function withoutChange(run: Run, guard: Guard): Promise<GuardResult | undefined> {
+  if (run.recall('testing')?.guards?.includes(guard.id)) return undefined;
+  const name = `guard-${guard.id}-${run.marks.start}` as const;
+  if (!run.recall(name)) {
+    await run.site.moveTo(run.marks.start);
+    await run.remember(name, await runOn(run, guard, run.marks.start));
+    await run.site.moveTo(run.latest);
+  }
+  return run.known(name);
+}
+
+/** The bound Guards whose failure would send a change back, whatever the Gates say. */
+export function bindingGuards({ inputs: { active, settings } }: Run): Guard[] {
+  const failed: GuardResult = { status: 'failed', signals: {}, findings: '' };
+  return active.guards.filter(
+    (guard) =>
+      availability(guard, settings).runs === 'command' &&
+      guard.stages.some((stage) => stage !== 'preflight') &&
+      guardObjections([guard], active.gates, new Map([[guard.id, failed]])).length > 0,
+  );
+}
+
+function failuresOf(guard: Guard, output: string): Failure[] {
+  const located = findingsIn(output).flatMap(({ finding }) => (typeof finding === 'string' ? [] : finding));
+  const failure = { kind: 'load' as const, exception: null, locations: [] };
+  if (located.length === 0) return [{ ...failure, test: `Guard ${guard.id}`, assertion: output }];
+  return located.map(({ path: file, line = 1, message }) => ({
+    ...failure,
+    test: file,
+    assertion: message,
+    locations: [{ file, line }],
+  }));
+}
+
+/** Green tests, with what these Guards find as their failures. `guards` are those that found something. */
+export async function withGuards<Tests extends TestRun>(
+  run: Run,
+  tests: Tests,
+  due: Guard[],
+  attempt?: number,
+) {
+  const failed: { guard: Guard; output: string }[] = [];
+  for (const guard of due) {
+    await run.emit({ type: 'activity', doing: 'guards', attempt });
+    const started = performance.now();
+    const result = await runOn(run, guard, run.latest);
+    if (result.status !== 'failed') continue;
+    const { output = '', ...told } = result;
+    const ms = Math.round(performance.now() - started);
+    await run.emit({
+      type: 'guard',
+      stage: 'post_run',
+      guard: guard.id,
+      attempt,
+      required: true,
+      ms,
+      ...told,
+    });
+    failed.push({ guard, output });
+  }
+  if (failed.length === 0) return { tests, guards: [] };
+  const output = failed.map((one) => one.output).join('\n');
+  const found = {
+    status: 'failed' as const,
+    command: failed.map(({ guard }) => run.inputs.settings.guards[guard.id]?.run).join(' && '),
+    failures: failed.flatMap((one) => failuresOf(one.guard, one.output)),
+    fingerprint: fingerprintOf([readOutput(output, run.site.copy.root, { failed: true }).fingerprint]),
+    complete: false,
+    output,
+  };
+  return { tests: { ...tests, ...found }, guards: failed.map(({ guard }) => guard.id) };
+}

@@ -1,0 +1,120 @@
+// Tests an attempt, with as few runs of the whole suite as it takes.
+import { listText } from '../report/words';
+import { keyed, notIn } from '../testing/names';
+import { linesAddedBy } from '../testing/uncovered';
+import { assess, type Assessment, type Standard } from './assess';
+import { describeFailure } from './feedback';
+import { asTold, jobIn } from './job';
+import { mayDecideTests } from './phases/attempt';
+import { QUICK_MS } from './repeat';
+import type { Run } from './run';
+import { sweep } from './sweep';
+import { heldTo, isLastTask, taskStates } from './tasks';
+import { testAlone, testCopy, type Tested } from './testing';
+
+type Purpose = 'attempt' | 'rerun';
+
+interface Finding {
+  /** The run that decided. */
+  tests: Tested;
+  assessment: Assessment;
+  /** Why a pass proves too little. */
+  unverified?: string[];
+  /** The tests passed, and then failed. */
+  unrepeated?: boolean;
+  /** How many failures of the starting code a pass leaves. */
+  left?: number;
+}
+
+async function standardOf(run: Run, finishes: boolean): Promise<Standard> {
+  const { goal, only } = run.inputs;
+  const baseline = run.known('baseline');
+  const { files } = await run.change(run.marks.step, run.latest);
+  const common = {
+    baseline,
+    step: run.recall(`tests-${run.marks.step}`) ?? baseline,
+    written: new Map(files.map(({ path, diff }) => [path, linesAddedBy(diff)])),
+    job: finishes ? (tests: Tested) => jobIn(run, tests) : undefined,
+  };
+  if (goal === undefined) return { ...common, heldTo: only ? baseline : 'all' };
+  const { task } = run;
+  if (!task) return { ...common, heldTo: baseline, unplanned: files.map(({ path }) => path) };
+  const reference = { nothing: 'nothing', step: common.step, baseline } as const;
+  return { ...common, heldTo: reference[heldTo(task, run.known('tasks'), taskStates(run.state))] };
+}
+
+/** Tries the attempt on the failures of its starting state alone. That can only reject it. */
+async function screen(run: Run, purpose: Purpose, { written }: Standard): Promise<Partial<Finding>> {
+  const focus = run.recall(`focus-${run.marks.step}`);
+  if (!focus) return {};
+  const tests = await testCopy(run, purpose, run.attempt.attempt, { only: focus.only });
+  if (!tests.selected) return { tests };
+  const assessment = assess(tests, { heldTo: 'all', baseline: focus, step: focus, written });
+  return assessment.met || assessment.worthKeeping ? {} : { tests, assessment };
+}
+
+/** Repeats a pass of a slow suite on the tests that show it. Gives the run if it failed, and false if only the whole suite can tell. */
+async function passesAgainAlone(run: Run, first: Tested): Promise<Tested | boolean> {
+  const { attempt } = run.attempt;
+  const focus = run.recall(`focus-${run.marks.step}`);
+  if (focus) {
+    const again = await testCopy(run, 'confirm', attempt, { only: focus.only });
+    return again.status === 'passed' || again;
+  }
+  if (run.inputs.goal === undefined || first.selected || first.ms < QUICK_MS) return false;
+  const { files } = await run.change(run.marks.start, run.latest);
+  const changed = files.filter(({ role, after }) => role === 'test' && after).map(({ path }) => path);
+  const only = [...notIn(first, run.known('baseline')), ...changed];
+  const again = await testAlone(run, 'confirm', attempt, only);
+  return again !== undefined && again.status !== 'broken' && notIn(first, again).length === 0;
+}
+
+/** A pass that would finish the job counts only if the change alone repeats it. */
+async function confirm(run: Run, first: Tested, standard: Standard): Promise<Finding> {
+  const passed: Finding = { tests: first, assessment: { met: true }, left: keyed(first.failures).size };
+  const dropped = (await run.site.dropIgnored('forNow')).filter(mayDecideTests);
+  const swept = first.selected ? await sweep(run) : undefined;
+  const alone = dropped.length === 0 && (await passesAgainAlone(run, first));
+  if (alone === true) return passed;
+  if (alone) return { tests: alone, assessment: { met: false, worthKeeping: false }, unrepeated: true };
+
+  const again = await testCopy(run, 'confirm', run.attempt.attempt);
+  const assessment = assess(again, standard);
+  if (!assessment.met && dropped.length === 0) return { tests: again, assessment, unrepeated: true };
+  if (!assessment.met) {
+    const needs = `The tests pass only with what the Cog changed in ${listText(dropped)}.`;
+    return { ...passed, unverified: [`${needs} Git ignores that, so it is not handed over.`] };
+  }
+  if (!swept) return passed;
+  const { whole, against, old } = swept;
+  if (against.length > 0 || whole.status === 'broken' || whole.status === 'empty') {
+    const note = 'The tests that were asked for pass by themselves, but the whole suite is worse off.';
+    return { tests: { ...whole, failures: against }, assessment: { met: false, worthKeeping: false, note } };
+  }
+  const unfinished = 'The whole suite stops early, as it did before, so some tests did not see the change.';
+  if (whole.cutShort && !whole.timedOut) await run.notice('warning', unfinished);
+  return { ...passed, left: old, unverified: whole.timedOut ? [unfinished] : undefined };
+}
+
+export async function examine(run: Run, purpose: Purpose) {
+  const { task } = run;
+  const finishes = !task || isLastTask(task, run.known('tasks'), taskStates(run.state));
+  const standard = await standardOf(run, finishes);
+  const screened = await screen(run, purpose, standard);
+  const first = screened.tests ?? (await testCopy(run, purpose, run.attempt.attempt));
+  const judged = screened.assessment ?? assess(first, standard);
+  const finding: Finding =
+    judged.met && finishes ? await confirm(run, first, standard) : { tests: first, assessment: judged };
+  const { tests, assessment } = finding;
+  const usual = run.known('baseline').gitTampering ?? [];
+  return {
+    ...finding,
+    finishes,
+    detail: assessment.met
+      ? ''
+      : [assessment.note, describeFailure(asTold(run, tests))].filter(Boolean).join('\n'),
+    gitTampering: (first.gitTampering ?? []).filter((path) => !usual.includes(path)),
+  };
+}
+
+export type Examined = Awaited<ReturnType<typeof examine>>;

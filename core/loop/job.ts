@@ -1,0 +1,56 @@
+// Which tests a run is asked to make pass, and how far it got.
+import { countText } from '../report/words';
+import { keyed, mentionedIn, namedBy, notIn } from '../testing/names';
+import { targetOf } from '../testing/targets';
+import type { Failure, TestRun } from '../testing/types';
+import type { Run } from './run';
+
+/** The failures that must go: those that `--only` or the goal names, and in a plain repair all of them. */
+export function jobIn(run: Run, tests: TestRun): Failure[] {
+  const { only, goal, root } = run.inputs;
+  if (!only) {
+    if (goal === undefined) return tests.failures;
+    const named = keyed(mentionedIn(goal, (run.recall('baseline') ?? tests).failures, root));
+    return [...keyed(tests.failures)].flatMap(([key, failure]) => (named.has(key) ? failure : []));
+  }
+  const matchers = only.map((name) => namedBy(name, root));
+  const hasWholeFile = only.some((name) => targetOf(name, root).name === undefined);
+  const ranTests = (tests.counts?.passed ?? 0) > 0 || tests.failures.some(({ kind }) => kind === 'test');
+  // Not every runner says which file a test is in, and a load error names no test at all.
+  const keepsThemFromRunning = tests.selected ? !ranTests || hasWholeFile : !ranTests;
+  return tests.failures.filter(
+    (failure) =>
+      matchers.some((isNamed) => isNamed(failure)) ||
+      (failure.kind === 'test' ? tests.selected && hasWholeFile : keepsThemFromRunning),
+  );
+}
+
+/** The names given with `--only` that these tests show no sign of. */
+export function unmatched(run: Run, tests: TestRun): string[] {
+  const { only = [], root } = run.inputs;
+  const hasUnnamed = (tests.counts?.passed ?? 0) > tests.passed.length;
+  if (jobIn(run, tests).some(({ kind }) => kind !== 'test')) return [];
+  return only.filter((name) => {
+    if (tests.selected && (hasUnnamed || targetOf(name, root).name === undefined)) return false;
+    const lastPart = name.split(/ [>›] /).at(-1) ?? name;
+    return !tests.failures.some(namedBy(name, root)) && !tests.passed.some(namedBy(lastPart, root));
+  });
+}
+
+/** The tests as a Cog is told of them: with `--only`, other failures that were there before are left out. */
+export function asTold<Tests extends TestRun>(run: Run, tests: Tests): Tests {
+  if (!run.inputs.only) return tests;
+  const told = new Set([...jobIn(run, tests), ...notIn(run.known('baseline'), tests)]);
+  return { ...tests, failures: tests.failures.filter((failure) => told.has(failure)) };
+}
+
+/** What the attempts that were kept have won, as in "1 of 2 fixed." */
+export function progressText(run: Run): string {
+  const [baseline, step] = [run.recall('baseline'), run.recall(`tests-${run.marks.step}`)];
+  if (!baseline || !step) return '';
+  const failures = jobIn(run, baseline);
+  const [fixed, uncovered] = [notIn(step, { failures }).length, notIn(baseline, step).length];
+  if (fixed === 0) return '';
+  const more = uncovered > 0 ? `, which uncovered ${countText(uncovered, 'more failure')}` : '';
+  return `${fixed} of ${keyed(failures).size} fixed${more}.`;
+}

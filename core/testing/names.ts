@@ -1,0 +1,63 @@
+// Tells which failures are the same from one run to the next, and which a person means by a name.
+import { identityOf } from './output/diagnostics';
+import { steady } from './output/volatile';
+import { targetOf } from './targets';
+import type { Failure, TestRun } from './types';
+
+/** A test is known by its name. Any other failure is known by its words, and counts as often as it occurs. */
+export function keyed(failures: Failure[]): Map<string, Failure> {
+  const seen = new Map<string, number>();
+  return new Map(
+    failures.map((failure) => {
+      if (failure.kind === 'test') return [failure.test, failure];
+      const key = identityOf({ file: failure.test, message: steady(failure.assertion) });
+      seen.set(key, (seen.get(key) ?? 0) + 1);
+      return [`${key}\n${seen.get(key)}`, failure];
+    }),
+  );
+}
+
+/** The failures of one run that another does not have. */
+export function notIn(other: Pick<TestRun, 'failures'>, run: Pick<TestRun, 'failures'>): Failure[] {
+  const known = keyed(other.failures);
+  return [...keyed(run.failures)].flatMap(([key, failure]) => (known.has(key) ? [] : failure));
+}
+
+const BETWEEN = String.raw`::| [>›] |[./#]`;
+
+export const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+
+/** Whether a test is the one that `name` gives, or is inside it. Any of the runners' separators will do. */
+export function namedBy(name: string, root: string): (test: string | Failure) => boolean {
+  const wanted = targetOf(name, root);
+  const parts = (wanted.name ?? '').split(new RegExp(`${BETWEEN}| `)).map(escaped);
+  const title = new RegExp(`(?:^|${BETWEEN})${parts.join(`(?:${BETWEEN}|[ _])`)}(?:$|${BETWEEN}|[[(])`);
+  return (test) => {
+    const text = typeof test === 'string' ? test : test.test;
+    if (wanted.name !== undefined && !title.test(text)) return false;
+    if (wanted.file === undefined) return true;
+    const { file } = targetOf(test, root);
+    const places = typeof test === 'string' ? [] : test.locations.map((place) => place.file);
+    const isInside = (path: string) => `${path}/`.startsWith(`${wanted.file?.replace(/\/$/, '')}/`);
+    return file ? isInside(file) : wanted.name !== undefined || places.some(isInside);
+  };
+}
+
+const SETS_ASIDE = /\b(?:not|never|ignor|except|leave|skip|unrelated|without)|n't/i;
+
+/** The failing tests that a sentence asks for: by their file, or by a name that is no ordinary word. */
+export function mentionedIn(goal: string, failures: Failure[], root: string): Failure[] {
+  const text = goal
+    .split(/[.;,] |\n/)
+    .filter((clause) => !SETS_ASIDE.test(clause.replace(/(["'`]).+?\1|\w*_\w*/g, '')))
+    .join('\n');
+  const has = (pattern: string) => new RegExp(`(?<![\\w/])(?:${pattern})(?!\\w|::)`).test(text);
+  return failures.filter((failure) => {
+    const { file, name } = targetOf(failure, root);
+    if (file && has(escaped(file))) return true;
+    const parts = name?.replace(/\[.*|\(\)$/s, '').split(/\s/.test(name) ? / [>›] / : /::|\./);
+    const title = escaped(parts?.at(-1) ?? '');
+    const isDistinct = /[_ ]|[a-z][A-Z]/.test(title);
+    return title !== '' && has(isDistinct ? title : `["'\`]${title}["'\`]|test ${title}|${title} test`);
+  });
+}
