@@ -50,7 +50,10 @@ async function screen(run: Run, purpose: Purpose, { written }: Standard): Promis
   const tests = await testCopy(run, purpose, run.attempt.attempt, { only: focus.only });
   if (!tests.selected) return { tests };
   const assessment = assess(tests, { heldTo: 'all', baseline: focus, step: focus, written });
-  return assessment.met || assessment.worthKeeping ? {} : { tests, assessment };
+  // A command may fail for having run too little.
+  const allPass =
+    !tests.timedOut && tests.counts?.failed === 0 && tests.counts.passed >= focus.failures.length;
+  return assessment.met || assessment.worthKeeping || allPass ? {} : { tests, assessment };
 }
 
 /** Repeats a pass of a slow suite on the tests that show it. Gives the run if it failed, and false if only the whole suite can tell. */

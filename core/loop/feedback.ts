@@ -4,7 +4,7 @@ import type { Judgement } from '../track/loop-states';
 const FAILURES_TOLD = 5;
 const OUTPUT_TOLD = 1500;
 
-export function describeFailure({ failures, output, status }: TestRun): string {
+export function describeFailure({ failures, output, status, runner }: TestRun): string {
   if (status === 'passed') return '';
   if (failures.length === 0) return output.slice(-OUTPUT_TOLD).trim();
   const lines = failures
@@ -14,7 +14,9 @@ export function describeFailure({ failures, output, status }: TestRun): string {
         `- ${[test, exception, assertion.slice(0, OUTPUT_TOLD / 3)].filter(Boolean).join(': ')}`,
     );
   const more = failures.length - lines.length;
-  return [...lines, ...(more > 0 ? [`- and ${more} more`] : [])].join('\n');
+  // Unknown output does not say which message belongs to which test.
+  const raw = runner === 'generic' && failures.length > 1 ? [output.slice(-OUTPUT_TOLD).trim()] : [];
+  return [...lines, ...(more > 0 ? [`- and ${more} more`] : []), ...raw].join('\n');
 }
 
 export function failingNames({ failures }: TestRun): string {

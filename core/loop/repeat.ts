@@ -9,7 +9,7 @@ import { adjust, testAlone, testCopy, type Tested } from './testing';
 export const QUICK_MS = 1500;
 /** A selection is used when it takes no more than this share of the whole suite's time. */
 const WORTHWHILE = 0.75;
-const MINDS_CI = /\bCI\b|snapshot.* (?:not written|mismatched)|[Ss]napshot `.*` mismatched|[Oo]bsolete snap/;
+const MINDS_CI = /\bCI\b|[Ss]napshot.* (?:not written|mismatched)/;
 
 /**
  * Runs the failures of a slow suite by themselves, and says whether they failed again. If they did, and quickly,

@@ -49,7 +49,9 @@ export async function failureSection(brief: Brief, room: number, redact: Redact)
   const { failures, output, timedOut } = failure;
   const complaints = new Map(failures.toReversed().map((one) => [complaintOf(one), one]));
   const told = failures.filter((one) => complaints.get(complaintOf(one)) === one).slice(0, FAILURES_TOLD);
-  const understood = told.some(({ assertion }) => assertion !== '') && failure.complete;
+  // An unknown runner's failures are only guessed at.
+  const understood =
+    told.every(({ assertion }) => assertion !== '') && failure.complete && failure.runner !== 'generic';
   const share = Math.floor((understood ? room : room / 3) / Math.max(told.length, 1));
   const lines = await Promise.all(told.map((one) => fit(failureLine(one), share, redact)));
   if (failures.length > told.length) lines.push(`- and ${failures.length - told.length} more`);

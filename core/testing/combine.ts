@@ -18,10 +18,19 @@ export type CombinedReading = TestReading & { foundNoTests: boolean };
 
 /** Puts together what the readers that recognised the output found. With none, the generic reader speaks. */
 export function combineTallies(
-  known: Tally[],
+  runners: Tally[],
   generic: Generic,
+  checkers: Tally[],
   circumstances: Circumstances,
 ): CombinedReading {
+  // Tests print places too, so diagnostics count only where no test accounts for the failure.
+  const tested = runners.length > 0 ? runners : [generic.tally];
+  const accounted = tested.some(
+    ({ drafts, counts, running }) => drafts.length > 0 || running || counts?.failed,
+  );
+  const isChecked =
+    checkers.length > 0 && !accounted && circumstances.failed !== false && !circumstances.timeOut;
+  const known = isChecked ? [...runners, ...checkers] : runners;
   const isGeneric = known.length === 0;
   const tallies = isGeneric ? [generic.tally] : known;
   const failures = tallies.flatMap(({ drafts }) => drafts.map((draft) => draft.toFailure()));
@@ -49,9 +58,9 @@ export function combineTallies(
     mayHaveStopped ||
     tallies.some((tally) => tally.stopped || tally.overflowed);
 
-  const runner = tallies.map((tally) => tally.runner).join('+');
+  const runner = [...new Set(tallies.map((tally) => tally.runner))].sort().join('+');
   const identify = (draft: Draft) => circumstances.identify?.(draft.toFailure()) ?? '';
-  const parts = known.map((tally) => tally.digest(identify));
+  const parts = known.map((tally) => tally.digest(identify)).sort();
   const needsOutput =
     unexplained || crashed || known.some(({ drafts }) => drafts.some((draft) => draft.unexplained));
   if (timeOut) parts.push('time-out', timeOut.stillPrinting ? '' : wholeOutput(generic));

@@ -4,7 +4,7 @@ import { isTestFile } from './paths';
 import type { Failure, TestComparison, TestRun } from './types';
 
 /** These may print nothing at all when they pass, as `mvn -q` does. */
-const QUIET_ON_SUCCESS = /generic|maven|junit-xml/;
+const QUIET_ON_SUCCESS = /generic|maven|gradle|junit-xml/;
 /** Tells a file that gave no tests at all from one whose tests ran before its tear-down failed. */
 const NEVER_LOADED = /import|module|syntax|resolve/i;
 const NAMES_SHOWN = 5;
@@ -119,7 +119,9 @@ function breakage(before: Side, after: Side): { broken: string[]; unsure: boolea
 
 /** Load errors that are gone count as fixed once more tests pass, or where the runner only compiles. */
 function mendedLoads(before: Side, after: Side): string[] {
-  const morePass = (after.run.counts?.passed ?? Infinity) > (before.run.counts?.passed ?? 0);
+  const morePass =
+    /tsc|checker/.test(before.run.runner) ||
+    (after.run.counts?.passed ?? Infinity) > (before.run.counts?.passed ?? 0);
   const mended = [...before.unloaded].filter(([key]) => !after.unloaded.has(key)).map(([, { test }]) => test);
   return morePass && after.unloaded.size < before.unloaded.size ? [...new Set(mended)] : [];
 }

@@ -19,8 +19,10 @@ const DETECTORS: ((folder: Folder) => string | undefined)[] = [
   ({ has }) => (has('go.mod') ? 'go test ./...' : undefined),
   (folder) => (folder.has('pom.xml') ? `${wrapperOr(folder, 'mvnw', 'mvn')} -B -fae test` : undefined),
   gradle,
+  ({ has }) => (has('deno.json') || has('deno.jsonc') ? 'deno test' : undefined),
   python,
   ({ read }) => (/^test\s*:(?!=)/m.test(read('Makefile')) ? 'make test' : undefined),
+  (folder) => isolated(folder, () => true),
 ];
 
 /** `instead` gives files in place of those on the disk: their text, or `undefined` for none. */
@@ -62,7 +64,8 @@ function gradle(folder: Folder): string | undefined {
   return `${wrapperOr(folder, 'gradlew', 'gradle')} test --continue`;
 }
 
-function python({ has, read, list }: Folder): string | undefined {
+function python(folder: Folder): string | undefined {
+  const { has, read, list } = folder;
   const configured =
     ['pytest.ini', 'pytest.toml', 'conftest.py'].some(has) ||
     ['pyproject.toml', 'setup.cfg', 'tox.ini'].some((file) => read(file).includes('pytest'));
@@ -72,7 +75,22 @@ function python({ has, read, list }: Folder): string | undefined {
     names.some((name) => /^(test_.*|.*_test|conftest)\.py$/.test(name)) ||
     (isPackage && (has('tests') || has('test')));
   if (!configured && has('manage.py')) return `${interpreter(has)} manage.py test`;
-  return configured || hasTests ? `${interpreter(has)} -m pytest` : undefined;
+  const own = interpreter(has);
+  const isSystems = /^python3?$/.test(own) && !process.env.VIRTUAL_ENV;
+  return (
+    (isSystems && isolated(folder, isInstalled)) || (configured || hasTests ? `${own} -m pytest` : undefined)
+  );
+}
+
+/** With no environment of its own, a project that uses tox or nox has its packages only in theirs. */
+function isolated({ has, read }: Folder, isAtHand: typeof isInstalled): string | undefined {
+  const usesTox = /^\[(?:tox|tox:tox|tool\.tox|testenv)\b/m.test(
+    ['tox.ini', 'setup.cfg', 'pyproject.toml'].map(read).join('\n'),
+  );
+  if ((usesTox || has('tox.toml')) && isAtHand('tox')) return 'tox -e py';
+  if (!has('noxfile.py') || !isAtHand('nox')) return undefined;
+  const session = /^def (tests?)\(/m.exec(read('noxfile.py'))?.[1];
+  return `nox --reuse-existing-virtualenvs${session ? ` -s ${session}` : ''}`;
 }
 
 /** The project's own environment comes before the system's Python. */

@@ -10,6 +10,8 @@ export interface Invocation {
   env: NodeJS.ProcessEnv;
   /** The runner was told to stop at its first failure, which not every runner's output says. */
   bails: boolean;
+  /** Where the runner writes JUnit XML without being asked, and says too little elsewhere. */
+  report?: string;
   /** It runs only the tests that were wanted. */
   selected: boolean;
 }
@@ -25,6 +27,12 @@ const ONCE_AND_WHOLE: [RegExp, string][] = [
   [/(?:^| )ng test(?!.* --(?:no-)?watch)(?: .*)?$/, '$& --watch=false'],
   [/(?:^| )karma start(?!.* --single-run)(?: .*)?$/, '$& --single-run'],
   [/(?:manage\.py|django-admin|-m django) test(?!.* --(?:no-?input|keepdb))(?: .*)?$/, '$& --noinput'],
+  [/(?:react-scripts|craco) test(?!.* --watchAll)(?: .*)?$/, '$& --watchAll=false'],
+  // One package's failure would end the others wherever they happened to be.
+  [/(?:^| )turbo (?:run )?test\S*(?!.* --continue)(?= |$)/, '$& --continue'],
+  [/^pnpm(?=.* (?:-r|--recursive)(?: |$))(?=.* test)(?!.*bail)/, '$& --no-bail'],
+  // Gradle skips tests that it has seen pass, and then writes no report.
+  [/(?<=\bgradlew?(?:\.bat)?(?: .*)?)(?<!cleanTest| -x) test(?= |$)/, ' cleanTest test'],
   // Go shows nothing of a test that is skipped or gone, and cargo stops at the first binary that fails.
   [/^(?:\w+=\S* )*go test(?= |$)(?!.* -(?:v|json|C)\b)/, '$& -v'],
   [
@@ -58,7 +66,14 @@ export function invocationOf(
   const path = Object.keys(env).find((key) => key.toUpperCase() === 'PATH') ?? 'PATH';
   if (bins.length > 0) env[path] = [...bins, env[path]].join(delimiter);
   const { command } = narrowed ?? once;
-  return { command, env: { ...env, ...narrowed?.variables }, bails, selected: narrowed !== undefined };
+  const report = /\bgradlew?\b/.test(command) ? '**/build/test-results/**/*.xml' : undefined;
+  return {
+    command,
+    env: { ...env, ...narrowed?.variables },
+    bails,
+    selected: narrowed !== undefined,
+    report,
+  };
 }
 
 /**

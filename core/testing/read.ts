@@ -1,7 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { type Circumstances, type CombinedReading, combineTallies } from './combine';
 import { Lines } from './output/lines';
+import { prefixReader } from './output/prefixes';
 import { Tally } from './output/tally';
+import { Checker } from './readers/checker';
 import { Generic } from './readers/generic';
 import { JunitXml, looksLikeJunitXml } from './readers/junit-xml';
 import { KnownRunners } from './readers/known';
@@ -13,7 +15,10 @@ const SNIFFED = 1024;
 /** Reads test output of any length as a stream, in linear time and bounded memory. */
 export class OutputReader {
   private readonly generic = new Generic();
-  private readonly runners = new KnownRunners();
+  private readonly checker = new Checker();
+  /** By task, where a monorepo's tool runs several at once. */
+  private readonly runners = new Map<string, KnownRunners>();
+  private recognised?: Tally[];
   private readonly report = new Tally('junit-xml');
   private readonly lines: Lines;
   private start: string | undefined = '';
@@ -21,8 +26,13 @@ export class OutputReader {
 
   /** `roots` are the spellings of the project's root, which is left out of every path. */
   constructor(private readonly roots: string[]) {
+    const unprefixed = prefixReader();
     this.lines = new Lines(roots, (line) => {
-      if (this.xml || !this.runners.read(line)) this.generic.read(line);
+      const { task, text } = unprefixed(line);
+      if (!this.runners.has(task)) this.runners.set(task, new KnownRunners());
+      if (!this.xml && this.runners.get(task)?.read(text)) return;
+      this.generic.read(text);
+      this.checker.read(text);
     });
   }
 
@@ -43,12 +53,14 @@ export class OutputReader {
   /** The failures so far, for a caller that wants to look at their files before `finish`. */
   failures(): Failure[] {
     this.end();
-    return this.known().flatMap(({ drafts }) => drafts.map((draft) => draft.toFailure()));
+    return [...this.known(), ...this.checker.tallies()].flatMap(({ drafts }) =>
+      drafts.map((draft) => draft.toFailure()),
+    );
   }
 
   finish(circumstances: Circumstances = {}): CombinedReading {
     this.end();
-    return combineTallies(this.known(), this.generic, circumstances);
+    return combineTallies(this.known(), this.generic, this.checker.tallies(), circumstances);
   }
 
   private sniff(start: string): void {
@@ -66,7 +78,9 @@ export class OutputReader {
   }
 
   private known(): Tally[] {
-    const fromOutput = this.runners.recognised();
+    const fromOutput = (this.recognised ??= [...this.runners].flatMap(([task, runners]) =>
+      ofTask(task, runners.recognised()),
+    ));
     if (!this.report.recognised) return fromOutput;
     // A report does not say that the runner stopped early, and may know nothing of a build that failed.
     this.report.stopped = fromOutput.some((tally) => tally.stopped || tally.running);
@@ -74,6 +88,13 @@ export class OutputReader {
       this.report.drafts.length === 0 && fromOutput.some(({ drafts }) => drafts.length > 0);
     return missesFailures ? fromOutput : [this.report];
   }
+}
+
+/** Two packages may have tests of the same name. */
+function ofTask(task: string, tallies: Tally[]): Tally[] {
+  for (const draft of task ? tallies.flatMap(({ drafts }) => drafts) : [])
+    draft.test = `${task} > ${draft.test}`;
+  return tallies;
 }
 
 export function readOutput(output: string, root: string, circumstances?: Circumstances): CombinedReading {

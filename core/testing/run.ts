@@ -41,7 +41,8 @@ const CANNOT_START = [
   /^Could not find '.*'$|^(?:\S*sh: )(?:\d+: )?(?:cannot open|Can't open) /m,
   /^Error: Cannot find module .*\n(?: +at .*\n)+ +code: 'MODULE_NOT_FOUND',\n +requireStack: \[\]/m,
 ];
-const BELOW_COVERAGE = /coverage.*(?:threshold|not reached|not met|fail-under)/i;
+/** A few tests cannot reach the coverage that is demanded of them all, and are not in every module. */
+const TOO_FEW = /coverage.*(?:threshold|not reached|not met|fail-under)|No tests found for given includes/i;
 const WATCHING =
   /watching for|waiting for (?:file )?changes|watch (?:usage|mode)|press \S+ to |^TOTAL: \d+ |Executed (\d+) of \1\b/im;
 /** What Go and pytest are asked to add about tests that pass, which would crowd the failures out of a bounded output. */
@@ -49,10 +50,12 @@ const CHATTER = /^(?:PASSED \S+::|=== (?:RUN|PAUSE|CONT) | *--- PASS: ).*\n/gm;
 
 /** Runs the project's tests once. The fingerprint sees all of the output, however little of it is kept. */
 export async function runTests(options: TestOptions): Promise<TestRun> {
-  const { root, report, timeoutMs, signal, touched } = options;
+  const { root, timeoutMs, signal, touched } = options;
   dropStaleBuilds(root, touched);
   dropBytecode(root, touched, options.env);
-  const { command, env, bails, selected } = invocationOf(root, options.command, options.env, options);
+  const invocation = invocationOf(root, options.command, options.env, options);
+  const { command, env, bails, selected } = invocation;
+  const report = options.report ?? invocation.report;
   const oldReports = reportsIn(root, report);
   const reader = new OutputReader([root, realpathSync.native(root)]);
   const kept = new BoundedText();
@@ -78,9 +81,11 @@ export async function runTests(options: TestOptions): Promise<TestRun> {
   const timeOut = timedOut ? { message, stillPrinting: lastOutput - started > 0.75 * timeoutMs } : undefined;
   const output = stripVTControlCharacters(kept.toString() || result.output);
   const reading = reader.finish({ failed: result.exitCode !== 0, timeOut, identify: sourceIdentifier(root) });
-  // A few tests cannot reach the coverage that is demanded of them all.
-  const lacksCoverage = selected && !timedOut && reading.counts?.failed === 0 && BELOW_COVERAGE.test(output);
-  const exitCode = lacksCoverage ? 0 : result.exitCode;
+  const failsOnNoTest =
+    !timedOut && reading.counts?.failed === 0 && reading.failures.every(({ kind }) => kind === 'crash');
+  if (failsOnNoTest && !options.withoutCi && output.includes('Obsolete snapshots found'))
+    return runTests({ ...options, withoutCi: true });
+  const exitCode = selected && failsOnNoTest && TOO_FEW.test(output) ? 0 : result.exitCode;
   const status = statusOf({ ...result, exitCode, output }, reading);
   if (selected && (status === 'empty' || status === 'broken'))
     return runTests({ ...options, only: undefined });

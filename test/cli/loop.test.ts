@@ -88,7 +88,7 @@ describe('attempts', () => {
 describe('what counts as a pass', () => {
   test('a lucky pass resolves nothing, and flaky tests end the run without escalating', async () => {
     const counter = JSON.stringify(join(tempFolder({ n: '' }), 'n'));
-    const body = `const fs = require('fs'); fs.appendFileSync(${counter}, 'x'); assert.ok(fs.statSync(${counter}).size % 2 === 0);`;
+    const body = `const fs = require('fs'); fs.appendFileSync(${counter}, 'x'); assert.ok(fs.statSync(${counter}).size % 2 && fs.statSync(${counter}).size > 1);`;
     const files = { 'add.js': add('a'), 'add.test.js': testFile('add', { 'coin toss': body }) };
     const it = loop([agent('c', writes('b')), agent('next', [{}])], { files });
     const run = await it.run();

@@ -4,13 +4,14 @@ import { steady } from './volatile';
 export interface Diagnostic {
   file: string;
   line: number;
+  column?: string;
   message: string;
 }
 
 const FILE = String.raw`((?:[A-Z]:)?[^\s:()"'][^:()"']{0,300}?\.[A-Za-z]\w{0,9})`;
 /** `a.py:3: text`, `a.go:3:1: text`, `a.py:3:1 - text`, `a.py:3:1 E501 text` and `a.ts(3,1): text`. */
 const ONE_LINE = new RegExp(
-  String.raw`^ {0,2}(?:vet: )?${FILE}(?::(\d+)(?::|:\d+(?::| -|(?= [A-Z]+\d)))|\((\d+),\d+\):) +(\S.*)$`,
+  String.raw`^ {0,2}(?:vet: |e: )?${FILE}(?::(\d+)(?::|:\d+(?::| -|(?= [A-Z])))|\((\d+),\d+\):) +(\S.*)$`,
 );
 /** Rust and ruff give the message first, and point to its place on the next line. */
 const ARROW = new RegExp(String.raw`^ *--> ${FILE}:(\d+):\d+$`);
@@ -32,7 +33,7 @@ export function diagnosticReader(): (line: string) => Diagnostic | undefined {
     const arrow = ARROW.exec(line);
     if (arrow) return [arrow[1], arrow[2], previous];
     const [, file, number, bracketed, message] = ONE_LINE.exec(line) ?? [];
-    return file && /^\S+$|\//.test(file) ? [file, number ?? bracketed, message] : [];
+    return file && /^\S*(?:$|\/)/.test(file) ? [file, number ?? bracketed, message] : [];
   }
 
   return (line) => {
@@ -40,11 +41,16 @@ export function diagnosticReader(): (line: string) => Diagnostic | undefined {
     previous = line;
     if (!file || !message || ASIDE.test(message)) return undefined;
     const path = file.replaceAll('\\', '/').replace(/^\.\//, '');
-    return { file: path, line: Number(number), message: message.trim().replace(/ {2,}/g, ' ') };
+    return {
+      file: path,
+      line: Number(number),
+      column: /\d[:,](\d+)/.exec(line)?.[1],
+      message: message.trim().replace(/ {2,}/g, ' '),
+    };
   };
 }
 
 /** What a diagnostic is known by from one run to the next: lines shift, and so do those that a message names. */
-export function identityOf({ file, message }: Omit<Diagnostic, 'line'>): string {
+export function identityOf({ file, message }: Pick<Diagnostic, 'file' | 'message'>): string {
   return `${file}: ${steady(message, 'value').replace(/\b(line |\.\w+:)\d+(?::\d+)?/g, '$1#')}`;
 }

@@ -13,7 +13,7 @@ const MOST_FRAMES = 30;
 export const EXCEPTION =
   /^(?:Uncaught )?(?:[\w$]+(?:\.|::))*((?:[A-Z][\w$]*)?(?:Error|Exception|Failure|Failed|Exit|Interrupt|Warning|DoesNotExist))(?: \[\w+\])?(?::|$)/;
 const LIBRARY =
-  /^(?:node:|<|internal\/|\/rustc\/)|(?:^|\/)(?:node_modules|site-packages|dist-packages|\.?venv|lib\/python[\d.]*)\//;
+  /^(?:node:|ext:|<|internal\/|\/rustc\/)|(?:^|\/)(?:node_modules|site-packages|dist-packages|\.?venv|lib\/python[\d.]*)\//;
 const OUTSIDE_ROOT = /^(?:[a-z]+:|[A-Z]:|\/|\.\.)/;
 /** What follows comes from a set, in an order that changes with each process. */
 const UNORDERED =

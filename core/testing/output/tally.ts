@@ -63,6 +63,12 @@ export class Tally {
     return draft;
   }
 
+  /** Takes back a failure that the runner has since seen pass, or will report again. */
+  withdraw(at: number): void {
+    this.settle();
+    if (at >= 0) this.drafts.splice(at, 1);
+  }
+
   note(verdict: 'passed' | 'skipped', test: string): void {
     this.nameWeight += test.length + NAME_OVERHEAD;
     if (this.nameWeight < NAME_CHARACTERS) this[verdict].push(testName(test));

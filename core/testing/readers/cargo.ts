@@ -4,7 +4,7 @@ import { type Reader, type Tally, countOf } from '../output/tally';
 const RESULT = /^test (.+?)(?: - should panic)? \.\.\. (ok|ignored)\b/;
 const PANIC = /^thread '(.*)'(?: \(\d+\))? panicked at (?:'(.*)', )?(.+?):(\d+):\d+:?$/;
 const COMPILER = /^error(?:\[(E\d+)\])?: (.*)$/;
-const CLOSING = /^(?:could not compile|aborting due|test failed|doctest failed|\d+ targets? failed)/;
+const CLOSING = /^(?:could not compile|aborting due|test (?:run )?failed|doctest failed|\d+ targets? failed)/;
 
 /** A documentation test is named by its line, which shifts. */
 const nameOf = (test: string) => test.replace(/ \(line \d+\)/, '');
@@ -18,11 +18,32 @@ export const cargo: Reader = {
   },
 };
 
+/** Reads what one test printed. What it prints before it panics is not part of its failure. */
+export function panicReader(draft: Draft, start: 'printed' | 'message' = 'printed'): (line: string) => void {
+  let part: typeof start | 'backtrace' = start;
+  let call = '';
+  return (line) => {
+    const [, , oldMessage, file, number = ''] = (line.startsWith('thread ') && PANIC.exec(line)) || [];
+    if (file) {
+      draft.exception = 'panic';
+      draft.frame(file, number);
+      if (oldMessage) draft.say(oldMessage);
+      part = 'message';
+    } else if (/^stack backtrace:$/i.test(line)) part = 'backtrace';
+    else if (/^note: (?:run with|Some details)/.test(line)) part = 'printed';
+    else if (/^(?:Error|note): /.test(line) || part === 'message') {
+      part = 'message';
+      draft.say(line.replace(/^ *\d+ +\|/, '|'));
+    } else if (part === 'backtrace') {
+      const [, path, at = ''] = /^ +at (.+?):(\d+)/.exec(line) ?? [];
+      if (path) draft.frame(path, at, call);
+      else call = line.replace(/^ *\d+: +(?:0x\w+ - )?|::h[\da-f]{16}$/g, '');
+    }
+  };
+}
+
 class CargoRun {
-  private draft?: Draft;
-  /** What a test prints before it panics is not part of its failure. */
-  private part: 'printed' | 'message' | 'backtrace' = 'printed';
-  private call = '';
+  private readSection?: (line: string) => void;
   private error?: { code?: string; message: string; draft?: Draft };
   /** The names under the closing `failures:`, for `--nocapture`, which prints no sections. */
   private listing = false;
@@ -39,10 +60,12 @@ class CargoRun {
     if (section) {
       this.sections++;
       this.listing = false;
-      this.draft = tally.fail(nameOf(section));
-      this.part = section.includes(' (line ') ? 'message' : 'printed';
-    } else if (line === 'failures:') [this.draft, this.listing] = [undefined, true];
-    else if (this.draft) this.readSection(this.draft, line);
+      this.readSection = panicReader(
+        tally.fail(nameOf(section)),
+        section.includes(' (line ') ? 'message' : 'printed',
+      );
+    } else if (line === 'failures:') [this.readSection, this.listing] = [undefined, true];
+    else if (this.readSection) this.readSection(line);
     else if (this.listing && this.sections === 0 && line) tally.fail(nameOf(line.trim())).unexplained = true;
     else if (line.includes("process didn't exit successfully")) this.crash(line);
     else {
@@ -53,7 +76,7 @@ class CargoRun {
 
   private beginBinary(): void {
     this.tally.begin();
-    Object.assign(this, { draft: undefined, listing: false, sections: 0 });
+    Object.assign(this, { readSection: undefined, listing: false, sections: 0 });
   }
 
   private endBinary(line: string): void {
@@ -64,25 +87,6 @@ class CargoRun {
   private crash(line: string): void {
     this.tally.fail('(test binary)', 'crash').say(line.replace(/`.*` /, ''));
     this.tally.running = false;
-  }
-
-  private readSection(draft: Draft, line: string): void {
-    const [, , oldMessage, file, number = ''] = (line.startsWith('thread ') && PANIC.exec(line)) || [];
-    if (file) {
-      draft.exception = 'panic';
-      draft.frame(file, number);
-      if (oldMessage) draft.say(oldMessage);
-      this.part = 'message';
-    } else if (/^stack backtrace:$/i.test(line)) this.part = 'backtrace';
-    else if (/^note: (?:run with|Some details)/.test(line)) this.part = 'printed';
-    else if (/^(?:Error|note): /.test(line) || this.part === 'message') {
-      this.part = 'message';
-      draft.say(line.replace(/^ *\d+ +\|/, '|'));
-    } else if (this.part === 'backtrace') {
-      const [, path, at = ''] = /^ +at (.+?):(\d+)/.exec(line) ?? [];
-      if (path) draft.frame(path, at, this.call);
-      else this.call = line.replace(/^ *\d+: +(?:0x\w+ - )?|::h[\da-f]{16}$/g, '');
-    }
   }
 
   private readCompiler(line: string): void {

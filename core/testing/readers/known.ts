@@ -1,11 +1,16 @@
 import { type Reader, Tally } from '../output/tally';
+import { bun } from './bun';
 import { cargo } from './cargo';
+import { deno } from './deno';
 import { go } from './go';
+import { gradle } from './gradle';
 import { jest } from './jest';
 import { junitConsole } from './junit-console';
 import { maven } from './maven';
 import { mocha } from './mocha';
+import { nextest } from './nextest';
 import { nodeSpec } from './node-spec';
+import { playwright } from './playwright';
 import { pytest } from './pytest';
 import { tap } from './tap';
 import { tsc } from './tsc';
@@ -20,10 +25,15 @@ const READERS: Reader[] = [
   vitest,
   jest,
   mocha,
+  bun,
+  deno,
+  playwright,
   tsc,
   go,
   cargo,
+  nextest,
   maven,
+  gradle,
   junitConsole,
 ];
 
@@ -49,7 +59,10 @@ export class KnownRunners {
   }
 
   recognised(): Tally[] {
-    return this.all.map(({ tally }) => tally).filter((tally) => tally.recognised);
+    const found = this.all.map(({ tally }) => tally).filter((tally) => tally.recognised);
+    // nextest passes on what each failing test's own harness printed.
+    const isNextest = found.some(({ runner }) => runner === 'nextest');
+    return found.filter(({ runner }) => !isNextest || runner !== 'cargo');
   }
 
   private wake(line: string): void {

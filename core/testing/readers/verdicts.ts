@@ -7,7 +7,8 @@ const VERDICT_FIRST = new RegExp(
   'i',
 );
 const VERDICT_LAST = new RegExp(String.raw`[ *.]${WORD}(?: {1,9}\(?[\d.]+ ?\w+\)?)?$`, 'i');
-const NOT_A_NAME = /^(?:\d|(?:all |some )?(?:result|status|build|tests?|checks?)(?::|$))/i;
+const NOT_A_NAME =
+  /^(?:\d|(?:problems?|errors?|warnings?)(?: \(|$)|(?:all |some )?(?:result|status|build|tests?|checks?)(?::|$))/i;
 const UNITS = 'tests?|checks?|specs?|examples?|runs?|cases?';
 const TOTALS = new RegExp(
   String.raw`^\W{0,80}(?:(?:\w+ )?\w+: +|ran |executed |\d+% tests passed, )?\d+ (?:(?:${UNITS})(?:,|$| run\b| completed)|(?:\w+ )?(?:passed|failed|skipped)\b)`,

@@ -48,6 +48,9 @@ export const vitest: Reader = {
       if (line.startsWith('No test files found, exiting')) return tally.noTests();
       if (line.startsWith(' Test Files ')) drafts = [];
       const heading = section ? HEADING.exec(line)?.[1] : undefined;
+      // With CI set, Vitest reports snapshots that no test uses as a failure of their file.
+      if (line.startsWith('Error: Obsolete snapshots found'))
+        for (const draft of drafts.splice(0)) tally.withdraw(tally.drafts.lastIndexOf(draft));
       if (heading) {
         const draft = tally.fail(heading, section.startsWith('Failed Suites') ? 'load' : 'test');
         if (!afterHeading || tally.overflowed) drafts = [];
