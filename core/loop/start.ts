@@ -34,7 +34,10 @@ async function withRun(
   const workspace = await openWorkspace(top, { quotaMb: settings.limits.store_mb });
   const release = await claim(root, id);
   try {
-    const redactor = createRedactor({ root, settings: { ...settings, test }, host }, active.track.redact);
+    const redactor = createRedactor(
+      { root, run: id, settings: { ...settings, test }, host },
+      active.track.redact,
+    );
     const recorder = await openRecorder({ root, run: id, track: active.track, redact: redactor.redact });
     return await work({ id, inputs, host, workspace, prefix, recorder, redactor }).finally(() =>
       recorder.close(),

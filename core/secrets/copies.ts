@@ -76,6 +76,8 @@ export class Copies<Secret extends Known = Known> {
       // The shortest piece that counts holds a stretch that starts at every third place.
       for (let at = 0; at + SHORTEST_VALUE <= spelling.length; at += SHORTEST_CUT - SHORTEST_VALUE + 1) {
         const stretch = spelling.slice(at, at + SHORTEST_VALUE);
+        // Padding would match at every place of other padding.
+        if (/^(.{1,3})\1+$/.test(stretch)) continue;
         const alike = this.stretches.get(stretch) ?? [];
         if (alike.length < MOST_ALIKE) alike.push({ secret, spelling, at });
         this.stretches.set(stretch, alike);

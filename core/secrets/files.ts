@@ -33,15 +33,21 @@ function foldersAbove(root: string): string[] {
   return ways;
 }
 
-/** A project's files of secrets and of settings, with their paths from its root. */
-export function filesWithSecrets(root: string): { path: string; text: string }[] {
+function pathsIn(root: string): string[] {
   const options = { dot: true, expandDirectories: false, ignore: NOT_THE_PROJECTS };
   return [
     ...globSync(`**/${CANDIDATES}`, { ...options, cwd: root, deep: 3 }),
     ...foldersAbove(root).flatMap((way) =>
       globSync(CANDIDATES, { ...options, cwd: join(root, way), deep: 0 }).map((name) => way + name),
     ),
-  ]
-    .filter((path) => isSecretFile(path) || SETTINGS.test(path))
-    .map((path) => ({ path, text: textOf(join(root, path)) }));
+  ].filter((path) => isSecretFile(path) || SETTINGS.test(path));
+}
+
+let latest: { root: string; run: string; paths: string[] } | undefined;
+
+/** A project's files of secrets and of settings. The search walks the tree, so a run makes it once. */
+export function filesWithSecrets(root: string, run?: string): { path: string; text: string }[] {
+  const paths = latest?.root === root && latest.run === run ? latest.paths : pathsIn(root);
+  if (run !== undefined) latest = { root, run, paths };
+  return paths.map((path) => ({ path, text: textOf(join(root, path)) }));
 }

@@ -11,6 +11,7 @@ import { surroundedSpans } from './surroundings';
 /** Where secrets are looked for, besides the environment. */
 export interface Sources {
   root?: string;
+  run?: string;
   settings?: Partial<Pick<Settings, 'cogs' | 'test' | 'setup' | 'guards'>>;
   host?: CogHost;
 }
@@ -96,12 +97,12 @@ function secretsInCommands({ test, setup, guards = {}, cogs = [] }: Sources['set
   return [...secretsAmong(entriesIn(commands)), ...surrounded(commands)];
 }
 
-export async function knownSecrets({ root, settings, host = {} }: Sources): Promise<KnownSecret[]> {
+export async function knownSecrets({ root, run, settings, host = {} }: Sources): Promise<KnownSecret[]> {
   const keys = (await keysOf(settings?.cogs ?? [], host)).filter(
     (key) => key.length >= SHORTEST_KEY || !isPlaceholder(key),
   );
   const environment = Object.entries(process.env).map(([name, value = '']): Variable => [name, value]);
-  const files = root === undefined ? [] : filesWithSecrets(root);
+  const files = root === undefined ? [] : filesWithSecrets(root, run);
   return [
     ...keys.map((value) => ({ value, rule: "a Cog's key" })),
     ...files.flatMap(({ path, text }) => secretsInFile(root ?? '', path, text)),

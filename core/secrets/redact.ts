@@ -20,6 +20,9 @@ export interface Redactor {
   mask: <File extends SourceFile>(files: File[]) => Promise<(File & Masked)[]>;
 }
 
+/** A text with more secrets than this is a list of them, each of which is hidden where it stands. */
+const MOST_REPEATED = 200;
+
 /** Whether a key's name matches one of the globs, in any letter case. */
 async function matcherOf(globs: string[]): Promise<(key: string) => boolean> {
   const { default: picomatch } = await import('picomatch');
@@ -45,6 +48,7 @@ function without(text: string, spans: Span[]): string {
 /** The values in a text that are too odd to mean anything else where they stand again, without their names. */
 function distinctive(text: string, spans: Span[]): { value: string }[] {
   return spans
+    .slice(0, MOST_REPEATED)
     .map(({ start, end }) => ({ value: text.slice(start, end) }))
     .filter(({ value }) => !value.includes('\n') && looksRandom(value));
 }
