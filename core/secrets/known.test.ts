@@ -114,3 +114,11 @@ test('knows a value anywhere within base64', async () => {
     { seed: 1, numRuns: 100 },
   );
 });
+
+test('a printed value is traced to the source that names it as a secret', async () => {
+  const { root } = project({ 'src/db.js': `password = '${noise(18)}'; checksum = '${noise(19)}';` });
+  const { trace, redact } = createRedactor({ root });
+  const output = `refused ${noise(18)} for ${noise(19)}`;
+  await trace(output);
+  expect(await redact(output)).toBe(`refused [redacted] for ${noise(19)}`);
+});

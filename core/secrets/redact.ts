@@ -18,6 +18,8 @@ export interface Redactor {
   hideCredentials: Redact;
   /** Masks the secrets in files that a model is to see. From then on, `redact` knows their values too. */
   mask: <File extends SourceFile>(files: File[]) => Promise<(File & Masked)[]>;
+  /** Learns the secrets of the project's source that a run of the tests printed. */
+  trace: (output: string) => Promise<void>;
 }
 
 /** A text with more secrets than this is a list of them, each of which is hidden where it stands. */
@@ -75,6 +77,11 @@ export function createRedactor(sources: Sources, names: string[] = []): Redactor
       return without(text, (await credentials(text)).concat(seenInFiles.in(text), named));
     },
     hideCredentials: async (text) => without(text, await credentials(text)),
+    async trace(output) {
+      if (sources.root === undefined) return;
+      const { filesEchoedIn } = await import('./trace');
+      for (const { text } of await filesEchoedIn(sources.root, output)) await find(text, seenInFiles);
+    },
     async mask(files) {
       const found = await Promise.all(files.map(({ text }) => find(text, seenInFiles)));
       return files.map((file, at) => ({
