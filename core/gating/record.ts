@@ -1,6 +1,6 @@
 import type { CogHost } from '../cogs/types';
 import { mapTexts } from '../map-texts';
-import { createRedactor, type Redact } from '../secrets/redact';
+import { createRedactor, type Redactor } from '../secrets/redact';
 import type { EventBody, RunEvent } from '../track/events';
 import type { AttachmentKind } from '../track/include';
 import { newRunId, openRecorder, type Recorder } from '../track/recorder';
@@ -29,13 +29,16 @@ export class GateRecord {
   constructor(
     readonly run: string,
     private readonly options: RecordOptions,
-    private readonly redact: Redact,
+    readonly redactor: Redactor,
     readonly recorder?: Recorder,
   ) {}
 
   /** Plain data, without secrets. */
   shown<Data>(data: Data): Promise<Data> {
-    return eventRedactor(this.redact, this.options.rules.active.track.redact)(mapTexts(data, this.forPeople));
+    return eventRedactor(
+      this.redactor.redact,
+      this.options.rules.active.track.redact,
+    )(mapTexts(data, this.forPeople));
   }
 
   /** Gives the event as it may be shown: with its time, and without secrets. */
@@ -55,13 +58,13 @@ export class GateRecord {
   };
 }
 
-function redactOf({ root, rules, host }: RecordOptions): Redact {
-  return createRedactor({ root, settings: rules.settings, host }, rules.active.track.redact).redact;
+function redactorOf({ root, rules, host }: RecordOptions, run?: string): Redactor {
+  return createRedactor({ root, run, settings: rules.settings, host }, rules.active.track.redact);
 }
 
 /** For a judgement that is only a part of another command. */
 export function unrecorded(options: RecordOptions): GateRecord {
-  return new GateRecord(newRunId(), options, redactOf(options));
+  return new GateRecord(newRunId(), options, redactorOf(options));
 }
 
 /** Claims the run and opens its record, for as long as the work lasts. */
@@ -72,9 +75,9 @@ export async function withRecord<T>(
   const { root, run, rules } = options;
   const release = await claim(root, run);
   try {
-    const redact = redactOf(options);
-    const recorder = await openRecorder({ root, run, track: rules.active.track, redact });
-    return await work(new GateRecord(run, options, redact, recorder)).finally(() => recorder.close());
+    const redactor = redactorOf(options, run);
+    const recorder = await openRecorder({ root, run, track: rules.active.track, redact: redactor.redact });
+    return await work(new GateRecord(run, options, redactor, recorder)).finally(() => recorder.close());
   } finally {
     release();
   }

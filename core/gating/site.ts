@@ -94,7 +94,7 @@ export class GateSite {
     return (await this.worksite.visit(this.present, work)).result;
   }
 
-  private execute(
+  private async execute(
     place: Place,
     command: string,
     more: Pick<TestOptions, 'report' | 'only'> = {},
@@ -102,7 +102,16 @@ export class GateSite {
     const { settings, signal } = this.options;
     const timeoutMs = settings.limits.test_minutes * 60_000;
     const touched = [...this.worksite.touched];
-    return runTests({ ...place, ...more, command: place.command(command), signal, timeoutMs, touched });
+    const result = await runTests({
+      ...place,
+      ...more,
+      command: place.command(command),
+      signal,
+      timeoutMs,
+      touched,
+    });
+    if (result.status !== 'passed') await this.options.record.redactor.trace(result.output);
+    return result;
   }
 
   /** Runs `setup` where a manifest differs from what was last set up. Its failure stands in for the tests' result. */
