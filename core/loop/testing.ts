@@ -58,6 +58,7 @@ async function execute(run: Run, command: string, options: Partial<TestOptions> 
       touched: [...site.touched],
     });
   const { result, gitTampering } = await run.visit(inPlace);
+  if (result.status !== 'passed') await run.redactor.trace(result.output);
   return { ...(await redacted(run, result)), gitTampering, only: result.selected ? options.only : undefined };
 }
 
