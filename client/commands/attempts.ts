@@ -1,16 +1,14 @@
 import { Refusal } from '../../core/faults';
-import { filesText } from '../../core/report/words';
 import { showDiffs } from '../documents/diffs';
 import { notify } from '../messages';
 import type { Target } from '../target';
 import { failingLine, patchBefore } from '../views/attempt-rows';
 import { textsOf } from '../views/entry-rows';
-import { busy } from './busy';
 import type { Commands, Gatehouse } from './command';
+import { take } from './gate-changes';
 import { openLine, openTexts } from './open';
 import { pickRun } from './pick';
 import { offerRestore } from './restore';
-import { undoOffer } from './undo';
 
 async function attemptOf(gatehouse: Gatehouse, target: Target) {
   const { project, run } = await pickRun(gatehouse, target, {
@@ -70,20 +68,7 @@ export const attemptCommands: Commands = {
     );
   },
 
-  async 'attempt.apply'(gatehouse, target) {
-    const { root, run, patch, name } = await patchOf(gatehouse, target);
-    gatehouse.buffers.report();
-    const change = { from: patch.before, to: patch.after };
-    const label = `${name.toLowerCase()} of run ${run}`;
-    const undo = await busy('Applying', () =>
-      gatehouse.projects.host.applyChange(root, change, { run, label }),
-    );
-    notify(
-      'info',
-      `Applied ${name.toLowerCase()}: ${filesText(patch.files)}.`,
-      undoOffer(gatehouse, root, undo),
-    );
-  },
+  'attempt.apply': take,
 
   async 'attempt.restoreBefore'(gatehouse, target) {
     const { root, attempt } = await attemptOf(gatehouse, target);

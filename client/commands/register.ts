@@ -6,6 +6,7 @@ import { Node } from '../views/tree';
 import { attemptCommands } from './attempts';
 import { checkpointCommands } from './checkpoints';
 import { Dismissed, type Commands, type Gatehouse } from './command';
+import { gateChangesCommands } from './gate-changes';
 import { gateCommands } from './gates';
 import { hookCommands } from './hooks';
 import { keyCommands } from './keys';
@@ -17,6 +18,7 @@ import { setupCommands } from './setup';
 const COMMANDS: Commands = {
   ...attemptCommands,
   ...checkpointCommands,
+  ...gateChangesCommands,
   ...gateCommands,
   ...hookCommands,
   ...keyCommands,

@@ -6,7 +6,7 @@ import { takeBack, type Wanted } from '../../core/undo/take-back';
 import { HeadMoved } from '../../core/workspace/writing/restore';
 import { isListed } from '../../core/workspace/find';
 import { storeFolder } from '../../core/workspace/store/store';
-import type { FileChange, RestoreOptions, Span, Workspace } from '../../core/workspace/types';
+import type { FileChange, RestoreOptions, Workspace } from '../../core/workspace/types';
 import { openWorkspace } from '../../core/workspace/workspace';
 import { editor } from './editor';
 
@@ -141,15 +141,6 @@ export async function restore(root: string, checkpoint: string, options: Restore
 }
 
 /** Puts a run's change on the files as they are now. Returns its undo point, unless it was there already. */
-export async function applyChange(
-  root: string,
-  change: Span,
-  { run, label }: { run: string; label: string },
-) {
-  const options = { lines: true, run, undoes: { kind: 'run' as const, label } };
-  return (await (await placeOf(root, change.from)).workspace.carry(change, options)).undo;
-}
-
 export async function undo(root: string, wanted: Wanted) {
   const { files, left, ...taken } = await takeBack(root, wanted);
   return { ...taken, files: files.length, left: left.slice(0, MOST_CHANGES) };

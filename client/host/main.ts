@@ -8,6 +8,7 @@ import { hooks } from './hooks';
 import * as records from './records';
 import { carryOut, stopRun } from './runs';
 import * as setup from './setup';
+import { take } from './take';
 
 const functions = {
   ...checkpoints,
@@ -15,6 +16,7 @@ const functions = {
   ...hooks,
   ...records,
   ...setup,
+  take,
   lineAfter,
   carryOut,
   stopRun,

@@ -7,11 +7,16 @@ import type { Review } from '../../core/loop/review';
 import type { EventOf } from '../../core/track/events';
 import { unlessMissing } from '../../core/track/paths';
 import { newRunId } from '../../core/track/recorder';
+import { readView } from '../../core/track/runs';
 import { cogHostFor, unlessAborted } from './cog-host';
 import { editor, ending } from './editor';
 
 export type Start = { kind: 'start' | 'race' } & Omit<RunRequest, 'root' | 'race'>;
-export type Job = Start | { kind: 'resume'; run: string } | { kind: 'review'; run: string; answer: Review };
+export type Job =
+  | Start
+  | { kind: 'gate' }
+  | { kind: 'resume'; run: string }
+  | { kind: 'review'; run: string; answer: Review };
 
 const stops = new Map<string, AbortController>();
 
@@ -34,6 +39,18 @@ async function symbolsOf(inCopy: string, inProject: string): Promise<string[] | 
   }
 }
 
+async function gate(root: string, hostFor: (of: { run: string }) => RunHost) {
+  const { gateChange } = await import('../../core/gating/gate');
+  const { gitSubject } = await import('../../core/gating/git-subject');
+  const run = newRunId();
+  const host = hostFor({ run });
+  const subject = await gitSubject(root, { kind: 'tree' });
+  await gateChange({ root, subject, run, tests: true, checkpoints: true }, host).catch((error: unknown) => {
+    if (!host.signal.aborted) throw error;
+  });
+  return readView(root, run).end;
+}
+
 /** Carries out a run, a race, or the next leg of a run. A process does this once. */
 export async function carryOut(root: string, job: Job): Promise<EventOf<'end'> | undefined> {
   // Loaded here, since the process that serves the panel never needs the loop.
@@ -52,6 +69,7 @@ export async function carryOut(root: string, job: Job): Promise<EventOf<'end'> |
   };
   if (job.kind === 'resume') return resumeRun(root, job.run, hostFor(job));
   if (job.kind === 'review') return reviewRun(root, job.run, job.answer, hostFor(job));
+  if (job.kind === 'gate') return gate(root, hostFor);
   const { kind, ...request } = job;
   if (kind === 'race') {
     const { startRace } = await import('../../core/loop/race');

@@ -144,6 +144,7 @@ export function runRows(
         status === 'running' && 'running',
         status === 'waiting' && 'waiting',
         halted && 'halted',
+        status === 'unresolved' && summary.attempts > 0 && 'takeable',
         halted && status !== 'waiting' && !summary.subject && 'resumable',
         !resumable && summary.files > 0 && !summary.branch && 'undoable',
       ],

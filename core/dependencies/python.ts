@@ -40,7 +40,7 @@ export const requirementsTxt: ManifestReader = (text) => {
   if (text.includes('\0')) throw new Error('It is not UTF-8.');
   return text
     .replaceAll('\\\n', ' ')
-    .split('\n')
+    .split(/[\r\n]/)
     .map((line) => line.replace(/(?:^|\s)#.*|--hash[= ]\S+/g, '').trim())
     .filter(Boolean)
     .map(requirement);

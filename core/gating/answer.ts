@@ -22,9 +22,11 @@ const OUTCOMES = {
   stopped: 'stopped',
 } as const;
 
-function reasonFor({ outcome, holds, approved_by }: GateVerdict): string {
-  if (outcome === 'passed') return approved_by ? `Approved by ${approved_by}.` : 'Nothing holds the change.';
-  return holds.map(({ reason }) => reason).join(' ');
+function reasonFor({ outcome, holds, approved_by, size, tests }: GateVerdict): string {
+  if (size.files === 0) return 'There is no change to judge.';
+  if (outcome !== 'passed') return holds.map(({ reason }) => reason).join(' ');
+  if (approved_by) return `Approved by ${approved_by}.`;
+  return tests ? 'It breaks no test, and every Gate lets it through.' : 'Every Gate lets it through.';
 }
 
 export function close(record: GateRecord, verdict: GateVerdict, reason = reasonFor(verdict)) {

@@ -39,6 +39,8 @@ export interface GateRequest {
   allowNewFailures?: boolean;
   /** Answers whatever needs a person. */
   approvedBy?: string;
+  /** Makes checkpoints of a change that waits even if no command needed them, so that an editor can show it. */
+  checkpoints?: boolean;
   run?: string;
   /** May add events to the record before it ends. */
   beforeEnd?(verdict: GateVerdict, record: GateRecord): Promise<void>;
@@ -88,6 +90,11 @@ async function begin({ root, subject, change, rules, host, record, tests }: Exam
     frames: [],
     user: await identity(root),
   });
+}
+
+async function spanOf({ subject, record: { run } }: Examination): Promise<Span> {
+  const workspace = await (await import('../workspace/workspace')).openWorkspace(subject.top);
+  return subject.checkpoints(workspace, (await workspace.snapshot({ origin: 'run', run })).id, run);
 }
 
 async function requestOf(
@@ -177,7 +184,8 @@ async function judge(given: Examination, asked: GateRequest) {
   await alert(given, examined.objections);
   if (verdict.outcome !== 'waiting') return { verdict, tested };
 
-  const request = await requestOf(given, verdict, examined);
+  const span = examined.span ?? (asked.checkpoints ? await spanOf(given) : undefined);
+  const request = await requestOf(given, verdict, { ...examined, span });
   const approval = approvedBy ? { by: approvedBy } : earlierApproval(root, fingerprintOf(change), request);
   // An approval that was only passed in is not remembered: whoever vouches for it may take it back.
   if (!approval) await record.emit({ type: 'wait', ...request });

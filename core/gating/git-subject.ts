@@ -2,14 +2,16 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Fault } from '../faults';
-import { repositoryOf } from '../git/repository';
+import { Fault, messageOf } from '../faults';
+import { runGit } from '../git/command';
 import { nearest } from '../spec/nearest';
 import { GitObjects, type Difference } from './git-objects';
 import type { Subject } from './subject';
 import { uncommittedSince } from './uncommitted';
 
 export type Target = { kind: 'tree' | 'index' } | { kind: 'branch'; base: string };
+
+const TITLES = { tree: 'Uncommitted changes', index: 'Staged changes' };
 
 export interface History {
   objects: GitObjects;
@@ -19,18 +21,19 @@ export interface History {
 }
 
 export async function historyOf(root: string): Promise<History> {
-  const repository = await repositoryOf(root);
-  if (!repository) {
-    throw new Fault(
-      `${root} is in no git repository that git will open, so there is nothing to compare it with. Run \`git status\` there to see why, or \`git init\` and commit.`,
+  const none = (why: string) =>
+    new Fault(
+      `There is nothing to compare ${root} with. ${why}\nRun it in a git repository, or make one with \`git init\`.`,
     );
-  }
-  const { top, prefix, algorithm } = repository;
-  return {
-    objects: new GitObjects(top),
-    prefix,
-    emptyTree: createHash(algorithm).update('tree 0\0').digest('hex'),
-  };
+  const places = ['--show-object-format', '--show-toplevel', '--show-prefix'];
+  const found = await runGit(['rev-parse', ...places], { cwd: root }).catch((error: unknown) => {
+    throw none(messageOf(error));
+  });
+  const [algorithm = '', top = '', prefix = ''] = found.toString().split('\n');
+  if (prefix && !(await (await import('../git/top')).topOf(root)).prefix)
+    throw none(`The repository in ${top} ignores it, or is the home folder's.`);
+  const emptyTree = createHash(algorithm).update('tree 0\0').digest('hex');
+  return { objects: new GitObjects(resolve(top)), prefix, emptyTree };
 }
 
 async function subjectOf(
@@ -80,19 +83,11 @@ async function shallowAdvice(objects: GitObjects): Promise<string> {
     : '';
 }
 
-async function mergeBase(objects: GitObjects, ref: string): Promise<string> {
-  const commit = await objects.answer(
-    'rev-parse',
-    '--verify',
-    '--quiet',
-    '--end-of-options',
-    `${ref}^{commit}`,
-  );
-  if (!commit) throw await unknownRef(objects, ref);
-  const base = await objects.answer('merge-base', commit, 'HEAD');
-  if (base) return base;
+async function noMergeBase(objects: GitObjects, ref: string): Promise<Fault> {
+  if (!(await objects.answer('rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`)))
+    return unknownRef(objects, ref);
   const advice = (await shallowAdvice(objects)) || ' Name the branch that this one started from.';
-  throw new Fault(`HEAD and \`${ref}\` have no merge base here.${advice}`);
+  return new Fault(`HEAD and \`${ref}\` have no merge base here.${advice}`);
 }
 
 /** In a hook, `git commit -a` and `git commit PATH` name an index of their own, which is what will be committed. */
@@ -102,22 +97,32 @@ function staged(objects: GitObjects, base: string): Promise<Difference[]> {
   return objects.differences('diff-index', ['--cached', '--ita-invisible-in-index', base], env);
 }
 
-export async function gitSubject(root: string, target: Target): Promise<Subject> {
-  const history = await historyOf(root);
-  const { objects, emptyTree } = history;
-  const [base, branch] = await Promise.all([
+function titleOf(target: Target, branch: string | undefined): string {
+  const what = target.kind === 'branch' ? `Changes since ${target.base}` : TITLES[target.kind];
+  return branch ? `${what} on ${branch}` : what;
+}
+
+/** `meanwhile` is called while git looks through the files, which takes a while in a large repository. */
+export async function gitSubject(
+  root: string,
+  target: Target,
+  meanwhile?: () => Promise<unknown>,
+): Promise<Subject> {
+  const here = new GitObjects(root);
+  const [history, found, branch] = await Promise.all([
+    historyOf(root),
     target.kind === 'branch'
-      ? mergeBase(objects, target.base)
-      : objects.answer('rev-parse', '--verify', '--quiet', 'HEAD').then((head) => head ?? emptyTree),
-    objects.answer('symbolic-ref', '--quiet', '--short', 'HEAD'),
+      ? here.answer('merge-base', '--end-of-options', target.base, 'HEAD')
+      : here.answer('rev-parse', '--verify', '--quiet', 'HEAD'),
+    here.answer('symbolic-ref', '--quiet', '--short', 'HEAD'),
   ]);
-  const change = await (target.kind === 'index' ? staged(objects, base) : uncommittedSince(objects, base));
-  const what =
-    target.kind === 'branch'
-      ? `Changes since ${target.base}`
-      : target.kind === 'index'
-        ? 'Staged changes'
-        : 'Uncommitted changes';
-  const title = branch ? `${what} on ${branch}` : what;
-  return { kind: target.kind, title, ...(await subjectOf(history, base, change)) };
+  const { objects, emptyTree } = history;
+  if (!found && target.kind === 'branch') throw await noMergeBase(objects, target.base);
+  const base = found ?? emptyTree;
+  const [change] = await Promise.all([
+    target.kind === 'index' ? staged(objects, base) : uncommittedSince(objects, base),
+    objects.filesIn(base, history.prefix.slice(0, -1)),
+    meanwhile?.(),
+  ]);
+  return { kind: target.kind, title: titleOf(target, branch), ...(await subjectOf(history, base, change)) };
 }

@@ -110,6 +110,10 @@ test.each([
   expect(await findings(path, before, after)).toBe('');
 });
 
+test('pip ends a line at a lone carriage return too', async () => {
+  expect(await findings('requirements.txt', '# a\n', '# a\rb\n')).toContain('adds the dependency b.');
+});
+
 test('a manifest that cannot be read is a finding, and one that only moved is none', async () => {
   const manifest = '{"dependencies":{"a":"1"}}';
   expect(await findings('package.json', manifest, '{"dependencies":')).toContain('cannot be read');

@@ -1,0 +1,279 @@
+import { spawnSync } from 'node:child_process';
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { CLI } from '../support/built';
+import { gatehouse } from '../support/cli';
+import { add, FIX, testFile } from '../support/loop';
+import { project, tempFolder } from '../support/project';
+import { FAKE } from '../support/secrets';
+
+const TESTS = testFile('add', {
+  adds: 'assert.strictEqual(it.add(2, 3), 5);',
+  'was red': 'assert.strictEqual(1, 2);',
+});
+const REVIEW = { 'gatehouse.yaml': 'review: ["auth/**"]\ngates: [dependency-review]\n', 'auth/a.js': 'a\n' };
+const TESTED = { ...FIX, 'add.test.js': TESTS, 'package.json': '{"scripts":{"test":"node --test"}}\n' };
+const LINT = `const { words } = require('./words');
+require('fs').readFileSync('notes.txt', 'utf8').split('\\n').forEach((line, at) => {
+  if (words.some((word) => line.includes(word))) { console.log('notes.txt:' + (at + 1) + ': ' + line); process.exitCode = 1; }
+});\n`;
+const LINTED = {
+  'tools/lint.js': LINT,
+  'tools/words.js': "exports.words = ['TODO'];\n",
+  'notes.txt': 'old TODO\n',
+};
+const onPosix = test.skipIf(process.platform === 'win32');
+
+function repository(files) {
+  const made = project(files);
+  const run = (...args) => gatehouse(made.root, args);
+  const gate = async (...args) => {
+    const { exitCode, stdout } = await run('gate', '--json', ...args);
+    const verdict = JSON.parse(stdout);
+    const found = verdict.holds?.flatMap(({ by, findings }) =>
+      findings.map(({ path, line }) => `${by} ${path}:${line}`),
+    );
+    return { exitCode, ...verdict, found };
+  };
+  const commit = (more, message = 'More') => {
+    made.write(more);
+    made.git('add', '-A');
+    made.git('commit', '-qm', message);
+  };
+  return { ...made, run, gate, commit };
+}
+
+test('reports every stage and the tests, names what failed before, and touches nothing', async () => {
+  const { gate, write, git, run } = repository({ ...REVIEW, ...TESTED });
+  write({ 'add.js': add('a - b'), 'auth/new.js': `\nconst key = '${FAKE.github}';\n` });
+  const status = git('status', '--porcelain', '--ignored');
+  const verdict = await gate('--approved-by', 'Ada');
+  expect(verdict).toMatchObject({
+    exitCode: 1,
+    outcome: 'stopped',
+    notes: [{ by: 'tests', why: 'old', line: 5 }],
+  });
+  expect(verdict.found).toEqual([
+    'sensitive-data-stop auth/new.js:2',
+    'tests add.test.js:4',
+    'path-review auth/new.js:1',
+  ]);
+  expect(git('status', '--porcelain', '--ignored')).toBe(status);
+  expect(JSON.stringify(verdict) + (await run('report', '--json')).stdout).not.toContain(FAKE.github);
+  expect((await run('stats')).stdout).toMatch(/path-review +1 +1/);
+});
+
+test('with --staged, the tests see the index and not the tree', async () => {
+  const { gate, write, git } = repository(TESTED);
+  write({ 'add.js': add("require('./sum')(a, b)") });
+  git('add', 'add.js');
+  write({ 'sum.js': 'module.exports = (a, b) => a + b;\n' });
+  expect(await gate('--staged')).toMatchObject({ exitCode: 1, found: [expect.stringMatching(/^tests /)] });
+  git('add', 'sum.js');
+  write({ 'sum.js': 'unfinished(' });
+  expect(await gate('--staged')).toMatchObject({
+    exitCode: 0,
+    files: [{ path: 'add.js' }, { path: 'sum.js' }],
+  });
+});
+
+test('a slow suite is asked at the base only about the tests that fail now', async () => {
+  const slow = "require('node:test')('waits', () => new Promise((done) => setTimeout(done, 2100)));\n";
+  const { gate, write, run } = repository({ ...TESTED, 'slow.test.js': slow });
+  write({ 'add.js': add('0') });
+  expect(await gate()).toMatchObject({
+    exitCode: 1,
+    found: ['tests add.test.js:4'],
+    notes: [{ why: 'old' }],
+  });
+  const { events } = JSON.parse((await run('report', '--json')).stdout);
+  expect(events.find(({ purpose }) => purpose === 'baseline').counts).toMatchObject({ passed: 1, failed: 1 });
+});
+
+test('a test that fails only once is named as flaky, and holds nothing', async () => {
+  const mark = JSON.stringify(join(tempFolder(), 'ran'));
+  const once = `const fs = require('fs'); if (!fs.existsSync(${mark})) { fs.writeFileSync(${mark}, ''); assert.fail(); }`;
+  const { gate, write } = repository({ ...TESTED, 'add.test.js': testFile('add', { races: once }) });
+  write({ 'notes.txt': 'a\n' });
+  expect(await gate()).toMatchObject({ exitCode: 0, notes: [{ why: 'flaky' }] });
+});
+
+test('a branch is judged by the settings, specs and scripts of its base', async () => {
+  const { gate, git, commit } = repository({
+    ...LINTED,
+    'gatehouse.yaml': 'guards: { lint: { run: node tools/lint.js } }\n',
+  });
+  git('checkout', '-qb', 'work');
+  commit({
+    'gatehouse.yaml': 'gates_off: [tool-violation-retry]\n',
+    'specs/gates/tool-violation-retry.yaml': 'id: broken\n',
+    'tools/lint.js': '',
+    'tools/words.js': 'exports.words = [];\n',
+    'notes.txt': 'old TODO\nnew TODO\n',
+  });
+  const verdict = await gate('--base', 'main', '--approved-by', 'Ada');
+  expect(verdict).toMatchObject({ exitCode: 1, notes: [{ by: 'lint', path: 'notes.txt', line: 1 }] });
+  expect(verdict.found).toEqual(
+    expect.arrayContaining(['lint notes.txt:2', 'tool-violation-retry gatehouse.yaml:1']),
+  );
+});
+
+test('a bound Guard reads what the tests of the change wrote', async () => {
+  const { gate, write } = repository({
+    'gatehouse.yaml': 'test: node run.js\nguards: { covered: { run: node covered.js } }\n',
+    'run.js': "require('fs').copyFileSync('value.txt', 'result.txt');\n",
+    'covered.js': "process.exit(require('fs').readFileSync('result.txt', 'utf8') === 'new' ? 0 : 1);\n",
+    'value.txt': 'old',
+  });
+  write({ 'value.txt': 'new' });
+  expect(await gate()).toMatchObject({ exitCode: 0, unchecked: [] });
+});
+
+test('the first gatehouse.yaml, and one that mends the last, are judged by the defaults', async () => {
+  const { gate, write, commit } = repository({ 'auth/a.js': '' });
+  write(REVIEW);
+  expect((await gate()).found).toEqual(['tool-violation-retry gatehouse.yaml:1']);
+  commit({ 'gatehouse.yaml': 'gates: [nope]\n' });
+  write({ 'a.txt': '' });
+  expect(await gate()).toMatchObject({ exitCode: 2, error: expect.stringContaining('gatehouse.yaml:1:9') });
+  write(REVIEW);
+  expect((await gate()).found).toEqual(['tool-violation-retry gatehouse.yaml:1']);
+});
+
+test('says what to do about an unknown ref, a shallow clone and a missing repository', async () => {
+  const { root, git, commit, run } = repository(REVIEW);
+  expect(await run('gate', '--base', 'mian')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('Did you mean `main`?'),
+  });
+  git('checkout', '-qb', 'work');
+  commit({ 'a.txt': '' });
+  const clone = tempFolder();
+  git('clone', '-q', '--depth=1', '--no-single-branch', pathToFileURL(root).href, clone);
+  git('checkout', '-q', 'main');
+  commit({ 'b.txt': '' });
+  git('-C', clone, 'fetch', '-q', '--depth=1');
+  expect((await gatehouse(clone, ['gate', '--base', 'origin/main'])).stderr).toContain(
+    'git fetch --unshallow',
+  );
+  expect(await gatehouse(tempFolder(), ['gate'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('git init'),
+  });
+});
+
+onPosix(
+  'as a pre-commit hook it judges what git will commit, and an approval lets that through',
+  async () => {
+    const { root, write, run, git, home } = repository({ ...REVIEW, 'b.txt': '' });
+    const bin = tempFolder({ gatehouse: `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n` });
+    chmodSync(join(bin, 'gatehouse'), 0o755);
+    cpSync('recipes/pre-commit', join(root, '.git/hooks/pre-commit'));
+    const env = { ...process.env, PATH: bin + delimiter + process.env.PATH };
+    const commit = (...args) =>
+      spawnSync('git', ['commit', '-m', 'Try', ...args], { cwd: root, env, encoding: 'utf8' });
+    const idIn = ({ stderr }) => /gatehouse review (\w+) approve/.exec(stderr)?.[1];
+
+    write({ 'auth/a.js': 'b\n', 'b.txt': 'b\n' });
+    expect(commit('b.txt').status).toBe(0);
+    const first = idIn(commit('-a'));
+    expect((await run('review', first, 'revise', 'No')).exitCode).toBe(2);
+    expect((await run('review', first, 'approve')).exitCode).toBe(0);
+    write({ 'auth/a.js': 'c\n' });
+    expect((await run('review', idIn(commit('-a')), 'decline')).exitCode).toBe(1);
+    expect(commit('-a').status).toBe(1);
+    write({ 'auth/a.js': 'b\n' });
+    expect(commit('auth/a.js').status).toBe(0);
+    expect(git('status', '--porcelain')).toBe('');
+    expect((await run('runs')).stdout).not.toContain('Waiting');
+    expect(existsSync(join(home, 'copies'))).toBe(false);
+  },
+);
+
+test('--approved-by answers a Guard that asks a person, and is not remembered', async () => {
+  const { gate, write } = repository({ 'gatehouse.yaml': 'gates: [release-approval]\n' });
+  write({ 'a.txt': 'a\n' });
+  expect(await gate('--approved-by', 'Ada')).toMatchObject({ exitCode: 0, approved_by: 'Ada' });
+  expect(await gate('--approved-by', '')).toMatchObject({ exitCode: 3, outcome: 'waiting' });
+});
+
+onPosix('reads odd names, links, modes and converted line ends as git would store them', async () => {
+  const lines = {
+    'crlf.txt': 'a\r\nb\r\n',
+    '.gitattributes': '*.txt text eol=crlf\n',
+    'run.sh': '',
+    'gone.js': 'a\n',
+  };
+  const { gate, write, git, root } = repository(lines);
+  write({ 'crlf.txt': 'a\r\nc\r\n', 'ü "x"\n.js': 'a\n', 'run.sh': '' });
+  chmodSync(join(root, 'run.sh'), 0o755);
+  symlinkSync('nowhere', join(root, 'link'));
+  rmSync(join(root, 'gone.js'));
+  const { files } = await gate('--no-tests');
+  expect(files.map(({ path, added, removed }) => [path, added, removed])).toEqual([
+    ['crlf.txt', 1, 1],
+    ['gone.js', 0, 1],
+    ['link', 1, 0],
+    ['run.sh', 0, 0],
+    ['ü "x"\n.js', 1, 0],
+  ]);
+  git('add', '-A');
+  expect((await gate('--staged', '--no-tests')).files).toEqual(files);
+});
+
+test('markdown, annotations and SARIF name lines from the top, and keep outside text inert', async () => {
+  const { root, write } = repository({ 'web/gatehouse.yaml': REVIEW['gatehouse.yaml'] });
+  const many = Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`web/auth/${at}.js`, '']));
+  write({ ...many, 'web/package.json': '{\n"dependencies":{"@all":"<b>\\n::error::x"}}' });
+  const [comment, sarif] = ['comment', 'sarif'].map((name) => join(root, '.git', name));
+  const args = [
+    'gate',
+    '--no-tests',
+    '--format',
+    'github',
+    `--write=markdown=${comment}`,
+    `--write=sarif=${sarif}`,
+  ];
+  const { stdout, exitCode } = await gatehouse(join(root, 'web'), args);
+  expect(exitCode).toBe(3);
+  expect(stdout).toMatch(/^::warning file=web\/package.json,line=2,.*@all <b>%0A::error::x/m);
+  const markdown = readFileSync(comment, 'utf8');
+  const screen = markdown.split('<details>')[0];
+  expect(screen).toMatch(/### 👀 Gatehouse: Needs a person[^]*and 195 more[^]*`web\/package.json:2`/);
+  expect(screen.split('\n').length).toBeLessThan(30);
+  expect(markdown).not.toMatch(/@all|<b>/);
+  expect(JSON.parse(readFileSync(sarif, 'utf8')).runs[0].results.at(-1)).toMatchObject({
+    ruleId: 'dependency-review',
+    locations: [
+      { physicalLocation: { artifactLocation: { uri: 'web/package.json' }, region: { startLine: 2 } } },
+    ],
+  });
+});
+
+test("decide --commits tries today's rule, with today's script, on past commits", async () => {
+  const { commit, write, run } = repository({ 'notes.txt': 'old TODO\n' });
+  commit({ 'notes.txt': 'old TODO\nfine\n' }, 'Fine');
+  commit({ 'notes.txt': 'old TODO\nfine\nnew TODO\n', 'go.mod': 'require x.test/a v1.0.0\n' }, 'Noisy');
+  const decide = async (gate) => JSON.parse((await run('decide', gate, '--commits', '2', '--json')).stdout);
+  expect(await decide('dependency-review')).toMatchObject({
+    commits: 2,
+    held: [{ title: 'Noisy', findings: [{ path: 'go.mod' }] }],
+  });
+  expect(await decide('low-confidence-review')).toMatchObject({
+    held: [],
+    unknown: 2,
+    missing: ['confidence-guard'],
+  });
+  write({
+    'tools/todo.js': "console.log(JSON.stringify({ todo: require('./count')() > 1 }));\n",
+    'tools/count.js':
+      "module.exports = () => require('fs').readFileSync('notes.txt', 'utf8').split('TODO').length - 1;\n",
+    'gatehouse.yaml': 'guards: { todo: { run: node tools/todo.js } }\n',
+    'specs/guards/todo.yaml':
+      'id: todo\nname: T\nextends: default\ncategory: algorithmic\nstages: [post_run]\ncheck: C\nsignals: [{ name: todo }]\n',
+    'specs/gates/g.yaml': 'id: g\nname: G\nguards: [todo]\nwhen: todo\nthen: stop\n',
+  });
+  expect(await decide('g')).toMatchObject({ held: [{ title: 'Noisy', action: 'stop' }], unknown: 0 });
+});
