@@ -2,7 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, utimesSync, writeFileSync, type BigIntStats } from 'node:fs';
 import { join } from 'node:path';
 import { runGit } from '../git/command';
-import { ABSENT, COARSE_TICK_MS, DENIED, isSettled, signatureOf, statIfThere, unless } from '../git/disk';
+import {
+  ABSENT,
+  COARSE_TICK_MS,
+  DENIED,
+  FINE_TICK_MS,
+  isSettled,
+  signatureOf,
+  statIfThere,
+  unless,
+} from '../git/disk';
 import { FIELD, IndexFile, STAT_BYTES } from '../git/index-file';
 import { IndexWriter } from '../git/index-writer';
 import {
@@ -48,7 +57,7 @@ export class Inventory {
   private indexName: string | undefined;
   /** Notes that overrule the index. */
   private readonly recent: Map<string, string | null>;
-  /** When `differences` last began. */
+  /** When every file was last known to be as noted. */
   checkedAt: number;
   private next = 0;
 
@@ -123,17 +132,20 @@ export class Inventory {
     for (const [path, stamp] of this.recent) compare(path, stamp);
     // Git compares whole seconds, so it cannot vouch for a file that was new when it was last seen.
     const { index } = this;
-    const young = Math.floor((this.checkedAt - COARSE_TICK_MS) / 1000);
+    const isYoung = (entry: number) => {
+      const tick = index.field(entry, FIELD.ctime + 4) === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
+      return 1000 * (index.field(entry, FIELD.ctime) + 1) > this.checkedAt - tick;
+    };
     const compareEntries = (isWanted: (entry: number) => boolean) => {
       for (let entry = 0; entry < index.count; entry++) {
         const path = isWanted(entry) ? index.path(entry) : undefined;
         if (path !== undefined && !this.recent.has(path)) compare(path, this.stampAt(entry));
       }
     };
-    compareEntries((entry) => index.field(entry, FIELD.ctime) >= young);
+    compareEntries(isYoung);
     const named = await suspects;
     if (named) for (const path of named) compare(path, this.stamp(path));
-    else compareEntries((entry) => index.field(entry, FIELD.ctime) < young);
+    else compareEntries((entry) => !isYoung(entry));
     this.checkedAt = now;
     return found;
   }

@@ -45,6 +45,8 @@ async function catchUp({ replica, inOriginal, inCopy }: Comparison, batch: Batch
   ];
   const writer = await replica.transfer(paths, { ...batch, known: inOriginal });
   for (const folder of writer.touched) copy.vouchFor(folder);
+  // Nobody else writes in the copy until it is handed out.
+  copy.checkedAt = Date.now();
 }
 
 /** What the copy's files were written for. With another, they are written anew. */

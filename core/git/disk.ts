@@ -49,7 +49,7 @@ export function signatureOf(stats: Stats): string {
 
 /** Past this age, a further edit lands in another second, even on a file system that counts in twos. */
 export const COARSE_TICK_MS = 2100;
-const FINE_TICK_MS = 25;
+export const FINE_TICK_MS = 25;
 
 /** A file that changed within the clock's last tick could change again and keep its signature. */
 export function isSettled(stats: Pick<Stats, 'ctimeMs' | 'mtimeMs'>, now: number): boolean {
