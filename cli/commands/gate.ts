@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { gateChange } from '../../core/gating/gate';
 import { gitSubject, type Target } from '../../core/gating/git-subject';
 import { projectRoot } from '../../core/settings/root';
+import { newRunId } from '../../core/track/recorder';
 import { EXIT } from '../exit';
 import { FORMATS, type Format } from '../gate/formats';
 import { terminalHost } from '../gate/host';
@@ -63,8 +63,16 @@ export function register(program: Command): void {
 async function gate({ staged, base, tests, approvedBy, format, json, write = [] }: Options): Promise<void> {
   const root = projectRoot(process.cwd());
   const target: Target = base === undefined ? { kind: staged ? 'index' : 'tree' } : { kind: 'branch', base };
-  const subject = await gitSubject(root, target);
-  const gated = await gateChange({ root, subject, tests, approvedBy: approvedBy?.trim() }, terminalHost());
+  const run = newRunId();
+  const subject = await gitSubject(root, target, async () => {
+    await import('../../core/gating/gate');
+    (await import('../../core/secrets/files')).filesWithSecrets(root, run);
+  });
+  const { gateChange } = await import('../../core/gating/gate');
+  const gated = await gateChange(
+    { root, subject, run, tests, approvedBy: approvedBy?.trim() },
+    terminalHost(),
+  );
   print(FORMATS[json ? 'json' : format](gated, subject));
   for (const [other, file] of write)
     writeFileSync(file, `${stripVTControlCharacters(FORMATS[other](gated, subject))}\n`);

@@ -1,19 +1,21 @@
 // The files in which a project keeps its secrets.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { globSync } from 'tinyglobby';
+import { ABSENT, DENIED, unless } from '../git/disk';
 import { isSecretFile } from './secret-file';
 
 const MAX_BYTES = 1024 * 1024;
 const SETTINGS =
   /(?:^|\/)(?:(?:\w+[._])?(?:settings|config|secrets?|credentials)|application|appsettings|(?:docker-)?compose)(?:[._-]\w+)?\.(?:py|[cm]?[jt]s|rb|php|json|ya?ml|toml|ini|properties)$|\.tfvars$/;
-const CANDIDATES =
-  '{.env*,*.env,.dev.vars*,.*rc,.yarnrc.yml,.pgpass,*.tfvars,*{secret,credentials,settings,config,compose,service?account,serviceAccount}*,.git-credentials,application*}';
-const NOT_THE_PROJECTS = ['**/{node_modules,.git,.venv,venv,site-packages,vendor,target,.cache}/**'];
+/** A quick test of a name, which nearly all fail. */
+const CANDIDATE = /^\.|^app|env$|tfvars$|secret|credentials|settings|config|compose|service/;
+const NOT_THE_PROJECTS = /^(?:node_modules|\.git|\.?venv|site-packages|vendor|target|\.cache)$/;
+const DEPTH = 3;
 
 function textOf(file: string): string {
   try {
-    const bytes = statSync(file).size > MAX_BYTES ? Buffer.alloc(0) : readFileSync(file);
+    const stats = statSync(file);
+    const bytes = stats.isFile() && stats.size <= MAX_BYTES ? readFileSync(file) : Buffer.alloc(0);
     // Windows PowerShell saves UTF-16.
     const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
     return new TextDecoder(encoding).decode(bytes);
@@ -33,13 +35,23 @@ function foldersAbove(root: string): string[] {
   return ways;
 }
 
+/** `way` is empty or ends in a slash. A glob takes four times as long over a large tree. */
+function candidatesIn(root: string, way: string, depth: number): string[] {
+  const found: string[] = [];
+  const read = () => readdirSync(join(root, way), { withFileTypes: true });
+  for (const entry of unless([...ABSENT, ...DENIED], read) ?? []) {
+    const { name } = entry;
+    if (!entry.isDirectory() && CANDIDATE.test(name)) found.push(way + name);
+    if (!entry.isFile() && depth > 0 && !NOT_THE_PROJECTS.test(name))
+      found.push(...candidatesIn(root, `${way}${name}/`, depth - 1));
+  }
+  return found;
+}
+
 function pathsIn(root: string): string[] {
-  const options = { dot: true, expandDirectories: false, ignore: NOT_THE_PROJECTS };
   return [
-    ...globSync(`**/${CANDIDATES}`, { ...options, cwd: root, deep: 3 }),
-    ...foldersAbove(root).flatMap((way) =>
-      globSync(CANDIDATES, { ...options, cwd: join(root, way), deep: 0 }).map((name) => way + name),
-    ),
+    ...candidatesIn(root, '', DEPTH),
+    ...foldersAbove(root).flatMap((way) => candidatesIn(root, way, 0)),
   ].filter((path) => isSecretFile(path) || SETTINGS.test(path));
 }
 
