@@ -1,11 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { copyOf } from '../../test/support/copy';
 import { project, tempFolder } from '../../test/support/project';
+import { Inventory } from './inventory';
 import { pruneCopies } from './slots';
+import { readState } from './state';
 
 const megabytes = (count) => Buffer.alloc(count << 20);
 
@@ -89,4 +91,11 @@ test('a copy whose notes are damaged or of another version is made anew', async 
     writeFileSync(join(home, 'copies', slot, 'state', 'state.json'), notes);
   }
   expect((await copyOf(root)).has('left.txt')).toBe(false);
+});
+
+test('notes of format 1 are read', () => {
+  const folder = tempFolder({ 'state.json': readFileSync('test/fixtures/copy-state-1.json') });
+  const inventory = new Inventory(folder, folder, true, readState(folder).replicas[0].copy);
+  expect([...inventory.files()]).toEqual(['a.txt', 'src/b.txt']);
+  expect([[...inventory.folders.keys()], inventory.weight((size) => size)]).toEqual([['', 'src'], 4]);
 });

@@ -49,6 +49,12 @@ function withArguments(command: string, program: string, argumentsOf: () => stri
   return command.replace(start, (found) => [found, ...argumentsOf().map(quoted)].join(' '));
 }
 
+/** A rule writes `C:\work` as `/c/work`. */
+function inRule(path: string): string {
+  if (process.platform !== 'win32') return path;
+  return path.replaceAll('\\', '/').replace(/^(\w):/, (_, drive: string) => `/${drive.toLowerCase()}`);
+}
+
 /** Claude Code takes a project's allow rules only if it is trusted. A rule may also name the project by its path. */
 function claudeArguments(
   env: NodeJS.ProcessEnv,
@@ -70,7 +76,7 @@ function claudeArguments(
     return inCopy === whole ? rule : inCopy;
   };
   const anchored = (rule: string) =>
-    rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, (_, tool: string) => `${tool}(/${copy.root}/`);
+    rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, (_, tool: string) => `${tool}(/${inRule(copy.root)}/`);
   const renamed = (files: unknown[], kind: string) =>
     rulesOf(files, kind).flatMap((rule) => (moved(rule) === rule ? [] : moved(rule)));
   const granted = (kind: string) =>
