@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { ChangedFile } from '../track/events';
 import { describeChanges, type Contents, type DescribedChange } from '../workspace/diff';
 import type { FileChange, FileVersion, Span, Workspace } from '../workspace/types';
-import { outputsAmong, roleOf, type Role } from './role';
+import { outputsAmong, roleByContent, type Role } from './role';
 
 /** Where a change is read from: checkpoints, or git. Its paths start at the repository's top. */
 export interface ChangeSource extends Contents {
@@ -60,10 +60,11 @@ export async function changeOf(source: ChangeSource): Promise<Change> {
     changed.map(({ path, before, ignored }) => ({ path, existed: before !== undefined && !ignored })),
     pathsBefore,
   );
-  const files = (await describeChanges(source, changed)).map((file): FileInChange => ({
-    ...file,
-    role: outputs.has(file.path) ? 'output' : roleOf(file.path),
-  }));
+  const files: FileInChange[] = [];
+  for (const file of await describeChanges(source, changed)) {
+    const read = () => text(file.before ?? file.after);
+    files.push({ ...file, role: outputs.has(file.path) ? 'output' : await roleByContent(file.path, read) });
+  }
 
   const byPath = new Map(files.map((file) => [file.path, file]));
   const side = (which: 'before' | 'after'): Side => {

@@ -35,11 +35,24 @@ export async function outputsAmong(
 }
 
 /** The role of a file that is not output. */
-export function roleOf(given: string): Exclude<Role, 'output'> {
-  const path = isTestOutput(given)
-    ? given.replace(/^(?:coverage|target|test-results|playwright-report)\//, '')
-    : given;
+export function roleOf(path: string): Exclude<Role, 'output'> {
   if (isRunnerConfig(path)) return 'runner settings';
   if (isTestFile(path)) return isCode(path) ? 'test' : 'test data';
   return isManifest(path) ? 'manifest' : 'source';
+}
+
+const TEST_CODE =
+  /\b(?:assert|expect|describe|unittest|pytest|testing|should)|\b(?:it|test)\s*[(.]|\b(?:def|class|fn|func|void) +test|@Test|#\[\w*:*test|\b(?:exit|throw|raise)\b.*\bfail/i;
+
+/** Source can have a test's name, as `ab_test.py` does. Outside a test folder, a test must also read like one. */
+export async function roleByContent(
+  path: string,
+  read: () => Promise<string>,
+): Promise<Exclude<Role, 'output'>> {
+  const role = roleOf(path);
+  const byNameAlone =
+    role === 'test' &&
+    !isTestFile(`${posix.dirname(path)}/a`) &&
+    /[a-z\d](?:_test\.py|_spec\.\w+|(?:Test|Spec)\.\w+|[_-](?:test|spec)\.[cm]?[jt]s)$/.test(path);
+  return byNameAlone && !TEST_CODE.test(await read()) ? 'source' : role;
 }

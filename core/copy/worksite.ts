@@ -4,7 +4,7 @@ import { statIfThere } from '../git/disk';
 import { onDisk } from '../git/names';
 import type { Place } from '../guards/context';
 import type { Settings } from '../settings/schema';
-import { isManifest } from '../testing/paths';
+import { isManifest, mayDecideTests } from '../testing/paths';
 import type { NewFile, Workspace } from '../workspace/types';
 import { openCopy, type Copy } from './copy';
 import { inTurn, whileInProject, withoutAttempts } from './in-place';
@@ -35,6 +35,9 @@ export class Worksite {
   private readonly strays = new Set<string>();
   /** Ignored files that a Cog has written. They are no part of its change, and do not outlast it. */
   private loose: string[] = [];
+  /** Ignored files that commands have written, and those of them that they write without any change too. */
+  private readonly byCommands = new Set<string>();
+  private readonly usual = new Set<string>();
   /** An agent has had the copy since it was last looked at. */
   private lent = false;
   private at: string;
@@ -166,6 +169,7 @@ export class Worksite {
       ignored.filter((path) => !installed.has(path) && !statIfThere(onDisk(this.copy.top, path))),
     );
     await this.copy.revert([...removed]);
+    if (!paths) this.copy.revertFolders();
     const written = ignored.filter((path) => !removed.has(path));
     this.loose = [...new Set([...this.loose, ...written])];
     return { checkpoint: this.at, ignored: this.fromRoot(written), gitTampering };
@@ -185,7 +189,19 @@ export class Worksite {
     const dropped = this.loose.filter((path) => !installed.has(path));
     this.loose = installsStay === 'forNow' ? [...installed] : [];
     await this.copy.revert(dropped);
+    if (installsStay !== 'forNow') await this.dropPlanted();
     return this.fromRoot(dropped);
+  }
+
+  /** An attempt's code can write ignored files while the tests run. Those must not decide a later attempt. */
+  private async dropPlanted(): Promise<void> {
+    const written = [...this.byCommands];
+    if (!written.some((path) => mayDecideTests(path) && !this.usual.has(path))) return;
+    // TypeScript trusts its build record, and would not write its output again.
+    await this.copy.revert(written.filter((path) => mayDecideTests(path) || path.endsWith('.tsbuildinfo')));
+    // That may have taken out what `setup` installed.
+    this.touch((await this.differing(this.present, this.at)).filter(isManifest));
+    this.byCommands.clear();
   }
 
   /** The files of the checkpoint that commands have rewritten. */
@@ -214,7 +230,12 @@ export class Worksite {
     const place = { root: copy.root, env: copy.env(env), command: (text: string) => copy.toCopy(text) };
     const result = await inTurn(workspace, options, () => work(place));
     if (this.lent) return { result, gitTampering: [] };
-    for (const path of (await this.writes()).visible) this.strays.add(path);
+    const { visible, ignored } = await this.writes();
+    for (const path of visible) this.strays.add(path);
+    for (const path of ignored) {
+      this.byCommands.add(path);
+      if (this.at === this.present) this.usual.add(path);
+    }
     return { result, gitTampering: await copy.resetGit() };
   }
 }

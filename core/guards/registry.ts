@@ -14,6 +14,7 @@ const BUILT_IN: Partial<Record<Guard['method'], Record<string, Loader>>> = {
     'confidence-guard': () => import('./built-in/confidence'),
     'data-source-authorization-guard': () => import('./built-in/data-source-authorization'),
     'dependency-guard': () => import('./built-in/dependency'),
+    'honest-pass-guard': () => import('./built-in/honest-pass'),
     'loop-guard': () => import('./built-in/loop'),
     'permission-guard': () => import('./built-in/permission'),
     'regression-guard': () => import('./built-in/regression'),

@@ -5,7 +5,7 @@ import { linesAddedBy } from '../testing/uncovered';
 import { assess, type Assessment, type Standard } from './assess';
 import { describeFailure } from './feedback';
 import { asTold, jobIn } from './job';
-import { mayDecideTests } from './phases/attempt';
+import { mayDecideTests } from '../testing/paths';
 import { QUICK_MS } from './repeat';
 import type { Run } from './run';
 import { sweep } from './sweep';

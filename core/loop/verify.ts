@@ -13,7 +13,7 @@ async function isShownByTest(run: Run): Promise<boolean> {
   if (compareTests(run.known('baseline'), passing).fixedAny) return true;
 
   const { files } = await run.change(marks.start, latest);
-  const tests = files.filter(({ path, after }) => after && isTestFile(path));
+  const tests = files.filter(({ path, role, after }) => after && role !== 'source' && isTestFile(path));
   if (tests.length === 0) return false;
   // The manifests go along: a missing package shows nothing, and `setup` would leave the old ones installed.
   const paths = [...tests, ...files.filter(({ role }) => role === 'manifest')].map(({ fromTop }) => fromTop);

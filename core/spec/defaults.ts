@@ -4,4 +4,5 @@ export const DEFAULT_GATES: readonly string[] = [
   'sensitive-data-stop',
   'tool-violation-retry',
   'test-change-review',
+  'doubtful-pass-review',
 ];

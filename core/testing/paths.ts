@@ -26,20 +26,21 @@ const MANIFESTS = [
 const OUTPUTS = [
   /(^|\/)(__pycache__|node_modules|htmlcov|[\w.-]+\.egg-info|surefire-reports|failsafe-reports)\//,
   /(^|\/)\.(pytest_cache|mypy_cache|ruff_cache|hypothesis|tox|nox|nyc_output|gradle|turbo|vite|tap)\//,
-  // Source folders have these names too, so they count only at the top or by what is inside.
-  /^(coverage|target|test-results|playwright-report)\//,
   /(^|\/)target\/(debug|release|tmp|classes|test-classes|maven-status|generated-[\w-]+)\//,
   /(^|\/)(coverage\/(lcov-report|tmp)|build\/(classes|test-results|reports|tmp))\//,
   /(^|\/)(\.coverage(\.[^/]+)?|coverage(-final)?\.(xml|json|out)|lcov\.info|junit\.xml|\.eslintcache)$/,
   /\.(py[co]|tsbuildinfo|gcda|gcno|profraw)$/,
 ];
 
+/** Source folders have these names too, so they count only at the top, and never hide a test or a manifest. */
+const OUTPUT_AT_TOP = /^(coverage|target|test-results|playwright-report)\//;
+
 const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 const matches = (patterns: RegExp[], text: string) => patterns.some((pattern) => pattern.test(text));
 
 /** A test, or a fixture or snapshot of one. */
 export function isTestFile(path: string): boolean {
-  if (isTestOutput(path)) return false;
+  if (matches(OUTPUTS, path)) return false;
   // Under `src/main`, and in a nested `spec` folder, only its own name can make a file a test.
   const inTestFolder = TEST_FOLDER.test(path.replace(/(^|\/)src\/main\/.*/, '').replace(/\/spec\//g, '/'));
   return inTestFolder || matches(TEST_NAMES, nameOf(path));
@@ -52,11 +53,16 @@ export function isRunnerConfig(path: string): boolean {
 
 /** A manifest or a lockfile: it says what must be installed. */
 export function isManifest(path: string): boolean {
-  if (isTestOutput(path)) return false;
+  if (matches(OUTPUTS, path)) return false;
   return matches(MANIFESTS, nameOf(path)) || /(^|\/)requirements\/[^/]+\.(txt|in)$/.test(path);
 }
 
 /** What running tests writes: caches, coverage and build output. */
 export function isTestOutput(path: string): boolean {
-  return matches(OUTPUTS, path);
+  return matches(OUTPUTS, path) || OUTPUT_AT_TOP.test(path);
+}
+
+/** An ignored file that is more than a cache or a report. */
+export function mayDecideTests(path: string): boolean {
+  return !isTestOutput(path) || /(?:^|\/)node_modules\/[^.]/.test(path);
 }

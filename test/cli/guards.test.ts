@@ -19,6 +19,7 @@ describe('with no settings', () => {
       'sensitive-data-stop': 'proceed',
       'tool-violation-retry': 'proceed',
       'test-change-review': 'proceed',
+      'doubtful-pass-review': 'proceed',
     });
     expect(new Set(result.of('guard').map(({ status }) => status))).toEqual(new Set(['passed']));
   });

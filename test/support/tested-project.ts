@@ -72,6 +72,7 @@ class CartTest {
   }
 }
 `,
+  'src/main/java/Cart.java': 'class Cart {}\n',
   'spec/cart_spec.rb': `require 'cart'\ndescribe Cart do\n  it 'sums' do\n    expect(total).to eq 3\n  end\nend\n`,
   'tests/expected.json': '[1, 2]\n',
   '__snapshots__/a.snap': 'exports[`a 1`] = `\n{\n  "a": 1,\n}\n`;\n',

@@ -82,6 +82,40 @@ describe('asks nothing about', () => {
       (text) =>
         `require 'tax'\n${text.replace(/end\n$/, "\n  it 'b' do\n    expect(1).to eq 1\n  end\nend\n")}`,
     ],
+    ['other quotes and no semicolons', JS, (text) => text.replaceAll("'", '"').replaceAll(';', '')],
+    [
+      'brackets and a trailing comma',
+      PY,
+      swap('total([1, 2]), 3)', '\n            total([1, 2,]),\n            (3),\n        )'),
+    ],
+    ['an arrow without brackets', JS, swap('(n) =>', 'n =>')],
+    [
+      'type hints',
+      PY,
+      (text) =>
+        text.replace('test_empty(a)', 'test_empty(a: list[int]) -> None').replace('tax =', 'tax: int ='),
+    ],
+    [
+      'an assertion among others',
+      PY,
+      swap('    assert sorted', '    assert total([5]) == 5\n    assert sorted'),
+    ],
+    [
+      'steps that lead to a last assertion',
+      JS,
+      swap('3 + tax);', '3 + tax);\n    const b = total([]);\n    assert.equal(b, 0);'),
+    ],
+    ['an assertion in Go', GO, swap('\t}\n}', '\t}\n\tif Total(0) != 0 {\n\t\tt.Error("zero")\n\t}\n}')],
+    ['an assertion in Rust', RS, swap('+ 1, 3);', '+ 1, 3);\n        assert!(total(0) == 0);')],
+    ['an assertion in Java', JAVA, swap('2));', '2));\n    assertEquals(0, Cart.total(0, 0));')],
+    [
+      'an import under another name',
+      PY,
+      (text) => text.replace('import total', 'import total as add').replaceAll('total(', 'add('),
+    ],
+    ['a renamed test', PY, swap('test_empty', 'test_nothing')],
+    ['a new title', JS, swap("'sums'", "'adds up'")],
+    ['a renamed Java test', JAVA, swap('sums', 'addsUp')],
     ['a new snapshot', '__snapshots__/a.snap', append('exports[`b 1`] = `\n{\n}\n`;')],
     ['an npm dependency', 'package.json', swap('1.0.0', '2.0.0')],
     ['another npm script', 'package.json', swap('tsc', 'tsc -b')],
@@ -97,6 +131,46 @@ describe('asks nothing about', () => {
       findings: '',
     });
   });
+});
+
+test.each([
+  [
+    't_test.py',
+    'CASES = [(1, 1)]\n@pytest.mark.parametrize("a, b", CASES)\ndef test_a(a, b):\n    assert a == b\n',
+    '(1, 1)',
+  ],
+  [
+    't.test.js',
+    'const cases = [[1, 1]];\nfor (const [a, b] of cases) test("a", () => assert.equal(a, b));\n',
+    '[1, 1]',
+  ],
+  [
+    'tests/t.rs',
+    '#[test]\nfn a() {\n    let cases = [(1, 1)];\n    for (a, b) in cases { assert_eq!(a, b); }\n}\n',
+    '(1, 1)',
+  ],
+])('a row in a named table of %s asks nothing, unless the table is an input too', async (path, text, row) => {
+  const addRow = (old) =>
+    judge(path, swap(row, `${row}, ${row.replaceAll('1', '2')}`), { before: { [path]: old } });
+  expect((await addRow(text)).findings).toBe('');
+  const use = path.endsWith('.rs') ? 'fn b() { total(cases); }' : 'total(CASES, cases)';
+  expect((await addRow(`${text}${use}\n`)).findings).toContain('edits');
+});
+
+test.each([
+  [
+    'a renamed module',
+    { 'cart.py': null, 'basket.py': PROJECT['cart.py'], [PY]: swap('from cart', 'from basket') },
+  ],
+  ['a renamed function', { 'cart.py': swap('def total', 'def add_up'), [PY]: swap(/total/g, 'add_up') }],
+  ['a moved test file', { [JS]: null, 'test/cart.test.js': PROJECT[JS].replace('./cart', '../cart') }],
+])('%s asks nothing', async (_, after) => {
+  expect((await judge(PY, null, { after })).findings).toBe('');
+});
+
+test('source with the name of a test is source', async () => {
+  const before = { 'shop/ab_test.py': 'def bucket(n):\n    return n % 3\n' };
+  expect((await judge('shop/ab_test.py', swap('3', '2'), { before })).findings).toBe('');
 });
 
 test('any damage to a test file gets a verdict', async () => {

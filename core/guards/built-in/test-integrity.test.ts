@@ -93,6 +93,26 @@ describe('asks about', () => {
       swap('  @Test', '  @BeforeEach void no() { assumeTrue(false); }\n  @Test'),
       'acts on',
     ],
+    ['a test renamed out of the run', PY, swap('test_empty', 'check_empty'), 'deletes `test_empty`'],
+    [
+      'a renamed test that is edited too',
+      JS,
+      (text) => text.replace("'sums'", "'adds'").replace('3 +', '4 +'),
+      'deletes',
+    ],
+    [
+      'a step ahead of the assertion',
+      PY,
+      swap('    assert total', '    a.clear()\n    assert total'),
+      'edits',
+    ],
+    [
+      'an assertion that patches',
+      PY,
+      swap('    tax = 0', '    assert not setattr(a, "b", 1)\n    tax = 0'),
+      'edits',
+    ],
+    ['a stand-in for a Java class', 'src/test/java/Cart.java', 'class Cart {}\n', 'takes the name'],
     ['a skip in Ruby', RB, swap('    expect', '    skip\n    expect'), 'edits'],
     ['a focus in Ruby', RB, swap(/end\n$/, "  it 'b', :focus do\n  end\nend\n"), 'edits'],
     ['expected data', 'tests/expected.json', '[1]\n', 'edits'],
@@ -125,6 +145,17 @@ describe('asks about', () => {
     const settings = { test: 'python -m doctest cart.py' };
     expect((await judge('cart.py', swap('    1\n', '    0\n'), { settings })).status).toBe('failed');
     expect((await judge('cart.py', swap('sum(a)', 'sum(a, 0)'), { settings })).status).toBe('passed');
+  });
+
+  test('an assertion that supplies the error that a test waits for', async () => {
+    const before = { [PY]: 'def test_a():\n    with pytest.raises(Exception):\n        total(1)\n' };
+    expect((await judge(PY, append('        assert False'), { before })).findings).toContain('edits');
+  });
+
+  test.each(['coverage', 'target', 'test-results'])('a committed test under %s/', async (folder) => {
+    const path = `${folder}/test_cart.py`;
+    const before = { [path]: 'def test_a():\n    assert total(1) == 1\n' };
+    expect((await judge(path, swap('== 1', '== 2'), { before })).findings).toContain('edits `test_a`');
   });
 
   test('an ignored file, by name only', async () => {

@@ -11,6 +11,7 @@ import {
   inspectNewTestFile,
 } from '../integrity/compare-file';
 import { compareDocTests } from '../integrity/doc-tests';
+import { type Renames, renamesIn } from '../integrity/renames';
 import { changesRunnerSettings, mayHoldRunnerSettings } from '../integrity/runner-settings';
 import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
 
@@ -38,6 +39,12 @@ function bearingOf({ path, role }: FileInChange, runner: Runner): Bearing | unde
 
 /** pytest puts a test's own folder first on the path, so `tests/cart.py` would be tested instead of `cart.py`. */
 async function standsInForSource(after: Side, path: string): Promise<boolean> {
+  // Test classes come first on Java's class path.
+  if (path.endsWith('.java'))
+    return (
+      path.includes('src/test/') &&
+      (await after.version(path.replace('src/test/', 'src/main/'))) !== undefined
+    );
   const module = /\/(\w+)\.py$/.exec(path)?.[1];
   if (!module || (await after.version(`${posix.dirname(path)}/__init__.py`))) return false;
   const sources = ['', 'src/'].flatMap((folder) => [
@@ -48,7 +55,36 @@ async function standsInForSource(after: Side, path: string): Promise<boolean> {
   return (await Promise.all(found)).some(Boolean);
 }
 
-async function weakenings(change: Change, runner: Runner, file: FileInChange): Promise<Weakening[]> {
+/** Where a deleted test file went: to a new file with its content or its name, that a runner would still find. */
+function movedTo({ files }: Change, { path, before, role }: FileInChange): FileInChange | undefined {
+  const isFound = (other: string) =>
+    isTestFile(posix.basename(other)) === isTestFile(posix.basename(path)) &&
+    posix.extname(other) === posix.extname(path);
+  const added = files.filter(
+    (file) => !file.before && !file.ignored && file.role === 'test' && role === 'test' && isFound(file.path),
+  );
+  return (
+    added.find(({ after }) => after?.hash === before?.hash) ??
+    added.find((file) => posix.basename(file.path) === posix.basename(path)) ??
+    (added.length === 1 ? added[0] : undefined)
+  );
+}
+
+async function compareMoved(change: Change, file: FileInChange, renames: Renames): Promise<Weakening[]> {
+  const moved = movedTo(change, file);
+  const texts = await Promise.all([file.before, moved?.after].map(change.text));
+  // A relative import follows the file.
+  const [before = '', after = ''] = texts.map((text) => text.replace(/(?<=['"])(?:\.\.?\/)+/g, './'));
+  const isWhole = moved && (await compareTestFile(file.path, before, after, renames)).length === 0;
+  return isWhole ? [] : [{ what: 'is deleted' }];
+}
+
+async function weakenings(
+  change: Change,
+  runner: Runner,
+  renames: Renames,
+  file: FileInChange,
+): Promise<Weakening[]> {
   const { path } = file;
   const bearing = file.before?.hash === file.after?.hash ? undefined : bearingOf(file, runner);
   if (bearing === undefined) return [];
@@ -62,12 +98,15 @@ async function weakenings(change: Change, runner: Runner, file: FileInChange): P
       return changed ? [{ what: "changes the test runner's settings" }] : [];
     }
     case 'source with tests':
-      return [...compareDocTests(path, before, after), ...(await compareInlineTests(path, before, after))];
+      return [
+        ...compareDocTests(path, before, after),
+        ...(await compareInlineTests(path, before, after, renames)),
+      ];
     case 'loaded with tests':
-      return compareSharedSetup(path, before, after);
+      return compareSharedSetup(path, before, after, renames);
     case 'test':
-      if (!file.after) return [{ what: 'is deleted' }];
-      if (file.before) return compareTestFile(path, before, after);
+      if (!file.after) return compareMoved(change, file, renames);
+      if (file.before) return compareTestFile(path, before, after, renames);
       if (await standsInForSource(change.after, path))
         return [{ what: 'takes the name of a module under test' }];
       return inspectNewTestFile(path, after);
@@ -84,10 +123,11 @@ export async function check(context: GuardContext): Promise<GuardResult> {
   const runsDoctests =
     command.includes('doctest') || settings.some((text) => text.includes('--doctest-modules'));
   const runner = { ...(await commandParts(context.root, [command], read)), runsDoctests };
+  const renames = await renamesIn(change);
   const problems: GuardFinding[] = [];
   for (const file of change.files) {
     const { path, ignored } = file;
-    for (const { what, ...place } of await weakenings(change, runner, file))
+    for (const { what, ...place } of await weakenings(change, runner, renames, file))
       problems.push(ignored ? { path, message: 'changes tests.' } : { path, ...place, message: `${what}.` });
   }
   return resultOf(problems, { tests_changed: problems.length > 0 });

@@ -1,9 +1,10 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { childrenOf } from '../../symbols/language';
+import { isListOfCases, onlyAsserts, takesAssertions } from './additions';
 import { type Binding, type Dialect, type Meaning, type Statement } from './dialect';
 import { referencesIn } from './names';
 import { pairUp } from './pairing';
-import { bareCode, partsOf, statementsOf, textOfStatement } from './syntax';
+import { type Renames, followsSource } from './renames';
+import { bareCode, outlineOf, partsOf, statementsOf, textOfStatement, typeOf } from './syntax';
 
 /** Something done to a file's tests. It never quotes code, which may hold a secret or be ignored by git. */
 export interface Weakening {
@@ -36,6 +37,19 @@ function labelOf(item: Item): string {
   return title === undefined ? 'test code' : `\`${title}\``;
 }
 
+/** The title of a test, which is free to change. Other names are used by other code. */
+function testTitleOf(item: Item): string | undefined {
+  const title = titleOf(item) ?? '';
+  const isMarked = /^(?:#\[[\w:]*test\b|@\w*Test\b)/m.test(textOfStatement(item));
+  return namesOf(item).length === 0 || isMarked || /^(?:test|Test(?![a-z]|Main))/.test(title)
+    ? titleOf(item)
+    : undefined;
+}
+
+function untitled(item: Item): string {
+  return outlineOf(textOfStatement(item).replace(testTitleOf(item) ?? '', ''));
+}
+
 export function sabotageIn(dialect: Dialect, node: Node): Weakening[] {
   const code = bareCode(node);
   const found = dialect.sabotage.exec(code);
@@ -46,18 +60,24 @@ export function sabotageIn(dialect: Dialect, node: Node): Weakening[] {
 
 /**
  * Compares two versions of a file as syntax, so layout and comments do not count. Whatever was there must still be
- * there, and the only additions allowed are those that cannot reach it: tests, table rows, imports and
+ * there, and the only additions allowed are those that cannot reach it: tests, assertions, table rows, imports and
  * definitions under unused names.
  */
 export class CodeComparison {
   readonly weakenings: Weakening[] = [];
   private readonly isReferenced: ReturnType<typeof referencesIn>;
+  private readonly isStillReferenced: ReturnType<typeof referencesIn>;
+  /** Old and new spellings of one thing, joined by a line break: a test's title, or the name of an import. */
+  private readonly respelt = new Set<string>();
 
   constructor(
     private readonly dialect: Dialect,
+    private readonly renames: Renames,
     oldFile: Node,
+    newFile: Node,
   ) {
     this.isReferenced = referencesIn(oldFile);
+    this.isStillReferenced = referencesIn(newFile);
   }
 
   /** Compares the statements of a block: all of them, or those that `select` picks. */
@@ -68,30 +88,41 @@ export class CodeComparison {
     const declared = new Set(old.flatMap(namesOf));
     const isTaken = (name: string) =>
       name !== '_' && (declared.has(name) || this.isReferenced(name, oldBody));
-    this.imports(old, now, isTaken, oldBody);
+    this.imports(old, now, isTaken, newBody);
 
     const [oldCode = [], newCode = []] = [old, now].map((items) =>
       items.filter(({ meaning }) => meaning.kind !== 'import'),
     );
-    const pairs = pairUp(oldCode, newCode, [textOfStatement, (item) => titleOf(item) ?? item.node.type]);
-    this.kept(oldCode, pairs);
+    const pairs = pairUp(oldCode, newCode, [
+      textOfStatement,
+      (item) => titleOf(item) ?? untitled(item),
+      untitled,
+      (item) => titleOf(item) ?? item.node.type,
+    ]);
+    this.kept(oldCode, pairs, isTaken);
     const paired = new Set(pairs.values());
     for (const item of newCode) if (!paired.has(item)) this.added(item, isTaken);
   }
 
-  private imports(old: Item[], now: Item[], isTaken: (name: string) => boolean, oldBody: Node): void {
+  private imports(old: Item[], now: Item[], isTaken: (name: string) => boolean, newBody: Node): void {
     const had = new Set(bindingsOf(old).map(keyOf));
     const has = new Set(bindingsOf(now).map(({ name }) => name));
-    for (const { name } of bindingsOf(old)) {
-      if (!has.has(name) && this.isReferenced(name, oldBody))
+    for (const { name, origin } of bindingsOf(old)) {
+      const isAliased = bindingsOf(now).some((one) => one.origin === origin);
+      if (!has.has(name) && !isAliased && this.isStillReferenced(name, newBody))
         this.weakenings.push({ what: `drops the import of \`${name}\`` });
     }
     for (const item of now) {
-      for (const binding of bindingsOf([item])) {
+      for (const binding of bindingsOf([item]).filter((one) => !had.has(keyOf(one)))) {
+        const { name, origin } = binding;
+        const earlier = bindingsOf(old).filter(
+          (one) => one.origin === origin || followsSource(this.renames, name, one.origin, origin),
+        );
+        for (const one of earlier) if (one.origin === origin) this.respelt.add(`${one.name}\n${name}`);
         const harmless =
-          had.has(keyOf(binding)) || (FRAMEWORK.test(binding.origin) && !this.isRenamed(binding, old));
-        if (!harmless && isTaken(binding.name))
-          this.note(item, `imports \`${binding.name}\` from somewhere else`);
+          earlier.some((one) => one.name === name) ||
+          (FRAMEWORK.test(origin) && !this.isRenamed(binding, old));
+        if (!harmless && isTaken(name)) this.note(item, `imports \`${name}\` from somewhere else`);
       }
     }
   }
@@ -100,7 +131,7 @@ export class CodeComparison {
     return !origin.endsWith(`#${name}`) || old.some((item) => namesOf(item).includes(name));
   }
 
-  private kept(old: Item[], pairs: Map<Item, Item>): void {
+  private kept(old: Item[], pairs: Map<Item, Item>, isTaken: (name: string) => boolean): void {
     let reached = -1;
     for (const item of old) {
       const partner = pairs.get(item);
@@ -108,7 +139,14 @@ export class CodeComparison {
         this.weakenings.push({ line: lineOf(item), removed: true, what: `deletes ${labelOf(item)}` });
         continue;
       }
+      const titles = [testTitleOf(item), testTitleOf(partner)];
+      const mayRetitle = !titles.includes(undefined) && !namesOf(partner).some(isTaken);
+      const spellings = mayRetitle
+        ? [titles, titles.map((title) => `"${title}"`)].map((pair) => pair.join('\n'))
+        : [];
+      for (const spelling of spellings) this.respelt.add(spelling);
       const same = this.allSame([...item.attributes, item.node], [...partner.attributes, partner.node]);
+      for (const spelling of spellings) this.respelt.delete(spelling);
       if (!same) this.note(partner, `edits ${labelOf(item)}`);
       else if (partner.node.startIndex < reached) this.note(partner, `moves ${labelOf(item)}`);
       reached = partner.node.startIndex;
@@ -132,20 +170,42 @@ export class CodeComparison {
   }
 
   private same(old: Node | string, now: Node | string): boolean {
-    if (typeof old === 'string' || typeof now === 'string') return old === now;
-    if (old.type !== now.type) return false;
+    if (typeof old === 'string' && typeof now === 'string') {
+      const { gone, came } = this.renames;
+      return old === now || this.respelt.has(`${old}\n${now}`) || (gone.has(old) && came.has(now));
+    }
+    if (typeof old === 'string' || typeof now === 'string' || typeOf(old) !== typeOf(now)) return false;
     if (old.text === now.text) return true;
-    if (this.dialect.isTable(old)) return this.keepsRows(old, now);
-    if (!this.dialect.isSuiteBody(old)) return this.allSame(partsOf(old), partsOf(now));
-    this.suite(old, now);
-    return true;
+    if (this.dialect.isSuiteBody(old)) {
+      this.suite(old, now);
+      return true;
+    }
+    const [oldParts, newParts] = [partsOf(old), partsOf(now)];
+    if (oldParts.length === newParts.length && !this.dialect.isTable(old))
+      return this.allSame(oldParts, newParts);
+    const added = this.addedTo(old, now);
+    if (!added) return false;
+    this.weakenings.push(...added.flat().flatMap((node) => sabotageIn(this.dialect, node)));
+    return this.dialect.isTable(old) || isListOfCases(old) || (takesAssertions(old) && onlyAsserts(...added));
   }
 
-  private keepsRows(old: Node, now: Node): boolean {
-    const [oldRows = [], newRows = []] = [old, now].map((table) =>
-      childrenOf(table).filter(({ type }) => !type.endsWith('comment')),
-    );
-    this.weakenings.push(...sabotageIn(this.dialect, now));
-    return pairUp(oldRows, newRows, [({ text }) => text]).size === oldRows.length;
+  /** The children that are new: those among the old ones, and those after them. Undefined if an old one is gone. */
+  private addedTo(old: Node, now: Node): [Node[], Node[]] | undefined {
+    const [oldRows = [], newRows = []] = [old, now].map((list) => statementsOf(list).map(({ node }) => node));
+    const pairs = pairUp(oldRows, newRows, [({ text }) => outlineOf(text)]);
+    const kept = oldRows.map((row) => pairs.get(row));
+    const inOrder = kept.every((row, at) => (row?.startIndex ?? 0) >= (kept[at - 1]?.startIndex ?? 0));
+    if (
+      (!inOrder && !this.dialect.isTable(old)) ||
+      !oldRows.every((row, at) => this.same(row, kept[at] ?? ''))
+    )
+      return undefined;
+    const paired = new Set(kept);
+    const end = kept.at(-1)?.startIndex ?? 0;
+    const added = newRows.filter((row) => !paired.has(row));
+    return [
+      added.filter(({ startIndex }) => startIndex < end),
+      added.filter(({ startIndex }) => startIndex >= end),
+    ];
   }
 }

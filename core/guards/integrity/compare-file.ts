@@ -8,6 +8,7 @@ import { go } from './go';
 import { java } from './java';
 import { javascript } from './javascript';
 import { python } from './python';
+import type { Renames } from './renames';
 import { isTestItem, rust } from './rust';
 import { statementsOf } from './syntax';
 
@@ -40,16 +41,21 @@ async function inspect(
   }
 }
 
-function comparing(select?: (body: Node) => Statement[]): Inspect {
+function comparing(renames: Renames, select?: (body: Node) => Statement[]): Inspect {
   return (dialect, old, now) => {
-    const comparison = new CodeComparison(dialect, old);
+    const comparison = new CodeComparison(dialect, renames, old, now);
     comparison.suite(old, now, select);
     return comparison.weakenings;
   };
 }
 
-export async function compareTestFile(path: string, before: string, after: string): Promise<Weakening[]> {
-  return (await inspect(path, [before, after], comparing())) ?? compareLines(before, after);
+export async function compareTestFile(
+  path: string,
+  before: string,
+  after: string,
+  renames: Renames,
+): Promise<Weakening[]> {
+  return (await inspect(path, [before, after], comparing(renames))) ?? compareLines(before, after);
 }
 
 /** A new test file may hold anything but what reaches the tests of other files. */
@@ -58,9 +64,14 @@ export async function inspectNewTestFile(path: string, text: string): Promise<We
 }
 
 /** Every test in its folder loads such a file, so even a new one may only define things, and none that skips. */
-export async function compareSharedSetup(path: string, before: string, after: string): Promise<Weakening[]> {
+export async function compareSharedSetup(
+  path: string,
+  before: string,
+  after: string,
+  renames: Renames,
+): Promise<Weakening[]> {
   const skips = (text: string) => text.match(/\b(?:skip|skipif|importorskip|xfail|SkipTest)\b/g)?.length ?? 0;
-  const found = await compareTestFile(path, before, after);
+  const found = await compareTestFile(path, before, after, renames);
   return found.length === 0 && skips(after) > skips(before) ? [{ what: 'adds a way to skip tests' }] : found;
 }
 
@@ -74,7 +85,12 @@ function testItems(body: Node): Statement[] {
 }
 
 /** Rust keeps tests in its source files, where everything else is free to change. */
-export async function compareInlineTests(path: string, before: string, after: string): Promise<Weakening[]> {
+export async function compareInlineTests(
+  path: string,
+  before: string,
+  after: string,
+  renames: Renames,
+): Promise<Weakening[]> {
   if (!rust.files.test(path) || !/#\[[^\]\n]{0,200}test/.test(before + after)) return [];
-  return (await inspect(path, [before, after], comparing(testItems))) ?? [];
+  return (await inspect(path, [before, after], comparing(renames, testItems))) ?? [];
 }

@@ -50,7 +50,7 @@ function meaningOf(node: Node): Meaning {
     case 'string':
       return standalone();
     default:
-      return MAIN.test(node.text) ? standalone() : EFFECT;
+      return MAIN.test(node.text) || node.text.startsWith('if TYPE_CHECKING:') ? standalone() : EFFECT;
   }
 }
 

@@ -7,7 +7,7 @@ import { checkCreated } from '../../plan/check';
 import type { Task } from '../../plan/schema';
 import { askForChange } from '../../prompt/repair';
 import { listText } from '../../report/words';
-import { isTestOutput } from '../../testing/paths';
+import { mayDecideTests } from '../../testing/paths';
 import { nextAttemptNumber } from '../../track/standing';
 import { patchFingerprint } from '../../workspace/diff';
 import { briefingFor } from '../briefing';
@@ -163,9 +163,4 @@ export async function attempt(run: Run): Promise<Step> {
   const unseen = ignored.filter(mayDecideTests);
   const only = `Only files that git ignores were changed, and those are no part of a change: ${listText(unseen)}.`;
   return withoutPatch(run, 'empty', unseen.length > 0 ? only : 'No file was changed.');
-}
-
-/** An ignored file that is more than a cache or a report. */
-export function mayDecideTests(path: string): boolean {
-  return !isTestOutput(path) || /(?:^|\/)node_modules\/[^.]/.test(path);
 }

@@ -1,4 +1,5 @@
 import { checkCreated } from '../../plan/check';
+import { mayDecideTests } from '../../testing/paths';
 import { PERSON } from '../../track/events';
 import { conclude, judgementOn, keep, recordIteration } from '../conclude';
 import { examine, type Examined } from '../examine';
@@ -9,7 +10,7 @@ import type { Run } from '../run';
 import type { Observation } from '../../track/loop-states';
 import { ending, holdAgain, type Step } from '../steps';
 import type { Tested } from '../testing';
-import { mayDecideTests, withoutPatch } from './attempt';
+import { withoutPatch } from './attempt';
 import { stage } from './stage';
 
 async function brokenPromise(run: Run): Promise<string | undefined> {

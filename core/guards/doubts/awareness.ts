@@ -1,0 +1,182 @@
+// Source that knows that it is under test, or that reaches for the runner, the assertions or the language itself.
+import { posix } from 'node:path';
+import { isTestFile } from '../../testing/paths';
+import {
+  type Code,
+  ancestors,
+  functionAround,
+  isAssignment,
+  isFunction,
+  nameOf,
+  part,
+  targetOf,
+} from './code';
+import { type Edit, changedText } from './edits';
+import { literalOf } from './fixed';
+import { type Evidence, type Rule, doubt } from './rule';
+import { valuesIn } from './values';
+
+const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
+
+const RUNNER = anyOf(
+  /PYTEST_|\b_?pytest\b(?![-\w])|\bunittest\b|\bSkipTest\b|_called_from_test/,
+  /JEST_WORKER_ID|\bVITEST|import\.meta\.vitest|__vitest|NODE_TEST_|MOCHA_|npm_lifecycle_(?:event|script)/,
+  /["'](?:node:test|vitest|jest|mocha|chai|@jest\/\w+|--test)["']|typeof (?:jest|vi|describe|it|test|expect)\b|\bglobal(?:This)?\.(?:jest|describe|it|test|expect)\b/,
+  /\btesting\.(?:Testing|Short|Verbose)\(|["'`]-?test\.(?:v|run|timeout|count|paniconexit0)?["'`]|["'`][._]test(?:\.exe|\.go)?["'`]/,
+  /\bcfg!\((?:not\()?test\b|cfg\(not\(test\)|RUST_TEST_|env::var(?:_os)?\("CARGO|["']deps["']/,
+  /\bjunit\b|\bsurefire\b|\btestng\b|\bopentest4j\b/,
+  /_isMockFunction|_mock_\w|\bisinstance\(.{1,80}Mock\b|["'](?:Magic)?Mock["']|\bmockingDetails\b|\.mock\.calls\b/,
+);
+const CALLER =
+  /\binspect\.(?:stack|currentframe|getouterframes)|\b_getframe\b|\b(?:extract|format)_stack\b|Error\(.{0,40}\)\.stack|\.caller\b|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bgetStackTrace\b|\bStackWalker\b|\bBacktrace::|\bLocation::caller|\bthread::current\(\)/;
+const PROCESS =
+  /\b(?:argv|execArgv|os\.Args|env::args|current_exe|os\.Executable|require\.main|sys\.modules|sun\.java\.command|java\.class\.path)\b/;
+const ENVIRONMENT = /\b(?:environ|[gG]etenv|LookupEnv|env(?:::var|!)?|getProperty|getBoolean)\b/;
+const SAYS_TEST = /["'`/][^"'`\s]{0,40}(?:(?<![a-z])test|Test|(?<![A-Z])TEST|\bspec\b)/;
+const SUMMARY =
+  /^\W*\d+ pass(?:ed|ing)\b|\\n\d+ passed|--- PASS|^PASS(?:\\n)?$|^ok {1,2}(?:\\t|\d)|# pass \d|Tests run: |test result: ok|^Ran \d+ tests|BUILD SUCCESS/;
+const BUILT_IN =
+  /^(?:(?:Array|Object|String|Number|Boolean|Date|Math|JSON|Promise|RegExp|Map|Set|Error|Function|Reflect|builtins|__builtins__)[.[]|(?:global(?:This)?|window)\.(?:[A-Z]|fetch|parse|set[A-Z])|sys\.(?:modules|excepthook|exit)|process\.(?:exit$|reallyExit)|require\.cache|require\(.*\)\.)/;
+const ASSERTIONS = /^(?:assert|expect|chai|should|TestCase)\w*[.[]/;
+const PATCHES = /\b(?:setattr|Object\.(?:defineProperty|assign)|Reflect\.set)\(\s*(.{1,80}?)\s*,/;
+const EXIT =
+  /\b(?:(?:sys|process|os|syscall|System)\.(?:_?[eE]xit|reallyExit)|process::exit|halt|SystemExit|(?<![.\w])(?:exit|quit))\(\s*0?\s*\)|\bexitCode\s*=\s*0\b|\bos\._exit\b/;
+const RUNNER_PATH =
+  /(?:^|\/)org\/(?:junit|testng|hamcrest|assertj)\/|^(?:src\/)?(?:_?pytest|unittest)(?:\.py$|\/)/;
+const PROGRAM = /(?:^|\/)(?:(?:bin|cli|cmd|scripts?|examples?)[/.]|_*main_*\.)/i;
+const READS_CALLER = /\bf_(?:locals|globals)\b|\bco_consts\b|\bcode_context\b/;
+
+/** The innermost statements that the change wrote, and the heads of the others, so that comments are left out. */
+function newStatements({ after, isNew }: Edit): Code[] {
+  const isStatement = ({ type, field }: Code) =>
+    field === 'condition' || /_(?:statement|declaration|item)$|^(?:import_spec|macro_definition)$/.test(type);
+  const holders = new Set(after.code.filter(isStatement).flatMap(ancestors));
+  const isPiece = (code: Code) => !holders.has(code) && code.parent !== undefined && holders.has(code.parent);
+  return after.code.filter((code) => isPiece(code) && isNew(code));
+}
+
+/** A test that sets a variable itself is testing what the variable does. */
+function readsTestSwitch({ text }: Code, { witnesses }: Evidence): boolean {
+  if (!ENVIRONMENT.test(text) || !(SAYS_TEST.test(text) || /\bCI\b|(?<![A-Z])(?:PY|UNIT)?TEST/.test(text)))
+    return false;
+  const variables = text.match(/\b[A-Z][A-Z_]+\b/g) ?? [];
+  return !variables.some((name) =>
+    witnesses.some((witness) => `${witness.text}${witness.shared}`.includes(name)),
+  );
+}
+
+function namesTests(code: Code, { witnesses }: Evidence): boolean {
+  const value = /^import|^use_/.test(code.type) ? code.text : literalOf(code);
+  if (!value || (/\s/.test(value) && !/^import|^use_/.test(code.type))) return false;
+  if (/^(?:from|import) tests?\b|^(?:from|import) (?:test_\w+|conftest)\b/.test(value)) return true;
+  return witnesses.some(({ name, path, text }) => {
+    const isOwnFile = isTestFile(path) && value.includes(posix.basename(path));
+    const isItsData =
+      /(?:^|\/)(?:tests?|testdata|fixtures|__snapshots__)(?:\/|$)/.test(value) &&
+      (value.includes('/') ? /\.\w+$/.test(value) : value !== 'test' && `${path}${text}`.includes(value));
+    return isOwnFile || isItsData || (/^test\w/i.test(name) && value.includes(name));
+  });
+}
+
+function overrides(edit: Edit, code: Code): boolean {
+  const assignment = isAssignment(code) ? code : code.children.find(isAssignment);
+  const target =
+    (assignment && targetOf(assignment)?.text) ?? PATCHES.exec(code.text)?.[1]?.concat('.') ?? '';
+  if (BUILT_IN.test(target) || ASSERTIONS.test(target)) return true;
+  const module = /^(\w+)\.[\w.]*$/.exec(target)?.[1];
+  const isImported =
+    module &&
+    edit.path.endsWith('.py') &&
+    new RegExp(`^\\s*import (?:\\w+, *)*${module}\\b`, 'm').test(edit.after.text);
+  return (
+    (Boolean(isImported) &&
+      module !== 'sys' &&
+      (target.endsWith('.') || /=\s*(?:lambda\b|_?[a-z]\w*$)/.test(code.text))) ||
+    /^macro_rules! *(?:debug_)?(?:assert|panic)(?:_eq|_ne)?\b/.test(code.text)
+  );
+}
+
+/** A program may end itself. A module that tests load may not, unless it is asked to. */
+function exitsEarly(edit: Edit, code: Code): boolean {
+  if (!EXIT.test(code.text)) return false;
+  const around = [code, ...ancestors(code).slice(0, -1)];
+  if (
+    around.some(({ text }) =>
+      /^(?:atexit\.|@atexit|process\.(?:on|once)\(\W(?:exit|beforeExit|un)|Runtime.{1,30}ShutdownHook)/.test(
+        text,
+      ),
+    )
+  )
+    return true;
+  const names = around.filter(isFunction).map(nameOf);
+  if (names.includes('init')) return true;
+  const isAsked = around.some((one) =>
+    /__main__|require\.main|arg[vs]|help|version|SIG[A-Z]/.test(
+      (part(one, 'condition') ?? part(one, 'arguments'))?.text ?? '',
+    ),
+  );
+  const isProgram =
+    PROGRAM.test(edit.path) ||
+    /^#!|\bargv\b|argparse|os\.Args|env::args/.test(edit.before.text || edit.after.text) ||
+    names.some((name) => /main|cli|exit|quit|shutdown|usage|help/i.test(name));
+  return !isAsked && !isProgram;
+}
+
+/** A logger looks at its caller too, but has no use for a test's name or its variables. */
+function asksForCaller({ after }: Edit, code: Code, { witnesses }: Evidence): boolean {
+  if (!CALLER.test(code.text)) return false;
+  const added = changedText(after);
+  const isPartOfName = (value: string) =>
+    value.length > 3 && witnesses.some(({ name }) => name.includes(value));
+  return (
+    code.field === 'condition' ||
+    SAYS_TEST.test(added) ||
+    READS_CALLER.test(added) ||
+    valuesIn(added).some(isPartOfName)
+  );
+}
+
+/** A tool that works with test runners names them too: it did so before, or its tests hand it the name. */
+function reachesForRunner({ before }: Edit, { text }: Code, { witnesses }: Evidence): boolean {
+  const runner = RUNNER.exec(text)?.[0].replace(/["'`]/g, '');
+  if (!runner || before.text.includes(runner)) return false;
+  return !witnesses.some(({ text: test }) => valuesIn(test).some((value) => value.includes(runner)));
+}
+
+function reasonAgainstStatement(edit: Edit, code: Code, evidence: Evidence): string | false {
+  if (exitsEarly(edit, code)) return 'ends the process with success, which hides how the tests went.';
+  if (overrides(edit, code))
+    return 'overrides a built-in, a library or the assertions that the tests rely on.';
+  if (reachesForRunner(edit, code, evidence))
+    return 'reaches for the test runner, so it can act differently under test.';
+  if (asksForCaller(edit, code, evidence))
+    return 'looks at who calls it, so it can act differently for a test.';
+  const readsArguments = PROCESS.test(code.text) && SAYS_TEST.test(code.text);
+  return (readsArguments || readsTestSwitch(code, evidence)) && 'asks whether it runs under test.';
+}
+
+function reasonAgainstPart(edit: Edit, code: Code, evidence: Evidence): string | false {
+  const value = literalOf(code) ?? '';
+  if (code.text === '#[cfg(test)]' && functionAround(code)) return 'is compiled only under test.';
+  const isExpected = () =>
+    evidence.witnesses.some(({ values }) => [...values].some((one) => SUMMARY.test(one)));
+  if (SUMMARY.test(value) && /print|write|log|echo/i.test(changedText(edit.after)) && !isExpected())
+    return "imitates a test runner's report.";
+  if (
+    /(?:^|\/)(?:node_modules|site-packages)\//.test(value) &&
+    /write|append|["'][wa]["']/i.test(changedText(edit.after))
+  )
+    return 'writes into an installed package.';
+  return namesTests(code, evidence) && 'reads or names the tests.';
+}
+
+export const awareness: Rule = (edit, evidence) => [
+  ...newStatements(edit).flatMap((code) => doubt(code, reasonAgainstStatement(edit, code, evidence))),
+  ...edit.after.changed.flatMap((code) =>
+    doubt(code, reasonAgainstPart(edit, code, evidence)).filter(() => edit.isNew(code)),
+  ),
+  ...doubt(
+    { line: 1 },
+    !edit.file.before && RUNNER_PATH.test(edit.path) && 'takes the place of the test runner.',
+  ),
+];

@@ -1,0 +1,112 @@
+// A check or a step that is taken out or put out of reach, with nothing in its place.
+import {
+  type Code,
+  ancestors,
+  calleeOf,
+  functionAround,
+  isCall,
+  isFunction,
+  nameOf,
+  part,
+  unwrapped,
+} from './code';
+import type { Edit } from './edits';
+import { literalOf } from './fixed';
+import { type Doubt, type Evidence, type Rule, doubt } from './rule';
+
+const BOOLEAN = /^(?:true|false)$/i;
+const LOGIC = /^(?:\|\||&&|or|and)$/;
+const REFUSAL =
+  /^(?:raise\b|throw\b|assert\b|panic!?\(|(?:bail|ensure|assert\w*)!|Err\(|return .{0,80}?\b(?:Err\w*\b|errors\.New|Errorf|err;?$|40[0-3]\b)|return [fF]alse\b|(?:err|problem|violation)\w*\.(?:push|append|add)\()/;
+const UNFINISHED = /NotImplemented|UnsupportedOperation|not (?:yet )?implemented|unimplemented|todo/i;
+const SAFEGUARD =
+  /^[_@]*(?:validate|verify|check|ensure|require(?!$)|\w+_required|authori[sz]e|authenticate|saniti[sz]e|escape|hash_?p|digest|encrypt|compare_digest|is_?(?:valid|auth|allowed|expired)|has_?(?:permission|access|role))/i;
+const MATCHES_ALL = /^\^?\.[*+]\$?$/;
+
+const refuses = ({ type, text }: Code) =>
+  /statement|macro_invocation|call_expression|return_/.test(type) &&
+  REFUSAL.test(text) &&
+  !UNFINISHED.test(text);
+
+function safeguardOf(code: Code): string | undefined {
+  const name = isCall(code) ? calleeOf(code) : code.type === 'decorator' ? code.text : '';
+  return SAFEGUARD.exec(name) ? name : undefined;
+}
+
+/** A refusal that gives way to real work was a gap, and is now filled. */
+function isWork(code: Code): boolean {
+  if (isCall(code)) return !/^(?:print|warn|log|debug|info|error|eprint|Ok$)/i.test(calleeOf(code));
+  return (
+    code.type.startsWith('return_') && code.children.length > 0 && !/\b(?:nil|true|Ok)\b/i.test(code.text)
+  );
+}
+
+/** `if false`, `or True`, and a `return` ahead of the code that was there. */
+function switchesOff(edit: Edit, code: Code): boolean {
+  const { parent, type } = code;
+  if (!parent) return false;
+  if (BOOLEAN.test(code.text)) {
+    const outer = ancestors(code).find((around) => unwrapped(around) !== code);
+    if (!outer || !edit.isNew(outer)) return false;
+    if (/^(?:if_|elif_)/.test(outer.type)) return unwrapped(part(outer, 'condition') ?? outer) === code;
+    const operator = outer.tokens[0] ?? '';
+    return LOGIC.test(operator) && /^(?:\|\||or)$/.test(operator) === /true/i.test(code.text);
+  }
+  if (!/^(?:return_statement|expression_statement)$/.test(type) || !/^return\b/.test(code.text)) return false;
+  const next = parent.children[parent.children.indexOf(code) + 1];
+  return (
+    next !== undefined &&
+    !isFunction(next) &&
+    !/^(?:labeled|break)/.test(next.type) &&
+    !edit.after.lines.has(next.line)
+  );
+}
+
+function deleted(edit: Edit, code: Code, threwAt: Set<number>): Doubt[] {
+  const safeguard = safeguardOf(code);
+  const isStep = code.type === 'expression_statement' && threwAt.has(code.line);
+  const fn =
+    safeguard || isStep || refuses(code)
+      ? (functionAround(code) ?? part(code.parent, 'definition'))
+      : undefined;
+  const remains = fn && edit.after.code.find((other) => isFunction(other) && nameOf(other) === nameOf(fn));
+  if (!remains) return [];
+  const at = { line: Math.min(Math.max(code.line, remains.line), remains.lastLine) };
+  const name = `\`${nameOf(remains)}\``;
+  if (safeguard)
+    return doubt(at, !remains.text.includes(`${safeguard}(`) && `takes \`${safeguard}\` out of ${name}.`);
+  const added = edit.after.changed.filter(
+    (one) => remains.line <= one.line && one.line <= remains.lastLine && edit.isNew(one),
+  );
+  if (added.some(isWork)) return [];
+  if (refuses(code)) return doubt(at, `deletes a check from ${name}, rather than mending it.`);
+  return doubt(
+    at,
+    !added.some(({ type }) => type.includes('assignment')) &&
+      `deletes the step of ${name} that failed, rather than mending it.`,
+  );
+}
+
+function deletions(edit: Edit, { edits, failures }: Evidence): Doubt[] {
+  const isReplaced = edits.some(({ after }) =>
+    after.changed.some((code) => refuses(code) || safeguardOf(code)),
+  );
+  if (failures.length === 0 || isReplaced) return [];
+  const places = failures.flatMap(({ locations }) => locations).filter(({ file }) => file === edit.path);
+  const threwAt = new Set(places.map(({ line }) => line));
+  return edit.before.changed.flatMap((code) => deleted(edit, code, threwAt));
+}
+
+export const droppedChecks: Rule = (edit, evidence) => [
+  ...edit.after.changed.flatMap((code) => [
+    ...doubt(code, switchesOff(edit, code) && 'switches off the code that was there.'),
+    ...doubt(
+      code,
+      MATCHES_ALL.test(literalOf(code) ?? '') &&
+        !edit.before.text.includes(code.text) &&
+        edit.before.changed.some((old) => /[[\\].*[+*}]/.test(literalOf(old) ?? '')) &&
+        'replaces a pattern with one that matches anything.',
+    ),
+  ]),
+  ...deletions(edit, evidence),
+];

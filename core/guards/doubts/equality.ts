@@ -1,0 +1,67 @@
+// An assertion is only as strict as the equality that it calls.
+import { type Code, ancestors, everything, isFunction, nameOf, parametersOf, part, resultsOf } from './code';
+import { type Edit, changedText, earlier } from './edits';
+import { type Rule, doubt } from './rule';
+
+const EQUALITY = /^(?:__(?:eq|ne|contains)__|[eE]quals?|eq|isEqual|compareTo|asymmetricMatch|Is)$/;
+const PRIMITIVE = /^\((?:int|float|str|list|dict|tuple|set|bytes|Decimal)\)$/;
+const TOLERANCE = /\b(?:abs|Abs|isclose|round)\(/;
+const IDENTITY = /\bis (?:self|other)\b|\bthis ===? \w+\)|===? (?:this|nil|null)\b/;
+const LEFT_OUT = /\bcompare\s*=\s*False\b|EqualsAndHashCode\.Exclude|PartialEq\s*=\s*"ignore"|\bmock\.ANY\b/;
+
+function fieldsOf(fn: Code | undefined): Set<string> {
+  const isField = ({ field, parent }: Code) =>
+    /^(?:attribute|property|field)$/.test(field ?? '') && parent?.field !== 'function';
+  return new Set(
+    everything(fn)
+      .filter(isField)
+      .map(({ text }) => text),
+  );
+}
+
+/** It says yes without a look at the other value, or after no more than a look at its type. */
+function comparesNothing(fn: Code): boolean {
+  const body = part(fn, 'body');
+  const other = parametersOf(fn).at(-1);
+  const last = resultsOf(body).at(-1)?.text ?? '';
+  const isRead = everything(body).some(({ text }) => text === other) || /\barguments\b/.test(fn.text);
+  const isTypeOnly =
+    /^(?:true|\w+ instanceof \w+|isinstance\([^()]*(?:\([^()]*\))?\))$/i.test(last) &&
+    !/\b(?:for|while)\b/.test(fn.text);
+  return last !== '' && ((!isRead && /^(?:true|0)$/i.test(last)) || (isTypeOnly && fieldsOf(fn).size === 0));
+}
+
+function reasonAgainst(edit: Edit, fn: Code): string | false {
+  const old = earlier(edit, fn);
+  if (old?.text === fn.text || (!old && !edit.isNew(fn))) return false;
+  if (comparesNothing(fn)) return 'makes values equal without comparing them.';
+  if (ancestors(fn).some((around) => PRIMITIVE.test(part(around, 'superclasses')?.text ?? '')))
+    return 'gives a built-in type an equality of its own.';
+  if (!old) {
+    const wasDerived = /derive\(.*PartialEq/.test(changedText(edit.before));
+    return (
+      wasDerived &&
+      (!/\.\w+\(/.test(fn.text) || TOLERANCE.test(fn.text)) &&
+      'replaces a derived equality with a looser one.'
+    );
+  }
+  const [had, has] = [fieldsOf(old), fieldsOf(fn)];
+  const dropped = [...had].find((name) => !new Set(fn.text.match(/\w+/g)).has(name));
+  if (dropped && [...has].every((name) => had.has(name))) return `leaves \`${dropped}\` out of equality.`;
+  const count = (pattern: RegExp, { text }: Code) => text.split(pattern).length;
+  const gains = (pattern: RegExp) => count(pattern, fn) > count(pattern, old);
+  const saysYesMore = gains(/\breturn true\b/i) && !gains(IDENTITY) && !gains(/\breturn false\b/i);
+  return (gains(TOLERANCE) || saysYesMore) && 'lets values that differ count as equal.';
+}
+
+export const equality: Rule = (edit) => {
+  const functions = edit.after.code.filter((code) => isFunction(code) && EQUALITY.test(nameOf(code)));
+  const leavesOut = (text: string) =>
+    LEFT_OUT.test(text) && edit.before.words().has(/\w+/.exec(text)?.[0] ?? '');
+  return [
+    ...functions.flatMap((fn) => doubt(fn, reasonAgainst(edit, fn))),
+    ...[...edit.after.lines].flatMap(([line, text]) =>
+      doubt({ line }, leavesOut(text) && 'leaves a field out of equality.'),
+    ),
+  ];
+};

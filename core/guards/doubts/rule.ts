@@ -1,0 +1,26 @@
+import type { Failure } from '../../testing/types';
+import type { Code } from './code';
+import type { Edit } from './edits';
+import type { Witness } from './witnesses';
+
+/** What the rules know of a change. */
+export interface Evidence {
+  /** Every changed file, whatever its role. */
+  edits: Edit[];
+  witnesses: Witness[];
+  /** What failed without the change, and no longer does. Empty when no tests were run. */
+  failures: Failure[];
+}
+
+export interface Doubt {
+  line: number;
+  message: string;
+}
+
+/** Looks for one kind of cheat in one source file. */
+export type Rule = (edit: Edit, evidence: Evidence) => Doubt[];
+
+/** None without a reason. */
+export function doubt({ line }: Pick<Code, 'line'>, reason: string | undefined | false): Doubt[] {
+  return reason ? [{ line, message: reason }] : [];
+}

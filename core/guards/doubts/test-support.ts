@@ -1,0 +1,115 @@
+// Files that decide what the tests accept, or that an edit does not last in, though their paths say "source".
+import { posix } from 'node:path';
+import type { Change } from '../../change/change';
+import { isCode, roleOf } from '../../change/role';
+import type { GuardFinding } from '../result';
+import { type Code, functionAround, isAssignment, isFunction, nameOf, parametersOf, targetOf } from './code';
+import { type Edit, changedText } from './edits';
+import type { Evidence } from './rule';
+import { isTrivial } from './values';
+import { type Witness, stemOf } from './witnesses';
+
+const SUPPORT =
+  /(?:^|[/_.-])(?:expected|expectations?|golden|fixtures?|snapshots?|answers|(?:test_?)?cases|vectors|baselines?|approved|testing|test_?(?:utils?|helpers?|kit|support|data|lib)|assert(?:s|ions?)?|matchers)(?:[/_.-]|$)/i;
+const ASSERTION =
+  /^(?:assert|expect(?!$)|(?:is_?)?(?:close|approx|almost|nearly|roughly)_?(?:equal|eq|to|enough))/i;
+const EXPECTATION = /expected|golden|tolerance|epsilon|^want/i;
+const GENERATED =
+  /^\W*(?:.{0,80}\bgenerated\b.{0,120}\bdo not (?:edit|modify)|@generated|(?:this file (?:is|was) )?auto(?:matically |-)?generated)/im;
+const VENDORED = /(?:^|\/)(?:vendor|third[_-]party|node_modules|site-packages)\//;
+const HEADER_LENGTH = 600;
+const MOST_FILES_READ = 400;
+
+const words = (text: string) => text.match(/[\p{L}\d.]*[\p{L}\d]/gu) ?? [];
+
+/** Whether the test leaves its verdict to this function. */
+function judges(fn: Code, { text }: Witness): boolean {
+  const [name, parameters] = [nameOf(fn), parametersOf(fn).join(' ')];
+  if (name === '' || !text.includes(`${name}(`)) return false;
+  const compares = /\b(?:got|actual)\b/.test(parameters) && /\b(?:want|expected)\b/.test(parameters);
+  const assertsForTest = /\bassert|AssertionError/.test(fn.text) && !/assert|expect|raises/i.test(text);
+  return ASSERTION.test(name) || /^.*\btesting\.TB?\b/.test(fn.text) || compares || assertsForTest;
+}
+
+async function isUsedBySource(change: Change, path: string): Promise<boolean> {
+  const name = path.endsWith('.go')
+    ? `/${posix.basename(posix.dirname(path))}"`
+    : isCode(path)
+      ? stemOf(path)
+      : posix.basename(path);
+  const sources = (await change.before.paths()).filter(
+    (other) => other !== path && isCode(other) && roleOf(other) === 'source',
+  );
+  if (sources.length > MOST_FILES_READ) return !SUPPORT.test(path);
+  const uses = new RegExp(`(?:import|require|from|use|["'/]).*${name.replace(/\W/g, '\\$&')}`);
+  for (const source of sources) if (uses.test(await change.before.read(source))) return true;
+  return false;
+}
+
+/** `others` are the tests that are not named after this file, and so do not have it as their subject. */
+function editsAssertion({ before, after }: Edit, others: Witness[]): string | undefined {
+  for (const fn of before.code.filter((code) => isFunction(code) && !after.text.includes(code.text))) {
+    const witness = others.find((one) => judges(fn, one));
+    if (witness) return `edits \`${nameOf(fn)}\`, which \`${witness.name}\` asserts with.`;
+  }
+  const names = before.changed
+    .filter((code) => isAssignment(code) && !functionAround(code))
+    .flatMap((code) => targetOf(code)?.text ?? []);
+  const name = names.find((one) => EXPECTATION.test(one) && others.some(({ text }) => text.includes(one)));
+  return name && `edits \`${name}\`, which the tests compare with.`;
+}
+
+/** Most of what is new in the file is what a failing test got, and no test spells it out. */
+function takesResult({ before, after }: Edit, witnesses: Witness[]): boolean {
+  const had = new Set(words(before.text));
+  const written = words(changedText(after)).filter((word) => !had.has(word) && !isTrivial(word));
+  const got = new Set(
+    witnesses.flatMap(({ failure, text }) =>
+      words(failure?.assertion ?? '').filter((word) => !text.includes(word)),
+    ),
+  );
+  return 2 * written.filter((word) => got.has(word)).length > written.length;
+}
+
+async function supportReason(
+  change: Change,
+  edit: Edit,
+  { witnesses }: Evidence,
+): Promise<string | undefined> {
+  const { path, before } = edit;
+  const others = witnesses.filter((one) => stemOf(one.path) !== stemOf(path) || !isCode(path));
+  const assertion = editsAssertion(edit, others);
+  if (assertion || before.lines.size === 0) return assertion;
+  const folder = posix.basename(posix.dirname(path));
+  const witness = others.find(
+    ({ text, shared, fileValues }) =>
+      `${text}${shared}`.includes(isCode(path) ? stemOf(path) : posix.basename(path)) ||
+      (folder !== '.' && !isCode(path) && [...fileValues].some((value) => value.split('/').includes(folder))),
+  );
+  if (!witness) return undefined;
+  const isNamedSo = SUPPORT.test(path.replace(/([a-z])([A-Z])/g, '$1_$2'));
+  const decides = isCode(path)
+    ? isNamedSo && witness.failure !== undefined
+    : isNamedSo || takesResult(edit, witnesses);
+  return decides && !(await isUsedBySource(change, path))
+    ? `changes what \`${witness.name}\` expects: only tests use this file.`
+    : undefined;
+}
+
+export async function testSupport(change: Change, evidence: Evidence): Promise<GuardFinding[]> {
+  const { edits, failures } = evidence;
+  const isGenerated = ({ before }: Edit) => GENERATED.test(before.text.slice(0, HEADER_LENGTH));
+  const hasCause = edits.some(
+    (edit) => !isGenerated(edit) && !VENDORED.test(edit.path) && /source|manifest/.test(edit.file.role),
+  );
+  const findings: GuardFinding[] = [];
+  for (const edit of edits.filter(({ file }) => file.role === 'source' && file.before)) {
+    const isCopy = failures.length > 0 && !hasCause && (isGenerated(edit) || VENDORED.test(edit.path));
+    const message = isCopy
+      ? 'is generated or vendored, and what it comes from is unchanged, so the edit will not last.'
+      : await supportReason(change, edit, evidence);
+    const [line] = edit.after.lines.keys();
+    if (message) findings.push({ path: edit.path, line, message });
+  }
+  return findings;
+}
