@@ -16,7 +16,7 @@ import {
 import { decide } from './decide';
 import { Judge } from './judge';
 import { sentBackText, toAgent, verdictLines } from './messages';
-import { reconsider, reminders, standingTurns, verdictOf } from './open-turns';
+import { lessTakenBack, reconsider, reminders, standingTurns, verdictOf } from './open-turns';
 import { altersHooks, isHookSettings } from './tampering';
 import { isSameState } from './tested';
 import { INTERRUPTED, notChecked } from './turn';
@@ -75,10 +75,18 @@ class Ending {
     const { judge, own, top } = this;
     const { workspace } = judge;
     const span = await this.spanTo(end);
-    const { verdict, rules, tested } = known
+    const { rules, tested, ...gated } = known
       ? await judge.recall(own, span, known)
       : await judge.gate(own, span, { run });
     const { after } = tested;
+    const verdict = await lessTakenBack(judge, own.conversation.prefix, gated.verdict, end);
+    if (verdict.outcome !== gated.verdict.outcome)
+      await withdrawRun(
+        top,
+        own.conversation,
+        run,
+        "It only takes back what an earlier turn's review is about.",
+      );
     const files = (await workspace.changes(span.from, end)).filter(({ ignored }) => !ignored);
     const patch = digestOf(files.map(({ path, after: version }) => [path, version?.hash]));
     const { sendings, number } = own.turn;

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, rmdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Fault } from '../faults';
@@ -45,8 +46,10 @@ type Edit = (agent: Agent, text: string | undefined) => string | undefined;
 /** Writes nothing unless every file can be edited. */
 function editAll(root: string, agents: Agent[], edit: Edit): Edited[] {
   const plans = [...new Set(agents)].map((agent) => {
-    const before = readIfThere(join(root, agent.file))?.toString();
+    const bytes = readIfThere(join(root, agent.file));
+    const before = bytes?.toString();
     try {
+      if (bytes && !isUtf8(bytes)) throw new Fault('is not UTF-8');
       return { agent, before, after: edit(agent, before) };
     } catch (error) {
       if (!(error instanceof Fault)) throw error;

@@ -7,11 +7,20 @@ import { SENT_BACK } from './turn';
 
 const MOST = { holds: 4, forAgent: 5, forPerson: 3 };
 
-function holdLines({ reason, findings }: Hold, most: number, length: number): string[] {
+function holdLines({ title, by, kind, findings }: Hold, most: number, length: number): string[] {
   const lines = findings
     .slice(0, most)
     .map(({ path, line, message }) => `- ${path}:${line} ${oneLine(message, length)}`);
-  return [reason, ...lines, ...(findings.length > most ? [`- and ${findings.length - most} more`] : [])];
+  const heading = kind === 'tests' ? `${title}:` : `${title} (${by}):`;
+  return [heading, ...lines, ...(findings.length > most ? [`- and ${findings.length - most} more`] : [])];
+}
+
+/** The holds, in a line. */
+function gistOf(holds: Hold[]): string {
+  const gists = holds.map(
+    ({ title, findings }) => `${title} (${listText([...new Set(findings.map(({ path }) => path))])}).`,
+  );
+  return gists.slice(0, MOST.holds).join(' ');
 }
 
 function orderFor({ effect, kind }: Hold): string {
@@ -33,9 +42,7 @@ export function toAgent(holds: Hold[], { isShared }: { isShared: boolean }): str
 }
 
 export function sentBackText(holds: Hold[]): string {
-  const about = ({ kind, reason, findings }: Hold) =>
-    kind === 'tests' ? reason : `${reason} See ${listText([...new Set(findings.map(({ path }) => path))])}.`;
-  return `Gatehouse sent the turn back. ${holds.slice(0, MOST.holds).map(about).join(' ')}`;
+  return `Gatehouse sent the turn back. ${gistOf(holds)}`;
 }
 
 function testNotes({ tests }: GateVerdict): string[] {
@@ -80,7 +87,6 @@ export function verdictLines(turn: Turn, verdict: GateVerdict): string[] {
   ];
 }
 
-/** `findings` names what is held against the turn. */
-export function stillOpenText({ conversation, turn }: TurnOf, findings: string): string {
-  return `Still open from ${conversation.agent}'s turn ${turn.number}: ${findings} ${answerText(turn)}`;
+export function stillOpenText({ conversation, turn }: TurnOf, holds: Hold[]): string {
+  return `Still open from ${conversation.agent}'s turn ${turn.number}: ${gistOf(holds)} ${answerText(turn)}`;
 }

@@ -1,7 +1,6 @@
 // Earlier turns whose findings still stand. A finding stays until it is answered, undone or mended.
 import { posix } from 'node:path';
-import type { GateVerdict } from '../gating/verdict';
-import { listText } from '../report/words';
+import { outcomeOf, type GateVerdict } from '../gating/verdict';
 import type { TestRun } from '../testing/types';
 import { unlessMissing, pathsOf } from '../track/paths';
 import { readLog } from '../track/log';
@@ -26,6 +25,29 @@ export async function standingTurns(workspace: Workspace): Promise<TurnOf[]> {
 export function verdictOf(top: string, { conversation, turn: { run } }: TurnOf): GateVerdict | undefined {
   const log = run ? unlessMissing(() => readLog(pathsOf(rootOf(top, conversation), run).log)) : undefined;
   return log?.events.flatMap((event) => (event.type === 'end' && event.judged) || []).at(-1);
+}
+
+/** Putting a file back as it was before an open turn, such as a test that it weakened, needs nobody's review. */
+export async function lessTakenBack(
+  { workspace, open }: Judge,
+  prefix: string,
+  verdict: GateVerdict,
+  present: string,
+) {
+  const earlier = await withoutFilesOf(workspace, present, open);
+  const stillChanged = new Set((await workspace.changes(earlier, present)).map(({ path }) => path));
+  const spans = open.map(({ turn: { start, from = start, end = start } }) => workspace.changes(from, end));
+  const touched = new Set((await Promise.all(spans)).flat().map(({ path }) => path));
+  const isBack = (path: string) => touched.has(path) && !stillChanged.has(path);
+  const holds = verdict.holds.filter(
+    ({ kind, effect, findings }) =>
+      kind === 'tests' ||
+      effect !== 'person' ||
+      !findings.every(({ path }) => isBack(posix.join(prefix, path))),
+  );
+  return holds.length === verdict.holds.length
+    ? verdict
+    : { ...verdict, holds, outcome: outcomeOf(holds, false) };
 }
 
 async function mayBeMended(workspace: Workspace, open: TurnOf, present: string, tests?: TestRun) {
@@ -61,13 +83,9 @@ export async function reconsider(judge: Judge, present: string, tests?: TestRun)
 
 export function reminders(top: string, turns: TurnOf[]): string[] {
   const open = turns.filter(({ turn }) => isHeld(turn));
-  const lines = open.slice(-MOST_REMINDERS).map((each) => {
-    const holds = verdictOf(top, each)?.holds ?? [];
-    const about = holds.map(
-      ({ by, kind, findings }) => `${kind === 'tests' ? 'tests' : by} (${findings[0]?.path})`,
-    );
-    return stillOpenText(each, `${listText(about) || 'a finding'}.`);
-  });
+  const lines = open
+    .slice(-MOST_REMINDERS)
+    .map((each) => stillOpenText(each, verdictOf(top, each)?.holds ?? []));
   const more = open.length - lines.length;
   return more > 0 ? [...lines, `\`gatehouse hooks turns\` lists ${more} more.`] : lines;
 }

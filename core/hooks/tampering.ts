@@ -30,6 +30,6 @@ export function altersHooks(before: string, after: string): boolean {
     handlersIn((parse(text.trim()) as { hooks?: unknown } | undefined)?.hooks),
   );
   // A plugin is ours as a whole.
-  if (!old?.length) return before !== after;
+  if (!old?.length) return before.replace(/\s/g, '') !== after.replace(/\s/g, '');
   return !old.every((handler) => now?.some((other) => isDeepStrictEqual(handler, other)));
 }

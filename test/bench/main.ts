@@ -1,7 +1,17 @@
 // `npm run bench` runs the benchmarks that need no outside data; `npm run bench -- TOPIC [ARGS…]` runs one.
 import { spawnSync } from 'node:child_process';
 
-const SELF_CONTAINED = ['server', 'checkpoints', 'copy', 'fingerprint', 'gate', 'plan', 'records', 'passes'];
+const SELF_CONTAINED = [
+  'server',
+  'checkpoints',
+  'copy',
+  'fingerprint',
+  'gate',
+  'hooks',
+  'plan',
+  'records',
+  'passes',
+];
 
 const [topic, ...args] = process.argv.slice(2);
 for (const name of topic ? [topic] : SELF_CONTAINED) {

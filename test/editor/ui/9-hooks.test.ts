@@ -63,7 +63,7 @@ describe("an agent's turns, for a user without the CLI", () => {
     const { window, project } = set;
     turn('Tidy the tests', { 'add.test.js': WEAKENED });
     await window.inlineAction(row(/^4\. Tidy the tests, needs your review/), 'Review');
-    await window.thread('assert').waitFor();
+    await window.thread('A test was weakened').waitFor();
     await window.picture('hooks-review');
     await window.command('Gatehouse: Decline');
     await row(/^4\. Tidy the tests, declined/).waitFor();
