@@ -43,10 +43,13 @@ export function close(record: GateRecord, verdict: GateVerdict, reason = reasonF
   });
 }
 
+const asksNoMore = (request: Request, than: Request) =>
+  request.holds?.every((id) => than.holds?.includes(id));
+
 /** The latest answer on this change, if it is an approval by someone who was asked all of this. */
 export function earlierApproval(root: string, change: string, request: Request): Approval | undefined {
   const asked = listRuns(root)
-    .filter(({ subject }) => subject?.change === change)
+    .filter(({ subject, status }) => subject?.change === change && ['resolved', 'stopped'].includes(status))
     .map(({ run }) => readEvents(root, run))
     .flatMap((events) => {
       const review = events.findLast((event) => event.type === 'review');
@@ -56,9 +59,7 @@ export function earlierApproval(root: string, change: string, request: Request):
   const [latest] = asked.sort((a, b) => Date.parse(b.review.at) - Date.parse(a.review.at));
   if (latest?.review.decision !== 'approve') return undefined;
   const { by, role, note, signals } = latest.review;
-  return request.holds?.every((id) => latest.wait.holds?.includes(id))
-    ? { by, role, note, signals }
-    : undefined;
+  return asksNoMore(request, latest.wait) ? { by, role, note, signals } : undefined;
 }
 
 /** Records an approval. It answers the Guards that ask a person, and a Gate may yet refuse what they report. */
@@ -125,13 +126,27 @@ export async function withdraw(root: string, run: string, reason: string, host: 
   );
 }
 
+/** The run that an answer is for: this one, or a later one that asks the same about the same change. */
+function stillAsking(root: string, run: string): string {
+  const events = readEvents(root, run);
+  const { status, subject } = viewOf(events);
+  const asked = events.findLast((event) => event.type === 'wait');
+  if (status !== 'cancelled' || !asked) return run;
+  const later = listRuns(root).find(
+    (other) => other.status === 'waiting' && other.subject?.change === subject?.change,
+  );
+  const wait = later && viewOf(readEvents(root, later.run)).wait;
+  return wait && asksNoMore(wait, asked) ? later.run : run;
+}
+
 /** Answers a judgement that waits. Nothing in the project is touched, whatever the answer. */
 export async function answerGate(
   root: string,
-  run: string,
+  named: string,
   { decision, ...answer }: Approval & { decision?: EventOf<'review'>['decision'] },
   host: GateHost,
 ): Promise<EventOf<'end'>> {
+  const run = stillAsking(root, named);
   if (decision === 'stop') return withdraw(root, run, `${answer.by} ended it without an answer.`, host);
   return reopen(root, run, host, async (record, rules) => {
     const view = viewOf(readEvents(root, run));

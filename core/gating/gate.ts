@@ -13,13 +13,13 @@ import { newRunId } from '../track/recorder';
 import { listRuns } from '../track/runs';
 import type { Span } from '../workspace/types';
 import { approve, close, earlierApproval, withdraw } from './answer';
-import { GATED_STAGES, examine, type Examination } from './examine';
-import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
+import type { Examination } from './examine';
 import { unrecorded, withRecord, type GateHost, type GateRecord } from './record';
 import { rulesBefore, type Rules } from './rules';
 import type { Subject } from './subject';
 import type { Tested } from './try-tests';
-import { bySeverity, outcomeOf, type GateVerdict } from './verdict';
+import type { GateVerdict } from './verdict';
+import { gatesOf, weigh } from './weigh';
 
 export interface GateRequest {
   root: string;
@@ -55,12 +55,8 @@ export interface Gated {
   tested: Tested;
 }
 
-type Examined = Awaited<ReturnType<typeof examine>>;
-
 const FINDINGS_TOLD = 30;
 const MOST_LOCATED = 1000;
-
-const gatesOf = ({ active }: Rules) => active.gates.filter(({ stage }) => GATED_STAGES.includes(stage));
 
 /** The same for the same change, whether it is in the tree, the index or a commit. */
 function fingerprintOf({ files }: Change): string {
@@ -136,49 +132,10 @@ async function alert({ root, rules: { settings }, record }: Examination, objecti
   if (problem) await record.warn(`The reviewers were not told: ${problem}.`);
 }
 
-function untested({ tests, rules }: Examination): string[] {
-  if (!tests) return ['The tests were not run.'];
-  return rules.settings.test ? [] : ['No test command was detected. Set `test:` in gatehouse.yaml.'];
-}
-
-const NOTHING_FOUND: Examined = { objections: [], results: new Map(), tried: undefined, span: undefined };
-
-/** The verdict before any approval, and what it rests on. */
-async function weigh(given: Examination, { allowNewFailures }: GateRequest) {
-  const { change, rules } = given;
-  const { files } = change;
-  const examined = files.length > 0 ? await examine(given) : NOTHING_FOUND;
-  const { objections, results } = examined;
-  const tests = examined.tried?.sorted;
-  const locate = locatorOf(change);
-  const allowed = allowNewFailures ? (tests?.added ?? []) : [];
-  const fromTests = tests ? testHolds(allowNewFailures ? { ...tests, added: [] } : tests, locate) : [];
-  const holds = bySeverity([...fromTests, ...(await holdsOf(objections, results, given))]);
-  const skipped = [...results].flatMap(([guard, result]) =>
-    result.status === 'skipped' ? `Guard ${guard} was skipped: ${result.reason}` : [],
-  );
-  const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
-  const verdict: GateVerdict = {
-    outcome: outcomeOf(holds, false),
-    holds,
-    tests,
-    size: { files: files.length, added: total('added'), removed: total('removed') },
-    notes: [
-      ...testNotes(allowed, 'new', locate),
-      ...testNotes(tests?.old ?? [], 'old', locate),
-      ...testNotes(tests?.flaky ?? [], 'flaky', locate),
-      ...(await oldFindings(results, given)),
-    ],
-    gates: files.length > 0 ? gatesOf(rules).map(({ id }) => id) : [],
-    unchecked: files.length > 0 ? [...untested(given), ...skipped] : [],
-  };
-  return { verdict, examined };
-}
-
 async function judge(given: Examination, asked: GateRequest) {
   const { root, change, rules, record } = given;
   const { approvedBy } = asked;
-  const { verdict, examined } = await weigh(given, asked);
+  const { verdict, examined } = await weigh(given, asked.allowNewFailures);
   const { results } = examined;
   const tested = examined.tried?.whole ?? {};
   await alert(given, examined.objections);
@@ -195,19 +152,15 @@ async function judge(given: Examination, asked: GateRequest) {
   };
 }
 
-/** A question about an earlier state of the same work is out of date. A turn's stays open until it is answered. */
-async function withdrawEarlier(
-  { root, subject, change, host, record }: Examination,
-  { outcome }: GateVerdict,
-) {
+/** An earlier question about the same work is out of date. A turn's stays open until it is answered. */
+async function withdrawEarlier({ root, subject, change, host, record }: Examination) {
   if (subject.kind === 'turn') return;
   const fingerprint = fingerprintOf(change);
-  for (const earlier of listRuns(root)) {
-    if (!earlier.subject || !['waiting', 'interrupted'].includes(earlier.status)) continue;
-    const isSame = earlier.subject.change === fingerprint && earlier.status === 'waiting';
-    if (isSame ? outcome !== 'passed' : earlier.goal !== subject.title) continue;
+  for (const { run, status, goal, subject: earlier } of listRuns(root)) {
+    if (!earlier || earlier.kind === 'turn' || (status !== 'waiting' && status !== 'interrupted')) continue;
+    if (earlier.change !== fingerprint && goal !== subject.title) continue;
     const reason = `The work was judged again, in run ${record.run}.`;
-    await withdraw(root, earlier.run, reason, { ...host, onEvent: undefined }).catch((error: unknown) => {
+    await withdraw(root, run, reason, { ...host, onEvent: undefined }).catch((error: unknown) => {
       if (!(error instanceof Fault || error instanceof Refusal)) throw error;
     });
   }
@@ -224,7 +177,7 @@ export async function gateChange(request: GateRequest, host: GateHost): Promise<
     try {
       const { verdict, tested } = await judge(given, request);
       await request.beforeEnd?.(verdict, record);
-      await withdrawEarlier(given, verdict);
+      await withdrawEarlier(given);
       await expireRuns(root);
       const { judged } = await close(record, verdict);
       return { run, files: listOf(change), verdict: judged, rules, tested };
@@ -244,6 +197,6 @@ export async function judgeUnrecorded(request: GateRequest, host: GateHost) {
   const change = await changeOf(subject.source);
   const rules = await rulesBefore(root, subject, change);
   const record = unrecorded({ root, rules, host });
-  const { verdict } = await weigh({ ...request, change, rules, host, record }, request);
+  const { verdict } = await weigh({ ...request, change, rules, host, record });
   return { verdict: await record.shown(verdict), record };
 }

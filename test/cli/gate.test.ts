@@ -179,6 +179,8 @@ onPosix(
     write({ 'auth/a.js': 'b\n', 'b.txt': 'b\n' });
     expect(commit('b.txt').status).toBe(0);
     const first = idIn(commit('-a'));
+    expect(idIn(commit('-a'))).not.toBe(first);
+    expect((await run('runs')).stdout.match(/Waiting/g)).toHaveLength(1);
     expect((await run('review', first, 'revise', 'No')).exitCode).toBe(2);
     expect((await run('review', first, 'approve')).exitCode).toBe(0);
     write({ 'auth/a.js': 'c\n' });

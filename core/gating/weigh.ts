@@ -1,0 +1,48 @@
+import { GATED_STAGES, examine, type Examination } from './examine';
+import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
+import type { Rules } from './rules';
+import { bySeverity, outcomeOf, type GateVerdict } from './verdict';
+
+type Examined = Awaited<ReturnType<typeof examine>>;
+
+export const gatesOf = ({ active }: Rules) =>
+  active.gates.filter(({ stage }) => GATED_STAGES.includes(stage));
+
+function untested({ tests, rules }: Examination): string[] {
+  if (!tests) return ['The tests were not run.'];
+  return rules.settings.test ? [] : ['No test command was detected. Set `test:` in gatehouse.yaml.'];
+}
+
+const NOTHING_FOUND: Examined = { objections: [], results: new Map(), tried: undefined, span: undefined };
+
+/** The verdict before any approval, and what it rests on. */
+export async function weigh(given: Examination, allowNewFailures = false) {
+  const { change, rules } = given;
+  const { files } = change;
+  const examined = files.length > 0 ? await examine(given) : NOTHING_FOUND;
+  const { objections, results } = examined;
+  const tests = examined.tried?.sorted;
+  const locate = locatorOf(change);
+  const allowed = allowNewFailures ? (tests?.added ?? []) : [];
+  const fromTests = tests ? testHolds(allowNewFailures ? { ...tests, added: [] } : tests, locate) : [];
+  const holds = bySeverity([...fromTests, ...(await holdsOf(objections, results, given))]);
+  const skipped = [...results].flatMap(([guard, result]) =>
+    result.status === 'skipped' ? `Guard ${guard} was skipped: ${result.reason}` : [],
+  );
+  const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
+  const verdict: GateVerdict = {
+    outcome: outcomeOf(holds, false),
+    holds,
+    tests,
+    size: { files: files.length, added: total('added'), removed: total('removed') },
+    notes: [
+      ...testNotes(allowed, 'new', locate),
+      ...testNotes(tests?.old ?? [], 'old', locate),
+      ...testNotes(tests?.flaky ?? [], 'flaky', locate),
+      ...(await oldFindings(results, given)),
+    ],
+    gates: files.length > 0 ? gatesOf(rules).map(({ id }) => id) : [],
+    unchecked: files.length > 0 ? [...untested(given), ...skipped] : [],
+  };
+  return { verdict, examined };
+}
