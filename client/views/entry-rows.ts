@@ -57,13 +57,14 @@ function failureRows(
 ): Row[] {
   const rows = failures
     .slice(0, MOST_FAILURES)
-    .map(({ test, assertion, exception, locations: [at] }, index): Row => ({
+    .map(({ kind, test, assertion, exception, locations: [at] }, index): Row => ({
       key: String(index),
       label: test,
       description: assertion || (exception ?? ''),
       tooltip: [test, exception, assertion, at && `${at.file}:${at.line}`].filter(Boolean).join('\n'),
       icon: MARK_ICONS.failed,
-      target: { ...target, ...(at && placeOf(at, patch)) },
+      flags: [kind === 'test' && 'failingTest'],
+      target: { ...target, ...(at && placeOf(at, patch)), text: test },
       command: at && 'gatehouse.openLine',
     }));
   const more = failing - rows.length;

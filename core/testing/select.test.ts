@@ -50,6 +50,7 @@ test.each([
   ['cargo test -- --nocapture', 'tests::adds', 'cargo test -- --nocapture <tests::adds>'],
   ['./gradlew test --continue', 'CartTest > adds()', './gradlew test --tests <CartTest.adds*> --continue'],
   ['./gradlew test', 'CartTest > Adds up', './gradlew test --tests <CartTest*>'],
+  ['mocha --grep slow --invert', 'adds', undefined],
   ['make test', 'adds', undefined],
   ['npm run both', 'adds', undefined],
   ['npm test --workspaces', 'adds', undefined],

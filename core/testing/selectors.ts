@@ -24,6 +24,9 @@ interface Selector {
 const FLAG_WITHOUT_VALUE =
   /^-[qvxsl]+$|^-r\w+$|^--(?:test|verbose|quiet|ci|coverage|recursive|exit|runInBand|run|globals|silent|no-[\w-]+|strict[\w-]*)$|^-(?:race|short|cover)$|=/;
 
+/** A second pattern would clash with the command's own. */
+const OWN_FILTER = /^(?:-[tgf]|--(?:f?grep|invert|testNamePattern))(?:=|$)/;
+
 const distinct = <T>(items: T[]) => [...new Set(items)];
 const partsOf = (name: string) => name.split(/ [>›] /);
 /** What a Windows shell would read even between quotes is matched by a dot. */
@@ -86,7 +89,7 @@ function byTitle(option: string, asArgument = (file: string) => file): Selector[
     const { args, targets, pass } = request;
     const titles = each(targets, ({ name }) => name && partsOf(name).map(literal).join(' (?:[>›] )?'));
     const files = each(targets, ({ file }) => file);
-    if (!titles && !files) return undefined;
+    if ((!titles && !files) || args.some((word) => OWN_FILTER.test(word))) return undefined;
     const pattern = pass(`${option}=${titles ? `(?:^| )(?:${titles.join('|')})(?: |$)` : '.'}`);
     return files
       ? [...withoutPaths(request), pattern, ...files.map(asArgument).map(pass)]

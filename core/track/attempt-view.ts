@@ -50,6 +50,11 @@ function goOn(attempt: AttemptView): void {
   attempt.reason = attempt.iteration?.reason;
 }
 
+/** A pass that is repeated on a few tests says less than the run before it. */
+export function isNews(tests: EventOf<'tests'>): boolean {
+  return isOfTheWork(tests) && !(tests.selected && tests.purpose === 'confirm' && tests.status === 'passed');
+}
+
 export function applyToAttempt(attempt: AttemptView, entry: Entry): void {
   switch (entry.type) {
     case 'reply':
@@ -60,7 +65,7 @@ export function applyToAttempt(attempt: AttemptView, entry: Entry): void {
       if (entry.outcome === 'applied') attempt.patch = entry;
       return;
     case 'tests':
-      if (isOfTheWork(entry)) attempt.tests = entry;
+      if (isNews(entry)) attempt.tests = entry;
       return;
     case 'iteration':
       Object.assign(attempt, {

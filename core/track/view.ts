@@ -1,5 +1,5 @@
 // The one fold from a run's events to its state, for the loop, the panel, the terminal and the reports alike.
-import { applyToAttempt, isOfTheWork, settled, type AttemptView, type Entry } from './attempt-view';
+import { applyToAttempt, isNews, settled, type AttemptView, type Entry } from './attempt-view';
 import {
   PERSON,
   type EventOf,
@@ -178,7 +178,7 @@ function applyToRun(view: RunView, event: RunEvent): void {
       view.tree = event;
       return;
     case 'tests':
-      if (isOfTheWork(event)) view.tests = event;
+      if (isNews(event)) view.tests = event;
       if (event.purpose === 'baseline') view.baseline ??= event;
       return;
     case 'plan':

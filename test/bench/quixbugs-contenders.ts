@@ -20,10 +20,19 @@ export interface Job {
   aider: string;
   /** Aider's edit format; by default its own choice for a model that it does not know. */
   format?: string;
+  /** More arguments. For aider, they replace the message. */
+  args?: string[];
+  env?: Record<string, string>;
+  /** Another build of Gatehouse. */
+  cli?: string;
 }
 
-function run(program: string, args: string[], { root, home }: Job, env = {}) {
-  const options = { cwd: root, env: { PATH: process.env.PATH, HOME: home, ...env }, maxBuffer: 2 ** 28 };
+function run(program: string, args: string[], { root, home, env: more }: Job, env = {}) {
+  const options = {
+    cwd: root,
+    env: { PATH: process.env.PATH, HOME: home, ...more, ...env },
+    maxBuffer: 2 ** 28,
+  };
   return new Promise<{ exitCode: number | string; stdout: string; stderr: string }>((done) => {
     const finish = (error, stdout, stderr) => done({ exitCode: error?.code ?? 0, stdout, stderr });
     execFile(program, args, options, finish).stdin!.end();
@@ -42,7 +51,11 @@ export const CONTENDERS = {
       limits: { attempts: ATTEMPTS, minutes: 240 },
     };
     writeFileSync(join(job.root, 'gatehouse.yaml'), JSON.stringify(settings));
-    const { stdout, stderr } = await run(process.execPath, [CLI, 'run', '--json'], job);
+    const { stdout, stderr } = await run(
+      process.execPath,
+      [job.cli ?? CLI, 'run', '--json', ...(job.args ?? [])],
+      job,
+    );
     const events = stdout.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
     return (
       events.flatMap(({ verdict, state, outcome }) => verdict ?? state ?? outcome ?? []).join(' ') + stderr
@@ -61,7 +74,12 @@ export const CONTENDERS = {
       ...(job.format ? ['--edit-format', job.format] : []),
     ];
     const env = { OPENAI_API_BASE: job.url, OPENAI_API_KEY: 'none', LITELLM_LOCAL_MODEL_COST_MAP: 'True' };
-    const { stdout, exitCode } = await run(job.aider, [...args, '--message', MESSAGE, job.file], job, env);
+    const { stdout, exitCode } = await run(
+      job.aider,
+      [...args, ...(job.args ?? ['--message', MESSAGE]), job.file],
+      job,
+      env,
+    );
     return `exit ${exitCode}, ${stdout.match(/^Applied edit/gm)?.length ?? 0} edits`;
   },
 };
