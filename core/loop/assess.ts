@@ -10,8 +10,8 @@ export interface Standard {
   baseline: TestRun;
   /** The tests of the attempt's starting state. */
   step: TestRun;
-  /** The lines that the attempt wrote. */
-  written: Written;
+  /** The lines that the attempt wrote. Absent for a planned task, which is done whole or not at all. */
+  written?: Written;
   /** Those of a run's failures that must go, though they were there before. */
   job?(tests: TestRun): Failure[];
   /** For a goal with no plan, the files that the attempt changed: nothing else says when such a goal is done. */
@@ -42,7 +42,7 @@ function stillAtWork(tests: TestRun, { baseline, unplanned }: Standard): boolean
 }
 
 export function assess(tests: TestRun, standard: Standard): Assessment {
-  const { heldTo, baseline, step } = standard;
+  const { heldTo, baseline, step, written } = standard;
   if (heldTo === 'nothing') return { met: true };
   if (tests.status === 'broken')
     return { met: false, worthKeeping: false, note: 'The test command no longer starts.' };
@@ -67,5 +67,5 @@ export function assess(tests: TestRun, standard: Standard): Assessment {
     return { met: true };
   const sinceStep = compareTests(step, tests);
   const onlyFixes = sinceStep.brokeAny === false && sinceStep.fixedAny;
-  return { met: false, worthKeeping: onlyFixes || onlyUncovers(step, tests, standard.written) };
+  return { met: false, worthKeeping: onlyFixes || (!!written && onlyUncovers(step, tests, written)) };
 }

@@ -40,7 +40,11 @@ async function standardOf(run: Run, finishes: boolean): Promise<Standard> {
   const { task } = run;
   if (!task) return { ...common, heldTo: baseline, unplanned: files.map(({ path }) => path) };
   const reference = { nothing: 'nothing', step: common.step, baseline } as const;
-  return { ...common, heldTo: reference[heldTo(task, run.known('tasks'), taskStates(run.state))] };
+  return {
+    ...common,
+    written: undefined,
+    heldTo: reference[heldTo(task, run.known('tasks'), taskStates(run.state))],
+  };
 }
 
 /** Tries the attempt on the failures of its starting state alone. That can only reject it. */

@@ -20,7 +20,6 @@ export interface Job {
   aider: string;
   /** Aider's edit format; by default its own choice for a model that it does not know. */
   format?: string;
-  /** More arguments. For aider, they replace the message. */
   args?: string[];
   env?: Record<string, string>;
   /** Another build of Gatehouse. */
@@ -76,7 +75,7 @@ export const CONTENDERS = {
     const env = { OPENAI_API_BASE: job.url, OPENAI_API_KEY: 'none', LITELLM_LOCAL_MODEL_COST_MAP: 'True' };
     const { stdout, exitCode } = await run(
       job.aider,
-      [...args, ...(job.args ?? ['--message', MESSAGE]), job.file],
+      [...args, ...(job.args ?? []), '--message', MESSAGE, job.file],
       job,
       env,
     );

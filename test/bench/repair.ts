@@ -50,7 +50,11 @@ if (!given.projects || !given.aider) throw new Error('Give --projects and --aide
 const WAYS: Record<string, (job: Job, only: string) => Promise<string>> = {
   // It is told to fix the tests, and does not see them fail first.
   aider: (job) => CONTENDERS.aider(job),
-  'aider --test': (job) => CONTENDERS.aider({ ...job, args: ['--test'] }),
+  // It starts by running the tests, as Gatehouse does. Its own `--test` never calls the model.
+  'aider /test': (job) => {
+    writeFileSync(join(job.home, 'commands'), '/test\n');
+    return CONTENDERS.aider({ ...job, args: ['--load', join(job.home, 'commands')] });
+  },
   gatehouse: (job) => CONTENDERS.gatehouse(job),
   'gatehouse --only': (job, only) => CONTENDERS.gatehouse({ ...job, args: ['--only', only] }),
   ...(given.earlier && { earlier: (job) => CONTENDERS.gatehouse({ ...job, cli: given.earlier }) }),

@@ -16,7 +16,7 @@ describe('actions', () => {
       const run = await it.run();
       expect([run.exitCode, run.end.outcome, it.status()]).toEqual([1, 'stopped', '']);
       expect(it.cog.prompts()).toHaveLength(stage === 'preflight' ? 0 : 1);
-      expect(run.of('tests')).toHaveLength({ preflight: 0, in_flight: 1 }[stage] ?? 3);
+      expect(run.of('tests')).toHaveLength({ preflight: 0, in_flight: 2 }[stage] ?? 4);
     },
   );
 

@@ -42,8 +42,11 @@ describe('--only', () => {
   });
 
   test('works where the runner cannot select, with --test', async () => {
-    const it = loop([agent('c', [{ write: FIX }])], { files, test: 'exit 7' });
-    const run = await it.run('--only', 'adds', '--test', 'node add.test.js && node old.test.js');
+    const it = loop([agent('c', [{ write: FIX }])], {
+      files: { ...files, 'all.js': "require('./add.test'); require('./old.test');" },
+      test: 'exit 7',
+    });
+    const run = await it.run('--only', 'adds', '--test', 'node all.js');
     expect([run.exitCode, it.status()]).toEqual([0, ' M add.js\n']);
   });
 
