@@ -140,7 +140,6 @@ export async function restore(root: string, checkpoint: string, options: Restore
   }
 }
 
-/** Puts a run's change on the files as they are now. Returns its undo point, unless it was there already. */
 export async function undo(root: string, wanted: Wanted) {
   const { files, left, ...taken } = await takeBack(root, wanted);
   return { ...taken, files: files.length, left: left.slice(0, MOST_CHANGES) };

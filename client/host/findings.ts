@@ -1,4 +1,4 @@
-import { structuredPatch } from 'diff';
+import { structuredPatch, type StructuredPatchHunk } from 'diff';
 import type { GuardFinding } from '../../core/guards/result';
 import type { Span } from '../../core/workspace/types';
 import { readFile } from './checkpoints';
@@ -12,18 +12,19 @@ async function hunksOf(root: string, { from, to }: Span, path: string) {
   return structuredPatch(path, path, await textAt(from), await textAt(to), '', '', options)?.hunks ?? [];
 }
 
-/** The line of the changed file that a finding is shown on: its own, where its own was, or else the first changed. */
-export async function lineAfter(
-  root: string,
-  change: Span,
-  { path, line, removed }: Omit<GuardFinding, 'message'>,
-) {
-  if (line !== undefined && !removed) return line;
+/**
+ * The line of the changed file that a finding is shown on. A comparison folds away what has not changed, so a finding
+ * there, such as on the head of a test, stands on the next change below it.
+ */
+export async function lineAfter(root: string, change: Span, place: Omit<GuardFinding, 'message'>) {
+  const { path, line = 0, removed } = place;
   const hunks = await hunksOf(root, change, path);
-  const hunk = line === undefined ? hunks[0] : hunks.findLast(({ oldStart }) => oldStart <= line);
-  if (!hunk) return line ?? 1;
-  const pastHunk = (line ?? 0) - hunk.oldStart - hunk.oldLines;
-  if (pastHunk >= 0) return hunk.newStart + hunk.newLines + pastHunk;
+  const endOf = ({ oldStart, oldLines, newStart, newLines }: StructuredPatchHunk) =>
+    removed ? oldStart + oldLines : newStart + Math.max(1, newLines);
+  const hunk = hunks.find((one) => line < endOf(one)) ?? hunks.at(-1);
+  if (!hunk) return Math.max(1, line);
+  const { newStart, newLines } = hunk;
+  if (!removed && line >= newStart && line < newStart + newLines) return line;
   // Removed lines are drawn under the line before them.
-  return Math.max(1, hunk.newLines === 0 ? hunk.newStart - 1 : hunk.newStart);
+  return Math.max(1, newLines === 0 ? newStart - 1 : newStart);
 }

@@ -14,6 +14,7 @@ import {
   type Tab,
 } from 'vscode';
 import { concernsOf } from '../../core/report/concerns';
+import { joined } from '../../core/report/words';
 import type { EventOf } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
 import { showDiffs, showFileDiff, sideOf } from '../documents/diffs';
@@ -25,6 +26,8 @@ import { calloutsOf, type Callout, type Place } from './callouts';
 import type { Remark } from './remarks';
 
 const MOST_OPENED = 5;
+/** So many unchanged lines stay in sight around a change. */
+const NEAR_LINES = 3;
 
 const rangeOf = (line: number, endLine = line) =>
   new Range(Math.max(0, line - 1), 0, Math.max(0, endLine - 1), 0);
@@ -86,7 +89,8 @@ export class Review {
     return this.wait.held ? host.lineAfter(this.root, this.wait.held, place) : (place.line ?? 1);
   }
 
-  private threadOf({ path, heading, markdown }: Callout, line: number): CommentThread {
+  private threadOf({ path, heading, markdown, ...own }: Callout, line: number): CommentThread {
+    const isAway = own.line !== undefined && !own.removed && Math.abs(own.line - line) > NEAR_LINES;
     const answers = answersTo(this.wait).filter(({ command }) => command !== 'dropRun');
     const target = { root: this.root, run: this.run, askedAt: this.wait.at };
     const links = answers.map(({ label, command }) => commandLink(label, command, target));
@@ -94,7 +98,7 @@ export class Review {
     body.isTrusted = { enabledCommands: answers.map(({ command }) => `gatehouse.${command}`) };
     const comment = { author: { name: 'Gatehouse' }, mode: CommentMode.Preview, body };
     const thread = this.controller.createCommentThread(this.uriOf(path), rangeOf(line), [comment]);
-    thread.label = inert(heading);
+    thread.label = inert(joined(heading, isAway && `line ${own.line}`));
     thread.canReply = false;
     thread.collapsibleState = CommentThreadCollapsibleState.Expanded;
     return thread;

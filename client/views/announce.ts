@@ -69,15 +69,14 @@ export function announceRuns(projects: Projects, reviews: Reviews): Disposable {
     const { run } = view;
     const wait = view.status === 'waiting' ? view.wait : undefined;
     if (asking.get(run)?.wait !== wait?.at) asking.get(run)?.close();
-    const subject = `${view.start?.subject ? 'A change' : 'A run'}${projects.all.length > 1 ? ` in ${project.name}` : ''}`;
+    const kind = view.start?.subject ? 'A change' : 'A run';
+    const subject = `${kind}${projects.all.length > 1 ? ` in ${project.name}` : ''}`;
     const isTakenOver = wait?.editing && view.attempts.at(-1)?.state === 'taken_over';
     if (wait && !isTakenOver && isNews(run, wait)) {
       const link = commandLink(wait.stage === 'plan' ? 'Read the plan' : 'Review', 'review', { root, run });
-      void ask(
-        run,
-        wait.at,
-        `${inert(`${subject} needs you. ${sentences(concernsOf(view, wait))}`, 200)} ${link}`,
-      );
+      // It shows one line, and the link must be on it.
+      const who = projects.all.length > 1 ? `${inert(project.name, 14)} needs you` : `${kind} needs you`;
+      void ask(run, wait.at, `${inert(`${who}: ${concernsOf(view, wait)[0]}.`, 52)} ${link}`);
     }
     const alert = view.end && alertOf(view);
     if (alert && isNews(run, alert)) {

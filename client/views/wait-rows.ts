@@ -25,7 +25,7 @@ export function findingRows(view: RunView, target: RunTarget): Row[] {
       'More findings',
       ([index, { path, line, removed, message, concern, by }]) => ({
         key: `finding:${index}`,
-        label: message,
+        label: message.replace(/`([^`]+)`/g, '“$1”'),
         description: `${posix.basename(path)}${line ? `:${line}` : ''}`,
         tooltip: `${concern}\n${path}${line ? `:${line}` : ''}: ${message}\nFound by ${by}`,
         icon: MARK_ICONS.warning,

@@ -12,7 +12,7 @@ describe('reviews', () => {
     assert.strictEqual(read('cart.test.js'), CART['cart.test.js']);
     assert.strictEqual(gatehouse.panel.runs.view.badge.value, 1);
     const request = await rows('runs', /Waiting/, /^A test was weakened$/);
-    assert.match(lines(request), /^Edits .*counts every unit.* \| cart.test.js:\d+\n/);
+    assert.match(lines(request), /^Edits “counts every unit”. \| cart.test.js:\d+\n/);
     assert.doesNotMatch(lines(request), /-guard|-review/);
     assert.match(request[0].tooltip, /test-integrity-guard/);
     assert.match(lines(await rows('runs', /Waiting/, /weakened/, /Details/)), /tests_changed = true/);

@@ -9,7 +9,8 @@ export class Window {
   static async open(browser: Browser, url, folder, options = {}) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 1100 }, ...options });
     page.setDefaultTimeout(PATIENCE_MS);
-    await page.goto(`${url}/?folder=${encodeURIComponent(folder)}`);
+    const kind = folder.endsWith('.code-workspace') ? 'workspace' : 'folder';
+    await page.goto(`${url}/?${kind}=${encodeURIComponent(folder)}`);
     const window = new Window(page);
     await window.ready();
     return window;
@@ -48,7 +49,28 @@ export class Window {
       await this.input.fill(typed, { timeout: 5_000 });
       await label.waitFor({ timeout: 5_000 });
     });
-    await label.click();
+    await this.pickByKeys(label);
+  }
+
+  /** Goes down the open list to the row that holds this, and presses Enter. */
+  async pickByKeys(inside, list = this.page.locator('.quick-input-list')) {
+    const focused = list.locator('.monaco-list-row.focused');
+    await inside.waitFor();
+    await until(async () => {
+      const [row, wanted] = [
+        await focused.boundingBox({ timeout: 1_000 }).catch(() => null),
+        await inside.boundingBox(),
+      ];
+      if (row && wanted.y >= row.y && wanted.y < row.y + row.height) return;
+      await this.page.keyboard.press(row && wanted.y < row.y ? 'ArrowUp' : 'ArrowDown');
+      throw new Error('The row was not reached.');
+    });
+    await this.page.keyboard.press('Enter');
+  }
+
+  async enterOnRow(name) {
+    await this.showPanel();
+    await this.pickByKeys(this.row(name), this.view('Runs'));
   }
 
   command(title) {

@@ -10,8 +10,8 @@ import type { Window } from '../support/window';
 
 const FAILURES = join(ROOT, '.vscode-test/failures');
 
-/** `filesFor` is given the URL of a model server, whose replies each test pushes on `replies`. */
-export function scene(filesFor: (url: string) => object, options = {}) {
+/** `filesFor` is given the URL of a model server, whose replies each test pushes on `replies`. `workspace` names a file among them to open. */
+export function scene(filesFor: (url: string) => object, { workspace, ...options }: any = {}) {
   const replies: any[] = [];
   const set = { replies } as {
     replies: any[];
@@ -28,7 +28,7 @@ export function scene(filesFor: (url: string) => object, options = {}) {
     });
     set.project = makeProject(filesFor(set.server.url));
     set.stage = this.stage;
-    set.window = await set.stage.open(set.project.root, options);
+    set.window = await set.stage.open(join(set.project.root, workspace ?? ''), options);
   });
 
   afterEach(async function () {
