@@ -6,6 +6,7 @@ import { Node } from '../views/tree';
 import { attemptCommands } from './attempts';
 import { checkpointCommands } from './checkpoints';
 import { Dismissed, type Commands, type Gatehouse } from './command';
+import { commentCommands } from './comments';
 import { gateChangesCommands } from './gate-changes';
 import { gateCommands } from './gates';
 import { hookCommands } from './hooks';
@@ -18,6 +19,7 @@ import { setupCommands } from './setup';
 const COMMANDS: Commands = {
   ...attemptCommands,
   ...checkpointCommands,
+  ...commentCommands,
   ...gateChangesCommands,
   ...gateCommands,
   ...hookCommands,

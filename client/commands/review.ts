@@ -1,4 +1,4 @@
-import { TabInputText, Uri, window, workspace, type CommentReply, type CommentThread } from 'vscode';
+import { TabInputText, Uri, window, workspace } from 'vscode';
 import { Refusal } from '../../core/faults';
 import { countText } from '../../core/report/words';
 import type { Signal } from '../../core/spec/kinds';
@@ -109,7 +109,4 @@ export const reviewCommands: Commands = {
   decline: (gatehouse, target) => answer(gatehouse, target, 'decline'),
   revise: (gatehouse, target) => answer(gatehouse, target, 'revise'),
   editChange: (gatehouse, target) => answer(gatehouse, target, 'edit'),
-  // VS Code calls these two with what a comment's own buttons act on.
-  addComment: ({ reviews }, reply) => reviews.addRemark(reply as CommentReply),
-  deleteComment: ({ reviews }, thread) => reviews.removeRemark(thread as CommentThread),
 };

@@ -99,7 +99,7 @@ export class Review {
     const comment = { author: { name: 'Gatehouse' }, mode: CommentMode.Preview, body };
     const thread = this.controller.createCommentThread(this.uriOf(path), rangeOf(line), [comment]);
     thread.label = inert(joined(heading, isAway && `line ${own.line}`));
-    thread.canReply = false;
+    thread.canReply = this.checkpoint !== undefined;
     thread.collapsibleState = CommentThreadCollapsibleState.Expanded;
     return thread;
   }

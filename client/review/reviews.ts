@@ -7,7 +7,6 @@ import {
   comments,
   window,
   workspace,
-  type CommentReply,
   type CommentThread,
   type Memento,
 } from 'vscode';
@@ -20,7 +19,7 @@ import type { Place } from './callouts';
 import { Remarks, type Remark } from './remarks';
 import { Review } from './review';
 
-/** The waits that have been looked at stay marked; only so many others are watched for. */
+/** Of a project's waiting runs, the latest so many are marked however their change is opened. */
 const MOST_WATCHED = 20;
 
 /** The review of each run that waits, whoever made its change. One goes when its wait is answered, anywhere. */
@@ -45,7 +44,7 @@ export class Reviews implements Disposable {
       provideCommentingRanges: async ({ uri, lineCount }) => {
         if (!sourceOf(uri)) return [];
         await this.update();
-        return this.showing(uri) ? [new Range(0, 0, lineCount - 1, 0)] : [];
+        return this.takesRemarks(uri) ? [new Range(0, 0, lineCount - 1, 0)] : [];
       },
     };
     const update = () => void this.update().catch((error: unknown) => log.error(String(error)));
@@ -87,20 +86,17 @@ export class Reviews implements Disposable {
     return this.remarks.on(run, askedAt);
   }
 
-  async addRemark({ thread, text }: CommentReply): Promise<void> {
-    const { uri, range } = thread;
+  /** Whether a person can comment on this document. */
+  takesRemarks(uri: Uri): boolean {
+    return this.showing(uri) !== undefined;
+  }
+
+  async addRemark(uri: Uri, { start, end }: Range, text: string): Promise<void> {
     const review = this.showing(uri);
     const path = review?.pathOf(uri);
-    if (!review || !path || !range || !text.trim()) return;
-    const code = (await workspace.openTextDocument(uri)).lineAt(range.start.line).text;
-    thread.dispose();
-    review.addRemark({
-      path,
-      line: range.start.line + 1,
-      endLine: range.end.line + 1,
-      code,
-      text: text.trim(),
-    });
+    if (!review || !path || !text.trim()) return;
+    const code = (await workspace.openTextDocument(uri)).lineAt(start.line).text;
+    review.addRemark({ path, line: start.line + 1, endLine: end.line + 1, code, text: text.trim() });
     await this.keepRemarks(review);
   }
 

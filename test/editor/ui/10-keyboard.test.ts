@@ -40,10 +40,8 @@ describe('two packages of one repository, in the dark, by keyboard alone', () =>
     await window.picture('dark-review');
     await window.enterOnRow(/^Edits “counts every unit”/);
     await page.locator('.monaco-diff-editor .modified .monaco-editor.focused').waitFor();
-    await window.command('Comments: Add Comment on Current Selection');
-    await page.locator('.review-widget .monaco-editor.focused').waitFor();
-    await page.keyboard.type('Keep the 15.');
-    await page.keyboard.press('Control+Enter');
+    await window.command('Gatehouse: Add Comment');
+    await window.answer('Comment on Line 11', 'Keep the 15.');
     await window.thread('Keep the 15.').waitFor();
     await window.picture('dark-comment');
     await window.enterOnRow(/^Ask for a revision/);

@@ -29,11 +29,7 @@ describe('a waiting run', () => {
   it('sends a comment on a line, kept over a reload, as the note of a revision', async () => {
     const { window, project, replies, server } = set;
     const { page } = window;
-    await window
-      .editorText(/const\sitems/)
-      .last()
-      .click();
-    await window.command('Comments: Add Comment on Current Selection');
+    await window.thread('A test was weakened').getByRole('button', { name: 'Comment on this line' }).click();
     await page.locator('.review-widget .monaco-editor.focused').waitFor();
     await page.keyboard.type('Three units cost 15.');
     await page.keyboard.press('Control+Enter');
@@ -47,7 +43,7 @@ describe('a waiting run', () => {
     await window.thread('A test was weakened').getByRole('link', { name: 'Ask for a revision' }).click();
     await window.answer('Ask for a Revision', '');
     await window.toast('Resolved').waitFor();
-    assert.match(server.requests.at(-1)!.prompt, /cart.test.js:10 \(`const items.*`\): Three units cost 15/);
+    assert.match(server.requests.at(-1)!.prompt, /cart.test.js:11 \(`assert.equal.*`\): Three units cost 15/);
     await window.tab('Review').waitFor({ state: 'detached' });
     await window.picture('revised');
     await window.menuAction(window.row(/^Resolved/), 'Undo This Run');
