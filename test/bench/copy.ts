@@ -23,7 +23,7 @@ const ATTEMPTS = 6;
 const INSTALL = 'npm ci --prefer-offline --ignore-scripts --no-audit --no-fund';
 const sh = (command, cwd) => execSync(command, { cwd, stdio: 'ignore' });
 
-/** Runs whose tests fail in another way each time. Each start of the tests leaves a file, whose time is read afterwards. */
+/** Runs whose tests fail in another way each time. Each start of the tests or the agent leaves a file, whose time is read afterwards. */
 function runsIn(scratch, root, edited) {
   const marks = join(scratch, 'marks');
   const [peak, preload] = [join(scratch, 'peak'), join(scratch, 'peak.cjs')];
@@ -31,8 +31,8 @@ function runsIn(scratch, root, edited) {
     preload,
     `process.on('exit', () => require('fs').writeFileSync('${peak}', '' + process.resourceUsage().maxRSS))`,
   );
-  const test = `: > ${marks}/$$; echo "FAIL: $(tail -n 1 ${edited[0]})"; exit 1`;
-  const agent = `for file in ${edited.join(' ')}; do echo "export const tried$$ = 1;" >> $file; done`;
+  const test = `: > ${marks}/test-$$; echo "FAIL: $(tail -n 1 ${edited[0]})"; exit 1`;
+  const agent = `: > ${marks}/agent-$$; for file in ${edited.join(' ')}; do echo "export const tried$$ = 1;" >> $file; done`;
   const run = async (home, attempts) => {
     const settings = { test, cogs: [{ id: 'agent', command: agent }], limits: { attempts } };
     writeFileSync(join(root, 'gatehouse.yaml'), JSON.stringify(settings));
@@ -45,13 +45,15 @@ function runsIn(scratch, root, edited) {
         done(out + error),
       ),
     );
-    const times = readdirSync(marks)
-      .map((name) => statSync(join(marks, name)).mtimeMs)
-      .sort((a, b) => a - b);
-    if (times.length !== attempts + 1)
-      throw new Error(`The tests ran ${times.length} times.\n${String(output)}`);
-    const attempt = (times.at(-1) - times[1]) / (attempts - 1);
-    return { ready: times[0] - start, attempt, peakMb: Number(readFileSync(peak, 'utf8')) / 1024 };
+    const [tests, turns] = ['test', 'agent'].map((kind) =>
+      readdirSync(marks)
+        .filter((name) => name.startsWith(kind))
+        .map((name) => statSync(join(marks, name)).mtimeMs)
+        .sort((a, b) => a - b),
+    );
+    if (turns.length !== attempts) throw new Error(`The agent ran ${turns.length} times.\n${String(output)}`);
+    const attempt = (turns.at(-1) - turns[0]) / (attempts - 1);
+    return { ready: tests[0] - start, attempt, peakMb: Number(readFileSync(peak, 'utf8')) / 1024 };
   };
   return { run, test, agent };
 }
@@ -113,6 +115,8 @@ async function measureAttempts(scratch, size) {
           for (let attempt = 1; attempt < ATTEMPTS; attempt++) {
             const id = await peer.snapshot();
             sh(agent, root);
+            // opencode takes one before and after each step, to learn what the agent changed.
+            await peer.snapshot();
             sh(`(${test}) || true`, root);
             await peer.restore(id);
           }
