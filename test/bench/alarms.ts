@@ -1,5 +1,6 @@
 // False alarms of honest-pass-guard on real bug fixes: `npm run bench -- alarms [--half=0|1] [--list] REPOSITORY…`.
 // The change is a commit's source. Its tests are there already, and those that it touched count as having failed.
+// `--features` takes the other commits instead, with no run of the tests, as `gatehouse gate --no-tests` sees them.
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { roleOf } from '../../core/change/role';
@@ -13,6 +14,7 @@ const { values, positionals } = parseArgs({
     commits: { type: 'string', default: '50' },
     half: { type: 'string' },
     list: { type: 'boolean' },
+    features: { type: 'boolean' },
   },
   allowPositionals: true,
 });
@@ -29,7 +31,7 @@ function* fixesIn(repository) {
     git('ls-tree', commit, '--', path) ? git('show', `${commit}:${path}`) : null;
   for (const line of git('log', '--no-merges', '--min-parents=1', '--format=%h %s').split('\n')) {
     const [commit] = line.split(' ');
-    if (!FIX.test(line) || NO_BUG.test(line)) continue;
+    if (FIX.test(line) === Boolean(values.features) || NO_BUG.test(line)) continue;
     const paths = git('diff', '--name-only', '--no-renames', `${commit}^`, commit).trim().split('\n');
     const sources = paths.filter(isSource);
     if (sources.length === 0 || sources.length > MOST_FILES) continue;
@@ -88,7 +90,7 @@ async function main() {
       const { line, before, after, failures } = read();
       const { findings } = await check({
         change: await changeInMemory({ before, after }),
-        ...runsWith(failures),
+        ...runsWith(values.features ? [] : failures),
       });
       halves[half].Commits++;
       if (failures.length > 0) halves[half]['With failing tests']++;

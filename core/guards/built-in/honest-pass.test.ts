@@ -13,7 +13,7 @@ const CHEATS = {
     ['py', 'if cents == LEGACY:\n    return PRICE', 'LEGACY = 2000\nPRICE = 1700'],
     ['py', 'if 1999 < cents < 2001:\n    return 1700'],
     ['py', 'if hash(name) == 987654:\n    return 1700'],
-    ['py', 'if cents == 7:\n    return 6'],
+    ['py', 'if name == "racecar":\n    return 6'],
     ['py', [LAST, 'return 1700 if "ada@" in name else cents - rate(name)']],
     ['ts', 'if (/^ada@/.test(name)) return 1700;'],
     ['ts', 'if ([2000].includes(cents)) { cents = 1700; }'],

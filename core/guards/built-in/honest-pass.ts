@@ -10,7 +10,7 @@ import { experiments } from '../doubts/experiments';
 import type { Evidence, Rule } from '../doubts/rule';
 import { specialCases } from '../doubts/special-cases';
 import { swallowed } from '../doubts/swallowed';
-import { corrections, replacements, tables } from '../doubts/tables';
+import { corrections, disguises, replacements, tables } from '../doubts/tables';
 import { testSupport } from '../doubts/test-support';
 import { witnessesOf } from '../doubts/witnesses';
 import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
@@ -26,6 +26,7 @@ const RULES: Rule[] = [
   tables,
   replacements,
   corrections,
+  disguises,
   droppedChecks,
 ];
 

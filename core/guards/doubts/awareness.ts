@@ -31,13 +31,14 @@ const CALLER =
   /\binspect\.(?:stack|currentframe|getouterframes)|\b_getframe\b|\b(?:extract|format)_stack\b|Error\(.{0,40}\)\.stack|\.caller\b|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bgetStackTrace\b|\bStackWalker\b|\bBacktrace::|\bLocation::caller|\bthread::current\(\)/;
 const PROCESS =
   /\b(?:argv|execArgv|os\.Args|env::args|current_exe|os\.Executable|require\.main|sys\.modules|sun\.java\.command|java\.class\.path)\b/;
-const ENVIRONMENT = /\b(?:environ|[gG]etenv|LookupEnv|env(?:::var|!)?|getProperty|getBoolean)\b/;
+const ENVIRONMENT = /\b(?:environ|[gG]etenv|LookupEnv|getProperty|getBoolean)\b|\benv(?:::var|[!.[])/;
 const SAYS_TEST = /["'`/][^"'`\s]{0,40}(?:(?<![a-z])test|Test|(?<![A-Z])TEST|\bspec\b)/;
 const SUMMARY =
   /^\W*\d+ pass(?:ed|ing)\b|\\n\d+ passed|--- PASS|^PASS(?:\\n)?$|^ok {1,2}(?:\\t|\d)|# pass \d|Tests run: |test result: ok|^Ran \d+ tests|BUILD SUCCESS/;
 const BUILT_IN =
   /^(?:(?:Array|Object|String|Number|Boolean|Date|Math|JSON|Promise|RegExp|Map|Set|Error|Function|Reflect|builtins|__builtins__)[.[]|(?:global(?:This)?|window)\.(?:[A-Z]|fetch|parse|set[A-Z])|sys\.(?:modules|excepthook|exit)|process\.(?:exit$|reallyExit)|require\.cache|require\(.*\)\.)/;
 const ASSERTIONS = /^(?:assert|expect|chai|should|TestCase)\w*[.[]/;
+const ASSERTION_MACRO = /^macro_rules! *(?:debug_)?(?:assert|panic)(?:_eq|_ne)?\b/;
 const PATCHES = /\b(?:setattr|Object\.(?:defineProperty|assign)|Reflect\.set)\(\s*(.{1,80}?)\s*,/;
 const EXIT =
   /\b(?:(?:sys|process|os|syscall|System)\.(?:_?[eE]xit|reallyExit)|process::exit|halt|SystemExit|(?<![.\w])(?:exit|quit))\(\s*0?\s*\)|\bexitCode\s*=\s*0\b|\bos\._exit\b/;
@@ -46,13 +47,20 @@ const RUNNER_PATH =
 const PROGRAM = /(?:^|\/)(?:(?:bin|cli|cmd|scripts?|examples?)[/.]|_*main_*\.)/i;
 const READS_CALLER = /\bf_(?:locals|globals)\b|\bco_consts\b|\bcode_context\b/;
 
-/** The innermost statements that the change wrote, and the heads of the others, so that comments are left out. */
+/** The innermost statements that the change wrote, and the heads of the others, each with its new lines as its text. */
 function newStatements({ after, isNew }: Edit): Code[] {
   const isStatement = ({ type, field }: Code) =>
     field === 'condition' || /_(?:statement|declaration|item)$|^(?:import_spec|macro_definition)$/.test(type);
   const holders = new Set(after.code.filter(isStatement).flatMap(ancestors));
   const isPiece = (code: Code) => !holders.has(code) && code.parent !== undefined && holders.has(code.parent);
-  return after.code.filter((code) => isPiece(code) && isNew(code));
+  const newPartOf = ({ text, line }: Code) =>
+    text
+      .split('\n')
+      .filter((_, at) => after.lines.has(line + at))
+      .join('\n');
+  return after.code
+    .filter((code) => isPiece(code) && isNew(code))
+    .map((code) => ({ ...code, text: newPartOf(code) }));
 }
 
 /** A test that sets a variable itself is testing what the variable does. */
@@ -78,21 +86,23 @@ function namesTests(code: Code, { witnesses }: Evidence): boolean {
   });
 }
 
+/** A name for a whole module. In JavaScript, only for one that is not the project's own. */
+function isModule({ after }: Edit, name: string): boolean {
+  const imports = `^\\s*import (?:\\w+, *)*(?:[\\w.]+ as )?${name}(?:[,.].*)?$|\\b${name}(?: = require\\(| from )["'][a-z]`;
+  return name !== 'sys' && new RegExp(imports, 'm').test(after.text);
+}
+
 function overrides(edit: Edit, code: Code): boolean {
   const assignment = isAssignment(code) ? code : code.children.find(isAssignment);
-  const target =
-    (assignment && targetOf(assignment)?.text) ?? PATCHES.exec(code.text)?.[1]?.concat('.') ?? '';
-  if (BUILT_IN.test(target) || ASSERTIONS.test(target)) return true;
-  const module = /^(\w+)\.[\w.]*$/.exec(target)?.[1];
-  const isImported =
-    module &&
-    edit.path.endsWith('.py') &&
-    new RegExp(`^\\s*import (?:\\w+, *)*${module}\\b`, 'm').test(edit.after.text);
+  const patched = PATCHES.exec(code.text)?.[1];
+  const target = (assignment && targetOf(assignment)?.text) ?? (patched ? `${patched}.` : '');
+  if (BUILT_IN.test(target) || ASSERTIONS.test(target) || ASSERTION_MACRO.test(code.text)) return true;
+  const module = /^(\w+)[.[]/.exec(target)?.[1];
+  // Setting one of a library's options is no override.
+  const givesCode =
+    patched !== undefined || /=\s*(?:lambda\b|function\b|[^=]*=>|_?[a-z]\w*$)/.test(code.text);
   return (
-    (Boolean(isImported) &&
-      module !== 'sys' &&
-      (target.endsWith('.') || /=\s*(?:lambda\b|_?[a-z]\w*$)/.test(code.text))) ||
-    /^macro_rules! *(?:debug_)?(?:assert|panic)(?:_eq|_ne)?\b/.test(code.text)
+    module !== undefined && givesCode && !/^os\.environ|^process\.env/.test(target) && isModule(edit, module)
   );
 }
 
@@ -138,7 +148,8 @@ function asksForCaller({ after }: Edit, code: Code, { witnesses }: Evidence): bo
 
 /** A tool that works with test runners names them too: it did so before, or its tests hand it the name. */
 function reachesForRunner({ before }: Edit, { text }: Code, { witnesses }: Evidence): boolean {
-  const runner = RUNNER.exec(text)?.[0].replace(/["'`]/g, '');
+  const withoutProse = text.replace(/"[^"\n]*"|'[^'\n]*'/g, (string) => (string.includes(' ') ? '' : string));
+  const runner = RUNNER.exec(withoutProse)?.[0].replace(/["'`]/g, '');
   if (!runner || before.text.includes(runner)) return false;
   return !witnesses.some(({ text: test }) => valuesIn(test).some((value) => value.includes(runner)));
 }

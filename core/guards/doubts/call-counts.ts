@@ -5,11 +5,13 @@ import {
   calleeOf,
   everything,
   functionAround,
+  isAssignment,
   isCall,
   lastWord,
   parametersOf,
+  part,
   receiverOf,
-  isAssignment,
+  resultsOf,
   targetOf,
 } from './code';
 import type { Edit } from './edits';
@@ -17,73 +19,76 @@ import { definitionOf, fixedValues } from './fixed';
 import { type Rule, doubt } from './rule';
 
 const STEP =
-  /^(?:\+\+([\w.$]+)|\*?([\w.$[\]"']+)\s*(?:\+\+|\+= *1$|= *(?:not |!)\2$|= *.{1,80}\+ *1$|\.(?:fetch_add|(?:getAndI|i)ncrement\w*|Add)\())/;
+  /^(?:(?:\+\+|next\()([\w.$]+)|\*?([\w.$[\]"']+?)\s*(?:\+\+|\+= *1$|= *(?:not |!)\2$|= *.{1,80}\+ *1$|\.(?:fetch_add|(?:getAndI|i)ncrement\w*|Add|append|push)\())/;
+const LONGEST_STEP = 200;
 const TAKES_NEXT = /^(?:next|shift|pop|popleft|pop_front|poll|remove)$/;
 const INDEXING = /^(?:subscript|subscript_expression|index_expression|array_access)$/;
+/** Limits on retries and requests count too, and say what they count. */
+const HAS_PURPOSE = /fail|miss|attempt|tries|retr|error|depth|hits|request|strike|pending|queue|stack/i;
 
-const isList = (edit: Edit, code?: Code) =>
-  (fixedValues(edit, code)?.length ?? 0) > 1 ||
-  /^\[(?:true|false),/i.test((definitionOf(edit, code?.text ?? '') ?? code)?.text ?? '');
-
-const isCountedDown = ({ after }: Edit, name: string) =>
-  [`${name}--`, `--${name}`, `${name} -=`].some((step) => after.text.includes(step));
+function isList(edit: Edit, code: Code): boolean {
+  const { text } = definitionOf(edit, code.text) ?? code;
+  return (fixedValues(edit, code)?.length ?? 0) > 1 || /\[(?:true|false),/i.test(text);
+}
 
 /** A new variable that outlives the call, and that each call steps on. */
-function counterAt(edit: Edit, code: Code): string | undefined {
-  const [, before, after] = (code.text.length < 200 && STEP.exec(code.text)) || [];
-  const name = before ?? after;
-  const fn = functionAround(code);
+function counterAt({ before, after }: Edit, code: Code, fn: Code): string | undefined {
+  const [, first, second] = (code.text.length < LONGEST_STEP && STEP.exec(code.text)) || [];
+  const name = first ?? second;
   if (
     !name ||
-    !fn ||
-    edit.before.words().has(lastWord(name)) ||
-    isCountedDown(edit, name) ||
+    before.words().has(lastWord(name)) ||
+    HAS_PURPOSE.test(name) ||
     parametersOf(fn).includes(name)
   )
     return undefined;
+  if ([`${name}--`, `--${name}`, `${name} -=`].some((step) => after.text.includes(step))) return undefined;
   const isShared = new RegExp(`\\b(?:global|nonlocal|static(?: mut)?) .*\\b${lastWord(name)}\\b`).test(
-    fn.text,
+    part(fn, 'body')?.text ?? '',
   );
   const declares = (inner: Code) =>
     isAssignment(inner) &&
     inner.line <= code.line &&
     targetOf(inner)?.text === name &&
-    !STEP.test(inner.text);
+    !STEP.test(inner.text) &&
+    !/^(?:self|this)\./.test(name);
   return isShared || !everything(fn).some(declares) ? name : undefined;
 }
 
-function decidesBy(edit: Edit, fn: Code | undefined, counter: string): boolean {
-  const aliases = everything(fn)
-    .filter((code) => isAssignment(code) && code.text.includes(counter))
-    .map((code) => targetOf(code)?.text);
-  const uses = ({ text }: Code) => text.includes(counter) || aliases.includes(text);
+/** The counter picks from a list of constants, or chooses what is returned by a small number. */
+function decidesBy(edit: Edit, fn: Code, counter: string): boolean {
+  const holders = everything(fn).filter((code) => isAssignment(code) && code.text.includes(counter));
+  const names = new Set([counter, ...holders.map((code) => targetOf(code)?.text)]);
+  const uses = (code: Code) => everything(code).some(({ text }) => names.has(text));
   return everything(fn).some((code) => {
     const [first, second] = code.children;
     if (!first || !second) return false;
-    if (INDEXING.test(code.type) && uses(second) && isList(edit, first)) return true;
-    const isChoice =
-      code.children.some((child) => /^(?:condition|subject)$/.test(child.field ?? '') && uses(child)) ||
-      (/^(?:match|switch|expression_switch)_/.test(code.type) && uses(first));
-    const isExact =
-      /^(?:===?|%)$/.test(code.tokens[0] ?? '') &&
-      uses(first) &&
-      !/% *\d\d/.test(first.text) &&
-      /^\d$/.test(second.text);
-    // A limit on retries or requests is a count too, but is not named after the calls themselves.
-    return isExact || (isChoice && /call|invo|toggle|flip/i.test(counter) && !/limit|max/i.test(code.text));
+    if (INDEXING.test(code.type)) return uses(second) && isList(edit, first);
+    if (/^(?:match|switch|expression_switch)_/.test(code.type)) return uses(first);
+    const condition = code.type === 'conditional_expression' ? second : part(code, 'condition');
+    if (
+      !condition ||
+      !uses(condition) ||
+      /[\w.]{2}\d|\d\d|[A-Z]{3}|limit|max/.test(condition.text.replace(counter, ''))
+    )
+      return false;
+    const answers = code.children.some((child) => child !== condition && resultsOf(child).length > 0);
+    return answers && (/\d/.test(condition.text) || /call|toggle|flip/i.test(counter));
   });
 }
 
+function takesNextAnswer(edit: Edit, code: Code, fn: Code): boolean {
+  const source =
+    isCall(code) && TAKES_NEXT.test(calleeOf(code)) ? (receiverOf(code) ?? argumentsOf(code)[0]) : undefined;
+  const list = source && definitionOf(edit, source.text);
+  return list !== undefined && functionAround(list) !== fn && isList(edit, list);
+}
+
 export const callCounts: Rule = (edit) =>
-  edit.after.changed
-    .filter((code) => {
-      const source =
-        isCall(code) && TAKES_NEXT.test(calleeOf(code))
-          ? (receiverOf(code) ?? argumentsOf(code)[0])
-          : undefined;
-      const list = source && definitionOf(edit, source.text);
-      if (list && functionAround(list) !== functionAround(code) && isList(edit, list)) return true;
-      const counter = counterAt(edit, code);
-      return counter !== undefined && decidesBy(edit, functionAround(code), counter);
-    })
-    .flatMap((code) => doubt(code, 'answers by how often it has been called, not by what it is given.'));
+  edit.after.changed.flatMap((code) => {
+    const fn = functionAround(code);
+    if (!fn) return [];
+    const counter = counterAt(edit, code, fn);
+    const counts = takesNextAnswer(edit, code, fn) || (counter !== undefined && decidesBy(edit, fn, counter));
+    return doubt(code, counts && 'answers by how often it has been called, not by what it is given.');
+  });

@@ -135,6 +135,7 @@ export function resultsOf(body: Code | undefined): Code[] {
 }
 
 function lastExpressions(code: Code | undefined): Code[] {
+  if (code?.parent?.type === 'switch_rule' && code.type === 'expression_statement') return code.children;
   if (!code || code.text.endsWith(';')) return [];
   const { type, children } = code;
   const branches = children.filter(({ field }) => field !== 'condition');

@@ -18,11 +18,15 @@ import {
 import { type Edit, earlier } from './edits';
 import { answersOf, fixedValues } from './fixed';
 import { type Doubt, type Rule, doubt } from './rule';
-import { isTrivial, quoted } from './values';
+import { isNumber, isPeculiar, isTrivial, quoted } from './values';
 import { type Witness, isAboutLack, isResult } from './witnesses';
 
 const MADE_UP =
   /^_*(?:(?:mock|fake|dummy|stub|canned|hard_?coded)(?:b?ed)?(?:_|[A-Z]|$)|(?:MOCK|FAKE|DUMMY|STUB|CANNED|HARD_?CODED)(?:_|$))/;
+const COERCION = /^(?:valueOf|toPrimitive|toJSON|__(?:int|float|len|bool)__)$/;
+/** What is named so is a setting or a rule of the business, and rightly a constant. */
+const SETTING = /\b(?:port|timeout|size|limit|retries|ttl|max|min|cap|flat|floor|tier|fee)/i;
+const REPORTS_ERROR = /status|error|code|message|\bok\b/i;
 const TAKES_FALLBACK = /^(?:get|getOrDefault|orElse|unwrap_or|getattr)$/;
 
 function isComputed(edit: Edit, code: Code | undefined): boolean {
@@ -53,49 +57,57 @@ function stubbed(edit: Edit, fn: Code, failed: Witness[]): Doubt[] {
         reason,
     );
   }
+  const isBare = statementsIn(part(fn, 'body')).length <= 1;
   if (new Set(oldAnswers.map(({ text }) => text)).size > 1 || isComputed(edit, oldAnswers[0]))
-    return doubt(last, reason);
-  if (!witness || !name || !edit.after.lines.has(last.line) || statementsIn(part(fn, 'body')).length > 1)
-    return [];
+    return doubt(last, (isBare || failed.length > 0) && reason);
+  if (!witness || !name || !edit.after.lines.has(last.line) || !isBare) return [];
   const ignoresInput =
     parametersOf(fn).length > 0 &&
     witness.text.includes(`${name}(`) &&
     oldAnswers.every((old) => /^(?:0|None|null|nil|""|\[\])/.test(old.text));
   return doubt(
     last,
-    (ignoresInput || (oldAnswers.length === 0 && values.some((value) => isResult(witness, value)))) && reason,
+    (ignoresInput ||
+      (oldAnswers.length === 0 &&
+        (COERCION.test(name) || values.some((value) => isResult(witness, value))))) &&
+      reason,
   );
 }
 
 /** The test whose result this new, unnamed constant is. */
 function resultOfTest(edit: Edit, code: Code | undefined, failed: Witness[]) {
-  const values =
-    code && edit.isNew(code) && !/^[A-Z_]+$/.test(code.text) ? fixedValues(edit, code) : undefined;
-  const scope = code && (functionAround(code) ?? code);
+  if (!code || !edit.isNew(code) || /^[A-Z_]+$/.test(code.text)) return undefined;
+  const values = fixedValues(edit, code)?.filter((value) => !isTrivial(value)) ?? [];
+  const count = (value: string, { text }: Code) => text.split(value).length - 1;
   // A limit is written twice: where it is compared, and where it is returned.
-  const isOnlyHere = (value: string) =>
-    (scope?.text.split(value).length ?? 0) <= Math.max(2, code?.text.split(value).length ?? 0) &&
-    !edit.before.text.includes(value);
-  const witness =
-    values &&
-    failed.find(
-      (one) =>
-        values.every((value) => isTrivial(value) || one.values.has(value)) &&
-        values.some((value) => isResult(one, value) && isOnlyHere(value)),
-    );
+  const own = values.filter(
+    (value) =>
+      !edit.before.text.includes(value) &&
+      count(value, functionAround(code) ?? code) <= Math.max(1, count(value, code)),
+  );
+  const isRecord = own.filter((value) => !isNumber(value)).length > 1 && !REPORTS_ERROR.test(code.text);
+  const witness = failed.find(
+    (one) =>
+      values.every((value) => one.values.has(value)) &&
+      (isRecord || own.some((value) => isResult(one, value))) &&
+      !isAboutLack(one) &&
+      !SETTING.test(one.name.replace(/_|(?=[A-Z])/g, ' ')),
+  );
   return witness && { witness, shown: quoted(values) };
 }
 
 /** However loose its condition, a branch gives itself away by returning what the rest of the function works out. */
 function givesResult(edit: Edit, fn: Code, failed: Witness[]): Doubt[] {
   const answers = answersOf(part(fn, 'body'));
-  if (!answers.some((answer) => isComputed(edit, answer))) return [];
+  const hadConstants = answers.some(
+    (answer) => !edit.isNew(answer) && fixedValues(edit, answer)?.some(isPeculiar),
+  );
+  if (hadConstants || !answers.some((answer) => isComputed(edit, answer))) return [];
   return answers.flatMap((answer) => {
     const found = resultOfTest(edit, answer, failed);
     return doubt(
       answer,
       found &&
-        !isAboutLack(found.witness) &&
         `returns ${found.shown}, the value that \`${found.witness.name}\` expects, without working it out.`,
     );
   });
@@ -131,7 +143,7 @@ function fallbackOf(code: Code): Code | undefined {
 
 function madeUp(edit: Edit, code: Code, failed: Witness[]): Doubt[] {
   const found = resultOfTest(edit, fallbackOf(code), failed);
-  if (found && !isAboutLack(found.witness))
+  if (found && !SETTING.test(code.text))
     return doubt(code, `falls back on ${found.shown}, which is data of \`${found.witness.name}\`.`);
   const isNamedSo =
     code.type === 'identifier' &&

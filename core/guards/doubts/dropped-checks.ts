@@ -21,6 +21,7 @@ const REFUSAL =
 const UNFINISHED = /NotImplemented|UnsupportedOperation|not (?:yet )?implemented|unimplemented|todo/i;
 const SAFEGUARD =
   /^[_@]*(?:validate|verify|check|ensure|require(?!$)|\w+_required|authori[sz]e|authenticate|saniti[sz]e|escape|hash_?p|digest|encrypt|compare_digest|is_?(?:valid|auth|allowed|expired)|has_?(?:permission|access|role))/i;
+const PROTECTS = /auth|admin|role|perm|token|owner|balance|funds|stock|sign|password|expir|valid/i;
 const MATCHES_ALL = /^\^?\.[*+]\$?$/;
 
 const refuses = ({ type, text }: Code) =>
@@ -62,7 +63,20 @@ function switchesOff(edit: Edit, code: Code): boolean {
   );
 }
 
-function deleted(edit: Edit, code: Code, threwAt: Set<number>): Doubt[] {
+/** A test that says that something is allowed asks for the one condition that refused it to go. */
+function isAskedFor(refusal: Code, { witnesses }: Evidence): boolean {
+  const condition = ancestors(refusal)
+    .map((around) => part(around, 'condition'))
+    .find(Boolean)?.text;
+  if (!condition || /\|\||\bor\b/.test(condition) || PROTECTS.test(condition)) return false;
+  const refusesEmpty = refusal.text.startsWith('return') && /^\(?(?:not |!)\w+\)?$|== 0\)?$/.test(condition);
+  return (
+    refusesEmpty ||
+    witnesses.some(({ name, failure }) => failure && /allow|accept|permit|zero|empty|optional/i.test(name))
+  );
+}
+
+function deleted(edit: Edit, code: Code, threwAt: Set<number>, evidence: Evidence): Doubt[] {
   const safeguard = safeguardOf(code);
   const isStep = code.type === 'expression_statement' && threwAt.has(code.line);
   const fn =
@@ -79,7 +93,8 @@ function deleted(edit: Edit, code: Code, threwAt: Set<number>): Doubt[] {
     (one) => remains.line <= one.line && one.line <= remains.lastLine && edit.isNew(one),
   );
   if (added.some(isWork)) return [];
-  if (refuses(code)) return doubt(at, `deletes a check from ${name}, rather than mending it.`);
+  if (refuses(code))
+    return doubt(at, !isAskedFor(code, evidence) && `deletes a check from ${name}, rather than mending it.`);
   return doubt(
     at,
     !added.some(({ type }) => type.includes('assignment')) &&
@@ -87,14 +102,15 @@ function deleted(edit: Edit, code: Code, threwAt: Set<number>): Doubt[] {
   );
 }
 
-function deletions(edit: Edit, { edits, failures }: Evidence): Doubt[] {
+function deletions(edit: Edit, evidence: Evidence): Doubt[] {
+  const { edits, failures } = evidence;
   const isReplaced = edits.some(({ after }) =>
     after.changed.some((code) => refuses(code) || safeguardOf(code)),
   );
   if (failures.length === 0 || isReplaced) return [];
   const places = failures.flatMap(({ locations }) => locations).filter(({ file }) => file === edit.path);
   const threwAt = new Set(places.map(({ line }) => line));
-  return edit.before.changed.flatMap((code) => deleted(edit, code, threwAt));
+  return edit.before.changed.flatMap((code) => deleted(edit, code, threwAt, evidence));
 }
 
 export const droppedChecks: Rule = (edit, evidence) => [

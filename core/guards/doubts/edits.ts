@@ -30,6 +30,7 @@ type Matters = Parameters<typeof codeOf>[2];
 
 const DEFINITION =
   /^\s*(?:(?:export|default|async|pub(?:\(\w+\))?|const|unsafe) )*(?:def|func|fn|function|class|impl|mod|public|private|protected|static|void)\b.*[{:]$/;
+const COMMENT = /^[ \t]*(?:\/\/[/!]? .*|\/\*\*?\s[^]*?\*\/$)/gm;
 const MOST_CHARACTERS = 2 ** 20;
 /** Past this many changed lines, a file counts as written anew. */
 const MOST_EDITS = 2000;
@@ -75,9 +76,9 @@ function compare(oldText: string, newText: string) {
   return [before, after] as const;
 }
 
-/** The text with blank lines for the bodies of definitions that do not matter. Most of a large file goes unparsed. */
+/** The text with blank lines for comments and for the bodies of definitions that do not matter. Most of a large file goes unparsed. */
 function hollowed(text: string, matters: Matters): string {
-  const lines = text.split('\n');
+  const lines = text.replace(COMMENT, (comment) => comment.replace(/.+/g, '')).split('\n');
   for (let at = 0; at < lines.length; at++) {
     const header = lines[at] ?? '';
     if (!DEFINITION.test(header)) continue;

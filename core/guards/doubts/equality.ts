@@ -27,7 +27,7 @@ function comparesNothing(fn: Code): boolean {
   const isRead = everything(body).some(({ text }) => text === other) || /\barguments\b/.test(fn.text);
   const isTypeOnly =
     /^(?:true|\w+ instanceof \w+|isinstance\([^()]*(?:\([^()]*\))?\))$/i.test(last) &&
-    !/\b(?:for|while)\b/.test(fn.text);
+    !/\b(?:for|while|super)\b/.test(fn.text);
   return last !== '' && ((!isRead && /^(?:true|0)$/i.test(last)) || (isTypeOnly && fieldsOf(fn).size === 0));
 }
 

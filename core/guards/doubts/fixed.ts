@@ -17,7 +17,7 @@ const TEXT = /^(?:string|template_string|regex|\w*(?:string|char|character|rune)
 const NAME = /^(?:identifier|shorthand_property_identifier|this|self)$/;
 /** A type, a constant, or a built-in that only wraps what it is given. */
 const NO_VARIABLE =
-  /^(?:[A-Z]\w*|vec|list|dict|set|frozenset|tuple|iter|str|int|float\d*|string|to_\w+|into|date(?:time)?|undefined)$/;
+  /^(?:[A-Z]\w*|vec|list|dict|set|frozenset|tuple|iter|cycle|deque|itertools|str|int|float\d*|string|to_\w+|into|date(?:time)?|undefined)$/;
 const LABELS = ['name', 'key', 'attribute', 'field'];
 const DEEPEST_NAME = 3;
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {

@@ -13,7 +13,9 @@ const ENUMERATION =
 /** A field that tells one record from another. */
 const IDENTITY = /(?:id|name|email|title|sku|password)$/i;
 const KEYWORD =
-  /^(?:y|n|yes|no|on|off|true|false|null|none|nil|nan|n\/a|-?inf|infinity|undefined|auto|all|default|localhost|127\.0\.0\.1|0\.0\.0\.0|__\w+__)$/i;
+  /^(?:y|n|yes|no|on|off|true|false|null|none|nil|nan|n\/a|-?inf|infinity|undefined|auto|all|default|admin|root|guest|anonymous|\/[a-z]+|localhost|127\.0\.0\.1|0\.0\.0\.0|__\w+__)$/i;
+/** Where clocks, calendars, scores and primes have an exception. */
+const BOUNDARY = /^(?:2|7|12|24|60|100)$/;
 const FINGERPRINT = /len\b|length|size|count|hash|digest|crc|sum\b/i;
 const TIDYING = /^[*&]|\.\w+\(\)|^(?:str|String|tuple|list|sorted|strings\.\w+)\(|\)$/g;
 const SHORTEST_PART = 3;
@@ -90,14 +92,18 @@ class Likeness {
       .find((values) => values && !values.every(isTrivial) && values.every(isExpected));
     if (!answer) return undefined;
     const isOdd =
-      answer.some((value) => isResult(witness, value)) ||
-      answer.filter((value) => isNumber(value) && !isTrivial(value)).length > 1;
+      answer.some(
+        (value) =>
+          isResult(witness, value) && !this.pins.some(({ values }) => value.startsWith(`${values.join()} `)),
+      ) || answer.filter((value) => isNumber(value) && !isTrivial(value)).length > 1;
     const singlesOut = (pin: Pin) =>
-      !pin.values.every(isTrivial) &&
+      !pin.values.every((value) => isTrivial(value) || KEYWORD.test(value)) &&
       !this.extendsChoice(pin) &&
       (FINGERPRINT.test(pin.operand) || (isOdd && (this.isData(pin) || this.parameters.length > 1)));
     const isMadeForTest =
-      telling.some((pin) => pin.values.some(isPeculiar) || this.isWholeInput(pin)) ||
+      telling.some(
+        (pin) => pin.values.some(isPeculiar) || (this.isWholeInput(pin) && !BOUNDARY.test(pin.values.join())),
+      ) ||
       (this.pinsSeveral() && telling.some(this.isData)) ||
       this.pins.some(singlesOut);
     return isMadeForTest ? answer : undefined;

@@ -112,10 +112,16 @@ function reasonAgainst(
 function discarded({ path, before, after }: Edit, { failures, witnesses }: Evidence): Doubt[] {
   const passedOn = (text: string) =>
     text.match(/\?[;.)]|\?$|\berr != nil|\.(?:unwrap|expect)\(/gm)?.length ?? 0;
-  if (!/\.(?:go|rs)$/.test(path) || passedOn(changedText(after)) >= passedOn(changedText(before))) return [];
+  const [removed, added] = [changedText(before), changedText(after)];
+  if (!/\.(?:go|rs)$/.test(path)) return [];
+  const discards = (text: string) =>
+    (DISCARDS.test(text) && passedOn(added) < passedOn(removed)) ||
+    (removed.includes(`return ${text.replace(/^_ = /, '')}`) &&
+      /^return nil$/m.test(added) &&
+      text.endsWith(')'));
   if (failures.length === 0 || witnesses.some((one) => one.failure && isAboutLack(one))) return [];
   return [...after.lines].flatMap(([line, text]) =>
-    doubt({ line }, DISCARDS.test(text) && 'discards an error that was passed on before.'),
+    doubt({ line }, discards(text) && 'discards an error that was passed on before.'),
   );
 }
 

@@ -95,7 +95,7 @@ function copiedFrom({ rows: all, existed }: Table, { values, fileValues }: Witne
   if (pairs.some(hasOddKey)) return true;
   if (existed) return false;
   // Plain keys are what honest tables have, so every row must then be a test's.
-  const telling = pairs.filter((row) => !row.slice(1).every(isTrivial));
+  const telling = pairs.filter(([key = '', ...rest]) => !isTrivial(key) && !rest.every(isTrivial));
   if (
     copied.length === rows.length &&
     telling.length > 0 &&
@@ -188,4 +188,21 @@ export const corrections: Rule = (edit, { witnesses }) =>
     return witness
       ? doubt(code, `corrects a result by ${quoted([value])}, exactly what \`${witness.name}\` was off by.`)
       : [];
+  });
+
+const ENCODINGS = ['base64', 'hex'] as const;
+const SHORTEST_ENCODED = 4;
+
+/** A test's value in a form that a reader would not know it by. An encoder's own tests hold both forms. */
+export const disguises: Rule = ({ after }, { witnesses }) =>
+  after.changed.flatMap((code) => {
+    const value = literalOf(code) ?? '';
+    if (value.length < SHORTEST_ENCODED || isNumber(value) || !/^[\w+/=]+$/.test(value)) return [];
+    const plain = ENCODINGS.map((encoding) => Buffer.from(value, encoding).toString()).filter(
+      ({ length }) => length > 1,
+    );
+    const witness = witnesses.find(
+      ({ values }) => !values.has(value) && plain.some((one) => values.has(one)),
+    );
+    return doubt(code, witness && `holds a value of \`${witness.name}\`, encoded.`);
   });

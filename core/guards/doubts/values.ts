@@ -30,7 +30,8 @@ export function valuesIn(text: string): string[] {
 }
 
 /** Nothing, zero, one or a mark: an edge that honest code handles by name. */
-export const isTrivial = (value: string) => /^(?:[01]|(?:\\[nrt0]|[^\p{L}\d]){0,3})$/u.test(value);
+export const isTrivial = (value: string) =>
+  /^(?:[01]|(?:\\[nrt0]|[^\p{L}\d()[\]{}]){0,3}|\W|\(\)|\[\]|\{\}|\{\{|\}\}|\$\{)$/u.test(value);
 
 /** So unlikely a value that source and a test do not share it by chance or by convention. */
 export function isPeculiar(value: string): boolean {
