@@ -32,13 +32,17 @@ test('tells broken, new and old failures apart, and reuses results that it is gi
       'a.js': 'module.exports = 1;\n',
       'a.test.js': testOf('is one', "require('./a') === 1") + testOf('was red', 'false'),
     },
-    { 'a.js': 'module.exports = 2;\n', 'b.test.js': testOf('is new', 'false') },
+    {
+      'a.js': 'module.exports = 2;\n',
+      'b.test.js': testOf('is new', 'false'),
+      'c.test.js': "require('./unwritten');\n",
+    },
   );
   const { verdict, tested } = await judge();
   const names = (failures) => failures.map((failure) => failure.test).join();
   expect(verdict.outcome).toBe('failed');
   expect(names(verdict.tests?.broken)).toMatch(/^[^,]*is one$/);
-  expect(names(verdict.tests?.added)).toMatch(/^[^,]*is new$/);
+  expect(names(verdict.tests?.added)).toMatch(/^[^,]*is new,c.test.js$/);
   expect(names(verdict.tests?.old)).toMatch(/^[^,]*was red$/);
   expect(verdict.holds[0]?.findings).toMatchObject([{ path: 'a.test.js', line: 1 }]);
 

@@ -125,8 +125,9 @@ export async function holdsOf(objections: Objection[], results: GuardResults, sc
   return [...holds.values()];
 }
 
-function failureFinding({ test, assertion, locations: [place] }: Failure, locate: Locate): Finding {
-  const message = [oneLine(test, 200), oneLine(assertion, MESSAGE_LENGTH)].filter(Boolean).join(': ');
+function failureFinding({ kind, test, assertion, locations: [place] }: Failure, locate: Locate): Finding {
+  const name = kind === 'crash' ? 'The test command fails' : oneLine(test, 200);
+  const message = [name, oneLine(assertion, MESSAGE_LENGTH)].filter(Boolean).join(': ');
   return locate({ path: place?.file, line: place?.line, message });
 }
 

@@ -4,6 +4,7 @@ import { withoutGitPlaces } from '../copy/environment';
 import { withoutAttempts } from '../copy/in-place';
 import { Worksite } from '../copy/worksite';
 import type { Place } from '../guards/context';
+import { TestResults } from '../hooks/tested';
 import type { Settings } from '../settings/schema';
 import { isManifest } from '../testing/paths';
 import { runTests, type TestOptions } from '../testing/run';
@@ -13,12 +14,14 @@ import type { Span, Workspace } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
 import { scriptsAt, scriptsBefore } from './bound-scripts';
 import type { GateRecord } from './record';
+import type { Rules } from './rules';
 import type { Subject } from './subject';
 
 interface SiteOptions {
   root: string;
   subject: Subject;
   change: Change;
+  rules: Rules;
   settings: Settings;
   record: GateRecord;
   env: NodeJS.ProcessEnv;
@@ -131,7 +134,22 @@ export class GateSite {
   async test(side: keyof Span, purpose: Purpose, only?: Failure[]): Promise<TestRun> {
     await this.worksite.moveTo(this.span[side]);
     this.justTested = this.span[side];
-    return this.testCopy(purpose, only);
+    const result = await this.testCopy(purpose, only);
+    if (result.status === 'passed' && !result.selected)
+      this.results?.keep(this.span, { [side === 'to' ? 'after' : 'before']: result }, {});
+    return result;
+  }
+
+  /** Whoever brings checkpoints of their own keeps their own results. */
+  private get results(): TestResults | undefined {
+    const { subject, rules } = this.options;
+    return subject.span ? undefined : new TestResults(this.workspace, subject.source.prefix, rules);
+  }
+
+  /** A recent pass of the code before the change. An old failure is never trusted, since it would excuse a new one. */
+  async earlierPass(): Promise<TestRun | undefined> {
+    const before = (await this.results?.known(this.span))?.before;
+    return before?.status === 'passed' ? before : undefined;
   }
 
   /** Tests the change with these files in place of its own. */

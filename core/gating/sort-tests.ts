@@ -1,3 +1,4 @@
+import type { Change } from '../change/change';
 import { compareTests } from '../testing/compare';
 import type { Failure, TestRun } from '../testing/types';
 import type { SortedTests } from './verdict';
@@ -33,6 +34,8 @@ export function sortTests(before: TestRun, after: TestRun): SortedTests & { doub
   const isBroken = ({ kind, test }: Failure) =>
     brokenNames.has(test) || kind !== 'test' || (names.length === 0 && brokeAny !== false);
   const unclear = brokeAny !== false && fresh.length === 0 && !isAllOld;
+  const outOfTime =
+    after.timedOut && before.timedOut ? 'They run out of time, as they did before.' : undefined;
   return {
     ...sorted,
     broken: fresh.filter(isBroken),
@@ -41,6 +44,17 @@ export function sortTests(before: TestRun, after: TestRun): SortedTests & { doub
     fixed,
     doubt:
       vanished ??
+      outOfTime ??
       (unclear ? 'They failed before too, but in another way, which may hide a new failure.' : undefined),
   };
+}
+
+/** A new test file that fails to load broke nothing that passed. */
+export function withNewFiles<Sorted extends SortedTests>(sorted: Sorted, { files }: Change): Sorted {
+  const added = new Set(
+    files.filter(({ before, role }) => !before && role === 'test').map(({ path }) => path),
+  );
+  const isNew = ({ kind, test }: Failure) => kind === 'load' && added.has(test);
+  const broken = sorted.broken.filter((failure) => !isNew(failure));
+  return { ...sorted, broken, added: [...sorted.added, ...sorted.broken.filter(isNew)] };
 }

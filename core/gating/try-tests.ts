@@ -63,6 +63,7 @@ export async function tryTests(
         return { sorted, whole: { after }, compared: { before: earlier, after: again }, only };
     }
   }
+  if (after.status === 'passed') before ??= await (await open()).earlierPass();
   before ??= await (await open()).test('from', 'baseline');
   if (after.status === 'broken' && before.status === 'broken') {
     const output = after.output.trim().slice(0, OUTPUT_SHOWN);

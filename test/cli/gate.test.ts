@@ -82,7 +82,7 @@ test('with --staged, the tests see the index and not the tree', async () => {
 test('a slow suite is asked at the base only about the tests that fail now', async () => {
   const slow = "require('node:test')('waits', () => new Promise((done) => setTimeout(done, 2100)));\n";
   const { gate, write, run } = repository({ ...TESTED, 'slow.test.js': slow });
-  write({ 'add.js': add('0') });
+  write({ 'add.js': add('a * b') });
   expect(await gate()).toMatchObject({
     exitCode: 1,
     found: ['tests add.test.js:4'],
@@ -90,6 +90,19 @@ test('a slow suite is asked at the base only about the tests that fail now', asy
   });
   const { events } = JSON.parse((await run('report', '--json')).stdout);
   expect(events.find(({ purpose }) => purpose === 'baseline').counts).toMatchObject({ passed: 1, failed: 1 });
+});
+
+test('code that has just passed is not tested again as the base of the next change', async () => {
+  const { gate, write, commit, run } = repository({ 'gatehouse.yaml': 'test: node -e 0\n' });
+  const purposes = async () =>
+    JSON.parse((await run('report', '--json')).stdout).events.flatMap(({ purpose }) => purpose ?? []);
+  write({ 'a.txt': 'a\n' });
+  await gate();
+  expect(await purposes()).toEqual(['attempt', 'baseline']);
+  commit({});
+  write({ 'a.txt': 'b\n' });
+  await gate();
+  expect(await purposes()).toEqual(['attempt']);
 });
 
 test('a test that fails only once is named as flaky, and holds nothing', async () => {
