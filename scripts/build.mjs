@@ -13,12 +13,15 @@ import {
   embedBuiltInSpecs,
   onlyCommand,
   unshadowRequire,
+  useChunks,
 } from './bundle/plugins.mjs';
 import { warmCaches } from './bundle/warm.mjs';
 
 const dist = resolve(process.env.GATEHOUSE_DIST ?? 'dist');
 const GRAMMARS = ['typescript', 'tsx', 'javascript', 'python', 'go', 'rust', 'java'];
 const WASM = 'node_modules/@vscode/tree-sitter-wasm/wasm';
+/** A hook is one chunk, which takes these from the CLI's chunks if it needs them. Only plain data passes between. */
+const BEYOND_HOOK = ['core/hooks/conclude.ts', 'core/settings/load.ts'];
 const TARGETS = ['cli', 'server', 'extension', 'library'];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : TARGETS;
@@ -79,9 +82,10 @@ async function languageServer() {
 
 /** The CLI and the extension's host process share most of their code, and so their chunks. */
 async function cliAndHost(serverChunk) {
-  const entries = [wants('cli') && 'cli/main.ts', wants('extension') && 'client/host/main.ts'].filter(
-    Boolean,
-  );
+  const entries = [
+    ...(wants('cli') ? ['cli/main.ts', ...BEYOND_HOOK] : []),
+    ...(wants('extension') ? ['client/host/main.ts'] : []),
+  ];
   const shared = await chunks(entries);
   if (wants('extension')) await launcher('host.js', `launch('${shared.at(-1)}', 'host');`);
   for (const name of ['tree-sitter', ...GRAMMARS.map((grammar) => `tree-sitter-${grammar}`)]) {
@@ -91,12 +95,15 @@ async function cliAndHost(serverChunk) {
   if (!wants('cli')) return;
   // On its own, `check` carries only the parts of zod that it uses.
   const [check] = await chunks(['cli/main.ts'], [onlyCommand('check'), eagerYaml]);
+  const beyond = Object.fromEntries(BEYOND_HOOK.map((entry, at) => [entry, shared[at + 1]]));
+  const [hook] = await chunks(['cli/hook-main.ts'], [useChunks(beyond)]);
   const commands = (await readdir('cli/commands')).map((file) => basename(file, '.ts'));
   await launcher(
     'gatehouse.js',
     `const [command, ...rest] = process.argv.slice(2);
     if (command === 'lsp' && rest.join() === '--stdio') launch('${await serverChunk}', 'server');
     else if (command === 'check') launch('${check}', 'check');
+    else if (command === 'hook' && /^\\w+$/.test(rest.join(' '))) launch('${hook}', 'hook');
     else launch('${shared[0]}', ${JSON.stringify(commands)}.includes(command) ? command : 'cli');`,
   );
 }

@@ -3,6 +3,7 @@ import { messageOf } from '../faults';
 import type { GateVerdict } from '../gating/verdict';
 import { newRunId } from '../track/recorder';
 import type { FileChange, Span, Workspace } from '../workspace/types';
+import { openWorkspace } from '../workspace/workspace';
 import type { Reply } from './agents/agent';
 import {
   allTurns,
@@ -130,12 +131,12 @@ class Ending {
 
 /** `changed` is a checkpoint of the tree, unless it is as the turn found it. */
 export async function conclude(
-  workspace: Workspace,
+  top: string,
   own: TurnOf,
   changed: string | undefined,
   signal: AbortSignal,
 ): Promise<Reply> {
-  const top = workspace.root;
+  const workspace = await openWorkspace(top);
   const { conversation, turn } = own;
   const earlier = (await standingTurns(workspace)).filter(
     (other) => other.conversation.key !== conversation.key || other.turn.number !== turn.number,

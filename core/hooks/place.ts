@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
-import type { Top } from '../git/top';
+import { topOf, type Top } from '../git/top';
 import { SETTINGS_FILE, projectRoot } from '../settings/root';
 import type { Agent } from './agents/agent';
 
@@ -16,7 +16,7 @@ function installedAbove(folder: string, agent: Agent): string | undefined {
 /** Spares a hook the start of git, where the answer is plain. */
 export async function topFor(root: string): Promise<Top> {
   if (existsSync(join(root, '.git'))) return { top: realpathSync.native(root), prefix: '' };
-  return (await import('../git/top')).topOf(root);
+  return topOf(root);
 }
 
 export interface Place extends Top {

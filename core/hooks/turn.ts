@@ -126,7 +126,7 @@ export function endTurn({ workspace, key }: Party, payload: string, signal: Abor
       await updateTurn(top, { conversation, turn }, { state: 'unchanged', ended: new Date().toISOString() });
       return {};
     }
-    const reply = await (await import('./conclude')).conclude(workspace, { conversation, turn }, end, signal);
+    const reply = await (await import('./conclude')).conclude(top, { conversation, turn }, end, signal);
     await remember({ payload, at: Date.now(), toAgent: reply.toAgent });
     return reply;
   });

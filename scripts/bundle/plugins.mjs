@@ -77,3 +77,16 @@ export const onlyCommand = (name) => ({
     );
   },
 });
+
+/** Has `import()` load these source files from chunks that are built already. */
+export const useChunks = (chunkOf) => ({
+  name: 'use-chunks',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ path, kind, resolveDir }) => {
+      const source = Object.keys(chunkOf).find((file) => resolve(file) === resolve(resolveDir, `${path}.ts`));
+      return source && kind === 'dynamic-import'
+        ? { path: `./${chunkOf[source]}`, external: true }
+        : undefined;
+    });
+  },
+});

@@ -5,6 +5,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { globSync } from 'tinyglobby';
 import {
   StreamMessageReader,
   StreamMessageWriter,
@@ -48,6 +49,19 @@ async function warmServer(dist, root) {
   await exited;
 }
 
+/** The first prompt in a project makes its store. A later one, after an edit, runs what every prompt does. */
+function warmHook(dist, root) {
+  const input = JSON.stringify({ hook_event_name: 'UserPromptSubmit', session_id: 'warm', cwd: root });
+  const env = { PATH: process.env.PATH, GATEHOUSE_HOME: join(root, '.git', 'gatehouse') };
+  const prompt = () =>
+    spawnSync(process.execPath, [join(dist, 'gatehouse.js'), 'hook', 'claude'], { input, env });
+  spawnSync('git', ['init', '-q'], { cwd: root, env });
+  prompt();
+  for (const cache of globSync('cache/*-hook-*', { cwd: dist, absolute: true })) rmSync(cache);
+  writeFileSync(join(root, 'edited'), '');
+  prompt();
+}
+
 export async function warmCaches(dist, { withCli }) {
   const root = mkdtempSync(join(tmpdir(), 'gatehouse-warm-'));
   try {
@@ -57,6 +71,7 @@ export async function warmCaches(dist, { withCli }) {
     writeFileSync(join(root, GATE), `${faulty}otherwise: procede # a comment\ntags: ["a"]\n`);
     if (withCli) spawnSync(process.execPath, [join(dist, 'gatehouse.js'), 'check'], { cwd: root });
     await warmServer(dist, root);
+    if (withCli) warmHook(dist, root);
   } finally {
     rmSync(root, { recursive: true, force: true, maxRetries: 3 });
   }

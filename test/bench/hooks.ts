@@ -16,7 +16,7 @@ const peerFolder = envPaths('gatehouse-bench', { suffix: '' }).cache;
 const peer = join(peerFolder, 'node_modules/tdd-guard/dist/cli/tdd-guard.js');
 if (!existsSync(peer)) {
   mkdirSync(peerFolder, { recursive: true });
-  execSync('npm install --prefix . --ignore-scripts tdd-guard', { cwd: peerFolder });
+  execSync('npm install --prefix . --ignore-scripts tdd-guard@1.7.0', { cwd: peerFolder });
 }
 
 async function measure(scratch: string, size: number) {
