@@ -28,6 +28,12 @@ const CHOICES = [
   [GATE, `${HEAD}rev$0\nthen: stop`, 'reviewers', 'G\nreviewers:\n  - \nthen'],
   [GATE, `${HEAD}wh$0n: always`, 'when', 'G\nwhen: always'],
   [GATE, `${HEAD}guards:\n- size\nth$0 # note`, 'then', '\nthen:  # note'],
+  [
+    GATE,
+    `${HEAD}guards: [review-path-guard]\nwhen: rev$0`,
+    'review_path_changed',
+    'when: review_path_changed',
+  ],
   [GATE, 'id: $0', 'g', 'id: g'],
   [GATE, `${HEAD}then: $0`, 'stop', 'then: stop'],
   [GATE, `${HEAD}then:$0\nwhen: always`, 'stop', 'then: stop\n'],

@@ -13,6 +13,7 @@ test.for([
   [gate('then: pa$0use'), 'waits for a revision'],
   ['guards: [si$0ze:0.0.1]', 'Reports `lines` (number), `risky` (boolean) and `band` (string).'],
   ['guards: [loop-$0guard]', 'built-in Guard'],
+  ['guards: [dependency-guard]\nwhen: dependencies_ad$0ded > 0', 'How many dependencies are new.'],
   [when('risky or li$0nes > 1'), '`lines`: number, reported by `size`\n\nHow many lines.'],
   [
     gate('wh$0en: risky or lines >= 0.50\nthen: human_review_required\nreviewers: [ann, bo]'),
