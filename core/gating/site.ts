@@ -168,7 +168,7 @@ export class GateSite {
       await record.emit({ type: 'activity', doing: 'tests' });
       return this.execute(place, settings.test ?? '', { report: settings.test_report, only });
     });
-    const { status, runner, fingerprint, failures, counts, ms } = result;
+    const { status, runner, fingerprint, failures, counts, ms, selected } = result;
     await record.emit({
       type: 'tests',
       purpose,
@@ -179,6 +179,7 @@ export class GateSite {
       failures: failures.slice(0, FAILURES_RECORDED),
       counts,
       ms,
+      selected: selected || undefined,
       output: await record.attach('output', result.output),
     });
     return result;
