@@ -1,20 +1,24 @@
 import type { Command } from 'commander';
 import { projectRoot } from '../../core/settings/root';
-import { type Finding, examine } from '../../core/setup/doctor';
+import { examine } from '../../core/setup/doctor';
+import { type Finding, conclusionOf, detailOf } from '../../core/setup/finding';
 import { EXIT } from '../exit';
 import { colour, plain, print, printJson } from '../output';
 
 const EXAMPLES = `
-It runs none of the project's commands and contacts nothing. It exits with 1 when something must be mended.
+It does not run the tests or prompt a model: it asks each Cog's server for its list of models, and says what it
+could not check. It exits with 1 when something must be mended.
 
 Examples:
   $ gatehouse doctor
   $ gatehouse doctor --json`;
 
-function show({ ok, title, advice }: Finding): void {
+function show(found: Finding): void {
+  const { ok, title } = found;
+  const detail = detailOf(found);
   const mark = ok === 'warning' ? colour.yellow('!') : ok ? colour.green('✓') : colour.red('✗');
   print(`${mark} ${plain(title)}`);
-  if (advice) print(plain(advice).replace(/^/gm, '    '));
+  if (detail) print(plain(detail).replace(/^/gm, '    '));
 }
 
 export function register(program: Command): void {
@@ -29,6 +33,6 @@ export function register(program: Command): void {
       process.exitCode = problems === 0 ? EXIT.yes : EXIT.no;
       if (json) return printJson({ ok: problems === 0, findings });
       findings.forEach(show);
-      print(problems === 0 ? '\nReady for `gatehouse run`.' : `\n${problems} to mend before a run.`);
+      print(`\n${conclusionOf(findings)}`);
     });
 }

@@ -4,13 +4,14 @@ import { type Initialised, initProject } from '../../core/setup/init';
 import { colour, plain, print, printJson } from '../output';
 
 const EXAMPLES = `
-It looks at the project's files, at PATH and at which key variables are set. It contacts nothing.
+It looks at the project's files, at PATH and at which key variables are set. It asks each model server that it
+finds for its list of models, and sends nothing else.
 
 Examples:
   $ gatehouse init
   $ gatehouse init --json`;
 
-function show({ file, created, test, cogs }: Initialised): void {
+function show({ file, created, test, cogs, notes }: Initialised): void {
   if (!created) {
     print(`${plain(file)} exists already, and was left as it is. \`gatehouse doctor\` checks it.`);
     return;
@@ -18,8 +19,9 @@ function show({ file, created, test, cogs }: Initialised): void {
   print(`Wrote ${plain(file)}`);
   print(`  Tests  ${test ? plain(test) : colour.yellow('none detected: set `test` in the file')}`);
   print(
-    `  Cogs   ${cogs.map(({ id }) => id).join(', ') || colour.yellow('none found: list a model or an agent under `cogs`')}`,
+    `  Cogs   ${plain(cogs.map(({ id, model }) => (model ? `${id} (${model})` : id)).join(', ')) || colour.yellow('none found: list a model or an agent under `cogs`')}`,
   );
+  for (const note of notes) print(`${colour.yellow('!')} ${plain(note)}`);
   print();
   print(
     test && cogs.length > 0

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { Uri, commands, window } from 'vscode';
-import { countText, listText } from '../../core/report/words';
+import { listText } from '../../core/report/words';
 import { SETTINGS_FILE } from '../../core/settings/root';
+import { conclusionOf, detailOf } from '../../core/setup/finding';
 import { log, notify } from '../messages';
 import { hasSettings } from '../projects/find';
 import { rediscover } from '../projects/watch';
-import { findModel } from '../services/models';
 import type { Target } from '../target';
 import { inert } from '../text';
 import type { Commands, Gatehouse } from './command';
@@ -13,8 +13,7 @@ import { choose, pickProject } from './pick';
 
 async function setUp(gatehouse: Gatehouse, target: Target): Promise<void> {
   const { root } = await pickProject(gatehouse, target);
-  const editorModel = (await findModel())?.id;
-  const { file, created, test, cogs } = await gatehouse.projects.host.initProject(root, { editorModel });
+  const { file, created, test, cogs, notes } = await gatehouse.projects.host.initProject(root);
   await window.showTextDocument(Uri.file(file), { preview: false });
   await rediscover(gatehouse);
   const offer = (command: string) => () => commands.executeCommand(command, { root });
@@ -31,7 +30,8 @@ async function setUp(gatehouse: Gatehouse, target: Target): Promise<void> {
       ? `Cogs: ${listText(cogs.map(({ id }) => id))}.`
       : 'No model or agent was found; list one under `cogs`.';
   const ready = test !== undefined && cogs.length > 0;
-  notify(ready ? 'info' : 'warning', `Wrote ${SETTINGS_FILE}. ${tests} ${workers}`, {
+  const told = [`Wrote ${SETTINGS_FILE}.`, tests, workers, ...notes].join(' ');
+  notify(ready && notes.length === 0 ? 'info' : 'warning', told, {
     ...(ready ? { 'Run Loop': offer('gatehouse.runLoop') } : check),
     ...hooks,
   });
@@ -50,20 +50,16 @@ export const setupCommands: Commands = {
   async doctor(gatehouse, target) {
     const { root } = await pickProject(gatehouse, target);
     const findings = await gatehouse.projects.host.examineProject(root);
-    for (const { title, advice } of findings) log.info(inert(`${title}: ${advice ?? 'ok'}`));
-    const problems = findings.filter(({ ok }) => ok === false).length;
+    for (const found of findings) log.info(inert(`${found.title}: ${detailOf(found) ?? 'ok'}`));
     const choices = findings
       .toSorted((a, b) => Number(a.ok === true) - Number(b.ok === true))
-      .map(({ ok, title, advice }) => ({
-        label: title,
-        detail: advice,
-        icon: ok === true ? 'pass' : ok ? 'warning' : 'error',
-        value: advice,
+      .map((found) => ({
+        label: found.title,
+        detail: detailOf(found),
+        icon: found.ok === true ? 'pass' : found.ok ? 'warning' : 'error',
+        value: detailOf(found),
       }));
-    const advice = await choose(
-      problems > 0 ? `${countText(problems, 'thing')} to mend before a run` : 'Ready to run',
-      choices,
-    );
+    const advice = await choose(conclusionOf(findings), choices);
     // The list cuts a long line short.
     if (advice)
       notify('info', advice, { [`Open ${SETTINGS_FILE}`]: () => openSettings(gatehouse, { root }) });

@@ -1,4 +1,5 @@
 import type { CogHost } from '../../core/cogs/types';
+import { relayRequests } from '../../core/http/send';
 import { loadProject } from '../../core/settings/load';
 import { editor, ending } from './editor';
 
@@ -14,16 +15,21 @@ export function unlessAborted<T>(answer: Promise<T>, signal: AbortSignal = endin
 
 let calls = 0;
 
+/** Has the editor do something that it stops when the signal aborts. */
+async function cancellable<T>(start: (call: number) => Promise<T>, signal: AbortSignal = ending): Promise<T> {
+  const call = ++calls;
+  try {
+    return await unlessAborted(start(call), signal);
+  } finally {
+    if (signal.aborted) void editor.cancelCall(call);
+  }
+}
+
+relayRequests((request, signal) => cancellable((call) => editor.send(call, request), signal));
+
 const editorModel: CogHost['editorModel'] = {
   maxInputTokens: (model) => unlessAborted(editor.maxInputTokens(model)),
-  async send(request, signal) {
-    const call = ++calls;
-    try {
-      return await unlessAborted(editor.sendToModel(call, request), signal);
-    } finally {
-      if (signal.aborted) void editor.cancelModel(call);
-    }
-  },
+  send: (request, signal) => cancellable((call) => editor.sendToModel(call, request), signal),
 };
 
 export async function cogHostFor(root: string): Promise<CogHost> {

@@ -1,4 +1,5 @@
 import type { EditorModelReply, EditorModelRequest, PermissionRequest } from '../../core/cogs/types';
+import type { NoReply, Request, WireReply } from '../../core/http/types';
 import type { RunEvent } from '../../core/track/events';
 
 /** What the extension does for a host process. */
@@ -12,9 +13,11 @@ export interface EditorFunctions {
   hasModel(): Promise<boolean>;
   maxInputTokens(model?: string): Promise<number | undefined>;
   sendToModel(call: number, request: EditorModelRequest): Promise<EditorModelReply>;
-  cancelModel(call: number): void;
+  /** Sends an HTTP request, with the editor's proxy and certificates. */
+  send(call: number, request: Request): Promise<WireReply | NoReply>;
+  cancelCall(call: number): void;
   symbols(file: string): Promise<string[] | undefined>;
 }
 
 /** Sent without waiting for an answer. */
-export const NOTIFICATIONS = ['runChanged', 'checkpointsChanged', 'runEvent', 'cancelModel'] as const;
+export const NOTIFICATIONS = ['runChanged', 'checkpointsChanged', 'runEvent', 'cancelCall'] as const;

@@ -4,12 +4,14 @@ import { endpointOf } from '../../core/cogs/endpoint';
 import { Refusal, codeOf } from '../../core/faults';
 import { loadProject } from '../../core/settings/load';
 import { examine } from '../../core/setup/doctor';
-import { initProject } from '../../core/setup/init';
+import * as init from '../../core/setup/init';
 import { newGate, newGuard } from '../../core/setup/templates';
 import { specPath } from '../../core/spec/layout';
 import { cogHostFor } from './cog-host';
 
-export { initProject };
+export async function initProject(root: string) {
+  return init.initProject(root, await cogHostFor(root));
+}
 
 export async function examineProject(root: string) {
   return examine(root, await cogHostFor(root));

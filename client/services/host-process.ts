@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 import { join, parse } from 'node:path';
 import { createBirpc, type BirpcReturn } from 'birpc';
+import { send } from '../../core/http/send';
 import { unpackError } from '../host/errors';
 import type { HostFunctions } from '../host/main';
 import type { EditorFunctions } from '../host/protocol';
@@ -32,7 +33,12 @@ export function startHost(keys: Keys, listeners: Listeners): HostProcess {
   });
   child.stderr?.setEncoding('utf8').on('data', (text: string) => log.warn(text.trimEnd()));
 
-  const modelCalls = new Map<number, AbortController>();
+  const calls = new Map<number, AbortController>();
+  function cancellable<T>(call: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const controller = new AbortController();
+    calls.set(call, controller);
+    return work(controller.signal).finally(() => calls.delete(call));
+  }
   const functions: EditorFunctions = {
     runChanged() {},
     checkpointsChanged() {},
@@ -43,26 +49,23 @@ export function startHost(keys: Keys, listeners: Listeners): HostProcess {
     symbols: symbolsOf,
     hasModel: async () => (await findModel()) !== undefined,
     maxInputTokens: async (model) => (await findModel(model))?.maxInputTokens,
-    sendToModel(call, request) {
-      const controller = new AbortController();
-      modelCalls.set(call, controller);
-      return sendToModel(request, controller.signal).finally(() => modelCalls.delete(call));
-    },
-    cancelModel: (call) => modelCalls.get(call)?.abort(),
+    sendToModel: (call, request) => cancellable(call, (signal) => sendToModel(request, signal)),
+    send: (call, request) => cancellable(call, (signal) => send(request, signal)),
+    cancelCall: (call) => calls.get(call)?.abort(),
   };
   const host = createBirpc<HostFunctions, EditorFunctions>(functions, {
     // A message that cannot be sent means that the process is going; its exit fails every open call.
     post: (message) => child.send(message, () => {}),
     on: (listener) => child.on('message', listener),
     timeout: -1,
-    onRequest: (_, send) => send().catch((thrown: unknown) => Promise.reject(unpackError(thrown))),
+    onRequest: (_, post) => post().catch((thrown: unknown) => Promise.reject(unpackError(thrown))),
   });
 
   const exited = new Promise<string>((resolve) => {
     child.once('exit', (code, signal) => resolve(signal ?? `exit code ${code}`));
     child.on('error', (error) => resolve(error.message));
   }).then((why) => {
-    for (const controller of modelCalls.values()) controller.abort();
+    for (const controller of calls.values()) controller.abort();
     host.$close(new Error(`The Gatehouse process ended before it was done (${why}).`));
   });
   return {

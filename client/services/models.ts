@@ -5,16 +5,21 @@ import {
   lm,
   type LanguageModelChat,
 } from 'vscode';
+import { chooseModel } from '../../core/cogs/choose-model';
 import type { EditorModelReply, EditorModelRequest } from '../../core/cogs/types';
 import { messageOf } from '../../core/faults';
 
 const CODES = ['NoPermissions', 'Blocked', 'NotFound'] as const;
 const JUSTIFICATION = 'Gatehouse sends the failing tests and the code they point to, and asks for a patch.';
 
-/** The editor's model of this id, family or name; with no name, Copilot's first or else anyone's. */
+/** The editor's model of this id, family or name; with no name, Copilot's own choice or else the best at hand. */
 export async function findModel(name?: string): Promise<LanguageModelChat | undefined> {
   const models = await lm.selectChatModels();
-  if (name === undefined) return models.find((model) => model.vendor === 'copilot') ?? models[0];
+  if (name === undefined) {
+    const copilot = models.filter(({ vendor }) => vendor === 'copilot');
+    const offered = copilot.length > 0 ? copilot : models;
+    return copilot.find(({ id }) => id === 'auto') ?? chooseModel(offered) ?? offered[0];
+  }
   return (
     models.find((model) => model.id === name || `${model.vendor}/${model.id}` === name) ??
     models.find((model) => model.family === name || model.name === name)

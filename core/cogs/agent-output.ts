@@ -39,7 +39,16 @@ export function readAgentOutput(stdout: string): AgentOutput {
     }
     known = FORMATS.some((read) => read(event, type, output)) || known;
   }
-  return known ? output : { ...output, text: stdout };
+  if (known) return output;
+  const failure = aiderFailure(stdout);
+  return failure ? { text: '', errors: [failure] } : { ...output, text: stdout };
+}
+
+/** aider exits with 0 when its model could not be asked. After each reply that it got, it counts the tokens. */
+function aiderFailure(stdout: string): string | undefined {
+  if (!/^Aider v\d/m.test(stdout)) return undefined;
+  const afterLastReply = stdout.split(/^Tokens: .*/m).at(-1) ?? '';
+  return afterLastReply.match(/^litellm\.\w+:.*/gm)?.at(-1);
 }
 
 function add(output: AgentOutput, more: Billed | undefined): void {
@@ -84,7 +93,7 @@ function openCode(event: unknown, type: string, output: AgentOutput): boolean {
   return true;
 }
 
-/** `claude -p --output-format json` or `stream-json` */
+/** `claude -p` and `cursor-agent -p`, with `--output-format json` or `stream-json` */
 function claudeCode(event: unknown, type: string, output: AgentOutput): boolean {
   if (type !== 'result' || valueAt(event, 'is_error') === undefined) return false;
   output.text = textAt(event, 'result');

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { cogWith } from '../../test/support/asking';
 import { tempFolder } from '../../test/support/project';
+import { lastLines, serviceFault } from './agent-faults';
 import { readAgentOutput } from './agent-output';
 
 function commandAgent(source, settings = {}) {
@@ -41,6 +42,40 @@ describe('a command', () => {
   ])('that %s', async (_, source, kind, verdict) => {
     const { ask, verdicts } = commandAgent(source);
     expect([(await ask()).kind, verdicts()]).toEqual([kind, [verdict]]);
+  });
+
+  test.each([
+    ["You've hit your limit · resets 4pm (Europe/Paris)", 'transport'],
+    ['You’ve hit your session limit', 'transport'],
+    ['litellm.RateLimitError: RateLimitError: OpenAIException', 'transport'],
+    ["You've hit your monthly spend limit", 'request_error'],
+    ['Not logged in · Please run /login', 'request_error'],
+    ["There's an issue with the selected model (x).", 'request_error'],
+    ['The model `x` does not exist or you do not have access to it.', 'request_error'],
+    ['Gemini CLI is not running in a trusted directory.', 'request_error'],
+    [
+      "error: unexpected argument '--json' found\n\ntip\nUsage:\n codex\nFor more, try --help",
+      'request_error',
+    ],
+    ['Error: No authentication information found.\nYou can:\n• one\n• two\n• three', 'request_error'],
+    ['The user model is wrong, and the file was not found.', undefined],
+  ])('whose last words are %j has %s', (words, verdict) =>
+    expect(serviceFault(lastLines(words))?.verdict).toBe(verdict),
+  );
+
+  test('is given the test command and a file with its prompt, as text', async () => {
+    const command = 'node agent.cjs "Bash({test})" "{prompt_file}"';
+    const root = tempFolder({
+      'agent.cjs': 'console.log(process.argv[2], require("fs").readFileSync(process.argv[3], "utf8"))',
+    });
+    const { text } = await cogWith({ command }, { root, test: 'a $(b) `c`' }).ask();
+    expect(text).toMatch(/^Bash\(a \$\(b\) `c`\) Rules.\n\nx/);
+  });
+
+  test('that is aider has failed if no reply came after its last error', () => {
+    const failed = 'Aider v0.86\nlitellm.AuthenticationError: no\n';
+    expect(readAgentOutput(failed)).toEqual({ text: '', errors: ['litellm.AuthenticationError: no'] });
+    expect(readAgentOutput(`${failed}Done.\nTokens: 9 sent`).errors).toEqual([]);
   });
 
   test('gets its prompt on stdin, and an echo of it decides nothing', async () => {

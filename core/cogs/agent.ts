@@ -1,7 +1,7 @@
 import type { Connect, Turn } from './ask';
 import { PROMPT_TOKENS } from './tokens';
 
-/** A program that edits the tree itself. */
+/** A program that edits the files itself. */
 export interface Agent {
   id: string;
   command: string;
@@ -11,6 +11,14 @@ export interface Agent {
 }
 
 export const MAX_OUTPUT_MB = 256;
+
+/** Fills `{name}` in the command. The value goes through a variable, so that the shell never reads it as code. */
+export function withValue(agent: Agent, name: string, value: string): Agent {
+  const variable = `GATEHOUSE_${name.toUpperCase()}`;
+  const reference = process.platform === 'win32' ? `%${variable}%` : `\${${variable}}`;
+  const command = agent.command.replace(new RegExp(`(?<!\\$)\\{${name}\\}`, 'g'), () => reference);
+  return command === agent.command ? agent : { ...agent, command, env: { ...agent.env, [variable]: value } };
+}
 
 /** An agent takes its prompt as one text, and minds its own model's limits. */
 export function connectAgent(run: (prompt: string, signal: AbortSignal) => Promise<Turn>): Connect {

@@ -16,8 +16,8 @@ export interface Turn {
   /** Turned away before any work was done, and so free. */
   turnedAway?: boolean;
   waitMs?: number;
-  /** Overrides what the verdict would lead to: call again at once, or take the text as the answer. */
-  next?: 'retry' | 'answer';
+  /** Overrides what the verdict would lead to: call again at once, take the text as the answer, or ask no more. */
+  next?: 'retry' | 'answer' | 'outage' | 'misconfigured' | 'not_running';
 }
 
 /** One question's calls. `budget` is asked before each, since a call may teach the Cog its limits. */
@@ -31,6 +31,8 @@ export type Connect = (question: Question, signal: AbortSignal) => Promise<Calle
 
 const KEPT_OF_A_REJECTED_REPLY = 64_000;
 const TIMEOUT_SECONDS = 1200;
+/** A local server that was started a moment ago listens within this long, so it is asked once more. */
+const STARTING_MS = 2000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function timeoutMsOf(settings: CogSettings): number {
@@ -43,13 +45,16 @@ export function askWith(connect: Connect, settings: CogSettings, outageMs: numbe
     const caller = await connect(question, context.signal);
     if (typeof caller === 'string') return { kind: 'misconfigured', reason: caller };
     const backoff = startBackoff(settings.id, outageMs, context);
+    const starting = startBackoff(settings.id, Math.min(outageMs, STARTING_MS * 1.5), context);
     let built: { budget: number; prompt: Prompt } | undefined;
     for (;;) {
       const budget = caller.budget();
       if (built?.budget !== budget) built = { budget, prompt: await question.prompt(budget) };
       const turn = await reportedCall(caller, built.prompt, { settings, question, context });
       if (turn.next === 'retry') backoff.reset();
-      else if (turn.verdict !== 'transport') return answerOf(turn, settings.id);
+      else if (turn.next === 'not_running') {
+        if (await starting.wait(turn.reason ?? '', STARTING_MS)) return answerOf(turn, settings.id);
+      } else if (turn.verdict !== 'transport' || turn.next) return answerOf(turn, settings.id);
       else {
         const outage = await backoff.wait(turn.reason ?? '', turn.waitMs);
         if (outage) return outage;
@@ -88,6 +93,10 @@ async function reportedCall(
 
 function answerOf({ verdict, reason = '', text, truncationChecked, next }: Turn, cog: string): Answer {
   if (verdict === 'ok' || next === 'answer') return { kind: 'answer', text, truncationChecked };
-  if (verdict === 'request_error') return { kind: 'misconfigured', reason: `Cog \`${cog}\`: ${reason}` };
+  const named = `Cog \`${cog}\`: ${reason}`;
+  if (next === 'outage') return { kind: 'outage', reason: named };
+  if (next === 'not_running') return { kind: 'misconfigured', reason: named, notRunning: true };
+  if (verdict === 'request_error' || next === 'misconfigured')
+    return { kind: 'misconfigured', reason: named };
   return { kind: 'unusable', verdict, reason };
 }

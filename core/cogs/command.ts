@@ -1,5 +1,8 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { runShell } from '../process/shell';
-import { cutOff, MAX_OUTPUT_MB, type Agent } from './agent';
+import { cutOff, MAX_OUTPUT_MB, withValue, type Agent } from './agent';
 import { lastLines, serviceFault } from './agent-faults';
 import { readAgentOutput } from './agent-output';
 import type { Turn } from './ask';
@@ -11,8 +14,24 @@ const RATE_LIMIT_EXITS = [429, 429 % 256];
 /** A shell reports a child that SIGHUP, SIGINT, SIGKILL or SIGTERM ended as 128 and the signal's number. */
 const wasKilled = (exitCode: number | null) => exitCode === null || [129, 130, 137, 143].includes(exitCode);
 
-/** Runs any agent that reads its prompt on stdin and edits the tree. */
-export async function runCommandAgent(agent: Agent, input: string, signal: AbortSignal): Promise<Turn> {
+/** Runs any agent that edits the files. It gets its prompt on stdin, or in a file if its command asks for one. */
+export async function runCommandAgent(agent: Agent, prompt: string, signal: AbortSignal): Promise<Turn> {
+  if (!agent.command.includes('{prompt_file}')) return runWith(agent, { prompt, input: prompt }, signal);
+  const folder = await mkdtemp(join(tmpdir(), 'gatehouse-prompt-'));
+  try {
+    const file = join(folder, 'prompt.md');
+    await writeFile(file, prompt);
+    return await runWith(withValue(agent, 'prompt_file', file), { prompt }, signal);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+async function runWith(
+  agent: Agent,
+  { prompt, input }: { prompt: string; input?: string },
+  signal: AbortSignal,
+): Promise<Turn> {
   const flood = new AbortController();
   let printed = 0;
   const result = await runShell(agent.command, {
@@ -34,7 +53,7 @@ export async function runCommandAgent(agent: Agent, input: string, signal: Abort
   // Some agents exit 0 after reporting an error and nothing else.
   if (result.exitCode === 0 && (errors.length === 0 || text.trim() !== '')) return { ...turn, verdict: 'ok' };
 
-  const lastWords = errors.length > 0 ? errors.slice(-1) : lastLines(result.output, input);
+  const lastWords = errors.length > 0 ? errors.slice(-1) : lastLines(result.output, prompt);
   const said = oneLine(lastWords.join(' '));
   if (result.notStarted) {
     return {
@@ -45,6 +64,6 @@ export async function runCommandAgent(agent: Agent, input: string, signal: Abort
   }
   const reason = `The agent exited with ${result.exitCode}. ${said}`.trim();
   if (RATE_LIMIT_EXITS.includes(result.exitCode ?? 0)) return { ...turn, verdict: 'transport', reason };
-  // An exit code alone decides nothing: the changes in the tree and the tests do.
+  // An exit code alone decides nothing: the changed files and the tests do.
   return { ...turn, ...(serviceFault(lastWords) ?? { verdict: 'error_body', reason, next: 'answer' }) };
 }

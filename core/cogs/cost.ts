@@ -1,7 +1,7 @@
 import type { CogSettings } from '../settings/schema';
 import type { Billed } from './apis/api';
 
-/** Anthropic, the one API that reports them, bills tokens written to its cache at this multiple. */
+/** Anthropic and OpenAI bill tokens written to their caches at this multiple. */
 const CACHE_WRITE_FACTOR = 1.25;
 
 /** Dollars, by the Cog's price or else by the server's word. `null` is unknown, which is not zero. */

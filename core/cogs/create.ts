@@ -1,5 +1,5 @@
 import type { CogSettings } from '../settings/schema';
-import { connectAgent } from './agent';
+import { connectAgent, withValue } from './agent';
 import { apiOf } from './apis/registry';
 import { askWith, timeoutMsOf, type Connect } from './ask';
 import { runCommandAgent } from './command';
@@ -14,6 +14,8 @@ export interface CogOptions {
   outageMs: number;
   /** The environment of agents. */
   env: NodeJS.ProcessEnv;
+  /** The test command, for an agent that must be allowed to run it. */
+  test?: string;
 }
 
 export function createCog(settings: CogSettings, options: CogOptions): Cog {
@@ -24,12 +26,13 @@ export function createCog(settings: CogSettings, options: CogOptions): Cog {
   };
 }
 
-function connect(settings: CogSettings, { root, host, env }: CogOptions): Connect {
+function connect(settings: CogSettings, { root, host, env, test }: CogOptions): Connect {
   const api = apiOf(settings);
   if (api) return connectModel(api, settings, host);
   if (settings.api === 'vscode') return connectEditorModel(settings, host);
   const command = settings.acp ?? settings.command ?? '';
-  const agent = { id: settings.id, command, cwd: root, env, timeoutMs: timeoutMsOf(settings) };
+  const given = { id: settings.id, command, cwd: root, env, timeoutMs: timeoutMsOf(settings) };
+  const agent = withValue(given, 'test', test ?? 'true');
   return connectAgent(async (prompt, signal) =>
     settings.acp === undefined
       ? runCommandAgent(agent, prompt, signal)

@@ -1,9 +1,10 @@
 import type { CogSettings } from '../settings/schema';
 import { timeoutMsOf, type Connect, type Turn } from './ask';
 import { readError } from './errors';
+import { visibleText } from './reasoning';
 import { estimateTokens, PROMPT_TOKENS } from './tokens';
 import type { CogHost, EditorModelReply, Prompt } from './types';
-import { byContent, visibleText } from './validator';
+import { byContent } from './validator';
 
 const MOST_SHRINKS = 4;
 const ADVICE = {

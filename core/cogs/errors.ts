@@ -8,6 +8,10 @@ export interface ProviderError {
   transient: boolean;
   /** Credit, a spending limit or a day's quota has run out, which waiting a while will not mend. */
   exhausted: boolean;
+  /** It is a day's quota, which is a rate limit, though too long a one to wait for. */
+  daily: boolean;
+  /** The server cannot load the model, or its chat template refuses the messages. Local servers call both a 500. */
+  lasting: boolean;
   overflow: boolean;
   waitMs?: number;
 }
@@ -33,6 +37,8 @@ const TRANSIENT_NAMES = new Set([
   'unavailable_error',
 ]);
 const EXHAUSTED = /insufficient_quota|spend_limit_reached$|PerDay/;
+const LASTING =
+  /requires more (?:system |gpu )?memory|(?:insufficient|not enough) (?:system )?(?:memory|resources)|(?:unable to|failed to|error) load(?:ing)? (?:the )?model|runner process has terminated|llama-server process has terminated|system role|roles must alternate|only user and assistant/i;
 const OVERFLOW =
   /context[_ ](?:length|size|window|limit)|maximum context|(?:prompt|input) is too long|request_too_large|input token count.{0,40}exceeds|reduce the length/i;
 
@@ -60,14 +66,18 @@ export function readError(error: unknown): ProviderError {
   ];
   const message = oneLine(textAt(error) || textAt(error, 'message') || names.join(' '));
   const exhausted = names.some((name) => EXHAUSTED.test(name));
+  const lasting = LASTING.test(message);
   const delay = details.map((detail) => parseFloat(textAt(detail, 'retryDelay'))).find((s) => s >= 0);
   return {
     message,
     param: textAt(error, 'param'),
     transient:
       !exhausted &&
+      !lasting &&
       names.some((name) => TRANSIENT_NAMES.has(name.toLowerCase()) || isTransientStatus(Number(name))),
     exhausted,
+    daily: names.some((name) => name.includes('PerDay')),
+    lasting,
     overflow: [message, ...names].some((text) => OVERFLOW.test(text)),
     waitMs: delay === undefined ? undefined : delay * 1000,
   };

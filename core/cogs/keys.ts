@@ -1,6 +1,6 @@
 import type { CogSettings } from '../settings/schema';
 import { APIS, apiOf } from './apis/registry';
-import { endpointOf, isOfficial } from './endpoint';
+import { endpointOf, isOfficial, isUsual } from './endpoint';
 import type { CogHost } from './types';
 
 /** Anything shorter is a placeholder for a local server, such as `lm-studio`, and may be an ordinary word. */
@@ -8,9 +8,10 @@ export const SHORTEST_KEY = 12;
 
 /** Variables that hold a model provider's key, whether or not a Cog names them. */
 const PROVIDER_VARIABLES = [
-  ...Object.values(APIS).map((api) => api.keyEnv),
-  'ANTHROPIC_AUTH_TOKEN',
-  'ANTHROPIC_CUSTOM_HEADERS',
+  ...Object.values(APIS).flatMap(({ variables }) => [
+    ...variables.keys,
+    ...(variables.headers ? [variables.headers] : []),
+  ]),
   'ANTHROPIC_FOUNDRY_API_KEY',
   'AWS_BEARER_TOKEN_BEDROCK',
   'AZURE_API_KEY',
@@ -25,7 +26,6 @@ const PROVIDER_VARIABLES = [
   'CURSOR_API_KEY',
   'DEEPSEEK_API_KEY',
   'FIREWORKS_API_KEY',
-  'GOOGLE_API_KEY',
   'GOOGLE_GENERATIVE_AI_API_KEY',
   'GROQ_API_KEY',
   'LITELLM_API_KEY',
@@ -38,9 +38,32 @@ const PROVIDER_VARIABLES = [
   'XAI_API_KEY',
 ];
 
-/** A maker's customary variable is used only for the maker's own host: no `base_url` collects it unasked. */
-function variableOf(cog: CogSettings): string | undefined {
-  return cog.key_env ?? (isOfficial(cog) ? apiOf(cog)?.keyEnv : undefined);
+const VARIABLE = /\$\{(\w+)\}/g;
+
+/** The customary variables go only to the server that they are meant for: no `base_url` collects them unasked. */
+function usualVariables(cog: CogSettings) {
+  return isUsual(cog) ? apiOf(cog)?.variables : undefined;
+}
+
+export function variableOf(cog: CogSettings): string | undefined {
+  const keys = usualVariables(cog)?.keys;
+  return cog.key_env ?? keys?.find(valueOf) ?? keys?.[0];
+}
+
+function headerVariables({ headers = {} }: CogSettings): string[] {
+  return Object.values(headers).flatMap((value) =>
+    [...value.matchAll(VARIABLE)].map(([, name = '']) => name),
+  );
+}
+
+/** The headers that a gateway asks for, from the API's customary variable and the Cog's `headers`. */
+export function gatewayHeaders(cog: CogSettings): Record<string, string> {
+  const lines = (valueOf(usualVariables(cog)?.headers) ?? '').matchAll(/^([^:\n]+):(.*)$/gm);
+  const filled = (value: string) => value.replace(VARIABLE, (_, name: string) => valueOf(name) ?? '');
+  return Object.fromEntries([
+    ...[...lines].map(([, name = '', value = '']) => [name.trim().toLowerCase(), value.trim()] as const),
+    ...Object.entries(cog.headers ?? {}).map(([name, value]) => [name.toLowerCase(), filled(value)] as const),
+  ]);
 }
 
 function valueOf(variable: string | undefined): string | undefined {
@@ -54,6 +77,8 @@ export async function keyFor(cog: CogSettings, host: CogHost): Promise<string | 
 
 /** What to fix, when a Cog needs a key and has none that can be sent. */
 export async function missingKey(cog: CogSettings, host: CogHost): Promise<string | undefined> {
+  const unset = headerVariables(cog).find((name) => !valueOf(name));
+  if (unset) return `The \`headers\` of Cog \`${cog.id}\` need the variable ${unset}. Set it.`;
   const variable = variableOf(cog);
   const key = await keyFor(cog, host);
   if (key !== undefined) {
@@ -61,7 +86,8 @@ export async function missingKey(cog: CogSettings, host: CogHost): Promise<strin
       ? `The key of Cog \`${cog.id}\` holds a line break or another character that no key has. Enter it again.`
       : undefined;
   }
-  if (variable === undefined) return undefined;
+  // A gateway that takes a header of its own may need no key.
+  if (variable === undefined || (!cog.key_env && !isOfficial(cog))) return undefined;
   const endpoint = endpointOf(cog);
   const orStore = host.storedKey && endpoint ? `, or store a key for ${endpoint.host} in the editor` : '';
   return `Cog \`${cog.id}\` has no key. Set the variable ${variable}${orStore}.`;
@@ -70,12 +96,14 @@ export async function missingKey(cog: CogSettings, host: CogHost): Promise<strin
 /** The values of all the keys within reach, for redaction. */
 export async function keysOf(cogs: CogSettings[], host: CogHost): Promise<string[]> {
   const used = await Promise.all(cogs.map((cog) => keyFor(cog, host)));
-  return [...new Set([...used, ...PROVIDER_VARIABLES.map(valueOf)])].filter((key) => key !== undefined);
+  const variables = [...PROVIDER_VARIABLES, ...cogs.flatMap(headerVariables)];
+  return [...new Set([...used, ...variables.map(valueOf)])].filter((key) => key !== undefined);
 }
 
 /** The environment for tests and Guards, which run code that a model wrote. */
 export function withoutKeys(env: NodeJS.ProcessEnv, cogs: CogSettings[]): NodeJS.ProcessEnv {
   // Windows ignores the case of variables' names.
-  const names = [...PROVIDER_VARIABLES, ...cogs.flatMap((cog) => cog.key_env?.toUpperCase() ?? [])];
+  const named = cogs.flatMap((cog) => headerVariables(cog).concat(cog.key_env ?? []));
+  const names = [...PROVIDER_VARIABLES, ...named.map((name) => name.toUpperCase())];
   return Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name.toUpperCase())));
 }

@@ -1,8 +1,14 @@
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { cogWith, errorReply, modelWith, REPLY_CASES, serve } from '../../test/support/asking';
 import { eventStream } from '../../test/support/model-server';
+import { notify } from '../gates/notify';
+import { APIS, apiOf } from './apis/registry';
 import { requestedWait } from './backoff';
-import { proxyFor } from './proxy';
+import { endpointOf } from './endpoint';
+import { keyFor, keysOf, withoutKeys } from './keys';
+import { proxyFor } from '../http/proxy';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -15,7 +21,7 @@ describe('requests', () => {
   test.each([
     ['openai-chat', '/v1/chat/completions', 'authorization', { reasoning_effort: 'high', stream: true }],
     ['openai-responses', '/v1/responses', 'authorization', { reasoning: { effort: 'high' }, store: false }],
-    ['anthropic', '/v1/messages', 'x-api-key', { output_config: { effort: 'high' }, max_tokens: 16_384 }],
+    ['anthropic', '/v1/messages', 'x-api-key', { output_config: { effort: 'high' }, max_tokens: 32_768 }],
     [
       'gemini',
       '/v1/models/m:streamGenerateContent?alt=sse',
@@ -35,7 +41,7 @@ describe('requests', () => {
       if (body.reasoning_effort) return errorReply(400, { message: '"m" does not support thinking' });
       if (body.stream_options) return { status: 422, body: '{"detail":[{"loc":["stream_options"]}]}' };
       if (body.max_tokens) return errorReply(400, { message: "Unsupported parameter: 'max_tokens'" });
-      if (body.max_completion_tokens > 2048) return errorReply(400, { message: 'max_tokens: 4096 > 2048' });
+      if (body.max_completion_tokens > 2048) return errorReply(400, { message: 'max_tokens: 16384 > 2048' });
       return 'Yes.';
     });
     await ask();
@@ -46,19 +52,191 @@ describe('requests', () => {
   });
 });
 
+describe('what a server refuses', () => {
+  test.each([
+    [400, 'System role not supported'],
+    [500, 'Conversation roles must alternate user/assistant/user/assistant/...'],
+    [400, "Unsupported value: 'messages[0].role' does not support 'system' with this model."],
+  ])('the rules go in the user message after %i %s', async (status, message) => {
+    const { ask, requests } = await modelWith(({ body }) =>
+      body.messages.length > 1 ? errorReply(status, { message }) : 'Yes.',
+    );
+    expect(await ask()).toMatchObject({ text: 'Yes.' });
+    expect(requests[1].body.messages).toEqual([
+      { role: 'user', content: expect.stringMatching(/^Rules.\n\nx/) },
+    ]);
+  });
+
+  test('a limit that the credit does not cover is lowered', async () => {
+    const message =
+      'This request requires more credits, or fewer max_tokens. You requested up to 16384 tokens, but can only afford 3000.';
+    const { ask, requests } = await modelWith([errorReply(402, { message }), 'Yes.']);
+    expect([(await ask()).kind, limits(requests)]).toEqual(['answer', [16_384, 3000]]);
+  });
+
+  test.each([
+    [
+      errorReply(500, { message: 'model requires more system memory (9 GiB)', type: 'api_error' }),
+      'smaller `model`',
+    ],
+    [errorReply(500, 'unable to load model: /models/blob'), 'smaller `model`'],
+    [errorReply(200, 'Unexpected endpoint or method. (POST /chat/completions)'), '/v1'],
+    [{ body: '<html>Welcome</html>' }, '/v1'],
+    [errorReply(429, { code: 'insufficient_quota' }), 'credit'],
+  ])('%j can never work', async (reply, advice) => {
+    const { ask, calls } = await modelWith([reply]);
+    expect([await ask(), calls.length]).toEqual([
+      { kind: 'misconfigured', reason: expect.stringContaining(advice) },
+      1,
+    ]);
+  });
+
+  test("a day's quota is a rate limit", async () => {
+    const { ask } = await modelWith([
+      errorReply(429, { details: [{ violations: [{ quotaId: 'RequestsPerDay' }] }] }),
+    ]);
+    expect((await ask()).kind).toBe('outage');
+  });
+
+  test('a local server that is not running is given up at once, and one that has answered is waited for', async () => {
+    const server = await serve('Yes.');
+    const settings = { api: 'openai-chat', base_url: server.url, model: 'm' };
+    const [early, late] = [cogWith(settings, { outageMs: 100 }), cogWith(settings, { outageMs: 3_600_000 })];
+    await early.ask();
+    await server.close();
+    expect(await late.ask()).toEqual({
+      kind: 'misconfigured',
+      notRunning: true,
+      reason: expect.stringContaining('not running'),
+    });
+    expect((await early.ask()).kind).toBe('outage');
+  });
+});
+
+describe('caches', () => {
+  const prompt = async () => ({ system: 'Rules.', user: 'abcde\n\nf', repeated: [1, 2, 3, 4, 5, 7] });
+
+  test("Anthropic's marks end the prefixes that are repeated, and no part is blank", async () => {
+    const { ask, requests } = await modelWith([errorReply(404, {})], { api: 'anthropic' });
+    await ask({ prompt });
+    const parts = requests[0].body.messages[0].content.map(
+      ({ text, cache_control }) => text + (cache_control ? '|' : ''),
+    );
+    expect(parts).toEqual(['a', 'b', 'c', 'd|', 'e|', '\n\nf']);
+  });
+
+  test("OpenAI's go only to its own models that take them", async () => {
+    const input = async (model, official) =>
+      APIS['openai-responses'].body({ model, official, prompt: await prompt() }).input;
+    expect((await input('gpt-5.6-terra', true))[0].content[3]).toEqual({
+      type: 'input_text',
+      text: 'd',
+      prompt_cache_breakpoint: { mode: 'explicit' },
+    });
+    expect([await input('gpt-5.4', true), await input('gpt-5.6-terra', false)]).toEqual([
+      'abcde\n\nf',
+      'abcde\n\nf',
+    ]);
+  });
+
+  test.each([
+    ['openai-chat', { usage: { prompt_tokens: 1e6, prompt_tokens_details: { cache_write_tokens: 8e5 } } }],
+    ['openai-responses', { usage: { input_tokens: 1e6, input_tokens_details: { cache_write_tokens: 8e5 } } }],
+  ])('%s counts what is written to one', async (api, json) => {
+    const { ask, calls } = await modelWith([{ body: JSON.stringify(json) }], {
+      api,
+      price: { input: 10, output: 0 },
+    });
+    await ask();
+    expect(calls[0].costUsd).toBe(12);
+  });
+});
+
+describe('Ollama', () => {
+  const lines = (...values) => ({ body: values.map((value) => `${JSON.stringify(value)}\n`).join('') });
+  const said = (content) => ({ message: { content }, done: false });
+
+  test('is told the context, and to cut nothing', async () => {
+    const done = { done: true, done_reason: 'stop', prompt_eval_count: 7, eval_count: 2 };
+    const replies = [lines(said('Y'), said('e')), lines(said('Y'), said('es.'), done)];
+    const { ask, requests, calls, verdicts } = await modelWith(replies, { api: 'ollama' });
+    expect([await ask(), verdicts(), calls[1].usage]).toMatchObject([
+      { text: 'Yes.' },
+      ['transport', 'ok'],
+      { input: 7, output: 2 },
+    ]);
+    expect(requests[0]).toMatchObject({
+      path: '/api/chat',
+      body: { truncate: false, options: { num_ctx: 16_384 } },
+    });
+  });
+
+  test.each([
+    ['', 'http://127.0.0.1:11434/'],
+    ['0.0.0.0', 'http://127.0.0.1:11434/'],
+    [':9', 'http://127.0.0.1:9/'],
+    ['box', 'http://box:11434/'],
+    ['::1', 'http://[::1]:11434/'],
+    ['https://box/ai', 'https://box/ai'],
+  ])('with OLLAMA_HOST=%s is at %s', (host, url) => {
+    vi.stubEnv('OLLAMA_HOST', host);
+    expect(endpointOf({ id: 'c', api: 'ollama' }).href).toBe(url);
+  });
+
+  test('is known by its port', () => {
+    const cog = { id: 'c', api: 'openai-chat', base_url: 'http://box:11434/v1' };
+    expect([apiOf(cog), endpointOf(cog).href]).toEqual([APIS.ollama, 'http://box:11434/']);
+  });
+});
+
+describe('a gateway', () => {
+  test.each([
+    ['openai-chat', 'OPENAI_BASE_URL', 'OPENAI_API_KEY', 'authorization'],
+    ['anthropic', 'ANTHROPIC_BASE_URL', 'ANTHROPIC_API_KEY', 'x-api-key'],
+    ['anthropic', 'ANTHROPIC_BASE_URL', 'ANTHROPIC_AUTH_TOKEN', 'authorization'],
+    ['gemini', 'GOOGLE_GEMINI_BASE_URL', 'GOOGLE_API_KEY', 'x-goog-api-key'],
+  ])('for %s in %s gets the prompt and %s, and the maker does not', async (api, address, key, header) => {
+    const { url, requests } = await serve(errorReply(404, {}));
+    vi.stubEnv(address, url);
+    vi.stubEnv(key, KEY);
+    expect(endpointOf({ id: 'c', api }).href).toBe(url);
+    await cogWith({ api, model: 'm' }).ask();
+    expect(requests[0].headers[header]).toContain(KEY);
+    expect(await keyFor({ id: 'c', api, base_url: APIS[api].baseUrl }, {})).toBeUndefined();
+  });
+
+  test('gets its own headers, whose variables are kept as keys are', async () => {
+    const headers = { 'X-Pass': 'Token ${PASS}' };
+    const { ask, requests, url } = await modelWith(['Yes.'], { headers });
+    expect(await ask()).toMatchObject({ kind: 'misconfigured', reason: expect.stringContaining('PASS') });
+    vi.stubEnv('PASS', KEY);
+    vi.stubEnv('OPENAI_CUSTOM_HEADERS', 'X-Team: a\r\nX-Cost: b:c');
+    await ask();
+    vi.stubEnv('OPENAI_BASE_URL', url);
+    await ask();
+    expect(requests[0].headers).not.toHaveProperty('x-team');
+    expect(requests[1].headers).toMatchObject({ 'x-pass': `Token ${KEY}`, 'x-team': 'a', 'x-cost': 'b:c' });
+    expect([await keysOf([{ headers }], {}), withoutKeys({ PASS: KEY }, [{ headers }])]).toEqual([
+      expect.arrayContaining([KEY]),
+      {},
+    ]);
+  });
+});
+
 describe('replies that ran out of room', () => {
-  test('are asked for again with more, and every call is priced', async () => {
+  test('are asked for again with more, from then on, and every call is priced', async () => {
     const price = { input: 1, output: 10 };
-    const { ask, requests, calls } = await modelWith([CUT, '<think>Hm.', 'Whole.'], { price });
+    const { ask, requests, calls } = await modelWith(['<think>Hm.', 'Whole.'], { price });
     expect(await ask()).toMatchObject({ text: 'Whole.' });
-    expect(limits(requests)).toEqual([4096, 16_384, 65_536]);
+    await ask();
+    expect(limits(requests)).toEqual([16_384, 65_536, 65_536]);
     expect(calls.map(({ costUsd }) => costUsd)).toEqual([0.0003, 0.0003, 0.0003]);
   });
 
   test("stay within the model's limit, and give no text", async () => {
-    const { ask, requests, calls } = await modelWith([CUT], { max_output_tokens: 6000 });
+    const { ask, requests, calls } = await modelWith([CUT], { max_output_tokens: 20_000 });
     expect(await ask()).toEqual({ kind: 'unusable', verdict: 'truncated', reason: expect.any(String) });
-    expect(limits(requests)).toEqual([4096, 6000]);
+    expect(limits(requests)).toEqual([16_384, 20_000]);
     expect(calls[0].costUsd).toBeNull();
   });
 
@@ -74,11 +252,11 @@ describe('replies that ran out of room', () => {
   });
 
   test('an overflow that only the larger limit caused leaves the prompt whole', async () => {
-    const overflow = errorReply(400, { message: "This model's maximum context length is 8192 tokens." });
+    const overflow = errorReply(400, { message: "This model's maximum context length is 32768 tokens." });
     const { ask, requests } = await modelWith([CUT, overflow, 'Fits.']);
     const question = { prompt: async (budget) => ({ system: '', user: 'x'.repeat(Math.min(budget, 3000)) }) };
     expect(await ask(question)).toMatchObject({ text: 'Fits.' });
-    expect([limits(requests), requests[2].prompt.length]).toEqual([[4096, 16_384, 7192], 3000]);
+    expect([limits(requests), requests[2].prompt.length]).toEqual([[16_384, 65_536, 31_768], 3000]);
   });
 
   test('an unknown model is not taken for a rejected parameter', async () => {
@@ -189,6 +367,21 @@ describe('routes', () => {
     expect(await ask()).toMatchObject({ text: 'Direct.' });
     vi.stubEnv('no_proxy', '<-loopback>');
     expect(await ask()).toMatchObject({ text: 'By proxy.' });
-    expect(proxy.requests[0].path).toBe(`${direct.url}/chat/completions`);
+    expect(await notify(direct.url, { told: true }, {})).toBeUndefined();
+    expect(proxy.requests.map(({ path }) => path)).toEqual([`${direct.url}/chat/completions`, direct.url]);
+  });
+
+  test('a proxy that refuses the tunnel is named, and not waited for', async () => {
+    const proxy = createServer().on('connect', (_, socket) => socket.end('HTTP/1.1 407 Sign in\r\n\r\n'));
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void proxy.close());
+    const address = `127.0.0.1:${proxy.address().port}`;
+    vi.stubEnv('https_proxy', `http://${address}`);
+    vi.stubEnv('no_proxy', '<-loopback>');
+    const { ask } = cogWith({ api: 'openai-chat', base_url: `https://${address}`, model: 'm' });
+    expect(await ask()).toMatchObject({
+      kind: 'misconfigured',
+      reason: expect.stringContaining('The proxy answered 407'),
+    });
   });
 });

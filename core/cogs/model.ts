@@ -1,97 +1,102 @@
+import { isLoopback } from '../http/loopback';
+import { send } from '../http/send';
+import type { NoReply, WireReply } from '../http/types';
 import type { CogSettings } from '../settings/schema';
-import { adviceFor } from './advice';
+import { accessTo } from './access';
+import { adviceFor, adviceForFailure } from './advice';
 import type { Api, Order } from './apis/api';
 import { timeoutMsOf, type Connect, type Turn } from './ask';
 import { requestedWait } from './backoff';
-import { endpointOf, isOfficial, urlFor } from './endpoint';
+import { isOfficial, urlFor } from './endpoint';
 import { oneLine } from './errors';
-import { post, type NoReply } from './http';
-import { keyFor, missingKey, SHORTEST_KEY } from './keys';
-import { firstRequestLimits, mendRequestLimits, outputBudget } from './request-limits';
+import { firstRequestLimits, mendRequestLimits, outputBudget, type RequestLimits } from './request-limits';
 import { estimateTokens } from './tokens';
 import type { CogHost, Prompt } from './types';
-import { validate, type Validation, type WireReply } from './validator';
+import { validate, type Validation } from './validator';
 
-const MOST_RAISES = 2;
-const MOST_MENDS = 6;
+const MOST_MENDS = 8;
 /** The statuses under which servers complain of a request's contents. */
-const MENDABLE = [200, 400, 413, 422];
+const MENDABLE = [200, 400, 402, 413, 422, 500];
 
 /** A model behind an HTTP API. */
 export function connectModel(api: Api, settings: CogSettings, host: CogHost): Connect {
   const model = settings.model ?? '';
-  let limits = firstRequestLimits(settings);
+  const contextTokens = settings.context_tokens ?? api.contextTokens;
+  let limits = firstRequestLimits(settings, contextTokens);
+  /** A server that has answered in this run and is then gone may be restarting. */
+  let hasAnswered = false;
 
   return async ({ purpose }, signal) => {
-    const base = endpointOf(settings);
-    if (!base) return `The \`base_url\` of Cog \`${settings.id}\` must start with http:// or https://.`;
-    const problem = await missingKey(settings, host);
-    if (problem) return problem;
-    const key = await keyFor(settings, host);
+    const access = await accessTo(api, settings, host);
+    if (typeof access === 'string') return access;
+    const { base, headers, withoutEcho } = access;
     const url = urlFor(base, (basePath) => api.route(basePath, model));
-    const headers = { 'content-type': 'application/json', 'user-agent': 'gatehouse', ...api.headers(key) };
-    let raises = 0;
     let mends = 0;
 
     const orderFor = (prompt: Prompt, outputTokens: number): Order => ({
       model,
-      prompt,
+      prompt: fitted(prompt, limits),
       effort: limits.effort ? (purpose === 'plan' ? 'high' : 'low') : undefined,
       outputTokens: limits.limit === 'none' ? undefined : outputTokens,
+      contextTokens,
       swapLimitName: limits.limit === 'swapped',
       askForUsage: limits.askForUsage,
       official: isOfficial(settings),
     });
 
-    /** Changes the next request, if some change may turn this reply into an answer. */
-    function adapt(found: Validation, status: number, promptTokens: number, outputTokens: number): boolean {
+    /** Limits under which another request may turn this reply into an answer. */
+    function adapted(found: Validation, status: number, promptTokens: number, outputTokens: number) {
       if (found.wantsRoom) {
-        const larger = outputBudget(limits, purpose, promptTokens, raises + 1);
-        return limits.limit !== 'none' && larger > outputTokens && raises++ < MOST_RAISES;
+        const raised = { ...limits, raises: limits.raises + 1 };
+        const helps = limits.limit !== 'none' && outputBudget(raised, purpose, promptTokens) > outputTokens;
+        return helps ? raised : undefined;
       }
-      if (!found.error || found.verdict === 'transport' || !MENDABLE.includes(status)) return false;
-      if (mends++ >= MOST_MENDS) return false;
-      const mended = mendRequestLimits(limits, found.error, { promptTokens, outputTokens });
-      limits = mended ?? limits;
-      return mended !== undefined;
+      if (!found.error || found.verdict === 'transport' || !MENDABLE.includes(status)) return undefined;
+      return mends++ < MOST_MENDS
+        ? mendRequestLimits(limits, found.error, { promptTokens, outputTokens })
+        : undefined;
     }
 
     async function call(prompt: Prompt): Promise<Turn> {
       const promptTokens = estimateTokens(prompt);
-      const outputTokens = outputBudget(limits, purpose, promptTokens, raises);
+      const outputTokens = outputBudget(limits, purpose, promptTokens);
       const body = JSON.stringify(api.body(orderFor(prompt, outputTokens)));
-      const reply = await post({ url, headers, body, timeoutMs: timeoutMsOf(settings), signal });
-      if ('failure' in reply) return failedTurn(reply);
-      const found = validate(api, withoutEcho(reply, key));
-      return turnOf(found, reply, settings, adapt(found, reply.status, promptTokens, outputTokens));
+      const reply = await send({ url, headers, body, timeoutMs: timeoutMsOf(settings) }, signal);
+      if ('failure' in reply) return failedTurn(reply, settings, !hasAnswered && isLoopback(base));
+      hasAnswered = true;
+      const found = validate(api, reply.status === 200 ? reply : { ...reply, body: withoutEcho(reply.body) });
+      const next = adapted(found, reply.status, promptTokens, outputTokens);
+      limits = next ?? limits;
+      return turnOf(found, reply, settings, next !== undefined);
     }
 
     return { budget: () => limits.promptTokens, call };
   };
 }
 
-/** Some servers quote a key that they reject. */
-function withoutEcho(reply: WireReply, key = ''): WireReply {
-  if (reply.status === 200 || key.length < SHORTEST_KEY) return reply;
-  return { ...reply, body: reply.body.replaceAll(key, '[key]') };
+/** The prompt without what the server has refused. */
+function fitted({ system, user, repeated }: Prompt, { systemRole, cacheMarks }: RequestLimits): Prompt {
+  if (!systemRole && system) return { system: '', user: `${system}\n\n${user}` };
+  return { system, user, repeated: cacheMarks ? repeated : undefined };
 }
 
-function failedTurn({ failure, permanent, unreached }: NoReply): Turn {
-  const advice =
-    '. Check `base_url` and the proxy variables; NODE_EXTRA_CA_CERTS names a private certificate.';
+function failedTurn(reply: NoReply, settings: CogSettings, neverSeen: boolean): Turn {
+  const { failure, permanent, unreached } = reply;
   return {
     verdict: permanent ? 'request_error' : 'transport',
-    reason: permanent ? oneLine(failure).replace(/\.?$/, advice) : oneLine(failure),
+    reason: `${oneLine(failure).replace(/\.?$/, '.')} ${adviceForFailure(settings, reply)}`.trim(),
     text: '',
     truncationChecked: true,
     turnedAway: unreached,
+    next: neverSeen && unreached && !permanent ? 'not_running' : undefined,
   };
 }
 
 function turnOf(found: Validation, reply: WireReply, settings: CogSettings, retry: boolean): Turn {
   const { verdict, text, billed, error } = found;
-  const final = verdict === 'request_error' && !retry;
+  const final = (verdict === 'request_error' || found.hopeless) && !retry;
   const fault = settings.fault_header && reply.headers[settings.fault_header.toLowerCase()];
+  const ending = error?.daily ? 'outage' : 'misconfigured';
   return {
     verdict,
     reason: final
@@ -103,6 +108,6 @@ function turnOf(found: Validation, reply: WireReply, settings: CogSettings, retr
     fault: fault ? oneLine(fault) : undefined,
     turnedAway: reply.status !== 200,
     waitMs: requestedWait(reply.headers, Date.now()) ?? error?.waitMs,
-    next: retry ? 'retry' : undefined,
+    next: retry ? 'retry' : final ? ending : undefined,
   };
 }

@@ -14,6 +14,9 @@ export function payloadsOf(body: string): Payloads {
   const start = body.trimStart();
   if (/^[[{]/.test(start)) {
     const json = parseJson(start);
+    const lines = json === undefined ? start.trimEnd().split(/\n\s*/).map(parseJson) : [];
+    // Ollama streams one JSON value a line.
+    if (lines[0] !== undefined) return streamOf(lines);
     return { form: 'json', payloads: Array.isArray(json) ? json : [json], garbled: json === undefined };
   }
   if (start === '' || /^(?:data|event|id|retry|error)?:/m.test(start.slice(0, 200))) return eventsOf(start);
@@ -34,6 +37,10 @@ function eventsOf(body: string): Payloads {
     // Older llama.cpp servers send a field named `error`.
     onError: ({ field, value }) => field === 'error' && addError(value ?? ''),
   }).feed(`${body}\n\n`);
-  // Half an event at the very end is a cut stream, which its missing stop reason gives away.
+  return streamOf(payloads);
+}
+
+/** Half an event at the very end is a cut stream, which its missing stop reason gives away. */
+function streamOf(payloads: unknown[]): Payloads {
   return { form: 'stream', payloads, garbled: payloads.slice(0, -1).includes(undefined) };
 }

@@ -7,6 +7,10 @@ import type { Purpose } from './types';
 export interface RequestLimits {
   effort: boolean;
   askForUsage: boolean;
+  systemRole: boolean;
+  cacheMarks: boolean;
+  /** How often a reply has run out of room. */
+  raises: number;
   limit: 'usual' | 'swapped' | 'none';
   promptTokens: number;
   outputTokens: number;
@@ -19,7 +23,8 @@ interface Sent {
   outputTokens: number;
 }
 
-const FIRST_OUTPUT_TOKENS: Record<Purpose, number> = { repair: 4096, judge: 4096, plan: 16_384 };
+/** Room that is not used costs nothing, and reasoning that is cut off is paid for twice. */
+const FIRST_OUTPUT_TOKENS: Record<Purpose, number> = { repair: 16_384, judge: 16_384, plan: 32_768 };
 const MOST_OUTPUT_TOKENS = 65_536;
 const LEAST_OUTPUT_TOKENS = 256;
 const GROWTH = 4;
@@ -29,13 +34,17 @@ const PROMPT_SHARE = 0.75;
 
 const LIMIT_PARAMETER = /max_?(?:completion_|output_?)?tokens/i;
 const UNSUPPORTED = /unsupported|not supported|unknown|unrecognized|unexpected|not permitted|extra/i;
+const NO_SYSTEM_ROLE =
+  /system\W? ?(?:role|message|prompt|instruction)|role\b.*\Wsystem\b|roles must alternate|developer instruction|only user and assistant/i;
 const STATED_CONTEXT = /(?:context (?:size|length|window)(?: is| of)? \(?|tokens > |tokens allowed \()(\d+)/i;
 
-export function firstRequestLimits(settings: CogSettings): RequestLimits {
-  const contextTokens = settings.context_tokens ?? Infinity;
+export function firstRequestLimits(settings: CogSettings, contextTokens = Infinity): RequestLimits {
   return {
     effort: true,
     askForUsage: true,
+    systemRole: true,
+    cacheMarks: true,
+    raises: 0,
     limit: 'usual',
     promptTokens: Math.min(PROMPT_TOKENS, Math.floor(contextTokens * PROMPT_SHARE)),
     outputTokens: settings.max_output_tokens ?? MOST_OUTPUT_TOKENS,
@@ -44,14 +53,9 @@ export function firstRequestLimits(settings: CogSettings): RequestLimits {
 }
 
 /** The token limit for a reply: larger each time that one ran out of room, within the model's limits. */
-export function outputBudget(
-  limits: RequestLimits,
-  purpose: Purpose,
-  promptTokens: number,
-  raises: number,
-): number {
+export function outputBudget(limits: RequestLimits, purpose: Purpose, promptTokens: number): number {
   const room = Math.max(LEAST_OUTPUT_TOKENS, limits.contextTokens - promptTokens);
-  return Math.min(FIRST_OUTPUT_TOKENS[purpose] * GROWTH ** raises, limits.outputTokens, room);
+  return Math.min(FIRST_OUTPUT_TOKENS[purpose] * GROWTH ** limits.raises, limits.outputTokens, room);
 }
 
 /** RequestLimits under which a rejected request may be taken, if the error points to any. */
@@ -62,6 +66,9 @@ export function mendRequestLimits(
 ): RequestLimits | undefined {
   const complaint = `${error.param} ${error.message}`;
   if (error.overflow) return shrink(limits, error.message, sent);
+  if (limits.systemRole && NO_SYSTEM_ROLE.test(complaint)) return { ...limits, systemRole: false };
+  if (limits.cacheMarks && /cache_(?:control|breakpoint)/.test(complaint))
+    return { ...limits, cacheMarks: false };
   if (limits.effort && /effort|reasoning|thinking|output_config/i.test(complaint)) {
     return { ...limits, effort: false };
   }

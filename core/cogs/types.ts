@@ -16,6 +16,8 @@ export interface Usage {
 export interface Prompt {
   system: string;
   user: string;
+  /** The lengths, rising, of the prefixes of `user` that later calls are likely to repeat. Caches are marked there. */
+  repeated?: number[];
 }
 
 /** One call to a model or an agent, whether or not it was accepted. */
@@ -48,8 +50,11 @@ export type NoAnswer =
   | { kind: 'unusable'; verdict: Verdict; reason: string }
   /** Transport faults outlasted the limit. */
   | { kind: 'outage'; reason: string }
-  /** Only the user can mend it: a bad key, no credit, an unknown model, an agent that does not start. */
-  | { kind: 'misconfigured'; reason: string };
+  /**
+   * Only the user can mend it: a bad key, no credit, an unknown model, an agent that does not start. `notRunning`
+   * is a local server that only has to be started.
+   */
+  | { kind: 'misconfigured'; reason: string; notRunning?: boolean };
 
 export type Answer = { kind: 'answer'; text: string; truncationChecked: boolean } | NoAnswer;
 
@@ -64,7 +69,7 @@ export interface CallContext {
 
 export interface Cog {
   readonly id: string;
-  /** An agent edits the tree itself; a model answers with a patch. */
+  /** An agent edits the files itself; a model answers with a patch. */
   readonly editsTree: boolean;
   ask(question: Question, context: CallContext): Promise<Answer>;
 }

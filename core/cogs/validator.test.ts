@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { modelWith, REPLY_CASES } from '../../test/support/asking';
 import { eventStream } from '../../test/support/model-server';
 import { APIS } from './apis/registry';
+import { visibleText } from './reasoning';
 import { validate } from './validator';
 
 const judge = (api, body, status = 200, headers = {}) =>
@@ -42,6 +43,7 @@ describe('through real HTTP', () => {
 describe('the order of judgement', () => {
   test.each([
     ['an unknown stop reason', eventStream([delta('x', 'constructor')]), 'error_body'],
+    ['the stop reason of Together and TGI', eventStream([delta('x', 'eos')]), 'ok'],
     ['a wish for a tool', eventStream([delta('x', 'tool_calls')]), 'error_body'],
     ['a second, kinder stop reason', eventStream([delta('x', 'length'), delta('', 'stop')]), 'truncated'],
     ['the end marker without a reason', eventStream([delta('x'), '[DONE]']), 'transport'],
@@ -96,6 +98,26 @@ describe('the order of judgement', () => {
   ])('%s counts its tokens', (name, counts) => {
     expect(judge(caseNamed(name).api, caseNamed(name).body).billed).toMatchObject(counts);
   });
+});
+
+describe('reasoning', () => {
+  const block = (text) => `a.txt\n<<<<<<< SEARCH\nold\n=======\n${text}\n>>>>>>> REPLACE`;
+
+  test.each([
+    `${block('draft')}\nNo.\n</think>\n\n`,
+    'Hm.</think>',
+    'a.txt\n<<<<<<< SEARCH\nNo, wait.\r\n</think>\r\n',
+    'Try\n```js\nhalf\n</think>\n',
+    'It prints `</think>`.\n</thinking>\n',
+    '[THINK]Hm.[/THINK]',
+  ])('%j is left out', (reasoning) => expect(visibleText(reasoning + block('new'))).toBe(block('new')));
+
+  test.each([
+    block('</think>'),
+    '```\n</think>\n```',
+    '@@ -1 +1 @@\n-a\n+</think>',
+    'Wrap it in <think> and </think>.',
+  ])('%j is the answer', (text) => expect(visibleText(text)).toBe(text));
 });
 
 describe('properties', () => {

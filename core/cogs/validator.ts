@@ -1,18 +1,10 @@
+import type { WireReply } from '../http/types';
 import type { Api, Billed, ParsedReply } from './apis/api';
 import { errorIn, isTransientStatus, oneLine, readError, type ProviderError } from './errors';
 import { textAt } from './json';
 import { payloadsOf, type Payloads } from './payloads';
+import { visibleText } from './reasoning';
 import type { Verdict } from './types';
-
-/** A reply as it came off the wire. */
-export interface WireReply {
-  status: number;
-  /** Names in lower case. */
-  headers: Record<string, string | undefined>;
-  body: string;
-  /** Why the body ended early, if it did: it grew past the size limit, or the connection failed. */
-  cut?: { endless: boolean; reason: string };
-}
 
 export interface Validation {
   verdict: Verdict;
@@ -21,9 +13,14 @@ export interface Validation {
   text: string;
   /** The model ran out of tokens, or spent them all on thinking, so more of them may help. */
   wantsRoom?: boolean;
+  /** The address is not that of a model, or the account cannot use it, though the status was 200. */
+  hopeless?: boolean;
   billed?: Billed;
   error?: ProviderError;
 }
+
+const NOT_SERVED =
+  /endpoint|not found|no models? (?:is )?loaded|unknown (?:model|route|path)|api.key|unauthori[sz]ed/i;
 
 type Finding = Omit<Validation, 'text' | 'billed'>;
 
@@ -48,14 +45,6 @@ export function validate(api: Api, reply: WireReply): Validation {
   return { ...finding, text, billed: parsedReply.billed };
 }
 
-/** Only a block that opens the text is reasoning; one that is never closed leaves no answer. */
-export function visibleText(text: string): string {
-  const tag = /^<(think|thinking)>/.exec(text.trimStart())?.[1];
-  if (tag === undefined) return text;
-  const end = text.indexOf(`</${tag}>`);
-  return end < 0 ? '' : text.slice(end + `</${tag}>`.length).trimStart();
-}
-
 export function byContent(text: string, thought: boolean): Finding {
   if (text.trim() !== '') return { verdict: 'ok' };
   const reason = thought ? 'The model reasoned, but gave no answer.' : 'The reply was empty.';
@@ -74,8 +63,9 @@ function byStatus(
   error.overflow ||= status === 413;
   // OpenRouter answers 402 with a wait while a payment is on its way.
   const passes = isTransientStatus(status) || (status === 402 && headers['retry-after'] !== undefined);
+  const lasts = error.exhausted || (status === 500 && (error.lasting || error.overflow));
   return {
-    verdict: passes && !error.exhausted ? 'transport' : 'request_error',
+    verdict: passes && !lasts ? 'transport' : 'request_error',
     reason: error.message ? `HTTP ${status}: ${error.message}` : `HTTP ${status}`,
     error,
   };
@@ -85,7 +75,9 @@ function byError(parsedReply: ParsedReply): Finding | undefined {
   if (!parsedReply.error) return undefined;
   const error = readError(parsedReply.error);
   const reason = `The server sent an error under status 200: ${error.message || 'no message'}`;
-  return { verdict: error.transient ? 'transport' : 'error_body', reason, error };
+  if (error.transient) return { verdict: 'transport', reason, error };
+  const hopeless = error.exhausted || error.lasting || NOT_SERVED.test(error.message);
+  return { verdict: 'error_body', reason, error, hopeless };
 }
 
 function byRefusal({ refusal }: ParsedReply): Finding | undefined {
@@ -108,7 +100,7 @@ function byCompleteness(
     return { verdict: 'transport', reason: cut?.reason ?? 'The stream ended before a stop reason came.' };
   }
   const what = parsed.form === 'json' ? 'has no stop reason' : "is not a model's reply";
-  return { verdict: 'error_body', reason: `The body ${what}: ${oneLine(body)}` };
+  return { verdict: 'error_body', reason: `The body ${what}: ${oneLine(body)}`, hopeless: !parsedReply.text };
 }
 
 function byStopReason(api: Api, { stops }: ParsedReply): Finding | undefined {

@@ -1,13 +1,14 @@
 // Agents trust a folder by its path, so to them a copy is a strange one. Each is told what its user said of the
 // project, for this start only. Their own settings are read, and never written.
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { quote } from 'shell-quote';
 import { parse as parseToml } from 'smol-toml';
 import { listAt, textAt, valueAt } from '../cogs/json';
-import { DENIED, readIfThere, unless } from '../git/disk';
+import { ABSENT, DENIED, readIfThere, unless } from '../git/disk';
+import { nearestTop } from '../git/repository';
 import { isInside, realPathOf, upFrom } from './places';
 
 export interface AgentStart {
@@ -104,15 +105,20 @@ function codexArguments(env: NodeJS.ProcessEnv, { folders, copy }: TrustedPlaces
   return ['-c', `projects={${entries.join(',')}}`];
 }
 
-/** In Gemini CLI's list, the longest path that holds a folder decides. */
-function geminiVariables(env: NodeJS.ProcessEnv, { folders: [root], copy, scratch }: TrustedPlaces) {
+/** Gemini CLI's list, and what it says of the project: the longest path that holds a folder decides. */
+function geminiTrust(env: NodeJS.ProcessEnv, root: string) {
   const usual = join(env.GEMINI_CLI_HOME ?? homedir(), '.gemini', 'trustedFolders.json');
   const rules = Object.entries(valueAt(read(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH ?? usual)) ?? {});
-  if (rules.length === 0) return {};
   const [, level = 'DO_NOT_TRUST'] =
     rules
       .filter(([path, rule]) => isInside(realPathOf(rule === 'TRUST_PARENT' ? dirname(path) : path), root))
       .sort(([a], [b]) => b.length - a.length)[0] ?? [];
+  return { rules, level };
+}
+
+function geminiVariables(env: NodeJS.ProcessEnv, { folders: [root], copy, scratch }: TrustedPlaces) {
+  const { rules, level } = geminiTrust(env, root);
+  if (rules.length === 0) return {};
   const others = rules.filter(([path]) => !upFrom(copy.root).includes(path));
   const list = {
     ...Object.fromEntries(others),
@@ -121,10 +127,38 @@ function geminiVariables(env: NodeJS.ProcessEnv, { folders: [root], copy, scratc
   return { GEMINI_CLI_TRUSTED_FOLDERS_PATH: written(join(scratch, 'gemini.json'), list) };
 }
 
+/** Cursor's agent leaves a marker for each folder that its user has trusted. */
+function cursorTrusts(folders: string[]): boolean {
+  const projects = join(homedir(), '.cursor', 'projects');
+  return (unless([...ABSENT, ...DENIED], () => readdirSync(projects)) ?? []).some((name) =>
+    folders.includes(textAt(read(join(projects, name, '.workspace-trusted')), 'workspacePath')),
+  );
+}
+
+/** What to do, when the command starts an agent that will refuse to work in a project that it does not trust. */
+export function distrust({ command, env }: AgentStart, project: string): string | undefined {
+  const starts = (program: string) => withArguments(command, program, () => ['-']) !== command;
+  const advice = (program: string) =>
+    `\`${program}\` does not trust this folder yet, and will refuse to work. Start it here once, and trust the folder.`;
+  const root = realPathOf(project);
+  if (starts('cursor-agent') && !/ (?:--trust|--force|--yolo|-f)\b/.test(command))
+    return cursorTrusts([root, nearestTop(root) ?? root]) ? undefined : advice('cursor-agent');
+  if (!starts('gemini') || /--skip-trust|--(?:experimental-)?acp|GEMINI_CLI_TRUST/.test(command))
+    return undefined;
+  const settings = read(join(env.GEMINI_CLI_HOME ?? homedir(), '.gemini', 'settings.json'));
+  const asks =
+    valueAt(settings, 'security', 'folderTrust', 'enabled') !== false &&
+    env.GEMINI_CLI_TRUST_WORKSPACE !== 'true';
+  return asks && geminiTrust(env, root).level === 'DO_NOT_TRUST' ? advice('gemini') : undefined;
+}
+
 export function withTrust({ command, env }: AgentStart, places: TrustedPlaces): AgentStart {
   const forClaude = withArguments(command, 'claude|claude-code', () => claudeArguments(env, places));
+  const forCursor = withArguments(forClaude, 'cursor-agent', () =>
+    cursorTrusts(places.folders) ? ['--trust'] : [],
+  );
   return {
-    command: withArguments(forClaude, 'codex', () => codexArguments(env, places)),
+    command: withArguments(forCursor, 'codex', () => codexArguments(env, places)),
     env: { ...env, ...geminiVariables(env, places) },
   };
 }

@@ -1,4 +1,4 @@
-import { messageOf } from '../faults';
+import { send } from '../http/send';
 import { runShell } from '../process/shell';
 
 const TIMEOUT_MS = 30_000;
@@ -18,17 +18,8 @@ export async function notify(
     if (timedOut) return 'the command timed out';
     return exitCode === 0 ? undefined : `the command exited with ${exitCode}`;
   }
-  try {
-    const response = await fetch(target, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body,
-      redirect: 'error',
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    await response.body?.cancel();
-    return response.ok ? undefined : `the webhook answered ${response.status}`;
-  } catch (error) {
-    return `the webhook could not be reached (${messageOf(error)})`;
-  }
+  const headers = { 'content-type': 'application/json' };
+  const reply = await send({ url: target, headers, body, timeoutMs: TIMEOUT_MS });
+  if ('failure' in reply) return `the webhook could not be reached (${reply.failure})`;
+  return reply.status >= 200 && reply.status < 300 ? undefined : `the webhook answered ${reply.status}`;
 }

@@ -90,7 +90,7 @@ class Examiner {
     const copy = site?.worksite.copy;
     const outageMs = settings.limits.outage_minutes * 60_000;
     const options = { root: copy?.root ?? root, host, outageMs, env: copy?.env(process.env) ?? process.env };
-    return cogs.map((cog) => createCog(cog, options));
+    return cogs.map((cog) => createCog(cog, { ...options, test: settings.test }));
   }
 
   private async context(stage: Stage): Promise<GuardContext> {

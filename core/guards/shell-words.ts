@@ -2,8 +2,6 @@ import { parse } from 'shell-quote';
 
 const WRAPPER =
   /^(?:\w+=.*|env|cross-env|exec|time|nice|npx|bunx|uv|poetry|pipenv|bundle|run|c8|nyc|if|then|else|do|!|-.*)$/;
-const SHELL_OWN =
-  /^(?:cd|\.|:|!|\[\[?|\{|source|export|set|exec|exit|eval|echo|time|command|ulimit|if|for|while|case|call)?$/;
 
 /** The words of each simple command, without what it redirects its output to. */
 export function simpleCommands(text: string): string[][] {
@@ -38,10 +36,4 @@ function wordsOf(line: string): ReturnType<typeof parse> {
 export function unwrapped(words: string[]): string[] {
   const first = words.findIndex((word) => !WRAPPER.test(word));
   return first === -1 ? [] : words.slice(first);
-}
-
-/** The program that a command starts with, unless only the shell can say what that is. */
-export function firstProgram(command: string): string | undefined {
-  const word = simpleCommands(command)[0]?.find((candidate) => !/^\w+=/.test(candidate)) ?? '';
-  return SHELL_OWN.test(word) || /^\s*["']?[$%~]/.test(command) ? undefined : word;
 }

@@ -52,8 +52,8 @@ export async function takeBack(run: Run): Promise<void> {
 
 /** Moves to the next Cog. False when there is none. */
 export async function escalate(run: Run, reason: string): Promise<boolean> {
-  const { attempt, task } = run.attempt;
-  const from = run.cogFor(task);
+  const { attempt, task, cog } = run.attempt;
+  const from = run.workers.find(({ id }) => id === cog) ?? run.cogFor(task);
   const to = run.workers[run.workers.indexOf(from) + 1];
   if (to) await run.emit({ type: 'escalation', from: from.id, to: to.id, attempt, reason });
   return to !== undefined;

@@ -38,7 +38,7 @@ async function contextOf(run: Run, { stage, gitTampering = [] }: StageStep): Pro
       repeats: iteration?.repeats ?? 0,
       costUsd: knownCost(state),
     },
-    judges: inputs.settings.judges?.map((id) => run.cog(id)) ?? run.cogs,
+    judges: inputs.settings.judges?.map((id) => run.cog(id)) ?? run.able,
     calls: run.calls(attempt?.attempt),
   };
 }

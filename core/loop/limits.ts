@@ -45,6 +45,7 @@ export function deadline(state: RunView, limits: Limits): AbortSignal {
 }
 
 /** How a run ends when a Cog could not be asked. Neither case says anything about the model. */
-export function unreachable({ kind, reason }: Exclude<NoAnswer, { kind: 'unusable' }>): Ending {
-  return ending('unresolved', reason, kind === 'outage' ? 'outage' : 'environment');
+export function unreachable(answer: Exclude<NoAnswer, { kind: 'unusable' }>): Ending {
+  const resumable = answer.kind === 'outage' || answer.notRunning;
+  return ending('unresolved', answer.reason, resumable ? 'outage' : 'environment');
 }

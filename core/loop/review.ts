@@ -4,7 +4,7 @@ import { answerOf, signalsFor } from '../guards/human';
 import type { Signals } from '../spec/words';
 import { decisionsFor } from '../track/decisions';
 import { PERSON, type Decision, type EventOf } from '../track/events';
-import { lastWordOn } from '../track/standing';
+import { escalatedTo, lastWordOn } from '../track/standing';
 import type { RunView } from '../track/view';
 import { limitOnAttempt } from './limits';
 import type { RunParts } from './run';
@@ -73,18 +73,25 @@ function leadsToCog(review: Review | undefined, wait: Wait | undefined): boolean
   return !wait || wait.stage === 'plan' || (wait.stage === 'preflight' && review !== undefined);
 }
 
-/** A run may be taken up in a shell that lacks its keys. That must not end it, and its held work with it. */
+/** A run may be taken up in a shell that lacks its keys. With no Cog able to work, that would end it. */
 export async function checkCogs(
   review: Review | undefined,
   state: RunView,
   { id, inputs, host }: RunParts,
 ): Promise<void> {
   if (!leadsToCog(review, state.end && state.wait)) return;
-  for (const cog of inputs.settings.cogs) {
-    const problem =
-      cog.api === 'vscode' && !host.editorModel
-        ? `Cog \`${cog.id}\` is a model of the editor. Answer there.`
-        : await missingKey(cog, host);
-    if (problem) throw new Fault(`${problem} Run ${id} stays as it is.`);
-  }
+  const reached = inputs.settings.cogs.findIndex(
+    (cog) => cog.id === escalatedTo(state, state.attempts.at(-1)?.task),
+  );
+  const problems = await Promise.all(
+    inputs.settings.cogs
+      .slice(Math.max(reached, 0))
+      .filter((cog) => !inputs.race || cog.id === inputs.race.cog)
+      .map(async (cog) =>
+        cog.api === 'vscode' && !host.editorModel
+          ? `Cog \`${cog.id}\` is a model of the editor. Answer there.`
+          : missingKey(cog, host),
+      ),
+  );
+  if (problems.every(Boolean)) throw new Fault(`${problems.join(' ')} Run ${id} stays as it is.`);
 }

@@ -14,7 +14,7 @@ import type { EventBody, Marks } from '../track/events';
 import type { AttachmentKind } from '../track/include';
 import { readKept } from '../track/kept';
 import type { Recorder } from '../track/recorder';
-import { escalatedTo } from '../track/standing';
+import { escalatedTo, passedOver } from '../track/standing';
 import { applyEvent, type AttemptView, type RunView } from '../track/view';
 import type { Workspace } from '../workspace/types';
 import type { RunHost } from './host';
@@ -148,7 +148,13 @@ export class Run {
     const cogs = settings.cogs.map((cog) => {
       const start = copy.agent(cog.acp ?? cog.command ?? '', process.env);
       const inCopy = { ...cog, command: cog.command && start.command, acp: cog.acp && start.command };
-      return createCog(inCopy, { root: copy.root, host, outageMs, env: start.env });
+      return createCog(inCopy, {
+        root: copy.root,
+        host,
+        outageMs,
+        env: start.env,
+        test: copy.toCopy(this.inputs.test),
+      });
     });
     this.entered = { site, cogs };
   }
@@ -185,10 +191,16 @@ export class Run {
     return this.entered?.cogs ?? this.missing('copy');
   }
 
+  /** The Cogs that have not been passed over. */
+  get able(): Cog[] {
+    const passed = passedOver(this.state);
+    return this.cogs.filter(({ id }) => !passed.includes(id));
+  }
+
   /** The Cogs that make this run's attempts, cheapest first. In a race, each run has one. */
   get workers(): Cog[] {
     const { race } = this.inputs;
-    return race ? [this.cog(race.cog)] : this.cogs;
+    return race ? [this.cog(race.cog)] : this.able;
   }
 
   /** The Cog with this id, or the last and strongest worker. */
@@ -201,7 +213,8 @@ export class Run {
 
   /** The Cog whose turn it is at a task. */
   cogFor(task: string | undefined): Cog {
-    return this.cog(escalatedTo(this.state, task) ?? this.workers[0]?.id);
+    const from = this.cogs.findIndex(({ id }) => id === escalatedTo(this.state, task));
+    return this.workers.find((cog) => this.cogs.indexOf(cog) >= from) ?? this.cog();
   }
 
   private missing(what: string): never {

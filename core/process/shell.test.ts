@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { tempFolder } from '../../test/support/project';
-import { runShell, startShell } from './shell';
+import { runShell, startShell, withUpperDrive } from './shell';
 
 const run = (command, options = {}) =>
   runShell(command, { cwd: process.cwd(), env: process.env, timeoutMs: 60_000, ...options });
@@ -114,4 +114,8 @@ describe('no process is left behind', () => {
     await once(host, 'exit');
     await vi.waitFor(() => expect(started.filter(alive)).toEqual([]), { timeout: 30_000 });
   });
+});
+
+test('a drive letter is given in upper case', () => {
+  expect(['c:\\Work', '/c:/work'].map(withUpperDrive)).toEqual(['C:\\Work', '/c:/work']);
 });

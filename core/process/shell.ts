@@ -3,6 +3,7 @@ import { closeSync } from 'node:fs';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { BoundedText } from './bounded';
 import { INSIDE_VARIABLE } from './inside';
+import { missingIn } from './needs';
 import { outputPipes } from './pipes';
 import { startWatchdog } from './watchdog';
 
@@ -93,7 +94,7 @@ export async function runShell(command: string, options: RunOptions): Promise<Sh
     // A command may answer the request to stop with exit 0, which is no success.
     exitCode: timedOut ? null : exitCode,
     timedOut,
-    notStarted: !timedOut && (error !== undefined || shellRefused(exitCode, output)),
+    notStarted: !timedOut && (error !== undefined || shellRefused(command, options, exitCode, output)),
     stdout: text.stdout.toString(),
     stderr: error?.message ?? text.stderr.toString(),
     output,
@@ -106,9 +107,32 @@ async function drain({ stdout, stderr }: Shell, closed: Promise<unknown>): Promi
   clearTimeout(timer);
 }
 
-function shellRefused(exitCode: number | null, output: string): boolean {
+/** cmd.exe exits with 1 and complains in the user's language, so on Windows the program is looked for. */
+function shellRefused(
+  command: string,
+  place: ShellOptions,
+  exitCode: number | null,
+  output: string,
+): boolean {
   if (process.platform !== 'win32') return exitCode === 126 || exitCode === 127;
-  return exitCode === 9009 || (exitCode === 1 && /^'.+' is not recognized as an internal/m.test(output));
+  if (exitCode !== 1) return exitCode === 9009;
+  return missingIn(command, place).some(({ kind, name }) => kind === 'program' && complainsOf(output, name));
+}
+
+/** Every translation quotes the name. Of a path that leads nowhere, cmd.exe says only one line, without it. */
+function complainsOf(output: string, program: string): boolean {
+  const [first = program, ...rest] = program.split('/');
+  const quoted = (name: string) => output.includes(`'${name}'`) || output.includes(`"${name}"`);
+  return (
+    quoted(first) ||
+    quoted(program.replaceAll('/', '\\')) ||
+    (rest.length > 0 && !output.trim().includes('\n'))
+  );
+}
+
+/** VS Code writes `c:`. A tool that started there loads its modules twice, once under each spelling. */
+export function withUpperDrive(path: string): string {
+  return path.replace(/^[a-z]:/, (drive) => drive.toUpperCase());
 }
 
 interface Wiring {
@@ -125,7 +149,7 @@ function launch(command: string, { cwd, env: given }: ShellOptions, wiring: Wiri
   try {
     const child =
       process.platform === 'win32'
-        ? spawn(command, { cwd, env, stdio, shell: true, windowsHide: true })
+        ? spawn(command, { cwd: withUpperDrive(cwd), env, stdio, shell: true, windowsHide: true })
         : spawn('/bin/sh', ['-c', wrapper(watchdog.markScript, wiring), 'sh', command], {
             cwd,
             env,

@@ -56,7 +56,12 @@ export async function buildPrompt(brief: Brief, showing: Showing, tokens: number
   const told = await redact(joined(news));
   const order = brief.goal ? 'Make the change.' : 'Fix the code so that the tests pass.';
   const closing = showing.lastRound ? `No more files can be shown. ${order}` : order;
-  return { system: joined([rules, frames]), user: joined([job, ...code, told, closing]) };
+  const stable = joined([job, ...code]);
+  return {
+    system: joined([rules, frames]),
+    user: joined([stable, told, closing]),
+    repeated: [stable.length],
+  };
 }
 
 function joined(parts: string[]): string {

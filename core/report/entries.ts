@@ -214,6 +214,8 @@ export function describeEntry(entry: Entry): Line {
       return line('failed', `Rejected by ${listText(entry.by)}`, entry.reason);
     case 'escalation':
       return line('progress', `Escalated from ${entry.from} to ${entry.to}`, entry.reason);
+    case 'pass_over':
+      return line('warning', `Passed over ${entry.cog}`, entry.reason);
     case 'restore':
       return line(
         'info',

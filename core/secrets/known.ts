@@ -93,6 +93,7 @@ function secretsInFile(root: string, path: string, text: string): KnownSecret[] 
 function secretsInCommands({ test, setup, guards = {}, cogs = [] }: Sources['settings'] = {}): KnownSecret[] {
   const commands = [test, setup, ...Object.values(guards).map(({ run }) => run)]
     .concat(cogs.flatMap(({ command, acp, base_url }) => [command, acp, base_url]))
+    .concat(cogs.flatMap(({ headers = {} }) => Object.entries(headers).map((header) => header.join(': '))))
     .join('\n');
   return [...secretsAmong(entriesIn(commands)), ...surrounded(commands)];
 }

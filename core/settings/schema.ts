@@ -23,6 +23,7 @@ const api = choice({
   'openai-responses': "OpenAI's Responses API.",
   anthropic: "Anthropic's Messages API.",
   gemini: "Google's Gemini API.",
+  ollama: "Ollama's own API, in which the size of the context can be set.",
   vscode: 'A language model that VS Code provides. It works only in the editor.',
 });
 
@@ -33,7 +34,7 @@ const cogSchema = z.object({
     noted(z.string().check(z.refine(isWebAddress)), {
       expects: 'a URL that starts with `http://` or `https://`',
     }),
-    "Where the API is served; by default, the provider's own address.",
+    "Where the API is served; by default, where its variable says, such as `OPENAI_BASE_URL`, or else at the provider's own address.",
   ),
   model: optional(name, "The model's name, as the API knows it."),
   key_env: optional(
@@ -41,6 +42,10 @@ const cogSchema = z.object({
       expects: 'the name of an environment variable, such as `OPENAI_API_KEY`, and never the key itself',
     }),
     'The environment variable that holds the key.',
+  ),
+  headers: optional(
+    z.record(z.string(), name),
+    'Headers for every request, as a gateway may need. `${NAME}` in a value stands for that environment variable.',
   ),
   price: optional(
     z.object({
@@ -53,7 +58,10 @@ const cogSchema = z.object({
   context_tokens: optional(wholeNumber(1), "The size of the model's context window."),
   max_output_tokens: optional(wholeNumber(1), 'The most tokens that one reply may have.'),
   fault_header: optional(name, 'The response header in which a gateway names the class of a fault.'),
-  command: optional(command, 'An agent that takes its prompt on stdin and edits the tree.'),
+  command: optional(
+    command,
+    'An agent that takes its prompt on stdin, or as `{prompt_file}`, and edits the files. `{test}` is the test command.',
+  ),
   acp: optional(command, 'An agent that speaks the Agent Client Protocol.'),
   timeout_seconds: optional(seconds, 'How long one call may take.'),
 });

@@ -1,11 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
+import type { CogHost } from '../cogs/types';
+import { distrust } from '../copy/trust';
 import { codeOf } from '../faults';
 import { SETTINGS_FILE } from '../settings/root';
 import type { CogSettings } from '../settings/schema';
 import { detectTestCommand } from '../testing/detect';
-import { CANDIDATES, detectCogs } from './detect-cogs';
+import { AGENTS, detectCogs } from './detect-cogs';
 
 export interface Initialised {
   /** The absolute path of `gatehouse.yaml`. */
@@ -15,17 +17,29 @@ export interface Initialised {
   /** What was detected, whether or not it was written. */
   test?: string;
   cogs: CogSettings[];
+  /** What was found but left out, or needs something done first. */
+  notes: string[];
 }
 
 const yaml = (value: object) => stringify(value, { version: '1.1', lineWidth: 0 }).trimEnd();
 const commented = (value: object) => yaml(value).replace(/^/gm, '# ');
 
+/** The file is shared, so a command that holds on one system alone, by a path or by Python's name, is left out. */
+function testText(test: string | undefined): string {
+  if (!test)
+    return `# No test command was detected. Name yours; exit 0 means that the tests pass.\n${commented({ test: 'npm test' })}`;
+  if (!/^(?:\S*[\\/]|python)/.test(test)) return `# Exit 0 means that the tests pass.\n${yaml({ test })}`;
+  return `# The test command differs between systems, so each machine detects its own. To use one for all:\n${commented({ test })}`;
+}
+
 function settingsText(test: string | undefined, cogs: CogSettings[]): string {
-  const examples = CANDIDATES.map(({ cog }) => cog).filter(({ id }) => /^(?:ollama|codex)$/.test(id));
+  const examples = [
+    { id: 'local', api: 'ollama', model: 'a-name-from-ollama-list' },
+    AGENTS.find(({ id }) => id === 'codex'),
+  ];
   return `# Gatehouse's settings. Every key is optional; \`gatehouse doctor\` checks them.
 
-${test ? '# Exit 0 means that the tests pass.' : '# No test command was detected. Name yours; exit 0 means that the tests pass.'}
-${test ? yaml({ test }) : commented({ test: 'npm test' })}
+${testText(test)}
 
 # Who does the work, cheapest first. A run moves down the list when a Cog is getting nowhere.
 ${cogs.length > 0 ? yaml({ cogs }) : commented({ cogs: examples })}
@@ -42,14 +56,16 @@ ${cogs.length > 0 ? yaml({ cogs }) : commented({ cogs: examples })}
 }
 
 /** Writes a first `gatehouse.yaml`, unless there is one. */
-export async function initProject(
-  root: string,
-  options: { editorModel?: string } = {},
-): Promise<Initialised> {
+export async function initProject(root: string, host: CogHost = {}): Promise<Initialised> {
+  const { cogs, leftOut } = await detectCogs(root, host);
+  const untrusted = cogs.flatMap(
+    ({ command }) => (command && distrust({ command, env: process.env }, root)) || [],
+  );
   const found = {
     file: join(root, SETTINGS_FILE),
     test: detectTestCommand(root),
-    cogs: detectCogs(options.editorModel),
+    cogs,
+    notes: [...leftOut, ...untrusted],
   };
   try {
     await writeFile(found.file, settingsText(found.test, found.cogs), { flag: 'wx' });

@@ -26,6 +26,7 @@ const MANIFESTS = [
 const OUTPUTS = [
   /(^|\/)(__pycache__|node_modules|htmlcov|[\w.-]+\.egg-info|surefire-reports|failsafe-reports)\//,
   /(^|\/)\.(pytest_cache|mypy_cache|ruff_cache|hypothesis|tox|nox|nyc_output|gradle|turbo|vite|tap)\//,
+  /(^|\/)\.aider\.(chat\.history\.md$|input\.history$|tags\.cache\.v\d+\/)/,
   /(^|\/)target\/(debug|release|tmp|classes|test-classes|maven-status|generated-[\w-]+)\//,
   /(^|\/)(coverage\/(lcov-report|tmp)|build\/(classes|test-results|reports|tmp))\//,
   /(^|\/)(\.coverage(\.[^/]+)?|coverage(-final)?\.(xml|json|out)|lcov\.info|junit\.xml|\.eslintcache)$/,

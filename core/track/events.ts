@@ -207,6 +207,8 @@ export type EventBody =
   /** A Gate, a required Guard or a person sent the attempt back. */
   | { type: 'rejected'; attempt: number; by: string[]; reason: string; feedback: string }
   | { type: 'escalation'; from: string; to: string; attempt: number; reason: string }
+  /** The Cog can never work as it is set up, so the run asks it no more. That says nothing of its skill. */
+  | { type: 'pass_over'; cog: string; attempt?: number; reason: string }
   /** An attempt was taken back. Only format 1 has `displaced`: files that may have been a person's. */
   | {
       type: 'restore';

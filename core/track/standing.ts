@@ -30,6 +30,14 @@ export function escalatedTo({ attempts }: RunView, task: string | undefined): st
   return attempts.findLast((attempt) => attempt.task === task && attempt.escalation)?.escalation?.to;
 }
 
+/** The Cogs that were found unable to work. A run that is resumed tries them again, since they may be mended. */
+export function passedOver(view: RunView): string[] {
+  const entries = entriesOf(view);
+  return entries
+    .slice(entries.findLastIndex(({ type }) => type === 'resume') + 1)
+    .flatMap((entry) => (entry.type === 'pass_over' ? entry.cog : []));
+}
+
 /** The attempts at a task that began from the present starting state. */
 export function attemptsFromStep({ attempts }: RunView, task: string | undefined): AttemptView[] {
   return attempts.slice(
@@ -40,8 +48,11 @@ export function attemptsFromStep({ attempts }: RunView, task: string | undefined
 /** What the present Cog has observed from the present starting state. */
 export function observations(view: RunView): Observation[] {
   const attempts = attemptsFromStep(view, view.attempts.at(-1)?.task);
+  const present = attempts.findLast(({ cog }) => cog !== PERSON)?.cog;
   return attempts
-    .slice(attempts.findLastIndex(({ escalation }) => escalation) + 1)
+    .slice(
+      attempts.findLastIndex(({ cog, escalation }) => escalation || (cog !== present && cog !== PERSON)) + 1,
+    )
     .flatMap(({ entries }) => entries)
     .flatMap((entry) => (entry.type === 'iteration' && !entry.kept ? [entry.observed] : []));
 }

@@ -22,7 +22,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { Agent, request } from 'undici';
+import { send } from '../../core/http/send';
 import { startModelServer, type ModelRequest } from '../support/model-server';
 import { printTable } from './measure';
 import { CONTENDERS, OUTPUT_TOKENS } from './quixbugs-contenders';
@@ -42,15 +42,15 @@ const { quixbugs, aider, server, results, scripted, count, only } = parseArgs({
 if (!quixbugs || !aider || !server || !results)
   throw new Error('Give --quixbugs, --aider, --server and --results.');
 
-const patient = new Agent({ headersTimeout: 0, bodyTimeout: 0, pipelining: 0 });
-
 async function askServer(path: string, json: object) {
-  const reply = await request(server + path, {
-    method: 'POST',
+  const reply = await send({
+    url: server + path,
+    headers: {},
     body: JSON.stringify(json),
-    dispatcher: patient,
+    timeoutMs: 2 ** 30,
   });
-  return { status: reply.statusCode, json: (await reply.body.json()) as any };
+  if ('failure' in reply) throw new Error(reply.failure);
+  return { status: reply.status, json: JSON.parse(reply.body) };
 }
 
 async function tokensIn(content: string): Promise<number> {

@@ -20,7 +20,7 @@ test('init writes a file that checks, once, and doctor says what is left to do',
     stdout: expect.stringContaining('`no-such-agent` was not found'),
   });
 
-  write({ 'gatehouse.yaml': 'cogs: [{ id: a, command: node agent.js }]' });
+  write({ 'gatehouse.yaml': 'cogs: [{ id: a, command: node agent.js }]', 'agent.js': '' });
   const mended = await gatehouse(root, ['doctor', '--json']);
   expect([mended.exitCode, JSON.parse(mended.stdout).ok]).toEqual([0, true]);
 });

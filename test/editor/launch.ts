@@ -4,6 +4,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Mocha from 'mocha';
+import '../support/no-providers';
 import { prepareSuite, runInCodeServer, runInDesktop } from './support/host-suite';
 import { Stage, makeScratch, node, packageExtension } from './support/stage';
 import { PATIENCE_MS } from './support/until';

@@ -1,20 +1,37 @@
 import { amountAt, listAt, textAt, valueAt } from '../json';
-import { billed, type Api, type Billed, type ParsedReply } from './api';
+import { bearer, billed, cacheParts, type Api, type Billed, type ParsedReply } from './api';
 
 const TAKES_NO_EFFORT = /claude-(?:3|(?:haiku|sonnet)-4-5|(?:sonnet|opus)-4-(?:[01]\b|\d{8}))/;
+const CACHE_MARK = { type: 'ephemeral' };
+
+const versioned = (basePath: string) => (basePath.endsWith('/v1') ? '' : '/v1');
 
 export const anthropic: Api = {
   baseUrl: 'https://api.anthropic.com',
-  keyEnv: 'ANTHROPIC_API_KEY',
-  route: (basePath) => (basePath.endsWith('/v1') ? '/messages' : '/v1/messages'),
-  headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key ? { 'x-api-key': key } : {}) }),
+  variables: {
+    baseUrl: 'ANTHROPIC_BASE_URL',
+    keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
+    headers: 'ANTHROPIC_CUSTOM_HEADERS',
+  },
+  route: (basePath) => `${versioned(basePath)}/messages`,
+  headers: (key, variable) => ({
+    'anthropic-version': '2023-06-01',
+    ...(key && variable !== 'ANTHROPIC_AUTH_TOKEN' ? { 'x-api-key': key } : bearer(key)),
+  }),
 
   body: ({ model, prompt, effort, outputTokens }) => ({
     model,
-    system: prompt.system
-      ? [{ type: 'text', text: prompt.system, cache_control: { type: 'ephemeral' } }]
-      : undefined,
-    messages: [{ role: 'user', content: prompt.user }],
+    system: prompt.system ? [{ type: 'text', text: prompt.system, cache_control: CACHE_MARK }] : undefined,
+    messages: [
+      {
+        role: 'user',
+        content: cacheParts(prompt).map(({ text, marked }) => ({
+          type: 'text',
+          text,
+          cache_control: marked ? CACHE_MARK : undefined,
+        })),
+      },
+    ],
     stream: true,
     max_tokens: outputTokens,
     output_config: effort && !TAKES_NO_EFFORT.test(model) ? { effort } : undefined,
@@ -42,6 +59,15 @@ export const anthropic: Api = {
     model_context_window_exceeded: 'truncated',
     refusal: 'refusal',
     server_timeout: 'transport',
+  },
+
+  models: {
+    route: (basePath) => `${versioned(basePath)}/models?limit=1000`,
+    read: (list) =>
+      listAt(list, 'data').map((model) => ({
+        id: textAt(model, 'id'),
+        unfit: /deprecated|retired/.test(textAt(model, 'lifecycle')),
+      })),
   },
 };
 

@@ -6,6 +6,8 @@ export interface Order {
   /** Absent where the server is known to reject it. */
   effort?: 'low' | 'high';
   outputTokens?: number;
+  /** The context to ask for, in an API that must be told. */
+  contextTokens?: number;
   /** The other name for the token limit is wanted, in an API that has two. */
   swapLimitName: boolean;
   /** Whether to ask for the token counts, in an API that must be asked. */
@@ -32,19 +34,33 @@ export interface ParsedReply {
   billed?: Billed;
 }
 
+/** A model as its server lists it. */
+export interface ListedModel {
+  id: string;
+  /** It is not to be chosen: it is going away, or cannot answer a prompt. */
+  unfit?: boolean;
+  /** Only a local server tells these. */
+  bytes?: number;
+  reasons?: boolean;
+}
+
 /** One model API: how to ask, and where its replies keep what. */
 export interface Api {
-  /** The maker's own service, and the variable that by custom holds a key for it. */
+  /** The maker's own service. */
   baseUrl: string;
-  keyEnv: string;
+  /** The variables that the maker's own client reads. `headers` holds lines of `Name: value`. */
+  variables: { baseUrl: string; keys: string[]; headers?: string };
+  /** The context to ask for when the Cog names none. */
+  contextTokens?: number;
   /** Added to the base URL's path, which is given without a last slash. */
   route(basePath: string, model: string): string;
-  headers(key: string | undefined): Record<string, string>;
+  headers(key: string | undefined, variable?: string): Record<string, string>;
   body(order: Order): object;
   /** Adds a whole body, or one event of a stream, to the parsedReply. */
   read(payload: unknown, parsedReply: ParsedReply): void;
   /** A stop reason that is not listed never passes. */
   stops: Record<string, Verdict>;
+  models: { route(basePath: string): string; read(list: unknown): ListedModel[] };
 }
 
 /** A usage is known only when its input is. */
@@ -55,4 +71,28 @@ export function billed(counts: { [Count in keyof Billed]?: number | undefined })
 
 export function bearer(key: string | undefined): Record<string, string> {
   return key ? { authorization: `Bearer ${key}` } : {};
+}
+
+export function chatMessages({ system, user }: Prompt): { role: string; content: string }[] {
+  return [
+    { role: 'system', content: system },
+    { role: 'user', content: user },
+  ].filter((message) => message.content);
+}
+
+/** Providers take four marks in a request, and one goes to the system text or to the prompt's end. */
+const MOST_MARKS = 3;
+
+/** The user's text, cut where a prefix that later calls repeat ends. A cache is only looked up at such a cut. */
+export function cacheParts({ user, repeated = [] }: Prompt): { text: string; marked: boolean }[] {
+  const parts = [];
+  let from = 0;
+  for (const [index, end] of repeated.entries()) {
+    // A part of white space alone is refused.
+    const to = user.slice(end).trim() ? end : user.length;
+    if (!user.slice(from, to).trim()) continue;
+    parts.push({ text: user.slice(from, to), marked: index >= repeated.length - MOST_MARKS });
+    from = to;
+  }
+  return from < user.length ? [...parts, { text: user.slice(from), marked: false }] : parts;
 }

@@ -15,14 +15,15 @@ const REFUSALS = [
   'IMAGE_RECITATION',
 ];
 
+const versioned = (basePath: string) => (/\/v\d\w*(?:\/|$)/.test(basePath) ? '' : '/v1beta');
+
 export const gemini: Api = {
   baseUrl: 'https://generativelanguage.googleapis.com',
-  keyEnv: 'GEMINI_API_KEY',
+  variables: { baseUrl: 'GOOGLE_GEMINI_BASE_URL', keys: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'] },
 
   route(basePath, model) {
-    const version = /\/v\d\w*(?:\/|$)/.test(basePath) ? '' : '/v1beta';
     const name = encodeURIComponent(model.replace(/^models\//, ''));
-    return `${version}/models/${name}:streamGenerateContent?alt=sse`;
+    return `${versioned(basePath)}/models/${name}:streamGenerateContent?alt=sse`;
   },
 
   headers: (key): Record<string, string> => (key ? { 'x-goog-api-key': key } : {}),
@@ -60,6 +61,18 @@ export const gemini: Api = {
     MAX_TOKENS: 'truncated',
     CONTINUATION: 'truncated',
     ...Object.fromEntries(REFUSALS.map((reason) => [reason, 'refusal' as const])),
+  },
+
+  models: {
+    route: (basePath) => `${versioned(basePath)}/models?pageSize=1000`,
+    read: (list) =>
+      listAt(list, 'models').map((model) => {
+        const methods = listAt(model, 'supportedGenerationMethods');
+        return {
+          id: textAt(model, 'name').replace(/^models\//, ''),
+          unfit: methods.length > 0 && !methods.includes('generateContent'),
+        };
+      }),
   },
 };
 

@@ -1,27 +1,40 @@
 import { amountAt, listAt, textAt, valueAt } from '../json';
-import { bearer, billed, type Api, type ParsedReply } from './api';
+import { bearer, billed, cacheParts, chatMessages, type Api, type Order, type ParsedReply } from './api';
 
 /** OpenAI's models from before reasoning, which reject an effort. */
 export const TAKES_NO_EFFORT = /^(?:ft:)?(?:chatgpt-|gpt-[34])/;
 
+/** From GPT-5.6 on, OpenAI finds a prefix in its cache only where it is marked. Earlier models refuse the mark. */
+export function markedUser({ model, prompt, official }: Order, type: string): object[] | undefined {
+  if (!official || !/^gpt-(?:5\.[6-9]|[6-9])/.test(model)) return undefined;
+  return cacheParts(prompt).map(({ text, marked }) => ({
+    type,
+    text,
+    prompt_cache_breakpoint: marked ? { mode: 'explicit' } : undefined,
+  }));
+}
+
 export const openaiChat: Api = {
   baseUrl: 'https://api.openai.com/v1',
-  keyEnv: 'OPENAI_API_KEY',
+  variables: { baseUrl: 'OPENAI_BASE_URL', keys: ['OPENAI_API_KEY'], headers: 'OPENAI_CUSTOM_HEADERS' },
   route: () => '/chat/completions',
   headers: bearer,
 
-  body: ({ model, prompt, effort, outputTokens, official, swapLimitName, askForUsage }) => ({
-    model,
-    messages: [
-      { role: 'system', content: prompt.system },
-      { role: 'user', content: prompt.user },
-    ].filter((message) => message.content),
-    stream: true,
-    stream_options: askForUsage ? { include_usage: true } : undefined,
-    // OpenAI wants the newer name; many other servers know only the older.
-    [official === swapLimitName ? 'max_tokens' : 'max_completion_tokens']: outputTokens,
-    reasoning_effort: TAKES_NO_EFFORT.test(model) ? undefined : effort,
-  }),
+  body(order) {
+    const { model, prompt, effort, outputTokens, official, swapLimitName, askForUsage } = order;
+    return {
+      model,
+      messages: chatMessages(prompt).map(({ role, content }) => ({
+        role,
+        content: (role === 'user' && markedUser(order, 'text')) || content,
+      })),
+      stream: true,
+      stream_options: askForUsage ? { include_usage: true } : undefined,
+      // OpenAI wants the newer name; many other servers know only the older.
+      [official === swapLimitName ? 'max_tokens' : 'max_completion_tokens']: outputTokens,
+      reasoning_effort: TAKES_NO_EFFORT.test(model) ? undefined : effort,
+    };
+  },
 
   read(payload, parsedReply) {
     const choice = valueAt(payload, 'choices', 0);
@@ -38,6 +51,7 @@ export const openaiChat: Api = {
         cached:
           amountAt(usage, 'prompt_tokens_details', 'cached_tokens') ??
           amountAt(usage, 'prompt_cache_hit_tokens'),
+        cacheWritten: amountAt(usage, 'prompt_tokens_details', 'cache_write_tokens'),
         reasoning: amountAt(usage, 'completion_tokens_details', 'reasoning_tokens'),
         usd: amountAt(usage, 'cost'),
       }) ?? parsedReply.billed;
@@ -45,12 +59,27 @@ export const openaiChat: Api = {
 
   stops: {
     stop: 'ok',
+    eos: 'ok',
+    eos_token: 'ok',
+    end_turn: 'ok',
+    stop_sequence: 'ok',
     length: 'truncated',
+    max_tokens: 'truncated',
     model_length: 'truncated',
     content_filter: 'refusal',
     error: 'transport',
     abort: 'transport',
     insufficient_system_resource: 'transport',
+  },
+
+  models: {
+    route: () => '/models',
+    // Together gives the bare list.
+    read: (list) =>
+      [...listAt(list), ...listAt(list, 'data')].map((model) => ({
+        id: textAt(model, 'id'),
+        unfit: Boolean(valueAt(model, 'shutdown_date')),
+      })),
   },
 };
 

@@ -1,24 +1,29 @@
 import { amountAt, listAt, textAt, valueAt } from '../json';
 import { bearer, billed, type Api, type ParsedReply } from './api';
-import { openaiChat, TAKES_NO_EFFORT } from './openai-chat';
+import { markedUser, openaiChat, TAKES_NO_EFFORT } from './openai-chat';
 
 const TERMINAL_EVENTS = new Set(['response.completed', 'response.incomplete', 'response.failed']);
 
 export const openaiResponses: Api = {
   baseUrl: openaiChat.baseUrl,
-  keyEnv: openaiChat.keyEnv,
+  variables: openaiChat.variables,
+  models: openaiChat.models,
   route: () => '/responses',
   headers: bearer,
 
-  body: ({ model, prompt, effort, outputTokens }) => ({
-    model,
-    instructions: prompt.system || undefined,
-    input: prompt.user,
-    stream: true,
-    store: false,
-    max_output_tokens: outputTokens,
-    reasoning: effort && !TAKES_NO_EFFORT.test(model) ? { effort } : undefined,
-  }),
+  body(order) {
+    const { model, prompt, effort, outputTokens } = order;
+    const content = markedUser(order, 'input_text');
+    return {
+      model,
+      instructions: prompt.system || undefined,
+      input: content ? [{ role: 'user', content }] : prompt.user,
+      stream: true,
+      store: false,
+      max_output_tokens: outputTokens,
+      reasoning: effort && !TAKES_NO_EFFORT.test(model) ? { effort } : undefined,
+    };
+  },
 
   read(payload, parsedReply) {
     const type = textAt(payload, 'type');
@@ -42,6 +47,7 @@ function readResponse(response: unknown, parsedReply: ParsedReply): void {
     input: amountAt(usage, 'input_tokens'),
     output: amountAt(usage, 'output_tokens'),
     cached: amountAt(usage, 'input_tokens_details', 'cached_tokens'),
+    cacheWritten: amountAt(usage, 'input_tokens_details', 'cache_write_tokens'),
     reasoning: amountAt(usage, 'output_tokens_details', 'reasoning_tokens'),
     usd: amountAt(usage, 'cost'),
   });

@@ -13,9 +13,11 @@ export function unwritable(folder: string): string | undefined {
   }
 }
 
-/** The workspace can be written to, and every Cog has its key. */
+/** The workspace can be written to, and some Cog has its key. One without is passed over when its turn comes. */
 export async function check({ root, settings, host }: GuardContext): Promise<GuardResult> {
   const keys = await Promise.all(settings.cogs.map((cog) => missingKey(cog, host)));
-  const problems = [unwritable(root), ...keys].filter((problem) => problem !== undefined);
+  const problems = [unwritable(root), ...(keys.includes(undefined) ? [] : keys)].filter(
+    (problem) => problem !== undefined,
+  );
   return resultOf(problems, { permission_denied: problems.length > 0 });
 }

@@ -14,7 +14,8 @@ import { briefingFor } from '../briefing';
 import { conclude, judgementOn } from '../conclude';
 import { formatted } from '../format';
 import { asTold } from '../job';
-import { limitOnAttempt, unreachable } from '../limits';
+import { limitOnAttempt } from '../limits';
+import { afterNoAnswer } from '../pass-over';
 import type { Run } from '../run';
 import { ending, type Step } from '../steps';
 import { nextTask, taskStates } from '../tasks';
@@ -152,7 +153,8 @@ export async function attempt(run: Run): Promise<Step> {
   await beginAttempt(run, cog.id, task?.id);
   const answer = await ask(run, cog, task);
   if (answer.kind === 'unusable') return noOutput(run, answer.reason);
-  if (answer.kind !== 'change') return unreachable(answer);
+  if (answer.kind !== 'change')
+    return afterNoAnswer(run, { cog, another: cog !== run.workers.at(-1), again: 'attempt' }, answer);
 
   const written = cog.editsTree ? undefined : await applyReply(run, answer.text, answer.truncationChecked);
   if (written && 'to' in written) return written;

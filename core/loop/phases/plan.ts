@@ -6,7 +6,7 @@ import type { Plan } from '../../plan/schema';
 import { unlessMissing } from '../../track/paths';
 import { entriesOf } from '../../track/view';
 import { writeWhole } from '../../write-whole';
-import { unreachable } from '../limits';
+import { afterNoAnswer } from '../pass-over';
 import { planFile } from '../plan-file';
 import type { Run } from '../run';
 import { ending, waitFor, type Step } from '../steps';
@@ -48,7 +48,7 @@ export async function plan(run: Run): Promise<Step> {
   const { root, goal, plan: asked, settings } = run.inputs;
   if (typeof asked === 'object') return usePlan(run, asked.text, (reason) => ending('unresolved', reason));
 
-  const cog = run.cog(settings.planner);
+  const cog = run.able.find(({ id }) => id === settings.planner) ?? run.cog();
   // The planner writes no code: whatever an agent changed is taken out before its plan is checked.
   const afterReply = () => startOver(run, cog);
   await startOver(run, cog);
@@ -67,7 +67,12 @@ export async function plan(run: Run): Promise<Step> {
   if (result.kind === 'refused' || result.kind === 'unusable') {
     return ending('unresolved', `${cog.id} gave no usable plan: ${result.reason}`);
   }
-  if (result.kind !== 'plan') return unreachable(result);
+  if (result.kind !== 'plan')
+    return afterNoAnswer(
+      run,
+      { cog, another: run.workers.some((other) => other !== cog), again: 'plan' },
+      result,
+    );
   if (asked !== 'only') return follow(run, result.plan);
   writeWhole(planFile(root, run.id), `${JSON.stringify(result.plan, null, 2)}\n`);
   return awaitReading(run);

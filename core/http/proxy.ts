@@ -1,5 +1,5 @@
 import { getProxyForUrl } from 'proxy-from-env';
-import { isLoopback } from './endpoint';
+import { isLoopback } from './loopback';
 
 /** The proxy that the usual variables choose for a URL, read as curl reads them. */
 export function proxyFor(url: URL): string | undefined {
