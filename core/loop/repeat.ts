@@ -2,6 +2,7 @@
 import { listText } from '../report/words';
 import { notIn } from '../testing/names';
 import { targetOf } from '../testing/targets';
+import type { Failure } from '../testing/types';
 import type { Run } from './run';
 import { adjust, testAlone, testCopy, type Tested } from './testing';
 
@@ -10,6 +11,8 @@ export const QUICK_MS = 1500;
 /** A selection is used when it takes no more than this share of the whole suite's time. */
 const WORTHWHILE = 0.75;
 const MINDS_CI = /\bCI\b|[Ss]napshot.* (?:not written|mismatched)/;
+
+const wayOf = ({ test, exception, locations }: Failure) => JSON.stringify([test, exception, locations[0]]);
 
 /**
  * Runs the failures of a slow suite by themselves, and says whether they failed again. If they did, and quickly,
@@ -20,7 +23,10 @@ export async function focusOn(run: Run, whole: Tested, attempt?: number): Promis
   const alone = await testAlone(run, 'repeat', attempt, whole.failures);
   if (!alone || notIn(alone, whole).length > 0) return false;
   const { goal, only } = run.inputs;
-  if (alone.selected && alone.ms <= WORTHWHILE * whole.ms && goal === undefined && !only)
+  // A test that needs others to run first fails by itself too, but in another place.
+  const ways = new Set(alone.failures.map(wayOf));
+  const standsAlone = alone.selected && whole.failures.every((failure) => ways.has(wayOf(failure)));
+  if (standsAlone && alone.ms <= WORTHWHILE * whole.ms && goal === undefined && !only)
     await run.remember(`focus-${run.latest}`, alone);
   return true;
 }
@@ -42,7 +48,7 @@ async function withoutCi(run: Run, tests: Tested): Promise<Tested | undefined> {
   return undefined;
 }
 
-const namesOf = (failures: Tested['failures']) => listText(failures.map(({ test }) => test));
+const namesOf = (failures: Failure[]) => listText(failures.map(({ test }) => test));
 
 /** The baseline, with only the failures that a second run bears out, and the names of the others. */
 export async function repeated(run: Run, first: Tested): Promise<{ tests: Tested; flaky?: string }> {
@@ -50,8 +56,8 @@ export async function repeated(run: Run, first: Tested): Promise<{ tests: Tested
   if (first.status !== 'failed' || first.timedOut) return { tests: first };
   // A test that passes by itself may still fail every time beside the others, so only the whole suite can tell.
   const second = (await focusOn(run, first)) ? first : await testCopy(run, 'repeat');
-  const isNamed = ({ kind }: Tested['failures'][number]) => kind === 'test' || second.status === 'passed';
-  const ranAgain = ({ test }: Tested['failures'][number]) => !second.cutShort || second.passed.includes(test);
+  const isNamed = ({ kind }: Failure) => kind === 'test' || second.status === 'passed';
+  const ranAgain = ({ test }: Failure) => !second.cutShort || second.passed.includes(test);
   const passedLater = notIn(second, first).filter(isNamed).filter(ranAgain);
   const failedLater = first.complete ? notIn(first, second).filter(isNamed) : [];
   const flaky = [...passedLater, ...failedLater];

@@ -4,6 +4,7 @@ import { answerGate } from '../gating/answer';
 import { identity } from '../git/repository';
 import { topAbove, topOf, type Top } from '../git/top';
 import { answerTurn } from '../hooks/answer';
+import { listText } from '../report/words';
 import { createRedactor } from '../secrets/redact';
 import { RECORD_FORMAT, type EventOf } from '../track/events';
 import { expireRuns } from '../track/expire';
@@ -64,7 +65,7 @@ export async function startRun(request: RunRequest, host: RunHost, id = newRunId
       root,
       prefix: top.prefix,
       race: race?.runs,
-      goal,
+      goal: goal ?? (inputs.only && `Make ${listText(inputs.only)} pass`),
       origin: host.origin,
       test,
       cogs: settings.cogs

@@ -144,7 +144,7 @@ export async function testCopy(
   const isByChance = () => purpose !== 'reach' && tests.failures.some(({ test }) => flaky.includes(test));
   for (let tries = 1; tries < TRIES_FOR_FLAKY && isByChance(); tries++)
     tests = await testOnce(run, purpose === 'attempt' ? 'rerun' : purpose, attempt, given);
-  if (tests.status === 'failed' || tests.status === 'broken' || purpose === 'confirm') return tests;
+  if (tests.status !== 'passed' || purpose === 'confirm') return tests;
   const due = run.inputs.active.guards.filter(({ id }) => guards.includes(id));
   return (await withGuards(run, tests, due, attempt)).tests;
 }

@@ -18,6 +18,8 @@ test.each([
   [{ 'pytest.ini': '', '.venv/bin/python': '', '.venv/Scripts/python.exe': '' }, /^\.venv.* -m pytest$/],
   [{ 'manage.py': '' }, /manage\.py test$/],
   [{ Makefile: 'all:\n\ntest: all\n' }, /^make test$/],
+  [{ 'tox.ini': '[testenv]\ncommands = python check.py\n' }, /^tox -e py$/],
+  [{ 'noxfile.py': 'def lint(s): pass\ndef tests(s): pass\n' }, /^nox .*-s tests$/],
 ])('%j', (files, command) => {
   expect(detectTestCommand(tempFolder(files))).toMatch(command);
 });

@@ -59,7 +59,7 @@ export async function baseline(run: Run): Promise<Step> {
   if (!first.selected) await adjust(run, { only: undefined });
 
   const { tests: steady, flaky } = await repeated(run, first);
-  const isGreen = steady.status === 'passed' || steady.status === 'empty';
+  const isGreen = steady.status === 'passed';
   const tests = isGreen && goal === undefined && !only ? await withFailingGuards(run, steady) : steady;
   if (goal === undefined && (tests.status !== 'failed' || (only && jobIn(run, tests).length === 0)))
     return nothingToRepair(run, tests, flaky);

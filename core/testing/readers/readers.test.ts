@@ -1,0 +1,72 @@
+// Output in the shapes that these tools print, cut down to what matters.
+import { expect, test } from 'vitest';
+import { readOutput } from '../read';
+
+const read = (output) => readOutput(output, '/p');
+const told = (output) => read(output).failures.map((one) => `${one.test}: ${one.assertion.split('\n')[0]}`);
+
+const RUNNERS = {
+  bun: `bun test v1.5.0 (9749a871a)\n\na.test.js:\nnoise\n2 | expect(7).toBe(10)\n    ^\nerror: got 7\n
+      at <anonymous> (/p/a.test.js:2:72)\n(fail) area [27.02ms]\n(pass) fine\n\n 1 pass\n 1 fail\n`,
+  deno: `running 2 tests from ./a.test.js\narea ... FAILED (24ms)\nfine ... ok (36µs)\n\n ERRORS \n
+area => ./a.test.js:2:6\nerror: got 7\n    at file:///p/a.test.js:2:29\n\n FAILURES \n\narea => ./a.test.js:2:6\n
+FAILED | 1 passed | 1 failed (265ms)\n`,
+  playwright: `Running 2 tests using 1 worker\n\n  1) a.test.js:2:29 › area ────\n\n    got 7\n
+        at /p/a.test.js:2:56\n\n    Retry #1 ────\n\n    got 8\n\n  2) a.test.js:3:1 › fine ────\n\n    once\n
+  1 failed\n    a.test.js:2:29 › area ────\n  1 flaky\n    a.test.js:3:1 › fine ────\n`,
+  nextest: `    Starting 2 tests across 1 binary\n        PASS [   0.044s] (1/2) shop fine
+        FAIL [   0.308s] (2/2) shop area\n  stderr ───\n\n    thread 'area' (10439) panicked at src/lib.rs:2:44:
+    got 7\n\n────\n     Summary [   0.331s] 2 tests run: 1 passed, 1 failed, 0 skipped
+        FAIL [   0.308s] (2/2) shop area\nerror: test run failed\n`,
+  gradle: `> Task :test FAILED\n\nShapeTest > area() FAILED\n    got 7\n        at app//ShapeTest.area(ShapeTest.java:2)\n
+2 tests completed, 1 failed\n\nFAILURE: Build failed with an exception.\n`,
+};
+
+test.each(Object.entries(RUNNERS))('%s: the failure has its name, message and place', (runner, output) => {
+  expect(read(output)).toMatchObject({
+    runner,
+    complete: true,
+    counts: { passed: 1, failed: 1 },
+    failures: [{ test: expect.stringContaining('area'), assertion: 'got 7', locations: [{ line: 2 }] }],
+  });
+});
+
+test.each([
+  ['mypy', 'a.py:3: error: no\na.py:3: note: see\na.py:5: error: no\nFound 2 errors in 1 file'],
+  ['pyright', '/p/a.py\n  /p/a.py:3:5 - error: no\n  /p/a.py:5:1 - error: no\n2 errors, 0 warnings'],
+  ['ruff', 'F401 no\n --> a.py:1:8\n  |\nF401 no\n --> a.py:1:12\nFound 2 errors.'],
+  [
+    'ESLint',
+    '/p/a.py\n  1:1  error  no\n  1:5  warning  hm\n  2:1  error  no\n\n✖ 3 problems (2 errors, 1 warning)',
+  ],
+  ['go vet', '# shop\n./a.py:3:11: no\n./a.py:4:1: no'],
+  [
+    'mypy after green tests',
+    'b.py:2: UserWarning: hm\n1 passed in 0.01s\na.py:3: error: no\na.py:5: error: no',
+  ],
+])('%s: each diagnostic is a failure', (_, output) => {
+  expect(read(output).failures.map((one) => one.test)).toEqual(['a.py', 'a.py']);
+});
+
+test.each([
+  ['Turborepo', (name) => `${name}:test: cache miss, executing 5d1e`, (name) => `${name}:test: `],
+  ['pnpm', (name) => `packages/${name} test$ bun test`, (name) => `packages/${name} test: `],
+  ['Nx', (name) => `${name}: > ${name}@1.0.0 test`, (name) => `${name}: `],
+])('%s: tasks are read apart, however they interleave', (_, start, prefix) => {
+  const linesOf = (name) => [start(name), ...RUNNERS.bun.split('\n').map((line) => prefix(name) + line)];
+  const [web, api] = [linesOf('web'), linesOf('api')];
+  const [inTurn, mixed] = [[...web, ...api], api.flatMap((line, at) => [line, web[at]])].map((lines) =>
+    lines.join('\n'),
+  );
+  expect(told(mixed)).toEqual([
+    expect.stringMatching(/api.* > area: got 7$/),
+    expect.stringMatching(/web.* > area: got 7$/),
+  ]);
+  expect(read(mixed).fingerprint).toBe(read(inTurn).fingerprint);
+});
+
+test("Vitest's obsolete snapshots are no failure", () => {
+  const output = ` RUN  v3.2.7 /p\n\n⎯⎯ Failed Suites 1 ⎯⎯\n\n FAIL  a.test.js [ a.test.js ]
+Error: Obsolete snapshots found when no snapshot update is expected.\n· b 1\n\n      Tests  1 passed (1)\n`;
+  expect(told(output)).toEqual([]);
+});
