@@ -1,7 +1,11 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { PATIENCE_SECONDS } from '../../core/hooks/agents/command';
 import { agentNamed } from '../../core/hooks/agents/registry';
 import { answerHook } from '../../core/hooks/hook';
+
+/** Time to end the tests and to answer. */
+const SPARE_SECONDS = 30;
 
 export function register(program: Command): void {
   program
@@ -12,11 +16,16 @@ export function register(program: Command): void {
     .action(hook);
 }
 
-export async function hook(name: string): Promise<void> {
-  const agent = agentNamed(name);
+/** Aborts when the agent stops waiting, or is about to. */
+function stopInTime(): AbortSignal {
   const stop = new AbortController();
-  const input = await text(process.stdin);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
+  setTimeout(() => stop.abort(), (PATIENCE_SECONDS.end - SPARE_SECONDS - process.uptime()) * 1000).unref();
+  return stop.signal;
+}
+
+export async function hook(name: string): Promise<void> {
+  const reply = await answerHook(agentNamed(name), await text(process.stdin), stopInTime);
   // An agent that has stopped waiting reads no reply.
-  process.stdout.on('error', () => {}).write(`${await answerHook(agent, input, stop.signal)}\n`);
+  process.stdout.on('error', () => {}).write(`${reply}\n`);
 }

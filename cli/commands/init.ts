@@ -28,6 +28,7 @@ function show({ file, created, test, cogs, notes }: Initialised): void {
       ? 'Next: look over the Cogs in the file, then `gatehouse run` to make the failing tests pass.'
       : 'Next: fill in the file, then `gatehouse doctor` to check it.',
   );
+  print('To have the Gates judge your own agent instead: `gatehouse hooks install`.');
 }
 
 export function register(program: Command): void {

@@ -17,7 +17,7 @@ import {
 import { decide } from './decide';
 import { Judge } from './judge';
 import { sentBackText, toAgent, verdictLines } from './messages';
-import { lessTakenBack, reconsider, reminders, standingTurns, verdictOf } from './open-turns';
+import { lessTakenBack, reconsider, reminders, standingBeside, verdictOf } from './open-turns';
 import { altersHooks, isHookSettings } from './tampering';
 import { isSameState } from './tested';
 import { INTERRUPTED, notChecked } from './turn';
@@ -117,7 +117,7 @@ class Ending {
     }
     // What cannot be judged again stays open, and this turn's verdict stands.
     await reconsider(judge, end, after).catch(() => undefined);
-    return told(...verdictLines(own.turn, verdict), ...reminders(top, judge.open));
+    return told(...verdictLines(own.turn, verdict));
   }
 
   /** Its change is judged with the next turn's. One that could not be judged twice is given up, lest it block all later ones. */
@@ -138,11 +138,9 @@ export async function conclude(
 ): Promise<Reply> {
   const workspace = await openWorkspace(top);
   const { conversation, turn } = own;
-  const earlier = (await standingTurns(workspace)).filter(
-    (other) => other.conversation.key !== conversation.key || other.turn.number !== turn.number,
-  );
-  const open = earlier.filter((other) => isHeld(other.turn));
-  const unchecked = earlier.filter(
+  const { standing, stored } = await standingBeside(workspace, own);
+  const open = stored.filter((other) => isHeld(other.turn));
+  const unchecked = stored.filter(
     (other) =>
       other.conversation.prefix === conversation.prefix &&
       other.turn.state === 'unchecked' &&
@@ -167,11 +165,14 @@ export async function conclude(
     ...marks,
     ...(isDue ? { state: 'unchecked', why: NO_VERDICT, run } : { state: 'unchanged', run: undefined }),
   });
-  if (!isDue) return told(...warnings, ...reminders(top, open));
+  if (!isDue) return told(...warnings, ...reminders(top, standing));
 
   const ending = new Ending(new Judge(workspace, open, signal), own, unchecked);
   const reply = await ending
     .judged(end, run, known)
     .catch((error: unknown) => ending.failed(signal.aborted ? OUT_OF_TIME : messageOf(error)));
-  return { ...reply, ...told(reply.toPerson ?? '', ...warnings) };
+  return {
+    ...reply,
+    ...told(reply.toPerson ?? '', ...warnings, ...(reply.toAgent ? [] : reminders(top, standing))),
+  };
 }

@@ -4,16 +4,12 @@ import { INSIDE_VARIABLE } from '../process/inside';
 import { plain } from '../report/plain';
 import { openWorkspace } from '../workspace/workspace';
 import type { Agent, Call, Payload, Reply } from './agents/agent';
-import { PATIENCE_SECONDS } from './agents/command';
 import { AGENTS } from './agents/registry';
 import { digestOf } from './conversation';
 import { noteFiring } from './fired';
 import { isInstalled } from './installed';
 import { placeOf } from './place';
-import { beginTurn, endTurn, leaveTurn, notChecked } from './turn';
-
-/** Time to end the tests and answer, before the agent stops waiting. */
-const SPARE_SECONDS = 30;
+import { beginTurn, endTurn, leaveTurn, notChecked, type StopSignal } from './turn';
 
 function payloadOf(input: string): Payload {
   try {
@@ -25,23 +21,20 @@ function payloadOf(input: string): Payload {
   throw new Error('The hook was given no JSON object.');
 }
 
-async function replyTo(agent: Agent, call: Call, payload: Payload, isBorrowed: boolean, stop: AbortSignal) {
+async function replyTo(agent: Agent, call: Call, payload: Payload, isBorrowed: boolean, stop: StopSignal) {
   const place = await placeOf(agent, call.folders);
   if (!place || (isBorrowed && isInstalled(place.base, agent))) return {};
   const { top, prefix } = place;
   noteFiring(top, agent.id, call.moment);
   const key = `${agent.id}-${digestOf(call.conversation)}`;
   const party = { workspace: await openWorkspace(top), key, agent: agent.id, prefix };
-  if (call.moment === 'end') {
-    const deadline = AbortSignal.timeout((PATIENCE_SECONDS.end - SPARE_SECONDS) * 1000);
-    return endTurn(party, digestOf({ ...payload, timestamp: undefined }), AbortSignal.any([stop, deadline]));
-  }
+  if (call.moment === 'end') return endTurn(party, digestOf({ ...payload, timestamp: undefined }), stop);
   await (call.moment === 'prompt' ? beginTurn(party, call.prompt) : leaveTurn(party));
   return {};
 }
 
 /** Never rejects. */
-export async function answerHook(named: Agent, input: string, stop: AbortSignal): Promise<string> {
+export async function answerHook(named: Agent, input: string, stop: StopSignal): Promise<string> {
   if (process.env[INSIDE_VARIABLE]) return named.write({});
   let agent = named;
   let call: Call | undefined;

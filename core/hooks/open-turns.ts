@@ -12,13 +12,16 @@ import { withdrawRun } from './withdraw';
 
 const MOST_REMINDERS = 3;
 
-/** The turns whose change is still in the tree, and whose checkpoints are still stored. Oldest first. */
-export async function standingTurns(workspace: Workspace): Promise<TurnOf[]> {
+/** The other turns that have not been undone, oldest first. Those that are `stored` still have their checkpoints. */
+export async function standingBeside(workspace: Workspace, { conversation, turn }: TurnOf) {
   const kept = new Map((await workspace.list()).map((checkpoint) => [checkpoint.id, checkpoint]));
-  return allTurns(workspace.root).filter(
-    ({ turn: { start, from = start, end = '', point = '' } }) =>
-      [start, from, end].every((id) => kept.has(id)) && !kept.get(point)?.takenBack,
+  const standing = allTurns(workspace.root)
+    .filter((other) => other.conversation.key !== conversation.key || other.turn.number !== turn.number)
+    .filter((other) => !kept.get(other.turn.point ?? '')?.takenBack);
+  const stored = standing.filter(({ turn: { start, from = start, end = '' } }) =>
+    [start, from, end].every((id) => kept.has(id)),
   );
+  return { standing, stored };
 }
 
 /** What its latest judgement came to, unless the record has expired. */

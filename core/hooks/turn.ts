@@ -26,6 +26,9 @@ const MOST_TURNS = 500;
 /** A hook that is in two settings files fires again within this time. */
 const SECOND_FIRING_MS = 5000;
 
+/** Gives the signal that ends a judgement. Until it is asked for, the process may be ended at once. */
+export type StopSignal = () => AbortSignal;
+
 export interface Party extends Pick<Conversation, 'key' | 'agent' | 'prefix'> {
   workspace: Workspace;
 }
@@ -102,7 +105,7 @@ function isClear({ turns }: Conversation): boolean {
 }
 
 /** `payload` is a digest, the same for both calls of a hook that fires twice. */
-export function endTurn({ workspace, key }: Party, payload: string, signal: AbortSignal): Promise<Reply> {
+export function endTurn({ workspace, key }: Party, payload: string, stop: StopSignal): Promise<Reply> {
   const top = workspace.root;
   const remember = (answered: Conversation['answered']) =>
     exclusively(top, 'conversations', () => {
@@ -126,7 +129,7 @@ export function endTurn({ workspace, key }: Party, payload: string, signal: Abor
       await updateTurn(top, { conversation, turn }, { state: 'unchanged', ended: new Date().toISOString() });
       return {};
     }
-    const reply = await (await import('./conclude')).conclude(top, { conversation, turn }, end, signal);
+    const reply = await (await import('./conclude')).conclude(top, { conversation, turn }, end, stop());
     await remember({ payload, at: Date.now(), toAgent: reply.toAgent });
     return reply;
   });

@@ -77,7 +77,8 @@ test('a decline that later work is in the way of leaves the finding open', async
     exitCode: 1,
     stderr: expect.stringMatching(/add\.test\.js/),
   });
-  expect(await turns()).toMatchObject([{ open: true }]);
+  await cli('checkpoint', 'prune', '--all');
+  expect((await turn()).systemMessage).toMatch(/Still open/);
   expect((await cli('review', run, 'approve')).exitCode).toBe(0);
   expect(await turn()).toEqual({});
 });
