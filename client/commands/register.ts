@@ -8,6 +8,7 @@ import { checkpointCommands } from './checkpoints';
 import { Dismissed, type Commands, type Gatehouse } from './command';
 import { commentCommands } from './comments';
 import { gateChangesCommands } from './gate-changes';
+import { fixTestCommands } from './fix-test';
 import { gateCommands } from './gates';
 import { hookCommands } from './hooks';
 import { keyCommands } from './keys';
@@ -21,6 +22,7 @@ const COMMANDS: Commands = {
   ...checkpointCommands,
   ...commentCommands,
   ...gateChangesCommands,
+  ...fixTestCommands,
   ...gateCommands,
   ...hookCommands,
   ...keyCommands,

@@ -70,3 +70,25 @@ test("Vitest's obsolete snapshots are no failure", () => {
 Error: Obsolete snapshots found when no snapshot update is expected.\n· b 1\n\n      Tests  1 passed (1)\n`;
   expect(told(output)).toEqual([]);
 });
+
+test("Vitest's stdout may arrive anywhere in its stderr", () => {
+  const out = [
+    ' ❯ a.test.js (2 tests | 2 failed) 9ms',
+    '   × a 3ms',
+    '',
+    '      Tests  2 failed (2)',
+    '   Duration  1s',
+  ];
+  const report = (name) => [
+    ` FAIL  a.test.js > ${name}`,
+    `Error: no ${name}`,
+    ' ❯ a.test.js:2:9',
+    '⎯⎯⎯[1/2]⎯',
+  ];
+  const errors = ['⎯⎯ Failed Tests 2 ⎯⎯', ...report('a'), ...report('b')];
+  const readings = errors.map((_, at) =>
+    read([' RUN  v3.2.7 /p', ...errors.toSpliced(at, 0, ...out)].join('\n')),
+  );
+  expect(new Set(readings.map(({ fingerprint }) => fingerprint)).size).toBe(1);
+  expect(readings[0]).toMatchObject({ complete: true, failures: [{ assertion: 'Error: no a' }, {}] });
+});

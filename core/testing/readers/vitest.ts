@@ -6,6 +6,9 @@ const HEADING = /^ FAIL {2}(.+?)( \[ .+ \])?$/;
 const FRAME = /^ ❯ (?:(.+) )?(\S+?):(\d+):\d+$/;
 const VERBOSE = /^ ([✓↓]) (\S.* > .+?)(?: \d+ms)?$/;
 
+/** Vitest prints these on stdout and its reports on stderr, and a tool that passes both on may mix them. */
+const PROGRESS = /^ +(?:[✓↓×→] |❯ \S.* \(\d+ tests?\b|(?:Test Files|Start at|Duration|Snapshots|Errors) {2})/;
+
 export const vitest: Reader = {
   runner: 'vitest',
   cue: /⎯| {6}Tests | (?:RUN|DEV) |No test files/,
@@ -15,6 +18,7 @@ export const vitest: Reader = {
     let afterHeading = false;
     let section = '';
     let source = '';
+    let hasTotals = false;
 
     function readReport(draft: Draft, line: string): void {
       const frame = FRAME.exec(line);
@@ -29,7 +33,7 @@ export const vitest: Reader = {
       drafts = /^(?:Unhandled (?:Rejection|Error)|Uncaught Exception|Startup Error)$/.test(title)
         ? [tally.fail(title, 'load')]
         : [];
-      if (/^(?:Failed|Unhandled|Startup) /.test(title)) tally.begin();
+      if (!hasTotals && /^(?:Failed|Unhandled|Startup) /.test(title)) tally.begin();
       section = title || section;
     }
 
@@ -38,15 +42,20 @@ export const vitest: Reader = {
       const skipped = countOf(line, 'skipped|todo|expected fail');
       tally.total({ passed, failed, skipped });
       tally.stopped ||= passed + failed + skipped < Number(/\((\d+)\)$/.exec(line)?.[1] ?? 0);
-      [drafts, section] = [[], ''];
+      hasTotals = true;
     }
 
     return (line) => {
       if (line.startsWith('⎯')) return readRule(/^⎯+ (.+) ⎯+$/.exec(line)?.[1] ?? '');
       if (/^ {6}Tests {2}(?:\d+ [a-z]|no tests)/.test(line)) return finish(line);
-      if (/^ (?:RUN|DEV) {2}v\d/.test(line)) return tally.begin();
+      if (/^ (?:RUN|DEV) {2}v\d/.test(line)) {
+        [drafts, section, hasTotals] = [[], '', false];
+        return tally.begin();
+      }
       if (line.startsWith('No test files found, exiting')) return tally.noTests();
-      if (line.startsWith(' Test Files ')) drafts = [];
+      const [, mark, name] = (tally.running && VERBOSE.exec(line)) || [];
+      if (name) tally.note(mark === '✓' ? 'passed' : 'skipped', name);
+      if (line === '' || PROGRESS.test(line)) return;
       const heading = section ? HEADING.exec(line)?.[1] : undefined;
       // With CI set, Vitest reports snapshots that no test uses as a failure of their file.
       if (line.startsWith('Error: Obsolete snapshots found'))
@@ -58,8 +67,6 @@ export const vitest: Reader = {
       } else for (const draft of drafts) readReport(draft, line);
       afterHeading = heading !== undefined;
       if (section) source = /^ +\d+\|(.*)/.exec(line)?.[1] ?? '';
-      const [, mark, name] = (tally.running && VERBOSE.exec(line)) || [];
-      if (name) tally.note(mark === '✓' ? 'passed' : 'skipped', name);
     };
   },
 };

@@ -1,6 +1,6 @@
 import assert from 'node:assert';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { extensions, lm, window, workspace, type TabInputTextDiff } from 'vscode';
+import { commands, extensions, lm, window, workspace, type TabInputTextDiff } from 'vscode';
 import { BUGGY, CART, FIXED, RIGHT, USELESS, WRONG } from '../support/cart';
 import { until } from '../support/until';
 import { cleanUp, lines, openCart, openProject, type } from './editor';
@@ -19,6 +19,15 @@ describe('runs', () => {
     assert.strictEqual(read('cart.js'), FIXED);
     assert.match(prompts[0], /counts every unit/);
     assert.match(lines(await rows('runs', /Resolved/, /Attempt 1/)), /Reply \| not checked for truncation/);
+  });
+
+  it('fixes the test at the cursor', async () => {
+    const { rows, read, root } = await openCart([RIGHT]);
+    const document = await workspace.openTextDocument(`${root}/cart.test.js`);
+    await window.showTextDocument(document, { selection: document.lineAt(10).range });
+    assert.strictEqual(await commands.executeCommand('gatehouse.fixTest', document.uri), 'resolved');
+    assert.strictEqual(read('cart.js'), FIXED);
+    assert.match(lines(await rows('runs', /Resolved/)), /Baseline tests \| 1 failing.*selected tests only/);
   });
 
   it('opens the parts of a failed attempt, and applies it afterwards', async () => {
