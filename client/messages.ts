@@ -1,6 +1,6 @@
 import { window } from 'vscode';
 import { Fault, Refusal, messageOf } from '../core/faults';
-import { inert } from './text';
+import { inEditorWords, inert } from './text';
 
 export const log = window.createOutputChannel('Gatehouse', { log: true });
 
@@ -16,7 +16,7 @@ const SHOW = {
 /** Shows a notification, and does not wait for it: it may stay open for good. */
 export function notify(level: keyof typeof SHOW, message: string, offers: Offers = {}): void {
   inBackground(async () => {
-    const chosen = await window[SHOW[level]](inert(message, 900), ...Object.keys(offers));
+    const chosen = await window[SHOW[level]](inert(inEditorWords(message), 900), ...Object.keys(offers));
     if (chosen) await offers[chosen]?.();
   });
 }

@@ -23,3 +23,24 @@ export function commandLink(label: string, command: string, target: Target): str
     .replaceAll(')', '%29');
   return `[${label}](command:gatehouse.${command}?${query})`;
 }
+
+const COUNTERPARTS = new Map(
+  Object.entries({
+    check: 'the Problems view',
+    doctor: 'Check Setup',
+    init: 'Set Up',
+    gate: 'Gate My Changes',
+    report: 'Show Run Report',
+    resume: 'Resume Run',
+    run: 'Run Loop',
+    runs: 'the Runs view',
+  }),
+);
+
+/** A message of the core, which names commands of the CLI, with the editor's own in their place. */
+export function inEditorWords(message: string): string {
+  return message.replace(
+    /`gatehouse (\w+)(?: [\da-f]+)?`/g,
+    (all, name: string) => COUNTERPARTS.get(name) ?? all,
+  );
+}

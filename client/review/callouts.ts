@@ -36,7 +36,10 @@ export function calloutsOf(view: RunView, wait: EventOf<'wait'>): Callout[] {
   const onLines = [...byLine.values()].slice(0, MOST_CALLOUTS);
   const others = concernsOf(view, wait).filter((one) => !findings.some(({ concern }) => concern === one));
   const path = onLines[0]?.path ?? wait.held?.files[0]?.path;
-  if (others.length === 0 || path === undefined) return onLines;
+  const isSaid =
+    others.length === 0 ||
+    (wait.editing && view.attempts.at(-1)?.state === 'taken_over' && onLines.length > 0);
+  if (isSaid || path === undefined) return onLines;
   const output =
     findings.length === 0 && wait.findings.trim().split('\n').slice(0, MOST_OUTPUT_LINES).join('\n');
   const markdown = [...reasonsOf(wait).map(prose), output && fenced(output)].filter(Boolean).join('\n\n');

@@ -121,7 +121,7 @@ export class Reviews implements Disposable {
 
   /** Closes the run's review if its wait is over, and gives the one for its present wait. */
   private async reviewOf({ root, runs }: Project, run: string): Promise<Review | undefined> {
-    const view = await runs.view(run).catch(() => undefined);
+    const view = runs.summaries.some((one) => one.run === run) ? await runs.view(run) : undefined;
     const wait = view?.status === 'waiting' ? view.wait : undefined;
     const last = this.byRun.get(run);
     if (last?.wait.at === wait?.at) return last;

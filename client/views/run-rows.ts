@@ -15,6 +15,7 @@ import {
 } from '../../core/report/words';
 import type { RunSummary } from '../../core/track/summary';
 import type { RunView } from '../../core/track/view';
+import { inEditorWords } from '../text';
 import { rowsAmong, taskRow } from './attempt-rows';
 import { fileRows } from './file-rows';
 import { COUNTDOWN_ICON, MARK_ICONS } from './icons';
@@ -50,7 +51,7 @@ function changeRows({ end, tree }: RunView, target: RunTarget): Row[] {
     {
       key: 'changed',
       label: branch ? `On branch ${branch.name}` : `${countText(files.length, 'file')} changed`,
-      description: branch ? filesText(files) : `${linesText(files)}, not committed`,
+      description: branch ? filesText(files) : linesText(files),
       tooltip:
         branch && `Commit ${branch.commit.slice(0, 12)} on ${branch.name}. Your files were left alone.`,
       icon: { id: branch ? 'git-branch' : 'diff-multiple' },
@@ -79,9 +80,10 @@ function endingRows(view: RunView, target: RunTarget): Row[] {
   const { reason, totals } = endingOf(view);
   const { status, tests, start } = view;
   const passed = status === 'resolved' && tests && !start?.subject && `Tests: ${testsText(tests)}`;
-  const label = stopConcerns(view).join(' · ') || (view.end?.files.length && passed) || reason || totals;
+  const label =
+    stopConcerns(view).join(' · ') || (view.end?.files.length && passed) || inEditorWords(reason) || totals;
   return [
-    { key: 'ending', label, tooltip: `${reason}\n${totals}`, icon: { id: 'info' } },
+    { key: 'ending', label, tooltip: `${inEditorWords(reason)}\n${totals}`, icon: { id: 'info' } },
     ...(status === 'resolved' ? [] : findingRows(view, target)),
     ...caveatRows(view, target),
     ...changeRows(view, target),
@@ -95,6 +97,12 @@ function timelineRows(view: RunView, target: RunTarget): Row[] {
   return sequenceRows(view.timeline, target, (entry, key) => {
     if (entry.type === 'attempt') return attemptRows(entry);
     if (entry.type === 'task' || entry.type === 'resume' || entry === view.wait) return [];
+    if (
+      entry.type === 'tests' &&
+      entry.purpose === 'repeat' &&
+      entry.fingerprint === view.baseline?.fingerprint
+    )
+      return [];
     const tasks = entry === view.plan ? view.tasks.map((task) => taskRow(task, view, target)) : [];
     return [entryRow(entry, key, target), ...tasks];
   });
@@ -127,7 +135,9 @@ export function runRows(
   summaries: RunSummary[],
   viewOf: (run: string) => Promise<RunView>,
 ): Row[] {
-  return paged(summaries, 'Older runs', (summary) => {
+  const isOpen = ({ status }: RunSummary) => status === 'running' || status === 'waiting';
+  const openFirst = summaries.toSorted((a, b) => Number(isOpen(b)) - Number(isOpen(a)));
+  return paged(openFirst, 'Older runs', (summary) => {
     const { run, status, resumable } = summary;
     const { word, mark } = statusLabel(summary);
     const target = { root, run };

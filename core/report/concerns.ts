@@ -13,10 +13,13 @@ const when = (wanted: boolean, words: string) => (value: SignalValue) => value =
 const ofNumber = (words: (value: number) => string) => (value: SignalValue) =>
   typeof value === 'number' && words(value);
 
+const ALWAYS = 'Every change needs approval';
+
 /** The signals of the built-in Guards. */
 const SIGNALS = new Map<string, Words>(
   Object.entries({
     tests_changed: when(true, 'A test was weakened'),
+    doubtful_pass: when(true, 'The pass may not be a real fix'),
     sensitive_data_detected: when(true, 'A secret was added'),
     tool_violation: when(true, 'A protected file was changed'),
     frames_missing: when(true, 'A Frame is missing'),
@@ -53,7 +56,7 @@ function signalWords(name: string, value: SignalValue | undefined): string {
 /** What the clauses that made a Gate act were about. */
 export function gateConcerns(decision: Omit<EventOf<'gate'>, 'type' | 'at' | 'stage'>): string[] {
   const { when: condition, holds, action, signals, skipped } = decision;
-  if (condition.trim() === 'always') return ['Every change needs approval'];
+  if (condition.trim() === 'always') return [ALWAYS];
   if (holds === null && skipped.length > 0) return ['A check could not run'];
   try {
     return decide({ when: condition, then: action, otherwise: action }, signals)
@@ -81,7 +84,7 @@ export function concernsOf(view: RunView, wait: Wait): [string, ...string[]] {
   if (wait.stage === 'hand_over') return ['Passed, but not handed over'];
   if (wait.editing && view.attempts.at(-1)?.cog !== PERSON) return ['The change is yours to edit'];
   const [first = wait.reasons[0]?.replace(/\.(?:\s.*)?$/s, '') ?? 'A person is needed', ...others] = new Set([
-    ...concernsOfGates(view, wait.gates),
+    ...concernsOfGates(view, wait.gates).sort((a, b) => Number(a === ALWAYS) - Number(b === ALWAYS)),
     ...wait.guards.map((guard) => `${spelt(guard)} asks you`),
     ...(wait.unverified ? ['The pass proves too little'] : []),
   ]);

@@ -36,14 +36,18 @@ ${ending.reason && markup`<p class="quiet">${sentence(ending.reason)}</p>`}
 ${ending.caveats.map((caveat) => markup`<p>${glyph('warning')} ${sentence(caveat)}</p>`)}</header>`;
 }
 
-function totals({ status, attempts, cost, ms }: RunView, { failing }: Series): Markup {
+function totals({ status, attempts, cost, ms, baseline, tests }: RunView, { failing }: Series): Markup {
   // Any other ending hands nothing over, whatever its last attempt achieved.
   const stands = (status === 'resolved' || status === 'waiting') && failing.length > 1;
   const ends = stands ? [failing[0], failing.at(-1)] : failing.slice(0, 1);
+  const isGreen = stands && ends.every((point) => point?.value === 0) && tests?.counts;
+  const counts = isGreen
+    ? [baseline, tests].map((run) => run?.counts?.passed)
+    : ends.map((point) => point?.value);
   const figures = {
     Attempts: numberText(attempts.length),
-    [stands ? 'Failing tests' : 'Failing at the start']:
-      ends.map((point) => numberText(point?.value ?? 0)).join(' → ') || 'not run',
+    [isGreen ? 'Passing tests' : stands ? 'Failing tests' : 'Failing at the start']:
+      counts.map((count) => numberText(count ?? 0)).join(' → ') || 'not run',
     Cost: costText(cost).replace('cost ', ''),
     'Working time': durationText(ms),
   };
