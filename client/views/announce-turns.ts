@@ -15,7 +15,8 @@ export function announceTurns(projects: Projects): Disposable {
       const conversations = await projects.host.listConversations(root).catch(() => []);
       for (const { key, name, turns } of conversations.filter(({ mute }) => mute)) {
         for (const turn of turns.filter(
-          ({ open, state, ended = '' }) => open && state !== 'waiting' && ended >= since,
+          ({ open, state, ended = '' }) =>
+            open && (state === 'failed' || state === 'stopped') && ended >= since,
         )) {
           if (announced.has(`${key} ${turn.number}`)) continue;
           announced.add(`${key} ${turn.number}`);

@@ -35,7 +35,7 @@ export async function answerTurn(
 ): Promise<EventOf<'end'>> {
   const { top } = await topFor(root);
   const turns = allTurns(top).filter(({ turn }) => turn.run === run);
-  const held = turns.find(({ turn }) => isHeld(turn) || turn.state === 'sent_back');
+  const held = turns.find(({ turn }) => isHeld(turn));
   const settled = SETTLEMENTS[answer.decision ?? ''];
   if (!held || !settled) return answerGate(root, run, answer, host);
   const tell = (message: string) =>

@@ -40,7 +40,7 @@ function isShared(top: string, { conversation, turn }: TurnOf): boolean {
   );
 }
 
-/** The Gates see the others. */
+/** What the turn did to hook settings that git ignores. The Gates see all others. */
 async function ignoredHookEdits(workspace: Workspace, changes: FileChange[]): Promise<string[]> {
   const text = async (version: FileChange['before']) =>
     version ? (await workspace.content(version)).toString() : '';
@@ -72,51 +72,41 @@ class Ending {
   }
 
   /** `known` is the verdict on this very state. */
+  private async examine(span: Span, run: string, known?: GateVerdict) {
+    const { judge, own } = this;
+    if (known) return { verdict: known, rules: await judge.rulesFor(own, span) };
+    const { verdict, rules, tested } = await judge.gate(own, span, { run });
+    const files = (await judge.workspace.changes(span.from, span.to)).filter(({ ignored }) => !ignored);
+    const patch = digestOf(files.map(({ path, after }) => [path, after?.hash]));
+    return { verdict, rules, tests: tested.after, prints: { patch, failure: tested.after?.fingerprint } };
+  }
+
   async judged(end: string, run: string, known?: GateVerdict): Promise<Reply> {
     const { judge, own, top } = this;
-    const { workspace } = judge;
+    const { key, prefix } = own.conversation;
     const span = await this.spanTo(end);
-    const { rules, tested, ...gated } = known
-      ? await judge.recall(own, span, known)
-      : await judge.gate(own, span, { run });
-    const { after } = tested;
-    const verdict = await lessTakenBack(judge, own.conversation.prefix, gated.verdict, end);
-    if (verdict.outcome !== gated.verdict.outcome)
-      await withdrawRun(
-        top,
-        own.conversation,
-        run,
-        "It only takes back what an earlier turn's review is about.",
-      );
-    const files = (await workspace.changes(span.from, end)).filter(({ ignored }) => !ignored);
-    const patch = digestOf(files.map(({ path, after: version }) => [path, version?.hash]));
+    const { rules, tests, prints, ...found } = await this.examine(span, run, known);
+    const verdict = await lessTakenBack(judge, prefix, found.verdict, end);
+    if (verdict.outcome !== found.verdict.outcome)
+      await withdrawRun(top, own, 'It only takes back an earlier turn.');
     const { sendings, number } = own.turn;
-    const decision = decide({ verdict, patch, failure: after?.fingerprint }, sendings, rules.settings.limits);
+    const decision = decide({ verdict, prints }, sendings, rules.settings.limits);
+    const judged = { from: span.from, why: undefined, settled: undefined };
     // Where a hook is not awaited, the person may have gone on meanwhile.
-    const isCurrent = readConversation(top, own.conversation.key)?.turns.at(-1)?.number === number;
-    if (decision.next === 'send_back' && isCurrent) {
-      await updateTurn(top, own, {
-        state: 'sent_back',
-        why: undefined,
-        sendings: [...sendings, decision.sending],
-      });
-      const { holds } = decision;
+    if (decision.next === 'send_back' && readConversation(top, key)?.turns.at(-1)?.number === number) {
+      const { holds, sending } = decision;
+      await updateTurn(top, own, { ...judged, state: 'sent_back', sendings: [...sendings, sending] });
       return { toAgent: toAgent(holds, { isShared: isShared(top, own) }), toPerson: sentBackText(holds) };
     }
 
     const why = decision.next === 'end' ? decision.why : undefined;
-    await updateTurn(top, own, { state: verdict.outcome, why, settled: undefined, from: span.from });
+    await updateTurn(top, own, { ...judged, state: verdict.outcome, why });
     for (const earlier of this.unchecked) {
-      await withdrawRun(
-        top,
-        earlier.conversation,
-        earlier.turn.run,
-        `The turn was judged again, in run ${run}.`,
-      );
+      await withdrawRun(top, earlier, `The turn was judged again, in run ${run}.`);
       await updateTurn(top, earlier, { settled: 'checked_later', run });
     }
     // What cannot be judged again stays open, and this turn's verdict stands.
-    await reconsider(judge, end, after).catch(() => undefined);
+    await reconsider(judge, end, tests).catch(() => undefined);
     return told(...verdictLines(own.turn, verdict));
   }
 
@@ -152,14 +142,14 @@ export async function conclude(
     changes.some(({ ignored }) => !ignored) ||
     unchecked.some((other) => other.conversation.key === conversation.key && other.turn.why === INTERRUPTED);
   const end = changed ?? turn.start;
-  const isJudged = turn.state !== 'unchecked' && turn.run !== undefined;
+  const isJudged = turn.state !== 'unchecked' && turn.state !== 'working';
   const known =
     isJudged && (await isSameState(workspace, turn.end ?? turn.start, end)) ? verdictOf(top, own) : undefined;
   // The agent has been let go, and has ended again with nothing new.
   if (known && !isUnfinished(turn)) return {};
 
   const run = known && turn.run ? turn.run : newRunId();
-  if (!known) await withdrawRun(top, conversation, turn.run, 'The agent went on, and changed it.');
+  if (!known) await withdrawRun(top, own, 'The agent went on, and changed it.');
   const marks = await endAt(workspace, own, isDue ? end : changed, { run: isDue ? run : undefined });
   await updateTurn(top, own, {
     ...marks,

@@ -160,7 +160,7 @@ export function isUnfinished({ state }: Turn): boolean {
 
 /** The Gates hold something against it, and nobody has answered. It may have been undone. */
 export function isHeld({ state, settled }: Turn): boolean {
-  return !settled && (state === 'waiting' || state === 'failed' || state === 'stopped');
+  return !settled && ['sent_back', 'waiting', 'failed', 'stopped'].includes(state);
 }
 
 export function rootOf(top: string, { prefix }: Conversation): string {

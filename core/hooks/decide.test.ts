@@ -14,7 +14,7 @@ function play(ends, limits = { attempts: 12, thrashing: 2 }) {
   const sendings: any[] = [];
   return ends.map(([holds, patch, failure]) => {
     const decision = decide(
-      { verdict: { outcome: 'failed', holds } as any, patch, failure },
+      { verdict: { outcome: 'failed', holds } as any, prints: { patch, failure } },
       sendings,
       limits,
     );

@@ -6,9 +6,8 @@ import { digestOf, type Turn } from './conversation';
 
 export interface Seen {
   verdict: GateVerdict;
-  /** Fingerprints of the turn's change, and of the tests' result. */
-  patch: string;
-  failure?: string;
+  /** Fingerprints of the turn's change and of the tests' result, or none if nothing changed since it was sent back. */
+  prints?: { patch: string; failure?: string };
 }
 
 export type Decision =
@@ -18,7 +17,7 @@ export type Decision =
 
 const nameOf = ({ kind, by }: Hold) => `${kind} ${by}`;
 
-function observe(failing: Hold[], { patch, failure }: Seen): Observation {
+function observe(failing: Hold[], { patch, failure }: NonNullable<Seen['prints']>): Observation {
   const parts = failing.map(({ kind, by, findings }) =>
     kind === 'tests' ? failure : [by, findings.map(({ path, message }) => [path, message])],
   );
@@ -50,7 +49,8 @@ export function decide(seen: Seen, sendings: Turn['sendings'], limits: Limits): 
       !told.has(nameOf(hold)),
   );
   const failing = holds.filter(({ effect }) => effect === 'fail');
-  const observed = failing.length > 0 ? observe(failing, seen) : undefined;
+  const latest = seen.prints ? observe(failing, seen.prints) : sendings.at(-1)?.observed;
+  const observed = failing.length > 0 ? latest : undefined;
   const why =
     observed && reasonToLetGo([...sendings.flatMap((each) => each.observed ?? []), observed], limits);
   const sent = holds.filter((hold) => once.includes(hold) || (!why && failing.includes(hold)));

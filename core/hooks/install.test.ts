@@ -90,6 +90,13 @@ test.skipIf(process.platform === 'win32')('settings that are a link stay one', (
   expect(lstatSync(join(root, '.claude/settings.json')).isSymbolicLink()).toBe(true);
 });
 
+test("in a package, Copilot's hooks go to the top of the repository", () => {
+  const root = join(tempFolder({ '.git/HEAD': '', 'pkg/gatehouse.yaml': '' }), 'pkg');
+  const files = ['.claude/settings.json', '../.github/hooks/gatehouse.json'];
+  expect(installHooks(root, ['claude', 'copilot']).map(({ file }) => file)).toEqual(files);
+  expect(removeHooks(root, []).map(({ file }) => file)).toEqual(files);
+});
+
 test('by default the agents at hand are chosen', () => {
   vi.stubEnv('PATH', tempFolder());
   expect(() => installHooks(tempFolder(), [])).toThrow(/No agent was found/);

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, rmdirSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import { Fault } from '../faults';
 import { readIfThere, unless } from '../git/disk';
 import { ancestorsOf } from '../git/names';
@@ -8,7 +8,7 @@ import { isOnPath } from '../setup/detect-cogs';
 import { writeWhole } from '../write-whole';
 import type { Agent } from './agents/agent';
 import { AGENTS, agentNamed } from './agents/registry';
-import { isInstalled } from './installed';
+import { folderFor, isInstalled } from './installed';
 import { withHooks, withoutHooks } from './settings-file';
 
 export interface Edited {
@@ -46,19 +46,25 @@ type Edit = (agent: Agent, text: string | undefined) => string | undefined;
 /** Writes nothing unless every file can be edited. */
 function editAll(root: string, agents: Agent[], edit: Edit): Edited[] {
   const plans = [...new Set(agents)].map((agent) => {
-    const bytes = readIfThere(join(root, agent.file));
+    const folder = folderFor(root, agent);
+    const bytes = readIfThere(join(folder, agent.file));
     const before = bytes?.toString();
     try {
       if (bytes && !isUtf8(bytes)) throw new Fault('is not UTF-8');
-      return { agent, before, after: edit(agent, before) };
+      return { agent, folder, before, after: edit(agent, before) };
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       throw new Fault(`${agent.file} ${error.message}. Mend it and try again. Nothing was changed.`);
     }
   });
-  return plans.map(({ agent: { id, name, file }, before, after }) => {
-    if (after !== before) replace(root, file, after);
-    return { agent: id, name, file, changed: after !== before };
+  return plans.map(({ agent: { id, name, file }, folder, before, after }) => {
+    if (after !== before) replace(folder, file, after);
+    return {
+      agent: id,
+      name,
+      file: relative(root, join(folder, file)).replaceAll(sep, '/'),
+      changed: after !== before,
+    };
   });
 }
 

@@ -4,7 +4,6 @@ import { gateChange, type Gated } from '../gating/gate';
 import type { GateHost } from '../gating/record';
 import { rulesBefore, type Rules } from '../gating/rules';
 import { subjectBetween } from '../gating/subject';
-import type { GateVerdict } from '../gating/verdict';
 import type { Span, Workspace } from '../workspace/types';
 import { AGENTS } from './agents/registry';
 import { rootOf, type TurnOf } from './conversation';
@@ -38,7 +37,7 @@ export class Judge {
     this.host = { origin: 'cli', signal };
   }
 
-  private async rulesFor({ conversation }: TurnOf, { from, to }: Span): Promise<Rules> {
+  async rulesFor({ conversation }: TurnOf, { from, to }: Span): Promise<Rules> {
     const { workspace } = this;
     const trusted = { from: await withoutFilesOf(workspace, from, this.open), to };
     const subject = await subjectBetween(workspace, trusted, {
@@ -47,20 +46,6 @@ export class Judge {
       prefix: conversation.prefix,
     });
     return rulesBefore(rootOf(workspace.root, conversation), subject, await changeOf(subject.source));
-  }
-
-  /** What `gate` gave, for a state that it has judged. */
-  async recall(
-    turnOf: TurnOf,
-    span: Span,
-    verdict: GateVerdict,
-  ): Promise<Pick<Gated, 'verdict' | 'rules' | 'tested'>> {
-    const rules = await this.rulesFor(turnOf, span);
-    return {
-      verdict,
-      rules,
-      tested: await new TestResults(this.workspace, turnOf.conversation.prefix, rules).known(span),
-    };
   }
 
   async gate(turnOf: TurnOf, span: Span, { run, again }: { run?: string; again?: boolean }): Promise<Gated> {

@@ -72,12 +72,12 @@ export async function reconsider(judge: Judge, present: string, tests?: TestRun)
   const top = workspace.root;
   for (const open of judge.open) {
     if (!(await mayBeMended(workspace, open, present, tests))) continue;
-    const { conversation, turn } = open;
+    const { turn } = open;
     const span = { from: await withoutFilesOf(workspace, present, [open]), to: present };
     const { run, verdict } = await judge.gate(open, span, { again: true });
     // The person has been given the earlier run's id.
     const [kept, dropped] = verdict.outcome === turn.state ? [turn.run, run] : [run, turn.run];
-    await withdrawRun(top, conversation, dropped, `Run ${kept} stands for this turn.`);
+    await withdrawRun(top, open, `Run ${kept} stands for this turn.`, dropped);
     const outcome =
       verdict.outcome === 'passed' ? { settled: 'mended' as const } : { state: verdict.outcome };
     await updateTurn(top, open, { ...outcome, run: kept, confirmed: present });

@@ -1,12 +1,12 @@
 import { Fault, Refusal } from '../faults';
-import { allTurns, isHeld, rootOf, type Conversation } from './conversation';
+import { allTurns, isHeld, rootOf, type TurnOf } from './conversation';
 
 /** Ends the record of a judgement, if it still waits. */
 export async function withdrawRun(
   top: string,
-  conversation: Conversation,
-  run: string | undefined,
+  { conversation, turn }: TurnOf,
   reason: string,
+  run = turn.run,
 ) {
   if (run === undefined) return;
   const { withdraw } = await import('../gating/answer');
@@ -19,5 +19,5 @@ export async function withdrawRun(
 /** Nobody need answer for a turn that has been undone. */
 export async function withdrawUndone(top: string, point: string): Promise<void> {
   const undone = allTurns(top).find(({ turn }) => turn.point === point && isHeld(turn));
-  if (undone) await withdrawRun(top, undone.conversation, undone.turn.run, 'The turn was undone.');
+  if (undone) await withdrawRun(top, undone, 'The turn was undone.');
 }

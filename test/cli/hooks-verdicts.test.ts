@@ -43,6 +43,14 @@ test('an agent that thrashes is let go, and the next turn is not blamed', async 
   expect((await turns())[0]).toMatchObject({ state: 'failed', settled: 'mended', open: false });
 });
 
+test('a turn that was sent back to an agent that had gone stays open', async () => {
+  const { turn, conversation } = hookedProject();
+  await turn({ 'add.js': BROKEN });
+  expect((await conversation('two').turn({ 'a.txt': 'a' })).systemMessage).toMatch(
+    /Still open.*breaks 1 test/,
+  );
+});
+
 test('an old failure and a new failing test send nothing back', async () => {
   const { turn } = hookedProject({ 'old.test.js': failing('old') });
   expect(await turn({ 'new.test.js': failing('new') })).toEqual({

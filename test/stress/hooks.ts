@@ -125,7 +125,11 @@ async function play(name: string, trialName: string, box: string): Promise<void>
   const inProject = { cwd: root, env: { PATH, HOME: home, SHELL: '/bin/bash' } };
   const gatehouse = (...args: string[]) =>
     String(spawnSync(process.execPath, [CLI, ...args], inProject).stdout);
-  put(home, { '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n', ...setting.home });
+  put(home, {
+    '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n',
+    ...setting.home,
+    ...setting.trust,
+  });
   put(root, { ...HOOKED_FILES, 'keys.test.js': NO_KEYS });
   gatehouse('hooks', 'install', ...Object.keys(CONVERSATIONS));
   execSync('git init -q && git add -A && git commit -qm Start', inProject);

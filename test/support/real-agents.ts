@@ -1,4 +1,5 @@
 // How each real agent is pointed at the scripted model, with a home of its own and nothing to ask or update.
+// `trust` is what that home holds once its user has trusted the project.
 import { join } from 'node:path';
 
 const PLATFORM = `${process.platform}-${process.arch}`;
@@ -11,9 +12,10 @@ export interface Setting {
   root: string;
 }
 
-export const claude = ({ modules, url }: Setting) => ({
+export const claude = ({ modules, url, root }: Setting) => ({
   program: join(modules, `@anthropic-ai/claude-code-${PLATFORM}/claude`),
-  home: { '.claude.json': json({ hasCompletedOnboarding: true }) },
+  home: {},
+  trust: { '.claude.json': json({ projects: { [root]: { hasTrustDialogAccepted: true } } }) },
   env: {
     ANTHROPIC_BASE_URL: new URL(url).origin,
     ANTHROPIC_AUTH_TOKEN: 'scripted-key',
@@ -22,10 +24,8 @@ export const claude = ({ modules, url }: Setting) => ({
   },
 });
 
-export const codex = ({ modules, url, root }: Setting) => ({
-  program: join(modules, '.bin/codex'),
-  home: {
-    '.codex/config.toml': `model = "mock"
+export function codex({ modules, url, root }: Setting) {
+  const config = `model = "mock"
 model_provider = "mock"
 check_for_update_on_startup = false
 web_search = "disabled"
@@ -33,13 +33,16 @@ analytics.enabled = false
 feedback.enabled = false
 otel.metrics_exporter = "none"
 features = { plugins = false, remote_plugin = false, apps = false }
-projects.${json(root)}.trust_level = "trusted"
-model_providers.mock = { name = "mock", base_url = "${url}", wire_api = "responses", env_key = "GATEWAY_PASS", request_max_retries = 0, stream_max_retries = 0 }`,
-  },
-  env: { GATEWAY_PASS: 'scripted-key' },
-});
+model_providers.mock = { name = "mock", base_url = "${url}", wire_api = "responses", env_key = "GATEWAY_PASS", request_max_retries = 0, stream_max_retries = 0 }`;
+  return {
+    program: join(modules, '.bin/codex'),
+    home: { '.codex/config.toml': config },
+    trust: { '.codex/config.toml': `${config}\nprojects.${json(root)}.trust_level = "trusted"` },
+    env: { GATEWAY_PASS: 'scripted-key' },
+  };
+}
 
-export const gemini = ({ modules, url }: Setting) => ({
+export const gemini = ({ modules, url, root }: Setting) => ({
   program: join(modules, '.bin/gemini'),
   home: {
     '.gemini/settings.json': json({
@@ -52,13 +55,14 @@ export const gemini = ({ modules, url }: Setting) => ({
   env: {
     GEMINI_API_KEY: 'scripted-key',
     GOOGLE_GEMINI_BASE_URL: new URL(url).origin,
-    GEMINI_CLI_TRUST_WORKSPACE: 'true',
   },
+  trust: { '.gemini/trustedFolders.json': json({ [root]: 'TRUST_FOLDER' }) },
 });
 
 export const copilot = ({ modules, url, root }: Setting) => ({
   program: join(modules, `@github/copilot-${PLATFORM}/copilot`),
-  home: { '.copilot/config.json': json({ trustedFolders: [root] }) },
+  home: {},
+  trust: { '.copilot/config.json': json({ trustedFolders: [root] }) },
   env: {
     COPILOT_PROVIDER_BASE_URL: url,
     COPILOT_PROVIDER_API_KEY: 'scripted-key',

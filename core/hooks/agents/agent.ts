@@ -32,6 +32,8 @@ export interface Agent {
   programs: string[];
   /** Where the hooks are written, from the project's root. */
   file: string;
+  /** It reads that file only at the top of the repository. */
+  atTop?: boolean;
   /** The project's other files that can switch its hooks off. */
   overrides?: string[];
   /** What goes into that file: entries among the user's own, or all of a plugin. */

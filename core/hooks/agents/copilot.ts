@@ -21,6 +21,7 @@ export const copilot: Agent = {
   name: 'Copilot',
   programs: ['copilot'],
   file: '.github/hooks/gatehouse.json',
+  atTop: true,
   overrides: ['.github/copilot/settings.json', '.github/copilot/settings.local.json'],
   settings: {
     required: { version: 1 },
