@@ -1,13 +1,14 @@
 // Runs the tests, and the Guards and Gates of both stages, whatever an earlier one has found.
 import type { Change } from '../change/change';
 import { withoutKeys } from '../cogs/keys';
-import type { CallContext, Cog } from '../cogs/types';
+import type { Cog } from '../cogs/types';
 import { evaluateStage } from '../gates/evaluate';
 import type { GuardResults, Objection } from '../gates/verdict';
 import { availability } from '../guards/availability';
 import type { GuardContext } from '../guards/context';
 import { runGuard } from '../guards/run';
 import type { Stage } from '../spec/words';
+import { tellCalls } from '../track/telling';
 import type { GateHost, GateRecord } from './record';
 import type { Rules } from './rules';
 import type { GateSite } from './site';
@@ -28,25 +29,6 @@ export interface Examination {
   env?: NodeJS.ProcessEnv;
   goal?: string;
   claims?: GuardContext['claims'];
-}
-
-function callsOf({ record, host }: Examination): CallContext {
-  return {
-    signal: host.signal,
-    onCall: async ({ truncationChecked, costUsd, prompt, text, ...call }) => {
-      await record.emit({
-        type: 'reply',
-        ...call,
-        truncation_checked: truncationChecked,
-        cost_usd: costUsd,
-        prompt: await record.attach('prompt', `${prompt.system}\n\n${prompt.user}`),
-        text: await record.attach('reply', text),
-      });
-    },
-    onBackoff: async ({ cog, until, reason }) => {
-      await record.emit({ type: 'backoff', cog, until: until.toISOString(), reason });
-    },
-  };
 }
 
 class Examiner {
@@ -111,7 +93,7 @@ class Examiner {
       experiment: this.tried && (async (files) => (await this.site()).experiment(files, this.tried?.only)),
       loop: { attempt: 0, repeats: 0, costUsd: 0 },
       judges: await this.judges(stage),
-      calls: callsOf(this.given),
+      calls: { signal: host.signal, ...tellCalls(record) },
     };
   }
 

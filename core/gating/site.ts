@@ -10,6 +10,7 @@ import { isManifest } from '../testing/paths';
 import { runTests, type TestOptions } from '../testing/run';
 import type { Failure, TestRun } from '../testing/types';
 import type { EventOf } from '../track/events';
+import { tellTests } from '../track/telling';
 import type { Span, Workspace } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
 import { scriptsAt, scriptsBefore } from './bound-scripts';
@@ -29,8 +30,6 @@ interface SiteOptions {
 }
 
 type Purpose = EventOf<'tests'>['purpose'];
-
-const FAILURES_RECORDED = 20;
 
 export class GateSite {
   private readonly guarded = new Map<string, string>();
@@ -168,20 +167,7 @@ export class GateSite {
       await record.emit({ type: 'activity', doing: 'tests' });
       return this.execute(place, settings.test ?? '', { report: settings.test_report, only });
     });
-    const { status, runner, fingerprint, failures, counts, ms, selected } = result;
-    await record.emit({
-      type: 'tests',
-      purpose,
-      status,
-      runner,
-      fingerprint,
-      failing: failures.length,
-      failures: failures.slice(0, FAILURES_RECORDED),
-      counts,
-      ms,
-      selected: selected || undefined,
-      output: await record.attach('output', result.output),
-    });
+    await tellTests(record, result, { purpose });
     return result;
   }
 }

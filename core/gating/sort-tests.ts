@@ -1,5 +1,6 @@
 import type { Change } from '../change/change';
 import { compareTests } from '../testing/compare';
+import { notIn } from '../testing/names';
 import type { Failure, TestRun } from '../testing/types';
 import type { SortedTests } from './verdict';
 
@@ -22,10 +23,9 @@ export function sortTests(before: TestRun, after: TestRun): SortedTests & { doub
   if (after.status === 'passed') return { ...sorted, fixed, doubt: vanished };
 
   const failures = after.failures.length > 0 ? after.failures : [crash(after.output)];
-  const key = ({ kind, test }: Failure) => `${kind} ${test}`;
-  const known = new Set(before.failures.map(key));
+  const unknown = new Set(notIn(before, { failures }));
   const isOld = (failure: Failure) =>
-    before.status === 'failed' && (failure.kind === 'crash' ? !before.complete : known.has(key(failure)));
+    before.status === 'failed' && (failure.kind === 'crash' ? !before.complete : !unknown.has(failure));
   const isAllOld = before.status === 'failed' && before.fingerprint === after.fingerprint;
   const old = failures.filter((failure) => isAllOld || isOld(failure));
   const fresh = isAllOld ? [] : failures.filter((failure) => !isOld(failure));

@@ -15,6 +15,7 @@ import type { AttachmentKind } from '../track/include';
 import { readKept } from '../track/kept';
 import type { Recorder } from '../track/recorder';
 import { escalatedTo, passedOver } from '../track/standing';
+import { tellCalls } from '../track/telling';
 import { applyEvent, type AttemptView, type RunView } from '../track/view';
 import type { Workspace } from '../workspace/types';
 import type { RunHost } from './host';
@@ -227,20 +228,7 @@ export class Run {
   calls(attempt?: number, beforeRetry?: () => Promise<void>): CallContext {
     return {
       signal: this.signal,
-      onCall: async ({ truncationChecked, costUsd, prompt, text, ...call }) => {
-        await this.emit({
-          type: 'reply',
-          ...call,
-          attempt,
-          truncation_checked: truncationChecked,
-          cost_usd: costUsd,
-          prompt: await this.attach('prompt', `${prompt.system}\n\n${prompt.user}`),
-          text: await this.attach('reply', text),
-        });
-      },
-      onBackoff: async ({ cog, until, reason }) => {
-        await this.emit({ type: 'backoff', cog, attempt, until: until.toISOString(), reason });
-      },
+      ...tellCalls(this, attempt),
       beforeRetry: async () => {
         const limit = costLimit(this.state, this.inputs);
         if (limit) throw new Halt(limit);

@@ -5,6 +5,7 @@ import { selection } from '../testing/select';
 import type { Wanted } from '../testing/targets';
 import type { Failure, TestRun } from '../testing/types';
 import type { EventOf } from '../track/events';
+import { tellTests } from '../track/telling';
 import { withGuards } from './bound-guards';
 import { MINUTE_MS } from './limits';
 import type { Run } from './run';
@@ -36,7 +37,6 @@ interface Options {
 
 type Purpose = EventOf<'tests'>['purpose'];
 
-const FAILURES_RECORDED = 20;
 /** A flaky test that fails this often in a row counts as failing. */
 const TRIES_FOR_FLAKY = 4;
 
@@ -112,21 +112,7 @@ async function testOnce(
     await run.emit({ type: 'activity', doing: 'tests', attempt });
     result = await execute(run, run.inputs.test, { ...options, report: run.inputs.settings.test_report });
   }
-  const { status, runner, fingerprint, failures, counts, ms, selected } = result;
-  await run.emit({
-    type: 'tests',
-    purpose,
-    attempt,
-    status,
-    runner,
-    fingerprint,
-    failing: failures.length,
-    failures: failures.slice(0, FAILURES_RECORDED),
-    counts,
-    ms,
-    selected: selected || undefined,
-    output: await run.attach('output', result.output),
-  });
+  await tellTests(run, result, { purpose, attempt });
   return result;
 }
 

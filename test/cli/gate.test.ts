@@ -105,6 +105,24 @@ test('code that has just passed is not tested again as the base of the next chan
   expect(await purposes()).toEqual(['attempt']);
 });
 
+test("a checker's new message counts, even in a file that had another", async () => {
+  const { gate, write } = repository({
+    'gatehouse.yaml': 'test: node check.js\n',
+    'check.js': "console.log(require('fs').readFileSync('said.txt', 'utf8')); process.exit(1);\n",
+    'said.txt': "a.ts(1,1): error TS2304: Cannot find name 'old'.\n",
+    'a.ts': '',
+  });
+  write({
+    'said.txt':
+      "a.ts(1,1): error TS2304: Cannot find name 'fresh'.\na.ts(2,1): error TS2304: Cannot find name 'old'.\n",
+  });
+  expect(await gate()).toMatchObject({
+    exitCode: 1,
+    found: ['tests a.ts:1'],
+    notes: [{ line: 2, why: 'old' }],
+  });
+});
+
 test('a test that fails only once is named as flaky, and holds nothing', async () => {
   const mark = JSON.stringify(join(tempFolder(), 'ran'));
   const once = `const fs = require('fs'); if (!fs.existsSync(${mark})) { fs.writeFileSync(${mark}, ''); assert.fail(); }`;
