@@ -6,6 +6,7 @@ import { busy } from './busy';
 import type { Commands, Gatehouse } from './command';
 import { launch } from './launch';
 import { pickProject, pickRun } from './pick';
+import { askBranch } from './runs';
 import { undoOffer } from './undo';
 
 /** Puts the target's attempt in the project, or else the best that its run reached. */
@@ -17,14 +18,15 @@ export async function take(gatehouse: Gatehouse, target: Target): Promise<void> 
   const { root } = project;
   gatehouse.buffers.report();
   const { attempt, files, verdict, undo } = await busy('Applying', () =>
-    gatehouse.projects.host.take(root, run, target.attempt),
+    gatehouse.projects.host.take(root, run, target.attempt, target.branch),
   );
   const held = sectionsOf(verdict).filter(({ weight }) => weight !== 'noted');
   const said =
     held.length > 0
       ? `${outcomeLabel(verdict).word}: ${listText(held.map(({ title }) => title))}.`
       : 'No Gate holds it.';
-  const applied = `Applied ${attempt ? `attempt ${attempt}` : 'the change'}: ${filesText(files)}.`;
+  const what = attempt ? `attempt ${attempt}` : 'the change';
+  const applied = `${target.branch ? `Committed ${what} on ${target.branch}` : `Applied ${what}`}: ${filesText(files)}.`;
   notify(held.length > 0 ? 'warning' : 'info', `${applied} ${said}`, undoOffer(gatehouse, root, undo));
 }
 
@@ -32,4 +34,6 @@ export const gateChangesCommands: Commands = {
   gateChanges: async (gatehouse, target) =>
     launch(gatehouse, await pickProject(gatehouse, target), { kind: 'gate' }),
   takeRun: take,
+  takeToBranch: async (gatehouse, target) =>
+    take(gatehouse, { ...target, branch: target.branch ?? (await askBranch('Put It on a Branch')) }),
 };

@@ -43,7 +43,7 @@ async function askGoal(title: string, optional = false): Promise<string | undefi
   return goal.trim() || undefined;
 }
 
-async function askBranch(title: string, optional = false): Promise<string | undefined> {
+export async function askBranch(title: string, optional = false): Promise<string | undefined> {
   const branch = await answered(
     window.showInputBox({
       title,

@@ -22,5 +22,10 @@ export function answersTo(wait: EventOf<'wait'>): Answer[] {
     return [read, { ...ANSWERS.approve, label: 'Run the plan' }, ANSWERS.revise, ANSWERS.stop];
   }
   const resume = { command: 'resumeRun', label: 'Judge my edit', icon: 'debug-continue' };
-  return [...(wait.editing ? [resume] : []), ...decisionsFor(wait).map((decision) => ANSWERS[decision])];
+  const aside = { command: 'takeToBranch', label: 'Put it on a branch…', icon: 'git-branch' };
+  return [
+    ...(wait.editing ? [resume] : []),
+    ...(wait.stage === 'hand_over' ? [aside] : []),
+    ...decisionsFor(wait).map((decision) => ANSWERS[decision]),
+  ];
 }

@@ -49,7 +49,7 @@ export class Review {
     private readonly controller: CommentController,
   ) {
     this.run = view.run;
-    this.title = inert(`Review ${view.run.slice(0, 4)}: ${concernsOf(view, wait)[0]}`, 60);
+    this.title = `Review: ${inert(concernsOf(view, wait)[0], 40)} · run ${view.run.slice(0, 4)}`;
     this.callouts = calloutsOf(view, wait);
   }
 

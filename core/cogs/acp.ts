@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import type { PromptResponse, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { messageOf } from '../faults';
 import { BoundedText } from '../process/bounded';
@@ -34,11 +35,17 @@ export async function runAcpAgent(
   let asking = 0;
   let onAbort = () => {};
 
+  // A person knows the files of the private copy by their paths in the project.
+  const fromRoot = (asked: string) => asked.replaceAll(agent.cwd + sep, `.${sep}`);
   const session = new AcpSession(async (call) => {
     if (!host.permit) return allowedUnattended(call, agent.cwd);
     asking++;
     try {
-      return await host.permit({ cog: agent.id, title: call.title ?? 'Use a tool', detail: detailOf(call) });
+      return await host.permit({
+        cog: agent.id,
+        title: fromRoot(call.title ?? 'Use a tool'),
+        detail: fromRoot(detailOf(call)),
+      });
     } finally {
       asking--;
       // A person's time is not the agent's.

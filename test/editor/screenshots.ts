@@ -17,6 +17,7 @@ when: lines_changed > 200 or confidance < 0.8`;
 const SETTINGS = {
   'workbench.colorTheme': 'Dark Modern',
   'breadcrumbs.enabled': false,
+  'comments.openView': 'never',
   'editor.occurrencesHighlight': 'off',
   'window.commandCenter': false,
   'workbench.layoutControl.enabled': false,
@@ -47,8 +48,9 @@ async function gateCheck(window: Window) {
 
 async function run(window: Window) {
   await window.showPanel();
-  await window.widenSideBar(470);
-  for (const view of ['Checkpoints', 'Gates']) await window.view(view).locator('.pane-header').click();
+  await window.widenSideBar(400);
+  for (const view of ['Agent Turns', 'Checkpoints', 'Gates'])
+    await window.view(view).locator('.pane-header').click();
   await window.command('Gatehouse: Run Loop');
   await window.toast('Resolved').waitFor();
   await window.inlineAction(window.row(/^Attempt 3/), 'Open Diff');
@@ -63,7 +65,8 @@ async function review(window: Window) {
   await window.row(/^Resolved, 3 attempts/).click();
   await window.command('View: Close All Editors');
   await window.command('Gatehouse: Run Loop');
-  await window.toast('needs you').getByRole('button', { name: 'Review' }).click();
+  await window.review();
+  await window.thread('A test was weakened').waitFor();
   await window.page.locator('.multiDiffEditor .char-delete').first().waitFor({ state: 'attached' });
   await tidy(window);
   await shoot(window, 'review', 462);

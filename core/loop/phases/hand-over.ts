@@ -1,5 +1,6 @@
 // The one time that a run writes to the project.
 import { commitOnBranch } from '../../change/branch';
+import { fromRoot } from '../../change/change';
 import { Fault } from '../../faults';
 import { commitMessage } from '../../report/commit-message';
 import { countText, listText, oneLine } from '../../report/words';
@@ -80,8 +81,10 @@ async function toProject(run: Run): Promise<Step> {
     return resolved(run, { undo, untested: untested.length > 0 ? untested : undefined });
   } catch (error) {
     if (!(error instanceof Conflict)) throw error;
+    const shown = (paths: string[]) => paths.map((path) => fromRoot(run.prefix, path));
+    const { message } = new Conflict(shown(error.paths), shown(error.unsaved));
     return notHandedOver(
-      `${error.message} Approve to have the two merged, where their lines do not touch, and tested again.`,
+      `${message} Approve to have the two merged, where their lines do not touch, and tested again.`,
     );
   }
 }

@@ -65,12 +65,20 @@ describe('reviews', () => {
 
   it('says what is in the way of a hand-over, and which newer files were not tested', async () => {
     let edit;
-    const { command, rows, write, read } = await openCart(() => (edit(), RIGHT));
+    const { command, rows, write, read, git } = await openCart(() => (edit(), RIGHT));
     edit = () => write({ 'cart.js': `${BUGGY}// mine\n` });
     assert.strictEqual(await command('runLoop'), 'waiting');
     assert.doesNotMatch(lines(await rows('runs', /Waiting/, /not handed over/, /Details/)), /`gatehouse/);
     assert.strictEqual(await command('approve'), 'resolved');
     assert.strictEqual(read('cart.js'), `${FIXED}// mine\n`);
+
+    write(CART);
+    assert.strictEqual(await command('runLoop'), 'waiting');
+    const aside = (await rows('runs', /Waiting/, /not handed over/)).find(({ label }) =>
+      /on a branch/.test(label),
+    );
+    await command('takeToBranch', { ...aside.target, branch: 'aside' });
+    assert.strictEqual(git('show', 'aside:cart.js'), FIXED);
 
     write(CART);
     edit = () => write({ 'notes.md': 'mine' });

@@ -11,7 +11,11 @@ for await (const line of createInterface({ input: process.stdin })) {
   if (method === 'session/new') send({ id, result: { sessionId: 'one' } });
   if (method === 'session/prompt') {
     prompt = id;
-    const toolCall = { toolCallId: 'fix', title: 'Run the codemod', kind: 'execute' };
+    const toolCall = {
+      toolCallId: 'fix',
+      title: `Run the codemod on ${process.cwd()}/cart.js`,
+      kind: 'execute',
+    };
     const options = ['allow_once', 'reject_once'].map((kind) => ({ kind, name: kind, optionId: kind }));
     send({
       id: 'ask',

@@ -101,6 +101,7 @@ describe('the installed extension', () => {
     await window.toast('Resolved').getByRole('button', { name: 'Show Report' }).click();
     assert.strictEqual(project.read('cart.js'), FIXED);
     await window.webview.getByText('Stalled').filter({ visible: true }).first().waitFor();
+    await window.picture('report');
     await window.status.waitFor({ state: 'hidden' });
   });
 

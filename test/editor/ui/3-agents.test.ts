@@ -45,7 +45,10 @@ describe('a project that has not met Gatehouse', () => {
     const { window, project } = set;
     project.write(settingsWith({ acp: `node "${join(__dirname, '../support/asking-agent.mjs')}"` }));
     await window.command('Gatehouse: Run Loop');
-    await window.page.locator('.monaco-dialog-box').filter({ hasText: 'Run the codemod' }).waitFor();
+    await window.page
+      .locator('.monaco-dialog-box')
+      .filter({ hasText: 'Run the codemod on ./cart.js' })
+      .waitFor();
     await window.dialogButton('Refuse');
     await window.page.locator('.monaco-list-row[aria-label^="Attempt 1, No output"]').waitFor();
     assert.strictEqual(project.read('cart.js'), BUGGY);

@@ -18,6 +18,7 @@ describe('an untrusted workspace', () => {
     await window.page.locator('.squiggly-error').waitFor({ state: 'attached' });
     await window.showPanel();
     await window.view('Runs').getByRole('button', { name: 'Manage Workspace Trust' }).waitFor();
+    await window.picture('untrusted');
     await window.page.keyboard.press('F1');
     await window.input.fill('>Gatehouse: ');
     await window.choice('Show Log').waitFor();

@@ -110,4 +110,16 @@ describe('a waiting run', () => {
     await window.row(/^Attempt 2, Resolved · person/).waitFor();
     await window.picture('edited');
   });
+
+  it("has the same review as the person's own change, when that is gated", async () => {
+    const { window, project } = set;
+    project.write({ 'cart.test.js': CART['cart.test.js'].replace('15', 'total(items)') });
+    await window.command('Gatehouse: Gate My Changes');
+    await window.review();
+    await window.thread('A test was weakened').waitFor();
+    await window.picture('gated');
+    await window.thread('A test was weakened').getByRole('link', { name: 'Approve' }).click();
+    await window.row(/^Passed/).waitFor();
+    await window.picture('gated-passed');
+  });
 });
