@@ -15,20 +15,38 @@ const MINDS_CI = /\bCI\b|[Ss]napshot.* (?:not written|mismatched)/;
 const wayOf = ({ test, exception, locations }: Failure) => JSON.stringify([test, exception, locations[0]]);
 
 /**
- * Runs the failures of a slow suite by themselves, and says whether they failed again. If they did, and quickly,
- * the attempts that start from here are tried on them first.
+ * Runs the failures of a slow suite by themselves. If they fail alike, and quickly, the attempts that start from
+ * here are tried on them first.
  */
-export async function focusOn(run: Run, whole: Tested, attempt?: number): Promise<boolean> {
-  if (whole.selected || whole.ms < QUICK_MS || whole.command !== undefined) return false;
+export async function focusOn(run: Run, whole: Tested, attempt?: number): Promise<Tested | undefined> {
+  if (whole.selected || whole.ms < QUICK_MS || whole.command !== undefined) return undefined;
   const alone = await testAlone(run, 'repeat', attempt, whole.failures);
-  if (!alone || notIn(alone, whole).length > 0) return false;
+  if (!alone?.selected) return alone;
   const { goal, only } = run.inputs;
   // A test that needs others to run first fails by itself too, but in another place.
   const ways = new Set(alone.failures.map(wayOf));
-  const standsAlone = alone.selected && whole.failures.every((failure) => ways.has(wayOf(failure)));
+  const standsAlone = whole.failures.every((failure) => ways.has(wayOf(failure)));
   if (standsAlone && alone.ms <= WORTHWHILE * whole.ms && goal === undefined && !only)
     await run.remember(`focus-${run.latest}`, alone);
-  return true;
+  return alone;
+}
+
+/** The failures that come and go on the same code, and the latest run of all the tests. */
+async function flakyAmong(run: Run, first: Tested): Promise<{ flaky: Failure[]; latest: Tested }> {
+  const alone = await focusOn(run, first);
+  if (alone?.selected) {
+    const passedAlone = notIn(alone, first);
+    const again = await testAlone(run, 'repeat', undefined, passedAlone);
+    // A test that always passes by itself may still fail every time beside the others.
+    if (notIn(again ?? alone, { failures: passedAlone }).length === 0)
+      return { flaky: passedAlone, latest: first };
+  }
+  const second = alone && !alone.selected ? alone : await testCopy(run, 'repeat');
+  const isNamed = ({ kind }: Failure) => kind === 'test' || second.status === 'passed';
+  const ranAgain = ({ test }: Failure) => !second.cutShort || second.passed.includes(test);
+  const passedLater = notIn(second, first).filter(ranAgain);
+  const failedLater = first.complete ? notIn(first, second) : [];
+  return { flaky: [...passedLater, ...failedLater].filter(isNamed), latest: second };
 }
 
 /** The baseline without `CI`, if that mends some of it. The variable is then left unset for the rest of the run. */
@@ -54,20 +72,14 @@ const namesOf = (failures: Failure[]) => listText(failures.map(({ test }) => tes
 export async function repeated(run: Run, first: Tested): Promise<{ tests: Tested; flaky?: string }> {
   // Waiting for a second time-out would cost more than an attempt.
   if (first.status !== 'failed' || first.timedOut) return { tests: first };
-  // A test that passes by itself may still fail every time beside the others, so only the whole suite can tell.
-  const second = (await focusOn(run, first)) ? first : await testCopy(run, 'repeat');
-  const isNamed = ({ kind }: Failure) => kind === 'test' || second.status === 'passed';
-  const ranAgain = ({ test }: Failure) => !second.cutShort || second.passed.includes(test);
-  const passedLater = notIn(second, first).filter(isNamed).filter(ranAgain);
-  const failedLater = first.complete ? notIn(first, second).filter(isNamed) : [];
-  const flaky = [...passedLater, ...failedLater];
+  const { flaky, latest } = await flakyAmong(run, first);
   if (flaky.length === 0) return { tests: (await withoutCi(run, first)) ?? first };
 
   const names = flaky.map(({ test }) => test);
   await adjust(run, { flaky: names });
-  const failures = second.failures.filter(({ test }) => !names.includes(test));
-  const status = second.status === 'failed' && failures.length === 0 ? 'passed' : second.status;
-  const tests = { ...second, status, failures, gitTampering: first.gitTampering };
+  const failures = latest.failures.filter(({ test }) => !names.includes(test));
+  const status = latest.status === 'failed' && failures.length === 0 ? 'passed' : latest.status;
+  const tests = { ...latest, status, failures, gitTampering: first.gitTampering };
   if (failures.length > 0) await focusOn(run, tests);
   return { tests, flaky: namesOf(flaky) };
 }

@@ -57,7 +57,9 @@ export const CONTENDERS = {
     );
     const events = stdout.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
     return (
-      events.flatMap(({ verdict, state, outcome }) => verdict ?? state ?? outcome ?? []).join(' ') + stderr
+      events
+        .flatMap(({ verdict, state, outcome, message }) => verdict ?? state ?? outcome ?? message ?? [])
+        .join(' ') + stderr
     );
   },
 

@@ -101,7 +101,7 @@ describe('no secret is shown or recorded', () => {
     const result = resultOf(ran);
     expect(result).toMatchObject({ exitCode: 1, end: { outcome: 'stopped' } });
     expect(actions(result)['sensitive-data-stop']).toBe('stop_and_escalate');
-    expect(result.of('tests').map(({ purpose }) => purpose)).toEqual(['baseline']);
+    expect(result.of('tests').map(({ purpose }) => purpose)).toEqual(['baseline', 'repeat']);
     expect([project.status(), existsSync(join(project.root, '.env'))]).toEqual(['', false]);
     const shown = await everythingShown(project, ran.stdout + ran.stderr);
     expect(shown).toContain('add.js:2 adds a secret (github)');
