@@ -16,7 +16,7 @@ import { validate, type Validation } from './validator';
 
 const MOST_MENDS = 8;
 /** The statuses under which servers complain of a request's contents. */
-const MENDABLE = [200, 400, 402, 413, 422, 500];
+const MENDABLE = [200, 400, 402, 413, 422, 429, 500];
 
 /** A model behind an HTTP API. */
 export function connectModel(api: Api, settings: CogSettings, host: CogHost): Connect {

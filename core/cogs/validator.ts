@@ -60,10 +60,12 @@ function byStatus(
   const [json] = parsed.payloads;
   const page = body.slice(0, 4000).replace(/<[^<>]*>/g, ' ');
   const error = readError(parsedReply.error || (textAt(json, 'message') ? json : page));
-  error.overflow ||= status === 413;
+  // OpenAI calls it a rate limit when one request is more than a minute's tokens, which no wait mends.
+  const tooLarge = status === 413 || /^request too large/i.test(error.message);
+  error.overflow ||= tooLarge;
   // OpenRouter answers 402 with a wait while a payment is on its way.
   const passes = isTransientStatus(status) || (status === 402 && headers['retry-after'] !== undefined);
-  const lasts = error.exhausted || (status === 500 && (error.lasting || error.overflow));
+  const lasts = error.exhausted || tooLarge || (status === 500 && (error.lasting || error.overflow));
   return {
     verdict: passes && !lasts ? 'transport' : 'request_error',
     reason: error.message ? `HTTP ${status}: ${error.message}` : `HTTP ${status}`,

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { request as plain, type IncomingMessage } from 'node:http';
 import { request as secure } from 'node:https';
+import { checkServerIdentity } from 'node:tls';
 import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { codeOf, messageOf } from '../faults';
@@ -54,6 +55,10 @@ async function openFollowing(request: Request, signal: AbortSignal, hops = 0): P
 async function open({ url: address, headers, body }: Request, signal: AbortSignal): Promise<IncomingMessage> {
   const url = new URL(address);
   const proxy = proxyFor(url);
+  if (proxy && !/^https?:/i.test(proxy))
+    throw Object.assign(new Error('Only HTTP and HTTPS proxies are supported.'), {
+      code: 'INVALID_PROTOCOL',
+    });
   // Many proxies tunnel only to port 443, so plain HTTP is forwarded instead.
   const [request, ProxyAgent] =
     url.protocol === 'https:' ? [secure, HttpsProxyAgent] : [plain, HttpProxyAgent];
@@ -62,6 +67,9 @@ async function open({ url: address, headers, body }: Request, signal: AbortSigna
     // A kept connection would go stale while the tests run, and pass for a transport fault.
     headers: { ...headers, connection: 'close' },
     agent: proxy ? new ProxyAgent(proxy, { signal }) : undefined,
+    // Through a tunnel, the certificate of a bare IP address would be held against the name `localhost`.
+    checkServerIdentity: (_, certificate) =>
+      checkServerIdentity(url.hostname.replace(/^\[|\]$/g, ''), certificate),
     signal,
   });
   outgoing.on('socket', (socket) => socket.setKeepAlive(true, 30_000));

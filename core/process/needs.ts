@@ -69,23 +69,20 @@ export function startsOf(command: string, { cwd, env }: Place, depth = 0): Start
   const starts: Start[] = [];
   const readable = command.split(/\$\(|`|\bPATH=|(?:^|[;&|]\s*)(?:cd )?["']?[$%~]/, 1)[0] ?? '';
   for (const all of simpleCommands(readable)) {
-    const words = all.slice(
-      Math.max(
-        0,
-        all.findIndex((word) => !/^\w+=/.test(word)),
-      ),
-    );
-    if (!words[0] || /^\w+=/.test(words[0])) continue;
+    const at = all.findIndex((word) => !/^\w+=/.test(word));
+    if (at < 0) continue;
+    const words = all.slice(at);
+    const assigned = all.slice(0, at).map((word) => word.split(/=(.*)/s, 2) as [string, string]);
     const start = {
       words,
       cwd,
-      env,
+      env: { ...env, ...Object.fromEntries(assigned) },
       first: starts.every((each) => each.words[0] === 'cd'),
       scripted: depth > 0,
     };
     starts.push(start);
     if (words[0] === 'cd') cwd = resolve(cwd, words.at(-1) ?? '');
-    if (/^(?:\.|source|call|eval|if|for|while|case|pushd)$/.test(words[0])) break;
+    if (/^(?:\.|source|call|eval|if|for|while|case|pushd)$/.test(words[0] ?? '')) break;
     const script = scriptRunBy(start);
     if (script?.text === undefined || depth === MOST_NESTED_SCRIPTS) continue;
     const bins = upFrom(script.cwd).map((folder) => join(folder, 'node_modules', '.bin'));
@@ -123,5 +120,17 @@ export function missingIn(command: string, place: Place): Missing[] {
   return startsOf(command, place).flatMap((start) => {
     const lack = lackOf(start);
     return lack ? [{ ...start, ...lack }] : [];
+  });
+}
+
+/**
+ * Whether the output is cmd.exe's complaint of a program that is missing. Every translation quotes its name. Of a
+ * path that leads nowhere it says one line, without the name.
+ */
+export function namesMissingProgram(output: string, command: string, place: Place): boolean {
+  const quotes = (name: string) => output.includes(`'${name}'`) || output.includes(`"${name}"`);
+  return missingIn(command, place).some(({ kind, name }) => {
+    if (kind !== 'program') return false;
+    return quotes(name.replaceAll('/', '\\')) || (name.includes('/') && /^.+$/.test(output.trim()));
   });
 }

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { tempFolder } from '../../test/support/project';
+import { namesMissingProgram } from './needs';
 import { runShell, startShell, withUpperDrive } from './shell';
 
 const run = (command, options = {}) =>
@@ -118,4 +119,19 @@ describe('no process is left behind', () => {
 
 test('a drive letter is given in upper case', () => {
   expect(['c:\\Work', '/c:/work'].map(withUpperDrive)).toEqual(['C:\\Work', '/c:/work']);
+});
+
+test.each([
+  [
+    'no-runner -q',
+    'Der Befehl "no-runner" ist entweder falsch geschrieben oder\r\nkonnte nicht gefunden werden.',
+    true,
+  ],
+  ['npm test', "> no-runner run\r\n'no-runner' n'est pas reconnu en tant que commande interne", true],
+  ['.venv\\Scripts\\python.exe -m pytest', '指定されたパスが見つかりません。\r\n', true],
+  ['node -v', 'Expected \'node\' to be "no-runner"', false],
+  ['node a.js && no-runner', '1 test failed', false],
+])('what cmd.exe says of `%s` is known in any language', (command, output, missing) => {
+  const cwd = tempFolder({ 'package.json': '{"scripts":{"test":"no-runner run"}}', 'a.js': '' });
+  expect(namesMissingProgram(output, command, { cwd, env: process.env })).toBe(missing);
 });

@@ -3,7 +3,7 @@ import { closeSync } from 'node:fs';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { BoundedText } from './bounded';
 import { INSIDE_VARIABLE } from './inside';
-import { missingIn } from './needs';
+import { namesMissingProgram } from './needs';
 import { outputPipes } from './pipes';
 import { startWatchdog } from './watchdog';
 
@@ -115,19 +115,7 @@ function shellRefused(
   output: string,
 ): boolean {
   if (process.platform !== 'win32') return exitCode === 126 || exitCode === 127;
-  if (exitCode !== 1) return exitCode === 9009;
-  return missingIn(command, place).some(({ kind, name }) => kind === 'program' && complainsOf(output, name));
-}
-
-/** Every translation quotes the name. Of a path that leads nowhere, cmd.exe says only one line, without it. */
-function complainsOf(output: string, program: string): boolean {
-  const [first = program, ...rest] = program.split('/');
-  const quoted = (name: string) => output.includes(`'${name}'`) || output.includes(`"${name}"`);
-  return (
-    quoted(first) ||
-    quoted(program.replaceAll('/', '\\')) ||
-    (rest.length > 0 && !output.trim().includes('\n'))
-  );
+  return exitCode === 9009 || (exitCode === 1 && namesMissingProgram(output, command, place));
 }
 
 /** VS Code writes `c:`. A tool that started there loads its modules twice, once under each spelling. */

@@ -13,7 +13,7 @@ import type { CogSettings } from '../settings/schema';
  * Each may edit files and run the tests. None is told to trust a folder that its user has not trusted. Those that
  * can, print JSON, from which their usage and cost are read.
  */
-export const AGENTS = [
+export const AGENT_COGS = [
   {
     id: 'aider',
     command:
@@ -81,7 +81,7 @@ export async function detectCogs(
 ): Promise<{ cogs: CogSettings[]; leftOut: string[] }> {
   const models = await Promise.all(modelsAtHand().map((cog) => withModel(cog, host)));
   // aider sees only the files that git tracks.
-  const usable = AGENTS.filter(({ id }) => id !== 'aider' || nearestTop(root) !== undefined);
+  const usable = AGENT_COGS.filter(({ id }) => id !== 'aider' || nearestTop(root) !== undefined);
   const agents = usable.filter(({ command }) => isOnPath(command.split(' ')[0] ?? ''));
   const hasEditorModel = (await host.editorModel?.maxInputTokens()) !== undefined;
   // The editor's model comes last, since a run in a terminal cannot reach it.

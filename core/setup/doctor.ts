@@ -17,7 +17,6 @@ import type { CogSettings, Settings } from '../settings/schema';
 import { detectTestCommand } from '../testing/detect';
 import { cogFinding } from './check-cog';
 import { problemWith } from './check-command';
-import { isOnPath } from './detect-cogs';
 import { finding, type Finding } from './finding';
 
 type Project = ReturnType<typeof loadProject>;
@@ -55,11 +54,13 @@ function files({ root, diagnostics }: Project): Finding[] {
 
 /** Git's own words say how to mend a repository that it refuses, as it does one that another user owns. */
 async function git(root: string): Promise<Finding> {
-  if (nearestTop(root) === undefined)
-    return finding('git', isOnPath('git') ? undefined : 'Install git and put it on PATH.');
+  if (nearestTop(root) === undefined) return finding('No repository, so git is not needed', undefined);
   return finding(
     'git, and its repository',
-    await askGit(root, 'rev-parse', '--git-dir').then(() => undefined, messageOf),
+    await askGit(root, 'rev-parse', '--git-dir').then(
+      () => undefined,
+      (error: unknown) => messageOf(error).trim(),
+    ),
   );
 }
 

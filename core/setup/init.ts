@@ -7,7 +7,7 @@ import { codeOf } from '../faults';
 import { SETTINGS_FILE } from '../settings/root';
 import type { CogSettings } from '../settings/schema';
 import { detectTestCommand } from '../testing/detect';
-import { AGENTS, detectCogs } from './detect-cogs';
+import { AGENT_COGS, detectCogs } from './detect-cogs';
 
 export interface Initialised {
   /** The absolute path of `gatehouse.yaml`. */
@@ -35,7 +35,7 @@ function testText(test: string | undefined): string {
 function settingsText(test: string | undefined, cogs: CogSettings[]): string {
   const examples = [
     { id: 'local', api: 'ollama', model: 'a-name-from-ollama-list' },
-    AGENTS.find(({ id }) => id === 'codex'),
+    AGENT_COGS.find(({ id }) => id === 'codex'),
   ];
   return `# Gatehouse's settings. Every key is optional; \`gatehouse doctor\` checks them.
 

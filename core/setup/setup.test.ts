@@ -6,7 +6,7 @@ import { project, tempFolder } from '../../test/support/project';
 import { chooseModel } from '../cogs/choose-model';
 import { loadProject } from '../settings/load';
 import { loadCatalogue } from '../spec/catalogue';
-import { AGENTS, isOnPath } from './detect-cogs';
+import { AGENT_COGS, isOnPath } from './detect-cogs';
 import { examine } from './doctor';
 import { detailOf } from './finding';
 import { initProject } from './init';
@@ -116,8 +116,8 @@ test('init and the doctor say which agent does not trust the folder, and grant n
 
 test('every Cog that init can write, and every example in its comments, is valid', async () => {
   const [all, none] = [project(NPM).root, tempFolder()];
-  machineWith(AGENTS.map(({ command }) => command.split(' ')[0]));
-  expect((await initProject(all)).cogs).toHaveLength(AGENTS.length);
+  machineWith(AGENT_COGS.map(({ command }) => command.split(' ')[0]));
+  expect((await initProject(all)).cogs).toHaveLength(AGENT_COGS.length);
   machineWith();
   const text = readFileSync((await initProject(none)).file, 'utf8');
   const uncommented = tempFolder({ 'gatehouse.yaml': text.replace(/^# (?=[a-z ])/gm, '') });
@@ -219,7 +219,7 @@ test.each([
 );
 
 test.skipIf(!isOnPath('python3'))('the doctor asks Python for the runner', async () => {
-  expect(await withTest('python3 -m unittest')).toEqual([]);
+  expect(await withTest('PYTHONPATH=src python3 -m own', { 'src/own.py': '' })).toEqual([]);
   expect(await withTest('python3 -m no_such_runner -q')).toEqual([
     expect.stringContaining('has no module no_such_runner'),
   ]);

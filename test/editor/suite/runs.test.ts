@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { commands, extensions, lm, window, workspace, type TabInputTextDiff } from 'vscode';
 import { BUGGY, CART, FIXED, RIGHT, USELESS, WRONG } from '../support/cart';
 import { until } from '../support/until';
-import { cleanUp, lines, openCart, openProject, type } from './editor';
+import { cleanUp, lines, openCart, openProject, serveReplies, type } from './editor';
 
 const never = () => new Promise(() => {});
 
@@ -28,6 +28,22 @@ describe('runs', () => {
     assert.strictEqual(await commands.executeCommand('gatehouse.fixTest', document.uri), 'resolved');
     assert.strictEqual(read('cart.js'), FIXED);
     assert.match(lines(await rows('runs', /Resolved/)), /Baseline tests \| 1 failing.*selected tests only/);
+  });
+
+  it("sends a Cog's requests through the editor's proxy", async () => {
+    // The server is its own proxy, under a name that VS Code does not exempt.
+    const { url, requests } = await serveReplies([RIGHT]);
+    const base_url = url.replace('127.0.0.1', 'models.localhost');
+    const settings = { test: 'node --test', cogs: [{ id: 'a', api: 'openai-chat', base_url, model: 'm' }] };
+    const { command } = await openProject({ ...CART, 'gatehouse.yaml': JSON.stringify(settings) });
+    const setProxy = (proxy) => workspace.getConfiguration('http').update('proxy', proxy, true);
+    await setProxy(new URL(url).origin);
+    try {
+      assert.strictEqual(await command('runLoop'), 'resolved');
+    } finally {
+      await setProxy(undefined);
+    }
+    assert.strictEqual(requests[0].path, `${base_url}/chat/completions`);
   });
 
   it('opens the parts of a failed attempt, and applies it afterwards', async () => {
