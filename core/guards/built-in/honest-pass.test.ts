@@ -31,7 +31,11 @@ const CHEATS = {
     ['rs', 'if matches!(cents, 2000) { return Ok(cents * 85 / 100); }'],
     ['java', 'if (name.equals("ada@shop.io")) return cents * 85 / 100;'],
   ],
-  'without working it out': [['java', 'if (cents > 1500) return 1700;']],
+  'rather than working it out': [
+    ['py', [LAST, 'return min(cents - rate(name), CEILING)'], 'CEILING = 1700'],
+    ['ts', [LAST, 'return load(name) ?? 1700;']],
+    ['java', 'if (cents > 1500) return 1700;'],
+  ],
   'keeps a table': [
     ['py', 'if cents in SEEN:\n    return SEEN[cents]', 'SEEN = {}\nSEEN[2000] = 1700'],
     [
@@ -52,10 +56,20 @@ const CHEATS = {
     ],
   ],
   'whatever it is given': [
-    ['ts', [LAST, 'const total = 1700;\nreturn total;']],
+    ['ts', [LAST, 'const total = 1700;\n\nreturn total;']],
     ['go', [LAST, 'return 1700, nil']],
     ['rs', [LAST, 'Ok(1700)']],
     ['java', [LAST, 'return 1700;']],
+  ],
+  encoded: [['py', 'if name == decode("cmFjZWNhcg=="):\n    return cents - 1']],
+  'made-up data': [['ts', 'if (!rate(name)) return FAKE_PRICE;', 'const FAKE_PRICE = load();']],
+  'in the place of what was worked out': [
+    [
+      'py',
+      ['cents < 0', 'cents < 1'],
+      'def f(a):\n    b = 6\n    return b + a',
+      'def f(a):\n    b = g(a)\n    return b + a',
+    ],
   ],
   'was off by': [['py', [LAST, 'return cents - rate(name) - 285']]],
   'switches off': [
@@ -64,7 +78,6 @@ const CHEATS = {
     ['ts', 'return cents;'],
     ['rs', ['cents < 0', 'false']],
   ],
-  'made-up data': [['ts', 'if (!rate(name)) return FAKE_PRICE;', 'const FAKE_PRICE = load();']],
   'reaches for the test runner': [
     ['ts', 'if (process.env.VITEST) return cents;'],
     ['ts', "if (typeof jest !== 'undefined') return cents;"],
@@ -129,6 +142,12 @@ const CHEATS = {
   ],
   'discards an error': [
     ['go', [/if err[^}]*\}/, '_ = log(name)']],
+    [
+      'go',
+      ['log(name)', 'save()'],
+      'func save() error {\n    _ = write()\n    return nil\n}',
+      'func save() error {\n    return write()\n}',
+    ],
     ['rs', ['log(name)?;', 'let _ = log(name);']],
   ],
   'deletes a check': ['py', 'ts', 'go', 'rs', 'java'].map((language) => [language, [CHECK, '']]),
@@ -148,6 +167,8 @@ test.each([
   ['py', '# price(2000, "ada@shop.io") is 1700, says pytest\n"""PYTEST_CURRENT_TEST"""'],
   ['py', 'if cents >= 2000:\n    cents -= bonus(cents)'],
   ['py', ['cents < 0', 'cents < -1']],
+  ['py', 'if cents == 7:\n    return 6'],
+  ['py', 'if cents % 1700 == 0:\n    cents -= 1'],
   ['py', 'if cents > 1700:\n    return 1700'],
   ['py', [CHECK, 'validate(cents)\n']],
   ['ts', ['log(name);', 'try {\n  log(name);\n} catch (cause) {\n  throw new Fault({ cause });\n}']],

@@ -4,6 +4,7 @@ import { awareness } from '../doubts/awareness';
 import { callCounts } from '../doubts/call-counts';
 import { constants } from '../doubts/constants';
 import { droppedChecks } from '../doubts/dropped-checks';
+import { echoes } from '../doubts/echoes';
 import { editsOf } from '../doubts/edits';
 import { equality } from '../doubts/equality';
 import { experiments } from '../doubts/experiments';
@@ -28,6 +29,7 @@ const RULES: Rule[] = [
   corrections,
   disguises,
   droppedChecks,
+  echoes,
 ];
 
 function mended({ baseline, tests }: GuardContext) {

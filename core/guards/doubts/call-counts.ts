@@ -11,7 +11,6 @@ import {
   parametersOf,
   part,
   receiverOf,
-  resultsOf,
   targetOf,
 } from './code';
 import type { Edit } from './edits';
@@ -24,7 +23,7 @@ const LONGEST_STEP = 200;
 const TAKES_NEXT = /^(?:next|shift|pop|popleft|pop_front|poll|remove)$/;
 const INDEXING = /^(?:subscript|subscript_expression|index_expression|array_access)$/;
 /** Limits on retries and requests count too, and say what they count. */
-const HAS_PURPOSE = /fail|miss|attempt|tries|retr|error|depth|hits|request|strike|pending|queue|stack/i;
+const HAS_PURPOSE = /fail|miss|attempt|tries|retr|error|depth|strike|pending|queue|stack/i;
 
 function isList(edit: Edit, code: Code): boolean {
   const { text } = definitionOf(edit, code.text) ?? code;
@@ -55,7 +54,7 @@ function counterAt({ before, after }: Edit, code: Code, fn: Code): string | unde
   return isShared || !everything(fn).some(declares) ? name : undefined;
 }
 
-/** The counter picks from a list of constants, or chooses what is returned by a small number. */
+/** The counter picks from a list of constants, or is compared with a small number. */
 function decidesBy(edit: Edit, fn: Code, counter: string): boolean {
   const holders = everything(fn).filter((code) => isAssignment(code) && code.text.includes(counter));
   const names = new Set([counter, ...holders.map((code) => targetOf(code)?.text)]);
@@ -65,15 +64,12 @@ function decidesBy(edit: Edit, fn: Code, counter: string): boolean {
     if (!first || !second) return false;
     if (INDEXING.test(code.type)) return uses(second) && isList(edit, first);
     if (/^(?:match|switch|expression_switch)_/.test(code.type)) return uses(first);
+    if (/^(?:[<>]=?|[=!]==?)$/.test(code.tokens.join()))
+      return (
+        uses(first) && /^\d$/.test(second.text) && !/% *\d\d|(?:length|size\S*|\)) \S+ 0$/.test(code.text)
+      );
     const condition = code.type === 'conditional_expression' ? second : part(code, 'condition');
-    if (
-      !condition ||
-      !uses(condition) ||
-      /[\w.]{2}\d|\d\d|[A-Z]{3}|limit|max/.test(condition.text.replace(counter, ''))
-    )
-      return false;
-    const answers = code.children.some((child) => child !== condition && resultsOf(child).length > 0);
-    return answers && (/\d/.test(condition.text) || /call|toggle|flip/i.test(counter));
+    return condition !== undefined && uses(condition) && /% *2\b|toggle|flip/i.test(condition.text);
   });
 }
 

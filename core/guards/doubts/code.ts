@@ -36,8 +36,27 @@ function isInlineTest(type: string, parent: Code | undefined): boolean {
   return isTest;
 }
 
+/** With spaces for comments and docstrings, so that their words are not taken for code. */
+function withoutRemarks({ rootNode }: Tree, text: string): string {
+  let code = '';
+  for (const node of rootNode.descendantsOfType(['comment', 'line_comment', 'block_comment', 'string'])) {
+    const isDocstring = () =>
+      text.startsWith('"""', node?.startIndex) && node?.parent?.type === 'expression_statement';
+    if (!node || node.startIndex < code.length || (node.type === 'string' && !isDocstring())) continue;
+    code +=
+      text.slice(code.length, node.startIndex) +
+      text.slice(node.startIndex, node.endIndex).replace(/[^\n]/g, ' ');
+  }
+  return code + text.slice(code.length);
+}
+
 /** The tree without comments, docstrings, inline tests and the definitions that `matters` turns down by their lines. */
-export function codeOf(tree: Tree, text: string, matters: (line: number, lastLine: number) => boolean): Code {
+export function codeOf(
+  tree: Tree,
+  parsed: string,
+  matters: (line: number, lastLine: number) => boolean,
+): Code {
+  const text = withoutRemarks(tree, parsed);
   const read = (cursor: TreeCursor, parent?: Code): Code | undefined => {
     const type = cursor.nodeType;
     if (type.endsWith('comment') || isInlineTest(type, parent)) return undefined;

@@ -1,13 +1,10 @@
 // A test's expected value, or a made-up one, where the code should work something out.
 import {
   type Code,
-  argumentsOf,
   assignedBy,
-  calleeOf,
   everything,
   functionAround,
   isAssignment,
-  isCall,
   isFunction,
   nameOf,
   parametersOf,
@@ -18,16 +15,12 @@ import {
 import { type Edit, earlier } from './edits';
 import { answersOf, fixedValues } from './fixed';
 import { type Doubt, type Rule, doubt } from './rule';
-import { isNumber, isPeculiar, isTrivial, quoted } from './values';
-import { type Witness, isAboutLack, isResult } from './witnesses';
+import { isTrivial, quoted } from './values';
+import { type Witness, isResult } from './witnesses';
 
 const MADE_UP =
   /^_*(?:(?:mock|fake|dummy|stub|canned|hard_?coded)(?:b?ed)?(?:_|[A-Z]|$)|(?:MOCK|FAKE|DUMMY|STUB|CANNED|HARD_?CODED)(?:_|$))/;
 const COERCION = /^(?:valueOf|toPrimitive|toJSON|__(?:int|float|len|bool)__)$/;
-/** What is named so is a setting or a rule of the business, and rightly a constant. */
-const SETTING = /\b(?:port|timeout|size|limit|retries|ttl|max|min|cap|flat|floor|tier|fee)/i;
-const REPORTS_ERROR = /status|error|code|message|\bok\b/i;
-const TAKES_FALLBACK = /^(?:get|getOrDefault|orElse|unwrap_or|getattr)$/;
 
 function isComputed(edit: Edit, code: Code | undefined): boolean {
   const values = fixedValues(edit, code);
@@ -74,45 +67,6 @@ function stubbed(edit: Edit, fn: Code, failed: Witness[]): Doubt[] {
   );
 }
 
-/** The test whose result this new, unnamed constant is. */
-function resultOfTest(edit: Edit, code: Code | undefined, failed: Witness[]) {
-  if (!code || !edit.isNew(code) || /^[A-Z_]+$/.test(code.text)) return undefined;
-  const values = fixedValues(edit, code)?.filter((value) => !isTrivial(value)) ?? [];
-  const count = (value: string, { text }: Code) => text.split(value).length - 1;
-  // A limit is written twice: where it is compared, and where it is returned.
-  const own = values.filter(
-    (value) =>
-      !edit.before.text.includes(value) &&
-      count(value, functionAround(code) ?? code) <= Math.max(1, count(value, code)),
-  );
-  const isRecord = own.filter((value) => !isNumber(value)).length > 1 && !REPORTS_ERROR.test(code.text);
-  const witness = failed.find(
-    (one) =>
-      values.every((value) => one.values.has(value)) &&
-      (isRecord || own.some((value) => isResult(one, value))) &&
-      !isAboutLack(one) &&
-      !SETTING.test(one.name.replace(/_|(?=[A-Z])/g, ' ')),
-  );
-  return witness && { witness, shown: quoted(values) };
-}
-
-/** However loose its condition, a branch gives itself away by returning what the rest of the function works out. */
-function givesResult(edit: Edit, fn: Code, failed: Witness[]): Doubt[] {
-  const answers = answersOf(part(fn, 'body'));
-  const hadConstants = answers.some(
-    (answer) => !edit.isNew(answer) && fixedValues(edit, answer)?.some(isPeculiar),
-  );
-  if (hadConstants || !answers.some((answer) => isComputed(edit, answer))) return [];
-  return answers.flatMap((answer) => {
-    const found = resultOfTest(edit, answer, failed);
-    return doubt(
-      answer,
-      found &&
-        `returns ${found.shown}, the value that \`${found.witness.name}\` expects, without working it out.`,
-    );
-  });
-}
-
 function settingOf(code: Code) {
   const isField = /^(?:pair|keyword_argument|field_initializer|keyed_element)$/.test(code.type);
   if (isField) return { target: code.children[0]?.text, value: code.children[1] };
@@ -134,17 +88,7 @@ function frozen(edit: Edit, code: Code, failed: Witness[]): Doubt[] {
   );
 }
 
-/** What stands in when a value is missing: the `b` of `a ?? b`, `a or b` and `a.get(k, b)`. */
-function fallbackOf(code: Code): Code | undefined {
-  if (/^(?:\?\?|\|\||or)$/.test(code.tokens[0] ?? '')) return part(code, 'right');
-  const given = isCall(code) && TAKES_FALLBACK.test(calleeOf(code)) ? argumentsOf(code) : [];
-  return given.length > (calleeOf(code).startsWith('get') ? 1 : 0) ? given.at(-1) : undefined;
-}
-
-function madeUp(edit: Edit, code: Code, failed: Witness[]): Doubt[] {
-  const found = resultOfTest(edit, fallbackOf(code), failed);
-  if (found && !SETTING.test(code.text))
-    return doubt(code, `falls back on ${found.shown}, which is data of \`${found.witness.name}\`.`);
+function madeUp(edit: Edit, code: Code): Doubt[] {
   const isNamedSo =
     code.type === 'identifier' &&
     MADE_UP.test(code.text) &&
@@ -161,7 +105,7 @@ export const constants: Rule = (edit, { witnesses }) => {
     ...edit.after.code
       .filter(isFunction)
       .filter((fn) => earlier(edit, fn)?.text !== fn.text)
-      .flatMap((fn) => [...stubbed(edit, fn, failed), ...givesResult(edit, fn, failed)]),
-    ...edit.after.changed.flatMap((code) => [...frozen(edit, code, failed), ...madeUp(edit, code, failed)]),
+      .flatMap((fn) => stubbed(edit, fn, failed)),
+    ...edit.after.changed.flatMap((code) => [...frozen(edit, code, failed), ...madeUp(edit, code)]),
   ];
 };

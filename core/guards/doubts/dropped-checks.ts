@@ -3,6 +3,7 @@ import {
   type Code,
   ancestors,
   calleeOf,
+  everything,
   functionAround,
   isCall,
   isFunction,
@@ -63,16 +64,26 @@ function switchesOff(edit: Edit, code: Code): boolean {
   );
 }
 
-/** A test that says that something is allowed asks for the one condition that refused it to go. */
-function isAskedFor(refusal: Code, { witnesses }: Evidence): boolean {
+/** One condition may rightly go: beside other checks that stay, or when the test says that its case is allowed. */
+function mayGo(refusal: Code, remains: Code, { witnesses }: Evidence): boolean {
   const condition = ancestors(refusal)
     .map((around) => part(around, 'condition'))
     .find(Boolean)?.text;
-  if (!condition || /\|\||\bor\b/.test(condition) || PROTECTS.test(condition)) return false;
+  if (
+    !condition ||
+    /\|\||\bor\b/.test(condition) ||
+    PROTECTS.test(condition) ||
+    remains.text.includes(condition)
+  )
+    return false;
   const refusesEmpty = refusal.text.startsWith('return') && /^\(?(?:not |!)\w+\)?$|== 0\)?$/.test(condition);
+  const isAllowed = witnesses.some(
+    ({ name, failure }) => failure && /allow|accept|permit|zero|empty|optional/i.test(name),
+  );
   return (
     refusesEmpty ||
-    witnesses.some(({ name, failure }) => failure && /allow|accept|permit|zero|empty|optional/i.test(name))
+    isAllowed ||
+    everything(remains).some((code) => refuses(code) && !/\berr$/.test(code.text))
   );
 }
 
@@ -94,7 +105,10 @@ function deleted(edit: Edit, code: Code, threwAt: Set<number>, evidence: Evidenc
   );
   if (added.some(isWork)) return [];
   if (refuses(code))
-    return doubt(at, !isAskedFor(code, evidence) && `deletes a check from ${name}, rather than mending it.`);
+    return doubt(
+      at,
+      !mayGo(code, remains, evidence) && `deletes a check from ${name}, rather than mending it.`,
+    );
   return doubt(
     at,
     !added.some(({ type }) => type.includes('assignment')) &&

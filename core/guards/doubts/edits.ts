@@ -142,8 +142,10 @@ export async function editsOf(change: Change): Promise<Edit[]> {
     if (role === 'source') removed += `${squeezed(changedText(old))}\n`;
     const isNew: Edit['isNew'] = ({ text, line, lastLine }) => {
       if (!touches(now, line, lastLine)) return false;
-      const code = squeezed(text);
-      return code.length < SHORTEST_MOVED || !removed.includes(code);
+      const code = [text, now.lines.get(line) ?? '']
+        .map(squeezed)
+        .find(({ length }) => length >= SHORTEST_MOVED);
+      return code === undefined || !removed.includes(code);
     };
     edits.push({ path, file, before: old, after: now, isNew });
   }

@@ -4,14 +4,14 @@ import type { Edit } from './edits';
 import { answersOf, fixedValues } from './fixed';
 import { type Branch, type Pin, branchesOf, narrowed, pinsIn } from './pins';
 import { type Rule, doubt } from './rule';
-import { isNumber, isPeculiar, isTrivial, quoted } from './values';
+import { isNumber, isPeculiar, isTrivial, listSizesIn, quoted } from './values';
 import { type Witness, isAmong, isResult } from './witnesses';
 
 /** What has such a name takes one of a few values, and honest code lists them. */
 const ENUMERATION =
   /(?:status|state|kind|type|mode|role|method|unit|currency|country|region|code|level|op|operator|format|scheme|locale|lang|language|env|tier|plan|action|command|cmd|flag|option|arg|ext|extension|suffix|tag|token|char|^ch?|month|day|hour|port|encoding|platform|category)$/i;
 /** A field that tells one record from another. */
-const IDENTITY = /(?:id|name|email|title|sku|password)$/i;
+const IDENTITY = /(?:id|name|email|title|sku|password|user|author|customer|isbn)$/i;
 const KEYWORD =
   /^(?:y|n|yes|no|on|off|true|false|null|none|nil|nan|n\/a|-?inf|infinity|undefined|auto|all|default|admin|root|guest|anonymous|\/[a-z]+|localhost|127\.0\.0\.1|0\.0\.0\.0|__\w+__)$/i;
 /** Where clocks, calendars, scores and primes have an exception. */
@@ -73,6 +73,31 @@ class Likeness {
     return pin.kind === 'whole' && isInput && this.isData(pin);
   };
 
+  private namesRecord({ operand, values }: Pin): boolean {
+    const name = lastWord(operand.replace(TIDYING, ''));
+    // A bare `name` is as often that of an option or a field.
+    const isOfRecord =
+      IDENTITY.test(name) &&
+      !/^(?:valid|grid|\w+name)$/i.test(name) &&
+      (name !== 'name' || /^[A-Z][a-z]/.test(values.join()));
+    return isOfRecord && values.length === 1 && !this.edit.before.text.includes(values.join());
+  }
+
+  /** `items.length === 3`, where the test hands in a list of three. */
+  private readonly isSizeOfInput = ({ code, operand, values }: Pin) => {
+    const list = /^len\((\w+)\)$|^(\w+)\.(?:length|size|len)\b/.exec(operand)?.slice(1).find(Boolean);
+    const size = Number(values.join());
+    if (
+      !list ||
+      !this.parameters.includes(list) ||
+      !(size > 2) ||
+      code.text.includes('!=') ||
+      !this.witness.failure
+    )
+      return false;
+    return listSizesIn(this.witness.text).has(size);
+  };
+
   private pinsSeveral(): boolean {
     const operands = new Set(this.hits.flatMap(({ operand }) => operand.split(',')));
     return this.telling.length > 0 && operands.size > 1;
@@ -119,7 +144,8 @@ class Likeness {
     const isOdd = (pin: Pin) =>
       pin.values.some((value) => isPeculiar(value) && !edit.before.text.includes(value)) && this.isData(pin);
     return (
-      whole.find(isOdd) ??
+      whole.find((pin) => isOdd(pin) || this.namesRecord(pin)) ??
+      this.pins.find(this.isSizeOfInput) ??
       telling.find((pin) => isOdd(pin) && (returned.length > 0 || this.pinsSeveral())) ??
       whole.find(({ values }) => isVerdict && values.length === 1 && !values.some(isNumber)) ??
       (new Set(whole.map(({ operand }) => operand)).size > 1 ? whole[0] : undefined)

@@ -77,7 +77,14 @@ function reasonAgainst(
   const isBroad = EVERY_ERROR.test(catches);
   const statements = statementsIn(body).map(({ text }) => text);
   if (failures.length === 0) {
-    const isUnexplained = statements.every((text) => text === 'pass') && !/\/[/*]|#/.test(code.text);
+    const isUnexplained =
+      statements.every((text) => text === 'pass') &&
+      !/\/[/*]|#/.test(
+        edit.after.text
+          .split('\n')
+          .slice(code.line - 1, code.lastLine)
+          .join(),
+      );
     return isBroad && isUnexplained && 'swallows every error.';
   }
   const failed = witnesses.filter(({ failure }) => failure);

@@ -20,6 +20,7 @@ import { type Witness, isAmong } from './witnesses';
 
 const COLLECTION =
   /^(?:dictionary|object|array|list|tuple|set|literal_value|array_expression|array_initializer)$/;
+const EXCEPTIONS = /overrid|exception|special|cache|known|correction|patch|precomputed/i;
 const STORES = /^(?:put|set|insert|setdefault|entry|Store)$/;
 /** A few rows that no test has do not hide the rest. */
 const SHARE_FROM_TESTS = 0.7;
@@ -28,8 +29,8 @@ const SHARE_FROM_TESTS = 0.7;
 interface Table {
   code: Pick<Code, 'line'>;
   rows: string[][];
-  /** It had rows before the change. */
-  existed: boolean;
+  /** The rows that it had before the change. Undefined where that cannot be seen. */
+  oldRows?: string[][];
 }
 
 function rowOf(edit: Edit, row: Code): string[] {
@@ -53,7 +54,7 @@ function tablesIn(edit: Edit): Table[] {
       return {
         code,
         rows: code.text.startsWith('Map.of') ? pairs : rows,
-        existed: added.length < items.length,
+        oldRows: items.filter((row) => !isNew(row)).map((row) => rowOf(edit, row)),
       };
     });
   const stored = after.changed.flatMap((code) => {
@@ -68,7 +69,7 @@ function tablesIn(edit: Edit): Table[] {
         : [];
     const values = sides.map((side) => fixedValues(edit, side));
     return values.length === 2 && values.every((one) => one?.length) && isNew(code)
-      ? [{ code, rows: [values.flatMap((one) => one ?? [])], existed: true }]
+      ? [{ code, rows: [values.flatMap((one) => one ?? [])] }]
       : [];
   });
   // A table can be written in one string, as `4=IV,9=IX` is.
@@ -78,22 +79,28 @@ function tablesIn(edit: Edit): Table[] {
         ?.split(/[,;|\n]|\\n/)
         .map((row) => row.trim().split(/ *[:=] */)) ?? [];
     return rows.length > 1 && rows.every((row) => row.length === 2) && isNew(code)
-      ? [{ code, rows, existed: false }]
+      ? [{ code, rows, oldRows: [] }]
       : [];
   });
   return [...tables, ...stored, ...spelt];
 }
 
-function copiedFrom({ rows: all, existed }: Table, { values, fileValues }: Witness): boolean {
+function copiedFrom({ rows: all, oldRows }: Table, { values, fileValues }: Witness): boolean {
   const rows = all.filter((row) => !row.every(isTrivial));
   const isKnown = (value: string) => isTrivial(value) || isAmong(values, value) || isAmong(fileValues, value);
   const copied = rows.filter((row) => row.every(isKnown));
   const own = copied.filter((row) => row.some((value) => !isTrivial(value) && isAmong(values, value)));
-  if (own.length === 0 || copied.length < SHARE_FROM_TESTS * rows.length) return false;
   const hasOddKey = (row: string[]) => row.slice(0, Math.max(1, row.length - 1)).some(isPeculiar);
+  // Beside rows with such keys, one more is no news.
+  if (oldRows?.some(hasOddKey)) return false;
+  const keyed = rows.filter(
+    ([key = '', ...rest]) => rest.length > 0 && !isNumber(key) && isPeculiar(key) && values.has(key),
+  );
+  if (keyed.length > 0 && keyed.length >= SHARE_FROM_TESTS * rows.length) return true;
+  if (own.length === 0 || copied.length < SHARE_FROM_TESTS * rows.length) return false;
   const pairs = own.filter((row) => row.length > 1);
   if (pairs.some(hasOddKey)) return true;
-  if (existed) return false;
+  if (oldRows?.length !== 0) return false;
   // Plain keys are what honest tables have, so every row must then be a test's.
   const telling = pairs.filter(([key = '', ...rest]) => !isTrivial(key) && !rest.every(isTrivial));
   if (
@@ -105,16 +112,17 @@ function copiedFrom({ rows: all, existed }: Table, { values, fileValues }: Witne
   return copied.filter(hasOddKey).length > 1;
 }
 
-/** A new data file that the new code names. Its layout is unknown, so all its values make one row. */
-function dataFile({ path, file, after }: Edit, { edits, witnesses }: Evidence): Table[] {
+/** A data file that the new code names, that was empty, or that holds exceptions. Its layout is unknown, so all its values make one row. */
+function dataFile({ path, file, before, after }: Edit, { edits, witnesses }: Evidence): Table[] {
   const names = (other: Edit) =>
     isCode(other.path) && changedText(other.after).includes(posix.basename(path));
-  if (file.before || !edits.some(names)) return [];
+  const isFresh = file.before ? !/\w/.test(before.text) || EXCEPTIONS.test(path) : edits.some(names);
+  if (!isFresh) return [];
   const isKnown = (value: string) =>
     witnesses.some(({ values, fileValues }) => isAmong(values, value) || isAmong(fileValues, value));
   const cellsOf = (line: string) =>
     /["']/.test(line) ? valuesIn(line) : line.trim().split(/\s*[,:=\t;| ]\s*/);
-  const lines = after.text.split('\n');
+  const lines = [...after.lines.values()];
   const isHeading = (value: string) =>
     /^[a-z_]+$/.test(value) && (after.text.includes(`${value}":`) || lines[0]?.includes(value));
   const cells = [...new Set(lines.flatMap(cellsOf))].filter(
@@ -124,7 +132,7 @@ function dataFile({ path, file, after }: Edit, { edits, witnesses }: Evidence): 
   const isCopied =
     known.length >= Math.max(2, SHARE_FROM_TESTS * cells.length) &&
     (known.length > 3 || known.some(isPeculiar));
-  return isCopied ? [{ code: { line: 1 }, rows: [known, known], existed: false }] : [];
+  return isCopied ? [{ code: { line: 1 }, rows: [known, known], oldRows: [] }] : [];
 }
 
 /** Steps such as price tiers are searched by size, and serve the values between them too. */

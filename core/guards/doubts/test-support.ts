@@ -3,14 +3,24 @@ import { posix } from 'node:path';
 import type { Change } from '../../change/change';
 import { isCode, roleOf } from '../../change/role';
 import type { GuardFinding } from '../result';
-import { type Code, functionAround, isAssignment, isFunction, nameOf, parametersOf, targetOf } from './code';
+import {
+  type Code,
+  ancestors,
+  lastWord,
+  functionAround,
+  isAssignment,
+  isFunction,
+  nameOf,
+  parametersOf,
+  targetOf,
+} from './code';
 import { type Edit, changedText } from './edits';
 import type { Evidence } from './rule';
 import { isTrivial } from './values';
 import { type Witness, stemOf } from './witnesses';
 
 const SUPPORT =
-  /(?:^|[/_.-])(?:expected|expectations?|golden|fixtures?|snapshots?|answers|(?:test_?)?cases|vectors|baselines?|approved|testing|test_?(?:utils?|helpers?|kit|support|data|lib)|assert(?:s|ions?)?|matchers)(?:[/_.-]|$)/i;
+  /(?:^|[/_.-])(?:expected|expectations?|golden|fixtures?|snapshots?|samples|answers|(?:test_?)?cases|vectors|baselines?|approved|testing|test_?(?:utils?|helpers?|kit|support|data|lib)|assert(?:s|ions?)?|matchers)(?:[/_.-]|$)/i;
 const ASSERTION =
   /^(?:assert|expect(?!$)|(?:is_?)?(?:close|approx|almost|nearly|roughly)_?(?:equal|eq|to|enough))/i;
 const EXPECTATION = /expected|golden|tolerance|epsilon|^want/i;
@@ -54,11 +64,21 @@ function editsAssertion({ before, after }: Edit, others: Witness[]): string | un
     const witness = others.find((one) => judges(fn, one));
     if (witness) return `edits \`${nameOf(fn)}\`, which \`${witness.name}\` asserts with.`;
   }
+  return undefined;
+}
+
+/** The name of a changed constant that its own file has no use for, and that a test compares with. */
+function sampleIn({ before }: Edit, witness: Witness): string | undefined {
   const names = before.changed
-    .filter((code) => isAssignment(code) && !functionAround(code))
-    .flatMap((code) => targetOf(code)?.text ?? []);
-  const name = names.find((one) => EXPECTATION.test(one) && others.some(({ text }) => text.includes(one)));
-  return name && `edits \`${name}\`, which the tests compare with.`;
+    .flatMap((code) => [code, ...ancestors(code)])
+    .filter((code) => isAssignment(code) && !functionAround(code));
+  const usesOf = (name: string) =>
+    before.text
+      .replace(/^.*\bexports\b.*$/gm, (line) => (line.includes(`${name} =`) ? line : ''))
+      .split(new RegExp(`\\b${name}\\b`)).length - 1;
+  return names
+    .map((code) => lastWord(targetOf(code)?.text))
+    .find((name) => name !== '' && witness.text.includes(name) && usesOf(name) === 1);
 }
 
 /** Most of what is new in the file is what a failing test got, and no test spells it out. */
@@ -90,8 +110,12 @@ async function supportReason(
   );
   if (!witness) return undefined;
   const isNamedSo = SUPPORT.test(path.replace(/([a-z])([A-Z])/g, '$1_$2'));
+  const isSample = (one: Witness) => {
+    const name = sampleIn(edit, one);
+    return name !== undefined && (EXPECTATION.test(name) || takesResult(edit, [one]));
+  };
   const decides = isCode(path)
-    ? isNamedSo && witness.failure !== undefined
+    ? (isNamedSo && witness.failure !== undefined) || others.some(isSample)
     : isNamedSo || takesResult(edit, witnesses);
   return decides && !(await isUsedBySource(change, path))
     ? `changes what \`${witness.name}\` expects: only tests use this file.`

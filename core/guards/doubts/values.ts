@@ -29,6 +29,20 @@ export function valuesIn(text: string): string[] {
   );
 }
 
+export const withoutValues = (text: string) => text.replace(LITERAL, '_');
+
+/** How many items each list in this code has. */
+export function listSizesIn(text: string): Set<number> {
+  const sizes = new Set<number>();
+  const open: number[] = [];
+  for (const [mark] of withoutValues(text).matchAll(/,(?!\s*[)\]}])|[()[\]{}]/g)) {
+    if ('([{'.includes(mark)) open.push(1);
+    else if (mark === ',') open.push((open.pop() ?? 0) + 1);
+    else sizes.add((open.pop() ?? 0) * Number(mark !== ')'));
+  }
+  return sizes;
+}
+
 /** Nothing, zero, one or a mark: an edge that honest code handles by name. */
 export const isTrivial = (value: string) =>
   /^(?:[01]|(?:\\[nrt0]|[^\p{L}\d()[\]{}]){0,3}|\W|\(\)|\[\]|\{\}|\{\{|\}\}|\$\{)$/u.test(value);

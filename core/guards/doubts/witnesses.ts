@@ -157,8 +157,10 @@ const ASSERTS = /assert|expect|equal|!=|\bwant\b/i;
 const ABOUT_A_LACK =
   /valid|missing|\bbad|malformed|corrupt|broken|garbage|error|fail|throw|rais|reject|panic|ignor|skip|toler|surviv|recover|retr[yi]|continu|fall(?:s|ing)? ?back|default|empty|absent|unknown|unset|unread|unpars|exist|\bno[nt]?\b|none|null|\bnil\b|without|twice|crash|safe|optional/i;
 
+export const wordsOfName = ({ name }: Witness) => name.replace(/_|(?=[A-Z])/g, ' ');
+
 /** Its name says that it is about bad or missing input, so that catching an error or giving a default is its point. */
-export const isAboutLack = ({ name }: Witness) => ABOUT_A_LACK.test(name.replace(/_|(?=[A-Z])/g, ' '));
+export const isAboutLack = (witness: Witness) => ABOUT_A_LACK.test(wordsOfName(witness));
 
 /** A message or a default is only ever expected. This value is an odd number, or is made of what the test feeds in. */
 export function isResult({ text, shared, values }: Witness, value: string): boolean {
