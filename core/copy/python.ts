@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { DENIED, namesIn, readIfThere, unless } from '../git/disk';
 import type { PathMap } from './path-map';
@@ -42,8 +42,10 @@ function editablesIn(prefix: string, project: PathMap): string[] {
     .filter((folder) => isAbsolute(folder) && project.text(folder) !== folder);
 }
 
-/** Poetry and Pipenv name an environment after a hash of the project's path. */
+/** `.venv` may be a file that names one. Without it, Poetry and Pipenv name one after a hash of the project's path. */
 function impliedEnvironments(root: string, env: NodeJS.ProcessEnv): string[] {
+  const own = join(root, '.venv');
+  if (existsSync(own)) return [resolve(root, String(readIfThere(own) ?? own).trim())];
   const named = (folder: string, path: string) => {
     const hash = createHash('sha256').update(path).digest('base64url').slice(0, 8);
     return namesIn(folder).flatMap((name) => (name.includes(`-${hash}`) ? join(folder, name) : []));
@@ -72,8 +74,7 @@ function impliedEnvironments(root: string, env: NodeJS.ProcessEnv): string[] {
 export function pythonOutside(top: string, root: string, project: PathMap): Python {
   const { env } = process;
   const isPython = [root, top].some((folder) => PYTHON_FILES.some((name) => existsSync(join(folder, name))));
-  const isFound = env.VIRTUAL_ENV || existsSync(join(root, '.venv'));
-  const [implied] = isPython && !isFound ? impliedEnvironments(root, env) : [];
+  const [implied] = isPython && !env.VIRTUAL_ENV ? impliedEnvironments(root, env) : [];
   const linked = ['.venv', 'venv'].map((name) => realPathOf(join(root, name)));
   const active = [env.VIRTUAL_ENV, env.UV_PROJECT_ENVIRONMENT, implied, ...linked];
   const pyenv = join(env.PYENV_ROOT ?? join(homedir(), '.pyenv'), 'versions');

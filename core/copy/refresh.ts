@@ -22,6 +22,9 @@ import type { CopyOptions } from './types';
 export const ALL_GENERATED = { unitOf: () => '' };
 const IN_PLACE = 'set `test_in_place: true` in gatehouse.yaml';
 
+/** Files by which CMake and Python find a project. As sources, they are not rewritten. */
+const STEERS_A_TOOL = /(^|\/)(CMakeCache\.txt|bin\/activate|site-packages\/[^/]+\.(pth|egg-link))$/;
+
 export interface Refreshed {
   layout: Layout;
   paths: PathMap;
@@ -50,15 +53,16 @@ async function catchUp({ replica, inOriginal, inCopy }: Comparison, batch: Batch
 }
 
 /** What the copy's files were written for. With another, they are written anew. */
-function planOf({ top, shared, outside }: Layout): string {
-  return JSON.stringify([top, shared, outside.map(({ from }) => from)]);
+function planOf({ top, shared, outside }: Layout, { inPlace = false }: CopyOptions): string {
+  return JSON.stringify([top, inPlace, shared, outside.map(({ from }) => from)]);
 }
 
 /** Sets up the replicas of a slot as they were last saved, and removes all else from it. */
 function reopen(slot: Slot, layout: Layout, options: CopyOptions) {
   const { stateFolder, surroundings, outside } = layout;
   const saved = readState(stateFolder);
-  const fits = saved?.plan === planOf(layout) && layout.names.every((name) => saved.names.includes(name));
+  const fits =
+    saved?.plan === planOf(layout, options) && layout.names.every((name) => saved.names.includes(name));
   const state = fits ? saved : undefined;
   keepOnly(slot.folder, [LABEL, IN_USE, STATE, ...(state ? [TREE, OUTSIDE] : [])]);
   keepOnly(
@@ -79,7 +83,14 @@ function reopen(slot: Slot, layout: Layout, options: CopyOptions) {
   arrange();
 
   const { top } = options;
-  const onSource = (path: string, bytes: Buffer) => neighboursIn(path, bytes).forEach(addNeighbour);
+  const onSource = (path: string, bytes: Buffer, isGenerated: boolean) => {
+    neighboursIn(path, bytes).forEach(addNeighbour);
+    if (isGenerated || options.inPlace || !STEERS_A_TOOL.test(path) || paths.bytes(bytes).equals(bytes))
+      return;
+    throw new Fault(
+      `${wayFrom(options.root, join(top, path))} holds the project's full path, so tests in a private copy would use the original. Have git ignore such generated files and not track them, or ${IN_PLACE}.`,
+    );
+  };
   const own = { from: top, to: layout.top, shared: new Set(layout.shared), onSource };
   const replica = new Replica({ ...own, paths, stateFolder }, state?.replicas[0]);
   const copies = realPathOf(copiesHome());
@@ -95,7 +106,7 @@ function reopen(slot: Slot, layout: Layout, options: CopyOptions) {
   });
   const repositories = new Repositories(replica, state?.repositories);
   const save = (): State => ({
-    plan: planOf(layout),
+    plan: planOf(layout, options),
     names,
     replicas: [replica, ...others].map((each) => each.save()),
     repositories: repositories.save(),

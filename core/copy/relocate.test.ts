@@ -176,3 +176,21 @@ test('a database comes with its journal, and a file that is only named like one 
   });
   expect(['a.db-wal', 'a.db-shm', 'b-shm'].map((await copyOf(root)).has)).toEqual([true, false, true]);
 });
+
+test('a build folder that git tracks is refused, since it would build the original', async () => {
+  const { root, write, git } = project({ '.gitignore': 'build/\n' });
+  write({ 'build/CMakeCache.txt': `CMAKE_HOME_DIRECTORY:INTERNAL=${root}\n` });
+  git('add', '-f', 'build');
+  await (await copyOf(root, { inPlace: true })).release();
+  await expect(copyOf(root)).rejects.toThrow(/^build\/CMakeCache\.txt holds .*test_in_place/);
+  git('rm', '-qr', '--cached', 'build');
+  const copy = await copyOf(root);
+  expect(copy.read('build/CMakeCache.txt')).toContain(copy.top);
+});
+
+posix('an environment that a `.venv` file names is copied and activated', async () => {
+  const venv = tempFolder({ 'pyvenv.cfg': '' });
+  const { root, home } = project({ Pipfile: '', '.venv': `${venv}\n` });
+  vi.stubEnv('VIRTUAL_ENV', undefined);
+  expect((await copyOf(root)).env(process.env).VIRTUAL_ENV).toContain(home);
+});

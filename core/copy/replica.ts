@@ -28,7 +28,7 @@ export interface ReplicaOptions extends Move {
   /** Paths that are linked, not copied. */
   shared: Set<string>;
   /** Is shown the content of each file outside generated folders. */
-  onSource?: (path: string, bytes: Buffer) => void;
+  onSource?: (path: string, bytes: Buffer, isGenerated: boolean) => void;
 }
 
 export interface Batch {
@@ -168,7 +168,7 @@ export class Replica {
       this.hasNewBuild ||= !bytes || (isBinary(bytes) && this.options.paths.mayOccurIn(bytes));
     }
     if (!bytes) return writer.clone(path, source, time);
-    if (!isGenerated || unit === path) this.options.onSource?.(path, bytes);
+    if (!isGenerated || unit === path) this.options.onSource?.(path, bytes, isGenerated);
     const content = isGenerated ? relocatedContent(path, bytes, this.options) : bytes;
     if (content) writer.file(path, content, mode, time);
     else writer.remove(path);

@@ -13,7 +13,7 @@ const FILE = 'state.json';
 const VERSION = 1;
 
 export interface State {
-  /** The copy's place, what is shared and which environments are copied. */
+  /** The copy's place, where tests run, what is shared and which environments are copied. */
   plan: string;
   names: string[];
   /** The project's, and then those of its environments. */

@@ -199,6 +199,14 @@ export const PROJECTS = {
     agentRuns: 'poetry run pip install -q six',
     test: 'poetry run pytest -q',
   },
+  pipenv: {
+    ...python('src/'),
+    pythonTools: ['pipenv'],
+    env: ({ parent }) => ({ WORKON_HOME: `${parent}/pipenv` }),
+    warm: 'pipenv install --skip-lock; pipenv run pip install -q -e . pytest',
+    agentRuns: 'pipenv run pip install -q six',
+    test: 'pipenv run pytest -q',
+  },
   tox: {
     ...python('src/', {
       'tox.ini': '[testenv]\npackage = editable\npass_env = PIP_*\ndeps = pytest\ncommands = pytest -q\n',
