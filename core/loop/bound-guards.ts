@@ -2,11 +2,9 @@
 import { guardObjections } from '../gates/verdict';
 import { availability } from '../guards/availability';
 import type { GuardContext } from '../guards/context';
-import { findingsIn } from '../guards/findings';
 import type { GuardResult } from '../guards/result';
 import { runGuard } from '../guards/run';
 import type { Guard } from '../spec/kinds';
-import { fingerprintOf } from '../testing/combine';
 import { readOutput } from '../testing/read';
 import type { Failure, TestRun } from '../testing/types';
 import { knownCost } from '../track/standing';
@@ -55,10 +53,11 @@ export function bindingGuards({ inputs: { active, settings } }: Run): Guard[] {
   );
 }
 
-function failuresOf(guard: Guard, output: string): Failure[] {
-  const located = findingsIn(output).flatMap(({ finding }) => (typeof finding === 'string' ? [] : finding));
+type Failed = Exclude<GuardResult, { status: 'skipped' }>;
+
+function failuresOf(guard: Guard, { located = [], findings }: Failed): Failure[] {
   const failure = { kind: 'load' as const, exception: null, locations: [] };
-  if (located.length === 0) return [{ ...failure, test: `Guard ${guard.id}`, assertion: output }];
+  if (located.length === 0) return [{ ...failure, test: `Guard ${guard.id}`, assertion: findings }];
   return located.map(({ path: file, line = 1, message }) => ({
     ...failure,
     test: file,
@@ -74,7 +73,7 @@ export async function withGuards<Tests extends TestRun>(
   due: Guard[],
   attempt?: number,
 ) {
-  const failed: { guard: Guard; output: string }[] = [];
+  const failed: { guard: Guard; output: string; failures: Failure[] }[] = [];
   for (const guard of due) {
     await run.emit({ type: 'activity', doing: 'guards', attempt });
     const started = performance.now();
@@ -91,15 +90,15 @@ export async function withGuards<Tests extends TestRun>(
       ms,
       ...told,
     });
-    failed.push({ guard, output });
+    failed.push({ guard, output, failures: failuresOf(guard, result) });
   }
   if (failed.length === 0) return { tests, guards: [] };
   const output = failed.map((one) => one.output).join('\n');
   const found = {
     status: 'failed' as const,
     command: failed.map(({ guard }) => run.inputs.settings.guards[guard.id]?.run).join(' && '),
-    failures: failed.flatMap((one) => failuresOf(one.guard, one.output)),
-    fingerprint: fingerprintOf([readOutput(output, run.site.copy.root, { failed: true }).fingerprint]),
+    failures: failed.flatMap(({ failures }) => failures),
+    fingerprint: readOutput(output, run.site.copy.root, { failed: true }).fingerprint,
     complete: false,
     output,
   };

@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tempFolder } from '../../test/support/project';
+import { rewrite } from './rewrite';
 import { runTests } from './run';
 import { selection } from './select';
 
@@ -72,4 +74,32 @@ test('a name reaches the runner as it is, through a package script, and no shell
   expect(selected).toMatchObject({ selected: true, failures: [{ test: expect.stringContaining('costs') }] });
   const whole = await runTests({ ...options, only: ['no such test'] });
   expect(whole).toMatchObject({ selected: false, counts: { passed: 1, failed: 2 } });
+});
+
+test('a shell line that no edit touches stays as it is written', () => {
+  const root = tempFolder(FILES);
+  const pieces = fc.constantFrom(
+    'npm test',
+    'pnpm built',
+    'a',
+    ' ',
+    '  ',
+    '"',
+    "'",
+    '\\',
+    '&&',
+    '|',
+    ';',
+    '(',
+    ')',
+    '$(',
+    '2>&1',
+    '\n',
+  );
+  fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 12 }), (parts) => {
+      expect(rewrite(root, parts.join(''), (words) => words).command).toBe(parts.join(''));
+    }),
+    { seed: 17, numRuns: 500 },
+  );
 });
