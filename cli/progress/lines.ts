@@ -119,11 +119,12 @@ export function requestLines(view: RunView, wait: EventOf<'wait'>, diff: string[
 }
 
 export function endingLines(ending: Ending, view: RunView): string[] {
-  const { files, next, where } = ending;
+  const { files, next, where, lastWords } = ending;
   const unchanged = view.end && !view.end.resumable && !view.subject ? ['  No files changed.'] : [];
   return [
     `${colour.bold(marked(ending.mark, ending.word))}  ${colour.dim(ending.totals)}`,
     ...(ending.reason ? indented(ending.reason, '  ') : []),
+    ...(lastWords ? [`  ${inline(lastWords.title)}:`, ...indented(lastWords.text, '  │ ')] : []),
     ...ending.caveats.map((caveat) => `  ${marked('warning', inline(oneLine(caveat, 400)))}`),
     ...(files.length > 0
       ? [`  ${countText(files.length, 'file')} changed, ${inline(where)}:`, ...fileLines(files)]

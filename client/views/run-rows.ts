@@ -77,13 +77,23 @@ function caveatRows(view: RunView, target: RunTarget): Row[] {
 }
 
 function endingRows(view: RunView, target: RunTarget): Row[] {
-  const { reason, totals } = endingOf(view);
+  const { reason, totals, lastWords } = endingOf(view);
   const { status, tests, start } = view;
   const passed = status === 'resolved' && tests && !start?.subject && `Tests: ${testsText(tests)}`;
   const label =
     stopConcerns(view).join(' · ') || (view.end?.files.length && passed) || inEditorWords(reason) || totals;
   return [
     { key: 'ending', label, tooltip: `${inEditorWords(reason)}\n${totals}`, icon: { id: 'info' } },
+    ...(lastWords
+      ? [
+          {
+            key: 'last-words',
+            label: oneLine(lastWords.text),
+            tooltip: `${lastWords.title}:\n${lastWords.text}`,
+            icon: { id: 'comment' },
+          },
+        ]
+      : []),
     ...(status === 'resolved' ? [] : findingRows(view, target)),
     ...caveatRows(view, target),
     ...changeRows(view, target),

@@ -37,6 +37,9 @@ export interface Call {
   ms: number;
   prompt: Prompt;
   text: string;
+  /** Added by the asker: the Cog's own words in the text, and whether they say that it gave up. */
+  said?: string;
+  blocked?: true;
 }
 
 export interface Question {
@@ -63,7 +66,7 @@ export interface CallContext {
   signal: AbortSignal;
   onCall(call: Call): Promise<void>;
   onBackoff(wait: { cog: string; until: Date; reason: string }): Promise<void>;
-  /** Called before a call is repeated, so that what an agent half did can be restored. */
+  /** Called before each further call of a question, to check the limits and restore what an agent half did. */
   beforeRetry?(): Promise<void>;
 }
 

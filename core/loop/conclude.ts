@@ -1,4 +1,4 @@
-import type { Judgement, Observation } from '../track/loop-states';
+import { BLOCKED, type Judgement, type Observation } from '../track/loop-states';
 import { observations } from '../track/standing';
 import { judgeAttempt } from './controller';
 import type { Run } from './run';
@@ -16,10 +16,14 @@ export interface Conclusion {
 export function judgementOn(run: Run, observed: Observation): Judgement {
   const { step } = run.marks;
   const startingFailure = (run.recall(`focus-${step}`) ?? run.recall(`tests-${step}`))?.fingerprint ?? '';
-  return judgeAttempt(
+  const judgement = judgeAttempt(
     { startingFailure, observations: [...observations(run.state), observed] },
     run.inputs.settings.limits,
   );
+  // A Cog that gave up is not asked again, though any change that it made is tried.
+  const gaveUp =
+    run.attempt.reply?.blocked && (judgement.next === 'continue' || judgement.next === 'escalate');
+  return gaveUp ? { ...judgement, next: 'escalate', reason: BLOCKED } : judgement;
 }
 
 export async function recordIteration(

@@ -1,9 +1,9 @@
 // Tests an attempt, with as few runs of the whole suite as it takes.
+import { FAILURES_ROOM, failureList } from '../prompt/failures';
 import { listText } from '../report/words';
 import { keyed, notIn } from '../testing/names';
 import { linesAddedBy } from '../testing/uncovered';
 import { assess, type Assessment, type Standard } from './assess';
-import { describeFailure } from './feedback';
 import { asTold, jobIn } from './job';
 import { mayDecideTests } from '../testing/paths';
 import { QUICK_MS } from './repeat';
@@ -119,7 +119,12 @@ export async function examine(run: Run, purpose: Purpose) {
     finishes,
     detail: assessment.met
       ? ''
-      : [assessment.note, describeFailure(asTold(run, tests))].filter(Boolean).join('\n'),
+      : [
+          assessment.note,
+          tests.status !== 'passed' && (await failureList(asTold(run, tests), FAILURES_ROOM, run.redact)),
+        ]
+          .filter(Boolean)
+          .join('\n'),
     gitTampering: (first.gitTampering ?? []).filter((path) => !usual.includes(path)),
   };
 }

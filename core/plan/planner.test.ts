@@ -96,3 +96,16 @@ test('no answer is passed on, and is no refused plan', async () => {
   const outage = { kind: 'outage', reason: 'Down' };
   expect(await planWith([outage])).toMatchObject({ result: outage, checks: [] });
 });
+
+test('the planner can search and read, and a refusal keeps what it was shown', async () => {
+  const replies = ['Search: page299 =\nRead: src/page7.ts:page7', planNaming('src/cart.ts', 'totals'), SOUND];
+  const { checks, prompts } = await planWith(replies);
+  expect(checks).toEqual(['unresolved', 'ok']);
+  expect(prompts[1].user).toMatch(/src\/page299.ts:1: export const page299[^]*const page7 = 1/);
+  expect(prompts[2].user.startsWith(prompts[1].user)).toBe(true);
+});
+
+test('a planner that is blocked is not asked again', async () => {
+  const { result, checks } = await planWith(['Blocked: the goal names no tax rate.']);
+  expect([result.kind, checks]).toEqual(['refused', []]);
+});

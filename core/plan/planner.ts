@@ -1,20 +1,15 @@
 import { createScanner } from 'jsonc-parser';
 import type { CallContext, Cog, NoAnswer } from '../cogs/types';
 import { readReply } from '../patch/read-reply';
-import type { Redactor } from '../secrets/redact';
+import { Dialogue } from '../prompt/dialogue';
+import { wordsIn } from '../prompt/reply';
 import type { SymbolProvider } from '../symbols/provider';
 import { type PlanCheck, checkPlan } from './check';
-import { type PlanBrief, type Revision, planPrompt } from './prompt';
+import { type PlanBrief, planPrompt, refusalOf } from './prompt';
 import type { Plan } from './schema';
 
-export interface PlanRequest {
-  root: string;
-  goal: string;
-  revision?: Revision;
-  /** The paths of the files that every prompt carries. */
-  frames: string[];
+export interface PlanRequest extends PlanBrief {
   cog: Cog;
-  redactor: Redactor;
   context: CallContext;
   symbols?: SymbolProvider;
   /** Restores the tree, so that a plan is never checked against what an agent wrote while planning. */
@@ -28,10 +23,11 @@ const MAX_TRIES = 3;
 
 /** Asks for a plan until one passes the validator. A refused plan goes back with the reasons. */
 export async function makePlan(request: PlanRequest): Promise<Planned> {
-  const { root, goal, frames, cog, context, redactor } = request;
-  const brief: PlanBrief = { root, goal, frames, redactor, revision: request.revision };
+  const { root, cog, context, redactor } = request;
+  const prompt = (tokens: number) => planPrompt(request, cog.editsTree, tokens);
+  const dialogue = new Dialogue(cog, { purpose: 'plan', prompt }, request, context);
   for (let tries = 1; ; tries++) {
-    const answer = await cog.ask({ purpose: 'plan', prompt: (tokens) => planPrompt(brief, tokens) }, context);
+    const answer = await dialogue.ask();
     await request.afterReply();
     if (answer.kind !== 'answer') return answer;
 
@@ -39,6 +35,8 @@ export async function makePlan(request: PlanRequest): Promise<Planned> {
     const check = carriesPatch(answer.text)
       ? PATCHED
       : await checkPlan(root, text, { symbols: request.symbols });
+    if (!check.plan && wordsIn(answer.text, cog.editsTree).blocked)
+      return { kind: 'refused', reason: 'It is blocked.' };
     await request.onCheck(check);
     if (check.plan) return { kind: 'plan', plan: check.plan };
     if (tries === MAX_TRIES) {
@@ -47,7 +45,7 @@ export async function makePlan(request: PlanRequest): Promise<Planned> {
         reason: `${MAX_TRIES} plans were refused. The last: ${check.problems.join(' ')}`,
       };
     }
-    brief.refused = { text, problems: check.problems };
+    dialogue.add((room) => refusalOf(text, check.problems, room, redactor));
   }
 }
 

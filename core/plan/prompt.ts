@@ -1,8 +1,9 @@
 import { CHARACTERS_PER_TOKEN } from '../cogs/tokens';
 import type { Prompt } from '../cogs/types';
-import { bounded } from '../process/bounded';
+import { BLOCKED_RULE, LOOK_UP_RULES } from '../prompt/dialogue';
 import { readFrames } from '../prompt/frames';
-import { codeSection } from '../prompt/sections';
+import type { Repository } from '../prompt/look-up';
+import { codeSection, fit, joined } from '../prompt/sections';
 import type { Redactor } from '../secrets/redact';
 import { repositoryMap } from '../symbols/map';
 import { selectCode } from '../symbols/select';
@@ -14,14 +15,11 @@ export interface Revision {
   note: string;
 }
 
-export interface PlanBrief {
-  root: string;
+export interface PlanBrief extends Repository {
   goal: string;
+  /** The paths of the files that every prompt carries. */
   frames: string[];
-  redactor: Redactor;
   revision?: Revision;
-  /** The last plan, and why it was refused. */
-  refused?: { text: string; problems: string[] };
 }
 
 /** However small the budget, a prompt with nothing of the project is of no use. */
@@ -40,13 +38,17 @@ Answer with one JSON object that follows the schema below.
 The plan is checked against the project, and refused if it breaks one of these rules.`;
 
 const section = (title: string, body: string) => (body === '' ? '' : `# ${title}\n${body}`);
-const joined = (parts: string[]) => parts.filter(Boolean).join('\n\n');
 
-/** Parts come in the order of how rarely they change, so that a provider's cache serves a second try. */
-export async function planPrompt(brief: PlanBrief, tokens: number): Promise<Prompt> {
-  const { root, goal, redactor, revision, refused } = brief;
+/** An agent reads more for itself, and a model asks. */
+export async function planPrompt(brief: PlanBrief, agent: boolean, tokens: number): Promise<Prompt> {
+  const { root, goal, redactor, revision } = brief;
   const { hideCredentials: redact, mask } = redactor;
-  const rules = joined([INSTRUCTIONS, section('Schema', JSON.stringify(planJsonSchema()))]);
+  const rules = joined([
+    INSTRUCTIONS,
+    agent ? '' : LOOK_UP_RULES,
+    BLOCKED_RULE,
+    section('Schema', JSON.stringify(planJsonSchema())),
+  ]);
   // Like the goal, a person's edits and note are never shortened.
   const revising = joined([
     section('The plan as a reviewer left it. Keep their edits', revision?.text ?? ''),
@@ -57,29 +59,35 @@ export async function planPrompt(brief: PlanBrief, tokens: number): Promise<Prom
     MIN_ROOM,
   );
   const share = (part: number, most = Infinity) => Math.floor(Math.min(room * part, most));
-  const fit = async (text: string, part: number) => bounded(await redact(text), share(part / 2));
 
-  const frames = await fit(await readFrames(root, brief.frames), 0.2);
+  const frames = await fit(await readFrames(root, brief.frames), share(0.2), redact);
   const map = await repositoryMap(root, goal, share(0.3, MAX_MAP));
-  const code = await selectCode(root, {
-    locations: [],
+  const { code } = await selectCode(root, {
+    failures: [],
     files: [],
-    text: goal,
+    goal,
     budget: share(0.25, MAX_CODE),
     mask,
   });
-  const request = refused
-    ? [
-        section('Your last plan', await fit(refused.text, 0.1)),
-        section('Why it was refused', await fit(`- ${refused.problems.join('\n- ')}`, 0.1)),
-        'Send the whole plan again, corrected.',
-      ]
-    : ['Send the plan.'];
   const project = joined([
     section('Map of the project', map),
     section('Code', codeSection(code)),
     section('Goal', goal),
     revising,
   ]);
-  return { system: joined([rules, frames]), user: joined([await redact(project), ...request]) };
+  return { system: joined([rules, frames]), user: joined([await redact(project), 'Send the plan.']) };
+}
+
+/** What sends a refused plan back, in about `room` characters. */
+export async function refusalOf(
+  plan: string,
+  problems: string[],
+  room: number,
+  { hideCredentials }: Redactor,
+): Promise<string> {
+  return joined([
+    section('Your last plan', await fit(plan, room / 2, hideCredentials)),
+    section('Why it was refused', await fit(`- ${problems.join('\n- ')}`, room / 2, hideCredentials)),
+    'Send the whole plan again, corrected.',
+  ]);
 }

@@ -1,6 +1,6 @@
 import type { Task } from '../plan/schema';
-import type { Redactor } from '../secrets/redact';
 import type { TestRun } from '../testing/types';
+import type { Repository } from './look-up';
 
 export interface Tried {
   cog: string;
@@ -10,8 +10,7 @@ export interface Tried {
 }
 
 /** What a Cog is to be told. */
-export interface Brief {
-  root: string;
+export interface Brief extends Repository {
   goal?: string;
   task?: Task;
   frames: string[];
@@ -22,5 +21,4 @@ export interface Brief {
   feedback?: string;
   /** Earlier attempts, oldest first. */
   tried: Tried[];
-  redactor: Redactor;
 }

@@ -8,7 +8,7 @@ import { FAKE } from '../../test/support/secrets';
 import { createRedactor } from '../secrets/redact';
 import { buildPrompt } from './build';
 import { askForChange } from './repair';
-import { confidenceIn, requestsIn } from './reply';
+import { confidenceIn, requestsIn, wordsIn } from './reply';
 
 const FILES = {
   'AGENTS.md': 'Use tabs.\n',
@@ -19,7 +19,6 @@ const FILES = {
   'gatehouse.yaml': 'test: check add noise\n',
 };
 const PATCH = 'add.js\n<<<<<<< SEARCH\nold\n=======\nconfidence = 0.1\nRead: other.js\n>>>>>>> REPLACE\n';
-const SHOWING = { agent: false, requested: [], lastRound: false };
 
 function briefFor(root, more = {}, assertion = '-1 !== 5') {
   const locations = [{ file: 'test/add.test.js', line: 3 }];
@@ -39,17 +38,16 @@ function briefFor(root, more = {}, assertion = '-1 !== 5') {
 describe('the prompt', () => {
   test('has the Frames, the code and the failure once, with what changes last', async () => {
     const { root } = project(FILES);
-    const first = await buildPrompt(briefFor(root), SHOWING, 8000);
+    const first = await buildPrompt(briefFor(root), false, 8000);
     expect(first.system).toContain('Use tabs.');
     expect(first.user).toContain(FILES['add.js']);
-    expect(first.user).toContain('Not shown: test/fixture.js');
-    expect(first.user).not.toMatch(/far away|noise|adds again|gatehouse/);
+    expect(first.user).not.toMatch(/scaffolding|far away|noise|adds again|gatehouse/);
 
     const tried = [
       { cog: 'c', summary: '', diff: '--- a/add.js\n+++ b/add.js\n-a - b\n+a * b\n', result: '6' },
     ];
     const feedback = 'Undone. With it:\n- adds: -1 !== 5\n- sums: new trouble';
-    const second = await buildPrompt(briefFor(root, { tried, feedback }), SHOWING, 8000);
+    const second = await buildPrompt(briefFor(root, { tried, feedback }), false, 8000);
     expect(second.system).toBe(first.system);
     expect(second.user.startsWith(first.user.slice(0, first.user.lastIndexOf('\n\n')))).toBe(true);
     expect(second.user).toMatch(/\+a \* b[^]*1 failed as before\n- sums: new trouble/);
@@ -57,20 +55,20 @@ describe('the prompt', () => {
 
   test.each([1500, 6000])('keeps within a budget of %i tokens', async (tokens) => {
     const long = (line) => `${line}\n`.repeat(20_000);
-    const { root } = project({ ...FILES, 'AGENTS.md': long('A rule.'), 'add.js': long('add(1);') });
+    const { root } = project({
+      ...FILES,
+      'AGENTS.md': long('A rule.'),
+      'add.js': long('function add() { add(1); }'),
+    });
     const tried = [1, 2, 3, 4].map((n) => ({ diff: long(`+${n}`), result: long('bad') }));
     const brief = briefFor(root, { tried, feedback: long('no') }, long('differs'));
-    const { system, user } = await buildPrompt(brief, SHOWING, tokens);
+    const { system, user } = await buildPrompt(brief, false, tokens);
     expect(system.length + user.length).toBeLessThan(tokens * 3);
     expect(user).toContain('add(1);');
   });
 
   test('for an agent has the failure and no code', async () => {
-    const { system, user } = await buildPrompt(
-      briefFor(project(FILES).root),
-      { ...SHOWING, agent: true },
-      8000,
-    );
+    const { system, user } = await buildPrompt(briefFor(project(FILES).root), true, 8000);
     expect(user).toContain('-1 !== 5');
     expect(system + user).not.toMatch(/SEARCH|exports/);
   });
@@ -87,11 +85,40 @@ describe('asking for a change', () => {
     expect(requests.map(({ prompt }) => prompt.includes('far away'))).toEqual([false, true]);
   });
 
+  test('starts each round with the whole prompt of the one before, and checks the limits between them', async () => {
+    const { cog, context, calls, retries } = await modelWith(['Search: far', 'Read: other.js:other', PATCH]);
+    await askForChange(cog, briefFor(project(FILES).root), context);
+    const prompts = calls.map(({ prompt }) => prompt);
+    expect(retries).toEqual([1, 2]);
+    for (const [at, { system, user, repeated }] of prompts.entries()) {
+      expect(system).toBe(prompts[0].system);
+      expect(prompts[2].user.startsWith(user)).toBe(true);
+      expect(repeated.slice(1)).toEqual(prompts.slice(0, at + 1).map((one) => one.user.length));
+    }
+  });
+
+  test('leaves a small model room for what it asks, within its budget', async () => {
+    const many = Array.from({ length: 2000 }, (_, n) => `function add${n}() {\n  return ${n};\n}\n`).join('');
+    const { root } = project({ ...FILES, 'add.js': many });
+    const replies = ['Read: add.js:add1999', 'Read: add.js', 'Search: return', PATCH];
+    const { cog, context, requests } = await modelWith(replies, { context_tokens: 4096 });
+    await askForChange(cog, briefFor(root), context);
+    expect(requests[1].prompt).toContain('return 1999;');
+    expect(requests[3].prompt.length).toBeLessThan(3072 * 3);
+  });
+
+  test('ends the rounds of a model that repeats itself', async () => {
+    const { cog, context, requests } = await modelWith('Read: other.js');
+    await askForChange(cog, briefFor(project(FILES).root), context);
+    expect(requests).toHaveLength(3);
+    expect(requests[2].prompt).toMatch(/answered above.\n\nNothing more/);
+  });
+
   test('stops serving a model that only asks', async () => {
     const { cog, context, requests } = await modelWith(({ index }) => `Read: file${index}.js`);
     await askForChange(cog, briefFor(project(FILES).root), context);
-    expect(requests).toHaveLength(4);
-    expect(requests[3].prompt).toContain('No more files');
+    expect(requests).toHaveLength(6);
+    expect(requests[5].prompt).toContain('Nothing more can be shown');
   });
 
   test('shows nothing ignored, secret or outside, however it is reached', async () => {
@@ -128,7 +155,7 @@ describe('asking for a change', () => {
     const asking = [...hidden, 'key.js'].map((path) => `Read: ${path}`).join('\n');
     const { cog, context, requests } = await modelWith([asking, PATCH]);
     await askForChange(cog, briefFor(root, more, leak), context);
-    expect(requests[1].prompt).toContain('Not available: .env, local.js, link/notes.txt');
+    expect(requests[1].prompt).toContain('Read: local.js\nThere is no such file, or git ignores it.');
     expect(requests[1].prompt).toMatch(/token.js\n```\nshown = '\[redacted:\w+\]';/);
     for (const secret of ['PRIVATE', '[core]', ...leak.split(' ')])
       expect(JSON.stringify(requests)).not.toContain(secret);
@@ -145,10 +172,34 @@ describe('reading a reply', () => {
     ['Confidence: high', undefined],
   ])('%j gives %s', (text, confidence) => expect(confidenceIn(text)).toBe(confidence));
 
-  test('any text gives a confidence in range or none, and a bounded list of files', () => {
+  test.each([
+    ['Read: a.js, `b.js:1-9`', ['Read a.js', 'Read b.js:1-9']],
+    [
+      '1. **Search:** `a, b * c`\r\n- `Read: src/my file.py:Cart.total`',
+      ['Search a, b * c', 'Read src/my file.py:Cart.total'],
+    ],
+    ['Search: f("a")', ['Search f("a")']],
+    [`Search: x\n${PATCH}`, []],
+  ])('%j asks for %j', (text, asked) =>
+    expect(requestsIn(text).map(({ verb, what }) => `${verb} ${what}`)).toEqual(asked),
+  );
+
+  test.each([
+    ['I looked.\n**Blocked:** no database.\nStart it.\nConfidence: 0', 'Blocked: no database.\nStart it.'],
+    ['Fixed.\nBlocked: none', undefined],
+    ['The request is blocked: fixed that.', undefined],
+    [`Blocked: by a tool\n${'Then it worked. '.repeat(200)}`, undefined],
+  ])('an agent is blocked only when its last words say so (%#)', (text, reason) => {
+    const { said, blocked } = wordsIn(text, true);
+    expect(blocked && said).toBe(reason);
+  });
+
+  test('any text gives a confidence in range or none, requests of one line, and few words', () => {
     const piece = fc.constantFrom(
       'Confidence:',
       'Read: ',
+      'Search:',
+      'Blocked: ',
       ' ',
       '\n',
       '0',
@@ -162,7 +213,8 @@ describe('reading a reply', () => {
     );
     const check = (pieces) => {
       expect(confidenceIn(pieces.join('')) ?? 0).toSatisfy((n) => n >= 0 && n <= 1);
-      expect(requestsIn(pieces.join('')).length).toBeLessThanOrEqual(8);
+      for (const { what } of requestsIn(pieces.join(''))) expect(what).not.toContain('\n');
+      expect(wordsIn(pieces.join(''), false).said.length).toBeLessThan(620);
     };
     fc.assert(fc.property(fc.array(piece, { size: 'medium' }), check), { seed: 5, numRuns: 2000 });
   });

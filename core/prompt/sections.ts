@@ -1,18 +1,23 @@
 import { bounded } from '../process/bounded';
+import { MASK } from '../secrets/mask';
 import type { Redact } from '../secrets/redact';
-import type { SelectedCode } from '../symbols/select';
-import type { Failure } from '../testing/types';
+import type { ShownCode } from '../symbols/excerpt';
 import type { Brief, Tried } from './brief';
 
-const FAILURES_TOLD = 3;
+const ABOUT_MASKS =
+  'Each [redacted:…] masks a secret. Copy it as it is, within its own file, and the value is kept.';
 const ATTEMPTS_TOLD = 3;
 const LEAST_FOR_AN_ATTEMPT = 500;
 /** Redacting is slow on long texts, and no section takes more of one than this from each end. */
 const READ_OF_EACH_END = 20_000;
 
 /** Redacts before it shortens, since half a secret is no longer known for one. */
-async function fit(text: string, room: number, redact: Redact): Promise<string> {
+export async function fit(text: string, room: number, redact: Redact): Promise<string> {
   return bounded(await redact(bounded(text, READ_OF_EACH_END)), Math.floor(room / 2));
+}
+
+export function joined(parts: string[]): string {
+  return parts.filter(Boolean).join('\n\n');
 }
 
 export function fenced(text: string): string {
@@ -36,39 +41,9 @@ function inFile({ file, name }: { file: string; name: string }): string {
   return `${name} in ${file}`;
 }
 
-export function codeSection(code: SelectedCode[]): string {
+export function codeSection(code: ShownCode[]): string {
   const files = code.map(({ path, text, whole }) => `${path}${whole ? '' : ' (in part)'}\n${fenced(text)}`);
-  return files.join('\n\n');
-}
-
-/** The failures as the test reader understood them; the raw output only where that says too little. */
-export async function failureSection(brief: Brief, room: number, redact: Redact): Promise<string> {
-  const { failure, testCommand, goal } = brief;
-  const command = `\`${await redact(testCommand)}\``;
-  if (!failure) return `The tests are run with ${command}.`;
-  const { failures, output, timedOut } = failure;
-  const complaints = new Map(failures.toReversed().map((one) => [complaintOf(one), one]));
-  const told = failures.filter((one) => complaints.get(complaintOf(one)) === one).slice(0, FAILURES_TOLD);
-  // An unknown runner's failures are only guessed at.
-  const understood =
-    told.every(({ assertion }) => assertion !== '') && failure.complete && failure.runner !== 'generic';
-  const share = Math.floor((understood ? room : room / 3) / Math.max(told.length, 1));
-  const lines = await Promise.all(told.map((one) => fit(failureLine(one), share, redact)));
-  if (failures.length > told.length) lines.push(`- and ${failures.length - told.length} more`);
-  if (!understood && output.trim()) lines.push(fenced(await fit(output.trim(), room * 0.66, redact)));
-  const verb = timedOut ? 'does not finish' : 'fails';
-  return [`${command} ${verb}${goal ? ' as the code stands' : ''}:`, ...lines].join('\n');
-}
-
-/** Failures with the same complaint are one piece of news. */
-function complaintOf({ exception, assertion, locations: [place] }: Failure): string {
-  const where = place ? ` (${place.file}:${place.line})` : '';
-  const name = exception && !assertion.includes(exception) ? exception : '';
-  return [name, assertion].filter(Boolean).join(': ') + where;
-}
-
-function failureLine(failure: Failure): string {
-  return `- ${failure.test}: ${complaintOf(failure)}`;
+  return joined([...files, code.some(({ text }) => text.search(MASK) >= 0) ? ABOUT_MASKS : '']);
 }
 
 /** The last few different attempts. The Cog has no memory, so this is all that keeps it from repeating one. */
@@ -109,7 +84,13 @@ export function feedbackSection(
   const repeats = (item: string) =>
     item.startsWith('- ') &&
     failure?.failures.some(
-      ({ test, assertion }) => assertion && item.includes(test) && item.trimEnd().endsWith(assertion),
+      ({ test, assertion }) =>
+        assertion &&
+        item.includes(test) &&
+        item
+          .trimEnd()
+          .replace(/ \([^()]+:\d+\)$/, '')
+          .endsWith(assertion),
     );
   const items = feedback.split(/\n(?=- )/);
   const news = items.filter((item) => !repeats(item));

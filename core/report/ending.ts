@@ -25,6 +25,8 @@ export interface NextCommand {
 export interface Ending extends Label {
   /** Empty while the run waits, since its request gives the reasons. */
   reason: string;
+  /** In a run that ended unresolved, what a Cog said last: it may have found the cause. */
+  lastWords?: { title: string; text: string };
   /** Attempts, cost and time, in one line. */
   totals: string;
   /** Checks that did not run, and passes that prove too little. */
@@ -41,6 +43,7 @@ export function endingOf(view: RunView): Ending {
   return {
     ...statusLabel(view),
     reason: view.wait && end ? '' : (end?.reason ?? unended),
+    lastWords: lastWordsOf(view),
     totals: joined(
       end?.judged ? totalsOf(end.judged) : !view.subject && countText(attempts.length, 'attempt'),
       cost.calls === 0 ? 'nothing spent' : costText(cost),
@@ -52,6 +55,14 @@ export function endingOf(view: RunView): Ending {
     where: end?.branch ? `committed on the new branch ${end.branch.name}` : 'not committed',
     next: [...waysOn(view), ...wayBack(view)],
   };
+}
+
+function lastWordsOf(view: RunView): Ending['lastWords'] {
+  if (view.status !== 'unresolved') return undefined;
+  const reply = entriesOf(view)
+    .filter((entry) => entry.type === 'reply')
+    .findLast(({ said }) => said);
+  return reply?.said ? { title: `Last words of ${reply.cog}`, text: reply.said } : undefined;
 }
 
 /** Who asks, on what grounds, and whom. */

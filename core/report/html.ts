@@ -33,6 +33,7 @@ function header(view: RunView, ending: Ending): Markup {
   return markup`<header>${badge(ending)}<span class="quiet">${joined(`Run ${view.run}`, view.start && timeText(view.start.at))}</span>
 <h1>${heading}</h1>${goal.length > LONGEST_HEADING && markup`<details class="more"><summary>The whole goal</summary><pre>${goal}</pre></details>`}
 ${ending.reason && markup`<p class="quiet">${sentence(ending.reason)}</p>`}
+${ending.lastWords && markup`<blockquote><b>${ending.lastWords.title}:</b> ${ending.lastWords.text}</blockquote>`}
 ${ending.caveats.map((caveat) => markup`<p>${glyph('warning')} ${sentence(caveat)}</p>`)}</header>`;
 }
 

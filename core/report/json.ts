@@ -8,13 +8,14 @@ import { endingOf } from './ending';
 /** The run's summary, its parts, and the events that they were folded from. */
 export function jsonReport(root: string, run: string) {
   const { view, events } = readRun(root, run);
-  const { caveats, files } = endingOf(view);
+  const { caveats, files, lastWords } = endingOf(view);
   const entries = entriesOf(view);
   return {
     format: RECORD_FORMAT,
     ...summaryOf(view),
     cost: spendJson(view.cost),
     outcome: view.end?.outcome ?? null,
+    last_words: lastWords?.text,
     caveats,
     files,
     undo: view.end?.undo,

@@ -171,6 +171,8 @@ export function markdownReport(root: string, run: string, { diffs = false } = {}
   const blocks = [
     `# ${GLYPHS[ending.mark]} ${ending.word}: ${escaped(goalText(view.start?.goal))}`,
     !isDone && escaped(ending.reason),
+    ending.lastWords !== undefined &&
+      `> **${escaped(ending.lastWords.title)}:** ${escaped(ending.lastWords.text)}`,
     ...summaryBlocks(view),
     ...list(ending.caveats.map((caveat) => `${GLYPHS.warning} ${escaped(caveat)}`)),
     ...factList([...testFacts(view), ...judgementFacts(view)].filter(([, value]) => value)),

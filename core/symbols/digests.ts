@@ -9,13 +9,12 @@ import { writeWhole } from '../write-whole';
 import { languageOf } from './languages';
 import { outlineOf } from './outline';
 import { readShareable, readSource } from './shareable';
-import { declaredNames, importedNames, wordsOf } from './words';
+import { declaredNames, wordsOf } from './words';
 
 /** What is known of some content. Each list is one string with a space around every item, to be searched as it is. */
 export interface Digest {
   words: string;
   declared: string;
-  imported: string;
   /** Its definitions, once it has been parsed. */
   symbols?: string[];
 }
@@ -117,7 +116,6 @@ export class Digests {
       digests.set(key, {
         words: spaced(wordsOf(text)),
         declared: spaced(isCode ? declaredNames(text) : []),
-        imported: spaced(isCode ? importedNames(text) : []),
       });
     }
     return key;

@@ -40,8 +40,6 @@ export interface Language {
    * other may be under any folder. One with a trailing slash stands for all of a folder's files.
    */
   modulePaths(module: string, importer: string): string[];
-  /** The folders whose files see this file's names without an import, in the form of `modulePaths`. */
-  packagePaths?(path: string): string[];
   /** Rewrites valid syntax that the grammar lacks into syntax that it has. Lines and definitions stay as they are. */
   respell?(text: string, grammar: string): string;
   /** A type's members may be defined in another file than the type. */

@@ -4,8 +4,6 @@ import { languageOf } from './languages';
 export interface Modules {
   /** The project's files that an import names: one, a package's several, or none for a library. */
   imported(module: string, importer: string): string[];
-  /** The files whose names this one sees without an import. */
-  packageOf(path: string): string[];
 }
 
 function sharedStart(a: string, b: string): number {
@@ -43,12 +41,5 @@ export function modulesIn(files: string[]): Modules {
       }
       return [];
     },
-    packageOf: (path) => [
-      ...new Set(
-        languageOf(path)
-          ?.language.packagePaths?.(path)
-          .flatMap((folder) => find(folder, path)),
-      ),
-    ],
   };
 }

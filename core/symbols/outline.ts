@@ -1,19 +1,19 @@
 import type { Node, Parser } from '@vscode/tree-sitter-wasm';
+import type { Span } from './excerpt';
 import type { Import, Language, Scope } from './language';
 import { languageOf } from './languages';
 
-export interface Definition {
+export interface Definition extends Span {
   /** Qualified: `Cart.total`. */
   name: string;
-  /** 1-based and inclusive. */
-  firstLine: number;
-  lastLine: number;
   /** Defined inside a function. */
   local: boolean;
 }
 
 export interface Outline {
   definitions: Definition[];
+  /** Every function, with a name or without, and every value that is computed. Outer ones come first. */
+  functions: Span[];
   imports: Import[];
   /** Names in code that the grammar cannot see into. */
   opaque: string[];
@@ -61,7 +61,13 @@ const qualified = (within: string, name: string) => (within === '' ? name : `${w
 
 /** Nodes come in the order of the text, so the scopes around each are those that have not ended yet. */
 function readTree(root: Node, language: Language, path: string): Outline | undefined {
-  const outline: Outline = { definitions: [], imports: [], opaque: [], errorLine: firstError(root) };
+  const outline: Outline = {
+    definitions: [],
+    functions: [],
+    imports: [],
+    opaque: [],
+    errorLine: firstError(root),
+  };
   const top: OpenScope = { kind: 'module', name: '', local: false, end: Infinity };
   const scopes: OpenScope[] = [];
   for (const node of root.descendantsOfType(Object.keys(language.readers))) {
@@ -77,15 +83,10 @@ function readTree(root: Node, language: Language, path: string): Outline | undef
     const names = [...(found.names ?? []), ...(reexports ?? [])].flatMap((name) =>
       name && name !== '_' ? qualified(within, name) : [],
     );
-    for (const name of names) {
-      outline.definitions.push({
-        name,
-        firstLine: node.startPosition.row + 1,
-        lastLine: node.endPosition.row + 1,
-        local,
-      });
-    }
+    const span = { firstLine: node.startPosition.row + 1, lastLine: node.endPosition.row + 1 };
+    for (const name of names) outline.definitions.push({ name, ...span, local });
     for (const item of found.imports ?? []) outline.imports.push(item);
+    if (found.opens === 'function') outline.functions.push(span);
     if (found.opaque) outline.opaque.push(found.opaque);
     if (found.opens) {
       const name = names[0] ?? within;

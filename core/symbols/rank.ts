@@ -1,7 +1,7 @@
-import { isManifest, isTestFile } from '../testing/paths';
+import { isTestFile } from '../testing/paths';
 import { languageOf } from './languages';
 import type { Digests } from './digests';
-import { identifiersOf, moduleName, wordsOf } from './words';
+import { identifiersOf, rarity, wordsOf } from './words';
 
 export interface Ranked {
   path: string;
@@ -11,37 +11,19 @@ export interface Ranked {
 }
 
 const MAX_TERMS = 100;
-/** How many of the best fits pass some of their score to the files that they import. */
-const LEADERS = 5;
 const ASIDE = /(?:^|\/)(?:examples?|docs?|bench(?:es|marks?)?|fixtures|vendor|third_party|node_modules)\//;
 
-/** Examples, documents and the like: about the product, and not part of it. */
-export const isAside = (path: string) => ASIDE.test(path) || /\.(?:md|rst|d\.ts)$/.test(path);
-
-const rarity = (holders: number, all: number) => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
-
-/** Every file, the most useful for the goal first: by rare words that they share, then by who imports them. */
+/** Every file, the most useful for the goal first: by the rare words that they share. */
 export function rankFiles(digests: Digests, goal: string): Ranked[] {
   const fits = fitsOf(digests, goal);
-  const ranked = digests.paths.map((path, at) => ({
-    path,
-    fit: (fits[at] ?? 0) * standingOf(path),
-    score: 0,
-  }));
-  const leaders = ranked.toSorted((a, b) => b.fit - a.fit).slice(0, LEADERS);
-  const centrality = centralityIn(digests);
-  for (const file of ranked) {
-    const name = ` ${moduleName(file.path)} `;
-    const led = leaders.find((leader) => digests.digestOf(leader.path)?.imported.includes(name));
-    const base = 1 + centrality(file.path) + (led?.fit ?? 0) / 8;
-    file.score =
-      file.fit + base * standingOf(file.path) + (isManifest(file.path) && !file.path.includes('/') ? 2 : 0);
-  }
-  return ranked.sort((a, b) => b.score - a.score || (a.path < b.path ? -1 : 1));
+  return digests.paths
+    .map((path, at) => ({ path, fit: fits[at] ?? 0, score: ((fits[at] ?? 0) + 1) * standingOf(path) }))
+    .sort((a, b) => b.score - a.score);
 }
 
-function standingOf(path: string): number {
-  return (languageOf(path) ? 1 : 0.5) * (isTestFile(path) ? 0.6 : 1) * (isAside(path) ? 0.5 : 1);
+/** Tests, examples and documents are about the product, and less often what must change. */
+export function standingOf(path: string): number {
+  return (languageOf(path) ? 1 : 0.5) * (isTestFile(path) ? 0.6 : 1) * (ASIDE.test(path) ? 0.5 : 1);
 }
 
 function fitsOf(digests: Digests, goal: string): number[] {
@@ -74,23 +56,4 @@ function fitsOf(digests: Digests, goal: string): number[] {
     for (const file of holders) file.fit += rarity(holders.length, files.length) * (isSurelyCode ? 3 : 0.5);
   }
   return files.map((file) => file.fit);
-}
-
-/** Grows with the number of files that import a module of this name. */
-function centralityIn(digests: Digests): (path: string) => number {
-  const modules = new Map<string, { files: number; importers: number }>();
-  for (const path of digests.paths) {
-    const name = moduleName(path);
-    modules.set(name, { files: (modules.get(name)?.files ?? 0) + 1, importers: 0 });
-  }
-  for (const path of digests.paths) {
-    for (const name of digests.digestOf(path)?.imported.split(' ') ?? []) {
-      const module = name === '' ? undefined : modules.get(name);
-      if (module) module.importers++;
-    }
-  }
-  return (path) => {
-    const { files = 1, importers = 0 } = modules.get(moduleName(path)) ?? {};
-    return Math.log1p(importers / files);
-  };
 }

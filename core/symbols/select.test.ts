@@ -6,15 +6,15 @@ import { FAKE } from '../../test/support/secrets';
 import { createRedactor } from '../secrets/redact';
 import { selectCode } from './select';
 
-const select = (root, query) =>
+const selection = (root, { locations = undefined, ...query }) =>
   selectCode(root, {
-    locations: [],
-    text: '',
+    failures: locations ? [{ test: 'sums', assertion: '', locations }] : [],
     files: [],
     budget: 10_000,
     mask: createRedactor({ root }).mask,
     ...query,
   });
+const select = async (root, query) => (await selection(root, query)).code;
 const pathsOf = (selected) => selected.map(({ path }) => path);
 
 test.each([
@@ -63,7 +63,7 @@ test.each([
 
 test('words find the code when nothing else does', async () => {
   const root = tempFolder({ 'lib/a.rb': 'def shipping_cost; end', 'lib/b.rb': 'def greet; end' });
-  expect(pathsOf(await select(root, { text: 'The shipping cost is wrong' }))).toEqual(['lib/a.rb']);
+  expect(pathsOf(await select(root, { goal: 'The shipping cost is wrong' }))).toEqual(['lib/a.rb']);
 });
 
 test('a long file is cut to the definitions that matter, within the budget', async () => {
@@ -90,6 +90,44 @@ test('a long file is cut to the definitions that matter, within the budget', asy
   expect(selected[0].text.length + selected[1].text.length).toBeLessThanOrEqual(3000);
 });
 
+const body = (line) => `${line}\n`.repeat(30);
+
+test.each([
+  [
+    'cart.py',
+    'class Cart:\n',
+    (name) => `    @cached\n    def ${name}(self):\n${body('        step()')}        return 1\n`,
+  ],
+  ['cart.go', 'package shop\n', (name) => `func ${name}() {\n${body('\tstep()')}}\n`],
+  ['cart.rb', 'class Cart\n', (name) => `  def ${name}\n${body('    step')}  end\n`],
+  ['cart.c', '#include <x.h>\n', (name) => `static int ${name}(void)\n{\n${body('  step();')}}\n`],
+])('%s is shown in whole functions or not at all, whatever the budget', async (path, head, define) => {
+  const functions = ['shipping', 'shipping_cost', 'greet'].map(define);
+  const root = tempFolder({ [path]: `${body('// Licence of the shop')}\n${head}\n${functions.join('\n')}` });
+  const counts = new Set();
+  for (let budget = 100; budget < 1300; budget += 100) {
+    const { code, unshown } = await selection(root, { goal: 'The shipping cost is wrong', budget });
+    const text = `${code[0]?.text ?? ''}\n`;
+    const whole = functions.filter((one) => text.includes(one));
+    expect(text.split('step').length - 1).toBe(30 * whole.length);
+    expect(text.length).toBeLessThanOrEqual(budget);
+    expect(text.includes('Licence')).toBe(whole.length === 3);
+    if (whole.length === 0) expect(unshown[0]).toMatch(/^cart\.\w+:(Cart\.)?shipping_cost$/);
+    counts.add(whole.length);
+  }
+  expect([...counts].slice(0, 3)).toEqual([0, 1, 2]);
+});
+
+test('a failure that points to a helper still finds its test, by name', async () => {
+  const root = tempFolder({
+    'check_test.go': 'package shop\nfunc check(t *testing.T) {\n\tt.Fail()\n}\n',
+    'sum_test.go': 'package shop\nfunc TestSum(t *testing.T) {\n\tcheck(Total())\n}\n',
+    'cart.go': 'package shop\nfunc Total() {}',
+  });
+  const failures = [{ test: 'shop.TestSum', assertion: '', locations: [{ file: 'check_test.go', line: 3 }] }];
+  expect(pathsOf(await select(root, { failures }))).toEqual(['check_test.go', 'sum_test.go', 'cart.go']);
+});
+
 test('secrets are masked, and ignored files and files outside are never selected', async () => {
   const outside = join(tempFolder({ 'outside.js': 'private' }), 'outside.js');
   const { root } = project({
@@ -103,7 +141,7 @@ test('secrets are masked, and ignored files and files outside are never selected
   const files = ['a.js', 'local.js', 'keys.js', '.env', 'link.js', outside, '.git/config'];
   const selected = await select(root, {
     files,
-    text: files.join(' '),
+    goal: files.join(' '),
     locations: files.map((file) => ({ file, line: 1 })),
   });
   expect(pathsOf(selected)).toEqual(['a.js', 'keys.js']);

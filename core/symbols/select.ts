@@ -1,127 +1,94 @@
-import { isAbsolute, posix, relative } from 'node:path';
-import { listFiles } from '../git/files';
+import { posix } from 'node:path';
 import type { Redactor } from '../secrets/redact';
+import { SETTINGS_FILE } from '../settings/root';
 import { isTestFile } from '../testing/paths';
-import { excerpt } from './excerpt';
-import { modulesIn } from './modules';
-import { isAside, rankFiles } from './rank';
-import { readSource } from './shareable';
-import { Digests } from './digests';
-import { type Lead, type Visit, follow } from './trail';
-import { identifiersOf } from './words';
+import { type ShownCode, type Span, showExcerpts } from './excerpt';
+import { type Job, leadsOf } from './leads';
+import { standingOf } from './rank';
+import { rankPieces } from './rank-pieces';
+import { type Piece, type Source, inContext, piecesOf } from './source';
 
-export interface CodeQuery {
-  locations: { file: string; line: number }[];
-  /** A failure's output, a task or a goal. */
-  text: string;
-  files: string[];
+export interface CodeQuery extends Job {
   /** In characters. */
   budget: number;
   mask: Redactor['mask'];
 }
 
-export interface SelectedCode {
-  path: string;
-  text: string;
-  whole: boolean;
+export interface Selection {
+  code: ShownCode[];
+  /** The best of what did not fit, as `path:symbol` or `path:FROM-TO`. */
+  unshown: string[];
 }
 
-const MAX_FILES = 20;
-const MAX_TEXT = 50_000;
-const BEST_FITS = 4;
-/** Enough to show a file's imports. */
-const HEAD_LINES = 30;
-const LINES_ABOVE = 20;
-/** In a larger project, all files are searched by words only when imports lead to nothing but tests. */
-const MANY_FILES = 10_000;
-/** Less room than this shows nothing of use. */
-const MIN_ROOM = 500;
+/** The most of the budget for a task's files, and for the failing tests and the other functions that they point to. */
+const SHARES = { task: 0.8, tests: 0.2, frames: 0.4 };
+/** The weight of a task's file, and of one that a failing test is named after. */
+const NAMED = 1.5;
+const MOST_PIECES = 40;
+const MOST_UNSHOWN = 5;
 
-/** The code that a failure or a task points to, best first. Secrets are masked, and no ignored file is among it. */
-export async function selectCode(root: string, query: CodeQuery): Promise<SelectedCode[]> {
-  const files = await listFiles(root);
-  const text = query.text.slice(0, MAX_TEXT);
-  const modules = modulesIn(files);
-  const visit = async (leads: Lead[]) => {
-    const visits: Visit[] = [];
-    const limit = Math.max(MAX_FILES, query.files.length);
-    for await (const found of follow(root, modules, leads)) if (visits.push(found) === limit) break;
-    return query.mask(visits);
+const pathOf = ({ excerpt }: Source) => excerpt.path;
+const testedName = (path: string) =>
+  posix.basename(path).replace(/^test_|[._](?:test|spec)(?=\.)|Tests?(?=\.)/, '');
+
+/** The code that a failure or a task points to, in whole functions. Secrets are masked, and no ignored file is among it. */
+export async function selectCode(root: string, query: CodeQuery): Promise<Selection> {
+  const { pointed, near, sources, clues } = await leadsOf(root, query);
+  const asked = sources.filter((source) =>
+    query.files.some((file) => posix.normalize(file) === pathOf(source)),
+  );
+  const tested = pointed.map(({ source }) => testedName(pathOf(source)));
+  // The settings hold the test command, so a search by words finds them; no attempt may change them.
+  const suspects = sources.filter(
+    (source) =>
+      asked.includes(source) ||
+      (pathOf(source) !== SETTINGS_FILE && (pointed.length === 0 || !isTestFile(pathOf(source)))),
+  );
+  const weights = new Map(
+    suspects.map((source) => {
+      const isNamed = asked.includes(source) || tested.includes(posix.basename(pathOf(source)));
+      return [pathOf(source), standingOf(pathOf(source)) * (isNamed ? NAMED : 1)];
+    }),
+  );
+  const ranked = rankPieces(suspects.flatMap(piecesOf), clues, (path) => weights.get(path) ?? 1);
+
+  let left = query.budget;
+  const shown = new Set<Source>();
+  const unshown = new Set<string>();
+  const take = (source: Source, spans: Span[], room = left): boolean => {
+    const cost = source.excerpt.costOf(spans);
+    if (cost > Math.min(room, left)) return false;
+    source.excerpt.add(spans);
+    shown.add(source);
+    left -= cost;
+    return true;
   };
-  const leads = leadsOf(root, files, { ...query, text });
-  if (files.length > MANY_FILES) {
-    const visits = await visit(leads);
-    if (visits.some(({ path }) => !isTestFile(path))) return fitted(visits, query);
-  }
-  return fitted(await visit([...leads, ...bestFits(root, files, text, leads)]), query);
-}
-
-function leadsOf(root: string, files: string[], query: CodeQuery): Lead[] {
-  const listed = new Set(files);
-  const names = identifiersOf(query.text);
-  const known = (file: string): string | undefined => {
-    const path = posix.normalize((isAbsolute(file) ? relative(root, file) : file).replaceAll('\\', '/'));
-    if (listed.has(path)) return path;
-    // Go and Java name a file without its folders.
-    const matches = files.filter((candidate) => candidate.endsWith(`/${path}`));
-    return matches.length === 1 ? matches[0] : undefined;
+  /** The first piece may take more than the share, up to half of what is left. */
+  const takePieces = (pieces: Piece[], share: number) => {
+    const floor = left - query.budget * share;
+    for (const [at, { source, name, ...span }] of pieces.entries()) {
+      if (!take(source, inContext(source, span), Math.max(left - floor, at === 0 ? left / 2 : 0)))
+        unshown.add(`${pathOf(source)}:${name || `${span.firstLine}-${span.lastLine}`}`);
+    }
   };
-  const lead = (file: string, weight: number, line?: number): Lead[] => {
-    const path = known(file);
-    return path === undefined ? [] : [{ path, weight, lines: line ? [line] : [], names }];
-  };
-  const mentions = [
-    ...new Set(query.text.match(/(?<![\w./@-])[\w./@-]{1,200}\.[a-z]\w{0,5}\b(?::\d+)?/g)),
-  ].slice(0, 100);
-  return [
-    ...query.files.flatMap((file) => lead(file, 1.2)),
-    ...query.locations
-      .slice(0, 100)
-      .flatMap(({ file, line }, at) => lead(file, Math.max(1 - at / 25, 0.6), line)),
-    ...mentions
-      .map((mention) => mention.split(':'))
-      .flatMap(([file = '', line]) => lead(file, 0.6, Number(line))),
-  ];
-}
 
-/** Imports say little when a test goes through a facade or runs a program. Its words still point to the code. */
-function bestFits(root: string, files: string[], text: string, leads: Lead[]): Lead[] {
-  const located = leads.filter(({ lines }) => lines.length > 0).slice(0, 3);
-  const words = [...located.map((lead) => surroundings(root, lead)), text].join('\n');
-  if (words.trim() === '') return [];
-  const digests = new Digests(root, files);
-  digests.save();
-  const names = identifiersOf(words);
-  const isCandidate = (path: string) => located.length === 0 || !(isTestFile(path) || isAside(path));
-  return rankFiles(digests, words)
-    .filter(({ path, fit }) => fit > 0 && isCandidate(path))
-    .slice(0, BEST_FITS)
-    .map(({ path }, at) => ({ path, weight: 0.8 - at / 20, lines: [], names }));
-}
+  for (const source of asked) take(source, [source.excerpt.all], (query.budget * SHARES.task) / asked.length);
+  takePieces(
+    pointed.filter(({ source }) => isTestFile(pathOf(source))),
+    SHARES.tests,
+  );
+  takePieces(
+    pointed.filter(({ source }) => !isTestFile(pathOf(source))),
+    SHARES.frames,
+  );
+  takePieces(ranked.slice(0, MOST_PIECES), 1);
+  // Where there is room, as in a small project, files are shown whole.
+  for (const source of new Set([...asked, ...shown, ...suspects.filter((one) => near.includes(one))]))
+    take(source, [source.excerpt.all]);
 
-function surroundings(root: string, { path, lines: [line = 1] }: Lead): string {
-  const above = (readSource(root, path) ?? '').split('\n').slice(Math.max(line - LINES_ABOVE, 0), line);
-  return [posix.parse(path).name, ...above.toReversed()].join('\n').slice(0, MAX_TEXT);
-}
-
-/**
- * Each file leaves room for the next few, so that a long test file cannot crowd out the code that it tests. A file
- * that was asked for by name gives way only to others that were.
- */
-function fitted(visits: Visit[], { files, budget }: CodeQuery): SelectedCode[] {
-  const asked = new Set(files.map((file) => posix.normalize(file)));
-  const selected: SelectedCode[] = [];
-  let left = budget;
-  for (const [at, { path, text, spans }] of visits.entries()) {
-    const rivals = visits.slice(at + 1).filter((next) => asked.has(next.path) || !asked.has(path));
-    const wanted = rivals.slice(0, 5).reduce((sum, next) => sum + next.text.length, 0);
-    const room = left - Math.min(wanted, Math.floor(left * (isTestFile(path) ? 0.8 : 0.65)));
-    const whole = text.length <= room;
-    if (!whole && at > 0 && room < MIN_ROOM) continue;
-    const rest = { firstLine: 1, lastLine: asked.has(path) || spans.length === 0 ? Infinity : HEAD_LINES };
-    const shown = whole ? text : excerpt(text, [...spans, rest], room);
-    if (whole || shown !== '') selected.push({ path, text: shown, whole });
-    left -= shown.length;
-  }
-  return selected;
+  const code = await showExcerpts(
+    [...shown].map(({ excerpt }) => excerpt),
+    query.mask,
+  );
+  return { code, unshown: [...unshown].slice(0, MOST_UNSHOWN) };
 }

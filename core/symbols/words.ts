@@ -2,9 +2,7 @@
 
 const WORD = /[A-Z]?[a-z]{2,30}|[A-Z]{2,30}(?![a-z])|[\u00c0-\u1fff]{3,30}|[\u3040-\ud7af]{2}/g;
 const DECLARATION =
-  /\b(?:function\*?|class|interface|enum|struct|trait|record|type|def|fn|fun|module|func(?: \([^)\n]{0,80}\))?) +([\w$]+)|^(?:export |pub )?(?:const|let|var|static) +([\w$]+)|^(?:module\.)?exports\.([\w$]+)|^[ \t]{0,8}(?:[\w<>[\],.?]{1,60} ){0,6}([\w$]{1,80})\([^;\n]{0,200}\{\r?$/gm;
-const IMPORT =
-  /^(?:import|from|(?:pub )?(?:use|mod)|#include|using) .{1,200}|(?:from |require\()['"][^'"\n]{1,200}|^\t"[\w./-]{1,200}"$/gm;
+  /\b(?:function\*?|class|interface|enum|struct|trait|record|type|def|fn|fun|module|func(?: \([^)\n]{0,80}\))?) +([\w$]+)|^(?:export |pub )?(?:const|let|var|static) +(?![\w *]{1,80}\()([\w$]+)|^(?:module\.)?exports\.([\w$]+)|^[ \t]{0,8}(?:[\w<>[\],.?]{1,60} ){0,6}([\w$]{1,80})\([^;\n]{0,200}\{\r?$/gm;
 const COMMON = new Set(
   'the an and or of to in on for with that this it is are be as at by from when should must not no so we make add fix use new all if into has have can do'.split(
     ' ',
@@ -36,21 +34,5 @@ export function declaredNames(text: string): string[] {
   return [...names];
 }
 
-/** The names in a file's imports, among them those of the modules. */
-export function importedNames(text: string): string[] {
-  return [
-    ...new Set(
-      text
-        .match(IMPORT)
-        ?.join(' ')
-        .match(/[\w-]+/g),
-    ),
-  ];
-}
-
-/** What an import calls a file: its name, or its folder's where the file stands for that. */
-export function moduleName(path: string): string {
-  const parts = path.split('/');
-  const name = parts.at(-1)?.split('.')[0] ?? '';
-  return /^(?:index|mod|__init__)$/.test(name) || path.endsWith('.go') ? (parts.at(-2) ?? name) : name;
-}
+/** What a word is worth that so many of all texts hold. */
+export const rarity = (holders: number, all: number) => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));

@@ -153,6 +153,9 @@ export type EventBody =
       ms: number;
       prompt?: Attachment;
       text?: Attachment;
+      /** The Cog's own words, shortened, without its patch or plan. With `blocked`, they say why it gave up. */
+      said?: string;
+      blocked?: true;
     }
   | { type: 'backoff'; cog: string; attempt?: number; until: string; reason: string }
   | { type: 'patch'; attempt: number; outcome: 'refused' | 'empty'; reason: string }

@@ -106,6 +106,14 @@ function omitChanges(events: RunEvent[], whose: 'person' | 'cogs'): void {
   }
 }
 
+function omitWords(events: RunEvent[]): void {
+  for (const event of events) {
+    if (event.type !== 'reply') continue;
+    if (event.blocked) renameInProse(events, event.said, NOT_RECORDED);
+    delete event.said;
+  }
+}
+
 // Prompts, replies and test output are not here: `isAttached` keeps them from being stored at all.
 const OMISSIONS: Partial<Record<Item, Omission>> = {
   frames_used: each((event) => {
@@ -122,7 +130,10 @@ const OMISSIONS: Partial<Record<Item, Omission>> = {
   user_identity: omitIdentity,
   human_approvals: omitApprovals,
   human_edits: (events) => omitChanges(events, 'person'),
-  actions_taken: (events) => omitChanges(events, 'cogs'),
+  actions_taken: (events) => {
+    omitChanges(events, 'cogs');
+    omitWords(events);
+  },
 };
 
 export type AttachmentKind = 'prompt' | 'reply' | 'diff' | 'output';

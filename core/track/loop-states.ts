@@ -1,6 +1,9 @@
 export const LOOP_STATES = ['progress', 'thrashing', 'flaky', 'stalled', 'no_output', 'resolved'] as const;
 export type LoopState = (typeof LOOP_STATES)[number];
 
+/** The reason of a judgement on an attempt whose Cog gave up. */
+export const BLOCKED = 'blocked';
+
 /** What one attempt came to. Transport faults are not attempts, and never appear here. */
 export type Observation =
   | { kind: 'no_output' }

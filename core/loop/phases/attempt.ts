@@ -60,7 +60,9 @@ export async function recordPatch(
   return true;
 }
 
-export async function withoutPatch(run: Run, outcome: 'refused' | 'empty', reason: string): Promise<Step> {
+export async function withoutPatch(run: Run, outcome: 'refused' | 'empty', why: string): Promise<Step> {
+  const { reply } = run.attempt;
+  const reason = (reply?.blocked && reply.said) || why;
   await run.emit({ type: 'patch', attempt: run.attempt.attempt, outcome, reason });
   return noOutput(run, reason);
 }
@@ -119,6 +121,7 @@ async function ask(run: Run, cog: Cog, task: Task | undefined) {
   const brief = {
     ...run.forCogs(told),
     root: run.site.copy.root,
+    top: run.site.copy.top,
     frames: settings.frames,
     redactor: run.redactor,
   };

@@ -55,6 +55,7 @@ export async function plan(run: Run): Promise<Step> {
   await run.emit({ type: 'activity', doing: 'plan' });
   const result = await makePlan({
     root: run.site.copy.root,
+    top: run.site.copy.top,
     ...run.forCogs({ goal: goal ?? '', revision: revisionAsked(run) }),
     frames: settings.frames,
     cog,

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { type Language, anonymousFunction, fieldText, named, namedUnlessLocal } from '../language';
 
 /** `*pkg.Cart[T]` is `Cart`. */
@@ -37,5 +36,4 @@ export const go: Language = {
     const folders = parts.slice(1).map((_, at) => `${parts.slice(at + 1).join('/')}/`);
     return parts[0]?.includes('.') ? [...folders, '/'] : folders.map((folder) => `/${folder}`);
   },
-  packagePaths: (path) => [posix.join('/', posix.dirname(path), '/')],
 };

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
 import {
   type Language,
@@ -47,10 +46,6 @@ export const java: Language = {
     const parts = module.split('.');
     const type = parts.findIndex((part) => /^\p{Lu}/u.test(part));
     return [type < 0 ? `${parts.slice(0, -1).join('/')}/` : `${parts.slice(0, type + 1).join('/')}.java`];
-  },
-  packagePaths: (path) => {
-    const folder = posix.join('/', posix.dirname(path), '/');
-    return [folder, folder.replace('/src/test/', '/src/main/')];
   },
 };
 

@@ -1,0 +1,109 @@
+// A file that a Cog may see, and the pieces in which it is shown: whole functions, and whole definitions outside them.
+import { Excerpt, type Span, holds } from './excerpt';
+import { type Outline, outlineOf } from './outline';
+import { readShareable } from './shareable';
+import { declaredNames } from './words';
+
+export type Source = { excerpt: Excerpt } & Pick<Outline, 'definitions' | 'functions' | 'imports'>;
+
+export interface Piece extends Span {
+  source: Source;
+  /** Qualified. Empty for a function without a name. */
+  name: string;
+}
+
+/** Of the functions around a line, the outermost is shown that has no more lines than this, or else the innermost. */
+const SHORT_FUNCTION = 60;
+const AROUND = 5;
+const STRETCH = 40;
+const DECORATOR = /^\s*(?:@|#\[|template\b)/;
+const LINE_COMMENT = /^\s*(?:\/\/|# )/;
+const CONTAINER = /\b(?:class|module|namespace|interface|object|trait|struct|enum)\s/;
+
+/** The caller has made sure that the file is not ignored. */
+export async function openSource(root: string, path: string): Promise<Source | undefined> {
+  const text = readShareable(root, path);
+  if (text === undefined) return undefined;
+  const excerpt = new Excerpt(path, text);
+  return { ...((await outlineOf(path, text)) ?? byIndentation(excerpt.lines)), excerpt };
+}
+
+/** Without a grammar, a definition runs from a line that looks like one to the end of what is indented under it. */
+function byIndentation(lines: string[]): Omit<Source, 'excerpt'> {
+  const outline: Omit<Source, 'excerpt'> = { definitions: [], functions: [], imports: [] };
+  const depths = lines.map((line) => (/^\s*\{?\s*$/.test(line) ? Infinity : line.search(/\S/)));
+  for (const [at, line] of lines.entries()) {
+    const [name] = declaredNames(lines[at + 1]?.trim() === '{' ? `${line.trimEnd()} {` : line);
+    if (!name) continue;
+    let end = at + 1;
+    while ((depths[end] ?? -1) > (depths[at] ?? 0)) end++;
+    const span = { firstLine: at + 1, lastLine: /^\s*(?:[})]|end\b)/.test(lines[end] ?? '') ? end + 1 : end };
+    outline.definitions.push({ name, ...span, local: false });
+    if (!CONTAINER.test(line)) outline.functions.push(span);
+  }
+  return outline;
+}
+
+/** Functions with a name or at the top, and the other definitions that hold no function and lie in no other piece. A file with none is cut into stretches. */
+export function piecesOf(source: Source): Piece[] {
+  const { definitions, functions } = source;
+  const names = new Map(definitions.toReversed().map(({ firstLine, name }) => [firstLine, name]));
+  const starts = functions.map(({ firstLine }) => firstLine);
+  const isFunction = new Set(functions.map(({ firstLine, lastLine }) => `${firstLine} ${lastLine}`));
+  const spans = [...functions, ...definitions].sort(
+    (a, b) => a.firstLine - b.firstLine || b.lastLine - a.lastLine,
+  );
+  const pieces: Piece[] = [];
+  let [covered, next] = [0, 0];
+  for (const { firstLine, lastLine } of spans) {
+    if (pieces.at(-1)?.firstLine === firstLine) continue;
+    while ((starts[next] ?? Infinity) <= firstLine) next++;
+    const isPiece = isFunction.has(`${firstLine} ${lastLine}`)
+      ? lastLine > covered || names.has(firstLine)
+      : lastLine > covered && (starts[next] ?? Infinity) > lastLine;
+    if (!isPiece) continue;
+    pieces.push({ source, name: names.get(firstLine) ?? '', firstLine, lastLine });
+    covered = Math.max(covered, lastLine);
+  }
+  if (pieces.length > 0) return pieces;
+  return Array.from({ length: Math.ceil(source.excerpt.lines.length / STRETCH) }, (_, at) => ({
+    source,
+    name: '',
+    firstLine: at * STRETCH + 1,
+    lastLine: (at + 1) * STRETCH,
+  }));
+}
+
+/** The function that a line is in. Outside any, the line with its neighbours, as far as the next function. */
+export function spanAround({ functions }: Source, line: number): Span {
+  const around = functions.filter((span) => holds(span, { firstLine: line, lastLine: line }));
+  const near = { firstLine: Math.max(line - AROUND, 1), lastLine: line + AROUND };
+  const touched = functions.filter(
+    ({ firstLine, lastLine }) => firstLine <= near.lastLine && lastLine >= near.firstLine,
+  );
+  return (
+    around.find(({ firstLine, lastLine }) => lastLine - firstLine < SHORT_FUNCTION) ??
+    around.findLast(({ firstLine, lastLine }) => lastLine > firstLine) ?? {
+      firstLine: Math.max(
+        near.firstLine,
+        ...touched.map(({ lastLine }) => (lastLine < line ? lastLine + 1 : 0)),
+      ),
+      lastLine: Math.min(
+        near.lastLine,
+        ...touched.map(({ firstLine }) => (firstLine > line ? firstLine - 1 : Infinity)),
+      ),
+    }
+  );
+}
+
+/** A span with the decorators and line comments above it, and the first line of each type that it is in. */
+export function inContext({ excerpt, definitions }: Source, span: Span): Span[] {
+  let { firstLine } = span;
+  const above = () => excerpt.lines[firstLine - 2] ?? '';
+  while (DECORATOR.test(above()) || (LINE_COMMENT.test(above()) && span.firstLine - firstLine < AROUND))
+    firstLine--;
+  const headings = definitions
+    .filter((outer) => holds(outer, span))
+    .map((outer) => ({ firstLine: outer.firstLine, lastLine: outer.firstLine }));
+  return [...headings, { firstLine, lastLine: span.lastLine }];
+}
