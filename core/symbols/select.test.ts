@@ -6,7 +6,7 @@ import { FAKE } from '../../test/support/secrets';
 import { createRedactor } from '../secrets/redact';
 import { selectCode } from './select';
 
-const selection = (root, { locations = undefined, ...query }) =>
+const selection = (root, { locations, ...query }) =>
   selectCode(root, {
     failures: locations ? [{ test: 'sums', assertion: '', locations }] : [],
     files: [],
