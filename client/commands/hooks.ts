@@ -1,4 +1,4 @@
-import { window } from 'vscode';
+import { commands, window } from 'vscode';
 import { Refusal } from '../../core/faults';
 import { listText } from '../../core/report/words';
 import { showDiffs } from '../documents/diffs';
@@ -42,8 +42,10 @@ async function installHooks(gatehouse: Gatehouse, target: Target): Promise<void>
   );
   const aboutPath = hasCommand ? [] : await provideCommand(gatehouse);
   const advice = (await host.installHooks(root, ids)).map((each) => `${each.name}: ${each.advice}`);
-  // A warning stays until it is read.
-  notify('warning', ['The hooks are installed.', ...aboutPath, ...advice].join(' '));
+  // With a button, the whole text is shown.
+  notify('info', ['The hooks are installed.', ...aboutPath, ...advice].join(' '), {
+    'Show Agent Turns': () => commands.executeCommand('gatehouse.turns.focus'),
+  });
 }
 
 async function removeHooks(gatehouse: Gatehouse, target: Target): Promise<void> {

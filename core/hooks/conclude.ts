@@ -138,8 +138,11 @@ export async function conclude(
   );
   const changes = changed ? await workspace.changes(turn.start, changed) : [];
   const warnings = await ignoredHookEdits(workspace, changes);
+  // A new folder may ignore itself, as the caches of pytest and ruff do.
+  const added = changes.filter(({ before }) => !before).map(({ path }) => path);
+  const caches = await workspace.ignored(changed ?? turn.start, added);
   const isDue =
-    changes.some(({ ignored }) => !ignored) ||
+    changes.some(({ path, ignored }) => !ignored && !caches.has(path)) ||
     unchecked.some((other) => other.conversation.key === conversation.key && other.turn.why === INTERRUPTED);
   const end = changed ?? turn.start;
   const isJudged = turn.state !== 'unchecked' && turn.state !== 'working';

@@ -12,7 +12,11 @@ const waiting = async ({ cli }) =>
 
 test('a turn that changed nothing runs nothing, and no state is tested twice', async () => {
   const { turn, end, testRuns, turns } = hookedProject();
-  expect(await turn({ 'server.log': '' }).then(() => turn({ 'server.log': 'GET /\n' }))).toEqual({});
+  expect(
+    await turn({ 'server.log': '', '.cache/.gitignore': '*', '.cache/tag': '' }).then(() =>
+      turn({ 'server.log': 'GET /\n' }),
+    ),
+  ).toEqual({});
   expect(testRuns()).toBe(0);
   expect((await turn({ 'a.txt': 'a' })).systemMessage).toMatch(/passes the tests and the Gates/);
   expect(testRuns()).toBe(2);
