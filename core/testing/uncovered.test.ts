@@ -5,7 +5,11 @@ import { linesAddedBy, onlyUncovers } from './uncovered';
 
 const failed = (output) => ({
   ...readOutput(output, '/p', { failed: true }),
-  ...{ status: 'failed' as const, exitCode: 1, timedOut: false, output, ms: 1 },
+  status: 'failed' as const,
+  exitCode: 1,
+  timedOut: false,
+  output,
+  ms: 1,
 });
 const go = (verdicts) =>
   failed(
