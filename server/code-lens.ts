@@ -1,10 +1,23 @@
 import type { ServerCapabilities } from 'vscode-languageserver';
 import { signalsOf } from '../core/spec/condition/parse';
-import { spanOf } from '../core/spec/file';
+import { type SpecFile, spanOf } from '../core/spec/file';
 import { conditionOf, signalsFor } from '../core/spec/gate-reading';
 import { type Session, opened, rangeIn } from './session';
 
 const TRY_GATE = 'gatehouse.tryGate';
+
+/** A lens carries its Gate's signals. A Gate that is checked again with the same text may have others now. */
+export function lensRefresher(session: Session): (file: SpecFile) => void {
+  const checked = new WeakSet<SpecFile>();
+  return (file) => {
+    const canRefresh =
+      session.client.workspace?.codeLens?.refreshSupport && session.commands.includes(TRY_GATE);
+    if (!canRefresh || file.kind !== 'gate' || !session.openUris.has(file.path)) return;
+    if (checked.has(file))
+      session.connection.sendRequest('workspace/codeLens/refresh').catch(() => undefined);
+    checked.add(file);
+  };
+}
 
 export function serveCodeLens(session: Session): ServerCapabilities {
   session.connection.onCodeLens(({ textDocument: { uri } }) => {

@@ -39,6 +39,17 @@ describe.for([
     return { ...e, move, remove, put: (more) => (e.write(more), touched(...Object.keys(more))) };
   };
 
+  test('a file that is deleted while it is open loses its problems, until it is back', async () => {
+    const e = await start({ ...FAULTY, 'gatehouse.yml': 'gates: [g]' });
+    e.open(GATE);
+    await e.shows({ [GATE]: ['unknown-signal'], 'gatehouse.yml': ['ignored-file'] });
+    e.remove('gatehouse.yml');
+    e.remove(GATE);
+    await e.shows({});
+    e.put(FAULTY);
+    await e.shows({ [GATE]: ['unknown-signal'] });
+  });
+
   test('problems follow files that are changed, renamed, deleted and created', async () => {
     const e = await start(FAULTY);
     await e.shows({ [GATE]: ['unknown-signal'] });

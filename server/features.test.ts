@@ -150,3 +150,12 @@ test('the code lens carries the unsaved Gate, for editors that have the command'
   expect(decide(gate, { lines: 5 }).action).toBe('proceed');
   expect(await (await inGate()).ask('codeLens', GATE)).toBeNull();
 });
+
+test('the editor is told to ask for the code lens again when a Guard changes', async () => {
+  const e = await inGate(undefined, { commands: ['gatehouse.tryGate'] });
+  await e.ask('codeLens', GATE);
+  const refreshes = () => e.client.asked.filter((method) => method === 'workspace/codeLens/refresh').length;
+  const before = refreshes();
+  e.open(SIZE, GUARD.replace('number', 'string'));
+  await expect.poll(refreshes, { timeout: 30_000 }).toBeGreaterThan(before);
+});

@@ -1,5 +1,5 @@
 import type { Location, ServerCapabilities, TextDocumentPositionParams } from 'vscode-languageserver';
-import { definitionsOf, usesOf, widened } from '../core/spec/assist/occurrences';
+import { definitionsOf, usesOf, withJoinedGuards } from '../core/spec/assist/occurrences';
 import { subjectAt } from '../core/spec/assist/subject';
 import type { SpecFile } from '../core/spec/file';
 import type { Span } from '../core/spec/yaml/tree';
@@ -36,7 +36,7 @@ export function serveNavigation(session: Session): ServerCapabilities {
     const found = subjectOf(session, request);
     if (!found) return null;
     const files = found.neighbours();
-    const subject = widened(found.subject, files, found.folder);
+    const subject = withJoinedGuards(found.subject, files, found.folder);
     const definitions = request.context.includeDeclaration ? definitionsOf(subject, found.folder) : [];
     return locationsOf(session, [...definitions, ...usesOf(subject, files)]);
   });

@@ -5,7 +5,7 @@ import { LiveWorkspace } from '../core/spec/live/workspace';
 import { version } from '../package.json';
 import { serveBuiltIns } from './built-ins';
 import { serveCodeActions } from './code-actions';
-import { serveCodeLens } from './code-lens';
+import { lensRefresher, serveCodeLens } from './code-lens';
 import { serveCompletion } from './completion';
 import { publisher } from './diagnostics';
 import { serveHover } from './hover';
@@ -35,7 +35,10 @@ const EXPLORE_AFTER_MS = 30;
 
 export function serve(connection: Connection): void {
   const workspace = new LiveWorkspace({
-    report: (file, problems) => publish(file, problems),
+    report(file, problems) {
+      publish(file, problems);
+      refreshLens(file);
+    },
     onCatalogues: () => watcher.follow(),
     onError: (error) => connection.console.error(messageOf(error)),
   });
@@ -49,6 +52,7 @@ export function serve(connection: Connection): void {
     openUris: new Map(),
   };
   const publish = publisher(session);
+  const refreshLens = lensRefresher(session);
   const watcher = watchFiles(session);
   const provided = FEATURES.reduce(
     (all, feature) => ({ ...all, ...feature(session) }),

@@ -1,7 +1,7 @@
-import { type FSWatcher, watch } from 'node:fs';
+import { type FSWatcher, existsSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../core/faults';
-import { SETTINGS_FILE } from '../core/settings/root';
+import { SETTINGS_NAMES } from '../core/settings/root';
 import { ALL_KINDS, KINDS } from '../core/spec/layout';
 import { isWithin } from '../core/spec/live/workspace';
 import { DidChangeWatchedFilesNotification, WatchKind } from './protocol';
@@ -9,7 +9,7 @@ import { type Session, pathOf } from './session';
 
 const PATTERNS = [
   { globPattern: `**/{${ALL_KINDS.map((kind) => KINDS[kind].folder).join(',')}}/*.{yaml,yml}` },
-  { globPattern: `**/${SETTINGS_FILE}` },
+  { globPattern: `**/{${SETTINGS_NAMES.join(',')}}` },
   // A folder that is moved or deleted is reported on its own, without the files in it.
   { globPattern: '**/*', kind: WatchKind.Create | WatchKind.Delete },
 ];
@@ -72,6 +72,17 @@ export function watchFiles(session: Session) {
     pending.add(path);
   }
 
+  /** An editor keeps a deleted file open, in a tab or just in memory. It is no longer part of its catalogue. */
+  function changed(paths: string[]): void {
+    for (const [open, uri] of session.openUris) {
+      if (!paths.some((path) => isWithin(open, path))) continue;
+      const text = session.documents.get(uri)?.getText();
+      if (!existsSync(open)) workspace.close(open);
+      else if (text !== undefined && !workspace.isOpen(open)) workspace.edit(open, text);
+    }
+    workspace.changed(paths);
+  }
+
   function flush(): void {
     const paths = [...pending];
     pending.clear();
@@ -79,14 +90,14 @@ export function watchFiles(session: Session) {
     for (const folder of watchers.keys()) if (paths.some((path) => isWithin(folder, path))) unwatch(folder);
     follow();
     try {
-      workspace.changed(paths);
+      changed(paths);
     } catch (error) {
       report(error);
     }
   }
 
   connection.onDidChangeWatchedFiles(({ changes }) =>
-    workspace.changed(changes.flatMap(({ uri }) => pathOf(uri) ?? [])),
+    changed(changes.flatMap(({ uri }) => pathOf(uri) ?? [])),
   );
 
   return {

@@ -10,7 +10,7 @@ import { tryGate } from './try-gate';
 async function newSpec(gatehouse: Gatehouse, target: Target, kind: 'gate' | 'guard'): Promise<void> {
   const { root } = await pickProject(gatehouse, target);
   const mistakeIn = (id: string) =>
-    isUsableId(id) ? undefined : 'An id names a file: use letters, digits and dashes.';
+    isUsableId(id) ? undefined : 'An id names a file: use letters, digits and dashes, without `.yaml`.';
   const id =
     target.text ??
     (await answered(
@@ -39,7 +39,8 @@ async function pickGate(gatehouse: Gatehouse, target: Target): Promise<GateOnTri
   const { host } = gatehouse.projects;
   if (target.spec) return host.gateOnTrial(root, target.spec.id);
   const { gates, errors } = await host.overviewOfGates(root);
-  if (errors[0]) throw new Refusal(`Mend ${errors[0].file} first. ${errors[0].message}`);
+  if (gates.length === 0 && errors[0])
+    throw new Refusal(`Mend ${errors[0].file} first. ${errors[0].message}`);
   const id = await choose(
     'Try Gate',
     gates.map((gate) => ({ label: gate.id, description: gate.when, value: gate.id })),

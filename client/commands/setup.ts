@@ -1,10 +1,8 @@
-import { join } from 'node:path';
 import { Uri, commands, window } from 'vscode';
 import { listText } from '../../core/report/words';
-import { SETTINGS_FILE } from '../../core/settings/root';
+import { SETTINGS_FILE, hasSettings, settingsPathIn } from '../../core/settings/root';
 import { conclusionOf, detailOf } from '../../core/setup/finding';
 import { log, notify } from '../messages';
-import { hasSettings } from '../projects/find';
 import { rediscover } from '../projects/watch';
 import type { Target } from '../target';
 import { inert } from '../text';
@@ -39,7 +37,7 @@ async function setUp(gatehouse: Gatehouse, target: Target): Promise<void> {
 
 async function openSettings(gatehouse: Gatehouse, target: Target): Promise<void> {
   const { root } = await pickProject(gatehouse, target);
-  if (hasSettings(root)) await window.showTextDocument(Uri.file(join(root, SETTINGS_FILE)));
+  if (hasSettings(root)) await window.showTextDocument(Uri.file(settingsPathIn(root)));
   else await setUp(gatehouse, { root });
 }
 

@@ -1,16 +1,17 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Refusal } from '../../core/faults';
-import { activeGates } from '../../core/gates/active';
-import { declaredSignals, guardsOf } from '../../core/gates/try';
+import { activeGateIds, activeGates } from '../../core/gates/active';
+import { declaredSignals } from '../../core/gates/try';
 import { availability, type Availability } from '../../core/guards/availability';
 import { answerOf } from '../../core/guards/human';
 import type { RunInputs } from '../../core/loop/inputs';
 import { loadProject } from '../../core/settings/load';
 import { SETTINGS_FILE } from '../../core/settings/root';
 import { BUILT_IN_SCHEME, builtIn } from '../../core/spec/built-in';
-import { getGate, signalsOf } from '../../core/spec/catalogue';
+import { getGate, overrides, signalsOf } from '../../core/spec/catalogue';
 import type { Gate, Guard, Signal } from '../../core/spec/kinds';
+import { referenceId } from '../../core/spec/reference';
 import type { Stage } from '../../core/spec/words';
 import type { EventOf } from '../../core/track/events';
 import { readKept } from '../../core/track/kept';
@@ -23,6 +24,8 @@ export interface GuardOverview {
   check: string;
   stages: Stage[];
   availability: Availability;
+  /** The project's own file takes the place of a built-in spec. */
+  overrides: boolean;
 }
 
 export interface GateOverview extends Pick<
@@ -30,6 +33,7 @@ export interface GateOverview extends Pick<
   'id' | 'description' | 'stage' | 'when' | 'then' | 'otherwise'
 > {
   active: boolean;
+  overrides: boolean;
   guards: GuardOverview[];
   decisions: { run: string; event: EventOf<'gate'> }[];
 }
@@ -45,25 +49,29 @@ export interface Overview {
 export function overviewOfGates(root: string): Overview {
   const { settings, catalogue, diagnostics } = loadProject(root);
   const errors = diagnostics.filter(({ severity }) => severity === 'error').slice(0, MOST_ERRORS);
-  // No run starts on files with errors, so nothing is known to be active.
-  if (errors.length > 0) return { gates: [], loneGuards: [], errors };
-  const active = activeGates(settings, catalogue);
+  const active = activeGateIds(settings, catalogue.ops.get(referenceId(settings.op ?? '')));
   const decisions = lastDecisions(root);
-  const surveyGuard = (guard: Guard): GuardOverview => {
+  const guardOverview = (guard: Guard): GuardOverview => {
     const { id, check, stages } = guard;
-    return { id, check, stages, availability: availability(guard, settings) };
+    return {
+      id,
+      check,
+      stages,
+      availability: availability(guard, settings),
+      overrides: overrides(catalogue, 'guard', id),
+    };
   };
-  const listed = new Set(active.gates.flatMap((gate) => guardsOf(catalogue, gate)));
-  return {
-    gates: [...catalogue.gates.values()].map((gate) => ({
-      ...gate,
-      active: active.gates.includes(gate),
-      guards: guardsOf(catalogue, gate).map(surveyGuard),
-      decisions: decisions.get(gate.id) ?? [],
-    })),
-    loneGuards: active.guards.filter((guard) => !listed.has(guard)).map(surveyGuard),
-    errors,
-  };
+  // A spec with an error is not in the catalogue, and only its error is shown.
+  const gates = [...catalogue.gates.values()].map((gate) => ({
+    ...gate,
+    active: active.includes(gate.id),
+    overrides: overrides(catalogue, 'gate', gate.id),
+    guards: gate.guards.flatMap((id) => catalogue.guards.get(referenceId(id)) ?? []).map(guardOverview),
+    decisions: decisions.get(gate.id) ?? [],
+  }));
+  const listed = new Set(gates.flatMap((gate) => (gate.active ? gate.guards.map(({ id }) => id) : [])));
+  const running = errors.length > 0 ? [] : activeGates(settings, catalogue).guards;
+  return { gates, loneGuards: running.filter(({ id }) => !listed.has(id)).map(guardOverview), errors };
 }
 
 /** The URI of a spec's YAML. The language server serves the built-in ones. */

@@ -5,7 +5,7 @@ import { Refusal, codeOf } from '../../core/faults';
 import { loadProject } from '../../core/settings/load';
 import { examine } from '../../core/setup/doctor';
 import * as init from '../../core/setup/init';
-import { newGate, newGuard } from '../../core/setup/templates';
+import { newSpecText } from '../../core/setup/templates';
 import { specPath } from '../../core/spec/layout';
 import { cogHostFor } from './cog-host';
 
@@ -22,7 +22,7 @@ export function createSpec(root: string, kind: 'gate' | 'guard', id: string): st
   const file = specPath(resolve(root, loadProject(root).settings.specs), kind, id);
   mkdirSync(dirname(file), { recursive: true });
   try {
-    writeFileSync(file, kind === 'gate' ? newGate(id) : newGuard(id), { flag: 'wx' });
+    writeFileSync(file, newSpecText(kind, id), { flag: 'wx' });
   } catch (error) {
     throw codeOf(error) === 'EEXIST' ? new Refusal(`${file} exists already.`) : error;
   }

@@ -1,17 +1,17 @@
 import { createRequire } from 'node:module';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { workspace, type Uri } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import { SETTINGS_FILE } from '../../core/settings/root';
+import { SETTINGS_NAMES, isSettings } from '../../core/settings/root';
 import { placeOf } from '../../core/spec/layout';
 import { inBackground } from '../messages';
 import type * as bundle from './client';
 
-const SPEC_FILES = `{**/${SETTINGS_FILE},**/gates/*.yaml,**/guards/*.yaml}`;
+const SPEC_FILES = `{**/${SETTINGS_NAMES.join(',**/')},**/gates/*.yaml,**/guards/*.yaml}`;
 
 function mayBeOurs({ scheme, fsPath }: Uri): boolean {
   const kind = placeOf(fsPath)?.kind;
-  return scheme === 'file' && (basename(fsPath) === SETTINGS_FILE || kind === 'gate' || kind === 'guard');
+  return scheme === 'file' && (isSettings(fsPath) || kind === 'gate' || kind === 'guard');
 }
 
 /** Starts the language server as soon as the workspace has a file for it, and not before. */

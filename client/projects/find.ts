@@ -1,13 +1,8 @@
-import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { workspace } from 'vscode';
-import { SETTINGS_FILE, projectRoot } from '../../core/settings/root';
+import { SETTINGS_NAMES, projectRoot } from '../../core/settings/root';
 
 const MOST_NESTED = 50;
-
-export function hasSettings(root: string): boolean {
-  return existsSync(join(root, SETTINGS_FILE));
-}
 
 /** The project of each workspace folder. Found at once, without a search. */
 export function folderRoots(): string[] {
@@ -17,8 +12,12 @@ export function folderRoots(): string[] {
 
 /** Projects further down, as in a monorepo. */
 export async function nestedRoots(): Promise<string[]> {
-  const files = await workspace.findFiles(`*/**/${SETTINGS_FILE}`, '**/{node_modules,.*}/**', MOST_NESTED);
-  return files.map((file) => dirname(file.fsPath)).sort();
+  const files = await workspace.findFiles(
+    `*/**/{${SETTINGS_NAMES.join(',')}}`,
+    '**/{node_modules,.*}/**',
+    MOST_NESTED,
+  );
+  return [...new Set(files.map((file) => dirname(file.fsPath)))].sort();
 }
 
 /** A file's path as the core writes it, or nothing for a file outside the project. */

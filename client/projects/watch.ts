@@ -1,9 +1,7 @@
-import { basename } from 'node:path';
 import { Disposable, commands, workspace, type Uri } from 'vscode';
-import { SETTINGS_FILE } from '../../core/settings/root';
+import { SETTINGS_NAMES, hasSettings, isSettings } from '../../core/settings/root';
 import type { Gatehouse } from '../commands/command';
 import { inBackground } from '../messages';
-import { hasSettings } from './find';
 
 /** Finds the projects, and brings everything that depends on them up to date. */
 export async function rediscover({ projects, buffers, language }: Gatehouse): Promise<void> {
@@ -21,11 +19,11 @@ export function watchProjects(gatehouse: Gatehouse): Disposable {
   const discover = () => inBackground(() => rediscover(gatehouse));
   const cameOrWent = (uri: Uri) => {
     inBackground(() => language.startIfNeeded());
-    if (basename(uri.fsPath) === SETTINGS_FILE) discover();
+    if (isSettings(uri.fsPath)) discover();
     else void panel.gates.refresh();
   };
   const specs = workspace.createFileSystemWatcher(
-    `**/{${SETTINGS_FILE},gates/*.yaml,guards/*.yaml,ops/*.yaml}`,
+    `**/{${SETTINGS_NAMES.join(',')},gates/*.yaml,guards/*.yaml,ops/*.yaml}`,
   );
   discover();
   return Disposable.from(

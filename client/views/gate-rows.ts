@@ -13,13 +13,15 @@ const CARRIED_OUT = {
   person: 'asks a person',
 };
 
-function guardRow(root: string, { id, check, availability }: GuardOverview): Row {
+const OVERRIDES = 'overrides the built-in';
+
+function guardRow(root: string, { id, check, availability, overrides }: GuardOverview): Row {
   const how =
     availability.runs === false ? `will be skipped: ${availability.reason}` : CARRIED_OUT[availability.runs];
   return {
     key: `guard:${id}`,
     label: id,
-    description: how,
+    description: joined(overrides && OVERRIDES, how),
     tooltip: `Guard ${id}, ${how}\n${check}`,
     icon: availability.runs === false ? MARK_ICONS.skipped : { id: 'shield' },
     target: { root, spec: { kind: 'guard', id } },
@@ -51,8 +53,15 @@ function gateRow(root: string, gate: GateOverview): Row {
   return {
     key: `gate:${id}`,
     label: id,
-    description: joined(state, active && ACTION_WORDS[gate.then].word),
-    tooltip: [gate.description.trim(), rule, switchOn].filter(Boolean).join('\n'),
+    description: joined(gate.overrides && OVERRIDES, state, active && ACTION_WORDS[gate.then].word),
+    tooltip: [
+      gate.description.trim(),
+      rule,
+      gate.overrides && 'Its file overrides the built-in Gate.',
+      switchOn,
+    ]
+      .filter(Boolean)
+      .join('\n'),
     icon: blind
       ? MARK_ICONS.warning
       : active
@@ -78,8 +87,7 @@ function errorRows(root: string, { errors }: Overview): Row[] {
 }
 
 export function gateRows(root: string, overview: Overview): Row[] {
-  if (overview.errors.length > 0) return errorRows(root, overview);
-  return STAGES.flatMap((stage) => {
+  const stages = STAGES.flatMap((stage) => {
     const gates = overview.gates
       .filter((gate) => gate.stage === stage)
       .sort((a, b) => Number(b.active) - Number(a.active) || (a.id < b.id ? -1 : 1));
@@ -97,4 +105,5 @@ export function gateRows(root: string, overview: Overview): Row[] {
       ],
     };
   });
+  return [...errorRows(root, overview), ...stages];
 }

@@ -31,13 +31,17 @@ function find<Spec>(kind: string, specs: ReadonlyMap<string, Spec>, reference: s
 
 const distinctIds = (references: string[]) => [...new Set(references.map(referenceId))];
 
-export function activeGates(settings: Settings, catalogue: Catalogue): ActiveGates {
-  const op = settings.op === undefined ? undefined : find('Op', catalogue.ops, settings.op);
+export function activeGateIds(settings: Settings, op: Op | undefined): string[] {
   const off = distinctIds(settings.gates_off);
   const forReview = settings.review.length > 0 ? [REVIEW_GATE] : [];
-  const gates = distinctIds([...DEFAULT_GATES, ...forReview, ...(op?.gates ?? []), ...settings.gates])
-    .filter((id) => !off.includes(id))
-    .map((id) => find('Gate', catalogue.gates, id));
+  return distinctIds([...DEFAULT_GATES, ...forReview, ...(op?.gates ?? []), ...settings.gates]).filter(
+    (id) => !off.includes(id),
+  );
+}
+
+export function activeGates(settings: Settings, catalogue: Catalogue): ActiveGates {
+  const op = settings.op === undefined ? undefined : find('Op', catalogue.ops, settings.op);
+  const gates = activeGateIds(settings, op).map((id) => find('Gate', catalogue.gates, id));
 
   const guardFor = (id: string) =>
     Object.hasOwn(settings.guards, id) && !catalogue.guards.has(id)

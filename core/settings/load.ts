@@ -5,8 +5,8 @@ import type { SpecFile } from '../spec/file';
 import { SpecFolder } from '../spec/folder';
 import { readSpec } from '../spec/read';
 import { type Source, disk, isAbsent } from '../spec/source';
-import { catalogueFolderOf, settingsPathIn } from './file';
-import { SETTINGS_FILE } from './root';
+import { catalogueFolderOf } from './file';
+import { SETTINGS_FILE, settingsPathIn } from './root';
 import { type Settings, defaultSettings } from './schema';
 
 export interface Project {

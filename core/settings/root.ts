@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 
 export const SETTINGS_FILE = 'gatehouse.yaml';
+
+/** A name that people give the file by mistake. Passing over it would run without their limits and Gates. */
+export const MISNAMED_SETTINGS = 'gatehouse.yml';
+
+export const SETTINGS_NAMES = [SETTINGS_FILE, MISNAMED_SETTINGS];
+export const isSettings = (path: string) => SETTINGS_NAMES.includes(basename(path));
+export const hasSettings = (folder: string) => SETTINGS_NAMES.some((name) => existsSync(join(folder, name)));
 
 /**
  * The project that a folder belongs to: the nearest folder, from here up to the top of its repository, that
@@ -9,7 +16,13 @@ export const SETTINGS_FILE = 'gatehouse.yaml';
  */
 export function projectRoot(folder: string): string {
   for (let at = resolve(folder); ; at = dirname(at)) {
-    if (existsSync(join(at, SETTINGS_FILE))) return at;
+    if (hasSettings(at)) return at;
     if (existsSync(join(at, '.git')) || dirname(at) === at) return resolve(folder);
   }
+}
+
+/** The settings file to read in a folder, which need not exist. */
+export function settingsPathIn(folder: string): string {
+  const [right, wrong] = [join(folder, SETTINGS_FILE), join(folder, MISNAMED_SETTINGS)];
+  return !existsSync(right) && existsSync(wrong) ? wrong : right;
 }

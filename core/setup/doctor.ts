@@ -14,6 +14,8 @@ import { hookFindings } from '../hooks/doctor';
 import { loadProject } from '../settings/load';
 import { SETTINGS_FILE } from '../settings/root';
 import type { CogSettings, Settings } from '../settings/schema';
+import { overrides, type Catalogue } from '../spec/catalogue';
+import { KINDS } from '../spec/layout';
 import { detectTestCommand } from '../testing/detect';
 import { cogFinding } from './check-cog';
 import { problemWith } from './check-command';
@@ -97,6 +99,20 @@ async function cogs(root: string, settings: Settings, host: CogHost): Promise<Fi
   ];
 }
 
+function overridden(catalogue: Catalogue): Finding[] {
+  return (['gate', 'guard'] as const).flatMap((kind) =>
+    [...catalogue[`${kind}s`].keys()]
+      .filter((id) => overrides(catalogue, kind, id))
+      .map((id) =>
+        finding(
+          `${KINDS[kind].title} ${id} overrides the built-in one`,
+          `Delete ${catalogue.fileOf(kind, id)} to have that back.`,
+          'warning',
+        ),
+      ),
+  );
+}
+
 async function gates({ root, settings, catalogue }: Project): Promise<Finding[]> {
   try {
     const active = activeGates(settings, catalogue);
@@ -111,6 +127,7 @@ async function gates({ root, settings, catalogue }: Project): Promise<Finding[]>
     );
     return [
       finding(`Gates: ${active.gates.map(({ id }) => id).join(', ') || 'none'}`, undefined),
+      ...overridden(catalogue),
       ...idle.flat(),
     ];
   } catch (error) {

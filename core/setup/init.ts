@@ -1,10 +1,9 @@
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { stringify } from 'yaml';
 import type { CogHost } from '../cogs/types';
 import { distrust } from '../copy/trust';
 import { codeOf } from '../faults';
-import { SETTINGS_FILE } from '../settings/root';
+import { settingsPathIn } from '../settings/root';
 import type { CogSettings } from '../settings/schema';
 import { detectTestCommand } from '../testing/detect';
 import { AGENT_COGS, detectCogs } from './detect-cogs';
@@ -62,7 +61,7 @@ export async function initProject(root: string, host: CogHost = {}): Promise<Ini
     ({ command }) => (command && distrust({ command, env: process.env }, root)) || [],
   );
   const found = {
-    file: join(root, SETTINGS_FILE),
+    file: settingsPathIn(root),
     test: detectTestCommand(root),
     cogs,
     notes: [...leftOut, ...untrusted],

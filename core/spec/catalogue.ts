@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Fault } from '../faults';
-import { builtInFiles } from './built-in';
+import { builtIn, builtInFiles } from './built-in';
 import { type FileDiagnostic, describeDiagnostic, diagnose } from './check';
 import type { SpecFile } from './file';
 import { SpecFolder } from './folder';
@@ -61,6 +61,11 @@ export function catalogueOf(folder: SpecFolder | undefined, base: string): Catal
     fileOf: (kind, id) => folder?.peek(kind, `${id}.yaml`)?.path,
     diagnostics,
   };
+}
+
+/** Whether the catalogue's own file takes the place of a built-in spec. */
+export function overrides(catalogue: Catalogue, kind: Loaded, id: string): boolean {
+  return catalogue.fileOf(kind, id) !== undefined && builtIn(kind, id) !== undefined;
 }
 
 /** The Gate that `id` or `id:version` names. Throws a `Fault` when there is none, or it has errors. */

@@ -1,7 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { MISNAMED_SETTINGS } from '../settings/file';
-import { SETTINGS_FILE } from '../settings/root';
+import { SETTINGS_NAMES } from '../settings/root';
 import { KINDS, type Kind } from './layout';
 import type { Content, Source } from './source';
 import { parseYaml } from './yaml/parse';
@@ -59,7 +58,7 @@ export function* walk(top: string): Generator<Sighting> {
     const has = (wanted: string) => entries.some(({ name }) => name === wanted);
     yield {
       folder,
-      hasSettings: has(SETTINGS_FILE) || has(MISNAMED_SETTINGS),
+      hasSettings: SETTINGS_NAMES.some(has),
       mayBeCatalogue: has(KINDS.gate.folder) || has(KINDS.guard.folder),
     };
     for (const entry of entries) {

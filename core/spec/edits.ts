@@ -55,6 +55,39 @@ export function setField(file: SpecFile, key: string, value: string, after: stri
   return { start, end, text: value };
 }
 
+/** A top-level field of a block mapping that is written there, and not merged in. */
+function ownEntry(root: Node | undefined, key: string) {
+  const entry = root?.type === 'mapping' && !root.flow ? root.entries.get(key) : undefined;
+  return entry?.merged ? undefined : entry;
+}
+
+/** Replaces all that follows a top-level key, whatever its shape. */
+export function replaceValue(
+  text: string,
+  root: Node | undefined,
+  key: string,
+  value: string,
+): Edit | undefined {
+  const entry = ownEntry(root, key);
+  if (!entry) return undefined;
+  const { start, end } = entry.value.alias ?? entry.value;
+  const afterColon = text.indexOf(':', entry.key.end) + 1;
+  return {
+    start: afterColon,
+    end: start === end ? afterColon : start + text.slice(start, end).trimEnd().length,
+    text: ` ${value}`,
+  };
+}
+
+export function removal(text: string, root: Node | undefined, key: string): Fix | undefined {
+  const entry = ownEntry(root, key);
+  if (!entry) return undefined;
+  const { value } = entry;
+  const end = value.start === value.end ? lineEnd(text, entry.key.end) : endOfLastLine(text, value);
+  const next = end + (/^\r?\n?/.exec(text.slice(end, end + 2))?.[0].length ?? 0);
+  return fixOf(`Remove ${code(key)}`, { start: lineStart(text, entry.key.start), end: next, text: '' });
+}
+
 /** Appends to a top-level list, which is made if it is absent or left empty. A list that an alias shares is left alone. */
 export function addToList(
   text: string,

@@ -43,13 +43,25 @@ function visit(node: Node, field: Field, path: Path, found: KeysUsed): void {
       const inner = field.fields ? field.fields.get(name) : field.item;
       if (kind) found.references.push({ kind, id: name, path: [...path, name], isKey: true });
       if (!inner)
-        found.unknownKeys.push({ ...entry, path, holder: field, meant: meantField(name, field, node) });
+        found.unknownKeys.push({
+          ...entry,
+          path,
+          holder: field,
+          meant: meantField(name, entry.value, field, node),
+        });
       else if (matters(entry.value, inner)) visit(entry.value, inner, [...path, name], found);
     });
   }
 }
 
-function meantField(name: string, holder: Field, mapping: Mapping): string | undefined {
-  const absent = [...(holder.fields?.keys() ?? [])].filter((field) => !mapping.entries.has(field));
-  return nearest(name, absent);
+/** A mapping under a free name, as one that holds an anchor is, was not meant for a field that takes none. */
+function meantField(name: string, value: Node, holder: Field, mapping: Mapping): string | undefined {
+  const fits = ({ type }: Field) => value.type !== 'mapping' || type === 'mapping' || type === 'record';
+  const absent = [...(holder.fields ?? [])].filter(
+    ([key, field]) => !mapping.entries.has(key) && fits(field),
+  );
+  return nearest(
+    name,
+    absent.map(([key]) => key),
+  );
 }

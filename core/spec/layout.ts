@@ -7,6 +7,7 @@ export const KINDS = {
   op: { folder: 'ops', title: 'Op' },
   track: { folder: 'tracks', title: 'Track' },
   policy: { folder: 'policies', title: 'Policy' },
+  guardrail: { folder: 'guardrails', title: 'Guardrail' },
   cog: { folder: 'cogs', title: 'Cog' },
   frame: { folder: 'frames', title: 'Frame' },
 } as const;
@@ -41,7 +42,11 @@ export function placeOf(path: string): { folder: string; kind: Kind } | undefine
   return kind && isYamlName(basename(path)) ? { folder: dirname(dirname(path)), kind } : undefined;
 }
 
-/** Whether an id can be the name of a file on every system. */
+/** Whether an id can be the name of a file on every system. Its `.yaml` is no part of it. */
 export function isUsableId(id: string): boolean {
-  return /^[^\s.<>:"/\\|?*\p{Cc}][^<>:"/\\|?*\p{Cc}]{0,199}$/u.test(id) && id === id.trim();
+  return (
+    !/\.ya?ml$/i.test(id) &&
+    /^[^\s.<>:"/\\|?*\p{Cc}][^<>:"/\\|?*\p{Cc}]{0,199}$/u.test(id) &&
+    id === id.trim()
+  );
 }

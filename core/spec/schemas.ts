@@ -18,6 +18,7 @@ export const SCHEMAS = {
   op: opSchema,
   track: trackSchema,
   policy: policySchema,
+  guardrail: policySchema,
   cog: cogSchema,
   frame: frameSchema,
   settings: settingsSchema,
@@ -33,5 +34,5 @@ export function shapeOf(kind: FileKind): Field {
 
 /** Whether the schema lists every field of the kind, and not only those that Gatehouse needs. */
 export function isFullyDescribed(kind: FileKind): boolean {
-  return kind !== 'policy' && kind !== 'cog' && kind !== 'frame';
+  return kind !== 'policy' && kind !== 'guardrail' && kind !== 'cog' && kind !== 'frame';
 }

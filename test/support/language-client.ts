@@ -11,6 +11,7 @@ import { SERVER } from './built';
 export const FULL_CLIENT = {
   workspace: {
     configuration: true,
+    codeLens: { refreshSupport: true },
     workspaceFolders: true,
     textDocumentContent: {},
     didChangeWatchedFiles: { dynamicRegistration: true },
@@ -40,11 +41,13 @@ export async function startLanguageClient(roots, options: any = {}) {
   connection.onNotification('window/logMessage', ({ type, message }) => {
     if (type === 1) errors.push(message);
   });
-  connection.onRequest((method, params: any) =>
-    method === 'workspace/configuration'
+  const asked: string[] = [];
+  connection.onRequest((method, params: any) => {
+    asked.push(method);
+    return method === 'workspace/configuration'
       ? params.items.map(({ section }) => configuration[section] ?? {})
-      : null,
-  );
+      : null;
+  });
   connection.listen();
 
   const request = (method, params): Promise<any> => connection.sendRequest(method, params);
@@ -66,6 +69,7 @@ export async function startLanguageClient(roots, options: any = {}) {
     notify,
     listeners,
     errors,
+    asked,
     open: (uri, text) =>
       notify('textDocument/didOpen', { textDocument: { uri, languageId: 'yaml', version: ++version, text } }),
     change: (uri, text) =>

@@ -130,3 +130,13 @@ test('a Guard made by a quick fix mends the Gate', () => {
   const after = catalogue({ [GATE]: text, 'guards/fresh.yaml': guardText(newGuard) });
   expect([...after.problems(GATE), ...after.problems('guards/fresh.yaml')]).toEqual([]);
 });
+
+test.each([
+  [SIZE, 'signals:\n  - name: x\n  $0', 'type', 'signals:\n  - name: x\n    type: '],
+  [SIZE, 'signals:\n  - name: x\n  ty$0', 'type', 'signals:\n  - name: x\n    type: '],
+  [GATE, `${HEAD}guards:\n  - size\n  $0`, 'when', `${HEAD}guards:\n  - size\nwhen: `],
+  [GATE, `${HEAD}guards:\n  - size\n  $0`, 'loop-guard', `${HEAD}guards:\n  - size\n  - loop-guard`],
+  [SETTINGS, 'guards:\n  lint:\n  $0', 'run', 'guards:\n  lint:\n    run: '],
+])('after Enter, %s with %j offers %s at its level', (path, marked, label, expected) => {
+  expect(complete(path, marked).choose(label)).toBe(expected);
+});

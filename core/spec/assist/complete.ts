@@ -29,7 +29,47 @@ export function completeAt(
   const items = found.items.map((item) =>
     lead ? { ...item, text: lead + (item.text ?? item.label) } : item,
   );
-  return { items, isPartial: found.isPartial, word };
+  return {
+    items: [...keysAtOtherLevel(file, offset, word, folder), ...items],
+    isPartial: found.isPartial,
+    word,
+  };
+}
+
+/** After Enter, an editor keeps the last line's indentation, and the next key often belongs at another. */
+function keysAtOtherLevel(file: SpecFile, offset: number, word: Span, folder: SpecFolder): Suggestion[] {
+  const start = lineStart(file.text, offset);
+  const column = word.start - start;
+  const wanted =
+    file.text.slice(start, word.start).trim() === '' ? nextKeyColumn(file.text, start, column) : column;
+  if (wanted === column) return [];
+  const text = file.text.slice(0, start) + ' '.repeat(wanted) + file.text.slice(word.start);
+  const cursor = cursorAt(text, offset + wanted - column, shapeOf(file.kind));
+  if (!cursor?.isKey || cursor.lead !== '') return [];
+  // With a lead, no key opens a second line, which the editor would indent by the old column.
+  return completeKey({ ...cursor, lead: ' ' }, folder, { ...file, text }).items.map((item) =>
+    wanted > column
+      ? { ...item, text: ' '.repeat(wanted - column) + (item.text ?? item.label) }
+      : { ...item, also: { start: start + wanted, end: word.start, text: '' } },
+  );
+}
+
+/** Inside an item or a key that the last line opened, or beside the list that it added a value to. */
+function nextKeyColumn(text: string, start: number, column: number): number {
+  const above = text
+    .slice(0, start)
+    .split(/\r\n?|\n/)
+    .map((line) => line.replace(/(?<!\S)#.*/, '').trimEnd())
+    .filter(Boolean);
+  const last = above.at(-1) ?? '';
+  if (last.search(/\S/) !== column) return column;
+  const item = /^ *- +(?=[\w-]+:(?: |$))/.exec(last);
+  if (item) return item[0].length;
+  if (last.endsWith(':')) return column + 2;
+  const holder = /^ *- /.test(last)
+    ? above.findLast((line) => line.endsWith(':') && line.search(/\S/) <= column)
+    : last;
+  return holder === undefined ? column : holder.search(/[^\s-]|$/);
 }
 
 function completeKey(cursor: Cursor, folder: SpecFolder, file: SpecFile): Suggestions {

@@ -82,7 +82,7 @@ function inCondition(gate: SpecFile<'gate'>, name: string): Occurrence[] {
 }
 
 /** A Gate that reads one name from two Guards makes theirs one signal. This finds all the Guards so joined. */
-export function widened(subject: Subject, files: SpecFile[], lookup: Lookup): Subject {
+export function withJoinedGuards(subject: Subject, files: SpecFile[], lookup: Lookup): Subject {
   if (subject.type !== 'signal') return subject;
   const guards = new Set(subject.guards);
   for (const gate of readersOf(subject, files)) {
@@ -90,5 +90,5 @@ export function widened(subject: Subject, files: SpecFile[], lookup: Lookup): Su
   }
   return guards.size === subject.guards.length
     ? subject
-    : widened({ ...subject, guards: [...guards] }, files, lookup);
+    : withJoinedGuards({ ...subject, guards: [...guards] }, files, lookup);
 }

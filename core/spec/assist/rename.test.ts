@@ -83,3 +83,33 @@ test.for([
 ])('refuses %j to %s', ([files, name, reason]) => {
   expect(() => rename(files, name)).toThrow(reason);
 });
+
+test.each([
+  [
+    'an id that is bound',
+    'size',
+    { 'gatehouse.yaml': 'guards:\n  size: { run: a }\n  lint: { run: b }' },
+    'already has an entry',
+  ],
+  [
+    'an id under a misspelt key',
+    'size',
+    { 'gates/h.yaml': when('risky').replace('guards', 'gaurds') },
+    'has a mistake',
+  ],
+  [
+    'an id that is not in a list',
+    'size',
+    { 'gates/h.yaml': when('risky').replace('[size]', 'size') },
+    'has a mistake',
+  ],
+  [
+    'a signal in a Gate whose Guard is misspelt',
+    'risky',
+    { 'gates/h.yaml': when('risky').replace('size', 'sise') },
+    'has a mistake',
+  ],
+])('a rename that would collide with or miss %s is refused', (_, old, files, reason) => {
+  const start = { 'gates/g.yaml': when('risky').replace(old, `$0${old}`) };
+  expect(() => rename({ ...start, ...files }, 'lint')).toThrow(reason);
+});

@@ -1,6 +1,6 @@
 import { basename, dirname, join, sep } from 'node:path';
 import { catalogueFolderOf } from '../../settings/file';
-import { SETTINGS_FILE } from '../../settings/root';
+import { SETTINGS_FILE, SETTINGS_NAMES, isSettings } from '../../settings/root';
 import { holdsSpecs, isForeignFolder, isPlainlySpec, walk } from '../discover';
 import type { SpecFile } from '../file';
 import { ALL_KINDS, type Kind, kindOfFolder, placeOf } from '../layout';
@@ -63,7 +63,7 @@ export class LiveWorkspace {
   /** A file was opened, or its unsaved text changed. */
   edit(path: string, text: string): void {
     const place = placeOf(path);
-    if (!place && basename(path) !== SETTINGS_FILE) return;
+    if (!place && !isSettings(path)) return;
     const isNew = !this.#around.buffers.texts.has(path);
     this.#around.buffers.texts.set(path, text);
     if (!place) return this.#rereadSettings(path);
@@ -74,6 +74,10 @@ export class LiveWorkspace {
       else if (isNew) this.#readSettingsAbove(folder);
     }
     this.catalogues.get(folder)?.reread(kind, basename(path));
+  }
+
+  isOpen(path: string): boolean {
+    return this.#around.buffers.texts.has(path);
   }
 
   /** A file was closed: what is on disk counts again. */
@@ -90,7 +94,7 @@ export class LiveWorkspace {
         const shelf = touched.get(dirname(path)) ?? { ...place, names: new Set<string>() };
         touched.set(dirname(path), shelf);
         shelf.names.add(basename(path));
-      } else if (basename(path) === SETTINGS_FILE) this.#rereadSettings(path);
+      } else if (isSettings(path)) this.#rereadSettings(path);
       else this.#folderChanged(path);
     }
     const { background } = this.#around;
@@ -121,7 +125,7 @@ export class LiveWorkspace {
 
   *#discover(top: string): Generator<void> {
     for (const { folder, hasSettings, mayBeCatalogue } of walk(top)) {
-      if (hasSettings) this.#rereadSettings(join(folder, SETTINGS_FILE));
+      if (hasSettings) for (const name of SETTINGS_NAMES) this.#rereadSettings(join(folder, name));
       if (mayBeCatalogue) this.#claimIfInView(folder);
       yield;
     }
@@ -182,7 +186,7 @@ export class LiveWorkspace {
   }
 
   #homeOf(settings: string): LiveCatalogue | undefined {
-    if (basename(settings) !== SETTINGS_FILE) return undefined;
+    if (!isSettings(settings)) return undefined;
     return [...this.catalogues.values()].find((catalogue) => catalogue.settings.has(settings));
   }
 

@@ -239,3 +239,34 @@ test('suggests the nearest of thousands of ids, whichever end the slip is at', (
   const { folder } = catalogue({ ...Object.fromEntries(guards), 'guards/coverage.yaml': '' });
   expect(['xoverage', 'coveragx'].map((id) => folder.nearest('guard', id))).toEqual(['coverage', 'coverage']);
 });
+
+test.each([
+  ...['-1', '1.5', 'three', '', '[2]'].flatMap((value) => [
+    `then: retry\nmax_retries: ${value}`,
+    `then: stop\nmax_retries: ${value} # tries`,
+  ]),
+  'then: stop\nmax_retries: 2',
+  ...['', '\n  -'].flatMap((value) => [
+    `then: human_review_required\nreviewers:${value}`,
+    `then: stop\nreviewers:${value}`,
+  ]),
+  'then: stop\nreviewers:\n  - a\n  - b',
+])('a quick fix leaves no problem in %j', (fields) => {
+  for (const newline of ['\n', '\r\n']) {
+    const text = `${gate(`when: risky\n${fields}`)}description: Kept.\n`.replaceAll('\n', newline);
+    const [{ fixes }] = catalogue({ [GATE]: text }).problems(GATE);
+    const fixed = applyEdits(text, fixes[0].edits);
+    expect([catalogue({ [GATE]: fixed }).problems(GATE), fixed]).toEqual([
+      [],
+      expect.stringContaining('description: Kept.'),
+    ]);
+  }
+});
+
+test('a Guard may extend a guardrail, whatever its version', () => {
+  const files = {
+    [SIZE]: GUARD.replace('extends: default', 'extends: viewer:0.0.9'),
+    'guardrails/viewer.yaml': 'id: viewer\nversion: 0.0.1\nname: V\n',
+  };
+  expect(catalogue(files).problems(SIZE)).toEqual([]);
+});

@@ -1,7 +1,7 @@
 import assert from 'node:assert';
-import { rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { commands, languages } from 'vscode';
+import { commands, languages, window, workspace } from 'vscode';
 import { gate } from '../support/cart';
 import { until } from '../support/until';
 import { cleanUp, lines, openProject, type } from './editor';
@@ -50,12 +50,41 @@ describe('specs', () => {
     await command('newGate', { text: 'big-change' });
     await command('newGuard', { text: 'lint' });
     assert.match(read('specs/guards/lint.yaml'), /^id: "?lint/m);
-    // With an error in any file, the view would list that instead.
+    assert.doesNotMatch(lines(await rows('gates')), /\.yaml:/);
     assert.match(lines(await rows('gates', /Post-run/)), /big-change \| off/);
 
     write({ 'specs/gates/big-change.yaml': gate('big-change') });
     await command('newGate', { text: 'big-change' });
     assert.strictEqual(read('specs/gates/big-change.yaml'), gate('big-change'));
+  });
+
+  it('copies a built-in spec that is asked for by its id, and marks the override', async () => {
+    const { command, rows, read, uri } = await openProject({ 'gatehouse.yaml': 'test: exit 0\n' });
+    await command('newGate', { text: 'sensitive-data-stop' });
+    assert.match(
+      read('specs/gates/sensitive-data-stop.yaml'),
+      /^# A copy of the built-in Gate[^]*stop_and_escalate/,
+    );
+    assert.match(lines(await rows('gates', /In flight/)), /sensitive-data-stop \| overrides the built-in/);
+    await command('newGate', { text: 'big.yaml' });
+    assert.ok(!existsSync(uri('specs/gates/big.yaml.yaml').fsPath));
+  });
+
+  it('keeps the other Gates in view beside an error, and names gatehouse.yml as the cause', async () => {
+    const { rows } = await openProject({
+      'gatehouse.yml': '',
+      'specs/gates/lost.yaml': gate('lost', { guard: 'none' }),
+    });
+    assert.match(lines(await rows('gates')), /gatehouse\.yml:1[^]*lost\.yaml[^]*Preflight/);
+  });
+
+  it('drops the problems of a Gate that is deleted while it is open', async () => {
+    const { uri } = await openProject({ 'specs/gates/lost.yaml': gate('lost', { guard: 'none' }) });
+    const lost = uri('specs/gates/lost.yaml');
+    await window.showTextDocument(lost);
+    await until(() => assert.strictEqual(languages.getDiagnostics(lost).length, 1));
+    await workspace.fs.delete(lost);
+    await until(() => assert.deepStrictEqual(languages.getDiagnostics(lost), []));
   });
 
   it('says which Gates are active, and which Guards cannot run', async () => {

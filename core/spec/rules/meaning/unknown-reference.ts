@@ -19,6 +19,8 @@ export const unknownReference: MeaningRule<'gate' | 'guard' | 'op' | 'settings'>
       const { kind, id } = reference;
       if (kind === 'worker' || lookup.find(kind, id) || (kind === 'guard' && isBound(file, reference)))
         continue;
+      // Older releases of agentspecs have Guards extend these.
+      if (kind === 'policy' && lookup.find('guardrail', id)) continue;
       const scalar = scalarOf(file, reference);
       const meant = lookup.find(kind, bareId(id))?.id ?? lookup.nearest(kind, id);
       const change =

@@ -1,4 +1,5 @@
-import { spanOf } from '../../file';
+import { removal } from '../../edits';
+import { spanOf, treeOf } from '../../file';
 import { conditionOf } from '../../gate-reading';
 import { goesToPerson } from '../../meanings';
 import type { MeaningRule } from '../../rule';
@@ -13,21 +14,26 @@ export const unusedField: MeaningRule<'gate'> = {
     const { then: action, otherwise, reviewers, max_retries: retries } = gate.fields;
     if (!action || !otherwise) return;
     const actions = [action, otherwise];
+    const unused = (key: string, message: string) => ({
+      at: spanOf(gate, key),
+      message,
+      fixes: [removal(gate.text, treeOf(gate), key)],
+    });
     if (
       reviewers?.length &&
       !actions.some((each) => goesToPerson(each) || each === 'additional_validation')
     ) {
       const message =
         'Neither action goes to a person. Remove `reviewers`, or choose an action that asks one.';
-      yield { at: spanOf(gate, 'reviewers'), message };
+      yield unused('reviewers', message);
     }
     if (retries && !actions.includes('retry')) {
-      yield { at: spanOf(gate, 'max_retries'), message: 'Neither action is `retry`. Remove `max_retries`.' };
+      yield unused('max_retries', 'Neither action is `retry`. Remove `max_retries`.');
     }
     const saysDeclining = action === 'human_approval_required' && otherwise === 'stop';
     if (conditionOf(gate)?.always && otherwise !== 'proceed' && otherwise !== action && !saysDeclining) {
       const message = 'The condition is `always`, so `otherwise` is never taken. Remove it.';
-      yield { at: spanOf(gate, 'otherwise'), message };
+      yield unused('otherwise', message);
     }
   },
 };

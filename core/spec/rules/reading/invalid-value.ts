@@ -1,7 +1,8 @@
-import { replacement } from '../../edits';
+import { fixOf, removal, replacement, replaceValue } from '../../edits';
 import { expectation } from '../../expectation';
 import { type Field, type Path, fieldAt } from '../../field';
-import { spanIn } from '../../file';
+import { type SpecFile, spanIn } from '../../file';
+import { goesToPerson } from '../../meanings';
 import { nearest } from '../../nearest';
 import type { Finding, ReadingRule } from '../../rule';
 import { shapeOf } from '../../schemas';
@@ -25,15 +26,45 @@ export const invalidValue: ReadingRule = {
       seen.add(node);
       const name = code(String(path.findLast((step) => typeof step === 'string')));
       const subject = typeof path.at(-1) === 'number' ? `Each item of ${name}` : name;
-      const { message, fixes } = advise(file.text, node, field);
+      const needed = neededValue(file, String(path[0]));
+      const { message, fixes = [] } = advise(file.text, node, {
+        ...field,
+        required: field.required || needed !== undefined,
+      });
       yield {
         at: spanIn(file.text, root, path),
-        message: `${subject} must be ${expectation(field)}${message}`,
-        fixes: node.alias ? [] : fixes,
+        message: `${subject} must be ${needed?.expects ?? expectation(field)}${message}`,
+        fixes: node.alias ? [] : fixes.length > 0 ? fixes : [lastResort(file, root, path, needed?.value)],
       };
     }
   },
 };
+
+/** For a field that a Gate's actions need, and that could otherwise be left out: a value that will do. */
+function neededValue(file: SpecFile, key: string): { value: string; expects?: string } | undefined {
+  const actions = file.kind === 'gate' ? [file.fields.then, file.fields.otherwise] : [];
+  if (key === 'max_retries' && actions.includes('retry'))
+    return { value: '2', expects: 'a whole number, 1 or more' };
+  return key === 'reviewers' && actions.some(goesToPerson) ? { value: '[maintainer]' } : undefined;
+}
+
+/** When nothing says what was meant: a value that will do, or no field at all if that is no error. */
+function lastResort(
+  { kind, text }: SpecFile,
+  root: Node | undefined,
+  path: Path,
+  needed: string | undefined,
+) {
+  const key = String(path[0]);
+  const whole = nodeAt(root, [key]);
+  // The other items of a list are not for a quick fix to throw away.
+  if (path.length > 1 && !(whole?.type === 'list' && whole.items.length === 1 && path.length === 2))
+    return undefined;
+  if (needed) return fixOf(`Set ${code(key)} to ${needed}`, replaceValue(text, root, key, needed));
+  return kind === 'gate' && (key === 'max_retries' || key === 'reviewers')
+    ? removal(text, root, key)
+    : undefined;
+}
 
 /** The rest of the sentence "… must be …". It repeats no free text, which might be a key pasted by mistake. */
 function advise(text: string, node: Node, field: Field): Advice {
