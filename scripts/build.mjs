@@ -5,7 +5,6 @@ import { execFile } from 'node:child_process';
 import { cp, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { eagerYaml } from './bundle/eager-yaml.mjs';
 import { thirdPartyNotices } from './bundle/notices.mjs';
 import {
   BASE_OPTIONS,
@@ -75,7 +74,7 @@ async function launcher(name, start) {
 }
 
 async function languageServer() {
-  const [chunk] = await chunks(['server/main.ts'], [eagerYaml, deferBuiltIns]);
+  const [chunk] = await chunks(['server/main.ts'], [deferBuiltIns]);
   await launcher('server.js', `launch('${chunk}', 'server');`);
   return chunk;
 }
@@ -94,7 +93,7 @@ async function cliAndHost(serverChunk) {
   }
   if (!wants('cli')) return;
   // On its own, `check` carries only the parts of zod that it uses.
-  const [check] = await chunks(['cli/main.ts'], [onlyCommand('check'), eagerYaml]);
+  const [check] = await chunks(['cli/main.ts'], [onlyCommand('check')]);
   const beyond = Object.fromEntries(BEYOND_HOOK.map((entry, at) => [entry, shared[at + 1]]));
   const [hook] = await chunks(['cli/hook-main.ts'], [useChunks(beyond)]);
   const commands = (await readdir('cli/commands')).map((file) => basename(file, '.ts'));

@@ -9,31 +9,16 @@ import { crc32 } from 'node:zlib';
 /** By then a long-lived program has run, and so compiled, what it needs to start. */
 const SETTLED_MS = 3000;
 
-const HELD_HEAP = '--semi-space-growth-factor=1 --heap-growing-percent=15';
-const USUAL_HEAP = '--semi-space-growth-factor=2 --heap-growing-percent=0';
-
 const modules = new Map();
 const uncached = new Map();
-let isHeapHeld = false;
 
 export function launch(chunk, purpose) {
   // A cache holds the functions that have run. One made by `--help` would lack those that matter.
   load(chunk, process.argv.some((argument) => argument === '--help' || argument === '-h') ? 'help' : purpose);
-  if (purpose === 'server') holdHeap(true);
   // Node has had `crc32` since 20.15.
   if (!crc32) return;
   setTimeout(saveCaches, SETTLED_MS).unref();
   process.on('exit', saveCaches);
-}
-
-/**
- * V8 trades memory for speed: after one large catalogue it would keep 30 MiB more for new objects, and let the
- * garbage of edits reach several times the live heap. A server that runs all day is better off without that.
- * This is here because V8 stamps a cache with its flags, which must be those of the next start.
- */
-function holdHeap(isHeld) {
-  isHeapHeld = isHeld;
-  require('node:v8').setFlagsFromString(isHeld ? HELD_HEAP : USUAL_HEAP);
 }
 
 function load(chunk, purpose) {
@@ -70,9 +55,6 @@ function readCache(path) {
 }
 
 function saveCaches() {
-  if (uncached.size === 0) return;
-  const wasHeld = isHeapHeld;
-  if (wasHeld) holdHeap(false);
   for (const [path, script] of uncached) {
     const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}`;
     try {
@@ -93,5 +75,4 @@ function saveCaches() {
     }
   }
   uncached.clear();
-  if (wasHeld) holdHeap(true);
 }
