@@ -182,12 +182,9 @@ describe('limits and faults', () => {
     expect((await it.cli('resume', run.end.run)).states).toEqual(['m resolved']);
   });
 
-  test('a bad key ends the run at once', async () => {
+  test('a bad key of the only Cog ends the run at once', async () => {
     const body = JSON.stringify({ error: { message: 'Incorrect API key' } });
-    const run = await loop([
-      await model('m', [{ status: 401, headers: {}, body }]),
-      agent('next', [{}]),
-    ]).run();
+    const run = await loop([await model('m', [{ status: 401, headers: {}, body }])]).run();
     expect([run.exitCode, run.states, run.of('reply')[0].verdict]).toEqual([2, [], 'request_error']);
   });
 
