@@ -13,7 +13,7 @@ import { Surroundings } from './surroundings';
 export const [TREE, OUTSIDE, STATE] = ['at', 'env', 'state'];
 
 /** A Python environment outside the project, and the place of its copy. */
-export interface OutsideFolder {
+interface OutsideFolder {
   from: string;
   to: string;
   isNeeded: boolean;

@@ -16,7 +16,7 @@ export interface AgentStart {
   env: NodeJS.ProcessEnv;
 }
 
-export interface TrustedPlaces {
+interface TrustedPlaces {
   /** The project's root, its repository's top, and the main work tree's top: any may be the one that is trusted. */
   folders: [root: string, ...tops: string[]];
   copy: { top: string; root: string };
