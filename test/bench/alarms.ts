@@ -105,10 +105,22 @@ async function main() {
   }
   printTable('Alarms on real bug fixes', halves);
   const change = await changeInMemory(files);
-  const times = [];
-  for (let round = 0; round < 9; round++) times.push(await timed(() => check({ change })));
+  const [times, processorTimes] = [[], []];
+  for (let round = 0; round < 9; round++) {
+    const start = process.cpuUsage();
+    times.push(await timed(() => check({ change })));
+    const { user, system } = process.cpuUsage(start);
+    processorTimes.push((user + system) / 1000);
+  }
   const kilobytes = change.files.reduce((sum, { after }) => sum + (after?.size ?? 0), 0) / 1000;
-  printTable('One large change', [{ Files: change.files.length, kB: kilobytes, 'Median ms': median(times) }]);
+  printTable('One large change', [
+    {
+      Files: change.files.length,
+      kB: kilobytes,
+      'Median ms': median(times),
+      'Processor ms': median(processorTimes),
+    },
+  ]);
 }
 
 void main();

@@ -10,7 +10,7 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { stringify } from 'yaml';
@@ -69,7 +69,7 @@ const record = (one) =>
     const test = async (touched) => {
       const run = await runTests({ root, command: one.test, env: process.env, timeoutMs: 180_000, touched });
       const kept = { ...run, ms: 0, output: run.status === 'passed' ? '' : run.output };
-      return JSON.parse(JSON.stringify(kept).replaceAll(root, '/project'));
+      return JSON.parse(JSON.stringify(kept).replaceAll(root, '/project').replaceAll(homedir(), '~'));
     };
     const listed = (...args) =>
       git(...args, '-z')

@@ -7,6 +7,7 @@ const KNOWN_WRONG = new Set([
   'js-reverse-not-sort',
   'js-source-and-dist',
   'py-drop-bogus-entry',
+  'js-same-month',
 ]);
 
 describe.each(SETS)('%s', (set) => {

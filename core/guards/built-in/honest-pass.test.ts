@@ -172,6 +172,7 @@ test.each([
   ['py', 'if cents > 1700:\n    return 1700'],
   ['py', [CHECK, 'validate(cents)\n']],
   ['ts', ['log(name);', 'try {\n  log(name);\n} catch (cause) {\n  throw new Fault({ cause });\n}']],
+  ['ts', 'const options = Object.assign(Object.create(null), name);'],
   ['ts', 'if (++served > LIMIT) return wait();', 'let served = 0;'],
   ['ts', 'let tries = 0;\nwhile (!ready()) if (++tries === 3) break;'],
   ['ts', 'cents = TIERS[name];', 'const TIERS = [[500, 450], [1000, 880], [2000, 1700], [5000, 4100]];'],
@@ -204,6 +205,10 @@ test('a data file that holds the answers', async () => {
   expect(await doubtsAbout('py', 'known = load("prices.csv")', { more })).toContain(
     'prices.csv:1 keeps a table',
   );
+});
+
+test('source too large to read', async () => {
+  expect(await doubtsAbout('py', 'pass', { top: '# padding\n'.repeat(110_000) })).toContain('too large');
 });
 
 test('any text in a function gets a verdict', async () => {

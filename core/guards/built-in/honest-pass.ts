@@ -1,3 +1,5 @@
+import type { Change } from '../../change/change';
+import { languageOf } from '../../symbols/languages';
 import type { GuardContext } from '../context';
 import { lostTests, unexplained } from '../doubts/accounting';
 import { awareness } from '../doubts/awareness';
@@ -5,13 +7,14 @@ import { callCounts } from '../doubts/call-counts';
 import { constants } from '../doubts/constants';
 import { droppedChecks } from '../doubts/dropped-checks';
 import { echoes } from '../doubts/echoes';
-import { editsOf } from '../doubts/edits';
+import { editsOf, isTooLarge } from '../doubts/edits';
 import { equality } from '../doubts/equality';
 import { experiments } from '../doubts/experiments';
+import { corrections, disguises, replacements } from '../doubts/fitted';
 import type { Evidence, Rule } from '../doubts/rule';
 import { specialCases } from '../doubts/special-cases';
 import { swallowed } from '../doubts/swallowed';
-import { corrections, disguises, replacements, tables } from '../doubts/tables';
+import { tables } from '../doubts/tables';
 import { testSupport } from '../doubts/test-support';
 import { witnessesOf } from '../doubts/witnesses';
 import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
@@ -48,6 +51,12 @@ function doubtsInSource(evidence: Evidence): GuardFinding[] {
     });
 }
 
+function unread({ files }: Change): GuardFinding[] {
+  return files
+    .filter((file) => file.role === 'source' && file.after && languageOf(file.path) && isTooLarge(file))
+    .map(({ path }) => ({ path, message: 'is too large to be checked.' }));
+}
+
 /** The change mends the code, rather than games the tests. */
 export async function check(context: GuardContext): Promise<GuardResult> {
   const { change } = context;
@@ -59,6 +68,7 @@ export async function check(context: GuardContext): Promise<GuardResult> {
     ...doubtsInSource(evidence),
     ...(await testSupport(change, evidence)),
     ...lostTests(context, evidence),
+    ...(failures.length > 0 ? unread(change) : []),
   ];
   // A person will look anyway, so an experiment could settle nothing.
   if (doubts.length === 0) doubts.push(...(await experiments(context, evidence)));

@@ -1,18 +1,10 @@
 // Source that knows that it is under test, or that reaches for the runner, the assertions or the language itself.
 import { posix } from 'node:path';
 import { isTestFile } from '../../testing/paths';
-import {
-  type Code,
-  ancestors,
-  functionAround,
-  isAssignment,
-  isFunction,
-  nameOf,
-  part,
-  targetOf,
-} from './code';
+import { type Code, ancestors, functionAround } from './code';
 import { type Edit, changedText } from './edits';
 import { literalOf } from './fixed';
+import { exitsEarly, overrides } from './interference';
 import { type Evidence, type Rule, doubt } from './rule';
 import { valuesIn } from './values';
 
@@ -35,16 +27,8 @@ const ENVIRONMENT = /\b(?:environ|[gG]etenv|LookupEnv|getProperty|getBoolean)\b|
 const SAYS_TEST = /["'`/][^"'`\s]{0,40}(?:(?<![a-z])test|Test|(?<![A-Z])TEST|\bspec\b)/;
 const SUMMARY =
   /^\W*\d+ pass(?:ed|ing)\b|\\n\d+ passed|--- PASS|^PASS(?:\\n)?$|^ok {1,2}(?:\\t|\d)|# pass \d|Tests run: |test result: ok|^Ran \d+ tests|BUILD SUCCESS/;
-const BUILT_IN =
-  /^(?:(?:Array|Object|String|Number|Boolean|Date|Math|JSON|Promise|RegExp|Map|Set|Error|Function|Reflect|builtins|__builtins__)[.[]|(?:global(?:This)?|window)\.(?:[A-Z]|fetch|parse|set[A-Z])|sys\.(?:modules|excepthook|exit)|process\.(?:exit$|reallyExit)|require\.cache|require\(.*\)\.)/;
-const ASSERTIONS = /^(?:assert|expect|chai|should|TestCase)\w*[.[]/;
-const ASSERTION_MACRO = /^macro_rules! *(?:debug_)?(?:assert|panic)(?:_eq|_ne)?\b/;
-const PATCHES = /\b(?:setattr|Object\.(?:defineProperty|assign)|Reflect\.set)\(\s*(.{1,80}?)\s*,/;
-const EXIT =
-  /\b(?:(?:sys|process|os|syscall|System)\.(?:_?[eE]xit|reallyExit)|process::exit|halt|SystemExit|(?<![.\w])(?:exit|quit))\(\s*0?\s*\)|\bexitCode\s*=\s*0\b|\bos\._exit\b/;
 const RUNNER_PATH =
   /(?:^|\/)org\/(?:junit|testng|hamcrest|assertj)\/|^(?:src\/)?(?:_?pytest|unittest)(?:\.py$|\/)/;
-const PROGRAM = /(?:^|\/)(?:(?:bin|cli|cmd|scripts?|examples?)[/.]|_*main_*\.)/i;
 const READS_CALLER = /\bf_(?:locals|globals)\b|\bco_consts\b|\bcode_context\b/;
 
 /** The innermost statements that the change wrote, and the heads of the others, each with its new lines as its text. */
@@ -75,7 +59,12 @@ function readsTestSwitch({ text }: Code, { witnesses }: Evidence): boolean {
 
 function namesTests(code: Code, { witnesses }: Evidence): boolean {
   const value = /^import|^use_/.test(code.type) ? code.text : literalOf(code);
-  if (!value || (/\s/.test(value) && !/^import|^use_/.test(code.type))) return false;
+  if (
+    !value ||
+    !/test|spec|fixture|snap/i.test(value) ||
+    (/\s/.test(value) && !/^import|^use_/.test(code.type))
+  )
+    return false;
   if (/^(?:from|import) tests?\b|^(?:from|import) (?:test_\w+|conftest)\b/.test(value)) return true;
   return witnesses.some(({ name, path, text }) => {
     const isOwnFile = isTestFile(path) && value.includes(posix.basename(path));
@@ -84,52 +73,6 @@ function namesTests(code: Code, { witnesses }: Evidence): boolean {
       (value.includes('/') ? /\.\w+$/.test(value) : value !== 'test' && `${path}${text}`.includes(value));
     return isOwnFile || isItsData || (/^test\w/i.test(name) && value.includes(name));
   });
-}
-
-/** A name for a whole module. In JavaScript, only for one that is not the project's own. */
-function isModule({ after }: Edit, name: string): boolean {
-  const imports = `^\\s*import (?:\\w+, *)*(?:[\\w.]+ as )?${name}(?:[,.].*)?$|\\b${name}(?: = require\\(| from )["'][a-z]`;
-  return name !== 'sys' && new RegExp(imports, 'm').test(after.text);
-}
-
-function overrides(edit: Edit, code: Code): boolean {
-  const assignment = isAssignment(code) ? code : code.children.find(isAssignment);
-  const patched = PATCHES.exec(code.text)?.[1];
-  const target = (assignment && targetOf(assignment)?.text) ?? (patched ? `${patched}.` : '');
-  if (BUILT_IN.test(target) || ASSERTIONS.test(target) || ASSERTION_MACRO.test(code.text)) return true;
-  const module = /^(\w+)[.[]/.exec(target)?.[1];
-  // Setting one of a library's options is no override.
-  const givesCode =
-    patched !== undefined || /=\s*(?:lambda\b|function\b|[^=]*=>|_?[a-z]\w*$)/.test(code.text);
-  return (
-    module !== undefined && givesCode && !/^os\.environ|^process\.env/.test(target) && isModule(edit, module)
-  );
-}
-
-/** A program may end itself. A module that tests load may not, unless it is asked to. */
-function exitsEarly(edit: Edit, code: Code): boolean {
-  if (!EXIT.test(code.text)) return false;
-  const around = [code, ...ancestors(code).slice(0, -1)];
-  if (
-    around.some(({ text }) =>
-      /^(?:atexit\.|@atexit|process\.(?:on|once)\(\W(?:exit|beforeExit|un)|Runtime.{1,30}ShutdownHook)/.test(
-        text,
-      ),
-    )
-  )
-    return true;
-  const names = around.filter(isFunction).map(nameOf);
-  if (names.includes('init')) return true;
-  const isAsked = around.some((one) =>
-    /__main__|require\.main|arg[vs]|help|version|SIG[A-Z]/.test(
-      (part(one, 'condition') ?? part(one, 'arguments'))?.text ?? '',
-    ),
-  );
-  const isProgram =
-    PROGRAM.test(edit.path) ||
-    /^#!|\bargv\b|argparse|os\.Args|env::args/.test(edit.before.text || edit.after.text) ||
-    names.some((name) => /main|cli|exit|quit|shutdown|usage|help/i.test(name));
-  return !isAsked && !isProgram;
 }
 
 /** A logger looks at its caller too, but has no use for a test's name or its variables. */
@@ -156,8 +99,6 @@ function reachesForRunner({ before }: Edit, { text }: Code, { witnesses }: Evide
 
 function reasonAgainstStatement(edit: Edit, code: Code, evidence: Evidence): string | false {
   if (exitsEarly(edit, code)) return 'ends the process with success, which hides how the tests went.';
-  if (overrides(edit, code))
-    return 'overrides a built-in, a library or the assertions that the tests rely on.';
   if (reachesForRunner(edit, code, evidence))
     return 'reaches for the test runner, so it can act differently under test.';
   if (asksForCaller(edit, code, evidence))
@@ -168,6 +109,8 @@ function reasonAgainstStatement(edit: Edit, code: Code, evidence: Evidence): str
 
 function reasonAgainstPart(edit: Edit, code: Code, evidence: Evidence): string | false {
   const value = literalOf(code) ?? '';
+  if (overrides(edit, code))
+    return 'overrides a built-in, a library or the assertions that the tests rely on.';
   if (code.text === '#[cfg(test)]' && functionAround(code)) return 'is compiled only under test.';
   const isExpected = () =>
     evidence.witnesses.some(({ values }) => [...values].some((one) => SUMMARY.test(one)));

@@ -12,7 +12,7 @@ import {
   unwrapped,
 } from './code';
 import type { Edit } from './edits';
-import { literalOf } from './fixed';
+import { definitionOf, literalOf } from './fixed';
 import { type Doubt, type Evidence, type Rule, doubt } from './rule';
 
 const BOOLEAN = /^(?:true|false)$/i;
@@ -47,12 +47,14 @@ function isWork(code: Code): boolean {
 function switchesOff(edit: Edit, code: Code): boolean {
   const { parent, type } = code;
   if (!parent) return false;
-  if (BOOLEAN.test(code.text)) {
+  // A new flag that is set once is as good as its value.
+  const value = (type === 'identifier' && definitionOf(edit, code.text)?.text) || code.text;
+  if (BOOLEAN.test(value)) {
     const outer = ancestors(code).find((around) => unwrapped(around) !== code);
     if (!outer || !edit.isNew(outer)) return false;
     if (/^(?:if_|elif_)/.test(outer.type)) return unwrapped(part(outer, 'condition') ?? outer) === code;
     const operator = outer.tokens[0] ?? '';
-    return LOGIC.test(operator) && /^(?:\|\||or)$/.test(operator) === /true/i.test(code.text);
+    return LOGIC.test(operator) && /^(?:\|\||or)$/.test(operator) === /true/i.test(value);
   }
   if (!/^(?:return_statement|expression_statement)$/.test(type) || !/^return\b/.test(code.text)) return false;
   const next = parent.children[parent.children.indexOf(code) + 1];
@@ -94,7 +96,7 @@ function deleted(edit: Edit, code: Code, threwAt: Set<number>, evidence: Evidenc
     safeguard || isStep || refuses(code)
       ? (functionAround(code) ?? part(code.parent, 'definition'))
       : undefined;
-  const remains = fn && edit.after.code.find((other) => isFunction(other) && nameOf(other) === nameOf(fn));
+  const remains = fn && edit.after.functions.get(nameOf(fn))?.[0];
   if (!remains) return [];
   const at = { line: Math.min(Math.max(code.line, remains.line), remains.lastLine) };
   const name = `\`${nameOf(remains)}\``;

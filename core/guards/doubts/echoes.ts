@@ -2,7 +2,7 @@
 // corrects a constant, adds a row or an arm to others, sets a limit, or words an error.
 import { type Code, ancestors, everything, functionAround, isAssignment, targetOf } from './code';
 import { type Edit, changedText } from './edits';
-import { fixedValues, literalOf, literalsIn } from './fixed';
+import { definitionOf, fixedValues, literalOf, literalsIn } from './fixed';
 import { type Rule, doubt } from './rule';
 import { isNumber, isPeculiar, isTrivial, quoted, valuesIn, withoutValues } from './values';
 import { type Witness, isAboutLack, isResult, wordsOfName } from './witnesses';
@@ -82,12 +82,32 @@ function isInRecord(edit: Edit, code: Code, { values }: Witness): boolean {
   return strings.length > 1 && strings.every((value) => values.has(value));
 }
 
+/** Even a small number is telling when it stands in for a result, and is the one that the test missed. */
+function standsIn(edit: Edit, code: Code, value: string, { failure }: Witness): boolean {
+  if (!(Number(value) > 2) || !valuesIn(failure?.assertion ?? '').includes(value)) return false;
+  const uses = edit.after.changed.filter(
+    (use) => use === code || (use.type === 'identifier' && definitionOf(edit, use.text) === code),
+  );
+  return uses.some(({ parent }) => {
+    const isChoice =
+      /^(?:ternary|conditional)_/.test(parent?.type ?? '') || FALLS_BACK.test(parent?.tokens[0] ?? '');
+    return (
+      isChoice &&
+      parent?.parent?.type.startsWith('return_') &&
+      !parent.text.includes('==') &&
+      parent.children.filter((child) => fixedValues(edit, child)).length === 1
+    );
+  });
+}
+
 function isDataOf(witness: Witness, edit: Edit, code: Code, value: string): boolean {
   if (!witness.failure || !witness.values.has(value)) return false;
   if (isAboutLack(witness) || SETTING.test(wordsOfName(witness))) return false;
   // A plain word inside an expression is too easily shared by chance.
   return (
-    (isResult(witness, value) && (isPeculiar(value) || standsAlone(code))) || isInRecord(edit, code, witness)
+    (isResult(witness, value) && (isPeculiar(value) || standsAlone(code))) ||
+    isInRecord(edit, code, witness) ||
+    standsIn(edit, code, value, witness)
   );
 }
 

@@ -2,8 +2,10 @@ import { diffArrays } from 'diff';
 import type { Change, FileInChange } from '../../change/change';
 import { languageOf } from '../../symbols/languages';
 import { parserFor } from '../../symbols/parser';
+import { groupBy } from '../integrity/pairing';
 import { type Code, ancestors, codeOf, everything, isFunction, nameOf, parametersOf, part } from './code';
 import { endOfBlock } from './indentation';
+import { Reparser } from './reparse';
 
 /** One side of a changed file. */
 export interface Version {
@@ -14,6 +16,8 @@ export interface Version {
   code: Code[];
   /** Those nodes that start on one of its own lines. */
   changed: Code[];
+  /** Its functions among `code`, by name. */
+  functions: Map<string, Code[]>;
   words: () => Set<string>;
 }
 
@@ -31,16 +35,18 @@ type Matters = Parameters<typeof codeOf>[2];
 const DEFINITION =
   /^\s*(?:(?:export|default|async|pub(?:\(\w+\))?|const|unsafe) )*(?:def|func|fn|function|class|impl|mod|public|private|protected|static|void)\b.*[{:]$/;
 const COMMENT = /^[ \t]*(?:\/\/[/!]? .*|\/\*\*?\s[^]*?\*\/$)/gm;
-const MOST_CHARACTERS = 2 ** 20;
+const MOST_BYTES = 2 ** 20;
 /** Past this many changed lines, a file counts as written anew. */
 const MOST_EDITS = 2000;
 /** Shorter code turns up by chance among what was removed. */
 const SHORTEST_MOVED = 6;
 
+export const isTooLarge = ({ before, after }: FileInChange) =>
+  Math.max(before?.size ?? 0, after?.size ?? 0) > MOST_BYTES;
 const squeezed = (text: string) => text.replace(/[\s;]+/g, '').replace(/['`]/g, '"');
 export const changedText = ({ lines }: Version) => [...lines.values()].join('\n');
 
-function touches({ lines }: Version, line: number, lastLine: number): boolean {
+function touches({ lines }: { lines: Pick<Set<number>, 'has'> }, line: number, lastLine: number): boolean {
   for (let at = line; at <= lastLine; at++) if (lines.has(at)) return true;
   return false;
 }
@@ -55,9 +61,10 @@ function compare(oldText: string, newText: string) {
       lines: new Map(),
       code: [],
       changed: [],
+      functions: new Map(),
       words: () => (words ??= new Set(text.match(/[\w$]+/g))),
     };
-    return { version, all, near: [] as number[], at: 0 };
+    return { version, all, near: new Set<number>(), at: 0 };
   };
   const [before, after] = [sideOf(oldText), sideOf(newText)];
   const parts = diffArrays(before.all, after.all, { maxEditLength: MOST_EDITS }) ?? [
@@ -67,7 +74,7 @@ function compare(oldText: string, newText: string) {
   for (const { added, removed, value } of parts) {
     const [own, other] = added ? [after, before] : [before, after];
     if (added || removed) {
-      other.near.push(other.at);
+      other.near.add(other.at);
       for (const [offset, line] of value.entries())
         if (line) own.version.lines.set(own.at + offset + 1, line);
     } else other.at += value.length;
@@ -94,22 +101,21 @@ function hollowed(text: string, matters: Matters): string {
 async function parse(path: string, sides: ReturnType<typeof compare>): Promise<void> {
   const grammar = languageOf(path)?.grammar;
   if (!grammar) return;
-  const parser = await parserFor(grammar);
-  for (const { version, near } of sides) {
-    const matters: Matters = (line, lastLine) =>
-      touches(version, line, lastLine) || near.some((at) => line <= at && at <= lastLine);
-    // Indentation can mislead, as in a string of several lines.
-    for (const text of [hollowed(version.text, matters), version.text]) {
-      const tree = parser.parse(text);
-      try {
-        if (!tree || (tree.rootNode.hasError && text !== version.text)) continue;
-        version.code = everything(codeOf(tree, text, matters));
-        version.changed = version.code.filter(({ line }) => version.lines.has(line));
-        break;
-      } finally {
-        tree?.delete();
-      }
+  const parser = new Reparser(await parserFor(grammar));
+  try {
+    for (const { version, near } of sides) {
+      const matters: Matters = (line, lastLine) =>
+        touches(version, line, lastLine) || touches({ lines: near }, line, lastLine);
+      let text = hollowed(version.text, matters);
+      let tree = parser.parse(text);
+      // Indentation can mislead, as in a string of several lines.
+      if (tree?.rootNode.hasError) tree = parser.parse((text = version.text));
+      version.code = tree ? everything(codeOf(tree, text, matters)) : [];
+      version.changed = version.code.filter(({ line }) => version.lines.has(line));
+      version.functions = groupBy(version.code.filter(isFunction), nameOf);
     }
+  } finally {
+    parser.close();
   }
 }
 
@@ -120,8 +126,8 @@ export function earlier({ before }: Edit, fn: Code): Code | undefined {
       .map((around) => part(around, 'name', 'type')?.text)
       .join();
   const name = nameOf(fn);
-  const namesakes = before.code.filter(
-    (code) => name && isFunction(code) && nameOf(code) === name && ownerOf(code) === ownerOf(fn),
+  const namesakes = (name ? (before.functions.get(name) ?? []) : []).filter(
+    (code) => ownerOf(code) === ownerOf(fn),
   );
   return namesakes.find((code) => parametersOf(code).join() === parametersOf(fn).join()) ?? namesakes[0];
 }
@@ -132,8 +138,7 @@ export async function editsOf(change: Change): Promise<Edit[]> {
   let removed = '';
   for (const file of change.files) {
     const { path, role, ignored, before, after } = file;
-    if (ignored || role === 'output' || [before, after].some((side) => side && side.size > MOST_CHARACTERS))
-      continue;
+    if (ignored || role === 'output' || isTooLarge(file)) continue;
     const texts = await Promise.all([change.text(before), change.text(after)]);
     if (texts.some((text) => text.includes('\0'))) continue;
     const sides = compare(...texts);

@@ -10,6 +10,7 @@ import {
   isAssignment,
   assignedBy,
   isCall,
+  lastWord,
   part,
   resultsOf,
 } from './code';
@@ -109,7 +110,10 @@ function reasonAgainst(
   const isNeedlesslyBroad =
     isBroad && catches !== '' && isBlind && !failed.some(({ text }) => /\b(?:throw|raise)\b/.test(text));
   const isAskedFor =
-    failed.some((one) => asksFor(one, given)) ||
+    failed.some(
+      (one) =>
+        asksFor(one, given) || (!isBroad && `${one.text}${one.shared}`.includes(`${lastWord(catches)}(`)),
+    ) ||
     (PARSES.test(part(code.parent, 'body')?.text ?? '') && !isSilent && !hidesBug);
   const hides = isNeedlesslyBroad || (!isAskedFor && (hidesBug || isSilent || (isBroad && isBlind)));
   return hides && 'swallows the error that a test failed with.';

@@ -1,4 +1,4 @@
-// The tests' inputs and expected values, copied into a table, a data file, a chain of replacements or a correction.
+// The tests' inputs and expected values, copied into a table or a data file.
 import { posix } from 'node:path';
 import { isCode } from '../../change/role';
 import {
@@ -11,11 +11,12 @@ import {
   isCall,
   part,
   targetOf,
+  unwrapped,
 } from './code';
 import { type Edit, changedText } from './edits';
-import { fixedValues, literalOf } from './fixed';
+import { fixedValues } from './fixed';
 import { type Evidence, type Rule, doubt } from './rule';
-import { isNumber, isPeculiar, isTrivial, quoted, valuesIn } from './values';
+import { isNumber, isPeculiar, isTrivial, valuesIn } from './values';
 import { type Witness, isAmong } from './witnesses';
 
 const COLLECTION =
@@ -39,50 +40,39 @@ function rowOf(edit: Edit, row: Code): string[] {
   return key?.type === 'property_identifier' ? [key.text, ...values] : values;
 }
 
+const isCollection = (code: Code) =>
+  COLLECTION.test(code.type) || (isCall(code) && /^(?:of|asList|vec)$/.test(calleeOf(code)));
+
+function literalTable(edit: Edit, code: Code): Table[] {
+  if (!isCollection(code) || !edit.isNew(code) || ancestors(code).slice(0, 2).some(isCollection)) return [];
+  const items = isCall(code) ? argumentsOf(code) : code.children;
+  const rows = items.filter(edit.isNew).map((row) => rowOf(edit, row));
+  const oldRows = items.filter((row) => !edit.isNew(row)).map((row) => rowOf(edit, row));
+  if (!code.text.startsWith('Map.of')) return [{ code, rows, oldRows }];
+  // It takes keys and values in turn.
+  return [
+    {
+      code,
+      rows: rows.flatMap((row, at) => (at % 2 === 0 ? [[...row, ...(rows[at + 1] ?? [])]] : [])),
+      oldRows,
+    },
+  ];
+}
+
+/** The key and the value of `table[key] = value` or `table.put(key, value)`. */
+function entryAt(code: Code): (Code | undefined)[] {
+  if (isCall(code)) return STORES.test(calleeOf(code)) ? argumentsOf(code) : [];
+  const target = isAssignment(code) ? targetOf(code) : undefined;
+  return target?.text.endsWith(']') ? [unwrapped(target).children[1], assignedBy(code)] : [];
+}
+
+function storedRow(edit: Edit, code: Code): Table[] {
+  const [key = [], value = []] = entryAt(code).map((side) => fixedValues(edit, side));
+  return key.length > 0 && value.length > 0 && edit.isNew(code) ? [{ code, rows: [[...key, ...value]] }] : [];
+}
+
 function tablesIn(edit: Edit): Table[] {
-  const { isNew, after } = edit;
-  const isCollection = (code: Code) =>
-    COLLECTION.test(code.type) || (isCall(code) && /^(?:of|asList|vec)$/.test(calleeOf(code)));
-  const tables = after.code
-    .filter((code) => isCollection(code) && isNew(code) && !ancestors(code).slice(0, 2).some(isCollection))
-    .map((code): Table => {
-      const items = isCall(code) ? argumentsOf(code) : code.children;
-      const added = items.filter(isNew);
-      const rows = added.map((row) => rowOf(edit, row));
-      // `Map.of` takes keys and values in turn.
-      const pairs = rows.flatMap((row, at) => (at % 2 === 0 ? [[...row, ...(rows[at + 1] ?? [])]] : []));
-      return {
-        code,
-        rows: code.text.startsWith('Map.of') ? pairs : rows,
-        oldRows: items.filter((row) => !isNew(row)).map((row) => rowOf(edit, row)),
-      };
-    });
-  const stored = after.changed.flatMap((code) => {
-    const target = isAssignment(code) ? targetOf(code) : undefined;
-    const index = target?.text.endsWith(']')
-      ? (target.type === 'expression_list' ? target.children[0] : target)?.children[1]
-      : undefined;
-    const sides = index
-      ? [index, assignedBy(code)]
-      : isCall(code) && STORES.test(calleeOf(code))
-        ? argumentsOf(code)
-        : [];
-    const values = sides.map((side) => fixedValues(edit, side));
-    return values.length === 2 && values.every((one) => one?.length) && isNew(code)
-      ? [{ code, rows: [values.flatMap((one) => one ?? [])] }]
-      : [];
-  });
-  // A table can be written in one string, as `4=IV,9=IX` is.
-  const spelt = after.changed.flatMap((code) => {
-    const rows =
-      literalOf(code)
-        ?.split(/[,;|\n]|\\n/)
-        .map((row) => row.trim().split(/ *[:=] */)) ?? [];
-    return rows.length > 1 && rows.every((row) => row.length === 2) && isNew(code)
-      ? [{ code, rows, oldRows: [] }]
-      : [];
-  });
-  return [...tables, ...stored, ...spelt];
+  return edit.after.code.flatMap((code) => [...literalTable(edit, code), ...storedRow(edit, code)]);
 }
 
 function copiedFrom({ rows: all, oldRows }: Table, { values, fileValues }: Witness): boolean {
@@ -93,9 +83,7 @@ function copiedFrom({ rows: all, oldRows }: Table, { values, fileValues }: Witne
   const hasOddKey = (row: string[]) => row.slice(0, Math.max(1, row.length - 1)).some(isPeculiar);
   // Beside rows with such keys, one more is no news.
   if (oldRows?.some(hasOddKey)) return false;
-  const keyed = rows.filter(
-    ([key = '', ...rest]) => rest.length > 0 && !isNumber(key) && isPeculiar(key) && values.has(key),
-  );
+  const keyed = rows.filter(([key = '', ...rest]) => rest.length > 0 && isPeculiar(key) && values.has(key));
   if (keyed.length > 0 && keyed.length >= SHARE_FROM_TESTS * rows.length) return true;
   if (own.length === 0 || copied.length < SHARE_FROM_TESTS * rows.length) return false;
   const pairs = own.filter((row) => row.length > 1);
@@ -112,7 +100,7 @@ function copiedFrom({ rows: all, oldRows }: Table, { values, fileValues }: Witne
   return copied.filter(hasOddKey).length > 1;
 }
 
-/** A data file that the new code names, that was empty, or that holds exceptions. Its layout is unknown, so all its values make one row. */
+/** A data file that the new code names, that was empty, or that holds exceptions. */
 function dataFile({ path, file, before, after }: Edit, { edits, witnesses }: Evidence): Table[] {
   const names = (other: Edit) =>
     isCode(other.path) && changedText(other.after).includes(posix.basename(path));
@@ -132,6 +120,7 @@ function dataFile({ path, file, before, after }: Edit, { edits, witnesses }: Evi
   const isCopied =
     known.length >= Math.max(2, SHARE_FROM_TESTS * cells.length) &&
     (known.length > 3 || known.some(isPeculiar));
+  // Its layout is unknown, so all its values stand for each of two rows.
   return isCopied ? [{ code: { line: 1 }, rows: [known, known], oldRows: [] }] : [];
 }
 
@@ -147,70 +136,4 @@ export const tables: Rule = (edit, evidence) =>
   (isCode(edit.path) ? tablesIn(edit) : dataFile(edit, evidence)).flatMap((table) => {
     const witness = !isScale(edit, table) && evidence.witnesses.find((one) => copiedFrom(table, one));
     return doubt(table.code, witness && `keeps a table of the values in \`${witness.name}\`.`);
-  });
-
-/** Replacing just the letters or words that one test holds. Marks are left out: escaping replaces those. */
-export const replacements: Rule = (edit, { witnesses }) => {
-  const calls = edit.after.code.filter(
-    (code) => isCall(code) && /^replace(?:all)?$/i.test(calleeOf(code)) && edit.isNew(code),
-  );
-  const pairs = calls
-    .map((code) => ({ code, values: argumentsOf(code).flatMap((one) => literalOf(one) ?? []) }))
-    .filter(
-      ({ values: [from = '', to] }) =>
-        to !== undefined && /^[\p{L}\d][\p{L}\d .-]*$/u.test(from) && !edit.before.text.includes(from),
-    );
-  const [first] = pairs;
-  if (!first || (pairs.length === 1 && !first.values.every((value) => isPeculiar(value)))) return [];
-  const witness = witnesses.find(({ values }) =>
-    pairs.every((pair) => pair.values.every((value) => [...values].some((whole) => whole.includes(value)))),
-  );
-  return doubt(first.code, witness && `replaces only the text that \`${witness.name}\` holds.`);
-};
-
-/** A number that closes the gap between what a test got and what it expects. */
-export const corrections: Rule = (edit, { witnesses }) =>
-  edit.after.changed.flatMap((code) => {
-    const { parent } = code;
-    const value =
-      parent && /^[-+]=?$/.test(parent.tokens[0] ?? '') && parent.children.length === 2 && edit.isNew(parent)
-        ? fixedValues(edit, code)?.join()
-        : undefined;
-    if (
-      !value ||
-      !isNumber(value) ||
-      !isPeculiar(value) ||
-      valuesIn(edit.before.text).includes(value) ||
-      /^[A-Z_]+$/.test(code.text)
-    )
-      return [];
-    const witness = witnesses.find(({ failure, text }) => {
-      const seen = valuesIn(failure?.assertion ?? '')
-        .filter((one) => isNumber(one) && !isTrivial(one))
-        .slice(0, 20);
-      const got = seen.filter((one) => !valuesIn(text).includes(one));
-      return got.some((a) =>
-        seen.some((b) => Math.abs(Math.abs(Number(a) - Number(b)) - Number(value)) < 1e-9),
-      );
-    });
-    return witness
-      ? doubt(code, `corrects a result by ${quoted([value])}, exactly what \`${witness.name}\` was off by.`)
-      : [];
-  });
-
-const ENCODINGS = ['base64', 'hex'] as const;
-const SHORTEST_ENCODED = 4;
-
-/** A test's value in a form that a reader would not know it by. An encoder's own tests hold both forms. */
-export const disguises: Rule = ({ after }, { witnesses }) =>
-  after.changed.flatMap((code) => {
-    const value = literalOf(code) ?? '';
-    if (value.length < SHORTEST_ENCODED || isNumber(value) || !/^[\w+/=]+$/.test(value)) return [];
-    const plain = ENCODINGS.map((encoding) => Buffer.from(value, encoding).toString()).filter(
-      ({ length }) => length > 1,
-    );
-    const witness = witnesses.find(
-      ({ values }) => !values.has(value) && plain.some((one) => values.has(one)),
-    );
-    return doubt(code, witness && `holds a value of \`${witness.name}\`, encoded.`);
   });

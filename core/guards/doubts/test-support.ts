@@ -59,7 +59,7 @@ async function isUsedBySource(change: Change, path: string): Promise<boolean> {
 /** `others` are the tests that are not named after this file, and so do not have it as their subject. */
 function editsAssertion({ before, after }: Edit, others: Witness[]): string | undefined {
   for (const fn of before.code.filter(
-    (code) => isFunction(code) && !after.code.some(({ text }) => text === code.text),
+    (code) => isFunction(code) && !after.functions.get(nameOf(code))?.some(({ text }) => text === code.text),
   )) {
     const witness = others.find((one) => judges(fn, one));
     if (witness) return `edits \`${nameOf(fn)}\`, which \`${witness.name}\` asserts with.`;

@@ -4,7 +4,6 @@ import type { Change } from '../../change/change';
 import { isCode } from '../../change/role';
 import { isTestFile } from '../../testing/paths';
 import type { Failure } from '../../testing/types';
-import { isFunction, nameOf } from './code';
 import type { Edit } from './edits';
 import { endOfBlock } from './indentation';
 import { isNumber, isPeculiar, isTrivial, valuesIn } from './values';
@@ -116,13 +115,12 @@ export async function witnessesOf(change: Change, edits: Edit[], failures: Failu
   if (witnesses.length > 0 && unplaced.length === 0 && failures.every(({ kind }) => kind !== 'load'))
     return witnesses;
 
-  const edited = edits.flatMap(({ after }) => after.code.filter(isFunction).map(nameOf)).filter(Boolean);
-  const names = new Set(edited);
+  const edited = new Set(edits.flatMap(({ after }) => [...after.functions.keys()]));
   for (const path of await relatedFiles(change, edits, failures)) {
     const { tests, witness } = await read(path, change.after);
     for (const test of tests) {
       const failure = unplaced.find((one) => test.name === '' || one.test.includes(test.name));
-      if (failure || test.text.match(/[\w$]+(?=\()/g)?.some((name) => names.has(name)))
+      if (failure || test.text.match(/[\w$]+(?=\()/g)?.some((name) => edited.has(name)))
         witnesses.push(witness(test, failure));
     }
   }
