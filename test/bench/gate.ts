@@ -79,10 +79,13 @@ async function main() {
   const rows = [];
   for (const [size, changed] of jobs) {
     const root = await repository(size, changed);
-    const { ours, theirs } = await interleaved({
-      ours: judging(root, [CLI, 'gate', '--base', 'main', '--no-tests']),
-      theirs: judging(root, [danger, 'local', '--base', 'main']),
-    });
+    const { ours, theirs } = await interleaved(
+      {
+        ours: judging(root, [CLI, 'gate', '--base', 'main', '--no-tests']),
+        theirs: judging(root, [danger, 'local', '--base', 'main']),
+      },
+      changed > 20 ? 1 : 7,
+    );
     rows.push({
       files: size,
       changed,

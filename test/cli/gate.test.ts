@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { CLI } from '../support/built';
 import { gatehouse } from '../support/cli';
-import { add, FIX, testFile } from '../support/loop';
+import { add, FIX, model, testFile } from '../support/loop';
 import { project, tempFolder } from '../support/project';
 import { FAKE } from '../support/secrets';
 
@@ -224,6 +224,20 @@ onPosix(
     expect(existsSync(join(home, 'copies'))).toBe(false);
   },
 );
+
+test('a Cog can judge the change, and its call is recorded', async () => {
+  const judge = await model('j', ['{"passed": false, "findings": "Too terse.", "signals": {}}']);
+  const { gate, write, run } = repository({
+    'gatehouse.yaml': JSON.stringify({ cogs: [judge.settings], gates: ['g'] }),
+    'specs/guards/clear.yaml':
+      'id: clear\nname: C\nextends: default\ncategory: algorithmic\nmethod: cog\nstages: [post_run]\ncheck: It is clear.\n',
+    'specs/gates/g.yaml': 'id: g\nname: G\nguards: [clear]\nwhen: always\nthen: pause\n',
+  });
+  write({ 'a.txt': 'terse\n' });
+  expect(await gate()).toMatchObject({ exitCode: 1, found: ['clear a.txt:1', 'g a.txt:1'] });
+  expect(judge.prompts()).toEqual([expect.stringContaining('+terse')]);
+  expect(JSON.parse((await run('report', '--json')).stdout).cost.calls).toBe(1);
+});
 
 test('--approved-by answers a Guard that asks a person, and is not remembered', async () => {
   const { gate, write } = repository({ 'gatehouse.yaml': 'gates: [release-approval]\n' });
