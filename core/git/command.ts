@@ -1,6 +1,5 @@
 // The only place where git is started.
 import { spawn } from 'node:child_process';
-import { simpleGit } from 'simple-git';
 import { Fault } from '../faults';
 import { gitProgram } from './program';
 
@@ -15,6 +14,7 @@ const USER_VARIABLES = [
 
 /** For questions that never read the index, such as `rev-parse` and `config`, and so run no command that a config names. */
 export async function askGit(cwd: string, ...args: string[]): Promise<string> {
+  const { simpleGit } = await import('simple-git');
   // The library takes a path with letters such as `(` or `é` only on request. No shell ever sees it.
   const program = { binary: gitProgram(), unsafe: { allowUnsafeCustomBinary: true } };
   return simpleGit({ baseDir: cwd, allowEnvironment: USER_VARIABLES, ...program }).raw(args);

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { askGit } from './command';
+import { askGit, runGit } from './command';
 
 export type Algorithm = 'sha1' | 'sha256';
 
@@ -21,8 +21,11 @@ export interface Repository {
   ignoreCase: boolean;
 }
 
-async function configOf(root: string): Promise<Map<string, string>> {
-  const lines = (await askGit(root, 'config', '--list', '-z')).split('\0');
+/** Every hook of an agent asks for its repository, and has no time to load simple-git. */
+const askPlainly: typeof askGit = async (cwd, ...args) => (await runGit(args, { cwd })).toString();
+
+async function configOf(root: string, ask = askGit): Promise<Map<string, string>> {
+  const lines = (await ask(root, 'config', '--list', '-z')).split('\0');
   return new Map(
     lines.map((line) => {
       const [key = '', ...value] = line.split('\n');
@@ -48,9 +51,10 @@ export async function repositoryOf(root: string): Promise<Repository | undefined
   const real = realpathSync.native(root);
   if (nearestTop(real) === undefined) return undefined;
   const places = ['--show-toplevel', '--absolute-git-dir', '--git-common-dir', '--show-prefix'];
-  const answers = await Promise.all([askGit(real, 'rev-parse', ...places), configOf(real)]).catch(
-    () => undefined,
-  );
+  const answers = await Promise.all([
+    askPlainly(real, 'rev-parse', ...places),
+    configOf(real, askPlainly),
+  ]).catch(() => undefined);
   if (!answers) return undefined;
   const [found, config] = answers;
   const [top, gitDir, commonDir, prefix = ''] = found.split('\n');

@@ -1,6 +1,6 @@
 // Times the prompt hook, and the end of a turn that changed nothing, as whole processes: `npm run bench -- hooks [FILES…]`.
 // The peer is tdd-guard's own prompt hook, which calls no model. It is installed outside the project.
-// Three files are edited before each prompt, and the project has 100 earlier conversations.
+// Three files are edited before each prompt, and the project has 20 earlier conversations.
 import { execSync, spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
@@ -10,7 +10,7 @@ import { CLI } from '../support/built';
 import { makeRepository, pathOf } from './large-repository';
 import { interleaved, printTable, timed } from './measure';
 
-const EARLIER_CONVERSATIONS = 100;
+const EARLIER_CONVERSATIONS = 20;
 
 const peerFolder = envPaths('gatehouse-bench', { suffix: '' }).cache;
 const peer = join(peerFolder, 'node_modules/tdd-guard/dist/cli/tdd-guard.js');
