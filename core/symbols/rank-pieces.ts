@@ -14,6 +14,8 @@ export interface Clues {
 const WEIGHTS = { subject: 3, messages: 2, code: 1 };
 /** A word in a piece's name adds this much to one in its text. */
 const IN_NAME = 2;
+/** The weight of a piece that the subject or the code names in full. */
+const CALLED = 1.3;
 /** How far a long piece is discounted, since it holds many words by chance. */
 const BY_LENGTH = 0.3;
 
@@ -24,8 +26,7 @@ export function rankPieces(pieces: Piece[], clues: Clues, weightOf: (path: strin
     piece,
     words: new Set([...wordsOf(piece.source.excerpt.textOf(piece)), ...wordsOf(piece.name)]),
     name: wordsOf(piece.name),
-    // A name such as `add` or `f` is no word to search by.
-    score: names.has(lastName(piece.name)) ? 1 : 0,
+    score: 0,
   }));
   const usual = bags.reduce((sum, { words }) => sum + words.size, 1) / bags.length;
   const weights = new Map(
@@ -41,6 +42,8 @@ export function rankPieces(pieces: Piece[], clues: Clues, weightOf: (path: strin
       bag.score += worth * (inText + (bag.name.includes(word) ? IN_NAME : 0));
     }
   }
+  // A name such as `add` or `f` is no word to search by, so such a piece may have no score yet.
+  for (const bag of bags) if (names.has(lastName(bag.piece.name))) bag.score = (bag.score + 1) * CALLED;
   return bags
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)

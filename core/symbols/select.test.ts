@@ -96,7 +96,8 @@ test.each([
   [
     'cart.py',
     'class Cart:\n',
-    (name) => `    @cached\n    def ${name}(self):\n${body('        step()')}        return 1\n`,
+    (name) =>
+      `    @cached(\n        60,\n    )\n    def ${name}(self):\n        def ${name}_inner(): pass\n${body('        step()')}        return 1\n`,
   ],
   ['cart.go', 'package shop\n', (name) => `func ${name}() {\n${body('\tstep()')}}\n`],
   ['cart.rb', 'class Cart\n', (name) => `  def ${name}\n${body('    step')}  end\n`],
@@ -105,7 +106,7 @@ test.each([
   const functions = ['shipping', 'shipping_cost', 'greet'].map(define);
   const root = tempFolder({ [path]: `${body('// Licence of the shop')}\n${head}\n${functions.join('\n')}` });
   const counts = new Set();
-  for (let budget = 100; budget < 1300; budget += 100) {
+  for (let budget = 100; budget < 1600; budget += 100) {
     const { code, unshown } = await selection(root, { goal: 'The shipping cost is wrong', budget });
     const text = `${code[0]?.text ?? ''}\n`;
     const whole = functions.filter((one) => text.includes(one));
@@ -116,6 +117,14 @@ test.each([
     counts.add(whole.length);
   }
   expect([...counts].slice(0, 3)).toEqual([0, 1, 2]);
+});
+
+test('a function comes with the constants that it names', async () => {
+  const root = tempFolder({
+    'a.js': `${body('// padding')}\nconst LIMIT = 5;\nconst OTHER = 6;\nfunction shipping() {\n  return LIMIT;\n}\n`,
+  });
+  const [{ text }] = await select(root, { goal: 'Free shipping', budget: 300 });
+  expect(text).toMatch(/LIMIT = 5;\n⋯ lines 33-33 not shown\nfunction shipping/);
 });
 
 test('a failure that points to a helper still finds its test, by name', async () => {

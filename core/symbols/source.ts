@@ -14,6 +14,9 @@ export interface Piece extends Span {
 
 /** Of the functions around a line, the outermost is shown that has no more lines than this, or else the innermost. */
 const SHORT_FUNCTION = 60;
+/** The named functions inside a longer one than this are pieces too, since it will seldom fit. */
+const LONG_FUNCTION = 200;
+const MOST_ABOVE = 30;
 const AROUND = 5;
 const STRETCH = 40;
 const DECORATOR = /^\s*(?:@|#\[|template\b)/;
@@ -44,7 +47,7 @@ function byIndentation(lines: string[]): Omit<Source, 'excerpt'> {
   return outline;
 }
 
-/** Functions with a name or at the top, and the other definitions that hold no function and lie in no other piece. A file with none is cut into stretches. */
+/** The outermost functions, and the definitions that hold none. A file with neither is cut into stretches. */
 export function piecesOf(source: Source): Piece[] {
   const { definitions, functions } = source;
   const names = new Map(definitions.toReversed().map(({ firstLine, name }) => [firstLine, name]));
@@ -55,15 +58,17 @@ export function piecesOf(source: Source): Piece[] {
   );
   const pieces: Piece[] = [];
   let [covered, next] = [0, 0];
+  let outermost = 0;
   for (const { firstLine, lastLine } of spans) {
     if (pieces.at(-1)?.firstLine === firstLine) continue;
     while ((starts[next] ?? Infinity) <= firstLine) next++;
     const isPiece = isFunction.has(`${firstLine} ${lastLine}`)
-      ? lastLine > covered || names.has(firstLine)
-      : lastLine > covered && (starts[next] ?? Infinity) > lastLine;
+      ? lastLine > outermost || (lastLine > covered && names.has(firstLine))
+      : lastLine > outermost && (starts[next] ?? Infinity) > lastLine;
     if (!isPiece) continue;
     pieces.push({ source, name: names.get(firstLine) ?? '', firstLine, lastLine });
-    covered = Math.max(covered, lastLine);
+    outermost = Math.max(outermost, lastLine);
+    if (lastLine - firstLine <= LONG_FUNCTION) covered = lastLine;
   }
   if (pieces.length > 0) return pieces;
   return Array.from({ length: Math.ceil(source.excerpt.lines.length / STRETCH) }, (_, at) => ({
@@ -77,21 +82,16 @@ export function piecesOf(source: Source): Piece[] {
 /** The function that a line is in. Outside any, the line with its neighbours, as far as the next function. */
 export function spanAround({ functions }: Source, line: number): Span {
   const around = functions.filter((span) => holds(span, { firstLine: line, lastLine: line }));
-  const near = { firstLine: Math.max(line - AROUND, 1), lastLine: line + AROUND };
-  const touched = functions.filter(
-    ({ firstLine, lastLine }) => firstLine <= near.lastLine && lastLine >= near.firstLine,
+  const before = functions.reduce(
+    (last, { lastLine }) => (lastLine < line ? Math.max(last, lastLine) : last),
+    0,
   );
+  const after = functions.find(({ firstLine }) => firstLine > line)?.firstLine ?? Infinity;
   return (
     around.find(({ firstLine, lastLine }) => lastLine - firstLine < SHORT_FUNCTION) ??
     around.findLast(({ firstLine, lastLine }) => lastLine > firstLine) ?? {
-      firstLine: Math.max(
-        near.firstLine,
-        ...touched.map(({ lastLine }) => (lastLine < line ? lastLine + 1 : 0)),
-      ),
-      lastLine: Math.min(
-        near.lastLine,
-        ...touched.map(({ firstLine }) => (firstLine > line ? firstLine - 1 : Infinity)),
-      ),
+      firstLine: Math.max(line - AROUND, before + 1),
+      lastLine: Math.min(line + AROUND, after - 1),
     }
   );
 }
@@ -99,9 +99,15 @@ export function spanAround({ functions }: Source, line: number): Span {
 /** A span with the decorators and line comments above it, and the first line of each type that it is in. */
 export function inContext({ excerpt, definitions }: Source, span: Span): Span[] {
   let { firstLine } = span;
-  const above = () => excerpt.lines[firstLine - 2] ?? '';
-  while (DECORATOR.test(above()) || (LINE_COMMENT.test(above()) && span.firstLine - firstLine < AROUND))
-    firstLine--;
+  const depth = excerpt.lines[firstLine - 1]?.search(/\S/) ?? 0;
+  for (let at = firstLine - 1; at > Math.max(span.firstLine - MOST_ABOVE, 0); at--) {
+    const line = excerpt.lines[at - 1] ?? '';
+    // The arguments of a decorator may take several lines.
+    if (line.search(/\S/) > depth || /^\s*\)+\]?$/.test(line)) continue;
+    const isComment = LINE_COMMENT.test(line) && at === firstLine - 1 && span.firstLine - at <= AROUND;
+    if (!isComment && !(DECORATOR.test(line) && !/[{}]$/.test(line))) break;
+    firstLine = at;
+  }
   const headings = definitions
     .filter((outer) => holds(outer, span))
     .map((outer) => ({ firstLine: outer.firstLine, lastLine: outer.firstLine }));

@@ -91,10 +91,9 @@ async function main() {
   const [list] = positionals;
   const projects: Project[] = JSON.parse(readFileSync(list, 'utf8'));
   if (values.prompts) mkdirSync(values.prompts, { recursive: true });
-  const measured = projects
-    .filter(({ tuned }) => tuned || !values.tuned)
-    .map((project) => measure({ ...project, root: resolve(dirname(list), project.root) }));
-  const results = (await Promise.all(measured)).flat();
+  const results = [];
+  for (const project of projects.filter(({ tuned }) => tuned || !values.tuned))
+    results.push(...(await measure({ ...project, root: resolve(dirname(list), project.root) })));
   const groups = [
     ...[...new Set(results.map(({ name }) => name))].map((name) => [name, (one) => one.name === name]),
     ['Tuned to', ({ tuned }) => tuned],
