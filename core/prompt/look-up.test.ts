@@ -84,6 +84,14 @@ test('a search or a range tells nothing of a secret', async () => {
   expect(answer).toMatch(/keys.py:2: login\('\[redacted:\w+\]'\)[^]*token = '\[redacted:\w+\]'/);
 });
 
+test("another package's secrets are masked too", async () => {
+  const files = {
+    'libs/db/.env': 'DB_PASSWORD=purple-monkey-dish\n',
+    'libs/db/open.py': "connect('purple-monkey-dish')\n",
+  };
+  expect(await ask('Search: connect', { files })).toMatch(/open.py:1: connect\('\[redacted:\w+\]'\)/);
+});
+
 test('too many matches, or too many requests, are said', async () => {
   const files = Object.fromEntries(
     Array.from({ length: 50 }, (_, n) => [`many/${n}.py`, 'often\n'.repeat(12)]),

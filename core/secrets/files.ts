@@ -25,7 +25,7 @@ function textOf(file: string): string {
   }
 }
 
-/** The way up from a package to each folder above it in its repository, where loaders look for `.env` too. */
+/** The way up from a package to each folder above it in its repository, where loaders and a Cog's searches reach too. */
 function foldersAbove(root: string): string[] {
   const ways: string[] = [];
   for (let folder = root; !existsSync(join(folder, '.git')); folder = dirname(folder)) {
@@ -36,13 +36,13 @@ function foldersAbove(root: string): string[] {
 }
 
 /** `way` is empty or ends in a slash. A glob takes four times as long over a large tree. */
-function candidatesIn(root: string, way: string, depth: number): string[] {
+function candidatesIn(root: string, way: string, depth: number, except?: string): string[] {
   const found: string[] = [];
   const read = () => readdirSync(join(root, way), { withFileTypes: true });
   for (const entry of unless([...ABSENT, ...DENIED], read) ?? []) {
     const { name } = entry;
     if (!entry.isDirectory() && CANDIDATE.test(name)) found.push(way + name);
-    if (!entry.isFile() && depth > 0 && !NOT_THE_PROJECTS.test(name))
+    if (!entry.isFile() && depth > 0 && !NOT_THE_PROJECTS.test(name) && join(root, way, name) !== except)
       found.push(...candidatesIn(root, `${way}${name}/`, depth - 1));
   }
   return found;
@@ -51,7 +51,7 @@ function candidatesIn(root: string, way: string, depth: number): string[] {
 function pathsIn(root: string): string[] {
   return [
     ...candidatesIn(root, '', DEPTH),
-    ...foldersAbove(root).flatMap((way) => candidatesIn(root, way, 0)),
+    ...foldersAbove(root).flatMap((way) => candidatesIn(root, way, DEPTH, join(root, way.slice(3)))),
   ].filter((path) => isSecretFile(path) || SETTINGS.test(path));
 }
 

@@ -27,6 +27,7 @@ const SHARES = { task: 0.8, tests: 0.2, frames: 0.4 };
 const NAMED = 1.5;
 /** In lines. */
 const SHORT = 5;
+const MOST_USED = 8;
 const MOST_PIECES = 40;
 const MOST_UNSHOWN = 5;
 
@@ -41,10 +42,12 @@ function testedBy(test: Source, sources: Source[]): Source | undefined {
 /** The constants and other short definitions of its file that a piece names. */
 function usedBy(piece: Piece, pieces: Piece[]): Piece[] {
   const names = identifiersOf(piece.source.excerpt.textOf(piece));
-  return pieces.filter(
-    ({ source, name, firstLine, lastLine }) =>
-      source === piece.source && names.has(name) && lastLine - firstLine < SHORT,
-  );
+  return pieces
+    .filter(
+      ({ source, name, firstLine, lastLine }) =>
+        source === piece.source && names.has(name) && lastLine - firstLine < SHORT,
+    )
+    .slice(0, MOST_USED);
 }
 
 /** The code that a failure or a task points to, in whole functions. Secrets are masked, and no ignored file is among it. */
