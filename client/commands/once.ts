@@ -4,8 +4,8 @@ const latest = new Map<string, { askedAt?: string; act: string; done: boolean; o
 /** Does a thing to a run once, however often it is clicked: a repeat shares the outcome of the first. */
 export function once(run: string, askedAt: string | undefined, act: string, work: () => Promise<unknown>) {
   const last = latest.get(run);
-  const isSameWait = askedAt !== undefined && askedAt === last?.askedAt;
-  if (last?.act === act && (!last.done || isSameWait)) return last.outcome;
+  if (last?.act === act && last.askedAt === askedAt && (!last.done || askedAt !== undefined))
+    return last.outcome;
   const entry = { askedAt, act, done: false, outcome: work() };
   latest.set(run, entry);
   entry.outcome.then(

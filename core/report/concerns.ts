@@ -118,7 +118,7 @@ export function findingsOf(view: RunView): Finding[] {
   );
   return found.map((one) => ({
     ...one,
-    message: capitalised(one.message),
+    message: one.by === 'tests' ? one.message : capitalised(one.message),
     concern: concerns.get(one.by) ?? '',
   }));
 }

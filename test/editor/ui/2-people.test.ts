@@ -50,8 +50,8 @@ describe('a person in the loop', () => {
     await window.answer('Run Goal', GOAL);
     await window.pick('Plan, then wait for me');
     await window.review('Read the plan');
-    await window.picture('plan');
     await window.editorText('Work out the tax').getByText('Work out the tax').click();
+    await window.picture('plan');
     await window.page.keyboard.press('End');
     for (const key of ['ArrowLeft', 'ArrowLeft']) await window.page.keyboard.press(key);
     await window.page.keyboard.insertText(', to the penny');
@@ -96,7 +96,9 @@ describe('a person in the loop', () => {
     const killing = new AbortController();
     replies.push(() => new Promise(() => killing.abort()), RIGHT);
     await inTerminal(project.root, ['run'], killing.signal);
-    await window.row(/^Attempt 1, Unfinished/).waitFor();
+    await window.row(/^Its process ended/).waitFor();
+    assert.match((await window.row(/^Attempt 1/).getAttribute('aria-label'))!, /Unfinished/);
+    assert.strictEqual(await window.row(/^Attempt 1|^Cancelled/).getAttribute('aria-level'), '2');
     await window.picture('interrupted');
     await window.inlineAction(window.row(/^Interrupted/), 'Resume Run');
     await window.toast('Changed cart.js').waitFor();

@@ -83,6 +83,7 @@ describe('the less used commands', () => {
   it('refreshes, and opens the settings, the report and the log', async () => {
     const { window, project, server } = set;
     project.write({ 'gatehouse.yaml': settingsFor(server.url, ['small'], { gates: ['release-approval'] }) });
+    await window.view('Runs').locator('.pane-header h3').click();
     await window.view('Checkpoints').hover();
     await window.view('Checkpoints').getByRole('button', { name: 'Refresh' }).click();
     await window.row(/^release-approval, active/, 'Gates').waitFor();
