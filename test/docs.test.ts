@@ -1,4 +1,5 @@
-import { readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { loadProject } from '../core/settings/load';
@@ -51,3 +52,26 @@ test.for(Object.entries(generatedFiles()))(
     expect(readFileSync(path, 'utf8')).toBe(text);
   },
 );
+
+const anchorsOf = (page) =>
+  [...readFileSync(page, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replaceAll(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+test.for(PAGES)('every link in %s leads somewhere', (page) => {
+  const links = [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)];
+  const broken = links.filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test('the map of the architecture lists the folders of core, and no others', () => {
+  const listed = readFileSync('docs/architecture.md', 'utf8').match(/(?<=`core\/)[\w-]+(?=`)/g);
+  const folders = readdirSync('core', { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  expect(new Set(listed)).toEqual(new Set(folders.map(({ name }) => name)));
+});

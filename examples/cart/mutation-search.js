@@ -1,5 +1,5 @@
 // A Cog that is no model. It swaps one operator of a file at a time, runs the tests on each such mutant, and leaves
-// the one that fails the fewest in the tree, whether or not that is an improvement. Judging it is Gatehouse's job.
+// the one that fails the fewest, whether or not that is an improvement. Judging it is Gatehouse's job.
 //
 //   node mutation-search.js FILE FAMILY...
 import { spawnSync } from 'node:child_process';
@@ -26,7 +26,7 @@ function* mutantsOf(source, families) {
 }
 
 function failingTests() {
-  const { stdout } = spawnSync(process.execPath, ['--test', '--test-reporter=tap'], {
+  const { stdout } = spawnSync(process.execPath, ['--test-reporter=tap', 'cart.test.js'], {
     encoding: 'utf8',
     timeout: 30_000,
   });

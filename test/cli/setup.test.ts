@@ -25,8 +25,9 @@ test('init writes a file that checks, once, and doctor says what is left to do',
   expect([mended.exitCode, JSON.parse(mended.stdout).ok]).toEqual([0, true]);
 });
 
-test('the demo keeps a step, sees one Cog stall and the next resolve', async () => {
+test('the demo catches a cheat, keeps a step, sees one Cog stall and the next resolve', async () => {
   const { stdout } = await execa(process.execPath, ['scripts/demo.mjs']);
+  expect(stdout).toMatch(/cart.js:9 returns 1800[^]*Needs a person/);
   expect(stdout).toMatch(/No model is used[^]*progress[^]*stalled[^]*wide-search[^]*resolved/i);
-  expect(stdout).toContain('+  return amount >= 5000');
+  expect(stdout).toMatch(/The repair:[^]*\+ {2}return amount - Math[^]*\+ {2}return amount >= 5000/);
 });
