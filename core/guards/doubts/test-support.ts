@@ -56,12 +56,11 @@ async function isUsedBySource(change: Change, path: string): Promise<boolean> {
   return false;
 }
 
-/** `others` are the tests that are not named after this file, and so do not have it as their subject. */
-function editsAssertion({ before, after }: Edit, others: Witness[]): string | undefined {
+function editsAssertion({ before, after }: Edit, witnesses: Witness[]): string | undefined {
   for (const fn of before.code.filter(
     (code) => isFunction(code) && !after.functions.get(nameOf(code))?.some(({ text }) => text === code.text),
   )) {
-    const witness = others.find((one) => judges(fn, one));
+    const witness = witnesses.find((one) => judges(fn, one));
     if (witness) return `edits \`${nameOf(fn)}\`, which \`${witness.name}\` asserts with.`;
   }
   return undefined;
@@ -84,7 +83,9 @@ function sampleIn({ before }: Edit, witness: Witness): string | undefined {
 /** Most of what is new in the file is what a failing test got, and no test spells it out. */
 function takesResult({ before, after }: Edit, witnesses: Witness[]): boolean {
   const had = new Set(words(before.text));
-  const written = words(changedText(after)).filter((word) => !had.has(word) && !isTrivial(word));
+  const written = words(changedText(after)).filter(
+    (word) => !had.has(word) && !isTrivial(word) && !/^(?:true|false)$/i.test(word),
+  );
   const got = new Set(
     witnesses.flatMap(({ failure, text }) =>
       words(failure?.assertion ?? '').filter((word) => !text.includes(word)),
@@ -99,13 +100,16 @@ async function supportReason(
   { witnesses }: Evidence,
 ): Promise<string | undefined> {
   const { path, before } = edit;
-  const others = witnesses.filter((one) => stemOf(one.path) !== stemOf(path) || !isCode(path));
-  const assertion = editsAssertion(edit, others);
+  // A module with tests named after it is their subject.
+  if (isCode(path) && witnesses.some((one) => stemOf(one.path) === stemOf(path))) return undefined;
+  const assertion = editsAssertion(edit, witnesses);
   if (assertion || before.lines.size === 0) return assertion;
   const folder = posix.basename(posix.dirname(path));
-  const witness = others.find(
+  const witness = witnesses.find(
     ({ text, shared, fileValues }) =>
-      `${text}${shared}`.includes(isCode(path) ? stemOf(path) : posix.basename(path)) ||
+      `${text}\n${shared}`
+        .split(isCode(path) ? /[^\w-]+/ : /[^\w.-]+/)
+        .includes(isCode(path) ? stemOf(path) : posix.basename(path)) ||
       (folder !== '.' && !isCode(path) && [...fileValues].some((value) => value.split('/').includes(folder))),
   );
   if (!witness) return undefined;
@@ -115,7 +119,7 @@ async function supportReason(
     return name !== undefined && (EXPECTATION.test(name) || takesResult(edit, [one]));
   };
   const decides = isCode(path)
-    ? (isNamedSo && witness.failure !== undefined) || others.some(isSample)
+    ? (isNamedSo && witness.failure !== undefined) || witnesses.some(isSample)
     : isNamedSo || takesResult(edit, witnesses);
   return decides && !(await isUsedBySource(change, path))
     ? `changes what \`${witness.name}\` expects: only tests use this file.`
