@@ -16,9 +16,9 @@ export const ACTION_MEANINGS: Record<Action, string> = {
     'A person sees the diff and the findings, then approves, declines, asks for a revision or stops.',
   expert_review_required: 'An expert reviews the diff and the findings, and is named in the record.',
   human_approval_required: 'A person approves or declines before the action is taken.',
-  retry: "The tree is restored and the step runs again with the Guards' findings, up to `max_retries` times.",
-  stop: 'The run ends, and the tree is restored.',
-  stop_and_escalate: 'The run ends, the tree is restored, and the reviewers are told.',
+  retry: "The attempt is taken back and made again with the Guards' findings, up to `max_retries` times.",
+  stop: 'The run ends, and its change is not handed over.',
+  stop_and_escalate: 'The run ends, its change is not handed over, and the reviewers are told.',
 };
 
 export function goesToPerson(action: Action | undefined): boolean {

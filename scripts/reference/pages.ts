@@ -1,15 +1,17 @@
 import { readFileSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { defaultOf, takes } from '../../core/spec/assist/explain';
+import { defaultOf } from '../../core/spec/assist/explain';
 import { builtInFiles } from '../../core/spec/built-in';
 import { DEFAULT_GATES } from '../../core/spec/defaults';
+import { expectation } from '../../core/spec/expectation';
 import { type Field, notes } from '../../core/spec/field';
 import type { Rule } from '../../core/spec/rule';
 import { MEANING_RULES } from '../../core/spec/rules/meaning/all';
 import { READING_RULES } from '../../core/spec/rules/reading/all';
 import { SCHEMAS, shapeOf } from '../../core/spec/schemas';
 
-const DESCRIBED = ['gate', 'guard', 'op', 'track', 'settings'] as const;
+const SPECS = ['gate', 'guard', 'op', 'track'] as const;
+const DESCRIBED = [...SPECS, 'settings'] as const;
 type Described = (typeof DESCRIBED)[number];
 
 function jsonSchema(kind: Described): string {
@@ -27,7 +29,16 @@ function jsonSchema(kind: Described): string {
 
 function table(columns: string[], rows: string[][]): string {
   const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
-  return [columns, columns.map(() => '---'), ...rows].map(line).join('\n');
+  return [line(columns), `|${'---|'.repeat(columns.length)}`, ...rows.map(line)].join('\n');
+}
+
+/** What a field takes, in fewer words than a message has for it. */
+function shortType(field: Field): string {
+  if (field.type === 'list' && field.item) return `list of ${shortType(field.item)}`;
+  return expectation(field)
+    .replace(/^the id of an? (\w+)/, '$1 id')
+    .replace('`true` or `false`', 'boolean')
+    .replace(/^an? | that is not blank|, such as .*/g, '');
 }
 
 function fieldRows(holder: Field, prefix = ''): string[][] {
@@ -35,43 +46,46 @@ function fieldRows(holder: Field, prefix = ''): string[][] {
     const inner = field.item?.fields ? field.item : field;
     const step = field.type === 'list' ? '[]' : field.type === 'record' ? '.ID' : '';
     const what = inner.fields
-      ? ({ list: 'a list', record: 'a mapping by id' }[field.type as string] ?? 'a mapping')
-      : takes(field);
-    const row = [
-      `\`${prefix}${name}\``,
-      what,
-      field.required ? 'required' : (defaultOf(field) ?? ''),
-      field.description ?? '',
-    ];
+      ? ({ list: 'list', record: 'mapping by id' }[field.type as string] ?? 'mapping')
+      : shortType(field);
+    const note = field.required ? 'required' : defaultOf(field);
+    const row = [`\`${prefix}${name}\``, note ? `${what} (${note})` : what, field.description ?? ''];
     return [row, ...fieldRows(inner, `${prefix}${name}${step}.`)];
   });
 }
 
+const rowsOf = (kind: Described) => fieldRows(shapeOf(kind));
+
+const isCommon = (row: string[]) =>
+  SPECS.every((kind) => rowsOf(kind).some((other) => other.join() === row.join()));
+
+const fieldTable = (rows: string[][]) => table(['Field', 'Takes (default)', 'Meaning'], rows);
+
 const ruleTable = (rules: readonly Rule[]) =>
   table(
-    ['Code', 'Severity', 'What must hold'],
-    rules.map(({ code, severity, about }) => [`\`${code}\``, severity, about]),
+    ['Code', 'What must hold'],
+    rules.map(({ code, severity, about }) => [
+      `\`${code}\`${severity === 'error' ? '' : ` (${severity})`}`,
+      about,
+    ]),
   );
 
 function builtInGates(): string {
   const rows = builtInFiles()
     .filter((file) => file.kind === 'gate')
     .map(({ id, fields }) => [
-      `\`${id}\``,
+      DEFAULT_GATES.includes(id) ? `**\`${id}\`**` : `\`${id}\``,
       `${fields.stage}`,
       `\`${fields.when}\``,
       `${fields.then}`,
-      DEFAULT_GATES.includes(id) ? 'yes' : '',
     ]);
-  return table(['Gate', 'Stage', 'When', 'Then', 'On by default'], rows);
+  return table(['Gate', 'Stage', 'When', 'Then'], rows);
 }
 
 const SECTIONS: Record<string, () => string> = {
+  common: () => fieldTable(rowsOf('gate').filter(isCommon)),
   ...Object.fromEntries(
-    DESCRIBED.map((kind) => [
-      kind,
-      () => table(['Field', 'Takes', 'Default', 'Meaning'], fieldRows(shapeOf(kind))),
-    ]),
+    DESCRIBED.map((kind) => [kind, () => fieldTable(rowsOf(kind).filter((row) => !isCommon(row)))]),
   ),
   'reading-rules': () => ruleTable(READING_RULES),
   'meaning-rules': () => ruleTable(MEANING_RULES),

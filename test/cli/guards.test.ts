@@ -87,7 +87,7 @@ describe('no secret is shown or recorded', () => {
     ].join('\n');
   }
 
-  test('when an agent adds one: the run stops before the code runs, and the tree is restored', async () => {
+  test('when an agent adds one: the run stops before the code runs, and the project is untouched', async () => {
     const key = privateKey();
     const write = {
       'add.js': `${add('a + b')}// ${FAKE.github}\n`,
