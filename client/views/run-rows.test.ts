@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { trimmed } from '../../core/track/include';
 import { summaryOf } from '../../core/track/summary';
 import { viewOf } from '../../core/track/view';
+import { events as made } from '../../test/support/records';
 import { runChildren, runRows } from './run-rows';
 
 const at = '2026-01-01T00:00:00.000Z';
@@ -91,4 +93,16 @@ test('a plan that waits shows why it was refused, and not the path of its file',
     )[0].children()[0].label;
   expect(firstRowAfter({ outcome: 'ok', problems: [] })).toBe('Read or edit the plan');
   expect(firstRowAfter({ outcome: 'cycle', problems: ['a needs a.'] })).toBe('a needs a.');
+});
+
+test("an unresolved run shows the Cog's last words, unless its Track leaves them out", () => {
+  const run = [
+    made.attempt(),
+    made.reply({ said: 'Blocked: no\ndatabase', blocked: true }),
+    made.end({ outcome: 'unresolved', files: [] }),
+  ];
+  const lastWords = (bodies) => runChildren(view(...bodies), target).find(({ key }) => key === 'last-words');
+  expect(lastWords(run).label).toMatch(/^Blocked: no/);
+  expect(lastWords(run).tooltip).toContain('no\ndatabase');
+  expect(lastWords(trimmed(run, { include: [] }))).toBeUndefined();
 });
