@@ -10,6 +10,7 @@ const SETTINGS =
 /** A quick test of a name, which nearly all fail. */
 const CANDIDATE = /^\.|^app|env$|tfvars$|secret|credentials|settings|config|compose|service/;
 const NOT_THE_PROJECTS = /^(?:node_modules|\.git|\.?venv|site-packages|vendor|target|\.cache)$/;
+/** Files of secrets are found at any depth; settings, and whatever lies behind a link, only this far down. */
 const DEPTH = 3;
 
 function textOf(file: string): string {
@@ -42,17 +43,21 @@ function candidatesIn(root: string, way: string, depth: number, except?: string)
   for (const entry of unless([...ABSENT, ...DENIED], read) ?? []) {
     const { name } = entry;
     if (!entry.isDirectory() && CANDIDATE.test(name)) found.push(way + name);
-    if (!entry.isFile() && depth > 0 && !NOT_THE_PROJECTS.test(name) && join(root, way, name) !== except)
-      found.push(...candidatesIn(root, `${way}${name}/`, depth - 1));
+    if (entry.isFile() || depth === 0 || NOT_THE_PROJECTS.test(name) || join(root, way, name) === except)
+      continue;
+    const left = entry.isDirectory() ? depth : Math.min(depth, DEPTH);
+    found.push(...candidatesIn(root, `${way}${name}/`, left - 1));
   }
   return found;
 }
 
+const isShallow = (path: string) => path.replaceAll('../', '').split('/').length <= DEPTH + 1;
+
 function pathsIn(root: string): string[] {
   return [
-    ...candidatesIn(root, '', DEPTH),
-    ...foldersAbove(root).flatMap((way) => candidatesIn(root, way, DEPTH, join(root, way.slice(3)))),
-  ].filter((path) => isSecretFile(path) || SETTINGS.test(path));
+    ...candidatesIn(root, '', Infinity),
+    ...foldersAbove(root).flatMap((way) => candidatesIn(root, way, Infinity, join(root, way.slice(3)))),
+  ].filter((path) => isSecretFile(path) || (SETTINGS.test(path) && isShallow(path)));
 }
 
 let latest: { root: string; run: string; paths: string[] } | undefined;

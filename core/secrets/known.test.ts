@@ -14,6 +14,7 @@ function redactWith(variables, sources = {}) {
 
 test.each([
   ['.env', '\ufeffDB_PASSWORD="«swordfish»"\r\n'],
+  ['services/eu/billing/api/config/.env', 'DB_PASSWORD=«swordfish»'],
   ['.env', 'A_SECRET = «spaced-out»\nB_SECRET: «after-colon»\n# OLD_SECRET=«commented-out»'],
   [
     '.env',
