@@ -64,15 +64,13 @@ async function gate({ staged, base, tests, approvedBy, format, json, write = [] 
   const root = projectRoot(process.cwd());
   const target: Target = base === undefined ? { kind: staged ? 'index' : 'tree' } : { kind: 'branch', base };
   const run = newRunId();
-  const subject = await gitSubject(root, target, async () => {
+  const host = terminalHost();
+  const subject = await gitSubject(root, target, host, async () => {
     await import('../../core/gating/gate');
     (await import('../../core/secrets/files')).filesWithSecrets(root, run);
   });
   const { gateChange } = await import('../../core/gating/gate');
-  const gated = await gateChange(
-    { root, subject, run, tests, approvedBy: approvedBy?.trim() },
-    terminalHost(),
-  );
+  const gated = await gateChange({ root, subject, run, tests, approvedBy: approvedBy?.trim() }, host);
   print(FORMATS[json ? 'json' : format](gated, subject));
   for (const [other, file] of write)
     writeFileSync(file, `${stripVTControlCharacters(FORMATS[other](gated, subject))}\n`);

@@ -44,7 +44,7 @@ async function gate(root: string, hostFor: (of: { run: string }) => RunHost) {
   const { gitSubject } = await import('../../core/gating/git-subject');
   const run = newRunId();
   const host = hostFor({ run });
-  const subject = await gitSubject(root, { kind: 'tree' });
+  const subject = await gitSubject(root, { kind: 'tree' }, host);
   await gateChange({ root, subject, run, tests: true, checkpoints: true }, host).catch((error: unknown) => {
     if (!host.signal.aborted) throw error;
   });

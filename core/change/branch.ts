@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Fault } from '../faults';
 import { runGit } from '../git/command';
+import { convertedTo } from '../git/line-ends';
 import { encodePath } from '../git/names';
 import type { FileChange, FileVersion, Workspace } from '../workspace/types';
 
@@ -56,10 +57,18 @@ class Committer {
     this.git = gitIn(workspace.root, { GIT_INDEX_FILE: join(scratch, 'index') });
   }
 
-  /** As `git add` would store it, line ends and filters included. */
-  private async blob(path: string, version: FileVersion): Promise<string> {
-    const as = version.type === 'symlink' ? '--no-filters' : `--path=${path}`;
-    return this.git(['hash-object', '-w', '--stdin', as], await this.workspace.content(version));
+  /** As `git add` would store it, filters included. That leaves the line ends of a file committed with CRLF. */
+  private async blob(path: string, version: FileVersion, committed?: string): Promise<string> {
+    const bytes = await this.workspace.content(version);
+    const store = (as: string) => this.git(['hash-object', '-w', '--stdin', as], bytes);
+    if (version.type === 'symlink') return store('--no-filters');
+    const hash = await store(`--path=${path}`);
+    const keepsCrlf = committed && convertedTo(hash, bytes) && (await this.read(committed)).includes('\r\n');
+    return keepsCrlf ? store('--no-filters') : hash;
+  }
+
+  private read(blob: string): Promise<Buffer> {
+    return runGit(['cat-file', 'blob', blob], { cwd: this.workspace.root });
   }
 
   /** The committed blob with the difference between the other two, if that applies cleanly. */
@@ -69,7 +78,7 @@ class Committer {
     const cwd = this.workspace.root;
     const files = blobs.map((_, at) => join(this.scratch, String(at)));
     for (const [at, blob] of blobs.entries())
-      writeFileSync(join(this.scratch, String(at)), await runGit(['cat-file', 'blob', blob], { cwd }));
+      writeFileSync(join(this.scratch, String(at)), await this.read(blob));
     const bytes = await runGit(['merge-file', '-p', ...files], { cwd }).catch(() => undefined);
     return bytes && this.git(['hash-object', '-w', '--stdin', '--no-filters'], bytes);
   }
@@ -79,7 +88,8 @@ class Committer {
     const listed = parent ? await this.git(['--literal-pathspecs', 'ls-tree', parent, '--', path]) : '';
     const [, mode, committed] = /^(\d+) blob (\w+)/.exec(listed) ?? [];
     if (!after) return committed ? `0 ${committed}\t${path}\0` : '';
-    const [old, now] = [before && (await this.blob(path, before)), await this.blob(path, after)];
+    const old = before && (await this.blob(path, before, committed));
+    const now = await this.blob(path, after, committed);
     const alone = old === committed ? now : committed && old && (await this.merged([committed, old, now]));
     if (!alone) this.withUncommitted.push(path);
     const sameMode = mode && before && modeOf(before) === modeOf(after);

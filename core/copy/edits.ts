@@ -1,5 +1,6 @@
+import { join } from 'node:path';
 import { ABSENT, DENIED, unless } from '../git/disk';
-import { ancestorsOf, decodePath, isWithin, nameOf, parentOf, readFolder } from '../git/names';
+import { ancestorsOf, childOf, decodePath, isWithin, nameOf, parentOf, readFolder } from '../git/names';
 import { relocatedTarget } from './relocate';
 import type { Batch, Replica } from './replica';
 import { isFileOrLink, statAt } from './stamp';
@@ -36,6 +37,8 @@ export class Edits {
     const { replica } = this;
     const writer = new Writer(replica.copy);
     const now = Date.now();
+    for (const folder of new Set(files.flatMap(({ path }) => ancestorsOf(path))))
+      this.unshare(writer, folder);
     const deleted = files.filter(({ content }) => !content).map(({ path }) => path);
     for (const path of deleted) {
       if (writer.stat(path)?.isDirectory()) writer.accept(path);
@@ -54,6 +57,15 @@ export class Edits {
       }
     }
     for (const path of deleted) writer.prune(path, (folder) => folder === root);
+  }
+
+  /** A shared folder in which one file is to differ becomes a folder of links, so that its other files stay. */
+  private unshare(writer: Writer, folder: string): void {
+    const { from, shared } = this.replica.options;
+    if (!isWithin(folder, shared) || !writer.stat(folder)?.isSymbolicLink()) return;
+    writer.folder(folder);
+    for (const { name } of unless(ABSENT, () => readFolder(from, folder)) ?? [])
+      writer.link(childOf(folder, name), join(from, folder, name));
   }
 
   accept(paths: string[]): void {

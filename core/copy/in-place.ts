@@ -13,7 +13,7 @@ import { writeWhole } from '../write-whole';
 type Warn = (message: string) => Promise<void>;
 
 /** Says what is in the project for the tests. It outlives a kill, so that the next command can take that out. */
-const noteOf = ({ root }: Workspace) => join(projectHome(root), 'in-place.json');
+const noteOf = ({ root }: Pick<Workspace, 'root'>) => join(projectHome(root), 'in-place.json');
 
 async function takeOut(workspace: Workspace, warn: Warn): Promise<void> {
   const note = readIfThere(noteOf(workspace));
@@ -26,8 +26,9 @@ async function takeOut(workspace: Workspace, warn: Warn): Promise<void> {
   dropBytecode(workspace.root, paths, process.env);
   rmSync(noteOf(workspace));
   if (conflicts.length > 0) {
+    await workspace.rename(from, 'Before tests in place');
     await warn(
-      `You changed ${conflicts.join(', ')} while an attempt was in the project for its tests. Your version stays, and may hold lines of that attempt.`,
+      `You changed ${conflicts.join(', ')} while other code was in the project for its tests. Your version stays, and may hold lines of that code. Checkpoint ${from} has what was there before.`,
     );
   }
 }
@@ -53,6 +54,16 @@ export function withoutAttempts<T>(
   work: () => Promise<T>,
 ): Promise<T> {
   return options.inPlace || existsSync(noteOf(workspace)) ? inTurn(workspace, options, work) : work();
+}
+
+/** For a reader that needs no checkpoints: returns once nobody's attempt is in the project. */
+export async function awaitOwnFiles(
+  top: string,
+  options: { signal: AbortSignal; warn: Warn },
+): Promise<void> {
+  if (!existsSync(noteOf({ root: top }))) return;
+  const { openWorkspace } = await import('../workspace/workspace');
+  await inTurn(await openWorkspace(top), options, async () => {});
 }
 
 /** Call it in a turn. Throws a Conflict, with nothing changed, if the user has newer work in one of the files. */

@@ -135,14 +135,20 @@ export class Worksite {
   /** Does the work while these files hold other text, or are deleted where it is `null`. */
   async withFiles<T>(texts: ReadonlyMap<string, string | null>, work: () => Promise<T>): Promise<T> {
     const { workspace, prefix, run } = this.options;
-    const { at, lent } = this;
+    const { at } = this;
     const files: NewFile[] = [];
     for (const [fromProject, text] of texts) {
       const path = posix.join(prefix, fromProject);
       const mode = (await workspace.version(at, path))?.mode ?? 0o644;
       files.push({ path, content: text === null ? null : { bytes: Buffer.from(text), mode, type: 'file' } });
     }
-    await this.moveTo((await workspace.derive(at, files, { origin: 'run', run })).id);
+    return this.whileAt((await workspace.derive(at, files, { origin: 'run', run })).id, work);
+  }
+
+  /** Does the work while the copy holds another checkpoint. */
+  async whileAt<T>(checkpoint: string, work: () => Promise<T>): Promise<T> {
+    const { at, lent } = this;
+    await this.moveTo(checkpoint);
     const result = await work();
     await this.moveTo(at);
     this.lent = lent;
@@ -189,14 +195,15 @@ export class Worksite {
     const dropped = this.loose.filter((path) => !installed.has(path));
     this.loose = installsStay === 'forNow' ? [...installed] : [];
     await this.copy.revert(dropped);
-    if (installsStay !== 'forNow') await this.dropPlanted();
+    const isPlanted = (path: string) => mayDecideTests(path) && !this.usual.has(path);
+    if (installsStay !== 'forNow' && [...this.byCommands].some(isPlanted)) await this.dropWrittenByCommands();
     return this.fromRoot(dropped);
   }
 
-  /** An attempt's code can write ignored files while the tests run. Those must not decide a later attempt. */
-  private async dropPlanted(): Promise<void> {
+  /** Code can write ignored files while the tests run. Those must not decide the tests of other code. */
+  async dropWrittenByCommands(): Promise<void> {
     const written = [...this.byCommands];
-    if (!written.some((path) => mayDecideTests(path) && !this.usual.has(path))) return;
+    if (!written.some(mayDecideTests)) return;
     // TypeScript trusts its build record, and would not write its output again.
     await this.copy.revert(written.filter((path) => mayDecideTests(path) || path.endsWith('.tsbuildinfo')));
     // That may have taken out what `setup` installed.

@@ -2,10 +2,12 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { awaitOwnFiles } from '../copy/in-place';
 import { Fault, messageOf } from '../faults';
 import { runGit } from '../git/command';
 import { nearest } from '../spec/nearest';
 import { GitObjects, type Difference } from './git-objects';
+import type { GateHost } from './record';
 import type { Subject } from './subject';
 import { uncommittedSince } from './uncommitted';
 
@@ -106,6 +108,7 @@ function titleOf(target: Target, branch: string | undefined): string {
 export async function gitSubject(
   root: string,
   target: Target,
+  host: GateHost,
   meanwhile?: () => Promise<unknown>,
 ): Promise<Subject> {
   const here = new GitObjects(root);
@@ -119,6 +122,9 @@ export async function gitSubject(
   const { objects, emptyTree } = history;
   if (!found && target.kind === 'branch') throw await noMergeBase(objects, target.base);
   const base = found ?? emptyTree;
+  const warn = async (message: string) =>
+    host.onEvent?.({ type: 'notice', level: 'warning', message, at: new Date().toISOString() });
+  await awaitOwnFiles(objects.top, { signal: host.signal, warn });
   const [change] = await Promise.all([
     target.kind === 'index' ? staged(objects, base) : uncommittedSince(objects, base),
     objects.filesIn(base, history.prefix.slice(0, -1)),

@@ -35,6 +35,7 @@ export class GateSite {
   private readonly guarded = new Map<string, string>();
   /** The copy holds this checkpoint, with what its tests wrote. */
   private justTested?: string;
+  private lastSide?: keyof Span;
 
   private constructor(
     readonly worksite: Worksite,
@@ -68,6 +69,11 @@ export class GateSite {
       await workspace.hold(run, false);
       throw error;
     }
+  }
+
+  /** Whether testing the base takes the user's own work out of their project meanwhile. */
+  get displacesWork(): boolean {
+    return this.options.settings.test_in_place && this.span.from !== this.present;
   }
 
   async close(): Promise<void> {
@@ -131,6 +137,8 @@ export class GateSite {
   }
 
   async test(side: keyof Span, purpose: Purpose, only?: Failure[]): Promise<TestRun> {
+    if (side !== this.lastSide) await this.worksite.dropWrittenByCommands();
+    this.lastSide = side;
     await this.worksite.moveTo(this.span[side]);
     this.justTested = this.span[side];
     const result = await this.testCopy(purpose, only);

@@ -64,6 +64,8 @@ export async function tryTests(
     }
   }
   if (after.status === 'passed') before ??= await (await open()).earlierPass();
+  if (after.status === 'passed' && !before && (await open()).displacesWork)
+    return { sorted: sortTests(after, after), whole: { after }, compared: { after } };
   before ??= await (await open()).test('from', 'baseline');
   if (after.status === 'broken' && before.status === 'broken') {
     const output = after.output.trim().slice(0, OUTPUT_SHOWN);

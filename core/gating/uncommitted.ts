@@ -1,23 +1,17 @@
 // How the files on the disk differ from a commit, each named as `git add` would name it. Nothing is written.
 import { readFileSync, readlinkSync } from 'node:fs';
 import { statIfThere } from '../git/disk';
+import { convertedTo } from '../git/line-ends';
 import { encodePath, onDisk, splitPaths } from '../git/names';
-import { algorithmOf, hashOf } from '../workspace/store/hash';
+import { IN_MEMORY_BYTES, algorithmOf, hashOf } from '../workspace/store/hash';
 import { SUBMODULE, type Difference, type Entry, type GitObjects } from './git-objects';
 
 const isUnread = ({ hash }: Entry) => /^0*$/.test(hash);
 const quoted = (path: string) => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;
 
-/** Line ends as git would store them, so that `core.autocrlf` does not make every line a change. */
-function asStored(bytes: Buffer, hash: string): Buffer {
-  if (!bytes.includes('\r\n')) return bytes;
-  const converted = Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
-  return hashOf(converted, algorithmOf(hash)) === hash ? converted : bytes;
-}
-
 /** Fills in the hashes that git has left open, and supplies their content. */
 async function readFromDisk(objects: GitObjects, base: string, differences: Difference[]): Promise<void> {
-  const files: { path: string; after: Entry; size: number }[] = [];
+  const files: { path: string; before?: Entry; after: Entry; size: number }[] = [];
   for (const difference of differences) {
     const { path, before, after } = difference;
     if (!after || !isUnread(after)) continue;
@@ -31,7 +25,7 @@ async function readFromDisk(objects: GitObjects, base: string, differences: Diff
       objects.supply(after.hash, target.length, () => target);
     } else if (stats?.isFile()) {
       after.mode ||= stats.mode & 0o100 && process.platform !== 'win32' ? '100755' : '100644';
-      files.push({ path, after, size: stats.size });
+      files.push({ path, before, after, size: stats.size });
     } else {
       difference.after = undefined;
     }
@@ -40,10 +34,27 @@ async function readFromDisk(objects: GitObjects, base: string, differences: Diff
   const input = encodePath(files.map(({ path }) => quoted(path)).join(''));
   const hashes = (await objects.git(['hash-object', '--stdin-paths'], { input })).toString().split('\n');
   const committed = new Set(differences.map(({ before }) => before?.hash));
-  for (const [at, { path, after, size }] of files.entries()) {
-    const hash = (after.hash = hashes[at] ?? '');
-    if (!committed.has(hash))
-      objects.supply(hash, size, () => asStored(readFileSync(onDisk(objects.top, path)), hash));
+  const read = (path: string) => readFileSync(onDisk(objects.top, path));
+  for (const [at, { after }] of files.entries()) after.hash = hashes[at] ?? '';
+  // `git add` leaves the line ends of a file that was committed with CRLF. `hash-object` knows of no commit.
+  const converted = files.flatMap(({ path, before, after, size }) =>
+    before && before.hash !== after.hash && size <= IN_MEMORY_BYTES && convertedTo(after.hash, read(path))
+      ? { path, before, after }
+      : [],
+  );
+  await objects.fetch(converted.map(({ before }) => before));
+  for (const { path, before, after } of converted)
+    if ((await objects.content(before)).includes('\r\n')) after.hash = hashOf(read(path), algorithmOf(base));
+  for (const {
+    path,
+    after: { hash },
+    size,
+  } of files) {
+    if (committed.has(hash)) continue;
+    objects.supply(hash, size, () => {
+      const bytes = read(path);
+      return convertedTo(hash, bytes) ?? bytes;
+    });
   }
 }
 

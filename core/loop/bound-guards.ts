@@ -33,12 +33,10 @@ async function runOn(run: Run, guard: Guard, checkpoint: string): Promise<GuardR
 /** What a Guard finds in the starting code. Nothing is excused in one whose findings are the job. */
 export async function withoutChange(run: Run, guard: Guard): Promise<GuardResult | undefined> {
   if (run.recall('testing')?.guards?.includes(guard.id)) return undefined;
-  const name = `guard-${guard.id}-${run.marks.start}` as const;
-  if (!run.recall(name)) {
-    await run.site.moveTo(run.marks.start);
-    await run.remember(name, await runOn(run, guard, run.marks.start));
-    await run.site.moveTo(run.latest);
-  }
+  const { start } = run.marks;
+  const name = `guard-${guard.id}-${start}` as const;
+  if (!run.recall(name))
+    await run.remember(name, await run.site.whileAt(start, () => runOn(run, guard, start)));
   return run.known(name);
 }
 

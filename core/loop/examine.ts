@@ -10,7 +10,7 @@ import { QUICK_MS } from './repeat';
 import type { Run } from './run';
 import { sweep } from './sweep';
 import { heldTo, isLastTask, taskStates } from './tasks';
-import { testAlone, testCopy, type Tested } from './testing';
+import { testAlone, testCopy, testStartingCode, type Tested } from './testing';
 
 type Purpose = 'attempt' | 'rerun';
 
@@ -106,9 +106,17 @@ async function confirm(run: Run, first: Tested, standard: Standard): Promise<Fin
 export async function examine(run: Run, purpose: Purpose) {
   const { task } = run;
   const finishes = !task || isLastTask(task, run.known('tasks'), taskStates(run.state));
-  const standard = await standardOf(run, finishes);
+  let standard = await standardOf(run, finishes);
   const screened = await screen(run, purpose, standard);
   const first = screened.tests ?? (await testCopy(run, purpose, run.attempt.attempt));
+  const startTests = `tests-${run.marks.start}` as const;
+  // The project has moved on since the baseline, so a failure may be the user's own.
+  if (run.inputs.goal !== undefined && !run.recall(startTests) && !assess(first, standard).met) {
+    const baseline = await testStartingCode(run);
+    await run.remember('baseline', baseline);
+    await run.remember(startTests, baseline);
+    standard = await standardOf(run, finishes);
+  }
   const judged = screened.assessment ?? assess(first, standard);
   const finding: Finding =
     judged.met && finishes ? await confirm(run, first, standard) : { tests: first, assessment: judged };

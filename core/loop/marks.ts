@@ -2,6 +2,8 @@
 import { Conflict } from '../workspace/conflict';
 import type { Marks } from '../track/events';
 import { changeBetween } from '../change/change';
+import { runGit } from '../git/command';
+import { splitPaths } from '../git/names';
 import type { Run } from './run';
 
 const labelsOf = ({ id }: Run) => ({ origin: 'run', run: id }) as const;
@@ -48,10 +50,27 @@ export async function rebased(run: Run, marks: Marks, present: string): Promise<
   return { ...marks, start, step, candidate, placed: marks.placed && present };
 }
 
-/** The marks with what a person has changed in the project, since they were given the change to edit. */
+/** The files that a commit, a pull or a switch has changed since the run last looked. */
+async function committedSince({ workspace, inProject }: Run, present: string): Promise<Set<string>> {
+  const [{ commit: then }, { commit: now }] = [
+    await workspace.head(inProject),
+    await workspace.head(present),
+  ];
+  if (!then || !now || then === now) return new Set();
+  const args = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', then, now];
+  return new Set(await runGit(args, { cwd: workspace.root }).then(splitPaths, () => []));
+}
+
+/** The marks with what a person has changed since they were given the change to edit, short of other commits. */
 export async function withEdit(run: Run, present: string): Promise<Marks> {
-  const paths = (await newerWork(run, present)).map(({ fromTop }) => fromTop);
-  if (paths.length === 0) return run.marks;
-  const { id } = await run.workspace.compose(run.inProject, { from: present, paths }, labelsOf(run));
-  return { ...run.marks, candidate: id, placed: id };
+  const { workspace, marks, inProject } = run;
+  const newer = (await newerWork(run, present)).map(({ fromTop }) => fromTop);
+  if (newer.length === 0 && !(await branchLeft(run, present))) return marks;
+  const committed = await committedSince(run, present);
+  const given = (await workspace.changes(marks.start, inProject)).map(({ path }) => path);
+  const paths = [...new Set([...given, ...newer.filter((path) => !committed.has(path))])];
+  const asIn = async (from: string) => (await workspace.compose(present, { from, paths }, labelsOf(run))).id;
+  const start = await asIn(marks.start);
+  const step = marks.step === marks.start ? start : await asIn(marks.step);
+  return { ...marks, start, step, candidate: present, placed: present };
 }

@@ -2,7 +2,7 @@ import type { EventOf } from '../track/events';
 import { newRunId } from '../track/recorder';
 import type { RunHost } from './host';
 import { readInputs, type RunRequest } from './inputs';
-import { reviewRun, startRun } from './start';
+import { lostTo, reviewRun, startRun } from './start';
 import { ending, Halt } from './steps';
 
 type End = EventOf<'end'>;
@@ -26,10 +26,9 @@ export async function startRace(
   });
   const runs = racers.map(({ run }) => run);
   let winner: string | undefined;
-  const lost = () => `Run ${winner} won the race.`;
   const beforeHandOver = (run: string) => {
     winner ??= run;
-    const halt = new Halt(ending('cancelled', lost()));
+    const halt = new Halt(ending('cancelled', lostTo(winner)));
     if (winner !== run) throw halt;
     for (const other of racers) if (other.run !== run) other.stop.abort(halt);
   };
@@ -49,7 +48,9 @@ export async function startRace(
     const { host, end } = outcome.value;
     const overtaken = end.resumable && winner !== undefined && end.run !== winner;
     ends.push(
-      overtaken ? await reviewRun(request.root, end.run, { decision: 'stop', note: lost() }, host) : end,
+      overtaken
+        ? await reviewRun(request.root, end.run, { decision: 'stop', note: lostTo(winner) }, host)
+        : end,
     );
   }
   return ends.sort((a, b) => rank(a) - rank(b));

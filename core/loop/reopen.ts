@@ -90,10 +90,10 @@ async function marksAt(
     return revising ? { ...edited, step: edited.placed ?? edited.step, candidate: undefined } : edited;
   }
   const { marks } = run;
-  const toProject =
-    review?.decision === 'edit' || (wait?.stage === 'hand_over' && review?.decision === 'approve');
+  const isApproved = wait?.stage === 'hand_over' && review?.decision === 'approve';
   // Work for another branch stays on the code that it was made for.
-  if (!toProject && (run.inputs.branch !== undefined || (await branchLeft(run, present)))) return marks;
+  const isForAnother = run.inputs.branch !== undefined || (!isApproved && (await branchLeft(run, present)));
+  if (isForAnother && review?.decision !== 'edit') return marks;
   try {
     return await rebased(run, revising ? { ...marks, candidate: undefined } : marks, present);
   } catch (error) {

@@ -10,7 +10,7 @@ import { RECORD_FORMAT, type EventOf } from '../track/events';
 import { expireRuns } from '../track/expire';
 import { readKept } from '../track/kept';
 import { newRunId, openRecorder } from '../track/recorder';
-import { readEvents } from '../track/runs';
+import { listRuns, readEvents } from '../track/runs';
 import { emptyView, viewOf } from '../track/view';
 import { claim, endedBy } from '../workspace/claim';
 import { openWorkspace } from '../workspace/workspace';
@@ -122,7 +122,7 @@ export async function reviewRun(
   if (!kept) throw ended;
   const inputs = { ...(start?.format === 1 ? await migratedInputs({ ...kept, root }) : kept), root };
   const interruptedBy = endedBy(root, id);
-  return withRun({ id, inputs, host, ...topAbove(root, start?.prefix) }, async (parts) => {
+  const end = await withRun({ id, inputs, host, ...topAbove(root, start?.prefix) }, async (parts) => {
     // Read again now that the run is claimed, so that two reviewers cannot both answer.
     const past = readEvents(root, id);
     const state = viewOf(past);
@@ -138,4 +138,14 @@ export async function reviewRun(
       await run.leave();
     }
   });
+  if (end.outcome === 'resolved') {
+    const rivals = listRuns(root).filter(
+      ({ run, status }) => status === 'waiting' && inputs.race?.runs.includes(run),
+    );
+    for (const { run } of rivals)
+      await reviewRun(root, run, { decision: 'stop', note: lostTo(id) }, { ...host, onEvent: () => {} });
+  }
+  return end;
 }
+
+export const lostTo = (winner?: string) => `Run ${winner} won the race.`;

@@ -140,3 +140,9 @@ export async function testAlone(run: Run, purpose: Purpose, attempt: number | un
   const canSelect = selection(run.site.copy.root, run.inputs.test, only) !== undefined;
   return canSelect ? testCopy(run, purpose, attempt, { only }) : undefined;
 }
+
+/** Tests the starting code in the middle of an attempt, without what the attempt's code has written. */
+export async function testStartingCode(run: Run, only?: Options['only']): Promise<Tested> {
+  await run.site.dropWrittenByCommands();
+  return run.site.whileAt(run.marks.start, () => testCopy(run, 'verify', run.attempt.attempt, { only }));
+}

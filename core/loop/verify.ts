@@ -17,11 +17,12 @@ async function isShownByTest(run: Run): Promise<boolean> {
   if (tests.length === 0) return false;
   // The manifests go along: a missing package shows nothing, and `setup` would leave the old ones installed.
   const paths = [...tests, ...files.filter(({ role }) => role === 'manifest')].map(({ fromTop }) => fromTop);
-  await site.moveTo(
-    (await workspace.compose(marks.start, { from: latest, paths }, { origin: 'run', run: run.id })).id,
+  const { id } = await workspace.compose(
+    marks.start,
+    { from: latest, paths },
+    { origin: 'run', run: run.id },
   );
-  const onStartingCode = await testCopy(run, 'verify', run.attempt.attempt);
-  await site.moveTo(latest);
+  const onStartingCode = await site.whileAt(id, () => testCopy(run, 'verify', run.attempt.attempt));
   return compareTests(onStartingCode, passing).fixedAny;
 }
 

@@ -149,7 +149,11 @@ export async function attempt(run: Run): Promise<Step> {
   const limit = limitOnAttempt(run.state, run.inputs);
   if (limit) return limit;
   const stepTests = `tests-${run.marks.step}` as const;
-  if (!run.recall(stepTests)) await run.remember(stepTests, await testCopy(run, 'baseline'));
+  if (!run.recall(stepTests)) {
+    // The project has moved on, and with it perhaps the job.
+    if (run.marks.step === run.marks.start) return { to: 'baseline' };
+    await run.remember(stepTests, await testCopy(run, 'baseline'));
+  }
   if (task && !states.has(task.id)) await run.emit({ type: 'task', task: task.id, state: 'running' });
 
   const cog = run.cogFor(task?.id);

@@ -23,12 +23,10 @@ function whyUnusable(run: Run, tests: Tested): string | undefined {
   return `No test that \`${test}\` reports is named ${listText(unknown)}.${hint}`;
 }
 
-function nothingToRepair({ inputs: { only, test } }: Run, tests: Tested, flaky?: string): Ending {
+function nothingToRepair({ inputs: { only, test }, state }: Run, tests: Tested, flaky?: string): Ending {
+  const spent = state.attempts.length === 0 ? ' Nothing was spent.' : '';
   if (flaky)
-    return ending(
-      'unresolved',
-      `Only flaky tests failed, so there is nothing to repair: ${flaky}. Nothing was spent.`,
-    );
+    return ending('unresolved', `Only flaky tests failed, so there is nothing to repair: ${flaky}.${spent}`);
   if (tests.status === 'empty')
     return ending(
       'unresolved',
@@ -37,7 +35,7 @@ function nothingToRepair({ inputs: { only, test } }: Run, tests: Tested, flaky?:
   const green = only
     ? `The tests that you named already pass${tests.selected ? ' by themselves' : ''}`
     : 'The tests already pass';
-  return ending('resolved', `${green}, so there is nothing to repair. Nothing was spent.`);
+  return ending('resolved', `${green}, so there is nothing to repair.${spent}`);
 }
 
 /** With no test to mend, a required Guard that fails is the job. */
@@ -74,5 +72,5 @@ export async function baseline(run: Run): Promise<Step> {
   }
   await run.remember(`tests-${run.marks.step}`, tests);
   await run.remember('baseline', tests);
-  return { to: plans ? 'plan' : 'attempt' };
+  return { to: plans && !run.recall('tasks') ? 'plan' : 'attempt' };
 }

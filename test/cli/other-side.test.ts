@@ -1,0 +1,92 @@
+// A failure is excused only if the code from before the change really has it.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { gatehouse } from '../support/cli';
+import { add, agent, BUGGY, FIX, loop, PATIENT, testFile } from '../support/loop';
+import { tempFolder } from '../support/project';
+
+const GREEN = { ...BUGGY, ...FIX };
+const gate = async ({ root }, ...args) =>
+  JSON.parse((await gatehouse(root, ['gate', '--json', ...args])).stdout);
+
+describe('ignored files that the change writes under test', () => {
+  const files = {
+    '.gitignore': 'state.json\n',
+    'state.test.js': testFile('add', { clean: "assert.ok(!require('fs').existsSync('state.json'));" }),
+  };
+  const SPOILS = { 'add.js': `${FIX['add.js']}require('fs').writeFileSync('state.json', '{}');\n` };
+
+  test('do not make the base fail for gate', async () => {
+    const it = loop([agent('c', [])], { files: { ...GREEN, ...files } });
+    it.write(SPOILS);
+    expect(await gate(it)).toMatchObject({ outcome: 'failed' });
+  });
+
+  test('nor the starting code for --only', async () => {
+    const it = loop([agent('c', [{ write: SPOILS }, { write: FIX }])], { files: { ...BUGGY, ...files } });
+    await it.run('--only', 'adds');
+    expect(it.read('add.js')).toBe(FIX['add.js']);
+  });
+});
+
+test('the base has all of a shared folder in which the change edits one file', async () => {
+  const sums = "assert.strictEqual(require('./data/a.json') + require('./data/b.json'), 3);";
+  const files = {
+    ...GREEN,
+    'data/a.json': '1',
+    'data/b.json': '2',
+    'data.test.js': testFile('add', { sums }),
+  };
+  const it = loop([agent('c', [])], { files, share: ['data/'] });
+  it.write({ 'data/a.json': '5' });
+  expect(await gate(it)).toMatchObject({ outcome: 'failed' });
+  expect([it.status(), it.read('data/a.json')]).toEqual([' M data/a.json\n', '5']);
+  it.write({ 'data/a.json': '1\n' });
+  expect(await gate(it)).toMatchObject({ outcome: 'passed' });
+});
+
+test('a test that fails once, by chance, does not undo a fix for --only', async () => {
+  const mark = JSON.stringify(join(tempFolder(), 'ran'));
+  const once = `const fs = require('fs'); const ran = fs.existsSync(${mark}); fs.writeFileSync(${mark}, ''); assert.ok(ran);`;
+  const it = loop([agent('c', [{ write: FIX }])], {
+    files: { ...BUGGY, 'coin.test.js': testFile('add', { once }) },
+  });
+  expect((await it.run('--only', 'adds')).states).toEqual(['c resolved']);
+});
+
+describe('gate with test_in_place', () => {
+  test("does not judge a killed run's attempt as the user's work", async () => {
+    const mark = join(tempFolder(), 'testing');
+    const hangs = `${add('0')}require('fs').writeFileSync(${JSON.stringify(mark)}, ''); setTimeout(() => {}, 20_000);\n`;
+    const it = loop([agent('c', [{ write: { 'add.js': hangs } }])], { test_in_place: true });
+    const running = it.start('run');
+    await vi.waitFor(() => expect(existsSync(mark)).toBe(true), PATIENT);
+    running.kill('SIGKILL');
+    await running;
+    expect(await gate(it, '--no-tests')).toMatchObject({ size: { files: 0 } });
+    expect(it.status()).toBe('');
+  });
+
+  test("leaves the user's work in the project when its tests pass", async () => {
+    const log = join(tempFolder({ log: '' }), 'log');
+    const logs = `require('fs').appendFileSync(${JSON.stringify(log)}, require('fs').existsSync('mine.js') + ' ');`;
+    const files = { ...GREEN, 'log.test.js': testFile('add', { logs }) };
+    const it = loop([agent('c', [])], { files, test_in_place: true });
+    it.write({ 'mine.js': '// mine\n' });
+    expect(await gate(it)).toMatchObject({ outcome: 'passed' });
+    expect(readFileSync(log, 'utf8')).toBe('true ');
+  });
+});
+
+test('a file committed with CRLF keeps it under core.autocrlf, for gate and on a branch', async () => {
+  const crlf = (expression) => `// one\n${add(expression)}`.replaceAll('\n', '\r\n');
+  const it = loop([agent('c', [{ write: { 'add.js': crlf('a + b') } }])], {
+    files: { ...BUGGY, 'add.js': crlf('a - b') },
+  });
+  it.git('config', 'core.autocrlf', 'true');
+  expect((await it.run('--branch', 'fix')).of('notice')).toEqual([]);
+  expect(it.git('show', 'fix:add.js')).toBe(crlf('a + b'));
+  it.write({ 'add.js': crlf('a + b') });
+  expect(await gate(it, '--no-tests')).toMatchObject({ size: { added: 1, removed: 1 } });
+});
