@@ -6,14 +6,8 @@ import { Fault } from '../faults';
 import { runGit } from '../git/command';
 import { convertedTo } from '../git/line-ends';
 import { encodePath } from '../git/names';
+import { listText } from '../report/words';
 import type { FileChange, FileVersion, Workspace } from '../workspace/types';
-
-export interface BranchCommit {
-  name: string;
-  commit: string;
-  /** Files in which the change could not be told apart from uncommitted work, so that the commit holds both. */
-  withUncommitted: string[];
-}
 
 type Git = (args: string[], input?: Buffer | string) => Promise<string>;
 
@@ -43,10 +37,22 @@ export async function checkBranch(root: string, name: string): Promise<void> {
     throw new Fault('Git does not know who you are. Set `user.name` and `user.email` with `git config`.');
 }
 
+/** The commit at the tip of this branch, if its message has this line. */
+export async function tipWith(root: string, name: string, line: string): Promise<string | undefined> {
+  const shown = await gitIn(root)([
+    'for-each-ref',
+    '--format=%(objectname)%0a%(contents)',
+    `refs/heads/${name}`,
+  ]);
+  const [commit, ...message] = shown.split('\n');
+  return message.includes(line) ? commit : undefined;
+}
+
 const modeOf = ({ type, mode }: FileVersion) =>
   type === 'symlink' ? '120000' : mode & 0o100 ? '100755' : '100644';
 
 class Committer {
+  /** Files in which the change could not be told apart from uncommitted work, so that the commit holds both. */
   readonly withUncommitted: string[] = [];
   readonly git: Git;
 
@@ -101,8 +107,8 @@ class Committer {
 export async function commitOnBranch(
   workspace: Workspace,
   { from, to }: { from: string; to: string },
-  { name, message }: { name: string; message: string },
-): Promise<BranchCommit> {
+  { name, message, warn }: { name: string; message: string; warn: (message: string) => Promise<void> },
+): Promise<{ name: string; commit: string }> {
   await checkBranch(workspace.root, name);
   const scratch = mkdtempSync(join(tmpdir(), 'gatehouse-'));
   try {
@@ -127,7 +133,11 @@ export async function commitOnBranch(
     );
     // The empty old value makes git refuse a branch that has appeared meanwhile.
     await git(['update-ref', '-m', 'gatehouse', `refs/heads/${name}`, commit, '']);
-    return { name, commit, withUncommitted };
+    if (withUncommitted.length > 0)
+      await warn(
+        `The change builds on your uncommitted work in ${listText(withUncommitted)}, so the commit holds that too.`,
+      );
+    return { name, commit };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

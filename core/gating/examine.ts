@@ -63,16 +63,13 @@ class Examiner {
     const { root, rules, host } = this.given;
     const { settings } = rules;
     if (!this.isDue(stage, 'cog')) return [];
-    const { createCog } = await import('../cogs/create');
+    const { cogsIn } = await import('../copy/cogs');
     const cogs =
       settings.judges?.flatMap((id) => settings.cogs.filter((cog) => cog.id === id)) ?? settings.cogs;
     const site = cogs.some(({ api }) => api === undefined) ? await this.site() : undefined;
     await site?.worksite.moveTo(site.span.to);
     site?.worksite.lend();
-    const copy = site?.worksite.copy;
-    const outageMs = settings.limits.outage_minutes * 60_000;
-    const options = { root: copy?.root ?? root, host, outageMs, env: copy?.env(process.env) ?? process.env };
-    return cogs.map((cog) => createCog(cog, { ...options, test: settings.test }));
+    return cogsIn(site?.worksite.copy, cogs, { root, host, settings, test: settings.test });
   }
 
   private async context(stage: Stage): Promise<GuardContext> {

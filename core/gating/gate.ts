@@ -191,12 +191,14 @@ export async function gateChange(request: GateRequest, host: GateHost): Promise<
   });
 }
 
-/** The verdict alone: nothing is recorded, and nobody is asked or alerted. */
-export async function judgeUnrecorded(request: GateRequest, host: GateHost) {
+/** The verdict alone: nothing is recorded, and nobody is asked or alerted. `test` is a command as a record shows it. */
+export async function judgeUnrecorded(request: GateRequest & { test?: string }, host: GateHost) {
   const { root, subject } = request;
   const change = await changeOf(subject.source);
   const rules = await rulesBefore(root, subject, change);
   const record = unrecorded({ root, rules, host });
+  if (request.test && request.test !== (await record.shown(rules.settings.test)))
+    rules.settings.test = request.test;
   const { verdict } = await weigh({ ...request, change, rules, host, record });
   return { verdict: await record.shown(verdict), record };
 }

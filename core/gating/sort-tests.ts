@@ -1,4 +1,5 @@
-import type { Change } from '../change/change';
+import { posix } from 'node:path';
+import type { Change, FileInChange } from '../change/change';
 import { compareTests } from '../testing/compare';
 import { notIn } from '../testing/names';
 import type { Failure, TestRun } from '../testing/types';
@@ -49,12 +50,49 @@ export function sortTests(before: TestRun, after: TestRun): SortedTests & { doub
   };
 }
 
-/** A new test file that fails to load broke nothing that passed. */
-export function withNewFiles<Sorted extends SortedTests>(sorted: Sorted, { files }: Change): Sorted {
-  const added = new Set(
-    files.filter(({ before, role }) => !before && role === 'test').map(({ path }) => path),
+const stemOf = (path: string) => posix.parse(path).name;
+const titleOf = (test: string) =>
+  test
+    .replace(/\[.*/s, '')
+    .split(/\s/.test(test) ? / [>›] / : /::|\./)
+    .at(-1) ?? test;
+
+/** Corrects what the names of tests suggest, by the test files that the change adds, moves and edits. */
+export async function withTestFiles<Sorted extends SortedTests>(
+  sorted: Sorted,
+  change: Change,
+): Promise<Sorted> {
+  const { broken, added, old, fixed } = sorted;
+  if (broken.length + added.length + old.length === 0) return sorted;
+  const files = change.files.filter(({ role }) => role === 'test');
+  const earlier = (await Promise.all(files.map(({ before }) => change.text(before)))).join('\n');
+  const isIn = ({ locations }: Failure, path: string) =>
+    locations.some(({ file }) => stemOf(file) === stemOf(path));
+
+  // A new file that fails to load broke nothing that passed.
+  const unloaded = broken.filter(
+    ({ kind, test }) => kind === 'load' && files.some(({ path, before }) => !before && path === test),
   );
-  const isNew = ({ kind, test }: Failure) => kind === 'load' && added.has(test);
-  const broken = sorted.broken.filter((failure) => !isNew(failure));
-  return { ...sorted, broken, added: [...sorted.added, ...sorted.broken.filter(isNew)] };
+  // The base runs a new test too, if an ignored build of it lies in the project.
+  const built = old.filter((failure) => {
+    const title = titleOf(failure.test);
+    const writes = ({ path, addedLines }: FileInChange) =>
+      isIn(failure, path) && addedLines.some(({ text }) => text.includes(title));
+    return failure.kind === 'test' && !earlier.includes(title) && files.some(writes);
+  });
+  // A test that has moved to another file has another name.
+  const gone = fixed.filter((test) => files.some(({ path, after }) => !after && test.includes(stemOf(path))));
+  const moved = [...broken, ...added].filter(
+    (failure) =>
+      gone.some((test) => titleOf(test) === titleOf(failure.test)) &&
+      files.some(({ path, before }) => !before && isIn(failure, path)),
+  );
+  const without = (all: Failure[], some: Failure[]) => all.filter((failure) => !some.includes(failure));
+  return {
+    ...sorted,
+    broken: without(broken, [...unloaded, ...moved]),
+    added: [...without(added, moved), ...unloaded, ...built],
+    old: [...without(old, built), ...moved],
+    fixed: fixed.filter((test) => !gone.includes(test)),
+  };
 }

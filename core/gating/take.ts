@@ -99,12 +99,7 @@ async function deliver(
   const { run, branch: name, attempt } = request;
   if (name !== undefined) {
     const message = await record.shown(commitMessage(view, last));
-    const { commit, withUncommitted } = await commitOnBranch(workspace, span, { name, message });
-    if (withUncommitted.length > 0)
-      await record.warn(
-        `The change builds on your uncommitted work in ${listText(withUncommitted)}, so the commit holds that too.`,
-      );
-    return { branch: { name, commit } };
+    return { branch: await commitOnBranch(workspace, span, { name, message, warn: record.warn }) };
   }
   const label = attempt === undefined ? `run ${run}` : `attempt ${attempt} of run ${run}`;
   const carry = () => workspace.carry(span, { lines: true, run, undoes: { kind: 'run', label } });
@@ -146,7 +141,7 @@ async function take(request: TakeRequest, host: GateHost, waiting?: GateRecord):
     summary: last.patch.summary,
     confidence: last.patch.confidence ?? confidenceIn(view),
   };
-  const asked = { root, subject, tests, claims, goal: view.start?.goal };
+  const asked = { root, subject, tests, claims, goal: view.start?.goal, test: view.start?.test };
   const { verdict, record } = await judgeUnrecorded(asked, { ...host, onEvent });
   const stop = verdict.holds.find(({ effect }) => effect === 'stop');
   if (stop) {

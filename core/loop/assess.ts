@@ -1,4 +1,5 @@
 import { compareTests } from '../testing/compare';
+import { notIn } from '../testing/names';
 import { isTestFile } from '../testing/paths';
 import type { Failure, TestRun } from '../testing/types';
 import { onlyUncovers, type Written } from '../testing/uncovered';
@@ -26,9 +27,8 @@ export type Assessment =
 /** No test broke, and no new one fails. */
 function failsOnlyAsBefore(tests: TestRun, before: TestRun): boolean {
   const known = new Set(before.failures.map(({ test }) => test));
-  return (
-    tests.failures.every(({ test }) => known.has(test)) && compareTests(before, tests).brokeAny === false
-  );
+  const isOld = notIn(before, tests).every(({ kind, test }) => kind !== 'test' && known.has(test));
+  return isOld && compareTests(before, tests).brokeAny === false;
 }
 
 /** An attempt that only makes failing tests fail in another way is still at work on them. */

@@ -4,6 +4,7 @@ import { judgeAttempt } from './controller';
 import type { Run } from './run';
 import { ending, type Step } from './steps';
 import { dependentsOf, taskStates } from './tasks';
+import { workerFor, workersOf } from './workers';
 
 export interface Conclusion {
   observed: Observation;
@@ -57,8 +58,9 @@ export async function takeBack(run: Run): Promise<void> {
 /** Moves to the next Cog. False when there is none. */
 export async function escalate(run: Run, reason: string): Promise<boolean> {
   const { attempt, task, cog } = run.attempt;
-  const from = run.workers.find(({ id }) => id === cog) ?? run.cogFor(task);
-  const to = run.workers[run.workers.indexOf(from) + 1];
+  const workers = workersOf(run);
+  const from = workers.find(({ id }) => id === cog) ?? workerFor(run, task);
+  const to = workers[workers.indexOf(from) + 1];
   if (to) await run.emit({ type: 'escalation', from: from.id, to: to.id, attempt, reason });
   return to !== undefined;
 }

@@ -5,6 +5,7 @@ import { withoutChange } from './bound-guards';
 import type { Run } from './run';
 import type { Step } from './steps';
 import { testCopy } from './testing';
+import { ableCogs, cogNamed } from './workers';
 
 type StageStep = Extract<Step, { to: 'stage' }>;
 
@@ -38,7 +39,7 @@ async function contextOf(run: Run, { stage, gitTampering = [] }: StageStep): Pro
       repeats: iteration?.repeats ?? 0,
       costUsd: knownCost(state),
     },
-    judges: inputs.settings.judges?.map((id) => run.cog(id)) ?? run.able,
+    judges: inputs.settings.judges?.map((id) => cogNamed(run, id)) ?? ableCogs(run),
     calls: run.calls(attempt?.attempt),
   };
 }

@@ -10,8 +10,9 @@ export function jobIn(run: Run, tests: TestRun): Failure[] {
   const { only, goal, root } = run.inputs;
   if (!only) {
     if (goal === undefined) return tests.failures;
-    const named = keyed(mentionedIn(goal, (run.recall('baseline') ?? tests).failures, root));
-    return [...keyed(tests.failures)].flatMap(([key, failure]) => (named.has(key) ? failure : []));
+    const named = mentionedIn(goal, (run.recall('baseline') ?? tests).failures, root);
+    const others = new Set(notIn({ failures: named }, tests));
+    return [...keyed(tests.failures).values()].filter((failure) => !others.has(failure));
   }
   const matchers = only.map((name) => namedBy(name, root));
   const hasWholeFile = only.some((name) => targetOf(name, root).name === undefined);

@@ -1,7 +1,7 @@
 import { changeBetween, diffOf, listOf, type Change } from '../change/change';
-import { createCog } from '../cogs/create';
 import { withoutKeys } from '../cogs/keys';
 import type { CallContext, Cog } from '../cogs/types';
+import { cogsIn } from '../copy/cogs';
 import { withoutAttempts } from '../copy/in-place';
 import { Worksite } from '../copy/worksite';
 import { Fault } from '../faults';
@@ -14,13 +14,12 @@ import type { EventBody, Marks } from '../track/events';
 import type { AttachmentKind } from '../track/include';
 import { readKept } from '../track/kept';
 import type { Recorder } from '../track/recorder';
-import { escalatedTo, passedOver } from '../track/standing';
 import { tellCalls } from '../track/telling';
 import { applyEvent, type AttemptView, type RunView } from '../track/view';
 import type { Workspace } from '../workspace/types';
 import type { RunHost } from './host';
 import type { RunInputs } from './inputs';
-import { costLimit, deadline, MINUTE_MS } from './limits';
+import { costLimit, deadline } from './limits';
 import { Halt } from './steps';
 import type { Tested, Testing } from './testing';
 
@@ -84,6 +83,8 @@ export class Run {
     await this.emit({ type: 'notice', level, message });
   }
 
+  readonly warn = (message: string) => this.notice('warning', message);
+
   attach(kind: AttachmentKind, text: string) {
     return this.parts.recorder.attach(kind, this.forPeople(text));
   }
@@ -129,8 +130,7 @@ export class Run {
 
   /** For work that reads or writes the project. */
   withProject<T>(work: () => Promise<T>): Promise<T> {
-    const { workspace, inputs, host } = this;
-    const warn = (message: string) => this.notice('warning', message);
+    const { workspace, inputs, host, warn } = this;
     return withoutAttempts(
       workspace,
       { inPlace: inputs.settings.test_in_place, signal: host.signal, warn },
@@ -140,24 +140,10 @@ export class Run {
 
   /** Takes a private copy, for the rest of this process's work. `present` is a snapshot taken a moment ago. */
   async enter(present: string): Promise<void> {
-    const { workspace, prefix, env, signal, host, id } = this;
+    const { workspace, prefix, env, signal, host, id, warn } = this;
     const { settings } = this.inputs;
-    const warn = (message: string) => this.notice('warning', message);
     const site = await Worksite.open({ workspace, prefix, settings, env, signal, warn, run: id }, present);
-    const { copy } = site;
-    const outageMs = settings.limits.outage_minutes * MINUTE_MS;
-    const cogs = settings.cogs.map((cog) => {
-      const start = copy.agent(cog.acp ?? cog.command ?? '', process.env);
-      const inCopy = { ...cog, command: cog.command && start.command, acp: cog.acp && start.command };
-      return createCog(inCopy, {
-        root: copy.root,
-        host,
-        outageMs,
-        env: start.env,
-        test: copy.toCopy(this.inputs.test),
-      });
-    });
-    this.entered = { site, cogs };
+    this.entered = { site, cogs: cogsIn(site.copy, settings.cogs, { ...this.inputs, host }) };
   }
 
   async leave(): Promise<void> {
@@ -192,33 +178,7 @@ export class Run {
     return this.entered?.cogs ?? this.missing('copy');
   }
 
-  /** The Cogs that have not been passed over. */
-  get able(): Cog[] {
-    const passed = passedOver(this.state);
-    return this.cogs.filter(({ id }) => !passed.includes(id));
-  }
-
-  /** The Cogs that make this run's attempts, cheapest first. In a race, each run has one. */
-  get workers(): Cog[] {
-    const { race } = this.inputs;
-    return race ? [this.cog(race.cog)] : this.able;
-  }
-
-  /** The Cog with this id, or the last and strongest worker. */
-  cog(id?: string): Cog {
-    return (
-      (id === undefined ? this.workers.at(-1) : this.cogs.find((cog) => cog.id === id)) ??
-      this.missing(`Cog ${id}`)
-    );
-  }
-
-  /** The Cog whose turn it is at a task. */
-  cogFor(task: string | undefined): Cog {
-    const from = this.cogs.findIndex(({ id }) => id === escalatedTo(this.state, task));
-    return this.workers.find((cog) => this.cogs.indexOf(cog) >= from) ?? this.cog();
-  }
-
-  private missing(what: string): never {
+  missing(what: string): never {
     throw new Fault(
       `The record of run ${this.id} has no ${what}. End it with \`gatehouse review ${this.id} stop\`.`,
     );

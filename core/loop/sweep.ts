@@ -1,15 +1,25 @@
 // With `--only`, the one run of the whole suite. Nothing is known of its other tests until then.
 import { listText } from '../report/words';
 import { notIn } from '../testing/names';
+import { steady } from '../testing/output/volatile';
 import type { Failure } from '../testing/types';
 import { jobIn } from './job';
 import type { Run } from './run';
 import { testCopy, testStartingCode, type Tested } from './testing';
 
+const wayOf = ({ test, assertion }: Failure) => `${test}\n${steady(assertion)}`;
+
 /** Those of these failures that the starting code does not have. */
 async function newAmong(run: Run, failures: Failure[]): Promise<{ fresh: Failure[]; flaky?: number }> {
   if (failures.length === 0) return { fresh: [] };
-  const before = await testStartingCode(run, failures);
+  let before = await testStartingCode(run, failures);
+  // A test that needs others to run first fails by itself too, but in another way.
+  const [ways, names] = [
+    new Set(before.failures.map(wayOf)),
+    new Set(before.failures.map(({ test }) => test)),
+  ];
+  if (before.selected && failures.some((failure) => names.has(failure.test) && !ways.has(wayOf(failure))))
+    before = await testStartingCode(run, 'all');
   const fresh = notIn(before, { failures });
   if (fresh.length === 0) return { fresh };
   const failAgain = async (only: Failure[] | 'all') => {

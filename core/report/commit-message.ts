@@ -9,6 +9,8 @@ const TESTS_NAMED = 10;
 
 const wrapped = (text: string) => text.replace(/(?![^\n]{1,72}$)([^\n]{1,72})\s/gm, '$1\n');
 
+export const trailerOf = (run?: string) => `Gatehouse-Run: ${run}`;
+
 /** For the change up to this attempt: what was asked for, what its Cogs said of it, and which tests it makes pass. */
 export function commitMessage(
   { start, baseline, attempts, run }: RunView,
@@ -38,7 +40,7 @@ export function commitMessage(
     asked.replace(/\.$/, '') !== subject && wrapped(asked),
     ...new Set(summaries),
     named.length > 0 && !subject.endsWith(fixed[0] ?? '') && ['Now passing:', ...named].join('\n'),
-    `Gatehouse-Run: ${run}`,
+    trailerOf(run),
   ];
   return `${plain(paragraphs.filter(Boolean).join('\n\n'))}\n`;
 }

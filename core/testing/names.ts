@@ -1,16 +1,28 @@
 // Tells which failures are the same from one run to the next, and which a person means by a name.
 import { identityOf } from './output/diagnostics';
 import { steady } from './output/volatile';
+import { isTestFile } from './paths';
 import { targetOf } from './targets';
 import type { Failure, TestRun } from './types';
 
+const testFileOf = ({ locations }: Failure) => locations.findLast(({ file }) => isTestFile(file))?.file;
+
+/** The names that failing tests of several files have. Not every runner puts the file in the name. */
+function sharedNames(failures: Failure[]): string[] {
+  const files = new Map(failures.map((failure) => [failure.test, testFileOf(failure)]));
+  return failures
+    .filter((failure) => files.get(failure.test) !== testFileOf(failure))
+    .map(({ test }) => test);
+}
+
 /** A test is known by its name. Any other failure is known by its words, and counts as often as it occurs. */
-export function keyed(failures: Failure[]): Map<string, Failure> {
+export function keyed(failures: Failure[], shared = new Set(sharedNames(failures))): Map<string, Failure> {
   const seen = new Map<string, number>();
   return new Map(
     failures.map((failure) => {
-      if (failure.kind === 'test') return [failure.test, failure];
-      const key = identityOf({ file: failure.test, message: steady(failure.assertion) });
+      const { kind, test } = failure;
+      if (kind === 'test') return [shared.has(test) ? `${test}\n${testFileOf(failure)}` : test, failure];
+      const key = identityOf({ file: test, message: steady(failure.assertion) });
       seen.set(key, (seen.get(key) ?? 0) + 1);
       return [`${key}\n${seen.get(key)}`, failure];
     }),
@@ -19,8 +31,9 @@ export function keyed(failures: Failure[]): Map<string, Failure> {
 
 /** The failures of one run that another does not have. */
 export function notIn(other: Pick<TestRun, 'failures'>, run: Pick<TestRun, 'failures'>): Failure[] {
-  const known = keyed(other.failures);
-  return [...keyed(run.failures)].flatMap(([key, failure]) => (known.has(key) ? [] : failure));
+  const shared = new Set([...sharedNames(other.failures), ...sharedNames(run.failures)]);
+  const known = keyed(other.failures, shared);
+  return [...keyed(run.failures, shared)].flatMap(([key, failure]) => (known.has(key) ? [] : failure));
 }
 
 const BETWEEN = String.raw`::| [>›] |[./#]`;

@@ -11,7 +11,7 @@ const PADDED = { ...BUGGY, 'add.js': `${BUGGY['add.js']}\n// one\n\n// two\n` };
 const REASON = 'The sum was computed as a difference.';
 
 /** A run whose model fixes the bug, while the user does this. */
-async function fixedWhile(meanwhile, { args = [], before = (_it) => {}, ...settings } = {}) {
+async function fixedWhile(meanwhile, { args = [] as string[], before = (_it) => {}, ...settings } = {}) {
   const cog = await model('m', [async () => (meanwhile(it), `${REASON}\n\n${patchTo('a + b')}`)]);
   const it = loop([cog], { files: PADDED, ...settings });
   before(it);
@@ -29,18 +29,23 @@ describe('handing over to the project', () => {
     expect(it.status()).toBe('?? notes.md\n');
   });
 
-  test('counts even if the run is killed before it has said so', async () => {
-    const it = await fixedWhile(() => {});
-    const { run } = it.first.end;
-    const { log, kept } = pathsOf(it.root, run);
-    writeFileSync(log, readFileSync(log, 'utf8').replace(/.*\n$/, ''));
-    const inputs = readInputs({ root: it.root }, {});
-    writeFiles(kept, { 'inputs.json': JSON.stringify({ value: inputs }) });
-    expect((await it.cli('review', run, 'stop')).end).toMatchObject({
-      outcome: 'resolved',
-      undo: it.first.end.undo,
-    });
-  });
+  test.each([undefined, 'fix'])(
+    'counts even if the run is killed before it has said so, on branch %s',
+    async (branch) => {
+      const it = await fixedWhile(() => {}, { args: branch ? ['--branch', branch] : [] });
+      const { run } = it.first.end;
+      const { log, kept } = pathsOf(it.root, run);
+      writeFileSync(log, readFileSync(log, 'utf8').replace(/.*\n$/, ''));
+      const inputs = readInputs({ root: it.root, branch }, {});
+      writeFiles(kept, { 'inputs.json': JSON.stringify({ value: inputs }) });
+      const { end } = await it.cli('review', run, 'stop');
+      expect([end.outcome, end.undo, end.branch]).toEqual([
+        'resolved',
+        it.first.end.undo,
+        it.first.end.branch,
+      ]);
+    },
+  );
 
   test('waits for newer work in the same file, and on approval merges and tests both', async () => {
     const it = await fixedWhile(editLater);

@@ -90,3 +90,42 @@ test('a file committed with CRLF keeps it under core.autocrlf, for gate and on a
   it.write({ 'add.js': crlf('a + b') });
   expect(await gate(it, '--no-tests')).toMatchObject({ size: { added: 1, removed: 1 } });
 });
+
+describe('a broken test is not excused', () => {
+  const turns = [{ write: { 'add.js': add('Math.max(a, b) + 2') } }, { write: FIX }];
+  const ZERO = 'assert.strictEqual(it.add(0, 0), 0);';
+
+  test.each([[['--only', 'adds']], [['Mend the sum', '--no-plan']]])(
+    'by an old failure of the same name in another file, with %j',
+    async (args) => {
+      const files = {
+        ...BUGGY,
+        'a.test.js': testFile('add', { works: ZERO }),
+        'b.test.js': testFile('add', { works: 'assert.fail("old");' }),
+      };
+      const it = loop([agent('c', turns)], { files });
+      await it.run(...args);
+      expect(it.read('add.js')).toBe(FIX['add.js']);
+    },
+  );
+
+  test('because it cannot run by itself', async () => {
+    const tests = { first: 'global.ready = true;', second: `assert.ok(global.ready); ${ZERO}` };
+    const it = loop([agent('c', turns)], { files: { ...BUGGY, 'order.test.js': testFile('add', tests) } });
+    await it.run('--only', 'adds');
+    expect(it.read('add.js')).toBe(FIX['add.js']);
+  });
+});
+
+test('a new failing test is not old because its build lies in the project', async () => {
+  const build = `node -e "fs.cpSync('src', 'dist', { recursive: true })"`;
+  const files = {
+    '.gitignore': 'dist/\n',
+    'src/add.js': FIX['add.js'],
+    'src/add.test.js': BUGGY['add.test.js'],
+  };
+  const it = loop([agent('c', [])], { files, test: `${build} && cd dist && node --test` });
+  const failing = testFile('add', { 'adds three': 'assert.strictEqual(it.add(1, 1, 1), 3);' });
+  it.write({ 'src/three.test.js': failing, 'dist/three.test.js': failing });
+  expect(await gate(it)).toMatchObject({ outcome: 'failed', tests: { added: [{ test: 'adds three' }] } });
+});

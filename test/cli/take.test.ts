@@ -82,3 +82,13 @@ test('nor a kept step that a Gate, which the run never reached, stops now', asyn
   });
   expect(it.status()).toBe('');
 });
+
+test("judges by the run's own test command", async () => {
+  const it = loop([agent('c', [{ write: FIX }])], {
+    files: TWO_BUGS,
+    test: 'exit 0',
+    limits: { attempts: 1 },
+  });
+  const { run } = (await it.run('--test', 'node --test')).end;
+  expect((await take(it, run)).verdict.tests).toMatchObject({ fixed: ['adds'], old: [{ test: 'is two' }] });
+});

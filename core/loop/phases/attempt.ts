@@ -20,6 +20,7 @@ import type { Run } from '../run';
 import { ending, type Step } from '../steps';
 import { nextTask, taskStates } from '../tasks';
 import { testCopy } from '../testing';
+import { strongestWorker, workerFor } from '../workers';
 
 export async function beginAttempt(run: Run, cog: string, task?: string): Promise<number> {
   const attempt = nextAttemptNumber(run.state);
@@ -156,12 +157,12 @@ export async function attempt(run: Run): Promise<Step> {
   }
   if (task && !states.has(task.id)) await run.emit({ type: 'task', task: task.id, state: 'running' });
 
-  const cog = run.cogFor(task?.id);
+  const cog = workerFor(run, task?.id);
   await beginAttempt(run, cog.id, task?.id);
   const answer = await ask(run, cog, task);
   if (answer.kind === 'unusable') return noOutput(run, answer.reason);
   if (answer.kind !== 'change')
-    return afterNoAnswer(run, { cog, another: cog !== run.workers.at(-1), again: 'attempt' }, answer);
+    return afterNoAnswer(run, { cog, another: cog !== strongestWorker(run), again: 'attempt' }, answer);
 
   const written = cog.editsTree ? undefined : await applyReply(run, answer.text, answer.truncationChecked);
   if (written && 'to' in written) return written;

@@ -1,9 +1,9 @@
 // The one time that a run writes to the project.
-import { commitOnBranch } from '../../change/branch';
+import { commitOnBranch, tipWith } from '../../change/branch';
 import { fromRoot } from '../../change/change';
 import { Fault } from '../../faults';
-import { commitMessage } from '../../report/commit-message';
-import { countText, listText, oneLine } from '../../report/words';
+import { commitMessage, trailerOf } from '../../report/commit-message';
+import { countText, oneLine } from '../../report/words';
 import { isManifest } from '../../testing/paths';
 import type { Delivery } from '../../track/events';
 import { Conflict } from '../../workspace/conflict';
@@ -34,17 +34,10 @@ async function toBranch(run: Run, name: string): Promise<Step> {
   const { workspace, marks, latest, state } = run;
   const message = await run.redact(commitMessage(state, run.attempt));
   try {
-    const { commit, withUncommitted } = await commitOnBranch(
-      workspace,
-      { from: marks.start, to: latest },
-      { name, message },
-    );
-    if (withUncommitted.length > 0)
-      await run.notice(
-        'warning',
-        `The change builds on your uncommitted work in ${listText(withUncommitted)}, so the commit holds that too.`,
-      );
-    return resolved(run, { branch: { name, commit } });
+    const span = { from: marks.start, to: latest };
+    return resolved(run, {
+      branch: await commitOnBranch(workspace, span, { name, message, warn: run.warn }),
+    });
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     return notHandedOver(error.message);
@@ -98,6 +91,11 @@ export function handOver(run: Run): Promise<Step> {
 /** The ending of a run that was killed after its change had reached the project, and before it could say so. */
 export async function handedOverAlready(run: Run, present: string): Promise<Step | undefined> {
   const { workspace, marks, latest, id } = run;
+  const { branch: name } = run.inputs;
+  if (name !== undefined) {
+    const commit = marks.candidate && (await tipWith(workspace.root, name, trailerOf(id)));
+    return commit ? resolved(run, { branch: { name, commit } }) : undefined;
+  }
   if (marks.placed || !marks.candidate) return undefined;
   const point = (await workspace.list()).find((each) => each.run === id && each.undoes?.kind === 'run');
   if (!point) return undefined;

@@ -11,6 +11,7 @@ import { planFile } from '../plan-file';
 import type { Run } from '../run';
 import { ending, waitFor, type Step } from '../steps';
 import { startOver } from './attempt';
+import { ableCogs, strongestWorker, workersOf } from '../workers';
 
 async function record(run: Run, { outcome, problems, warnings, plan }: PlanCheck): Promise<void> {
   const passed = outcome === 'ok' ? (plan?.tasks ?? []) : [];
@@ -48,7 +49,7 @@ export async function plan(run: Run): Promise<Step> {
   const { root, goal, plan: asked, settings } = run.inputs;
   if (typeof asked === 'object') return usePlan(run, asked.text, (reason) => ending('unresolved', reason));
 
-  const cog = run.able.find(({ id }) => id === settings.planner) ?? run.cog();
+  const cog = ableCogs(run).find(({ id }) => id === settings.planner) ?? strongestWorker(run);
   // The planner writes no code: whatever an agent changed is taken out before its plan is checked.
   const afterReply = () => startOver(run, cog);
   await startOver(run, cog);
@@ -71,7 +72,7 @@ export async function plan(run: Run): Promise<Step> {
   if (result.kind !== 'plan')
     return afterNoAnswer(
       run,
-      { cog, another: run.workers.some((other) => other !== cog), again: 'plan' },
+      { cog, another: workersOf(run).some((other) => other !== cog), again: 'plan' },
       result,
     );
   if (asked !== 'only') return follow(run, result.plan);
