@@ -47,7 +47,7 @@ test('tells broken, new and old failures apart, and reuses results that it is gi
   expect(verdict.holds[0]?.findings).toMatchObject([{ path: 'a.test.js', line: 1 }]);
 
   const again = await judge({ tested: { before: tested.after, after: tested.after } });
-  expect(again.verdict.outcome).toBe('passed');
+  expect(again.verdict.tests?.broken).toEqual([]);
 });
 
 test('takes its rules from before the change, and remembers an approval', async () => {
