@@ -6,7 +6,7 @@ import { listConversations } from '../../core/hooks/overview';
 import { turnLabel } from '../../core/hooks/words';
 import { GLYPHS, ageText, joined } from '../../core/report/words';
 import { projectRoot } from '../../core/settings/root';
-import { isOnPath } from '../../core/setup/detect-cogs';
+import { isOnPath } from '../../core/process/on-path';
 import { colour, plain, print, printJson } from '../output';
 
 interface Options {

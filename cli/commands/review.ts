@@ -1,4 +1,5 @@
 import { Argument, InvalidArgumentError, type Command } from 'commander';
+import { refuseAgentsAnswer } from '../../core/hooks/own-shell';
 import { reviewRun } from '../../core/loop/start';
 import { projectRoot } from '../../core/settings/root';
 import type { Signals } from '../../core/spec/words';
@@ -45,6 +46,8 @@ export function register(program: Command): void {
     .action(async (named: string, decision: Decision, note: string | undefined, options: Options) => {
       const root = projectRoot(process.cwd());
       const run = findRun(root, named);
+      // Both of these close a finding and keep the change.
+      if (decision === 'approve' || decision === 'stop') await refuseAgentsAnswer(root);
       const review = { decision, note: note ?? options.note, role: options.role, signals: options.signal };
       await driveInTerminal({ root, json: options.json, past: readEvents(root, run) }, (host) =>
         reviewRun(root, run, review, host),

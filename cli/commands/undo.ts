@@ -33,5 +33,7 @@ async function undo(name: string | undefined, { json }: { json?: boolean }): Pro
   if (taken.staging === 'restored') print('The staging area was put back.');
   if (taken.left.length > 0)
     print(`Ignored or too large, and left as they are: ${plain(listText(taken.left, 8))}`);
+  if (taken.gone.length > 0)
+    print(`Gone, but not covered, and so not brought back: ${plain(listText(taken.gone, 8))}`);
   if (taken.undo) print(`To take this back: ${colour.bold(`gatehouse undo ${taken.undo}`)}`);
 }

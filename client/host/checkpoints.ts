@@ -141,8 +141,13 @@ export async function restore(root: string, checkpoint: string, options: Restore
 }
 
 export async function undo(root: string, wanted: Wanted) {
-  const { files, left, ...taken } = await takeBack(root, wanted);
-  return { ...taken, files: files.length, left: left.slice(0, MOST_CHANGES) };
+  const { files, left, gone, ...taken } = await takeBack(root, wanted);
+  return {
+    ...taken,
+    files: files.length,
+    left: left.slice(0, MOST_CHANGES),
+    gone: gone.slice(0, MOST_CHANGES),
+  };
 }
 
 export async function renameCheckpoint(root: string, checkpoint: string, label: string) {

@@ -7,7 +7,7 @@ import { installHooks, isAtHand, removeHooks } from '../../core/hooks/install';
 import { isInstalled } from '../../core/hooks/installed';
 import { listConversations } from '../../core/hooks/overview';
 import { topFor } from '../../core/hooks/place';
-import { isOnPath } from '../../core/setup/detect-cogs';
+import { isOnPath } from '../../core/process/on-path';
 import { editor, ending } from './editor';
 
 const POLL_MS = 1_000;

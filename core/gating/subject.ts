@@ -1,7 +1,9 @@
+import { posix } from 'node:path';
 import { sourceBetween, type ChangeSource } from '../change/change';
 import { parentOf } from '../git/names';
+import { SETTINGS_FILE } from '../settings/root';
 import type { SubjectKind } from '../track/events';
-import type { Span, Workspace } from '../workspace/types';
+import type { FileChange, Span, Workspace } from '../workspace/types';
 
 /** A change that no run made, as it is put before the Gates. */
 export interface Subject {
@@ -20,7 +22,12 @@ export interface Subject {
   isHistory?: boolean;
 }
 
-/** The change between two checkpoints of the top's workspace. What git ignores is no part of it. */
+/** What git ignores is no part of a change, except for the rules: they judge the next one all the same. */
+export function isJudgedFile({ path, ignored }: FileChange): boolean {
+  return !ignored || posix.basename(path) === SETTINGS_FILE;
+}
+
+/** The change between two checkpoints of the top's workspace. */
 export async function subjectBetween(
   workspace: Workspace,
   span: Span,
@@ -32,7 +39,7 @@ export async function subjectBetween(
     kind,
     title,
     top: workspace.root,
-    source: { ...source, files: source.files.filter(({ ignored }) => !ignored) },
+    source: { ...source, files: source.files.filter(isJudgedFile) },
     filesIn: async (folder) =>
       (await (paths ??= source.pathsBefore())).filter((path) => parentOf(path) === folder),
     checkpoints: () => Promise.resolve(span),

@@ -1,7 +1,7 @@
 import { isAbsolute, posix, relative } from 'node:path';
 import type { Side } from '../change/change';
 import { scriptsOf } from '../testing/detect';
-import { simpleCommands, unwrapped } from './shell-words';
+import { simpleCommands, unwrapped } from '../process/shell-words';
 
 type ReadText = Side['read'];
 

@@ -1,5 +1,6 @@
 // The end of a turn that changed something, or that follows one which is still open.
 import { messageOf } from '../faults';
+import { isJudgedFile } from '../gating/subject';
 import type { GateVerdict } from '../gating/verdict';
 import { newRunId } from '../track/recorder';
 import type { FileChange, Span, Workspace } from '../workspace/types';
@@ -76,7 +77,7 @@ class Ending {
     const { judge, own } = this;
     if (known) return { verdict: known, rules: await judge.rulesFor(own, span) };
     const { verdict, rules, tested } = await judge.gate(own, span, { run });
-    const files = (await judge.workspace.changes(span.from, span.to)).filter(({ ignored }) => !ignored);
+    const files = (await judge.workspace.changes(span.from, span.to)).filter(isJudgedFile);
     const patch = digestOf(files.map(({ path, after }) => [path, after?.hash]));
     return { verdict, rules, tests: tested.after, prints: { patch, failure: tested.after?.fingerprint } };
   }
@@ -139,10 +140,10 @@ export async function conclude(
   const changes = changed ? await workspace.changes(turn.start, changed) : [];
   const warnings = await ignoredHookEdits(workspace, changes);
   // A new folder may ignore itself, as the caches of pytest and ruff do.
-  const added = changes.filter(({ before }) => !before).map(({ path }) => path);
+  const added = changes.filter(({ before, ignored }) => !before && !ignored).map(({ path }) => path);
   const caches = await workspace.ignored(changed ?? turn.start, added);
   const isDue =
-    changes.some(({ path, ignored }) => !ignored && !caches.has(path)) ||
+    changes.some((file) => isJudgedFile(file) && !caches.has(file.path)) ||
     unchecked.some((other) => other.conversation.key === conversation.key && other.turn.why === INTERRUPTED);
   const end = changed ?? turn.start;
   const isJudged = turn.state !== 'unchecked' && turn.state !== 'working';

@@ -1,5 +1,5 @@
 import { ageText } from '../report/words';
-import { isOnPath } from '../setup/detect-cogs';
+import { isOnPath } from '../process/on-path';
 import type { Agent } from './agents/agent';
 import { AGENTS } from './agents/registry';
 import { lastFiring } from './fired';

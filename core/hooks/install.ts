@@ -4,7 +4,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import { Fault } from '../faults';
 import { readIfThere, unless } from '../git/disk';
 import { ancestorsOf } from '../git/names';
-import { isOnPath } from '../setup/detect-cogs';
+import { isOnPath } from '../process/on-path';
 import { writeWhole } from '../write-whole';
 import type { Agent } from './agents/agent';
 import { AGENTS, agentNamed } from './agents/registry';

@@ -3,7 +3,9 @@ import { changeOf } from '../change/change';
 import { gateChange, type Gated } from '../gating/gate';
 import type { GateHost } from '../gating/record';
 import { rulesBefore, type Rules } from '../gating/rules';
-import { subjectBetween } from '../gating/subject';
+import { isJudgedFile, subjectBetween } from '../gating/subject';
+import type { Tested } from '../gating/try-tests';
+import { createRedactor, type Redactor } from '../secrets/redact';
 import type { Span, Workspace } from '../workspace/types';
 import { AGENTS } from './agents/registry';
 import { rootOf, type TurnOf } from './conversation';
@@ -19,10 +21,23 @@ export async function withoutFilesOf(
   for (const { turn } of turns.toReversed()) {
     const { start, from = start, end = start } = turn;
     const changes = await workspace.changes(from, end);
-    const paths = changes.filter(({ ignored }) => !ignored).map(({ path }) => path);
+    const paths = changes.filter(isJudgedFile).map(({ path }) => path);
     result = (await workspace.compose(result, { from, paths })).id;
   }
   return result;
+}
+
+/** The results that may be stored. One whose failures hold a secret is not: redacted, it would not compare with the next. */
+async function storable(tested: Tested, { hideCredentials }: Redactor): Promise<Tested> {
+  const kept: Tested = {};
+  for (const side of ['before', 'after'] as const) {
+    const run = tested[side];
+    const text = run?.failures
+      .flatMap(({ test, exception, assertion }) => [test, exception, assertion])
+      .join('\n');
+    if (!text || (await hideCredentials(text)) === text) kept[side] = run;
+  }
+  return kept;
 }
 
 export class Judge {
@@ -72,7 +87,8 @@ export class Judge {
       allowNewFailures: true,
     };
     const gated = await gateChange(request, this.host);
-    results.keep(span, gated.tested, tested);
+    const redactor = createRedactor({ root, run: gated.run, settings: rules.settings });
+    results.keep(span, await storable(gated.tested, redactor), tested);
     return gated;
   }
 }

@@ -1,6 +1,7 @@
 // The tests' results for the latest states of the tree, so that none is tested twice.
 import { posix } from 'node:path';
 import type { Rules } from '../gating/rules';
+import { isJudgedFile } from '../gating/subject';
 import type { Tested } from '../gating/try-tests';
 import type { TestRun } from '../testing/types';
 import type { Span, Workspace } from '../workspace/types';
@@ -18,10 +19,10 @@ interface Result {
   run: TestRun;
 }
 
-/** Of the files that git ignores, only `.env` and its like count. */
+/** Of the files that git ignores, `.env` and its like count too. */
 export async function isSameState(workspace: Workspace, from: string, to: string): Promise<boolean> {
   const changes = await workspace.changes(from, to);
-  return changes.every(({ path, ignored }) => ignored && !posix.basename(path).startsWith('.env'));
+  return changes.every((file) => !isJudgedFile(file) && !posix.basename(file.path).startsWith('.env'));
 }
 
 export class TestResults {

@@ -1,5 +1,11 @@
 // The start of a turn, and its end as far as no judgement is needed. This runs at every prompt, so it loads little.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { messageOf } from '../faults';
+import { listText } from '../report/words';
+import { looksRandom } from '../secrets/looks';
+import { replaced } from '../secrets/span';
+import { surroundedSpans } from '../secrets/surroundings';
 import type { Workspace } from '../workspace/types';
 import type { Reply } from './agents/agent';
 import {
@@ -33,13 +39,12 @@ export interface Party extends Pick<Conversation, 'key' | 'agent' | 'prefix'> {
   workspace: Workspace;
 }
 
-/** A long word with a digit in it may be a key. */
+/** Without what may be a secret, by its name or its look. The redactor reads files, and would slow every prompt. */
 function titleOf(prompt: string): string {
-  const words = prompt
-    .trim()
-    .slice(0, 10 * TITLE_LENGTH)
-    .split(/\s+/);
-  const text = words.map((word) => (word.length >= 20 && /\d/.test(word) ? '…' : word)).join(' ');
+  const start = prompt.trim().slice(0, 10 * TITLE_LENGTH);
+  const words = replaced(start, surroundedSpans(start), () => '…').split(/\s+/);
+  const mayBeKey = (word: string) => looksRandom(word) || (word.length >= 20 && /\d/.test(word));
+  const text = words.map((word) => (mayBeKey(word) ? '…' : word)).join(' ');
   return text.length > TITLE_LENGTH ? `${text.slice(0, TITLE_LENGTH - 1)}…` : text;
 }
 
@@ -104,6 +109,14 @@ function isClear({ turns }: Conversation): boolean {
   return turns.every((turn) => !isHeld(turn) && (turn.state !== 'unchecked' || turn.settled));
 }
 
+/** Tells of ignored folders and huge files that the turn removed, since `undo` cannot bring them back. */
+async function withLosses(reply: Reply, workspace: Workspace, { start }: Turn): Promise<Reply> {
+  const gone = (await workspace.uncovered(start)).filter((path) => !existsSync(join(workspace.root, path)));
+  if (gone.length === 0 || reply.toAgent) return reply;
+  const line = `Gatehouse: this turn removed what no checkpoint covers and no undo brings back: ${listText(gone)}`;
+  return { toPerson: [reply.toPerson, line].filter(Boolean).join('\n') };
+}
+
 /** `payload` is a digest, the same for both calls of a hook that fires twice. */
 export function endTurn({ workspace, key }: Party, payload: string, stop: StopSignal): Promise<Reply> {
   const top = workspace.root;
@@ -127,10 +140,10 @@ export function endTurn({ workspace, key }: Party, payload: string, stop: StopSi
     const end = await checkpointIfChanged(workspace, turn.start);
     if (!end && !turn.end && isClear(conversation)) {
       await updateTurn(top, { conversation, turn }, { state: 'unchanged', ended: new Date().toISOString() });
-      return {};
+      return withLosses({}, workspace, turn);
     }
     const reply = await (await import('./conclude')).conclude(top, { conversation, turn }, end, stop());
     await remember({ payload, at: Date.now(), toAgent: reply.toAgent });
-    return reply;
+    return withLosses(reply, workspace, turn);
   });
 }

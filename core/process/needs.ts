@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import which from 'which';
-import { simpleCommands } from '../guards/shell-words';
+import { simpleCommands } from './shell-words';
 
 interface Place {
   cwd: string;

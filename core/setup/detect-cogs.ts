@@ -1,10 +1,10 @@
 import { totalmem } from 'node:os';
-import which from 'which';
 import { APIS } from '../cogs/apis/registry';
 import { chooseModel } from '../cogs/choose-model';
 import { endpointOf, isOfficial } from '../cogs/endpoint';
 import { listModels } from '../cogs/list-models';
 import type { CogHost } from '../cogs/types';
+import { isOnPath } from '../process/on-path';
 import { nearestTop } from '../git/repository';
 import { isLoopback } from '../http/loopback';
 import type { CogSettings } from '../settings/schema';
@@ -39,10 +39,6 @@ export const AGENT_COGS = [
 
 /** A model that reasons needs room for that beside its prompt. */
 const REASONING_CONTEXT_TOKENS = 32_768;
-
-export function isOnPath(program: string): boolean {
-  return which.sync(program, { nothrow: true }) !== null;
-}
 
 type ModelCog = CogSettings & { api: keyof typeof APIS };
 

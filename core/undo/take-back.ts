@@ -31,13 +31,20 @@ export async function takeBack(root: string, wanted: Wanted): Promise<TakenBack>
   const point = choose(root, await pointsOf(root), wanted);
   const shown = (path: string) => fromRoot(point.prefix, path);
   try {
-    const { changes, left, ...undone } = await undoAt(point);
+    const { changes, left, gone, ...undone } = await undoAt(point);
     if (point.undoes.kind === 'turn') await withdrawUndone(point.workspace.root, point.id);
     const files = changes.map(({ path, before, after }) => ({
       path: shown(path),
       change: before ? (after ? ('modified' as const) : ('deleted' as const)) : ('added' as const),
     }));
-    return { summary: summaryOf(undone), ...undone, run: point.run, files, left: left.map(shown) };
+    return {
+      summary: summaryOf(undone),
+      ...undone,
+      run: point.run,
+      files,
+      left: left.map(shown),
+      gone: gone.map(shown),
+    };
   } catch (error) {
     if (!(error instanceof Conflict)) throw error;
     const { message } = new Conflict(error.paths.map(shown), error.unsaved.map(shown));

@@ -81,6 +81,8 @@ export interface Undone {
   changes: FileChange[];
   /** What stays as it is: databases, logs, what is not covered, and ignored files that have changed again. */
   left: string[];
+  /** What it removed and no checkpoint covers, so that it was not brought back. */
+  gone: string[];
   staging: 'restored' | 'unchanged';
 }
 

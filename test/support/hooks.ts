@@ -11,6 +11,7 @@ export function hookedProject(files = {}, { agents = ['claude'], git = true } = 
   // The suite may itself be the tests of a run.
   vi.stubEnv('GATEHOUSE_INSIDE', undefined);
   vi.stubEnv('CLAUDE_PROJECT_DIR', undefined);
+  vi.stubEnv('CLAUDECODE', undefined);
   const tally = join(tempFolder(), 'tally');
   const counting = `require('node:fs').appendFileSync(${JSON.stringify(tally)}, '.');\n`;
   const made = project({ ...HOOKED_FILES, 'count.test.js': counting, ...files }, { git });

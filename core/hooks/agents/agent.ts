@@ -44,6 +44,8 @@ export interface Agent {
   mute?: boolean;
   /** It also runs the hooks of another agent, and is then known by its payload. */
   borrows?: { from: string; isCaller(payload: Payload): boolean };
+  /** Whether this process was started by the agent's shell tool. */
+  isOwnShell(env: NodeJS.ProcessEnv): boolean;
   /** The variables that its user's settings name for keys. The customary ones are known without. */
   keyVariables?(root: string): string[];
   /** Undefined for a call that is none of our business, such as a subagent's. */

@@ -15,6 +15,8 @@ export const claude: Agent = {
     }),
   },
   advice: 'Start it in this folder: from a subfolder it skips these hooks.',
+  // Its editor extensions may set this in the person's terminals too. Its own shell is no terminal.
+  isOwnShell: (env) => Boolean(env.CLAUDECODE) && !process.stdin.isTTY,
   read: (payload) => readCall(payload, EVENTS),
   write: writeReply,
 };

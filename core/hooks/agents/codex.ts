@@ -22,6 +22,7 @@ export const codex: Agent = {
       [join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'config.toml')],
       /\benv_key\s*=\s*["'](\w+)/g,
     ),
+  isOwnShell: (env) => Boolean(env.CODEX_THREAD_ID),
   read: (payload) => readCall(payload, EVENTS),
   write: writeReply,
 };

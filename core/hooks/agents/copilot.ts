@@ -32,6 +32,7 @@ export const copilot: Agent = {
     from: 'claude',
     isCaller: (payload) => 'timestamp' in payload && !('permission_mode' in payload),
   },
+  isOwnShell: (env) => Boolean(env.COPILOT_CLI || env.COPILOT_AGENT),
   read: (payload) => readCall(payload, EVENTS),
   write,
 };

@@ -32,6 +32,7 @@ export const cursor: Agent = {
     'Trust this workspace. Cursor shows no message at the end of a turn: the verdicts are in the Gatehouse panel and in `gatehouse hooks turns`.',
   mute: true,
   borrows: { from: 'claude', isCaller: (payload) => 'cursor_version' in payload },
+  isOwnShell: (env) => Boolean(env.CURSOR_AGENT),
   read,
   write: ({ toAgent }) => JSON.stringify(toAgent ? { followup_message: toAgent } : { continue: true }),
 };

@@ -17,6 +17,7 @@ export const gemini: Agent = {
     }),
   },
   advice: 'Trust this folder, and start it here: from a subfolder it skips these hooks.',
+  isOwnShell: (env) => Boolean(env.GEMINI_CLI),
   read: (payload) => readCall(payload, EVENTS),
   write: writeReply,
 };

@@ -73,6 +73,7 @@ export const opencode: Agent = {
   settings: { plugin: PLUGIN },
   advice: 'Restart it. `opencode run` exits before a turn can be sent back.',
   keyVariables,
+  isOwnShell: (env) => Boolean(env.OPENCODE),
   read: (payload) => readCall(payload, EVENTS),
   write: writeReply,
 };

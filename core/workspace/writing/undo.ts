@@ -45,11 +45,14 @@ export async function undo(session: Session, id: string): Promise<Undone> {
   if (point.takenBack && !done.undo) throw alreadyUndone(undoes);
   markTakenBack(store, point);
   const isNew = (path: string) => done.before.gaps.has(path) && !earlier.isUncovered(path);
+  const isGone = (path: string) =>
+    [from, done.before].every((tree) => !tree.has(path) && !tree.isUncovered(path));
   return {
     undoes,
     undo: done.undo,
     changes: changesOf(store, done.before, done.differences.files),
     left: [...new Set([...spared, ...done.conflicts, ...gapNames(from, isNew)])].sort(),
+    gone: gapNames(earlier, isGone),
     staging: done.restaging ? 'restored' : 'unchanged',
   };
 }
