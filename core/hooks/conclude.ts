@@ -18,7 +18,7 @@ import {
 import { decide } from './decide';
 import { Judge } from './judge';
 import { sentBackText, toAgent, verdictLines } from './messages';
-import { lessTakenBack, reconsider, reminders, standingBeside, verdictOf } from './open-turns';
+import { lessOpenTurns, reconsider, reminders, standingBeside, verdictOf } from './open-turns';
 import { altersHooks, isHookSettings } from './tampering';
 import { isSameState } from './tested';
 import { INTERRUPTED, notChecked } from './turn';
@@ -87,9 +87,10 @@ class Ending {
     const { key, prefix } = own.conversation;
     const span = await this.spanTo(end);
     const { rules, tests, prints, ...found } = await this.examine(span, run, known);
-    const verdict = await lessTakenBack(judge, prefix, found.verdict, end);
+    const ownStart = this.unchecked.length > 0 ? span.from : (own.turn.point ?? end);
+    const verdict = await lessOpenTurns(judge, prefix, found.verdict, { from: ownStart, to: end });
     if (verdict.outcome !== found.verdict.outcome)
-      await withdrawRun(top, own, 'It only takes back an earlier turn.');
+      await withdrawRun(top, own, 'What it asks about belongs to another turn.');
     const { sendings, number } = own.turn;
     const decision = decide({ verdict, prints }, sendings, rules.settings.limits);
     const judged = { from: span.from, why: undefined, settled: undefined };

@@ -59,8 +59,8 @@ function testNotes({ tests }: GateVerdict): string[] {
   ];
 }
 
-function answerText({ state, run }: Turn): string {
-  return state === 'waiting'
+function answerText({ state, run }: Turn, isAsking = true): string {
+  return state === 'waiting' && isAsking
     ? `Answer with \`gatehouse review ${run} approve\`, or \`decline\` to take the turn back.`
     : `Have it mended, or take the turn back with \`gatehouse review ${run} decline\` (\`stop\` keeps it).`;
 }
@@ -87,6 +87,7 @@ export function verdictLines(turn: Turn, verdict: GateVerdict): string[] {
   ];
 }
 
-export function stillOpenText({ conversation, turn }: TurnOf, holds: Hold[]): string {
-  return `Still open from ${conversation.agent}'s turn ${turn.number}: ${gistOf(holds)} ${answerText(turn)}`;
+/** A turn that was undone and redone is open again, but its run takes no approval any more. */
+export function stillOpenText({ conversation, turn }: TurnOf, holds: Hold[], isAsking?: boolean): string {
+  return `Still open from ${conversation.agent}'s turn ${turn.number}: ${gistOf(holds)} ${answerText(turn, isAsking)}`;
 }

@@ -4,7 +4,7 @@ import { outcomeOf, type GateVerdict } from '../gating/verdict';
 import type { TestRun } from '../testing/types';
 import { unlessMissing, pathsOf } from '../track/paths';
 import { readLog } from '../track/log';
-import type { Workspace } from '../workspace/types';
+import type { Span, Workspace } from '../workspace/types';
 import { allTurns, isHeld, rootOf, updateTurn, type TurnOf } from './conversation';
 import { withoutFilesOf, type Judge } from './judge';
 import { stillOpenText } from './messages';
@@ -24,29 +24,37 @@ export async function standingBeside(workspace: Workspace, { conversation, turn 
   return { standing, stored };
 }
 
-/** What its latest judgement came to, unless the record has expired. */
-export function verdictOf(top: string, { conversation, turn: { run } }: TurnOf): GateVerdict | undefined {
+function endsOf(top: string, { conversation, turn: { run } }: TurnOf) {
   const log = run ? unlessMissing(() => readLog(pathsOf(rootOf(top, conversation), run).log)) : undefined;
-  return log?.events.flatMap((event) => (event.type === 'end' && event.judged) || []).at(-1);
+  return log?.events.filter((event) => event.type === 'end') ?? [];
 }
 
-/** Putting a file back as it was before an open turn, such as a test that it weakened, needs nobody's review. */
-export async function lessTakenBack(
+/** What its latest judgement came to, unless the record has expired. */
+export function verdictOf(top: string, turnOf: TurnOf): GateVerdict | undefined {
+  return endsOf(top, turnOf).findLast(({ judged }) => judged)?.judged;
+}
+
+/**
+ * Without the reviews that are an open turn's matter: of a file that is put back as it was before that turn, and of
+ * one that another conversation changed meanwhile. `ownStart` is what declining this turn would go back to.
+ */
+export async function lessOpenTurns(
   { workspace, open }: Judge,
   prefix: string,
   verdict: GateVerdict,
-  present: string,
+  { from: ownStart, to: present }: Span,
 ) {
   const earlier = await withoutFilesOf(workspace, present, open);
   const stillChanged = new Set((await workspace.changes(earlier, present)).map(({ path }) => path));
   const spans = open.map(({ turn: { start, from = start, end = start } }) => workspace.changes(from, end));
   const touched = new Set((await Promise.all(spans)).flat().map(({ path }) => path));
-  const isBack = (path: string) => touched.has(path) && !stillChanged.has(path);
+  const own = new Set((await workspace.changes(ownStart, present)).map(({ path }) => path));
+  const isTheirs = (path: string) => touched.has(path) && !(stillChanged.has(path) && own.has(path));
   const holds = verdict.holds.filter(
     ({ kind, effect, findings }) =>
       kind === 'tests' ||
       effect !== 'person' ||
-      !findings.every(({ path }) => isBack(posix.join(prefix, path))),
+      !findings.every(({ path }) => isTheirs(posix.join(prefix, path))),
   );
   return holds.length === verdict.holds.length
     ? verdict
@@ -88,7 +96,9 @@ export function reminders(top: string, turns: TurnOf[]): string[] {
   const open = turns.filter(({ turn }) => isHeld(turn));
   const lines = open
     .slice(-MOST_REMINDERS)
-    .map((each) => stillOpenText(each, verdictOf(top, each)?.holds ?? []));
+    .map((each) =>
+      stillOpenText(each, verdictOf(top, each)?.holds ?? [], endsOf(top, each).at(-1)?.resumable),
+    );
   const more = open.length - lines.length;
   return more > 0 ? [...lines, `\`gatehouse hooks turns\` lists ${more} more.`] : lines;
 }

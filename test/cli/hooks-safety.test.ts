@@ -56,3 +56,22 @@ test('a deleted ignored folder is named at the end of the turn, and by undo', as
   }
   expect((await cli('undo')).stdout).toMatch(/not brought back: data\//);
 });
+
+test("a turn is not held for what another conversation's turn is held for", async () => {
+  const { prompt, end, conversation } = hookedProject();
+  await prompt();
+  await conversation('two').turn({ 'add.test.js': WEAKENED });
+  expect((await end({ 'a.txt': 'a' })).systemMessage).toMatch(
+    /this turn passes.*\nStill open.*add\.test\.js/,
+  );
+});
+
+test('the reminder of a turn that was redone names an answer that works', async () => {
+  const { turn, cli, turns } = hookedProject();
+  await turn({ 'add.test.js': WEAKENED });
+  const [{ run }] = await turns();
+  await cli('undo', JSON.parse((await cli('undo', '--json')).stdout).undo);
+  expect((await turn()).systemMessage).toMatch(/Still open.*`stop` keeps it/);
+  await cli('review', run, 'stop');
+  expect(await turn()).toEqual({});
+});
