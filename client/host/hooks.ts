@@ -1,7 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { identity } from '../../core/git/repository';
 import { AGENTS } from '../../core/hooks/agents/registry';
-import { answerTurn } from '../../core/hooks/answer';
+import { answerTurn } from '../../core/undo/answer-turn';
 import { conversationsFolder } from '../../core/hooks/conversation';
 import { installHooks, isAtHand, removeHooks } from '../../core/hooks/install';
 import { isInstalled } from '../../core/hooks/installed';

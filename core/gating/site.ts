@@ -4,7 +4,7 @@ import { withoutGitPlaces } from '../copy/environment';
 import { withoutAttempts } from '../copy/in-place';
 import { Worksite } from '../copy/worksite';
 import type { Place } from '../guards/context';
-import { TestResults } from '../hooks/tested';
+import { TestResults } from './tested';
 import type { Settings } from '../settings/schema';
 import { isManifest } from '../testing/paths';
 import { runTests, type TestOptions } from '../testing/run';

@@ -6,21 +6,14 @@ import { newRunId } from '../track/recorder';
 import type { FileChange, Span, Workspace } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
 import type { Reply } from './agents/agent';
-import {
-  allTurns,
-  digestOf,
-  isHeld,
-  isUnfinished,
-  readConversation,
-  updateTurn,
-  type TurnOf,
-} from './conversation';
+import { digestOf } from '../track/hook-state';
+import { allTurns, isHeld, isUnfinished, readConversation, updateTurn, type TurnOf } from './conversation';
 import { decide } from './decide';
 import { Judge } from './judge';
 import { sentBackText, toAgent, verdictLines } from './messages';
 import { lessOpenTurns, reconsider, reminders, standingBeside, verdictOf } from './open-turns';
 import { altersHooks, isHookSettings } from './tampering';
-import { isSameState } from './tested';
+import { isSameState } from '../gating/tested';
 import { INTERRUPTED, notChecked } from './turn';
 import { endAt, withChange } from './undo-point';
 import { withdrawRun } from './withdraw';

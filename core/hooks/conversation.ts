@@ -1,15 +1,10 @@
 // What is remembered of an agent's conversation: a file each, beside the checkpoints of the repository's top.
-import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, rmSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { Fault } from '../faults';
-import { ABSENT, readIfThere, statIfThere, unless } from '../git/disk';
-import { projectHome } from '../home';
+import { readdirSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ABSENT, statIfThere, unless } from '../git/disk';
+import { hooksFolder, readStored, writeStored } from '../track/hook-state';
 import type { Observation } from '../track/loop-states';
 import { lock } from '../workspace/lock';
-import { writeWhole } from '../write-whole';
-
-export const CONVERSATION_FORMAT = 1;
 
 /** As long as a checkpoint lasts. */
 const LIFETIME_MS = 30 * 86_400_000;
@@ -60,36 +55,8 @@ export interface Conversation {
   answered?: { payload: string; at: number; toAgent?: string };
 }
 
-export function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
-}
-
-export function hooksFolder(top: string, ...names: string[]): string {
-  return join(projectHome(top), 'hooks', ...names);
-}
-
 export function conversationsFolder(top: string): string {
   return hooksFolder(top, 'conversations');
-}
-
-/** Undefined for a file that is missing, or that a power cut left unreadable. */
-export function readStored<T extends { format: number }>(file: string): T | undefined {
-  let stored: T | undefined;
-  try {
-    stored = JSON.parse(readIfThere(file)?.toString() ?? '') as T | undefined;
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-  }
-  if (!stored?.format) return undefined;
-  if (stored.format <= CONVERSATION_FORMAT) return stored;
-  throw new Fault(
-    `${file} has format ${stored.format}, and this Gatehouse reads format ${CONVERSATION_FORMAT}. Update Gatehouse.`,
-  );
-}
-
-export function writeStored(file: string, value: object): void {
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeWhole(file, JSON.stringify({ ...value, format: CONVERSATION_FORMAT }), { flush: false });
 }
 
 const fileOf = (top: string, key: string) => join(conversationsFolder(top), `${key}.json`);

@@ -1,8 +1,9 @@
 // Whether a judged turn goes back to the agent.
 import type { GateVerdict, Hold } from '../gating/verdict';
-import { judgeAttempt } from '../loop/controller';
+import { judgeAttempt } from '../track/controller';
 import type { Observation } from '../track/loop-states';
-import { digestOf, type Turn } from './conversation';
+import { digestOf } from '../track/hook-state';
+import type { Turn } from './conversation';
 
 export interface Seen {
   verdict: GateVerdict;

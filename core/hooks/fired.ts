@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { statIfThere } from '../git/disk';
 import type { Moment } from './agents/agent';
-import { hooksFolder } from './conversation';
+import { hooksFolder } from '../track/hook-state';
 
 export function noteFiring(top: string, agent: string, moment: Moment): void {
   mkdirSync(hooksFolder(top, 'fired'), { recursive: true, mode: 0o700 });

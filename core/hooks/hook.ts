@@ -5,7 +5,7 @@ import { plain } from '../report/plain';
 import { openWorkspace } from '../workspace/workspace';
 import type { Agent, Call, Payload, Reply } from './agents/agent';
 import { AGENTS } from './agents/registry';
-import { digestOf } from './conversation';
+import { digestOf } from '../track/hook-state';
 import { noteFiring } from './fired';
 import { isInstalled } from './installed';
 import { placeOf } from './place';

@@ -9,7 +9,7 @@ import { createRedactor, type Redactor } from '../secrets/redact';
 import type { Span, Workspace } from '../workspace/types';
 import { AGENTS } from './agents/registry';
 import { rootOf, type TurnOf } from './conversation';
-import { TestResults } from './tested';
+import { TestResults } from '../gating/tested';
 
 /** The checkpoint, with the files that these turns changed as they were before them. Give the oldest first. */
 export async function withoutFilesOf(

@@ -8,8 +8,8 @@ import { replaced } from '../secrets/span';
 import { surroundedSpans } from '../secrets/surroundings';
 import type { Workspace } from '../workspace/types';
 import type { Reply } from './agents/agent';
+import { CONVERSATION_FORMAT } from '../track/hook-state';
 import {
-  CONVERSATION_FORMAT,
   exclusively,
   expireConversations,
   isHeld,

@@ -1,6 +1,6 @@
 import { BLOCKED, type Judgement, type Observation } from '../track/loop-states';
 import { observations } from '../track/standing';
-import { judgeAttempt } from './controller';
+import { judgeAttempt } from '../track/controller';
 import type { Run } from './run';
 import { ending, type Step } from './steps';
 import { dependentsOf, taskStates } from './tasks';

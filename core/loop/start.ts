@@ -3,7 +3,7 @@ import { Fault } from '../faults';
 import { answerGate } from '../gating/answer';
 import { identity } from '../git/repository';
 import { topAbove, topOf, type Top } from '../git/top';
-import { answerTurn } from '../hooks/answer';
+import { answerTurn } from '../undo/answer-turn';
 import { listText } from '../report/words';
 import { createRedactor } from '../secrets/redact';
 import { RECORD_FORMAT, type EventOf } from '../track/events';

@@ -9,7 +9,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { judgeAttempt } from '../../core/loop/controller';
+import { judgeAttempt } from '../../core/track/controller';
 import { readOutput } from '../../core/testing/read';
 import { printTable } from './measure';
 

@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { hooksFolder } from '../../core/hooks/conversation';
+import { hooksFolder } from '../../core/track/hook-state';
 import { gatehouse } from '../support/cli';
 import { BROKEN, WEAKENED } from '../support/hooked-project';
 import { hookedProject } from '../support/hooks';

@@ -3,10 +3,10 @@ import { answerGate } from '../gating/answer';
 import type { GateHost } from '../gating/record';
 import type { EventOf } from '../track/events';
 import { readView } from '../track/runs';
-import { takeBack } from '../undo/take-back';
+import { takeBack } from './take-back';
 import { openWorkspace } from '../workspace/workspace';
-import { allTurns, isHeld, updateTurn, type Settlement, type TurnOf } from './conversation';
-import { topFor } from './place';
+import { allTurns, isHeld, updateTurn, type Settlement, type TurnOf } from '../hooks/conversation';
+import { topFor } from '../hooks/place';
 
 type Answer = Parameters<typeof answerGate>[2];
 

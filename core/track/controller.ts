@@ -1,4 +1,4 @@
-import type { Judgement, Observation } from '../track/loop-states';
+import type { Judgement, Observation } from './loop-states';
 
 export interface History {
   /** The fingerprint of the failure in the state that this Cog started from. */

@@ -1,0 +1,38 @@
+// The files under `hooks/`: conversations, and the tests' latest results, which `gate` shares.
+import { createHash } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Fault } from '../faults';
+import { readIfThere } from '../git/disk';
+import { projectHome } from '../home';
+import { writeWhole } from '../write-whole';
+
+export const CONVERSATION_FORMAT = 1;
+
+export function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+}
+
+export function hooksFolder(top: string, ...names: string[]): string {
+  return join(projectHome(top), 'hooks', ...names);
+}
+
+/** Undefined for a file that is missing, or that a power cut left unreadable. */
+export function readStored<T extends { format: number }>(file: string): T | undefined {
+  let stored: T | undefined;
+  try {
+    stored = JSON.parse(readIfThere(file)?.toString() ?? '') as T | undefined;
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  if (!stored?.format) return undefined;
+  if (stored.format <= CONVERSATION_FORMAT) return stored;
+  throw new Fault(
+    `${file} has format ${stored.format}, and this Gatehouse reads format ${CONVERSATION_FORMAT}. Update Gatehouse.`,
+  );
+}
+
+export function writeStored(file: string, value: object): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeWhole(file, JSON.stringify({ ...value, format: CONVERSATION_FORMAT }), { flush: false });
+}
