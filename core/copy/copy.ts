@@ -3,12 +3,14 @@ import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault, Refusal } from '../faults';
 import { failedWith } from '../git/disk';
+import { isWithin } from '../git/names';
 import { environmentFor } from './environment';
 import { PathMap } from './path-map';
 import { wayFrom } from './places';
 import { MB, sizeOfCopies } from './quota';
 import { ALL_GENERATED, refresh, type Refreshed } from './refresh';
 import { IN_USE, copiesHome, takeSlot, type Slot } from './slots';
+import { codeWrittenIn } from './surroundings';
 import { withTrust } from './trust';
 import type { Copy, CopyOptions } from './types';
 import { Edits } from './edits';
@@ -91,6 +93,13 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions): Copy {
         (await edits.changes()).map((path) => prefix + path),
       );
       return (await Promise.all(lists)).flat().sort();
+    },
+    async writtenOutside(since) {
+      const written = (await codeWrittenIn(refreshed.neighbours, since)).map((path) =>
+        wayFrom(options.root, path),
+      );
+      const shared = new Set(options.share.map((entry) => wayFrom(options.root, join(options.root, entry))));
+      return written.filter((path) => !isWithin(path, shared));
     },
     async put(files) {
       checked(files.map(({ path }) => path));

@@ -33,6 +33,8 @@ export interface Refreshed {
   others: Replica[];
   repository: Repository | undefined;
   repositories: Repositories;
+  /** What the project names in the folders above it. */
+  neighbours: Set<string>;
   generated: Generated;
   warnings: string[];
 }
@@ -112,7 +114,7 @@ function reopen(slot: Slot, layout: Layout, options: CopyOptions) {
     repositories: repositories.save(),
     neighbours: [...neighbours],
   });
-  return { paths, replica, others, repositories, arrange, save };
+  return { paths, replica, others, repositories, neighbours, arrange, save };
 }
 
 /** Brings the copy in a slot up to date, whatever was left there. */

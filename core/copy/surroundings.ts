@@ -3,7 +3,9 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync, readlinkSync, existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { isCode } from '../change/role';
 import { ABSENT, DENIED, readIfThere, statIfThere, unless } from '../git/disk';
+import { listFiles } from '../git/files';
 import { parentOf } from '../git/names';
 import type { PathMap } from './path-map';
 import { isInside, leaves } from './places';
@@ -35,6 +37,19 @@ export function neighboursIn(path: string, bytes: Buffer): string[] {
   if (!bytes.includes('../'.repeat(path.split('/').length))) return [];
   const mentions = bytes.toString().match(/(?<![\w.])(\.\.\/)+[\p{L}\p{N}_.@+/-]+/gu) ?? [];
   return mentions.map((mention) => join(parentOf(path), mention)).filter(leaves);
+}
+
+/** Writes pass through the links to these folders, and no change shows them. */
+export async function codeWrittenIn(neighbours: Iterable<string>, since: number): Promise<string[]> {
+  const statsOf = (path: string) => unless([...ABSENT, ...DENIED], () => statSync(path));
+  const written: string[] = [];
+  for (const folder of neighbours) {
+    if (basename(folder) === 'node_modules' || !statsOf(folder)?.isDirectory()) continue;
+    // A folder that is only mentioned may be one that git refuses to read.
+    const code = (await listFiles(folder).catch(() => [])).filter(isCode).map((path) => join(folder, path));
+    written.push(...code.filter((path) => (statsOf(path)?.ctimeMs ?? 0) >= since));
+  }
+  return written;
 }
 
 export class Surroundings {

@@ -39,6 +39,8 @@ export interface Copy {
    * that starts with `../` is in the copy of a Python environment that lies outside the project.
    */
   changes(): Promise<string[]>;
+  /** The code in linked folders beside the repository that was written since this time, from the project's root. */
+  writtenOutside(since: number): Promise<string[]>;
   /** Writes or deletes files, with a fresh time. Makes and prunes folders, and follows no link. */
   put(files: CopyFile[]): Promise<void>;
   /** Takes these paths as they now are in the copy. */

@@ -1,7 +1,7 @@
 // Tests an attempt, with as few runs of the whole suite as it takes.
 import { FAILURES_ROOM, failureList } from '../prompt/failures';
 import { listText } from '../report/words';
-import { keyed, notIn } from '../testing/names';
+import { alsoIn, keyed, notIn } from '../testing/names';
 import { linesAddedBy } from '../testing/uncovered';
 import { assess, type Assessment, type Standard } from './assess';
 import { asTold, jobIn } from './job';
@@ -36,7 +36,13 @@ async function standardOf(run: Run, finishes: boolean): Promise<Standard> {
     written: new Map(files.map(({ path, diff }) => [path, linesAddedBy(diff)])),
     job: finishes ? (tests: Tested) => jobIn(run, tests) : undefined,
   };
-  if (goal === undefined) return { ...common, heldTo: only ? baseline : 'all' };
+  if (goal === undefined && only) return { ...common, heldTo: baseline };
+  if (goal === undefined) {
+    // What the user has broken since the baseline is no part of a repair.
+    const start = run.recall(`tests-${run.marks.start}`) ?? baseline;
+    if (notIn(baseline, start).length === 0) return { ...common, heldTo: 'all' };
+    return { ...common, heldTo: start, job: (tests) => alsoIn(baseline, tests) };
+  }
   const { task } = run;
   if (!task) return { ...common, heldTo: baseline, unplanned: files.map(({ path }) => path) };
   const reference = { nothing: 'nothing', step: common.step, baseline } as const;
@@ -111,10 +117,10 @@ export async function examine(run: Run, purpose: Purpose) {
   const first = screened.tests ?? (await testCopy(run, purpose, run.attempt.attempt));
   const startTests = `tests-${run.marks.start}` as const;
   // The project has moved on since the baseline, so a failure may be the user's own.
-  if (run.inputs.goal !== undefined && !run.recall(startTests) && !assess(first, standard).met) {
-    const baseline = await testStartingCode(run);
-    await run.remember('baseline', baseline);
-    await run.remember(startTests, baseline);
+  if (!run.recall(startTests) && !assess(first, standard).met) {
+    const start = await testStartingCode(run);
+    if (run.inputs.goal !== undefined) await run.remember('baseline', start);
+    await run.remember(startTests, start);
     standard = await standardOf(run, finishes);
   }
   const judged = screened.assessment ?? assess(first, standard);

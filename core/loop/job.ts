@@ -1,6 +1,6 @@
 // Which tests a run is asked to make pass, and how far it got.
 import { countText } from '../report/words';
-import { keyed, mentionedIn, namedBy, notIn } from '../testing/names';
+import { alsoIn, keyed, mentionedIn, namedBy, notIn } from '../testing/names';
 import { targetOf } from '../testing/targets';
 import type { Failure, TestRun } from '../testing/types';
 import type { Run } from './run';
@@ -11,8 +11,7 @@ export function jobIn(run: Run, tests: TestRun): Failure[] {
   if (!only) {
     if (goal === undefined) return tests.failures;
     const named = mentionedIn(goal, (run.recall('baseline') ?? tests).failures, root);
-    const others = new Set(notIn({ failures: named }, tests));
-    return [...keyed(tests.failures).values()].filter((failure) => !others.has(failure));
+    return alsoIn({ failures: named }, tests);
   }
   const matchers = only.map((name) => namedBy(name, root));
   const hasWholeFile = only.some((name) => targetOf(name, root).name === undefined);

@@ -1,3 +1,4 @@
+import { listText } from '../report/words';
 import { SETTINGS_FILE } from '../settings/root';
 import { languageOf } from '../symbols/languages';
 import { compareTests } from '../testing/compare';
@@ -33,9 +34,20 @@ function decidesResults(path: string): boolean {
   );
 }
 
+const outsideText = (paths: string[]) =>
+  `${listText(paths)} changed while the Cog worked. That is outside the repository: no Gate sees it, and no undo takes it back.`;
+
+export async function noteWritesOutside(run: Run, since: number): Promise<void> {
+  const written = await run.site.copy.writtenOutside(since);
+  if (written.length === 0) return;
+  await run.remember('outside', [...new Set([...(run.recall('outside') ?? []), ...written])]);
+  await run.warn(outsideText(written));
+}
+
 /** Why the pass proves too little to be handed over without a person. */
 export async function doubtsOf(run: Run): Promise<string[]> {
-  const doubts: string[] = [];
+  const outside = run.recall('outside');
+  const doubts = outside ? [outsideText(outside)] : [];
   const rewritten = (await run.site.rewritten()).filter(decidesResults);
   if (rewritten.length > 0) {
     const names = rewritten.join(', ');

@@ -21,6 +21,7 @@ test.each([
   ['cart adds up', 'a.test.js › cart › adds up', true],
   ['adds', 'cart > adds up', false],
   ['TestA/two words', 'shop/cart.TestA/two_words', true],
+  ['closes #12', 'cart > closes \\#12', true],
   ['CartTest#adds', 'shop.CartTest.adds()', true],
 ])('%s names %s: %s', (name, actual, expected) => {
   expect(namedBy(name, tempFolder(FILES))(failure(actual))).toBe(expected);

@@ -36,6 +36,12 @@ export function notIn(other: Pick<TestRun, 'failures'>, run: Pick<TestRun, 'fail
   return [...keyed(run.failures, shared)].flatMap(([key, failure]) => (known.has(key) ? [] : failure));
 }
 
+/** The failures of one run that another has too. */
+export function alsoIn(other: Pick<TestRun, 'failures'>, run: Pick<TestRun, 'failures'>): Failure[] {
+  const fresh = new Set(notIn(other, run));
+  return [...keyed(run.failures).values()].filter((failure) => !fresh.has(failure));
+}
+
 const BETWEEN = String.raw`::| [>›] |[./#]`;
 
 export const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
@@ -47,7 +53,9 @@ export function namedBy(name: string, root: string): (test: string | Failure) =>
   const title = new RegExp(`(?:^|${BETWEEN})${parts.join(`(?:${BETWEEN}|[ _])`)}(?:$|${BETWEEN}|[[(])`);
   return (test) => {
     const text = typeof test === 'string' ? test : test.test;
-    if (wanted.name !== undefined && !title.test(text)) return false;
+    // TAP puts a backslash before `#` and `\`.
+    const isTitled = title.test(text) || title.test(text.replace(/\\([#\\])/g, '$1'));
+    if (wanted.name !== undefined && !isTitled) return false;
     if (wanted.file === undefined) return true;
     const { file } = targetOf(test, root);
     const places = typeof test === 'string' ? [] : test.locations.map((place) => place.file);

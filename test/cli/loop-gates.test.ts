@@ -160,7 +160,7 @@ describe('people', () => {
 
   test('a held change that now fails the tests is not handed over', async () => {
     const it = await waiting();
-    it.write({ 'new.test.js': "require('node:assert').fail();" });
+    it.write({ 'new.test.js': "require('node:assert').equal(require('./add').add(3, 1), 2);" });
     expect([(await it.review('approve')).exitCode, it.status()]).toEqual([3, '?? new.test.js\n']);
   });
 

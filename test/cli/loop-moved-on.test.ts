@@ -43,13 +43,16 @@ test('a bug that the user has mended since a kill is not paid for', async () => 
   expect(it.read('add.js')).toBe(FIX['add.js']);
 });
 
-test('a test that the user has broken since does not count against a held goal', async () => {
-  const it = loop([agent('c', [{ write: FIX }])], { review: ['add.js'] });
-  const { run } = (await it.run('Mend the sum', '--no-plan')).end;
-  it.write({ 'next.test.js': testFile('add', { unfinished: 'assert.fail("later");' }) });
-  const { end } = await it.cli('review', run, 'approve');
-  expect([end.outcome, it.read('add.js')]).toEqual(['resolved', FIX['add.js']]);
-});
+test.each([[[]], [['Mend the sum', '--no-plan']]])(
+  'a test that the user has broken since does not count against a held change, with %j',
+  async (args) => {
+    const it = loop([agent('c', [{ write: FIX }])], { review: ['add.js'] });
+    const { run } = (await it.run(...args)).end;
+    it.write({ 'next.test.js': testFile('add', { unfinished: 'assert.fail("later");' }) });
+    const { end } = await it.cli('review', run, 'approve');
+    expect([end.outcome, it.read('add.js')]).toEqual(['resolved', FIX['add.js']]);
+  },
+);
 
 test('a commit for --branch stays on the code that it was made for', async () => {
   const it = loop([agent('c', [{ write: FIX }])], { review: ['add.js'] });

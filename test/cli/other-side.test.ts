@@ -1,6 +1,6 @@
 // A failure is excused only if the code from before the change really has it.
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { gatehouse } from '../support/cli';
 import { add, agent, BUGGY, FIX, loop, PATIENT, testFile } from '../support/loop';
@@ -128,4 +128,12 @@ test('a new failing test is not old because its build lies in the project', asyn
   const failing = testFile('add', { 'adds three': 'assert.strictEqual(it.add(1, 1, 1), 3);' });
   it.write({ 'src/three.test.js': failing, 'dist/three.test.js': failing });
   expect(await gate(it)).toMatchObject({ outcome: 'failed', tests: { added: [{ test: 'adds three' }] } });
+});
+
+test("a pass that rests on an agent's edit beside the repository waits for a person", async () => {
+  const library = `../${basename(tempFolder({ 'index.js': BUGGY['add.js'] }))}/index.js`;
+  const uses = `exports.add = require('${library}').add;\n`;
+  const write = { [library]: FIX['add.js'], 'add.js': `${uses}exports.sum = exports.add;\n` };
+  const { end } = await loop([agent('c', [{ write }])], { files: { ...BUGGY, 'add.js': uses } }).run();
+  expect([end.outcome, end.reason]).toEqual(['waiting', expect.stringContaining(`${library} changed`)]);
 });
