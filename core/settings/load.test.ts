@@ -18,8 +18,11 @@ test.for([undefined, '', '# nothing yet\n', '---\n', 'gates:\n#  - a\nguards:\nl
       additional_validation: {},
       review: [],
       protect: [],
+      share: [],
+      test_in_place: false,
       limits: {
         attempts: 12,
+        copies_mb: 20_480,
         minutes: 30,
         cost_usd: 5,
         thrashing: 2,

@@ -9,7 +9,7 @@ function identity(id: string): string {
 }
 
 /** The text of `gates/<id>.yaml`: a working Gate to edit into the one that is wanted. */
-function newGate(id: string): string {
+export function newGate(id: string): string {
   return `# To switch this Gate on, list its id under \`gates\` in gatehouse.yaml.
 ${identity(id)}
 description: Sends a large change to a person.
@@ -24,7 +24,7 @@ reviewers:
 }
 
 /** The text of `guards/<id>.yaml`. */
-function newGuard(id: string): string {
+export function newGuard(id: string): string {
   return `# Bind a command to this Guard under \`guards\` in gatehouse.yaml. The command gets the run's context as JSON
 # on stdin, prints its signals as one JSON object, such as {"problems": 0}, and exits with 0 (passed) or 1 (failed).
 # With \`method: cog\` and no command, a model judges the change against \`check\` instead.

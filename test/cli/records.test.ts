@@ -28,6 +28,20 @@ test('a record made by release 0.1 opens', async () => {
   rmSync(runsFolder(root), { recursive: true });
 });
 
+test('the records of a run and of a gated change, made by release 0.2, open', async () => {
+  const { root } = project({}, { git: false });
+  cpSync('test/fixtures/record-format-2', runsFolder(root), { recursive: true });
+  const [gated, run] = (await json(root, 'runs')).runs;
+  expect([gated.status, run.status]).toEqual(['resolved', 'resolved']);
+  const report = await json(root, 'report', run.run);
+  expect(report.attempts.map(({ state }) => state)).toEqual(['progress', 'rejected', 'resolved']);
+  expect(report.events.find(({ type }) => type === 'wait').located).toMatchObject([
+    { path: 'add.js', line: 1 },
+  ]);
+  expect((await json(root, 'report', gated.run)).gates.length).toBeGreaterThan(0);
+  rmSync(runsFolder(root), { recursive: true });
+});
+
 test('with no runs, the commands say how to start one', async () => {
   const { root } = project({}, { git: false });
   for (const [command, exitCode] of Object.entries({ runs: 0, stats: 0, report: 2 })) {
