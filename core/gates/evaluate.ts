@@ -88,7 +88,8 @@ async function runGuards(evaluation: Evaluation, results: Results, guards: Guard
   }
   for (const { guard, result, ms } of toCompare) {
     const before = await evaluation.withoutChange?.(guard);
-    await recordGuard(evaluation, results, guard, before ? onlyNewFindings(result, before) : result, ms);
+    const fresh = before ? onlyNewFindings(result, before, evaluation.context.change?.files) : result;
+    await recordGuard(evaluation, results, guard, fresh, ms);
   }
 }
 

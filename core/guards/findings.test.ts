@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { changeInMemory } from '../../test/support/change';
 import { onlyNewFindings } from './findings';
 
 const failed = (output) => ({ status: 'failed', signals: {}, findings: output, output }) as const;
@@ -36,4 +37,12 @@ test.each(['', 'Please update CHANGELOG.md'])('a demand on every change stands: 
 test('new trouble beside old diagnostics blocks', () => {
   const old = STYLES.mypy(3, 'x');
   expect(compared(old, `${old}The licence check failed`).status).toBe('failed');
+});
+
+test('an old finding moves with its file', async () => {
+  const { files } = await changeInMemory({ before: { 'a.py': 'x' }, after: { 'a.py': null, 'b.py': 'x' } });
+  const said = (...paths) =>
+    failed(paths.map((path) => `${path}:1: error: Name "x" is not defined\n`).join(''));
+  expect(onlyNewFindings(said('b.py', 'data.py'), said('a.py', 'data.py'), files).status).toBe('passed');
+  expect(onlyNewFindings(said('c.py'), said('a.py'), files).status).toBe('failed');
 });

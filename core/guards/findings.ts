@@ -1,6 +1,8 @@
+import { escaped } from '../testing/names';
 import { diagnosticReader, identityOf } from '../testing/output/diagnostics';
 import { Lines } from '../testing/output/lines';
 import { steady } from '../testing/output/volatile';
+import type { FileChange } from '../workspace/types';
 import { type GuardFinding, type GuardResult, resultOf } from './result';
 
 /** How formatters list the files that they would change. */
@@ -42,12 +44,29 @@ export function mayBeOld(result: GuardResult): boolean {
   return result.status === 'failed' && findingsIn(result.output ?? '').some(({ ofFile }) => ofFile);
 }
 
+/** Output from before a change, with the new paths of the files that it only moves. */
+function withMoves(output: string, files: FileChange[]): string {
+  const arrivals = new Map(
+    files.flatMap(({ path, before, after }) => (after && !before ? [[after.hash, path]] : [])),
+  );
+  for (const { path, before, after } of files) {
+    const moved = before && !after && output.includes(path) && arrivals.get(before.hash);
+    if (moved) output = output.replace(new RegExp(`(?<![\\w.-])${escaped(path)}(?!\\w)`, 'g'), () => moved);
+  }
+  return output;
+}
+
 /** A bound Guard's result, less what it found without the change. It passes when nothing is left. */
-export function onlyNewFindings(now: GuardResult, before: GuardResult): GuardResult {
+export function onlyNewFindings(
+  now: GuardResult,
+  before: GuardResult,
+  files: FileChange[] = [],
+): GuardResult {
   if (now.status !== 'failed' || before.status !== 'failed' || !mayBeOld(now)) return now;
   const found = findingsIn(now.output ?? '');
   const old = new Map<string, number>();
-  for (const { identity } of findingsIn(before.output ?? '')) old.set(identity, (old.get(identity) ?? 0) + 1);
+  for (const { identity } of findingsIn(withMoves(before.output ?? '', files)))
+    old.set(identity, (old.get(identity) ?? 0) + 1);
   const fresh = found.filter(({ identity }) => {
     const left = old.get(identity) ?? 0;
     old.set(identity, left - 1);
