@@ -42,6 +42,13 @@ async function openSettings(gatehouse: Gatehouse, target: Target): Promise<void>
 }
 
 export const setupCommands: Commands = {
+  async takeTour() {
+    const open = () =>
+      commands.executeCommand('workbench.action.openWalkthrough', 'gatehouse.gatehouse#start');
+    // A profile's first welcome page shows VS Code's own tour, whichever is asked for. An open page does as asked.
+    await open();
+    await open();
+  },
   setUp,
   openSettings,
 
