@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { unless } from './git/disk';
+import { unless } from './disk';
 
 /**
  * Replaces a file entirely or not at all. `write-file-atomic` will not do: it takes a short write on a full disk

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { DENIED, readIfThere, unless } from '../git/disk';
+import { DENIED, readIfThere, unless } from '../disk';
 import { isInside, realPathOf, upFrom } from './places';
 
 const SETTINGS = { CARGO_TARGET_DIR: 'target-dir', CARGO_BUILD_BUILD_DIR: 'build-dir' };

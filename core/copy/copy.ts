@@ -2,7 +2,7 @@ import { statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault, Refusal } from '../faults';
-import { failedWith } from '../git/disk';
+import { failedWith } from '../disk';
 import { isWithin } from '../git/names';
 import { environmentFor } from './environment';
 import { PathMap } from './path-map';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { ABSENT, DENIED, unless } from '../git/disk';
+import { ABSENT, DENIED, unless } from '../disk';
 import { ancestorsOf, childOf, decodePath, isWithin, nameOf, parentOf, readFolder } from '../git/names';
 import { relocatedTarget } from './relocate';
 import type { Batch, Replica } from './replica';

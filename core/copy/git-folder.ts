@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { cpSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { runGit } from '../git/command';
-import { ABSENT, DENIED, isSettled, readIfThere, signatureOf, statIfThere, unless } from '../git/disk';
+import { ABSENT, DENIED, isSettled, readIfThere, signatureOf, statIfThere, unless } from '../disk';
 import { headOf } from '../git/head';
 import { childOf, onDisk, readFolder } from '../git/names';
 import type { Repository } from '../git/repository';

@@ -2,7 +2,7 @@
 // covers the time for which a change's files are in the project.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfThere } from '../git/disk';
+import { readIfThere } from '../disk';
 import { projectHome } from '../home';
 import { dropBytecode, dropStaleBuilds } from '../testing/caches';
 import { Conflict } from '../workspace/conflict';

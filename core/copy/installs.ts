@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { readIfThere, statIfThere } from '../git/disk';
+import { readIfThere, statIfThere } from '../disk';
 
 const NODE_PACKAGE = /^(.*(?:^|\/)node_modules\/(?:@[^/]+\/)?[^/]+)\//;
 /** What a package manager keeps beside the packages: its own notes, and links. */

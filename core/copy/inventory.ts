@@ -11,7 +11,7 @@ import {
   signatureOf,
   statIfThere,
   unless,
-} from '../git/disk';
+} from '../disk';
 import { FIELD, IndexFile, STAT_BYTES } from '../git/index-file';
 import { IndexWriter } from '../git/index-writer';
 import {

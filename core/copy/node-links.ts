@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { parseJson, valueAt } from '../cogs/json';
-import { DENIED, readIfThere, unless } from '../git/disk';
+import { DENIED, readIfThere, unless } from '../disk';
 import { isInside, realPathOf, upFrom } from './places';
 
 /** Where Node finds the dependencies of a package that are linked, not installed. */

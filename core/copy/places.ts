@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { ABSENT, DENIED, unless } from '../git/disk';
+import { ABSENT, DENIED, unless } from '../disk';
 
 /** Whether a normalised relative path leads out of the folder where it starts. */
 export function leaves(path: string): boolean {

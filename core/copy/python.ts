@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { DENIED, namesIn, readIfThere, unless } from '../git/disk';
+import { DENIED, namesIn, readIfThere, unless } from '../disk';
 import type { PathMap } from './path-map';
 import { isInside, realPathOf } from './places';
 

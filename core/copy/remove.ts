@@ -1,5 +1,5 @@
 import { chmodSync, rmdirSync, unlinkSync } from 'node:fs';
-import { ABSENT, DENIED, statIfThere, unless } from '../git/disk';
+import { ABSENT, DENIED, statIfThere, unless } from '../disk';
 import { childOf, onDisk, readFolder } from '../git/names';
 
 /** Lets a folder's owner read, fill and empty it. */

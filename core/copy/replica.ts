@@ -1,7 +1,7 @@
 import { readFileSync, readSync, readlinkSync, type BigIntStats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { ABSENT, DENIED, failedWith, isSettled, unless, withOpen } from '../git/disk';
+import { ABSENT, DENIED, failedWith, isSettled, unless, withOpen } from '../disk';
 import { decodePath, isWithin, nameOf, onDisk, parentOf } from '../git/names';
 import type { Generated } from './generated';
 import { Inventory, type Differences, type SavedInventory } from './inventory';

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readlinkSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import envPaths from 'env-paths';
-import { ABSENT, DENIED, namesIn, readIfThere, statIfThere, unless } from '../git/disk';
+import { ABSENT, DENIED, namesIn, readIfThere, statIfThere, unless } from '../disk';
 import { projectHome, stateHome } from '../home';
 import { lock } from '../workspace/lock';
 import { attend, presenceName, presencesIn } from '../workspace/presence';

@@ -1,6 +1,6 @@
 // A stamp is a file's stat data as git's index holds it, one byte to a letter.
 import { lstatSync, type BigIntStats } from 'node:fs';
-import { ABSENT, DENIED, unless } from '../git/disk';
+import { ABSENT, DENIED, unless } from '../disk';
 import { FIELD, STAT_BYTES } from '../git/index-file';
 import { onDisk } from '../git/names';
 

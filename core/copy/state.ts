@@ -2,7 +2,7 @@
 // whatever a run does to the copy, and wherever it is killed, shows as a difference from this.
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfThere } from '../git/disk';
+import { readIfThere } from '../disk';
 import { writeWhole } from '../write-whole';
 import { PLAIN_GIT } from './inventory';
 import { keepOnly } from './remove';

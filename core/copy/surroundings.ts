@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, statSync, writeFileSync, readlinkSync, existsS
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { isCode } from '../change/role';
-import { ABSENT, DENIED, readIfThere, statIfThere, unless } from '../git/disk';
+import { ABSENT, DENIED, readIfThere, statIfThere, unless } from '../disk';
 import { listFiles } from '../git/files';
 import { parentOf } from '../git/names';
 import type { PathMap } from './path-map';

@@ -7,7 +7,7 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { quote } from 'shell-quote';
 import { parse as parseToml } from 'smol-toml';
 import { listAt, textAt, valueAt } from '../cogs/json';
-import { ABSENT, DENIED, readIfThere, unless } from '../git/disk';
+import { ABSENT, DENIED, readIfThere, unless } from '../disk';
 import { nearestTop } from '../git/repository';
 import { isInside, realPathOf, upFrom } from './places';
 

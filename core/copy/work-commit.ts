@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runGit } from '../git/command';
-import { readIfThere } from '../git/disk';
+import { readIfThere } from '../disk';
 import { FIELD, STAT_BYTES, hashBytesOf } from '../git/index-file';
 import { IndexWriter } from '../git/index-writer';
 import { childOf, encodePath, parentOf, splitPaths } from '../git/names';

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { fromRoot } from '../change/change';
-import { statIfThere } from '../git/disk';
+import { statIfThere } from '../disk';
 import { onDisk } from '../git/names';
 import type { Place } from '../guards/context';
 import type { Settings } from '../settings/schema';

@@ -17,7 +17,7 @@ import {
   type PathLike,
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { ABSENT, DENIED, failedWith, statIfThere, unless } from '../git/disk';
+import { ABSENT, DENIED, failedWith, statIfThere, unless } from '../disk';
 import { ancestorsOf, encodePath, onDisk, parentOf } from '../git/names';
 import type { Inventory } from './inventory';
 import { removeAt, unlock } from './remove';

@@ -2,7 +2,7 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { fromRoot } from '../change/change';
 import { outputsAmong } from '../change/role';
-import { statIfThere } from '../git/disk';
+import { statIfThere } from '../disk';
 import { isWithin, nameOf, onDisk, parentOf } from '../git/names';
 import type { NewFile, Workspace } from '../workspace/types';
 

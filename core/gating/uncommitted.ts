@@ -1,6 +1,6 @@
 // How the files on the disk differ from a commit, each named as `git add` would name it. Nothing is written.
 import { readFileSync, readlinkSync } from 'node:fs';
-import { statIfThere } from '../git/disk';
+import { statIfThere } from '../disk';
 import { convertedTo } from '../git/line-ends';
 import { encodePath, onDisk, splitPaths } from '../git/names';
 import { IN_MEMORY_BYTES, algorithmOf, hashOf } from '../workspace/store/hash';

@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { ABSENT, DENIED, unless } from './disk';
+import { ABSENT, DENIED, unless } from '../disk';
 import { ignoresOnDisk, outerRulesOf } from './ignores';
 import type { IndexFile } from './index-file';
 import { childOf, readFolder } from './names';

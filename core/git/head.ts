@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { askGit } from './command';
-import { readIfThere } from './disk';
+import { readIfThere } from '../disk';
 import type { Repository } from './repository';
 
 /** The branch and its commit, as one string. Read from git's files where it can be, since every snapshot asks. */

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { ABSENT, DENIED, statIfThere, unless } from './disk';
+import { ABSENT, DENIED, statIfThere, unless } from '../disk';
 import type { IndexFile } from './index-file';
 import { ancestorsOf, childOf, onDisk, parentOf } from './names';
 import type { Repository } from './repository';

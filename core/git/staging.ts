@@ -1,7 +1,7 @@
 // Reads the staging area without git, since most git commands that could list or rewrite it may run a filter.
 import { closeSync, fstatSync, openSync, readFileSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import { ABSENT, unless } from './disk';
+import { ABSENT, unless } from '../disk';
 import { EXTENDED, HEADER_BYTES, IndexFile, STAT_BYTES, extensionsOf, hashBytesOf } from './index-file';
 import { IndexWriter } from './index-writer';
 import type { Algorithm, Repository } from './repository';

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { stateHome } from '../home';
-import { ABSENT, unless } from './disk';
+import { ABSENT, unless } from '../disk';
 
 /** The path of Gatehouse's own state folder, if it lies under this real path. It is no part of the project. */
 export function stateFolderIn(root: string): string | undefined {

@@ -1,7 +1,7 @@
 // What is remembered of an agent's conversation: a file each, beside the checkpoints of the repository's top.
 import { readdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ABSENT, statIfThere, unless } from '../git/disk';
+import { ABSENT, statIfThere, unless } from '../disk';
 import { hooksFolder, readStored, writeStored } from '../track/hook-state';
 import type { Observation } from '../track/loop-states';
 import { lock } from '../workspace/lock';

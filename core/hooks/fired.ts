@@ -1,6 +1,6 @@
 // When each hook last fired is the time of an empty file.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { statIfThere } from '../git/disk';
+import { statIfThere } from '../disk';
 import type { Moment } from './agents/agent';
 import { hooksFolder } from '../track/hook-state';
 

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, rmdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { Fault } from '../faults';
-import { readIfThere, unless } from '../git/disk';
+import { readIfThere, unless } from '../disk';
 import { ancestorsOf } from '../git/names';
 import { isOnPath } from '../process/on-path';
 import { writeWhole } from '../write-whole';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readIfThere } from '../git/disk';
+import { readIfThere } from '../disk';
 import { nearestTop } from '../git/repository';
 import type { Agent } from './agents/agent';
 import { OWN_COMMAND } from './agents/command';

@@ -1,6 +1,6 @@
 // A run recorded in format 1 worked in the project itself, and kept its checkpoints in the store of the project's
 // root. This takes such a run to where today's loop can go on with it.
-import { statIfThere } from '../git/disk';
+import { statIfThere } from '../disk';
 import { onDisk } from '../git/names';
 import { topOf } from '../git/top';
 import { defaultSettings } from '../settings/schema';

@@ -1,7 +1,7 @@
 // The files in which a project keeps its secrets.
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ABSENT, DENIED, unless } from '../git/disk';
+import { ABSENT, DENIED, unless } from '../disk';
 import { isSecretFile } from './secret-file';
 
 const MAX_BYTES = 1024 * 1024;

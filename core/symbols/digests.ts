@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { version } from '../../package.json';
-import { isSettled, signatureOf, statIfThere } from '../git/disk';
+import { isSettled, signatureOf, statIfThere } from '../disk';
 import { projectHome } from '../home';
 import { isManifest } from '../testing/paths';
 import { writeWhole } from '../write-whole';

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { ABSENT, DENIED, unless } from '../git/disk';
+import { ABSENT, DENIED, unless } from '../disk';
 import { isSecretFile } from '../secrets/secret-file';
 
 export const MAX_SOURCE_MB = 2;

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Fault } from '../faults';
-import { readIfThere } from '../git/disk';
+import { readIfThere } from '../disk';
 import { projectHome } from '../home';
 import { writeWhole } from '../write-whole';
 

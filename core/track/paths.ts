@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../faults';
-import { unless } from '../git/disk';
+import { unless } from '../disk';
 import { projectHome } from '../home';
 
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;

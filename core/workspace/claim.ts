@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../faults';
-import { ABSENT, statIfThere, unless } from '../git/disk';
+import { ABSENT, statIfThere, unless } from '../disk';
 import { projectHome } from '../home';
 import { lock } from './lock';
 import { attend, HEARTBEAT_MS, presenceName, presencesIn } from './presence';

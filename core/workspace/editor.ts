@@ -1,7 +1,7 @@
 // Which files have unsaved changes. An editor tells it through files, so that other processes hear it too.
 import { mkdirSync, realpathSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
-import { readIfThere } from '../git/disk';
+import { readIfThere } from '../disk';
 import { projectHome, stateHome } from '../home';
 import { writeWhole } from '../write-whole';
 import { attend, presenceName, presencesIn } from './presence';

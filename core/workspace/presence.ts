@@ -5,7 +5,7 @@ import { readFileSync, readdirSync, readlinkSync, rmSync, utimesSync } from 'nod
 import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import { codeOf } from '../faults';
-import { ABSENT, DENIED, statIfThere, unless } from '../git/disk';
+import { ABSENT, DENIED, statIfThere, unless } from '../disk';
 import { startTimeOf } from './process-age';
 
 export const HEARTBEAT_MS = 10_000;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { Fault, codeOf, messageOf } from '../faults';
-import { failedWith, signatureOf, statIfThere } from '../git/disk';
+import { failedWith, signatureOf, statIfThere } from '../disk';
 import { nearestTop, repositoryOf, type Repository } from '../git/repository';
 import { stateFolderIn } from '../git/state-folder';
 import { needsRecovery, recover } from './writing/recover';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Cog } from '../../cogs/types';
-import { statIfThere } from '../../git/disk';
+import { statIfThere } from '../../disk';
 import { onDisk } from '../../git/names';
 import { dryRun } from '../../patch/dry-run';
 import { checkCreated } from '../../plan/check';

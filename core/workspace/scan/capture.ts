@@ -1,5 +1,5 @@
 import { chmodSync, constants, readFileSync, readlinkSync, type Stats } from 'node:fs';
-import { withOpen } from '../../git/disk';
+import { withOpen } from '../../disk';
 import type { Algorithm } from '../../git/repository';
 import { PERMISSIONS } from '../store/base';
 import type { Blobs } from '../store/blobs';

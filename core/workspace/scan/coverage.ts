@@ -1,6 +1,6 @@
 import { accessSync, constants, lstatSync, type Dirent, type Stats } from 'node:fs';
 import { Fault } from '../../faults';
-import { ABSENT, DENIED, failedWith, isSettled, signatureOf } from '../../git/disk';
+import { ABSENT, DENIED, failedWith, isSettled, signatureOf } from '../../disk';
 import type { Ignores } from '../../git/ignores';
 import { childOf, nameOf, onDisk, readFolder } from '../../git/names';
 import type { Gap } from '../store/base';

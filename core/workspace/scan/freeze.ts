@@ -1,5 +1,5 @@
 import { lstatSync, type BigIntStats, type Dirent } from 'node:fs';
-import { COARSE_TICK_MS, isSettled } from '../../git/disk';
+import { COARSE_TICK_MS, isSettled } from '../../disk';
 import { FIELD, STAT_BYTES, hashBytesOf } from '../../git/index-file';
 import { IndexWriter } from '../../git/index-writer';
 import { childOf, encodePath, onDisk, sortKey } from '../../git/names';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readIfThere } from '../../git/disk';
+import { readIfThere } from '../../disk';
 import { headOf } from '../../git/head';
 import type { Repository } from '../../git/repository';
 import type { Staging } from '../../git/staging';

@@ -1,7 +1,7 @@
 // What a checkpoint does not cover, it cannot bring back. If that has only been moved, as by `mv data old-data`,
 // a restore must not take it for something new, and remove the only copy.
 import type { Stats } from 'node:fs';
-import { DENIED, statIfThere, unless } from '../../git/disk';
+import { DENIED, statIfThere, unless } from '../../disk';
 import { nameOf, onDisk } from '../../git/names';
 import type { Tree } from '../store/tree';
 

@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { signatureOf } from '../../git/disk';
+import { signatureOf } from '../../disk';
 import { childOf, nameOf, onDisk } from '../../git/names';
 import { isFolderGap, type Gap } from '../store/base';
 import type { Store } from '../store/store';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Fault } from '../../faults';
-import { isSettled, signatureOf, statIfThere } from '../../git/disk';
+import { isSettled, signatureOf, statIfThere } from '../../disk';
 import { ignoresOnDisk, outerRulesOf } from '../../git/ignores';
 import type { Repository } from '../../git/repository';
 import { readStaging, type Staging } from '../../git/staging';

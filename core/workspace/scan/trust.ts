@@ -1,7 +1,7 @@
 // Most files need no copy, because git already has their bytes. This finds those for which that is certain.
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
-import { ABSENT, DENIED, readIfThere, statIfThere, unless } from '../../git/disk';
+import { ABSENT, DENIED, readIfThere, statIfThere, unless } from '../../disk';
 import { FIELD, type IndexFile } from '../../git/index-file';
 import { ancestorsOf, onDisk } from '../../git/names';
 import type { Repository } from '../../git/repository';

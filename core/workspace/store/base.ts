@@ -1,5 +1,5 @@
 import { Fault } from '../../faults';
-import { readIfThere } from '../../git/disk';
+import { readIfThere } from '../../disk';
 import { FIELD, IndexFile } from '../../git/index-file';
 import { childOf, parentOf } from '../../git/names';
 import type { Algorithm } from '../../git/repository';

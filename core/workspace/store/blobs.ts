@@ -1,6 +1,6 @@
 import { chmodSync, constants, copyFileSync, statSync, writeFileSync, type PathLike } from 'node:fs';
 import { Fault } from '../../faults';
-import { readIfThere, statIfThere, withOpen } from '../../git/disk';
+import { readIfThere, statIfThere, withOpen } from '../../disk';
 import type { Algorithm } from '../../git/repository';
 import type { FileVersion } from '../types';
 import type { StoreFolder } from './folder';

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { closeSync, fsync, mkdirSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ABSENT, readIfThere, unless } from '../../git/disk';
+import { ABSENT, readIfThere, unless } from '../../disk';
 import { placeWhole } from '../../write-whole';
 
 export function randomName(bytes: number): string {

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { runGit, type GitCall } from '../../git/command';
-import { ABSENT, unless, withOpen } from '../../git/disk';
+import { ABSENT, unless, withOpen } from '../../disk';
 import type { Algorithm } from '../../git/repository';
 import type { StoreFolder } from './folder';
 

@@ -1,7 +1,7 @@
 import { lstatSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../../faults';
-import { COARSE_TICK_MS, signatureOf, statIfThere } from '../../git/disk';
+import { COARSE_TICK_MS, signatureOf, statIfThere } from '../../disk';
 import { Ignores } from '../../git/ignores';
 import type { IndexFile } from '../../git/index-file';
 import { childOf } from '../../git/names';

@@ -1,7 +1,7 @@
 // Changes the tree entirely or not at all. All that needs space is written beside its place first; what
 // follows is renames, each of which the journal can take back.
 import { linkSync, mkdirSync, rmdirSync, unlinkSync } from 'node:fs';
-import { ABSENT, DENIED, statIfThere, unless } from '../../git/disk';
+import { ABSENT, DENIED, statIfThere, unless } from '../../disk';
 import { ancestorsOf, onDisk, parentOf } from '../../git/names';
 import { modeOf } from '../scan/capture';
 import type { Differences } from '../store/compare';

@@ -1,5 +1,5 @@
 import { Refusal, messageOf } from '../../faults';
-import { DENIED, failedWith, statIfThere } from '../../git/disk';
+import { DENIED, failedWith, statIfThere } from '../../disk';
 import { ancestorsOf, childOf, isWithin, nameOf, onDisk, parentOf, readFolder } from '../../git/names';
 import { stateFolderIn } from '../../git/state-folder';
 import { capture, isStorable, modeOf, withAccess } from '../scan/capture';

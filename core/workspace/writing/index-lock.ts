@@ -3,7 +3,7 @@
 import { constants, copyFileSync, linkSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../../faults';
-import { readIfThere, signatureOf, statIfThere } from '../../git/disk';
+import { readIfThere, signatureOf, statIfThere } from '../../disk';
 import { MERGE_FILES } from '../scan/git-state';
 import { Moved, giveOwner, move, type Journal } from './journal';
 import type { Restaging } from './restage';

@@ -1,5 +1,5 @@
 import { chmodSync, lchownSync, renameSync, symlinkSync, type Stats } from 'node:fs';
-import { ABSENT, DENIED, statIfThere, unless } from '../../git/disk';
+import { ABSENT, DENIED, statIfThere, unless } from '../../disk';
 import { childOf, onDisk } from '../../git/names';
 import { identify, isStorable } from '../scan/capture';
 import type { Difference } from '../store/compare';

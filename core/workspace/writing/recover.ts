@@ -2,7 +2,7 @@
 // days later: so it looks before each rename, and leaves alone whatever has been edited since.
 import { existsSync, mkdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { Fault, messageOf } from '../../faults';
-import { ABSENT, DENIED, statIfThere, unless } from '../../git/disk';
+import { ABSENT, DENIED, statIfThere, unless } from '../../disk';
 import { ancestorsOf, onDisk } from '../../git/names';
 import { modeOf } from '../scan/capture';
 import type { StoreFolder } from '../store/folder';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../faults';
-import { signatureOf, statIfThere } from '../../git/disk';
+import { signatureOf, statIfThere } from '../../disk';
 import type { IndexFile } from '../../git/index-file';
 import { IndexWriter } from '../../git/index-writer';
 import type { Repository } from '../../git/repository';

@@ -7,7 +7,7 @@ import {
   type PathLike,
   type Stats,
 } from 'node:fs';
-import { codeOf } from '../faults';
+import { codeOf } from './faults';
 
 /** Nothing of the kind asked for is at the path. */
 export const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP'];
