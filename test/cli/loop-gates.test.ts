@@ -181,3 +181,16 @@ describe('people', () => {
     expect([(await it.review('decline')).end.outcome, it.status()]).toEqual(['stopped', '']);
   });
 });
+
+test.each([
+  [{}, undefined],
+  [{ 'auth/login.js': 'exports.tries = 3;\n' }, ['path-review']],
+  [{ 'package.json': '{ "dependencies": { "left-pad": "1" } }' }, ['dependency-review']],
+])('under the one-line rules, a run that also writes %j waits for %j', async (more, gates) => {
+  const it = loop([agent('c', [{ write: { ...FIX, ...more } }])], {
+    review: ['auth/**'],
+    gates: ['dependency-review'],
+  });
+  const run = await it.run();
+  expect([run.exitCode, run.of('wait')[0]?.gates]).toEqual([gates ? 3 : 0, gates]);
+});
