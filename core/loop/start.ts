@@ -86,7 +86,7 @@ export async function startRun(request: RunRequest, host: RunHost, id = newRunId
       await run.notice('warning', 'The goal holds a secret. It is left out, and no Cog will see it.');
     await expireRuns(root);
     const begin = async (): Promise<Step> => {
-      const start = await snapshot(run, `Before run ${id}`);
+      const start = await snapshot(run, `Start of run ${id}`);
       await run.emit({ type: 'tree', start, step: start });
       await run.emit({ type: 'activity', doing: 'copy' });
       await run.enter(start);
