@@ -1,7 +1,7 @@
 import { type FSWatcher, existsSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../core/faults';
-import { SETTINGS_NAMES } from '../core/settings/root';
+import { SETTINGS_NAMES } from '../core/spec/root';
 import { ALL_KINDS, KINDS } from '../core/spec/layout';
 import { isWithin } from '../core/spec/live/workspace';
 import { DidChangeWatchedFilesNotification, WatchKind } from './protocol';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { Refusal } from '../../core/faults';
 import { MAX_PATCH_MB, dryRun } from '../../core/patch/dry-run';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import type { FileEdit } from '../../core/workspace/types';
 import { plain, print, printJson } from '../output';
 import { readInput } from '../read-input';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { RULES, diagnose } from '../../core/spec/check';
 import { Selection } from '../../core/spec/selection';
 import { asText, summary } from '../check/text';

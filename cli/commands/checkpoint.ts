@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { pruneCopies } from '../../core/copy/slots';
 import { Fault } from '../../core/faults';
 import { countText, listText, timeText } from '../../core/report/words';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { unsavedFiles } from '../../core/workspace/editor';
 import { findCheckpoint, isListed } from '../../core/workspace/find';
 import type { Checkpoint, Restored, Workspace } from '../../core/workspace/types';

@@ -7,7 +7,7 @@ import type { PastTrial } from '../../core/gating/history';
 import { findingText } from '../../core/guards/result';
 import { ACTION_WORDS, countText, oneLine, signalsText, timeText, truthText } from '../../core/report/words';
 import { loadProject, loadSettings } from '../../core/settings/load';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { getGate, loadCatalogue, signalsOf, type Catalogue } from '../../core/spec/catalogue';
 import type { Gate } from '../../core/spec/kinds';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { examine } from '../../core/setup/doctor';
 import { type Finding, conclusionOf, detailOf } from '../../core/setup/finding';
 import { EXIT } from '../exit';

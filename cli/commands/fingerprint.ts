@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { resolve, win32 } from 'node:path';
 import type { Command } from 'commander';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { OutputReader } from '../../core/testing/read';
 import type { TestReading } from '../../core/testing/types';
 import { colour, plain, print, printJson } from '../output';

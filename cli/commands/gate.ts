@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { gitSubject, type Target } from '../../core/gating/git-subject';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { newRunId } from '../../core/track/recorder';
 import { EXIT } from '../exit';
 import { FORMATS, type Format } from '../gate/formats';

@@ -5,7 +5,7 @@ import { installHooks, removeHooks } from '../../core/hooks/install';
 import { listConversations } from '../../core/hooks/overview';
 import { turnLabel } from '../../core/hooks/words';
 import { GLYPHS, ageText, joined } from '../../core/report/words';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { isOnPath } from '../../core/process/on-path';
 import { colour, plain, print, printJson } from '../output';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { type Initialised, initProject } from '../../core/setup/init';
 import { colour, plain, print, printJson } from '../output';
 

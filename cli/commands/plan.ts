@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { checkPlan } from '../../core/plan/check';
 import { MAX_PLAN_MB } from '../../core/plan/parse';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { EXIT } from '../exit';
 import { colour, plain, print, printJson } from '../output';
 import { readInput } from '../read-input';

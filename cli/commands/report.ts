@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { findRun } from '../../core/track/runs';
 import { print } from '../output';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { resumeRun } from '../../core/loop/start';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { findRun, readEvents } from '../../core/track/runs';
 import { driveInTerminal } from '../drive';
 

@@ -1,7 +1,7 @@
 import { Argument, InvalidArgumentError, type Command } from 'commander';
 import { refuseAgentsAnswer } from '../../core/hooks/own-shell';
 import { reviewRun } from '../../core/loop/start';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import type { Signals } from '../../core/spec/words';
 import type { Decision } from '../../core/track/events';
 import { findRun, readEvents } from '../../core/track/runs';

@@ -4,7 +4,7 @@ import { Fault } from '../../core/faults';
 import type { RunRequest } from '../../core/loop/inputs';
 import { startRun } from '../../core/loop/start';
 import { MAX_PLAN_MB } from '../../core/plan/parse';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { targetOf } from '../../core/testing/targets';
 import { driveInTerminal } from '../drive';
 import { raceInTerminal } from '../race';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { costText, countText, joined, numberText, percentText, tokenText } from '../../core/report/words';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { runsFolder } from '../../core/track/paths';
 import { recordedRuns } from '../../core/track/runs';
 import { spendJson } from '../../core/track/spend';

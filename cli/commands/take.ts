@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { takeWork, type Taken } from '../../core/gating/take';
 import { outcomeLabel, totalsOf } from '../../core/report/judged';
-import { projectRoot } from '../../core/settings/root';
+import { projectRoot } from '../../core/spec/root';
 import { findRun } from '../../core/track/runs';
 import { terminalHost } from '../gate/host';
 import { findingLines } from '../gate/text';

@@ -1,6 +1,6 @@
 import { Uri, commands, window } from 'vscode';
 import { listText } from '../../core/report/words';
-import { SETTINGS_FILE, hasSettings, settingsPathIn } from '../../core/settings/root';
+import { SETTINGS_FILE, hasSettings, settingsPathIn } from '../../core/spec/root';
 import { conclusionOf, detailOf } from '../../core/setup/finding';
 import { log, notify } from '../messages';
 import { rediscover } from '../projects/watch';

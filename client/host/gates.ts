@@ -7,7 +7,7 @@ import { availability, type Availability } from '../../core/guards/availability'
 import { answerOf } from '../../core/guards/human';
 import type { RunInputs } from '../../core/loop/inputs';
 import { loadProject } from '../../core/settings/load';
-import { SETTINGS_FILE } from '../../core/settings/root';
+import { SETTINGS_FILE } from '../../core/spec/root';
 import { BUILT_IN_SCHEME, builtIn } from '../../core/spec/built-in';
 import { getGate, overrides, signalsOf } from '../../core/spec/catalogue';
 import type { Gate, Guard, Signal } from '../../core/spec/kinds';

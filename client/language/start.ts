@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { workspace, type Uri } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import { SETTINGS_NAMES, isSettings } from '../../core/settings/root';
+import { SETTINGS_NAMES, isSettings } from '../../core/spec/root';
 import { placeOf } from '../../core/spec/layout';
 import { inBackground } from '../messages';
 import type * as bundle from './client';

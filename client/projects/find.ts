@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { workspace } from 'vscode';
-import { SETTINGS_NAMES, projectRoot } from '../../core/settings/root';
+import { SETTINGS_NAMES, projectRoot } from '../../core/spec/root';
 
 const MOST_NESTED = 50;
 

@@ -1,5 +1,5 @@
 import { Disposable, commands, workspace, type Uri } from 'vscode';
-import { SETTINGS_NAMES, hasSettings, isSettings } from '../../core/settings/root';
+import { SETTINGS_NAMES, hasSettings, isSettings } from '../../core/spec/root';
 import type { Gatehouse } from '../commands/command';
 import { inBackground } from '../messages';
 

@@ -1,4 +1,4 @@
-import type { CogSettings } from '../settings/schema';
+import type { CogSettings } from '../spec/settings';
 import type { Api } from './apis/api';
 import { endpointOf } from './endpoint';
 import { gatewayHeaders, keyFor, missingKey, SHORTEST_KEY, variableOf } from './keys';

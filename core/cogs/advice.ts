@@ -1,6 +1,6 @@
 import { isLoopback } from '../http/loopback';
 import type { NoReply, WireReply } from '../http/types';
-import type { CogSettings } from '../settings/schema';
+import type { CogSettings } from '../spec/settings';
 import { ollama } from './apis/ollama';
 import { apiOf } from './apis/registry';
 import { endpointOf } from './endpoint';

@@ -1,5 +1,5 @@
 import { bounded } from '../process/bounded';
-import type { CogSettings } from '../settings/schema';
+import type { CogSettings } from '../spec/settings';
 import type { Billed } from './apis/api';
 import { startBackoff } from './backoff';
 import { costOf } from './cost';

@@ -1,4 +1,4 @@
-import type { CogSettings } from '../settings/schema';
+import type { CogSettings } from '../spec/settings';
 import type { Billed } from './apis/api';
 
 /** Anthropic and OpenAI bill tokens written to their caches at this multiple. */

@@ -1,4 +1,4 @@
-import type { CogSettings } from '../settings/schema';
+import type { CogSettings } from '../spec/settings';
 import { connectAgent, withValue } from './agent';
 import { apiOf } from './apis/registry';
 import { askWith, timeoutMsOf, type Connect } from './ask';

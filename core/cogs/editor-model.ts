@@ -1,4 +1,4 @@
-import type { CogSettings } from '../settings/schema';
+import type { CogSettings } from '../spec/settings';
 import { timeoutMsOf, type Connect, type Turn } from './ask';
 import { readError } from './errors';
 import { visibleText } from './reasoning';

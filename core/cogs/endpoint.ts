@@ -1,4 +1,4 @@
-import type { CogSettings } from '../settings/schema';
+import type { CogSettings } from '../spec/settings';
 import type { Api } from './apis/api';
 import { ollama, ollamaAddress } from './apis/ollama';
 import { apiOf } from './apis/registry';

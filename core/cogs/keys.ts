@@ -1,4 +1,4 @@
-import type { CogSettings } from '../settings/schema';
+import type { CogSettings } from '../spec/settings';
 import { APIS, apiOf } from './apis/registry';
 import { endpointOf, isOfficial, isUsual } from './endpoint';
 import type { CogHost } from './types';

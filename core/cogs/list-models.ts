@@ -1,6 +1,6 @@
 import { isLoopback } from '../http/loopback';
 import { send } from '../http/send';
-import type { CogSettings } from '../settings/schema';
+import type { CogSettings } from '../spec/settings';
 import { accessTo } from './access';
 import { adviceFor, adviceForFailure } from './advice';
 import type { Api, ListedModel } from './apis/api';

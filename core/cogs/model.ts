@@ -1,7 +1,7 @@
 import { isLoopback } from '../http/loopback';
 import { send } from '../http/send';
 import type { NoReply, WireReply } from '../http/types';
-import type { CogSettings } from '../settings/schema';
+import type { CogSettings } from '../spec/settings';
 import { accessTo } from './access';
 import { adviceFor, adviceForFailure } from './advice';
 import type { Api, Order } from './apis/api';

@@ -1,4 +1,4 @@
-import type { CogSettings } from '../settings/schema';
+import type { CogSettings } from '../spec/settings';
 import type { ProviderError } from './errors';
 import { PROMPT_TOKENS } from './tokens';
 import type { Purpose } from './types';

@@ -1,6 +1,6 @@
 import { createCog } from '../cogs/create';
 import type { Cog, CogHost } from '../cogs/types';
-import type { CogSettings, Settings } from '../settings/schema';
+import type { CogSettings, Settings } from '../spec/settings';
 import type { Copy } from './copy';
 
 /** Agents among these Cogs start in the copy. Only models can do without one. */

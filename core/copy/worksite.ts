@@ -3,7 +3,7 @@ import { fromRoot } from '../change/change';
 import { statIfThere } from '../disk';
 import { onDisk } from '../git/names';
 import type { Place } from '../guards/context';
-import type { Settings } from '../settings/schema';
+import type { Settings } from '../spec/settings';
 import { isManifest, mayDecideTests } from '../testing/paths';
 import type { NewFile, Workspace } from '../workspace/types';
 import { openCopy, type Copy } from './copy';

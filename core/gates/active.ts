@@ -1,6 +1,6 @@
 import { Refusal } from '../faults';
 import { implicitGuard } from '../guards/bound';
-import type { Settings } from '../settings/schema';
+import type { Settings } from '../spec/settings';
 import type { Catalogue } from '../spec/catalogue';
 import { DEFAULT_GATES } from '../spec/defaults';
 import type { Gate, Guard, Op, Track } from '../spec/kinds';

@@ -11,7 +11,7 @@ import {
 import { folded } from '../change/globs';
 import { followLinks } from '../change/links';
 import { changedScripts, commandParts } from '../guards/command-parts';
-import type { Settings } from '../settings/schema';
+import type { Settings } from '../spec/settings';
 import { scriptsOf } from '../testing/detect';
 import type { NewFile, Workspace } from '../workspace/types';
 

@@ -5,7 +5,7 @@ import { withoutAttempts } from '../copy/in-place';
 import { Worksite } from '../copy/worksite';
 import type { Place } from '../guards/context';
 import { TestResults } from './tested';
-import type { Settings } from '../settings/schema';
+import type { Settings } from '../spec/settings';
 import { isManifest } from '../testing/paths';
 import { runTests, type TestOptions } from '../testing/run';
 import type { Failure, TestRun } from '../testing/types';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { sourceBetween, type ChangeSource } from '../change/change';
 import { parentOf } from '../git/names';
-import { SETTINGS_FILE } from '../settings/root';
+import { SETTINGS_FILE } from '../spec/root';
 import type { SubjectKind } from '../track/events';
 import type { FileChange, Span, Workspace } from '../workspace/types';
 

@@ -3,7 +3,7 @@ import { readFileSync, readlinkSync } from 'node:fs';
 import { statIfThere } from '../disk';
 import { convertedTo } from '../git/line-ends';
 import { encodePath, onDisk, splitPaths } from '../git/names';
-import { IN_MEMORY_BYTES, algorithmOf, hashOf } from '../workspace/store/hash';
+import { IN_MEMORY_BYTES, algorithmOf, hashOf } from '../git/hash';
 import { SUBMODULE, type Difference, type Entry, type GitObjects } from './git-objects';
 
 const isUnread = ({ hash }: Entry) => /^0*$/.test(hash);

@@ -1,4 +1,4 @@
-import { algorithmOf, hashOf } from '../workspace/store/hash';
+import { algorithmOf, hashOf } from './hash';
 
 /** The bytes with `\n` for each `\r\n`, if that is how git came to give them this hash. */
 export function convertedTo(hash: string, bytes: Buffer): Buffer | undefined {

@@ -1,4 +1,4 @@
-import type { Settings } from '../settings/schema';
+import type { Settings } from '../spec/settings';
 import type { Guard } from '../spec/kinds';
 import { builtInCode } from './registry';
 

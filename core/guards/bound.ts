@@ -1,5 +1,5 @@
 import { type ShellResult, runShell } from '../process/shell';
-import type { Settings } from '../settings/schema';
+import type { Settings } from '../spec/settings';
 import { createRedactor } from '../secrets/redact';
 import type { Guard } from '../spec/kinds';
 import { rootRemover } from '../testing/output/lines';

@@ -1,6 +1,6 @@
 import type { Change } from '../change/change';
 import type { CallContext, Cog, CogHost } from '../cogs/types';
-import type { Settings } from '../settings/schema';
+import type { Settings } from '../spec/settings';
 import type { Stage } from '../spec/words';
 import type { TestRun } from '../testing/types';
 import type { LoopState } from '../track/loop-states';

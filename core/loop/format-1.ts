@@ -3,7 +3,7 @@
 import { statIfThere } from '../disk';
 import { onDisk } from '../git/names';
 import { topOf } from '../git/top';
-import { defaultSettings } from '../settings/schema';
+import { defaultSettings } from '../spec/settings';
 import type { RunEvent } from '../track/events';
 import { lastWordOn } from '../track/standing';
 import type { RunInputs } from './inputs';

@@ -1,5 +1,5 @@
 import type { NoAnswer } from '../cogs/types';
-import type { Settings } from '../settings/schema';
+import type { Settings } from '../spec/settings';
 import { listRuns } from '../track/runs';
 import { attemptsUsed } from '../track/standing';
 import type { RunView } from '../track/view';

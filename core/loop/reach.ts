@@ -2,7 +2,7 @@
 // files, through a server, a container or a path written into a file. Spoiling the copy's files tells.
 import { fromRoot } from '../change/change';
 import { isCode, roleOf } from '../change/role';
-import { SETTINGS_FILE } from '../settings/root';
+import { SETTINGS_FILE } from '../spec/root';
 import { entriesOf } from '../track/view';
 import type { Run } from './run';
 import { ending, type Ending } from './steps';

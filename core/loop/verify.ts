@@ -1,5 +1,5 @@
 import { listText } from '../report/words';
-import { SETTINGS_FILE } from '../settings/root';
+import { SETTINGS_FILE } from '../spec/root';
 import { languageOf } from '../symbols/languages';
 import { compareTests } from '../testing/compare';
 import { isRunnerConfig, isTestFile } from '../testing/paths';

@@ -2,7 +2,7 @@
 import { parse } from 'dotenv';
 import { keysOf, SHORTEST_KEY } from '../cogs/keys';
 import type { CogHost } from '../cogs/types';
-import type { Settings } from '../settings/schema';
+import type { Settings } from '../spec/settings';
 import { filesWithSecrets } from './files';
 import { isLocation, isPlaceholder, looksGenerated, looksRandom, namesCredential } from './looks';
 import { isSecretFile } from './secret-file';

@@ -5,9 +5,9 @@ import type { SpecFile } from '../spec/file';
 import { SpecFolder } from '../spec/folder';
 import { readSpec } from '../spec/read';
 import { type Source, disk, isAbsent } from '../spec/source';
-import { catalogueFolderOf } from './file';
-import { SETTINGS_FILE, settingsPathIn } from './root';
-import { type Settings, defaultSettings } from './schema';
+import { catalogueFolderOf } from '../spec/settings-file';
+import { SETTINGS_FILE, settingsPathIn } from '../spec/root';
+import { type Settings, defaultSettings } from '../spec/settings';
 
 export interface Project {
   root: string;

@@ -8,7 +8,7 @@ import { listModels } from '../cogs/list-models';
 import type { CogHost } from '../cogs/types';
 import { distrust } from '../copy/trust';
 import { unlistedHosts } from '../guards/built-in/data-source-authorization';
-import type { CogSettings, Settings } from '../settings/schema';
+import type { CogSettings, Settings } from '../spec/settings';
 import { problemWith } from './check-command';
 import { finding, type Finding } from './finding';
 

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findProgram, missingIn, startsOf, type Missing, type Start } from '../process/needs';
-import { SETTINGS_FILE } from '../settings/root';
+import { SETTINGS_FILE } from '../spec/root';
 
 const PYTHON = /(?:^|\/)(?:python[\d.]*|py)(?:\.exe)?$/;
 const ABSENT_EXIT = 3;

@@ -7,7 +7,7 @@ import type { CogHost } from '../cogs/types';
 import { isOnPath } from '../process/on-path';
 import { nearestTop } from '../git/repository';
 import { isLoopback } from '../http/loopback';
-import type { CogSettings } from '../settings/schema';
+import type { CogSettings } from '../spec/settings';
 
 /**
  * Each may edit files and run the tests. None is told to trust a folder that its user has not trusted. Those that

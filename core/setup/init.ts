@@ -3,8 +3,8 @@ import { stringify } from 'yaml';
 import type { CogHost } from '../cogs/types';
 import { distrust } from '../copy/trust';
 import { codeOf } from '../faults';
-import { settingsPathIn } from '../settings/root';
-import type { CogSettings } from '../settings/schema';
+import { settingsPathIn } from '../spec/root';
+import type { CogSettings } from '../spec/settings';
 import { detectTestCommand } from '../testing/detect';
 import { AGENT_COGS, detectCogs } from './detect-cogs';
 

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { SETTINGS_NAMES } from '../settings/root';
+import { SETTINGS_NAMES } from './root';
 import { KINDS, type Kind } from './layout';
 import type { Content, Source } from './source';
 import { parseYaml } from './yaml/parse';

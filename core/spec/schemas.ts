@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini';
-import { settingsSchema } from '../settings/schema';
+import { settingsSchema } from './settings';
 import { type Field, describe } from './field';
 import {
   cogSchema,

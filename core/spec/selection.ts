@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Fault } from '../faults';
-import { catalogueFolderOf } from '../settings/file';
-import { SETTINGS_FILE, settingsPathIn } from '../settings/root';
+import { catalogueFolderOf } from './settings-file';
+import { SETTINGS_FILE, settingsPathIn } from './root';
 import { holdsSpecs, walk } from './discover';
 import type { SpecFile } from './file';
 import { SpecFolder } from './folder';

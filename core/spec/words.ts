@@ -15,6 +15,8 @@ export const ACTIONS = [
 ] as const;
 export type Action = (typeof ACTIONS)[number];
 
+export const LOOP_STATES = ['progress', 'thrashing', 'flaky', 'stalled', 'no_output', 'resolved'] as const;
+
 export type SignalValue = boolean | number | string;
 export type Signals = Record<string, SignalValue>;
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Redactor } from '../secrets/redact';
-import { SETTINGS_FILE } from '../settings/root';
+import { SETTINGS_FILE } from '../spec/root';
 import { isTestFile } from '../testing/paths';
 import { type ShownCode, type Span, showExcerpts } from './excerpt';
 import { type Job, leadsOf } from './leads';

@@ -2,7 +2,7 @@ import type { Purpose, Usage, Verdict } from '../cogs/types';
 import type { GateVerdict } from '../gating/verdict';
 import type { GuardFinding, GuardResult } from '../guards/result';
 import type { Judgement, LoopState, Observation } from './loop-states';
-import type { Settings } from '../settings/schema';
+import type { Settings } from '../spec/settings';
 import type { Action, Signals, Stage, Truth } from '../spec/words';
 import type { Failure, TestRun } from '../testing/types';
 

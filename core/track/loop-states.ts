@@ -1,4 +1,5 @@
-export const LOOP_STATES = ['progress', 'thrashing', 'flaky', 'stalled', 'no_output', 'resolved'] as const;
+import type { LOOP_STATES } from '../spec/words';
+
 export type LoopState = (typeof LOOP_STATES)[number];
 
 /** The reason of a judgement on an attempt whose Cog gave up. */

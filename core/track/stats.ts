@@ -1,7 +1,6 @@
 // What each gate has done over many runs. A gate that never rejected anything is a gate that nobody has tested.
 import type { Verdict } from '../cogs/types';
-import { LOOP_STATES } from './loop-states';
-import type { Action } from '../spec/words';
+import { LOOP_STATES, type Action } from '../spec/words';
 import type { EventOf, RunEvent } from './events';
 import { listRuns, readEvents } from './runs';
 import { NO_SPEND, addSpend, type Spend } from './spend';

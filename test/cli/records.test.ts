@@ -2,7 +2,7 @@ import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { LOOP_STATES } from '../../core/track/loop-states';
+import { LOOP_STATES } from '../../core/spec/words';
 import { loadCatalogue } from '../../core/spec/catalogue';
 import { lineOf } from '../../core/track/log';
 import { runsFolder } from '../../core/track/paths';

@@ -1,4 +1,4 @@
-import type { CogSettings } from '../../settings/schema';
+import type { CogSettings } from '../../spec/settings';
 import { anthropic } from './anthropic';
 import type { Api } from './api';
 import { gemini } from './gemini';

@@ -1,5 +1,5 @@
 import { endpointOf } from '../../cogs/endpoint';
-import type { Settings } from '../../settings/schema';
+import type { Settings } from '../../spec/settings';
 import type { GuardContext } from '../context';
 import { type GuardResult, resultOf } from '../result';
 

@@ -3,7 +3,7 @@ import type { Change, FileInChange } from '../../change/change';
 import { folded, matcherOf } from '../../change/globs';
 import { followLinks } from '../../change/links';
 import { altersHooks, isHookSettings } from '../../hooks/tampering';
-import { SETTINGS_FILE } from '../../settings/root';
+import { SETTINGS_FILE } from '../../spec/root';
 import { ALL_KINDS, KINDS } from '../../spec/layout';
 import { changedScripts, commandParts } from '../command-parts';
 import type { GuardContext } from '../context';

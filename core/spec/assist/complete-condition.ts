@@ -1,4 +1,4 @@
-import { LOOP_STATES } from '../../track/loop-states';
+import { LOOP_STATES } from '../words';
 import { OPERATORS, type Token, isSignalName, tokenise } from '../condition/tokens';
 import { addGuard } from '../edits';
 import type { Edit } from '../file';

@@ -3,7 +3,7 @@ import { withOpen } from '../../disk';
 import type { Algorithm } from '../../git/repository';
 import { PERMISSIONS } from '../store/base';
 import type { Blobs } from '../store/blobs';
-import { IN_MEMORY_BYTES, hashOf, hashOfFile } from '../store/hash';
+import { IN_MEMORY_BYTES, hashOf, hashOfFile } from '../../git/hash';
 import type { FileVersion } from '../types';
 
 type Location = string | Buffer;

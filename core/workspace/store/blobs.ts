@@ -4,7 +4,7 @@ import { readIfThere, statIfThere, withOpen } from '../../disk';
 import type { Algorithm } from '../../git/repository';
 import type { FileVersion } from '../types';
 import type { StoreFolder } from './folder';
-import { IN_MEMORY_BYTES, algorithmOf, hashOf, hashOfFile } from './hash';
+import { IN_MEMORY_BYTES, algorithmOf, hashOf, hashOfFile } from '../../git/hash';
 import { Objects } from './objects';
 
 export function blobName(hash: string): string {

@@ -1,4 +1,4 @@
-import { DEFAULT_CATALOGUE } from '../../../settings/schema';
+import { DEFAULT_CATALOGUE } from '../../settings';
 import { DEFAULT_GATES } from '../../defaults';
 import { replacement, scalarOf } from '../../edits';
 import { type SpecFile, spanOf } from '../../file';

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { noted } from '../spec/field';
-import { choice, flag, list, numeric, reference, wholeNumber } from '../spec/values';
+import { noted } from './field';
+import { choice, flag, list, numeric, reference, wholeNumber } from './values';
 
 export const DEFAULT_CATALOGUE = 'specs';
 

@@ -1,7 +1,7 @@
 // Content is named as git names a blob, so that a hash from the index and one of raw bytes can be compared.
 import { createHash } from 'node:crypto';
 import { fstatSync, readSync } from 'node:fs';
-import type { Algorithm } from '../../git/repository';
+import type { Algorithm } from './repository';
 
 /** Larger files are copied and hashed piece by piece. */
 export const IN_MEMORY_BYTES = 4 << 20;
