@@ -10,15 +10,18 @@ export class Window {
     const page = await browser.newPage({ viewport: { width: 1280, height: 1100 }, ...options });
     page.setDefaultTimeout(PATIENCE_MS);
     const kind = folder.endsWith('.code-workspace') ? 'workspace' : 'folder';
-    await page.goto(`${url}/?${kind}=${encodeURIComponent(folder)}`);
     const window = new Window(page);
-    await window.ready();
+    // A page can come up without ever listing its files, so it is loaded again.
+    await until(async () => {
+      await page.goto(`${url}/?${kind}=${encodeURIComponent(folder)}`);
+      await window.ready(PATIENCE_MS / 3);
+    });
     return window;
   }
 
   /** The explorer lists the files only once the window is connected to its server. */
-  async ready() {
-    await this.page.locator('.sidebar .monaco-list-row').first().waitFor();
+  async ready(timeout = PATIENCE_MS) {
+    await this.page.locator('.sidebar .monaco-list-row').first().waitFor({ timeout });
   }
 
   /** Leaving the page is what tells the server to end the extension host. */
