@@ -1,21 +1,11 @@
 import assert from 'node:assert';
 import { Position, Range, Selection, commands, languages, window, workspace } from 'vscode';
+import { GUARD } from '../../support/specs';
 import { until } from '../support/until';
 import { cleanUp, openProject, type } from './editor';
 
 const GATE = 'specs/gates/big.yaml';
 const SIZE = 'specs/guards/size.yaml';
-const GUARD = `id: size
-name: Size
-extends: default
-category: algorithmic
-stages: [post_run]
-check: The change is small.
-signals:
-  - name: lines
-    type: number
-    description: How many lines.
-`;
 const HEAD = 'id: big\nname: Big\nguards: [size]\nwhen: lines > 9\n';
 const SPECS = { [SIZE]: GUARD, [GATE]: `${HEAD}then: stop\n` };
 const ask = (provider, ...args) => commands.executeCommand<any>(`vscode.execute${provider}`, ...args);
@@ -59,7 +49,7 @@ describe('help with specs', () => {
   it('completes the next key at its level after Enter', async () => {
     const { uri } = await openProject({ ...SPECS, 'gatehouse.yaml': '' });
     for (const [path, text, key, expected] of [
-      [SIZE, `${GUARD}  - name: risky`, 'type', /\n {2}- name: risky\n {4}type: $/],
+      [SIZE, `${GUARD}  - name: late`, 'type', /\n {2}- name: late\n {4}type: $/],
       ['gatehouse.yaml', 'guards:\n  size:', 'run', /\n {2}size:\n {4}run: $/],
     ] as const) {
       const document = await type(uri(path), text);
