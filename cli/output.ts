@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
 import { codeOf } from '../core/faults';
-import { plain } from '../core/report/plain';
+import { plain } from '../core/text';
 
 export const colour = picocolors.createColors(
   !process.env.NO_COLOR && process.stdout.isTTY === true && process.env.TERM !== 'dumb',

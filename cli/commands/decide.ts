@@ -5,12 +5,13 @@ import type { Replay } from '../../core/gates/replay';
 import { tryGate, type Trial } from '../../core/gates/try';
 import type { PastTrial } from '../../core/gating/history';
 import { findingText } from '../../core/guards/result';
-import { ACTION_WORDS, countText, oneLine, signalsText, timeText, truthText } from '../../core/report/words';
+import { ACTION_WORDS, signalsText, timeText, truthText } from '../../core/report/words';
 import { loadProject, loadSettings } from '../../core/settings/load';
 import { projectRoot } from '../../core/spec/root';
 import { getGate, loadCatalogue, signalsOf, type Catalogue } from '../../core/spec/catalogue';
 import type { Gate } from '../../core/spec/kinds';
 
+import { countText, oneLine } from '../../core/text';
 import { colour, print, printJson } from '../output';
 import { inline, marked } from '../progress/lines';
 import { tableLines } from '../progress/table';

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { PATIENCE_SECONDS } from '../../core/hooks/agents/command';
-import { agentNamed } from '../../core/hooks/agents/registry';
+import { PATIENCE_SECONDS } from '../../core/agents/command';
+import { agentNamed } from '../../core/agents/registry';
 import { answerHook } from '../../core/hooks/hook';
 
 /** Time to end the tests and to answer. */

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
-import { AGENTS } from '../../core/hooks/agents/registry';
+import { AGENTS } from '../../core/agents/registry';
 import { NOT_ON_PATH } from '../../core/hooks/doctor';
 import { installHooks, removeHooks } from '../../core/hooks/install';
 import { listConversations } from '../../core/hooks/overview';
 import { turnLabel } from '../../core/hooks/words';
-import { GLYPHS, ageText, joined } from '../../core/report/words';
+import { GLYPHS, ageText } from '../../core/report/words';
 import { projectRoot } from '../../core/spec/root';
 import { isOnPath } from '../../core/process/on-path';
+import { joined } from '../../core/text';
 import { colour, plain, print, printJson } from '../output';
 
 interface Options {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { ageText, costText, countText, goalText, oneLine, statusLabel } from '../../core/report/words';
+import { ageText, costText, goalText, statusLabel } from '../../core/report/words';
 import { projectRoot } from '../../core/spec/root';
+import { countText, oneLine } from '../../core/text';
 import { listRuns, type RunSummary } from '../../core/track/runs';
 import { spendJson } from '../../core/track/spend';
 import { colour, print, printJson } from '../output';

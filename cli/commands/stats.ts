@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { costText, countText, joined, numberText, percentText, tokenText } from '../../core/report/words';
+import { costText, percentText, tokenText } from '../../core/report/words';
 import { projectRoot } from '../../core/spec/root';
+import { countText, joined, numberText } from '../../core/text';
 import { runsFolder } from '../../core/track/paths';
 import { recordedRuns } from '../../core/track/runs';
 import { spendJson } from '../../core/track/spend';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { listText } from '../../core/report/words';
 import { projectRoot } from '../../core/spec/root';
+import { listText } from '../../core/text';
 import { takeBack } from '../../core/undo/take-back';
 import { colour, plain, print, printJson } from '../output';
 

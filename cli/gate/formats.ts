@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { Gated } from '../../core/gating/gate';
 import type { Subject } from '../../core/gating/subject';
-import type { GateVerdict } from '../../core/gating/verdict';
+import { joined } from '../../core/text';
+import type { GateVerdict } from '../../core/track/judged';
 import { outcomeLabel, sectionsOf, totalsOf } from '../../core/report/judged';
-import { joined } from '../../core/report/words';
 import type { Annotation } from '../formats/annotation';
 import { asAnnotation } from '../formats/github';
 import { asSarif } from '../formats/sarif';

@@ -1,9 +1,9 @@
 // A comment for a pull request. What needs a person is on its first screen, and the rest is folded away.
-import type { Finding, GateVerdict } from '../../core/gating/verdict';
+import type { Finding, GateVerdict } from '../../core/track/judged';
 import { outcomeLabel, sectionsOf, totalsOf, type Section } from '../../core/report/judged';
 import { escaped } from '../../core/report/markdown-text';
-import { plain } from '../../core/report/plain';
-import { joined, numberText, oneLine, type Mark } from '../../core/report/words';
+import { plain, joined, numberText, oneLine } from '../../core/text';
+import type { Mark } from '../../core/report/words';
 
 const ICONS: Partial<Record<Mark, string>> = { passed: '✅', waiting: '👀', failed: '❌', skipped: '⚪' };
 const ON_THE_SCREEN = 12;

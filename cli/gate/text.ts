@@ -1,6 +1,6 @@
-import type { GateVerdict } from '../../core/gating/verdict';
+import { numberText, oneLine } from '../../core/text';
+import type { GateVerdict } from '../../core/track/judged';
 import { sectionsOf, type Section } from '../../core/report/judged';
-import { numberText, oneLine } from '../../core/report/words';
 import { colour, plain } from '../output';
 import { inline, marked } from '../progress/lines';
 

@@ -3,18 +3,11 @@ import { concernsOf } from '../../core/report/concerns';
 import { requestFacts, type Ending } from '../../core/report/ending';
 import { classifyDiff, type DiffLineKind } from '../../core/report/excerpts';
 import type { Line } from '../../core/report/entries';
-import {
-  GLYPHS,
-  countText,
-  goalText,
-  joined,
-  linesText,
-  oneLine,
-  reasonsOf,
-  type Mark,
-} from '../../core/report/words';
-import type { ChangedFile, EventOf } from '../../core/track/events';
+import { GLYPHS, goalText, linesText, reasonsOf, type Mark } from '../../core/report/words';
+import { countText, joined, oneLine } from '../../core/text';
+import type { EventOf } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
+import type { ChangedFile } from '../../core/workspace/types';
 import { colour, plain } from '../output';
 
 const SHOWN_FILES = 12;

@@ -1,6 +1,7 @@
 import { createLogUpdate } from 'log-update';
 import { doingText, testsText } from '../../core/report/entries';
-import { clockText, costText, joined, oneLine } from '../../core/report/words';
+import { clockText, costText } from '../../core/report/words';
+import { joined, oneLine } from '../../core/text';
 import type { RunView } from '../../core/track/view';
 import { colour } from '../output';
 import { inline, marked } from './lines';

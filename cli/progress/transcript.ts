@@ -1,6 +1,7 @@
 import { endingOf } from '../../core/report/ending';
 import { describeEntry } from '../../core/report/entries';
-import { STAGE_WORDS, countText, joined } from '../../core/report/words';
+import { STAGE_WORDS } from '../../core/report/words';
+import { countText, joined } from '../../core/text';
 import type { EventOf, RunEvent } from '../../core/track/events';
 import { readAttachment } from '../../core/track/runs';
 import { isEntry, type RunView } from '../../core/track/view';

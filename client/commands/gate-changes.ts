@@ -1,5 +1,6 @@
 import { outcomeLabel, sectionsOf } from '../../core/report/judged';
-import { filesText, listText } from '../../core/report/words';
+import { filesText } from '../../core/report/words';
+import { listText } from '../../core/text';
 import { notify } from '../messages';
 import type { Target } from '../target';
 import { busy } from './busy';

@@ -1,6 +1,6 @@
 import { commands, window } from 'vscode';
 import { Refusal } from '../../core/faults';
-import { listText } from '../../core/report/words';
+import { listText } from '../../core/text';
 import { showDiffs } from '../documents/diffs';
 import { confirm, notify } from '../messages';
 import type { Target } from '../target';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ProgressLocation, window, workspace, type Progress } from 'vscode';
 import { describeEntry, doingText } from '../../core/report/entries';
-import { countText, joined, listText } from '../../core/report/words';
+import { countText, joined, listText } from '../../core/text';
 import type { RunEvent } from '../../core/track/events';
 import { isEntry } from '../../core/track/view';
 import type { Job } from '../host/runs';

@@ -1,5 +1,5 @@
 import { window } from 'vscode';
-import { countText, joined, listText } from '../../core/report/words';
+import { countText, joined, listText } from '../../core/text';
 import { closeDiffs, showDiffs } from '../documents/diffs';
 import type { Changes } from '../host/checkpoints';
 import { confirm, notify } from '../messages';

@@ -1,8 +1,8 @@
 import { TabInputText, Uri, window, workspace } from 'vscode';
 import { Refusal } from '../../core/faults';
-import { countText } from '../../core/report/words';
 import type { Signal } from '../../core/spec/kinds';
 import type { Signals } from '../../core/spec/words';
+import { countText } from '../../core/text';
 import type { Decision } from '../../core/track/events';
 import type { Project } from '../projects/projects';
 import { noteOf } from '../review/remarks';

@@ -1,7 +1,7 @@
 import { Uri, commands, window } from 'vscode';
-import { listText } from '../../core/report/words';
 import { SETTINGS_FILE, hasSettings, settingsPathIn } from '../../core/spec/root';
 import { conclusionOf, detailOf } from '../../core/setup/finding';
+import { listText } from '../../core/text';
 import { log, notify } from '../messages';
 import { rediscover } from '../projects/watch';
 import type { Target } from '../target';

@@ -1,4 +1,4 @@
-import { countText, listText } from '../../core/report/words';
+import { countText, listText } from '../../core/text';
 import type { Wanted } from '../../core/undo/take-back';
 import { notify, type Offers } from '../messages';
 import { busy } from './busy';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { Range, Uri, commands, window } from 'vscode';
-import { numberText } from '../../core/report/words';
+import { numberText } from '../../core/text';
 import type { Changes } from '../host/checkpoints';
 import { inert } from '../text';
 import { storedUri } from './stored';

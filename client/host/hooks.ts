@@ -1,6 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { identity } from '../../core/git/repository';
-import { AGENTS } from '../../core/hooks/agents/registry';
+import { AGENTS } from '../../core/agents/registry';
 import { answerTurn } from '../../core/undo/answer-turn';
 import { conversationsFolder } from '../../core/hooks/conversation';
 import { installHooks, isAtHand, removeHooks } from '../../core/hooks/install';

@@ -1,5 +1,5 @@
 import type { Memento } from 'vscode';
-import { oneLine } from '../../core/report/words';
+import { oneLine } from '../../core/text';
 
 /** A person's comment on lines of a held change. */
 export interface Remark {

@@ -14,7 +14,7 @@ import {
   type Tab,
 } from 'vscode';
 import { concernsOf } from '../../core/report/concerns';
-import { joined } from '../../core/report/words';
+import { joined } from '../../core/text';
 import type { EventOf } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
 import { showDiffs, showFileDiff, sideOf } from '../documents/diffs';

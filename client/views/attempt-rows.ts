@@ -1,5 +1,6 @@
 import { describeAttempt } from '../../core/report/entries';
-import { TASK_WORDS, joined } from '../../core/report/words';
+import { TASK_WORDS } from '../../core/report/words';
+import { joined } from '../../core/text';
 import type { AttemptView, RunView, TaskView } from '../../core/track/view';
 import type { Target } from '../target';
 import { MARK_ICONS, STATE_ICONS } from './icons';

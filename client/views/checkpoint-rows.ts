@@ -1,4 +1,5 @@
-import { ageText, joined } from '../../core/report/words';
+import { ageText } from '../../core/report/words';
+import { joined } from '../../core/text';
 import type { Checkpoint } from '../../core/workspace/types';
 import type { Changes } from '../host/checkpoints';
 import { fileRows } from './file-rows';

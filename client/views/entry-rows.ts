@@ -1,5 +1,6 @@
 import { describeEntry, type Line } from '../../core/report/entries';
-import { STAGE_WORDS, countText, joined, linesText, type Mark } from '../../core/report/words';
+import { STAGE_WORDS, linesText, type Mark } from '../../core/report/words';
+import { countText, joined } from '../../core/text';
 import type { EventOf } from '../../core/track/events';
 import type { AttemptView, Entry } from '../../core/track/view';
 import type { Target } from '../target';

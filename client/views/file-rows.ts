@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { countText, joined } from '../../core/report/words';
+import { countText, joined } from '../../core/text';
 import type { Target } from '../target';
 import type { Row } from './row';
 

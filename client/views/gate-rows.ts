@@ -1,6 +1,7 @@
 import { describeEntry } from '../../core/report/entries';
-import { ACTION_WORDS, STAGE_WORDS, ageText, joined } from '../../core/report/words';
+import { ACTION_WORDS, STAGE_WORDS, ageText } from '../../core/report/words';
 import { STAGES } from '../../core/spec/words';
+import { joined } from '../../core/text';
 import type { GateOverview, GuardOverview, Overview } from '../host/gates';
 import { MARK_ICONS } from './icons';
 import { paged } from './pages';

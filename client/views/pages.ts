@@ -1,4 +1,4 @@
-import { numberText } from '../../core/report/words';
+import { numberText } from '../../core/text';
 import type { Row } from './row';
 
 export const PAGE = 50;

@@ -1,5 +1,5 @@
 import { Disposable, window, workspace } from 'vscode';
-import { countText } from '../../core/report/words';
+import { countText } from '../../core/text';
 import { coalesce } from '../coalesce';
 import { inBackground } from '../messages';
 import type { Project, Projects } from '../projects/projects';

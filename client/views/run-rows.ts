@@ -5,14 +5,12 @@ import {
   ageText,
   clockText,
   costText,
-  countText,
   filesText,
   goalText,
-  joined,
   linesText,
-  oneLine,
   statusLabel,
 } from '../../core/report/words';
+import { countText, joined, oneLine } from '../../core/text';
 import type { RunSummary } from '../../core/track/summary';
 import type { RunView } from '../../core/track/view';
 import { inEditorWords } from '../text';

@@ -9,7 +9,8 @@ import {
   type StatusBarItem,
 } from 'vscode';
 import { doingText, testsText } from '../../core/report/entries';
-import { costText, goalText, joined } from '../../core/report/words';
+import { costText, goalText } from '../../core/report/words';
+import { joined } from '../../core/text';
 import type { RunStatus, RunView } from '../../core/track/view';
 import { coalesce } from '../coalesce';
 import { log } from '../messages';

@@ -1,6 +1,7 @@
 import type { ConversationSummary, TurnSummary } from '../../core/hooks/overview';
 import { turnLabel } from '../../core/hooks/words';
-import { ageText, countText, joined } from '../../core/report/words';
+import { ageText } from '../../core/report/words';
+import { countText, joined } from '../../core/text';
 import type { Changes } from '../host/checkpoints';
 import { fileRows } from './file-rows';
 import { MARK_ICONS } from './icons';

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { concernsOf, findingsOf } from '../../core/report/concerns';
 import { requestFacts } from '../../core/report/ending';
-import { countText, linesText, listText, reasonsOf, signalsText } from '../../core/report/words';
+import { linesText, reasonsOf, signalsText } from '../../core/report/words';
+import { countText, listText } from '../../core/text';
 import type { EventOf } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
 import { answersTo } from '../review/answers';

@@ -6,7 +6,7 @@ import { Fault } from '../faults';
 import { runGit } from '../git/command';
 import { convertedTo } from '../git/line-ends';
 import { encodePath } from '../git/names';
-import { listText } from '../report/words';
+import { listText } from '../text';
 import type { FileChange, FileVersion, Workspace } from '../workspace/types';
 
 type Git = (args: string[], input?: Buffer | string) => Promise<string>;

@@ -1,8 +1,7 @@
 // What Guards and Gates judge: the difference between two states of a repository, whoever made it.
 import { posix } from 'node:path';
-import type { ChangedFile } from '../track/events';
 import { describeChanges, type Contents, type DescribedChange } from '../workspace/diff';
-import type { FileChange, FileVersion, Span, Workspace } from '../workspace/types';
+import type { FileChange, FileVersion, Span, Workspace, ChangedFile } from '../workspace/types';
 import { outputsAmong, roleByContent, type Role } from './role';
 
 /** Where a change is read from: checkpoints, or git. Its paths start at the repository's top. */

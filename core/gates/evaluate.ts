@@ -8,6 +8,7 @@ import { runGuard } from '../guards/run';
 import type { Gate, Guard } from '../spec/kinds';
 import { referenceId } from '../spec/reference';
 import type { EventBody, EventOf, Request } from '../track/events';
+import { listRuns } from '../track/runs';
 import type { ActiveGates } from './active';
 import {
   decideGate,
@@ -30,7 +31,7 @@ export interface Answer {
 export interface Evaluation {
   active: ActiveGates;
   /** Its `stage` is the one evaluated. */
-  context: Omit<GuardContext, 'place'>;
+  context: Omit<GuardContext, 'place' | 'runs'>;
   /** The Guards' results at earlier stages, or at this one before a person answered. */
   earlier: GuardResults;
   answer?: Answer;
@@ -70,7 +71,7 @@ async function runGuards(evaluation: Evaluation, results: Results, guards: Guard
     Promise.allSettled(
       batch.map(async (guard) => {
         const started = performance.now();
-        const result = await runGuard(guard, { ...context, place });
+        const result = await runGuard(guard, { ...context, place, runs: () => listRuns(context.root) });
         const ms = Math.round(performance.now() - started);
         if (context.change && mayBeOld(result)) toCompare.push({ guard, result, ms });
         else await recordGuard(evaluation, results, guard, result, ms);

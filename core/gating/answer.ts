@@ -11,7 +11,7 @@ import { viewOf } from '../track/view';
 import { effectOf, holdOf } from './holds';
 import { withRecord, type GateHost, type GateRecord } from './record';
 import type { Rules } from './rules';
-import { bySeverity, outcomeOf, type GateVerdict, type Hold } from './verdict';
+import { bySeverity, outcomeOf, type GateVerdict, type Hold } from '../track/judged';
 
 export type Approval = Pick<EventOf<'review'>, 'by' | 'role' | 'note' | 'signals'>;
 

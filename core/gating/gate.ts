@@ -7,18 +7,18 @@ import { summarise, type Objection } from '../gates/verdict';
 import { withoutKeys } from '../cogs/keys';
 import { identity } from '../git/repository';
 import { findingText } from '../guards/result';
-import { RECORD_FORMAT, type ChangedFile, type Request } from '../track/events';
+import { RECORD_FORMAT, type Request } from '../track/events';
 import { expireRuns } from '../track/expire';
 import { newRunId } from '../track/recorder';
 import { listRuns } from '../track/runs';
-import type { Span } from '../workspace/types';
+import type { Span, ChangedFile } from '../workspace/types';
 import { approve, close, earlierApproval, withdraw } from './answer';
 import type { Examination } from './examine';
 import { unrecorded, withRecord, type GateHost, type GateRecord } from './record';
 import { rulesBefore, type Rules } from './rules';
 import type { Subject } from './subject';
 import type { Tested } from './try-tests';
-import type { GateVerdict } from './verdict';
+import type { GateVerdict } from '../track/judged';
 import { gatesOf, weigh } from './weigh';
 
 export interface GateRequest {

@@ -13,7 +13,7 @@ import { commitSubject, historyOf, type History } from './git-subject';
 import { holdsOf } from './holds';
 import { unrecorded, type GateHost } from './record';
 import type { Rules } from './rules';
-import type { Finding } from './verdict';
+import type { Finding } from '../track/judged';
 
 export interface HeldCommit {
   commit: string;

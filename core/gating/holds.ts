@@ -5,12 +5,13 @@ import type { GuardResults, Objection } from '../gates/verdict';
 import { findingsIn } from '../guards/findings';
 import { findingText, type GuardFinding } from '../guards/result';
 import { gateConcerns } from '../report/concerns';
-import { countText, joined, oneLine, signalsText } from '../report/words';
+import { signalsText } from '../report/words';
 import { signalsOf } from '../spec/catalogue';
 import { referenceId } from '../spec/reference';
 import type { Failure } from '../testing/types';
+import { countText, joined, oneLine } from '../text';
 import type { Examination } from './examine';
-import type { Effect, Finding, GateVerdict, Hold } from './verdict';
+import type { Effect, Finding, GateVerdict, Hold } from '../track/judged';
 
 const MESSAGE_LENGTH = 500;
 const GUARD_TITLES = {

@@ -3,7 +3,7 @@ import type { Change, FileInChange } from '../change/change';
 import { compareTests } from '../testing/compare';
 import { notIn } from '../testing/names';
 import type { Failure, TestRun } from '../testing/types';
-import type { SortedTests } from './verdict';
+import type { SortedTests } from '../track/judged';
 
 const crash = (assertion: string): Failure => ({
   kind: 'crash',

@@ -7,20 +7,20 @@ import { identity } from '../git/repository';
 import { topAbove } from '../git/top';
 import { findingText } from '../guards/result';
 import { commitMessage } from '../report/commit-message';
-import { listText } from '../report/words';
-import type { ChangedFile, Delivery, RunEvent } from '../track/events';
+import { listText } from '../text';
+import type { Delivery, RunEvent } from '../track/events';
 import { readKept } from '../track/kept';
 import { readRun } from '../track/runs';
 import { confidenceIn } from '../track/standing';
 import type { AttemptView, RunView } from '../track/view';
 import { Conflict } from '../workspace/conflict';
-import type { Span, Workspace } from '../workspace/types';
+import type { Span, Workspace, ChangedFile } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
 import { judgeUnrecorded } from './gate';
 import { withRecord, type GateHost, type GateRecord } from './record';
 import type { Rules } from './rules';
 import { subjectBetween } from './subject';
-import type { GateVerdict } from './verdict';
+import type { GateVerdict } from '../track/judged';
 
 export interface TakeRequest {
   root: string;

@@ -2,7 +2,7 @@ import { GATED_STAGES, examine, type Examination } from './examine';
 import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
 import type { Rules } from './rules';
 import { withTestFiles } from './sort-tests';
-import { bySeverity, outcomeOf, type GateVerdict } from './verdict';
+import { bySeverity, outcomeOf, type GateVerdict } from '../track/judged';
 
 type Examined = Awaited<ReturnType<typeof examine>>;
 

@@ -1,9 +1,8 @@
 import type { Change } from '../change/change';
 import type { CallContext, Cog, CogHost } from '../cogs/types';
 import type { Settings } from '../spec/settings';
-import type { Stage } from '../spec/words';
+import type { Stage, LoopState } from '../spec/words';
 import type { TestRun } from '../testing/types';
-import type { LoopState } from '../track/loop-states';
 
 /** A folder that holds the change, for commands to run in. */
 export interface Place {
@@ -12,6 +11,13 @@ export interface Place {
   env: NodeJS.ProcessEnv;
   /** A command as it is to be run there: one that names the project's folder names this one instead. */
   command(text: string): string;
+}
+
+export interface PastRun {
+  run: string;
+  status: string;
+  cause?: string;
+  attempts: number;
 }
 
 /** What a Guard is given to check. */
@@ -42,4 +48,6 @@ export interface GuardContext {
   /** The Cogs that `judges` names, or else all of them. Where one judge is enough, the last is asked. */
   judges: Cog[];
   calls: CallContext;
+  /** The project's recorded runs, newest first. `evaluateStage` supplies it. */
+  runs?(this: void): PastRun[];
 }

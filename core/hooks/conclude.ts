@@ -1,18 +1,18 @@
 // The end of a turn that changed something, or that follows one which is still open.
 import { messageOf } from '../faults';
 import { isJudgedFile } from '../gating/subject';
-import type { GateVerdict } from '../gating/verdict';
+import type { GateVerdict } from '../track/judged';
 import { newRunId } from '../track/recorder';
 import type { FileChange, Span, Workspace } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
-import type { Reply } from './agents/agent';
+import type { Reply } from '../agents/agent';
 import { digestOf } from '../track/hook-state';
 import { allTurns, isHeld, isUnfinished, readConversation, updateTurn, type TurnOf } from './conversation';
 import { decide } from './decide';
 import { Judge } from './judge';
 import { sentBackText, toAgent, verdictLines } from './messages';
 import { lessOpenTurns, reconsider, reminders, standingBeside, verdictOf } from './open-turns';
-import { altersHooks, isHookSettings } from './tampering';
+import { altersHooks, isHookSettings } from '../agents/tampering';
 import { isSameState } from '../gating/tested';
 import { INTERRUPTED, notChecked } from './turn';
 import { endAt, withChange } from './undo-point';

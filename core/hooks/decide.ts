@@ -1,5 +1,5 @@
 // Whether a judged turn goes back to the agent.
-import type { GateVerdict, Hold } from '../gating/verdict';
+import type { GateVerdict, Hold } from '../track/judged';
 import { judgeAttempt } from '../track/controller';
 import type { Observation } from '../track/loop-states';
 import { digestOf } from '../track/hook-state';

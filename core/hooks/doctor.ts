@@ -1,7 +1,7 @@
 import { ageText } from '../report/words';
 import { isOnPath } from '../process/on-path';
-import type { Agent } from './agents/agent';
-import { AGENTS } from './agents/registry';
+import type { Agent } from '../agents/agent';
+import { AGENTS } from '../agents/registry';
 import { lastFiring } from './fired';
 import { isInstalled } from './installed';
 import { topFor } from './place';

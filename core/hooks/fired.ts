@@ -1,7 +1,7 @@
 // When each hook last fired is the time of an empty file.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { statIfThere } from '../disk';
-import type { Moment } from './agents/agent';
+import type { Moment } from '../agents/agent';
 import { hooksFolder } from '../track/hook-state';
 
 export function noteFiring(top: string, agent: string, moment: Moment): void {

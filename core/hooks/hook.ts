@@ -1,10 +1,10 @@
 // One firing of a hook, from the agent's JSON to the reply. Whatever goes wrong, the agent goes on.
 import { messageOf } from '../faults';
 import { INSIDE_VARIABLE } from '../process/inside';
-import { plain } from '../report/plain';
+import { plain } from '../text';
 import { openWorkspace } from '../workspace/workspace';
-import type { Agent, Call, Payload, Reply } from './agents/agent';
-import { AGENTS } from './agents/registry';
+import type { Agent, Call, Payload, Reply } from '../agents/agent';
+import { AGENTS } from '../agents/registry';
 import { digestOf } from '../track/hook-state';
 import { noteFiring } from './fired';
 import { isInstalled } from './installed';

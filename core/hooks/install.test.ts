@@ -4,11 +4,11 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test, vi } from 'vitest';
 import { tempFolder } from '../../test/support/project';
-import { claude } from './agents/claude';
-import { AGENTS } from './agents/registry';
+import { claude } from '../agents/claude';
+import { AGENTS } from '../agents/registry';
 import { installHooks, removeHooks } from './install';
 import { withHooks, withoutHooks } from './settings-file';
-import { altersHooks } from './tampering';
+import { altersHooks } from '../agents/tampering';
 
 const ALL = AGENTS.map(({ id }) => id);
 const THEIRS = '{ "hooks": [{ "type": "command", "command": "say done" }] }';

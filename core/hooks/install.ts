@@ -6,8 +6,8 @@ import { readIfThere, unless } from '../disk';
 import { ancestorsOf } from '../git/names';
 import { isOnPath } from '../process/on-path';
 import { writeWhole } from '../write-whole';
-import type { Agent } from './agents/agent';
-import { AGENTS, agentNamed } from './agents/registry';
+import type { Agent } from '../agents/agent';
+import { AGENTS, agentNamed } from '../agents/registry';
 import { folderFor, isInstalled } from './installed';
 import { withHooks, withoutHooks } from './settings-file';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { readIfThere } from '../disk';
 import { nearestTop } from '../git/repository';
-import type { Agent } from './agents/agent';
-import { OWN_COMMAND } from './agents/command';
+import type { Agent } from '../agents/agent';
+import { OWN_COMMAND } from '../agents/command';
 
 /** The folder that the agent's `file` starts from. */
 export function folderFor(root: string, { atTop }: Agent): string {

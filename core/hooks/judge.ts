@@ -7,7 +7,7 @@ import { isJudgedFile, subjectBetween } from '../gating/subject';
 import type { Tested } from '../gating/try-tests';
 import { createRedactor, type Redactor } from '../secrets/redact';
 import type { Span, Workspace } from '../workspace/types';
-import { AGENTS } from './agents/registry';
+import { AGENTS } from '../agents/registry';
 import { rootOf, type TurnOf } from './conversation';
 import { TestResults } from '../gating/tested';
 

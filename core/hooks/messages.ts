@@ -1,6 +1,6 @@
 // What the agent and the person are told at the end of a turn.
-import type { GateVerdict, Hold } from '../gating/verdict';
-import { countText, listText, oneLine } from '../report/words';
+import { countText, listText, oneLine } from '../text';
+import type { GateVerdict, Hold } from '../track/judged';
 import type { Failure } from '../testing/types';
 import type { Turn, TurnOf } from './conversation';
 import { SENT_BACK } from './turn';

@@ -1,6 +1,6 @@
 // Earlier turns whose findings still stand. A finding stays until it is answered, undone or mended.
 import { posix } from 'node:path';
-import { outcomeOf, type GateVerdict } from '../gating/verdict';
+import { outcomeOf, type GateVerdict } from '../track/judged';
 import type { TestRun } from '../testing/types';
 import { unlessMissing, pathsOf } from '../track/paths';
 import { readLog } from '../track/log';

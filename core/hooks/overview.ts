@@ -1,6 +1,6 @@
 // The conversations of a project, as the panel and `gatehouse hooks turns` show them.
 import { openWorkspace } from '../workspace/workspace';
-import { AGENTS } from './agents/registry';
+import { AGENTS } from '../agents/registry';
 import { isHeld, readConversations, type Turn } from './conversation';
 import { topFor } from './place';
 

@@ -1,5 +1,5 @@
 import { Refusal } from '../faults';
-import { AGENTS } from './agents/registry';
+import { AGENTS } from '../agents/registry';
 import { isUnfinished, readConversations } from './conversation';
 import { topFor } from './place';
 

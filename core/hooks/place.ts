@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
 import { topOf, type Top } from '../git/top';
 import { SETTINGS_FILE, projectRoot } from '../spec/root';
-import type { Agent } from './agents/agent';
+import type { Agent } from '../agents/agent';
 
 /** The folder that the agent's hooks were installed in. Its shell may have moved below that. */
 function installedAbove(folder: string, agent: Agent): string | undefined {

@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { findNodeAtLocation, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { Fault } from '../faults';
-import type { Agent, JsonSettings } from './agents/agent';
-import { OWN_COMMAND } from './agents/command';
+import type { Agent, JsonSettings } from '../agents/agent';
+import { OWN_COMMAND } from '../agents/command';
 import { appended, without } from './json-edits';
 
 const BYTE_ORDER_MARK = '\ufeff';

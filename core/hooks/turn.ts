@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../faults';
-import { listText } from '../report/words';
 import { looksRandom } from '../secrets/looks';
 import { replaced } from '../secrets/span';
 import { surroundedSpans } from '../secrets/surroundings';
+import { listText } from '../text';
 import type { Workspace } from '../workspace/types';
-import type { Reply } from './agents/agent';
+import type { Reply } from '../agents/agent';
 import { CONVERSATION_FORMAT } from '../track/hook-state';
 import {
   exclusively,

@@ -1,4 +1,5 @@
-import { countText, type Label } from '../report/words';
+import type { Label } from '../report/words';
+import { countText } from '../text';
 import type { Settlement, TurnState } from './conversation';
 import type { TurnSummary } from './overview';
 

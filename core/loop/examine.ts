@@ -1,8 +1,8 @@
 // Tests an attempt, with as few runs of the whole suite as it takes.
 import { FAILURES_ROOM, failureList } from '../prompt/failures';
-import { listText } from '../report/words';
 import { alsoIn, keyed, notIn } from '../testing/names';
 import { linesAddedBy } from '../testing/uncovered';
+import { listText } from '../text';
 import { assess, type Assessment, type Standard } from './assess';
 import { asTold, jobIn } from './job';
 import { mayDecideTests } from '../testing/paths';

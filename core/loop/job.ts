@@ -1,8 +1,8 @@
 // Which tests a run is asked to make pass, and how far it got.
-import { countText } from '../report/words';
 import { alsoIn, keyed, mentionedIn, namedBy, notIn } from '../testing/names';
 import { targetOf } from '../testing/targets';
 import type { Failure, TestRun } from '../testing/types';
+import { countText } from '../text';
 import type { Run } from './run';
 
 /** The failures that must go: those that `--only` or the goal names, and in a plain repair all of them. */

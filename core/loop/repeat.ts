@@ -1,8 +1,8 @@
 // No Cog is paid for a failure until it has been seen twice, and is known not to be Gatehouse's own doing.
-import { listText } from '../report/words';
 import { notIn } from '../testing/names';
 import { targetOf } from '../testing/targets';
 import type { Failure } from '../testing/types';
+import { listText } from '../text';
 import type { Run } from './run';
 import { adjust, testAlone, testCopy, type Tested } from './testing';
 

@@ -1,8 +1,8 @@
 // With `--only`, the one run of the whole suite. Nothing is known of its other tests until then.
-import { listText } from '../report/words';
 import { notIn } from '../testing/names';
 import { steady } from '../testing/output/volatile';
 import type { Failure } from '../testing/types';
+import { listText } from '../text';
 import { jobIn } from './job';
 import type { Run } from './run';
 import { testCopy, testStartingCode, type Tested } from './testing';

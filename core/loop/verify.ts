@@ -1,8 +1,8 @@
-import { listText } from '../report/words';
 import { SETTINGS_FILE } from '../spec/root';
 import { languageOf } from '../symbols/languages';
 import { compareTests } from '../testing/compare';
 import { isRunnerConfig, isTestFile } from '../testing/paths';
+import { listText } from '../text';
 import { tookBackManifest } from '../track/standing';
 import type { Run } from './run';
 import { testCopy } from './testing';

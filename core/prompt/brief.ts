@@ -1,6 +1,15 @@
-import type { Task } from '../plan/schema';
 import type { TestRun } from '../testing/types';
 import type { Repository } from './look-up';
+
+type Definition = { file: string; name: string };
+
+/** What a Cog is told of a plan's task. */
+interface Task {
+  description: string;
+  files: string[];
+  symbols: Definition[];
+  creates: { files: string[]; symbols: Definition[] };
+}
 
 export interface Tried {
   cog: string;

@@ -1,8 +1,7 @@
 import { PERSON } from '../track/events';
 import { isKeptAsStep } from '../track/standing';
 import type { AttemptView, RunView } from '../track/view';
-import { plain } from './plain';
-import { countText, oneLine } from './words';
+import { plain, countText, oneLine } from '../text';
 
 const SUBJECT_LENGTH = 72;
 const TESTS_NAMED = 10;

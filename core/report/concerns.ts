@@ -2,9 +2,10 @@
 import { decide } from '../gates/decide';
 import type { GuardFinding } from '../guards/result';
 import type { SignalValue } from '../spec/words';
+import { countText } from '../text';
 import { PERSON, type EventOf } from '../track/events';
 import { entriesOf, type RunView } from '../track/view';
-import { countText, dollarText, percentText } from './words';
+import { dollarText, percentText } from './words';
 
 type Wait = EventOf<'wait'>;
 type Words = (value: SignalValue) => string | false;

@@ -1,15 +1,14 @@
 // How a run ended, and what a person can do next: the same in the terminal and in every report.
+import { countText, joined, listText } from '../text';
 import { decisionsFor } from '../track/decisions';
-import type { ChangedFile, EventOf } from '../track/events';
+import type { EventOf } from '../track/events';
 import { entriesOf, type RunView } from '../track/view';
+import type { ChangedFile } from '../workspace/types';
 import { totalsOf } from './judged';
 import {
   DECISION_WORDS,
   costText,
-  countText,
   durationText,
-  joined,
-  listText,
   unverifiedText,
   signalsText,
   statusLabel,

@@ -1,4 +1,5 @@
 // Each entry of a run as a line, and what a run is doing now. The texts are raw: whoever shows them escapes them.
+import { countText, joined, listText, numberText, oneLine } from '../text';
 import type { Decision, EventOf } from '../track/events';
 import { isOfTheWork } from '../track/attempt-view';
 import { spendOf } from '../track/spend';
@@ -11,13 +12,8 @@ import {
   VERDICT_WORDS,
   clockText,
   costText,
-  countText,
   durationText,
   filesText,
-  joined,
-  listText,
-  numberText,
-  oneLine,
   reasonsOf,
   signalsText,
   tokenText,

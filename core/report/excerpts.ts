@@ -1,7 +1,6 @@
 import type { Attachment } from '../track/events';
 import { readAttachment } from '../track/runs';
-import { plain } from './plain';
-import { countText } from './words';
+import { plain, countText } from '../text';
 
 /** In characters. They keep a report of any run small enough to open; the record itself has every text whole. */
 const LIMITS = { diff: 200_000, output: 20_000, report: 4_000_000 };

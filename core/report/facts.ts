@@ -1,7 +1,8 @@
 // What every report says about a run, apart from how it is laid out.
+import { countText, joined } from '../text';
 import type { EventOf } from '../track/events';
 import { entriesOf, type RunView } from '../track/view';
-import { countText, joined, timeText } from './words';
+import { timeText } from './words';
 
 /** How the run was set up, as pairs of a name and a value. */
 export function setupOf({ start }: RunView): [string, string][] {

@@ -1,5 +1,6 @@
 // A run as one page. It has no script and makes no request, and its policy forbids both.
 import { createHash } from 'node:crypto';
+import { joined, numberText, oneLine } from '../text';
 import type { EventOf } from '../track/events';
 import { readRun } from '../track/runs';
 import type { RunView } from '../track/view';
@@ -14,7 +15,7 @@ import { seriesOf, type Series } from './html/series';
 import { gateTable, story } from './html/story';
 import { STYLE } from './html/style';
 import { timeline } from './html/timeline';
-import { costText, durationText, goalText, joined, numberText, oneLine, timeText, reasonsOf } from './words';
+import { costText, durationText, goalText, timeText, reasonsOf } from './words';
 
 const LONGEST_HEADING = 160;
 

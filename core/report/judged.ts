@@ -1,6 +1,7 @@
 // A verdict on a change that no run made, in the words that every format shares. The texts are raw.
-import type { Finding, GateVerdict, Hold } from '../gating/verdict';
-import { countText, joined, linesText, numberText, type Label, type Mark } from './words';
+import { countText, joined, numberText } from '../text';
+import type { Finding, GateVerdict, Hold } from '../track/judged';
+import { linesText, type Label, type Mark } from './words';
 
 export interface Section {
   mark: Mark;

@@ -1,4 +1,4 @@
-import { plain } from './plain';
+import { plain } from '../text';
 
 const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
 

@@ -1,24 +1,16 @@
-import type { ChangedFile, EventOf } from '../track/events';
+import { joined, listText } from '../text';
+import type { EventOf } from '../track/events';
 import { readView } from '../track/runs';
 import { isKeptAsStep } from '../track/standing';
 import { chaptersOf, entriesOf, type RunView, type Entry } from '../track/view';
+import type { ChangedFile } from '../workspace/types';
 import { concernsOf, gateConcerns } from './concerns';
 import { endingOf, requestFacts, type NextCommand } from './ending';
 import { excerptsOf, type Excerpt, type Excerpts } from './excerpts';
 import { decisionRows, setupOf } from './facts';
 import { escaped, fenced } from './markdown-text';
 import { decisionLabel, describeAttempt, describeEntry, reportedText, testsText } from './entries';
-import {
-  GLYPHS,
-  STAGE_WORDS,
-  TASK_WORDS,
-  goalText,
-  joined,
-  linesText,
-  listText,
-  truthText,
-  reasonsOf,
-} from './words';
+import { GLYPHS, STAGE_WORDS, TASK_WORDS, goalText, linesText, truthText, reasonsOf } from './words';
 
 const TESTS_NAMED = 10;
 

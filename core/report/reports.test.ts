@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { textReport } from '../../cli/progress/text-report';
 import { project } from '../../test/support/project';
 import { FILES, attemptEvents, events, record, timed, writeLog } from '../../test/support/records';
+import { oneLine } from '../text';
 import { viewOf } from '../track/view';
 import { classifyDiff } from './excerpts';
 import { htmlReport } from './html';
@@ -11,7 +12,7 @@ import { jsonReport } from './json';
 import { markdownReport } from './markdown';
 import { escaped, fenced } from './markdown-text';
 import { describeEntry, doingText } from './entries';
-import { costText, durationText, oneLine } from './words';
+import { costText, durationText } from './words';
 
 const MARKUP = `<img src=x>"' [link](https://example.com) | \`\`\` \u001b]0;title\u0007\u001b[2J\u202e\n# heading`;
 const folder = () => project({}, { git: false }).root;

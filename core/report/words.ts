@@ -1,9 +1,11 @@
 // The words and number formats that the panel, the terminal and the reports share.
 import type { Verdict } from '../cogs/types';
 import type { Action, Signals, Stage, Truth } from '../spec/words';
-import type { ChangedFile, Decision, EventOf, Request } from '../track/events';
+import { countText, numberText } from '../text';
+import type { Decision, EventOf, Request } from '../track/events';
 import type { Spend } from '../track/spend';
 import type { AttemptState, RunStatus, TaskView } from '../track/view';
+import type { ChangedFile } from '../workspace/types';
 
 /** How a line is set apart. Each has its own shape as well as its own colour; `skipped` is never `passed`. */
 export type Mark = 'passed' | 'failed' | 'skipped' | 'warning' | 'waiting' | 'progress' | 'running' | 'info';
@@ -138,15 +140,6 @@ export function truthText(holds: Truth): string {
   return holds === null ? 'undecided' : String(holds);
 }
 
-/** With thousands set apart. `toLocaleString` would load locale data, which takes longer than most commands. */
-export function numberText(value: number): string {
-  return String(value).replace(/\B(?=(\d{3})+$)/g, ',');
-}
-
-export function countText(count: number, one: string, many = `${one}s`): string {
-  return `${numberText(count)} ${count === 1 ? one : many}`;
-}
-
 export function percentText(share: number): string {
   return share > 0 && share < 0.005 ? '<1%' : `${Math.round(share * 100)}%`;
 }
@@ -208,26 +201,4 @@ export function linesText(files: Pick<ChangedFile, 'added' | 'removed'>[]): stri
 export function filesText(files: ChangedFile[]): string {
   const [only] = files;
   return `${only && files.length === 1 ? only.path : countText(files.length, 'file')} ${linesText(files)}`;
-}
-
-/** The first few, and how many more there are. */
-export function listText(items: string[], most = 3): string {
-  const more = items.length - most;
-  return more > 0 ? `${items.slice(0, most).join(', ')} and ${numberText(more)} more` : items.join(', ');
-}
-
-export function joined(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
-}
-
-/** Any text as one line of at most this many characters. */
-export function oneLine(text: string, most = 200): string {
-  const characters = Array.from(
-    text
-      .trimStart()
-      .slice(0, most * 8)
-      .replace(/\s+/g, ' ')
-      .trimEnd(),
-  );
-  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');
 }

@@ -16,6 +16,7 @@ export const ACTIONS = [
 export type Action = (typeof ACTIONS)[number];
 
 export const LOOP_STATES = ['progress', 'thrashing', 'flaky', 'stalled', 'no_output', 'resolved'] as const;
+export type LoopState = (typeof LOOP_STATES)[number];
 
 export type SignalValue = boolean | number | string;
 export type Signals = Record<string, SignalValue>;

@@ -1,4 +1,4 @@
-import { listText } from '../report/words';
+import { listText } from '../text';
 import { keyed } from './names';
 import { isTestFile } from './paths';
 import type { Failure, TestComparison, TestRun } from './types';

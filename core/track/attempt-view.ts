@@ -1,4 +1,4 @@
-import type { LoopState } from './loop-states';
+import type { LoopState } from '../spec/words';
 import type { EventOf, RunEvent } from './events';
 import { addSpend, spendOf, type Spend } from './spend';
 

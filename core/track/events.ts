@@ -1,9 +1,10 @@
 import type { Purpose, Usage, Verdict } from '../cogs/types';
-import type { GateVerdict } from '../gating/verdict';
+import type { ChangedFile } from '../workspace/types';
+import type { GateVerdict } from './judged';
 import type { GuardFinding, GuardResult } from '../guards/result';
-import type { Judgement, LoopState, Observation } from './loop-states';
+import type { Judgement, Observation } from './loop-states';
 import type { Settings } from '../spec/settings';
-import type { Action, Signals, Stage, Truth } from '../spec/words';
+import type { Action, Signals, Stage, Truth, LoopState } from '../spec/words';
 import type { Failure, TestRun } from '../testing/types';
 
 export const RECORD_FORMAT = 2;
@@ -19,13 +20,6 @@ export type TaskState = 'running' | 'done' | 'failed' | 'blocked';
 
 /** The name of a long, redacted text stored beside the log. Absent where the Track leaves that text out. */
 export type Attachment = string;
-
-export interface ChangedFile {
-  path: string;
-  kind: 'added' | 'modified' | 'deleted';
-  added: number;
-  removed: number;
-}
 
 export interface PlannedTask {
   id: string;

@@ -1,6 +1,4 @@
-import type { LOOP_STATES } from '../spec/words';
-
-export type LoopState = (typeof LOOP_STATES)[number];
+import type { LoopState } from '../spec/words';
 
 /** The reason of a judgement on an attempt whose Cog gave up. */
 export const BLOCKED = 'blocked';

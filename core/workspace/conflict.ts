@@ -1,5 +1,5 @@
 import { Refusal } from '../faults';
-import { listText } from '../report/words';
+import { listText } from '../text';
 
 const MOST_NAMED = 20;
 

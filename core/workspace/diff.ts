@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
 import { encodePath } from '../git/names';
-import type { ChangedFile } from '../track/events';
-import type { FileChange, FileVersion, Workspace } from './types';
+import type { FileChange, FileVersion, Workspace, ChangedFile } from './types';
 
 export interface DescribedChange extends ChangedFile {
   ignored: boolean;

@@ -165,3 +165,10 @@ export interface Workspace {
   /** While a run is held, none of its checkpoints is pruned. The hold outlives the process. */
   hold(run: string, held: boolean): Promise<void>;
 }
+
+export interface ChangedFile {
+  path: string;
+  kind: 'added' | 'modified' | 'deleted';
+  added: number;
+  removed: number;
+}

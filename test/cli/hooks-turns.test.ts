@@ -2,7 +2,7 @@ import { execSync } from 'node:child_process';
 import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { AGENTS } from '../../core/hooks/agents/registry';
+import { AGENTS } from '../../core/agents/registry';
 import { conversationsFolder } from '../../core/hooks/conversation';
 import { gatehouse } from '../support/cli';
 import { ADD, BROKEN } from '../support/hooked-project';

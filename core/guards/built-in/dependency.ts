@@ -3,7 +3,7 @@ import type { Change, FileInChange } from '../../change/change';
 import type { Dependency, ManifestReader } from '../../dependencies/dependency';
 import { readerFor } from '../../dependencies/readers';
 import { messageOf } from '../../faults';
-import { oneLine } from '../../report/words';
+import { oneLine } from '../../text';
 import type { GuardContext } from '../context';
 import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
 

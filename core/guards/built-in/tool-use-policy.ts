@@ -2,7 +2,7 @@ import { isAbsolute, posix, relative } from 'node:path';
 import type { Change, FileInChange } from '../../change/change';
 import { folded, matcherOf } from '../../change/globs';
 import { followLinks } from '../../change/links';
-import { altersHooks, isHookSettings } from '../../hooks/tampering';
+import { altersHooks, isHookSettings } from '../../agents/tampering';
 import { SETTINGS_FILE } from '../../spec/root';
 import { ALL_KINDS, KINDS } from '../../spec/layout';
 import { changedScripts, commandParts } from '../command-parts';

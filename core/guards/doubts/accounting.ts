@@ -2,9 +2,9 @@
 import { posix } from 'node:path';
 import type { Change } from '../../change/change';
 import { isCode } from '../../change/role';
-import { listText } from '../../report/words';
 import { compareTests } from '../../testing/compare';
 import { isTestFile } from '../../testing/paths';
+import { listText } from '../../text';
 import type { GuardContext } from '../context';
 import { type Edit, changedText } from './edits';
 import type { Evidence } from './rule';

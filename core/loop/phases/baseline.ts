@@ -1,5 +1,5 @@
 import { loadFrames } from '../../prompt/frames';
-import { listText } from '../../report/words';
+import { listText } from '../../text';
 import { bindingGuards, withGuards } from '../bound-guards';
 import { jobIn, unmatched } from '../job';
 import { repeated } from '../repeat';

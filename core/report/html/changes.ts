@@ -1,4 +1,4 @@
-import type { ChangedFile } from '../../track/events';
+import type { ChangedFile } from '../../workspace/types';
 import { classifyDiff, type Excerpt } from '../excerpts';
 import { linesText } from '../words';
 import { markup, type Content } from './markup';

@@ -1,4 +1,4 @@
-import { plain } from '../plain';
+import { plain } from '../../text';
 import { GLYPHS, type Label, type Mark } from '../words';
 
 /** HTML that is safe to put in a page. Only the `markup` tag and the page's own stylesheet make it. */

@@ -1,5 +1,6 @@
+import { countText, joined, oneLine } from '../../text';
 import type { TaskView } from '../../track/view';
-import { GLYPHS, TASK_WORDS, countText, joined, oneLine } from '../words';
+import { GLYPHS, TASK_WORDS } from '../words';
 import { glyph, markup, type Content, type Markup } from './markup';
 
 const NODE = { width: 250, height: 68 };

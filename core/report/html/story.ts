@@ -1,8 +1,9 @@
+import { joined, oneLine } from '../../text';
 import { chaptersOf, type AttemptView, type RunView, type Entry } from '../../track/view';
 import type { Excerpts } from '../excerpts';
 import { decisionRows } from '../facts';
 import { decisionLabel, describeEntry, reportedText, testsText } from '../entries';
-import { STAGE_WORDS, STATE_WORDS, costText, durationText, joined, oneLine, truthText } from '../words';
+import { STAGE_WORDS, STATE_WORDS, costText, durationText, truthText } from '../words';
 import { diffBlock, outputBlock } from './changes';
 import { badge, glyph, markup, sentence, type Content, type Markup } from './markup';
 

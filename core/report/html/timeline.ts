@@ -1,16 +1,8 @@
 // Attempts by Cog, failing tests and spend, on one axis of time.
+import { joined, numberText, oneLine } from '../../text';
 import type { AttemptView, RunView } from '../../track/view';
 import { describeAttempt } from '../entries';
-import {
-  GLYPHS,
-  STATE_WORDS,
-  dollarText,
-  durationText,
-  joined,
-  numberText,
-  oneLine,
-  tokenText,
-} from '../words';
+import { GLYPHS, STATE_WORDS, dollarText, durationText, tokenText } from '../words';
 import { badge, markup, type Content, type Markup } from './markup';
 import type { Series } from './series';
 

@@ -1,4 +1,4 @@
-import { Fault } from '../../faults';
+import { Fault } from '../faults';
 import type { Agent } from './agent';
 import { claude } from './claude';
 import { codex } from './codex';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'jsonc-parser';
-import { OWN_COMMAND } from './agents/command';
-import { AGENTS } from './agents/registry';
+import { OWN_COMMAND } from './command';
+import { AGENTS } from './registry';
 
 /** Our own handlers, wherever they stand under `hooks`. */
 function handlersIn(value: unknown, event = ''): unknown[] {

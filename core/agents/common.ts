@@ -1,5 +1,5 @@
 // Claude Code's protocol, which most other agents follow with small differences.
-import { DENIED, readIfThere, unless } from '../../disk';
+import { DENIED, readIfThere, unless } from '../disk';
 import type { Call, JsonSettings, Moment, Payload, Reply } from './agent';
 import { PATIENCE_SECONDS, commandFor } from './command';
 

@@ -1,0 +1,39 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** Text from a file, a test or a model, made unable to steer a terminal or reorder a page. Line breaks and tabs stay. */
+export function plain(text: string): string {
+  return stripVTControlCharacters(text)
+    .replaceAll('\r\n', '\n')
+    .replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, '\ufffd');
+}
+
+/** With thousands set apart. `toLocaleString` would load locale data, which takes longer than most commands. */
+export function numberText(value: number): string {
+  return String(value).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function countText(count: number, one: string, many = `${one}s`): string {
+  return `${numberText(count)} ${count === 1 ? one : many}`;
+}
+
+/** The first few, and how many more there are. */
+export function listText(items: string[], most = 3): string {
+  const more = items.length - most;
+  return more > 0 ? `${items.slice(0, most).join(', ')} and ${numberText(more)} more` : items.join(', ');
+}
+
+export function joined(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
+/** Any text as one line of at most this many characters. */
+export function oneLine(text: string, most = 200): string {
+  const characters = Array.from(
+    text
+      .trimStart()
+      .slice(0, most * 8)
+      .replace(/\s+/g, ' ')
+      .trimEnd(),
+  );
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');
+}
