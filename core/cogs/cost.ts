@@ -4,6 +4,14 @@ import type { Billed } from './apis/api';
 /** Anthropic and OpenAI bill tokens written to their caches at this multiple. */
 const CACHE_WRITE_FACTOR = 1.25;
 
+/** In dollars, where the settings give no limit on cost. */
+export const USUAL_COST_LIMIT = 5;
+
+/** Whether a Cog's calls may cost money. Neither Ollama nor the editor bills by the token. */
+export function mayBill({ api, price }: CogSettings): boolean {
+  return price ? price.input + price.output > 0 : api !== 'ollama' && api !== 'vscode';
+}
+
 /** Dollars, by the Cog's price or else by the server's word. `null` is unknown, which is not zero. */
 export function costOf(billed: Billed | undefined, price: CogSettings['price']): number | null {
   if (!billed) return null;

@@ -1,5 +1,6 @@
 // A run recorded in format 1 worked in the project itself, and kept its checkpoints in the store of the project's
 // root. This takes such a run to where today's loop can go on with it.
+import { USUAL_COST_LIMIT } from '../cogs/cost';
 import { statIfThere } from '../disk';
 import { onDisk } from '../git/names';
 import { topOf } from '../git/top';
@@ -15,6 +16,8 @@ export async function migratedInputs(inputs: RunInputs): Promise<RunInputs> {
   // Its checkpoints hold one package of a monorepo, whose tests may need the rest.
   const inPlace = (await topOf(inputs.root)).prefix !== '';
   const limits = { ...defaults.limits, ...inputs.settings.limits };
+  // Format 1 stored the default as if the user had set it.
+  if (limits.cost_usd === USUAL_COST_LIMIT) limits.cost_usd = undefined;
   return { ...inputs, settings: { ...defaults, ...inputs.settings, limits, test_in_place: inPlace } };
 }
 

@@ -1,7 +1,8 @@
+import { mayBill, USUAL_COST_LIMIT } from '../cogs/cost';
 import type { NoAnswer } from '../cogs/types';
 import type { Settings } from '../spec/settings';
 import { listRuns } from '../track/runs';
-import { attemptsUsed } from '../track/standing';
+import { attemptsUsed, unpricedCogs } from '../track/standing';
 import type { RunView } from '../track/view';
 import type { RunInputs } from './inputs';
 import { ending, Halt, type Ending } from './steps';
@@ -18,16 +19,22 @@ const reached = (limit: 'attempts' | 'minutes' | 'cost_usd', value: number) =>
     limit,
   );
 
-/** The limit on cost holds for a race as a whole. */
-export function costLimit(
-  state: RunView,
-  { root, race, settings: { limits } }: RunInputs,
-): Ending | undefined {
+/** The limit on cost holds for a race as a whole. One that the user set also forbids spending blindly. */
+export function costLimit(state: RunView, { root, race, settings }: RunInputs): Ending | undefined {
+  const { cost_usd: given } = settings.limits;
+  const unpriced = given === undefined ? [] : unpricedCogs(state);
+  const blind = settings.cogs.find((cog) => mayBill(cog) && unpriced.includes(cog.id));
+  if (blind) {
+    const lack = blind.price ? 'It reports no tokens' : 'Give it a `price`';
+    const reason = `What Cog \`${blind.id}\` spent is unknown, so \`limits.cost_usd\` cannot hold. ${lack}. If it is free or on a flat rate, set \`price: { input: 0, output: 0 }\`.`;
+    return ending('unresolved', reason, 'cost_usd');
+  }
   const siblings = race
     ? listRuns(root).filter(({ run }) => run !== state.run && race.runs.includes(run))
     : [];
   const spent = [state, ...siblings].reduce((sum, { cost }) => sum + cost.usd, 0);
-  return spent > 0 && spent >= limits.cost_usd ? reached('cost_usd', limits.cost_usd) : undefined;
+  const limit = given ?? USUAL_COST_LIMIT;
+  return spent > 0 && spent >= limit ? reached('cost_usd', limit) : undefined;
 }
 
 /** The limit that forbids another attempt, if any. `more` attempts count as used already. */

@@ -1,4 +1,5 @@
 // What every report says about a run, apart from how it is laid out.
+import { USUAL_COST_LIMIT } from '../cogs/cost';
 import { countText, joined } from '../text';
 import type { EventOf } from '../track/events';
 import { entriesOf, type RunView } from '../track/view';
@@ -20,7 +21,7 @@ export function setupOf({ start }: RunView): [string, string][] {
     [
       'Limits',
       limits &&
-        `${countText(limits.attempts, 'attempt')}, ${countText(limits.minutes, 'minute')}, $${limits.cost_usd}`,
+        `${countText(limits.attempts, 'attempt')}, ${countText(limits.minutes, 'minute')}, $${limits.cost_usd ?? USUAL_COST_LIMIT}`,
     ],
     [
       'Track',

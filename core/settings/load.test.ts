@@ -24,7 +24,6 @@ test.for([undefined, '', '# nothing yet\n', '---\n', 'gates:\n#  - a\nguards:\nl
         attempts: 12,
         copies_mb: 20_480,
         minutes: 30,
-        cost_usd: 5,
         thrashing: 2,
         test_minutes: 10,
         outage_minutes: 5,

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { mayBill } from '../cogs/cost';
 import type { CogHost } from '../cogs/types';
 import { messageOf } from '../faults';
 import { activeGates } from '../gates/active';
@@ -86,14 +87,23 @@ async function commands({ root, settings }: Project): Promise<Finding[]> {
   ];
 }
 
-async function cogs(root: string, settings: Settings, host: CogHost): Promise<Finding[]> {
+function unpriced({ cogs, limits }: Settings): Finding[] {
+  const advice =
+    'Unless it reports its cost, `limits.cost_usd` ends the run after its first call. Give it a `price`, with zeros if it is free.';
+  return cogs
+    .filter((cog) => limits.cost_usd !== undefined && !cog.price && mayBill(cog))
+    .map(({ id }) => finding(`Cog ${id} has no price`, advice, 'warning'));
+}
+
+async function workers(root: string, settings: Settings, host: CogHost): Promise<Finding[]> {
   // With none listed, a run in the editor takes the editor's model.
   const fallback: CogSettings[] = host.editorModel ? [{ id: 'editor', api: 'vscode' }] : [];
-  const workers = settings.cogs.length > 0 ? settings.cogs : fallback;
+  const listed = settings.cogs.length > 0 ? settings.cogs : fallback;
   const none = `There is no Cog to do the work. List a model or an agent under \`cogs\` in ${SETTINGS_FILE}.`;
-  if (workers.length === 0) return [finding('Cogs', none)];
+  if (listed.length === 0) return [finding('Cogs', none)];
   return [
-    ...(await Promise.all(workers.map((cog) => cogFinding(root, cog, settings, host)))),
+    ...(await Promise.all(listed.map((cog) => cogFinding(root, cog, settings, host)))),
+    ...unpriced(settings),
     ...unlistedHosts(settings).map((problem) => finding('Hosts', problem)),
     ...missingFrames(root, settings.frames).map((problem) => finding('Frames', problem)),
   ];
@@ -141,6 +151,6 @@ export async function examine(root: string, host: CogHost): Promise<Finding[]> {
   const basics = [...folders(root), await git(root), ...files(project), ...(await hookFindings(root))];
   // Files with errors are read as their defaults, and advice about those would mislead.
   if (project.diagnostics.some(({ severity }) => severity === 'error')) return basics;
-  const rest = await Promise.all([commands(project), cogs(root, project.settings, host), gates(project)]);
+  const rest = await Promise.all([commands(project), workers(root, project.settings, host), gates(project)]);
   return [...basics, ...rest.flat()];
 }

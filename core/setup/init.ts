@@ -49,7 +49,7 @@ ${cogs.length > 0 ? yaml({ cogs }) : commented({ cogs: examples })}
 #   lint: { run: npm run lint }
 # protect: ["migrations/**"]
 
-# The cost limit counts the Cogs that have a \`price\`, in dollars per million tokens: { input: 1, output: 4 }
+# A limit on cost needs the \`price\` of each Cog that reports none, in dollars per million tokens: { input: 1, output: 4 }
 # limits: { attempts: 12, minutes: 30, cost_usd: 5 }
 `;
 }

@@ -77,7 +77,10 @@ const bindingSchema = z.object({
 const limitsSchema = z.object({
   attempts: noted(z._default(wholeNumber(1), 12), 'The most attempts in a run.'),
   minutes: noted(z._default(minutes, 30), 'The longest that a run may take.'),
-  cost_usd: noted(z._default(amount, 5), 'The most that a run may spend, in dollars.'),
+  cost_usd: optional(
+    amount,
+    'The most that a run may spend, in dollars. Once set, a call of unknown cost ends the run too. When absent, known costs are held to 5.',
+  ),
   thrashing: noted(
     z._default(wholeNumber(1), 2),
     'Escalate after this many attempts in a row that change nothing.',

@@ -81,12 +81,19 @@ export function confidenceIn({ attempts }: RunView): number | undefined {
   return latest === undefined ? undefined : Math.min(latest, ...earlier);
 }
 
-/** Null when a call's price is unknown. A transport fault costs nothing. */
-export function knownCost(view: RunView): number | null {
-  const unpriced = entriesOf(view).some(
-    (entry) => entry.type === 'reply' && entry.cost_usd === null && entry.verdict !== 'transport',
+/** The Cog of each call whose cost is unknown. A transport fault or a refused request costs nothing. */
+export function unpricedCogs(view: RunView): string[] {
+  return entriesOf(view).flatMap((entry) =>
+    entry.type === 'reply' &&
+    entry.cost_usd === null &&
+    !['transport', 'request_error'].includes(entry.verdict)
+      ? entry.cog
+      : [],
   );
-  return unpriced ? null : view.cost.usd;
+}
+
+export function knownCost(view: RunView): number | null {
+  return unpricedCogs(view).length > 0 ? null : view.cost.usd;
 }
 
 /** Whether an attempt that changed a manifest or lockfile was taken back. A person's edit builds on the last one. */

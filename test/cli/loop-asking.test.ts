@@ -41,6 +41,20 @@ test('the limit on cost holds between rounds, and the last words are shown', asy
   expect(stdout).toMatch(/limit on cost[^]*Last words of dear:\n {2}│ The fault is elsewhere/);
 });
 
+test.each([
+  [{ cost_usd: 2 }, undefined, 1],
+  [{ cost_usd: 2 }, { input: 0, output: 0 }, 2],
+  [{}, undefined, 2],
+])(
+  'with limits %j, an agent of unknown cost and price %j is called %i times',
+  async (limits, price, calls) => {
+    const cog = agent('quiet', [{ write: { 'add.js': add('a * b') } }, { write: FIX }]);
+    const { end } = await loop([{ settings: { ...cog.settings, price } }], { limits }).run();
+    expect(cog.prompts()).toHaveLength(calls);
+    expect(end.reason.includes('What Cog `quiet` spent is unknown')).toBe(calls === 1);
+  },
+);
+
 test('a model in one package searches the others', async () => {
   const cog = await model('m', ['Search: RATE', patchTo('a + b')]);
   const files = { ...BUGGY, 'gatehouse.yaml': JSON.stringify({ test: 'node --test', cogs: [cog.settings] }) };
