@@ -4,6 +4,7 @@ import { alsoIn, keyed, notIn } from '../testing/names';
 import { linesAddedBy } from '../testing/uncovered';
 import { listText } from '../text';
 import { assess, type Assessment, type Standard } from './assess';
+import { pastChance } from './chance';
 import { asTold, jobIn } from './job';
 import { mayDecideTests } from '../testing/paths';
 import { QUICK_MS } from './repeat';
@@ -114,7 +115,7 @@ export async function examine(run: Run, purpose: Purpose) {
   const finishes = !task || isLastTask(task, run.known('tasks'), taskStates(run.state));
   let standard = await standardOf(run, finishes);
   const screened = await screen(run, purpose, standard);
-  const first = screened.tests ?? (await testCopy(run, purpose, run.attempt.attempt));
+  let first = screened.tests ?? (await testCopy(run, purpose, run.attempt.attempt));
   const startTests = `tests-${run.marks.start}` as const;
   // The project has moved on since the baseline, so a failure may be the user's own.
   if (!run.recall(startTests) && !assess(first, standard).met) {
@@ -123,6 +124,7 @@ export async function examine(run: Run, purpose: Purpose) {
     await run.remember(startTests, start);
     standard = await standardOf(run, finishes);
   }
+  if (!assess(first, standard).met) first = await pastChance(run, first, standard.step);
   const judged = screened.assessment ?? assess(first, standard);
   const finding: Finding =
     judged.met && finishes ? await confirm(run, first, standard) : { tests: first, assessment: judged };

@@ -37,10 +37,21 @@ export function unmatched(run: Run, tests: TestRun): string[] {
   });
 }
 
-/** The tests as a Cog is told of them: with `--only`, other failures that were there before are left out. */
+/** The failures of a checkpoint that passed by themselves. They may be flaky, or fail only beside other tests. */
+export function setAside(run: Run, checkpoint: string): Failure[] {
+  const [focus, whole] = [run.recall(`focus-${checkpoint}`), run.recall(`tests-${checkpoint}`)];
+  return focus && whole ? notIn(focus, whole) : [];
+}
+
+/** The tests as a Cog is told of them: without old failures that are no part of its job. */
 export function asTold<Tests extends TestRun>(run: Run, tests: Tests): Tests {
-  if (!run.inputs.only) return tests;
-  const told = new Set([...jobIn(run, tests), ...notIn(run.known('baseline'), tests)]);
+  const aside = setAside(run, run.marks.step);
+  if (!run.inputs.only && aside.length === 0) return tests;
+  const told = new Set(
+    run.inputs.only
+      ? [...jobIn(run, tests), ...notIn(run.known('baseline'), tests)]
+      : notIn({ failures: aside }, tests),
+  );
   return { ...tests, failures: tests.failures.filter((failure) => told.has(failure)) };
 }
 
@@ -48,7 +59,8 @@ export function asTold<Tests extends TestRun>(run: Run, tests: Tests): Tests {
 export function progressText(run: Run): string {
   const [baseline, step] = [run.recall('baseline'), run.recall(`tests-${run.marks.step}`)];
   if (!baseline || !step) return '';
-  const failures = jobIn(run, baseline);
+  const flaky = new Set(notIn(step, { failures: setAside(run, run.marks.start) }).map(({ test }) => test));
+  const failures = jobIn(run, baseline).filter(({ test }) => !flaky.has(test));
   const [fixed, uncovered] = [notIn(step, { failures }).length, notIn(baseline, step).length];
   if (fixed === 0) return '';
   const more = uncovered > 0 ? `, which uncovered ${countText(uncovered, 'more failure')}` : '';

@@ -1,8 +1,7 @@
 // No Cog is paid for a failure until it has been seen twice, and is known not to be Gatehouse's own doing.
-import { notIn } from '../testing/names';
+import { alsoIn, namesOf, notIn } from '../testing/names';
 import { targetOf } from '../testing/targets';
 import type { Failure } from '../testing/types';
-import { listText } from '../text';
 import type { Run } from './run';
 import { adjust, testAlone, testCopy, type Tested } from './testing';
 
@@ -15,19 +14,21 @@ const MINDS_CI = /\bCI\b|[Ss]napshot.* (?:not written|mismatched)/;
 const wayOf = ({ test, exception, locations }: Failure) => JSON.stringify([test, exception, locations[0]]);
 
 /**
- * Runs the failures of a slow suite by themselves. If they fail alike, and quickly, the attempts that start from
- * here are tried on them first.
+ * Runs the failures of a slow suite by themselves. In a repair, those that fail alike, and quickly, become the
+ * focus: the attempts that start from here are tried on them first.
  */
 export async function focusOn(run: Run, whole: Tested, attempt?: number): Promise<Tested | undefined> {
   if (whole.selected || whole.ms < QUICK_MS || whole.command !== undefined) return undefined;
   const alone = await testAlone(run, 'repeat', attempt, whole.failures);
-  if (!alone?.selected) return alone;
-  const { goal, only } = run.inputs;
+  if (!alone?.selected || run.inputs.goal !== undefined || run.inputs.only) return alone;
   // A test that needs others to run first fails by itself too, but in another place.
   const ways = new Set(alone.failures.map(wayOf));
-  const standsAlone = whole.failures.every((failure) => ways.has(wayOf(failure)));
-  if (standsAlone && alone.ms <= WORTHWHILE * whole.ms && goal === undefined && !only)
-    await run.remember(`focus-${run.latest}`, alone);
+  const recurring = alone.complete ? alsoIn(alone, whole) : whole.failures;
+  const standAlone = recurring.length > 0 && recurring.every((failure) => ways.has(wayOf(failure)));
+  if (!standAlone) return alone;
+  if (notIn(alone, whole).length > 0) {
+    await focusOn(run, { ...whole, failures: recurring }, attempt);
+  } else if (alone.ms <= WORTHWHILE * whole.ms) await run.remember(`focus-${run.latest}`, alone);
   return alone;
 }
 
@@ -37,9 +38,10 @@ async function flakyAmong(run: Run, first: Tested): Promise<{ flaky: Failure[]; 
   if (alone?.selected) {
     const passedAlone = notIn(alone, first);
     const again = await testAlone(run, 'repeat', undefined, passedAlone);
-    // A test that always passes by itself may still fail every time beside the others.
     if (notIn(again ?? alone, { failures: passedAlone }).length === 0)
       return { flaky: passedAlone, latest: first };
+    // They may fail only beside other tests. With a focus to work on, the whole run that follows it will tell.
+    if (run.recall(`focus-${run.latest}`)) return { flaky: [], latest: first };
   }
   const second = alone && !alone.selected ? alone : await testCopy(run, 'repeat');
   const isNamed = ({ kind }: Failure) => kind === 'test' || second.status === 'passed';
@@ -65,8 +67,6 @@ async function withoutCi(run: Run, tests: Tested): Promise<Tested | undefined> {
   await adjust(run, { withoutCi: false });
   return undefined;
 }
-
-const namesOf = (failures: Failure[]) => listText(failures.map(({ test }) => test));
 
 /** The baseline, with only the failures that a second run bears out, and the names of the others. */
 export async function repeated(run: Run, first: Tested): Promise<{ tests: Tested; flaky?: string }> {

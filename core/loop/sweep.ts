@@ -2,7 +2,7 @@
 import { notIn } from '../testing/names';
 import { steady } from '../testing/output/volatile';
 import type { Failure } from '../testing/types';
-import { listText } from '../text';
+import { tryAgain } from './chance';
 import { jobIn } from './job';
 import type { Run } from './run';
 import { testCopy, testStartingCode, type Tested } from './testing';
@@ -22,18 +22,11 @@ async function newAmong(run: Run, failures: Failure[]): Promise<{ fresh: Failure
     before = await testStartingCode(run, 'all');
   const fresh = notIn(before, { failures });
   if (fresh.length === 0) return { fresh };
-  const failAgain = async (only: Failure[] | 'all') => {
-    const again = await testCopy(run, 'repeat', run.attempt.attempt, { only });
-    return again.cutShort || notIn(again, { failures: fresh }).length < fresh.length;
-  };
-  if (before.selected && (await failAgain(fresh))) return { fresh };
-  if (!(await failAgain('all'))) {
-    const names = listText(fresh.map(({ test }) => test));
-    await run.notice('warning', `These tests failed once, and then passed. They count as flaky: ${names}.`);
-    return { fresh: [], flaky: fresh.length };
-  }
+  const { again, recur } = await tryAgain(run, fresh);
+  if (!recur) return { fresh: [], flaky: fresh.length };
+  if (again.selected || !before.selected) return { fresh };
   // They may fail only beside other tests, and have done so before.
-  return { fresh: before.selected ? notIn(await testStartingCode(run, 'all'), { failures }) : fresh };
+  return { fresh: notIn(await testStartingCode(run, 'all'), { failures }) };
 }
 
 /** The whole suite, with the failures that count against the change, and how many others it had before. */

@@ -23,7 +23,7 @@ export interface Tested extends TestRun {
 export interface Testing {
   /** The tests that stand for the suite, up to the end. */
   only?: string[];
-  /** Tests that both failed and passed on the starting code. */
+  /** Tests that both failed and passed on the same code. */
   flaky?: string[];
   withoutCi?: boolean;
   /** The required Guards whose findings are the job. */
@@ -38,7 +38,7 @@ interface Options {
 type Purpose = EventOf<'tests'>['purpose'];
 
 /** A flaky test that fails this often in a row counts as failing. */
-const TRIES_FOR_FLAKY = 4;
+export const MOST_TRIES = 4;
 
 export function adjust(run: Run, learnt: Testing): Promise<void> {
   return run.remember('testing', { ...run.recall('testing'), ...learnt });
@@ -128,7 +128,7 @@ export async function testCopy(
   const given = { only: only === 'all' ? undefined : only, withoutCi, timeoutMs };
   let tests = await testOnce(run, purpose, attempt, given);
   const isByChance = () => purpose !== 'reach' && tests.failures.some(({ test }) => flaky.includes(test));
-  for (let tries = 1; tries < TRIES_FOR_FLAKY && isByChance(); tries++)
+  for (let tries = 1; tries < MOST_TRIES && isByChance(); tries++)
     tests = await testOnce(run, purpose === 'attempt' ? 'rerun' : purpose, attempt, given);
   if (tests.status !== 'passed' || purpose === 'confirm') return tests;
   const due = run.inputs.active.guards.filter(({ id }) => guards.includes(id));

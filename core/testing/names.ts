@@ -1,4 +1,5 @@
 // Tells which failures are the same from one run to the next, and which a person means by a name.
+import { listText } from '../text';
 import { identityOf } from './output/diagnostics';
 import { steady } from './output/volatile';
 import { isTestFile } from './paths';
@@ -41,6 +42,8 @@ export function alsoIn(other: Pick<TestRun, 'failures'>, run: Pick<TestRun, 'fai
   const fresh = new Set(notIn(other, run));
   return [...keyed(run.failures).values()].filter((failure) => !fresh.has(failure));
 }
+
+export const namesOf = (failures: Failure[]) => listText(failures.map(({ test }) => test));
 
 const BETWEEN = String.raw`::| [>›] |[./#]`;
 

@@ -1,7 +1,7 @@
 // Fixes and tokens on QuixBugs' Python programs, beside aider, with the same model and attempt limit.
 //
 //   npm run bench -- quixbugs --quixbugs DIR --aider PROGRAM --server URL --results FILE
-//     [--scripted] [--count N] [--only gatehouse|aider]
+//     [--scripted] [--count N] [--earlier GATEHOUSE_JS] [--only gatehouse|earlier|aider]
 //
 // URL is a llama.cpp server's origin. With --scripted it only counts tokens, and both contenders get the same two
 // replies: a change that does nothing, then the right one. `python3` needs pytest and pytest-timeout. Programs are
@@ -25,10 +25,10 @@ import { parseArgs } from 'node:util';
 import { send } from '../../core/http/send';
 import { startModelServer, type ModelRequest } from '../support/model-server';
 import { printTable } from './measure';
-import { CONTENDERS, OUTPUT_TOKENS } from './quixbugs-contenders';
+import { CONTENDERS, type Job, OUTPUT_TOKENS } from './quixbugs-contenders';
 
 const text = { type: 'string' } as const;
-const { quixbugs, aider, server, results, scripted, count, only } = parseArgs({
+const { quixbugs, aider, server, results, scripted, count, only, earlier } = parseArgs({
   options: {
     quixbugs: text,
     aider: text,
@@ -36,11 +36,18 @@ const { quixbugs, aider, server, results, scripted, count, only } = parseArgs({
     results: text,
     count: text,
     only: text,
+    earlier: text,
     scripted: { type: 'boolean' },
   },
 }).values;
 if (!quixbugs || !aider || !server || !results)
   throw new Error('Give --quixbugs, --aider, --server and --results.');
+
+const WAYS: Record<string, (job: Job) => Promise<string>> = {
+  gatehouse: (job) => CONTENDERS.gatehouse(job),
+  ...(earlier && { earlier: (job) => CONTENDERS.gatehouse({ ...job, cli: earlier }) }),
+  aider: (job) => CONTENDERS.aider(job),
+};
 
 async function askServer(path: string, json: object) {
   const reply = await send({
@@ -102,14 +109,14 @@ function layOut(root: string, program: string) {
   execSync(`git init -q && git add -A && git ${identity} commit -qm Start`, { cwd: root });
 }
 
-async function contest(program: string, contender: keyof typeof CONTENDERS) {
+async function contest(program: string, contender: string) {
   const [root, home] = ['project', 'home'].map((name) => mkdtempSync(join(tmpdir(), `quixbugs-${name}-`)));
   const file = `python_programs/${program}.py`;
   const test = 'python3 -B -m pytest -q --timeout=2';
   layOut(root, program);
   const meter = await startMeter(scripted ? scriptFor(file) : undefined);
   const format = scripted ? 'diff' : undefined;
-  const ending = await CONTENDERS[contender]({
+  const ending = await WAYS[contender]({
     root,
     home,
     file,
@@ -157,7 +164,7 @@ async function main() {
   const programs = readdirSync(join(quixbugs!, 'python_testcases'))
     .flatMap((name) => /^test_(\w+)\.py$/.exec(name)?.[1] ?? [])
     .sort((a, b) => (hash(a) < hash(b) ? -1 : 1));
-  const names = Object.keys(CONTENDERS) as (keyof typeof CONTENDERS)[];
+  const names = Object.keys(WAYS);
   for (const program of programs.slice(0, Number(count ?? programs.length))) {
     for (const contender of names.filter((name) => name === (only ?? name))) {
       if (readResults().some((row) => row.program === program && row.contender === contender)) continue;

@@ -75,6 +75,44 @@ describe('chance', () => {
     expect(cog.prompts()[0]).not.toContain('- coin toss');
   });
 
+  test('in a slow suite, a failure that passes by itself costs no further whole run', async () => {
+    const cog = agent('c', [{ write: FIX }]);
+    const files = { ...BUGGY, 'slow.test.js': SLOW, 'coin.test.js': counting('n > 1') };
+    const run = await loop([cog], { files }).run();
+    expect([run.states, wholeRuns(run)]).toEqual([['c resolved'], 2]);
+    expect(run.of('notice')[0].message).toMatch(/flaky.*coin toss/);
+    expect(cog.prompts()[0]).not.toContain('coin toss');
+  });
+
+  test('one that fails only beside other tests is worked on once the whole suite fails it again', async () => {
+    const shared = testFile('add', {
+      dirties: 'global.dirty = it.dirty ?? 1;',
+      needs: 'assert.ok(!global.dirty);',
+    });
+    const cog = agent('c', [{ write: FIX }, { write: { 'add.js': `${FIX['add.js']}exports.dirty = 0;\n` } }]);
+    const run = await loop([cog], {
+      files: { ...BUGGY, 'slow.test.js': SLOW, 'shared.test.js': shared },
+    }).run();
+    expect(run.states).toEqual(['c progress', 'c resolved']);
+    expect(cog.prompts().map((prompt) => prompt.includes('- needs'))).toEqual([false, true]);
+  });
+
+  test('a test that first fails by chance beside the fix does not undo it', async () => {
+    const files = { ...BUGGY, 'coin.test.js': counting(`it.add(1, 1) !== 2 || n % 2 === 0 || n > 3`) };
+    const run = await loop([agent('c', [{ write: FIX }])], { files, limits: { attempts: 1 } }).run();
+    expect(run.states).toEqual(['c resolved']);
+  });
+
+  test('a fix that breaks a test only beside others is sent back', async () => {
+    const shared = testFile('add', {
+      dirties: 'global.dirty = it.dirty;',
+      needs: 'assert.ok(!global.dirty);',
+    });
+    const cog = agent('c', [{ write: { 'add.js': `${FIX['add.js']}exports.dirty = 1;\n` } }, { write: FIX }]);
+    const run = await loop([cog], { files: { ...BUGGY, 'shared.test.js': shared } }).run();
+    expect(run.of('iteration').map(({ kept }) => kept)).toEqual([false, true]);
+  });
+
   test('a failure that only CI=true causes costs no attempt', async () => {
     const cog = agent('c', [{}]);
     const it = loop([cog], {

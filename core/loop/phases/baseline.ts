@@ -1,7 +1,8 @@
 import { loadFrames } from '../../prompt/frames';
 import { listText } from '../../text';
+import { namesOf } from '../../testing/names';
 import { bindingGuards, withGuards } from '../bound-guards';
-import { jobIn, unmatched } from '../job';
+import { jobIn, setAside, unmatched } from '../job';
 import { repeated } from '../repeat';
 import type { Run } from '../run';
 import { ending, type Ending, type Step } from '../steps';
@@ -72,5 +73,10 @@ export async function baseline(run: Run): Promise<Step> {
   }
   await run.remember(`tests-${run.marks.step}`, tests);
   await run.remember('baseline', tests);
+  const aside = setAside(run, run.marks.step);
+  if (aside.length > 0)
+    await run.warn(
+      `These tests failed, and then passed by themselves. They count as flaky, unless the whole suite fails them again: ${namesOf(aside)}.`,
+    );
   return { to: plans && !run.recall('tasks') ? 'plan' : 'attempt' };
 }
