@@ -2,7 +2,6 @@
 import { createHash } from 'node:crypto';
 import { changeOf, diffOf, listOf, type Change } from '../change/change';
 import { Fault, Refusal, messageOf } from '../faults';
-import { notify } from '../gates/notify';
 import { summarise, type Objection } from '../gates/verdict';
 import { withoutKeys } from '../cogs/keys';
 import { identity } from '../git/repository';
@@ -66,7 +65,9 @@ function fingerprintOf({ files }: Change): string {
   return createHash('sha256').update(effects.sort().join('\n')).digest('hex');
 }
 
-async function begin({ root, subject, change, rules, host, record, tests }: Examination): Promise<void> {
+type Judged = Examination & { fingerprint: string };
+
+async function begin({ root, subject, fingerprint, rules, host, record, tests }: Judged): Promise<void> {
   const { settings, active } = rules;
   await record.recorder?.keep('rules', rules);
   await record.emit({
@@ -75,7 +76,7 @@ async function begin({ root, subject, change, rules, host, record, tests }: Exam
     run: record.run,
     root,
     prefix: subject.source.prefix,
-    subject: { kind: subject.kind, change: fingerprintOf(change) },
+    subject: { kind: subject.kind, change: fingerprint },
     goal: subject.title,
     origin: host.origin,
     test: (tests && settings.test) || '',
@@ -84,7 +85,7 @@ async function begin({ root, subject, change, rules, host, record, tests }: Exam
     op: active.op?.id,
     track: active.track.id,
     frames: [],
-    user: await identity(root),
+    user: subject.user ?? (await identity(root)),
   });
 }
 
@@ -128,12 +129,13 @@ async function alert({ root, rules: { settings }, record }: Examination, objecti
   });
   if (settings.notify === undefined) return;
   const shell = { cwd: root, env: withoutKeys(process.env, settings.cogs) };
+  const { notify } = await import('../gates/notify');
   const problem = await notify(settings.notify, { ...event, run: record.run, root }, shell);
   if (problem) await record.warn(`The reviewers were not told: ${problem}.`);
 }
 
-async function judge(given: Examination, asked: GateRequest) {
-  const { root, change, rules, record } = given;
+async function judge(given: Judged, asked: GateRequest) {
+  const { root, fingerprint, rules, record } = given;
   const { approvedBy } = asked;
   const { verdict, examined } = await weigh(given, asked.allowNewFailures);
   const { results } = examined;
@@ -143,7 +145,7 @@ async function judge(given: Examination, asked: GateRequest) {
 
   const span = examined.span ?? (asked.checkpoints ? await spanOf(given) : undefined);
   const request = await requestOf(given, verdict, { ...examined, span });
-  const approval = approvedBy ? { by: approvedBy } : earlierApproval(root, fingerprintOf(change), request);
+  const approval = approvedBy ? { by: approvedBy } : earlierApproval(root, fingerprint, request);
   // An approval that was only passed in is not remembered: whoever vouches for it may take it back.
   if (!approval) await record.emit({ type: 'wait', ...request });
   return {
@@ -153,9 +155,8 @@ async function judge(given: Examination, asked: GateRequest) {
 }
 
 /** An earlier question about the same work is out of date. A turn's stays open until it is answered. */
-async function withdrawEarlier({ root, subject, change, host, record }: Examination) {
+async function withdrawEarlier({ root, subject, fingerprint, host, record }: Judged) {
   if (subject.kind === 'turn') return;
-  const fingerprint = fingerprintOf(change);
   for (const { run, status, goal, subject: earlier } of listRuns(root)) {
     if (!earlier || earlier.kind === 'turn' || (status !== 'waiting' && status !== 'interrupted')) continue;
     if (earlier.change !== fingerprint && goal !== subject.title) continue;
@@ -172,7 +173,7 @@ export async function gateChange(request: GateRequest, host: GateHost): Promise<
   const change = await changeOf(subject.source);
   const rules = request.rules ?? (await rulesBefore(root, subject, change));
   return withRecord({ root, run, rules, host }, async (record) => {
-    const given: Examination = { ...request, change, rules, host, record };
+    const given = { ...request, change, fingerprint: fingerprintOf(change), rules, host, record };
     await begin(given);
     try {
       const { verdict, tested } = await judge(given, request);

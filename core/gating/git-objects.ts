@@ -1,11 +1,14 @@
-// Reads commits and blobs with git's plumbing, in a few calls however many files are asked for.
+// Reads commits and blobs with git's plumbing, in a few processes however many files are asked for.
 import { Fault } from '../faults';
+import { CatFile } from '../git/cat-file';
 import { runGit } from '../git/command';
-import { childOf, nameOf, parentOf, splitPaths } from '../git/names';
+import { IN_MEMORY_BYTES } from '../git/hash';
+import { childOf, decodePath, nameOf, parentOf, splitPaths } from '../git/names';
 import type { FileChange, FileVersion } from '../workspace/types';
 
 export const SUBMODULE = '160000';
 const LINK = '120000';
+const FOLDER = '40000';
 
 /** A file as git names it. Its hash is all zeros where git has not looked at the file on the disk. */
 export interface Entry {
@@ -24,8 +27,11 @@ export class GitObjects {
   private readonly sizes = new Map<string, number>();
   private readonly readers = new Map<string, () => Buffer>();
   private readonly trees = new Map<string, Promise<Map<string, Entry>>>();
+  private readonly catFile: CatFile;
 
-  constructor(readonly top: string) {}
+  constructor(readonly top: string) {
+    this.catFile = new CatFile(top);
+  }
 
   git(args: string[], more: { input?: Buffer | string; env?: Record<string, string> } = {}): Promise<Buffer> {
     return runGit(args, { cwd: this.top, ...more });
@@ -61,23 +67,25 @@ export class GitObjects {
     return this.readers.has(hash);
   }
 
-  private async batch(mode: '--batch' | '--batch-check', hashes: string[]): Promise<void> {
-    if (hashes.length === 0) return;
-    const wanted = [...new Set(hashes)];
-    const output = await this.git(['cat-file', mode], { input: `${wanted.join('\n')}\n` });
-    let at = 0;
-    for (const hash of wanted) {
-      const end = output.indexOf('\n', at);
-      const size = Number(output.toString('latin1', at, end).split(' ')[2]);
-      if (Number.isNaN(size)) {
-        throw new Fault(
-          'This partial clone lacks files from before the change. Fetch them, as `git diff BASE > /dev/null` does, or clone without `--filter`.',
-        );
-      }
+  /** Guards read nearly every file that they are told of, so asking for its size alone would only cost time. */
+  private async measure(entries: Entry[]): Promise<void> {
+    const unsized = entries.filter(({ mode, hash }) => mode !== SUBMODULE && !this.sizes.has(hash));
+    const hashes = [...new Set(unsized.map(({ hash }) => hash))];
+    const found = await this.catFile.ask(hashes, IN_MEMORY_BYTES);
+    for (const [at, hash] of hashes.entries()) {
+      const { size = 0, bytes } = found[at] ?? {};
       this.sizes.set(hash, size);
-      if (mode === '--batch') this.contents.set(hash, output.subarray(end + 1, end + 1 + size));
-      at = end + 1 + (mode === '--batch' ? size + 1 : 0);
+      if (bytes) this.contents.set(hash, bytes);
     }
+  }
+
+  private async read(names: string[]): Promise<Buffer[]> {
+    return (await this.catFile.ask(names)).map((found) => {
+      if (found?.bytes) return found.bytes;
+      throw new Fault(
+        'This partial clone lacks files from before the change. Fetch them, as `git diff BASE > /dev/null` does, or clone without `--filter`.',
+      );
+    });
   }
 
   private versionOf({ mode, hash }: Entry): FileVersion {
@@ -89,12 +97,7 @@ export class GitObjects {
   }
 
   async changesOf(differences: Difference[]): Promise<FileChange[]> {
-    const entries = differences.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
-    const unsized = entries.filter(({ mode, hash }) => mode !== SUBMODULE && !this.sizes.has(hash));
-    await this.batch(
-      '--batch-check',
-      unsized.map(({ hash }) => hash),
-    );
+    await this.measure(differences.flatMap(({ before, after }) => [before, after].filter((one) => !!one)));
     return differences.map(({ path, before, after }) => ({
       path,
       before: before && this.versionOf(before),
@@ -104,27 +107,27 @@ export class GitObjects {
   }
 
   async fetch(versions: { hash: string }[]): Promise<void> {
-    const hashes = versions.map(({ hash }) => hash);
-    await this.batch(
-      '--batch',
-      hashes.filter((hash) => !this.contents.has(hash) && !this.readers.has(hash)),
-    );
+    const hashes = [...new Set(versions.map(({ hash }) => hash))];
+    const wanted = hashes.filter((hash) => !this.contents.has(hash) && !this.readers.has(hash));
+    for (const [at, bytes] of (await this.read(wanted)).entries()) this.contents.set(wanted[at] ?? '', bytes);
   }
 
   async content({ hash }: { hash: string }): Promise<Buffer> {
-    await this.fetch([{ hash }]);
+    if (!this.contents.has(hash)) await this.fetch([{ hash }]);
     const bytes = this.contents.get(hash) ?? this.readers.get(hash)?.() ?? Buffer.alloc(0);
     this.contents.set(hash, bytes);
     return bytes;
   }
 
-  private async readTree(tree: string): Promise<Map<string, Entry>> {
+  /** Each entry of a tree is a mode, a space, a name, a zero byte and the bytes of a hash. */
+  private async readTree(hash: string): Promise<Map<string, Entry>> {
+    const [tree = Buffer.alloc(0)] = await this.read([`${hash}^{tree}`]);
     const entries = new Map<string, Entry>();
-    for (const line of splitPaths(await this.git(['ls-tree', '-z', '-l', tree]))) {
-      const tab = line.indexOf('\t');
-      const [mode = '', , hash = '', size] = line.slice(0, tab).split(/ +/);
-      if (Number(size) >= 0) this.sizes.set(hash, Number(size));
-      entries.set(line.slice(tab + 1), { mode, hash });
+    for (let at = 0; at < tree.length;) {
+      const [space, zero] = [tree.indexOf(' ', at), tree.indexOf(0, at)];
+      const mode = tree.toString('latin1', at, space).replace(/^0/, '');
+      at = zero + 1 + hash.length / 2;
+      entries.set(decodePath(tree, space + 1, zero), { mode, hash: tree.toString('hex', zero + 1, at) });
     }
     return entries;
   }
@@ -133,11 +136,11 @@ export class GitObjects {
   private async folder(commit: string, path: string): Promise<Map<string, Entry> | undefined> {
     const parent =
       path === ''
-        ? new Map([['', { mode: '040000', hash: commit }]])
+        ? new Map([['', { mode: FOLDER, hash: commit }]])
         : await this.folder(commit, parentOf(path));
     const entry = parent?.get(nameOf(path));
     if (!parent || entry?.mode === SUBMODULE) return undefined;
-    if (entry?.mode !== '040000') return new Map();
+    if (entry?.mode !== FOLDER) return new Map();
     const tree = this.trees.get(entry.hash) ?? this.readTree(entry.hash);
     this.trees.set(entry.hash, tree);
     return tree;
@@ -145,7 +148,9 @@ export class GitObjects {
 
   async version(commit: string, path: string): Promise<FileVersion | undefined> {
     const entry = (await this.folder(commit, parentOf(path)))?.get(nameOf(path));
-    return entry && isFile(entry) ? this.versionOf(entry) : undefined;
+    if (!entry || !isFile(entry)) return undefined;
+    await this.measure([entry]);
+    return this.versionOf(entry);
   }
 
   async filesIn(commit: string, path: string): Promise<string[] | undefined> {

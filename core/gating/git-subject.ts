@@ -5,6 +5,8 @@ import { resolve } from 'node:path';
 import { awaitOwnFiles } from '../copy/in-place';
 import { Fault, messageOf } from '../faults';
 import { runGit } from '../git/command';
+import { headOf, partsOfHead } from '../git/head';
+import { repositoryOf, type Repository } from '../git/repository';
 import { nearest } from '../spec/nearest';
 import { GitObjects, type Difference } from './git-objects';
 import type { GateHost } from './record';
@@ -17,7 +19,7 @@ const TITLES = { tree: 'Uncommitted changes', index: 'Staged changes' };
 
 export interface History {
   objects: GitObjects;
-  prefix: string;
+  repository: Repository;
   /** What stands for the parent of a first commit. */
   emptyTree: string;
 }
@@ -27,24 +29,24 @@ export async function historyOf(root: string): Promise<History> {
     new Fault(
       `There is nothing to compare ${root} with. ${why}\nRun it in a git repository, or make one with \`git init\`.`,
     );
-  const places = ['--show-object-format', '--show-toplevel', '--show-prefix'];
-  const found = await runGit(['rev-parse', ...places], { cwd: root }).catch((error: unknown) => {
-    throw none(messageOf(error));
-  });
-  const [algorithm = '', top = '', prefix = ''] = found.toString().split('\n');
+  const repository = await repositoryOf(root);
+  if (!repository)
+    throw none(await runGit(['rev-parse', '--show-toplevel'], { cwd: root }).then(() => '', messageOf));
+  const { top, prefix, algorithm } = repository;
   if (prefix && !(await (await import('../git/top')).topOf(root)).prefix)
     throw none(`The repository in ${top} ignores it, or is the home folder's.`);
   const emptyTree = createHash(algorithm).update('tree 0\0').digest('hex');
-  return { objects: new GitObjects(resolve(top)), prefix, emptyTree };
+  return { objects: new GitObjects(top), repository, emptyTree };
 }
 
 async function subjectOf(
-  { objects, prefix }: History,
+  { objects, repository: { prefix, user } }: History,
   base: string,
   change: Difference[],
 ): Promise<Omit<Subject, 'kind' | 'title'>> {
   return {
     top: objects.top,
+    user,
     source: {
       prefix,
       files: await objects.changesOf(change),
@@ -99,7 +101,8 @@ function staged(objects: GitObjects, base: string): Promise<Difference[]> {
   return objects.differences('diff-index', ['--cached', '--ita-invisible-in-index', base], env);
 }
 
-function titleOf(target: Target, branch: string | undefined): string {
+async function titleOf(target: Target, repository: Repository): Promise<string> {
+  const branch = partsOfHead(await headOf(repository)).branch?.replace('refs/heads/', '');
   const what = target.kind === 'branch' ? `Changes since ${target.base}` : TITLES[target.kind];
   return branch ? `${what} on ${branch}` : what;
 }
@@ -112,14 +115,13 @@ export async function gitSubject(
   meanwhile?: () => Promise<unknown>,
 ): Promise<Subject> {
   const here = new GitObjects(root);
-  const [history, found, branch] = await Promise.all([
+  const [history, found] = await Promise.all([
     historyOf(root),
     target.kind === 'branch'
       ? here.answer('merge-base', '--end-of-options', target.base, 'HEAD')
       : here.answer('rev-parse', '--verify', '--quiet', 'HEAD'),
-    here.answer('symbolic-ref', '--quiet', '--short', 'HEAD'),
   ]);
-  const { objects, emptyTree } = history;
+  const { objects, repository, emptyTree } = history;
   if (!found && target.kind === 'branch') throw await noMergeBase(objects, target.base);
   const base = found ?? emptyTree;
   const warn = async (message: string) =>
@@ -127,8 +129,12 @@ export async function gitSubject(
   await awaitOwnFiles(objects.top, { signal: host.signal, warn });
   const [change] = await Promise.all([
     target.kind === 'index' ? staged(objects, base) : uncommittedSince(objects, base),
-    objects.filesIn(base, history.prefix.slice(0, -1)),
+    objects.filesIn(base, repository.prefix.slice(0, -1)),
     meanwhile?.(),
   ]);
-  return { kind: target.kind, title: titleOf(target, branch), ...(await subjectOf(history, base, change)) };
+  return {
+    kind: target.kind,
+    title: await titleOf(target, repository),
+    ...(await subjectOf(history, base, change)),
+  };
 }

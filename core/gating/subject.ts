@@ -11,6 +11,8 @@ export interface Subject {
   /** Names it in lists of runs, as "Staged changes on main" does. */
   title: string;
   top: string;
+  /** Who is at the keyboard, if git has been asked already. */
+  user?: string;
   source: ChangeSource;
   /** The files directly in a folder before the change, all from the top. Undefined where only the disk can tell. */
   filesIn(folder: string): Promise<string[] | undefined>;

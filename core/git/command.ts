@@ -1,5 +1,5 @@
 // The only place where git is started.
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { Fault } from '../faults';
 import { gitProgram } from './program';
 
@@ -29,11 +29,10 @@ export interface GitCall {
 }
 
 /**
- * Runs git's plumbing and gives its output. simple-git cannot: it waits 50 ms after empty output, takes a silent
- * failure for success, and reads bytes as text. Only commands that run no hook and no filter may come here; the
- * file system monitor and a partial clone's fetch, which any command can start, are turned off.
+ * Starts git's plumbing. Only commands that run no hook and no filter may come here; the file system monitor and a
+ * partial clone's fetch, which any command can start, are turned off.
  */
-export async function runGit(args: string[], { cwd, env, input, output }: GitCall): Promise<Buffer> {
+export function startGit(args: string[], { cwd, env, input, output }: GitCall): ChildProcess {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^GIT_/i.test(name) || USER_VARIABLES.includes(name),
   );
@@ -56,18 +55,34 @@ export async function runGit(args: string[], { cwd, env, input, output }: GitCal
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
-  const printed: Buffer[] = [];
-  const complaints: Buffer[] = [];
-  child.stdout?.on('data', (chunk: Buffer) => printed.push(chunk));
-  child.stderr?.on('data', (chunk: Buffer) => complaints.push(chunk));
   // If git leaves without reading its input, its exit code tells why.
-  child.stdin?.on('error', () => undefined).end(input);
+  child.stdin?.on('error', () => undefined);
+  return child;
+}
+
+/** Rejects with git's complaint if it fails. */
+export function outcomeOf(git: ChildProcess, command = ''): Promise<void> {
+  const complaints: Buffer[] = [];
+  git.stderr?.on('data', (chunk: Buffer) => complaints.push(chunk));
   return new Promise((resolve, reject) => {
-    child.on('error', (error) => reject(new Fault(`Could not run git: ${error.message}`)));
-    child.on('close', (code, signal) => {
-      if (code === 0) return resolve(Buffer.concat(printed));
+    git.on('error', (error) => reject(new Fault(`Could not run git: ${error.message}`)));
+    git.on('close', (code, signal) => {
+      if (code === 0) return resolve();
       const reason = Buffer.concat(complaints).toString().trim() || `it ended with ${signal ?? code}`;
-      reject(new Fault(`git ${args[0]} failed: ${reason}`));
+      reject(new Fault(`git ${command} failed: ${reason}`));
     });
   });
+}
+
+/**
+ * Runs git's plumbing and gives its output. simple-git cannot: it waits 50 ms after empty output, takes a silent
+ * failure for success, and reads bytes as text.
+ */
+export async function runGit(args: string[], call: GitCall): Promise<Buffer> {
+  const git = startGit(args, call);
+  const printed: Buffer[] = [];
+  git.stdout?.on('data', (chunk: Buffer) => printed.push(chunk));
+  git.stdin?.end(call.input);
+  await outcomeOf(git, args[0]);
+  return Buffer.concat(printed);
 }

@@ -19,6 +19,8 @@ export interface Repository {
   /** Whether the config defines a filter other than plain Git LFS. */
   hasFilter: boolean;
   ignoreCase: boolean;
+  /** As `identity` gives it. */
+  user: string;
 }
 
 /** Every hook of an agent asks for its repository, and has no time to load simple-git. */
@@ -77,12 +79,16 @@ export async function repositoryOf(root: string): Promise<Repository | undefined
     ],
     hasFilter: [...config].some(isFilter),
     ignoreCase: /^(true|yes|on|1)$/i.test(config.get('core.ignorecase') ?? ''),
+    user: userIn(config),
   };
 }
 
 /** Who is at the keyboard, for a run's record: git's `Name <email>`, or else the account's name. */
 export async function identity(root: string): Promise<string> {
-  const config = await configOf(root).catch(() => new Map<string, string>());
+  return userIn(await configOf(root).catch(() => new Map<string, string>()));
+}
+
+function userIn(config: Map<string, string>): string {
   const email = config.get('user.email');
   return [config.get('user.name'), email && `<${email}>`].filter(Boolean).join(' ') || accountName();
 }
