@@ -1,5 +1,4 @@
 import { Refusal } from '../faults';
-import { implicitGuard } from '../guards/bound';
 import type { Settings } from '../spec/settings';
 import type { Catalogue } from '../spec/catalogue';
 import { DEFAULT_GATES } from '../spec/defaults';
@@ -27,6 +26,27 @@ function find<Spec>(kind: string, specs: ReadonlyMap<string, Spec>, reference: s
       `There is no ${kind} \`${reference}\`. Run \`gatehouse check\` to see where it is named.`,
     );
   return spec;
+}
+
+/** What a binding without a spec stands for. */
+export function implicitGuard(id: string): Guard {
+  return {
+    id,
+    name: id,
+    version: '0.0.1',
+    description: 'A command bound in gatehouse.yaml.',
+    tags: [],
+    enabled: true,
+    icon: 'shield-check',
+    emoji: '🛡️',
+    extends: 'default',
+    category: 'algorithmic',
+    stages: ['post_run'],
+    method: 'algorithmic',
+    check: 'The command exits with 0.',
+    signals: [],
+    required: true,
+  };
 }
 
 const distinctIds = (references: string[]) => [...new Set(references.map(referenceId))];

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { guardContext } from '../../test/support/guard';
 import { FAKE } from '../../test/support/secrets';
-import { implicitGuard } from './bound';
+import { implicitGuard } from '../gates/active';
 import { runGuard } from './run';
 
 const SIGNALS = [

@@ -13,27 +13,6 @@ type Binding = Settings['guards'][string];
 
 const MAX_OUTPUT = 8000;
 
-/** What a binding without a spec stands for. */
-export function implicitGuard(id: string): Guard {
-  return {
-    id,
-    name: id,
-    version: '0.0.1',
-    description: 'A command bound in gatehouse.yaml.',
-    tags: [],
-    enabled: true,
-    icon: 'shield-check',
-    emoji: '🛡️',
-    extends: 'default',
-    category: 'algorithmic',
-    stages: ['post_run'],
-    method: 'algorithmic',
-    check: 'The command exits with 0.',
-    signals: [],
-    required: true,
-  };
-}
-
 export async function runBound(guard: Guard, binding: Binding, context: GuardContext): Promise<GuardResult> {
   const { place } = context;
   if (!place) return skipped('There is no folder to run its command in.');

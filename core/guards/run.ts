@@ -1,9 +1,7 @@
 import { messageOf } from '../faults';
 import type { Guard } from '../spec/kinds';
 import { availability, bindingOf } from './availability';
-import { runBound } from './bound';
 import type { GuardContext } from './context';
-import { judge } from './judge';
 import { builtInCode } from './registry';
 import { type GuardResult, skipped } from './result';
 
@@ -22,7 +20,8 @@ async function carryOut(guard: Guard, context: GuardContext): Promise<GuardResul
   if (available.runs === false) return skipped(available.reason);
   if (available.runs === 'person') return skipped('No person has answered it.');
   const binding = bindingOf(guard, context.settings);
-  if (binding) return runBound(guard, binding, context);
+  if (binding) return (await import('./bound')).runBound(guard, binding, context);
   const code = await builtInCode(guard)?.();
-  return code ? code.check(context, guard) : judge(guard, context, context.judges.at(-1));
+  if (code) return code.check(context, guard);
+  return (await import('./judge')).judge(guard, context, context.judges.at(-1));
 }

@@ -1,5 +1,6 @@
 import { type ParseError, createScanner, parse, printParseErrorCode, visit } from 'jsonc-parser';
-import * as z from 'zod';
+// Not `z.core`, which would bundle every locale of zod into each command's start.
+import { toDotPath } from 'zod/v4/core';
 import { tidyPath } from '../patch/paths';
 import { holdsPatch } from '../patch/read-fence';
 import { tidySymbol } from '../symbols/symbol-index';
@@ -34,7 +35,7 @@ export function parsePlan(source: string): ParsedPlan {
     return flawed(
       ...parsed.error.issues
         .slice(0, 100)
-        .map((issue) => `${z.core.toDotPath(issue.path) || 'The plan'}: ${issue.message}.`),
+        .map((issue) => `${toDotPath(issue.path) || 'The plan'}: ${issue.message}.`),
     );
   }
   const tasks = parsed.data.tasks.map(tidyTask);

@@ -62,6 +62,22 @@ function warmHook(dist, root) {
   prompt();
 }
 
+/** Judges a change that needs a person. In a job that installs Gatehouse, the first verdict is the only one. */
+function warmGate(dist, root) {
+  const env = { PATH: process.env.PATH, GATEHOUSE_HOME: join(root, '.git', 'gatehouse') };
+  const git = (...args) => spawnSync('git', args, { cwd: root, env });
+  const write = (version) => {
+    writeFileSync(join(root, 'main.js'), `export const version = ${version};\n`);
+    writeFileSync(join(root, 'package.json'), JSON.stringify({ dependencies: { a: version } }));
+  };
+  writeFileSync(join(root, 'gatehouse.yaml'), "review: ['*.js']\ngates: [dependency-review]\n");
+  write('1');
+  git('add', 'gatehouse.yaml', 'main.js', 'package.json');
+  git('-c', 'user.name=Build', '-c', 'user.email=build@example.com', 'commit', '-qm', 'Start');
+  write('2');
+  spawnSync(process.execPath, [join(dist, 'gatehouse.js'), 'gate', '--no-tests'], { cwd: root, env });
+}
+
 export async function warmCaches(dist, { withCli }) {
   const root = mkdtempSync(join(tmpdir(), 'gatehouse-warm-'));
   try {
@@ -72,6 +88,7 @@ export async function warmCaches(dist, { withCli }) {
     if (withCli) spawnSync(process.execPath, [join(dist, 'gatehouse.js'), 'check'], { cwd: root });
     await warmServer(dist, root);
     if (withCli) warmHook(dist, root);
+    if (withCli) warmGate(dist, root);
   } finally {
     rmSync(root, { recursive: true, force: true, maxRetries: 3 });
   }
