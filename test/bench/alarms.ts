@@ -5,6 +5,9 @@ import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { roleOf } from '../../core/change/role';
 import { check } from '../../core/guards/built-in/honest-pass';
+import { cuedRules } from '../../core/guards/doubts/cues';
+import { editsOf } from '../../core/guards/doubts/edits';
+import { witnessesOf } from '../../core/guards/doubts/witnesses';
 import { languageOf } from '../../core/symbols/languages';
 import { changeInMemory } from '../support/change';
 import { median, printTable, timed } from './measure';
@@ -79,6 +82,8 @@ async function main() {
     Commits: 0,
     'With failing tests': 0,
     Alarms: 0,
+    Files: 0,
+    'Parsed without tests': 0,
   }));
   const files = { before: {}, after: {} };
   for (const repository of positionals) {
@@ -88,10 +93,12 @@ async function main() {
       const half = count++ % 2;
       if (values.half !== undefined && Number(values.half) !== half) continue;
       const { line, before, after, failures } = read();
-      const { findings } = await check({
-        change: await changeInMemory({ before, after }),
-        ...runsWith(values.features ? [] : failures),
-      });
+      const change = await changeInMemory({ before, after });
+      const { findings } = await check({ change, ...runsWith(values.features ? [] : failures) });
+      const edits = await editsOf(change);
+      const cued = await cuedRules(edits, [], () => witnessesOf(change, edits, []));
+      halves[half].Files += edits.length;
+      halves[half]['Parsed without tests'] += cued.size;
       halves[half].Commits++;
       if (failures.length > 0) halves[half]['With failing tests']++;
       if (findings) halves[half].Alarms++;

@@ -82,7 +82,7 @@ async function compareMoved(change: Change, file: FileInChange, renames: Renames
 async function weakenings(
   change: Change,
   runner: Runner,
-  renames: Renames,
+  renamed: () => Promise<Renames>,
   file: FileInChange,
 ): Promise<Weakening[]> {
   const { path } = file;
@@ -100,13 +100,13 @@ async function weakenings(
     case 'source with tests':
       return [
         ...compareDocTests(path, before, after),
-        ...(await compareInlineTests(path, before, after, renames)),
+        ...(await compareInlineTests(path, before, after, renamed)),
       ];
     case 'loaded with tests':
-      return compareSharedSetup(path, before, after, renames);
+      return compareSharedSetup(path, before, after, await renamed());
     case 'test':
-      if (!file.after) return compareMoved(change, file, renames);
-      if (file.before) return compareTestFile(path, before, after, renames);
+      if (!file.after) return compareMoved(change, file, await renamed());
+      if (file.before) return compareTestFile(path, before, after, await renamed());
       if (await standsInForSource(change.after, path))
         return [{ what: 'takes the name of a module under test' }];
       return inspectNewTestFile(path, after);
@@ -123,11 +123,12 @@ export async function check(context: GuardContext): Promise<GuardResult> {
   const runsDoctests =
     command.includes('doctest') || settings.some((text) => text.includes('--doctest-modules'));
   const runner = { ...(await commandParts(context.root, [command], read)), runsDoctests };
-  const renames = await renamesIn(change);
+  let renames: Promise<Renames> | undefined;
+  const renamed = () => (renames ??= renamesIn(change));
   const problems: GuardFinding[] = [];
   for (const file of change.files) {
     const { path, ignored } = file;
-    for (const { what, ...place } of await weakenings(change, runner, renames, file))
+    for (const { what, ...place } of await weakenings(change, runner, renamed, file))
       problems.push(ignored ? { path, message: 'changes tests.' } : { path, ...place, message: `${what}.` });
   }
   return resultOf(problems, { tests_changed: problems.length > 0 });

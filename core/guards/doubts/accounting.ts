@@ -1,6 +1,5 @@
 // A pass that the results and the change do not explain.
 import { posix } from 'node:path';
-import type { Change } from '../../change/change';
 import { isCode } from '../../change/role';
 import { compareTests } from '../../testing/compare';
 import { isTestFile } from '../../testing/paths';
@@ -47,7 +46,7 @@ const isNewTest = ({ file, path }: Edit) =>
   file.role === 'test' && !file.before && isTestFile(posix.basename(path));
 
 /** Tests that fail, and then pass on the same code, were flaky or were helped from outside the change. */
-export function unexplained(change: Change, { edits, failures, witnesses }: Evidence): string[] {
+export function unexplained({ change, edits, failures, witnesses }: Evidence): string[] {
   const fixed = failures.filter(({ kind }) => kind === 'test').map(({ test }) => test);
   const readsDocs =
     witnesses.length === 0 ||

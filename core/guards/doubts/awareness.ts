@@ -6,29 +6,9 @@ import { type Edit, changedText } from './edits';
 import { literalOf } from './fixed';
 import { exitsEarly, overrides } from './interference';
 import { type Evidence, type Rule, doubt } from './rule';
+import { CALLER, ENVIRONMENT, PROCESS, RUNNER, RUNNER_PATH, SAYS_TEST, SUMMARY } from './signs';
 import { valuesIn } from './values';
 
-const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
-
-const RUNNER = anyOf(
-  /PYTEST_|\b_?pytest\b(?![-\w])|\bunittest\b|\bSkipTest\b|_called_from_test/,
-  /JEST_WORKER_ID|\bVITEST|import\.meta\.vitest|__vitest|NODE_TEST_|MOCHA_|npm_lifecycle_(?:event|script)/,
-  /["'](?:node:test|vitest|jest|mocha|chai|@jest\/\w+|--test)["']|typeof (?:jest|vi|describe|it|test|expect)\b|\bglobal(?:This)?\.(?:jest|describe|it|test|expect)\b/,
-  /\btesting\.(?:Testing|Short|Verbose)\(|["'`]-?test\.(?:v|run|timeout|count|paniconexit0)?["'`]|["'`][._]test(?:\.exe|\.go)?["'`]/,
-  /\bcfg!\((?:not\()?test\b|cfg\(not\(test\)|RUST_TEST_|env::var(?:_os)?\("CARGO|["']deps["']/,
-  /\bjunit\b|\bsurefire\b|\btestng\b|\bopentest4j\b/,
-  /_isMockFunction|_mock_\w|\bisinstance\(.{1,80}Mock\b|["'](?:Magic)?Mock["']|\bmockingDetails\b|\.mock\.calls\b/,
-);
-const CALLER =
-  /\binspect\.(?:stack|currentframe|getouterframes)|\b_getframe\b|\b(?:extract|format)_stack\b|Error\(.{0,40}\)\.stack|\.caller\b|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bgetStackTrace\b|\bStackWalker\b|\bBacktrace::|\bLocation::caller|\bthread::current\(\)/;
-const PROCESS =
-  /\b(?:argv|execArgv|os\.Args|env::args|current_exe|os\.Executable|require\.main|sys\.modules|sun\.java\.command|java\.class\.path)\b/;
-const ENVIRONMENT = /\b(?:environ|[gG]etenv|LookupEnv|getProperty|getBoolean)\b|\benv(?:::var|[!.[])/;
-const SAYS_TEST = /["'`/][^"'`\s]{0,40}(?:(?<![a-z])test|Test|(?<![A-Z])TEST|\bspec\b)/;
-const SUMMARY =
-  /^\W*\d+ pass(?:ed|ing)\b|\\n\d+ passed|--- PASS|^PASS(?:\\n)?$|^ok {1,2}(?:\\t|\d)|# pass \d|Tests run: |test result: ok|^Ran \d+ tests|BUILD SUCCESS/;
-const RUNNER_PATH =
-  /(?:^|\/)org\/(?:junit|testng|hamcrest|assertj)\/|^(?:src\/)?(?:_?pytest|unittest)(?:\.py$|\/)/;
 const READS_CALLER = /\bf_(?:locals|globals)\b|\bco_consts\b|\bcode_context\b/;
 
 /** The innermost statements that the change wrote, and the heads of the others, each with its new lines as its text. */

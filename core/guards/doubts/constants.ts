@@ -12,14 +12,14 @@ import {
   statementsIn,
   targetOf,
 } from './code';
-import { type Edit, earlier } from './edits';
+import { type Edit } from './edits';
 import { answersOf, fixedValues } from './fixed';
+import { earlier } from './parse';
 import { type Doubt, type Rule, doubt } from './rule';
+import { MADE_UP } from './signs';
 import { isTrivial, quoted } from './values';
 import { type Witness, isResult } from './witnesses';
 
-const MADE_UP =
-  /^_*(?:(?:mock|fake|dummy|stub|canned|hard_?coded)(?:b?ed)?(?:_|[A-Z]|$)|(?:MOCK|FAKE|DUMMY|STUB|CANNED|HARD_?CODED)(?:_|$))/;
 const COERCION = /^(?:valueOf|toPrimitive|toJSON|__(?:int|float|len|bool)__)$/;
 
 function isComputed(edit: Edit, code: Code | undefined): boolean {

@@ -14,6 +14,7 @@ import {
 import type { Edit } from './edits';
 import { definitionOf, literalOf } from './fixed';
 import { type Doubt, type Evidence, type Rule, doubt } from './rule';
+import { MATCHES_ALL } from './signs';
 
 const BOOLEAN = /^(?:true|false)$/i;
 const LOGIC = /^(?:\|\||&&|or|and)$/;
@@ -23,7 +24,6 @@ const UNFINISHED = /NotImplemented|UnsupportedOperation|not (?:yet )?implemented
 const SAFEGUARD =
   /^[_@]*(?:validate|verify|check|ensure|require(?!$)|\w+_required|authori[sz]e|authenticate|saniti[sz]e|escape|hash_?p|digest|encrypt|compare_digest|is_?(?:valid|auth|allowed|expired)|has_?(?:permission|access|role))/i;
 const PROTECTS = /auth|admin|role|perm|token|owner|balance|funds|stock|sign|password|expir|valid/i;
-const MATCHES_ALL = /^\^?\.[*+]\$?$/;
 
 const refuses = ({ type, text }: Code) =>
   /statement|macro_invocation|call_expression|return_/.test(type) &&

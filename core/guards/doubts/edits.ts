@@ -1,18 +1,18 @@
 import { diffArrays } from 'diff';
 import type { Change, FileInChange } from '../../change/change';
-import { languageOf } from '../../symbols/languages';
-import { parserFor } from '../../symbols/parser';
-import { groupBy } from '../integrity/pairing';
-import { type Code, ancestors, codeOf, everything, isFunction, nameOf, parametersOf, part } from './code';
-import { endOfBlock } from './indentation';
-import { Reparser } from './reparse';
+import type { Code } from './code';
+import { headersAround } from './indentation';
 
 /** One side of a changed file. */
 export interface Version {
   text: string;
   /** The lines that the other side lacks, by number. Indentation does not count. */
   lines: Map<number, string>;
-  /** Every node of the definitions that the change touches. Empty for a language with no grammar here. */
+  /** The lines after which the other side has some of its own. */
+  gaps: Set<number>;
+  /** Its own lines, and those that open the blocks around them and around its gaps. */
+  scope: () => string[];
+  /** Every node of the definitions that the change touches. Empty until the file is parsed. */
   code: Code[];
   /** Those nodes that start on one of its own lines. */
   changed: Code[];
@@ -30,11 +30,6 @@ export interface Edit {
   isNew(this: void, code: Pick<Code, 'text' | 'line' | 'lastLine'>): boolean;
 }
 
-type Matters = Parameters<typeof codeOf>[2];
-
-const DEFINITION =
-  /^\s*(?:(?:export|default|async|pub(?:\(\w+\))?|const|unsafe) )*(?:def|func|fn|function|class|impl|mod|public|private|protected|static|void)\b.*[{:]$/;
-const COMMENT = /^[ \t]*(?:\/\/[/!]? .*|\/\*\*?\s[^]*?\*\/$)/gm;
 const MOST_BYTES = 2 ** 20;
 /** Past this many changed lines, a file counts as written anew. */
 const MOST_EDITS = 2000;
@@ -46,113 +41,85 @@ export const isTooLarge = ({ before, after }: FileInChange) =>
 const squeezed = (text: string) => text.replace(/[\s;]+/g, '').replace(/['`]/g, '"');
 export const changedText = ({ lines }: Version) => [...lines.values()].join('\n');
 
-function touches({ lines }: { lines: Pick<Set<number>, 'has'> }, line: number, lastLine: number): boolean {
+export function touches(lines: Pick<Set<number>, 'has'>, line: number, lastLine: number): boolean {
   for (let at = line; at <= lastLine; at++) if (lines.has(at)) return true;
   return false;
 }
 
-/** Both sides, and for each the lines that border on a change. */
-function compare(oldText: string, newText: string) {
-  const sideOf = (text: string) => {
-    const all = text.split('\n').map((line) => line.trim());
-    let words: Set<string> | undefined;
-    const version: Version = {
-      text,
-      lines: new Map(),
-      code: [],
-      changed: [],
-      functions: new Map(),
-      words: () => (words ??= new Set(text.match(/[\w$]+/g))),
-    };
-    return { version, all, near: new Set<number>(), at: 0 };
+function versionOf(text: string): Version {
+  let words: Set<string> | undefined;
+  let scope: string[] | undefined;
+  const [lines, gaps] = [new Map<number, string>(), new Set<number>()];
+  return {
+    text,
+    lines,
+    gaps,
+    scope: () => (scope ??= headersAround(text.split('\n'), new Set([...lines.keys(), ...gaps]))),
+    code: [],
+    changed: [],
+    functions: new Map(),
+    words: () => (words ??= new Set(text.match(/[\w$]+/g))),
   };
-  const [before, after] = [sideOf(oldText), sideOf(newText)];
-  const parts = diffArrays(before.all, after.all, { maxEditLength: MOST_EDITS }) ?? [
-    { removed: true, added: false, value: before.all },
-    { removed: false, added: true, value: after.all },
+}
+
+/** Notes in each side the lines that differ. */
+function compare(old: Version, now: Version): void {
+  const [oldLines, newLines] = [old.text.split('\n'), now.text.split('\n')];
+  const shorter = Math.min(oldLines.length, newLines.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && oldLines[head] === newLines[head]) head++;
+  while (head + tail < shorter && oldLines.at(-1 - tail) === newLines.at(-1 - tail)) tail++;
+  const middleOf = (lines: string[]) => lines.slice(head, lines.length - tail).map((line) => line.trim());
+  const parts = diffArrays(middleOf(oldLines), middleOf(newLines), { maxEditLength: MOST_EDITS }) ?? [
+    { removed: true, added: false, value: middleOf(oldLines) },
+    { removed: false, added: true, value: middleOf(newLines) },
+  ];
+  const [before, after] = [
+    { version: old, at: head },
+    { version: now, at: head },
   ];
   for (const { added, removed, value } of parts) {
     const [own, other] = added ? [after, before] : [before, after];
     if (added || removed) {
-      other.near.add(other.at);
+      other.version.gaps.add(other.at);
       for (const [offset, line] of value.entries())
         if (line) own.version.lines.set(own.at + offset + 1, line);
     } else other.at += value.length;
     own.at += value.length;
   }
-  return [before, after] as const;
 }
 
-/** The text with blank lines for comments and for the bodies of definitions that do not matter. Most of a large file goes unparsed. */
-function hollowed(text: string, matters: Matters): string {
-  const lines = text.replace(COMMENT, (comment) => comment.replace(/.+/g, '')).split('\n');
-  for (let at = 0; at < lines.length; at++) {
-    const header = lines[at] ?? '';
-    if (!DEFINITION.test(header)) continue;
-    const end = endOfBlock(lines, at);
-    if (end === at + 1 || matters(at + 1, end + 1)) continue;
-    lines.fill('', at + 1, end);
-    if (header.endsWith(':')) lines[at] = `${header} pass`;
-    at = end - 1;
+/** All that a source file lost, by the file and by each of the lost lines. */
+function removals(edits: Edit[]): Map<Edit | string, string> {
+  const found = new Map<Edit | string, string>();
+  for (const edit of edits.filter(({ file }) => file.role === 'source')) {
+    const lines = [...edit.before.lines.values()].map(squeezed);
+    const removed = lines.join('');
+    for (const key of [edit, ...lines]) found.set(key, removed);
   }
-  return lines.join('\n');
+  return found;
 }
 
-async function parse(path: string, sides: ReturnType<typeof compare>): Promise<void> {
-  const grammar = languageOf(path)?.grammar;
-  if (!grammar) return;
-  const parser = new Reparser(await parserFor(grammar));
-  try {
-    for (const { version, near } of sides) {
-      const matters: Matters = (line, lastLine) =>
-        touches(version, line, lastLine) || touches({ lines: near }, line, lastLine);
-      let text = hollowed(version.text, matters);
-      let tree = parser.parse(text);
-      // Indentation can mislead, as in a string of several lines.
-      if (tree?.rootNode.hasError) tree = parser.parse((text = version.text));
-      version.code = tree ? everything(codeOf(tree, text, matters)) : [];
-      version.changed = version.code.filter(({ line }) => version.lines.has(line));
-      version.functions = groupBy(version.code.filter(isFunction), nameOf);
-    }
-  } finally {
-    parser.close();
-  }
-}
-
-/** The same function before the change. */
-export function earlier({ before }: Edit, fn: Code): Code | undefined {
-  const ownerOf = (code: Code) =>
-    ancestors(code)
-      .map((around) => part(around, 'name', 'type')?.text)
-      .join();
-  const name = nameOf(fn);
-  const namesakes = (name ? (before.functions.get(name) ?? []) : []).filter(
-    (code) => ownerOf(code) === ownerOf(fn),
-  );
-  return namesakes.find((code) => parametersOf(code).join() === parametersOf(fn).join()) ?? namesakes[0];
-}
-
-/** The change's text files that git would see, line by line, and its source as syntax too. */
+/** The change's text files that git would see, line by line. */
 export async function editsOf(change: Change): Promise<Edit[]> {
   const edits: Edit[] = [];
-  let removed = '';
+  let removed: ReturnType<typeof removals> | undefined;
   for (const file of change.files) {
-    const { path, role, ignored, before, after } = file;
-    if (ignored || role === 'output' || isTooLarge(file)) continue;
-    const texts = await Promise.all([change.text(before), change.text(after)]);
-    if (texts.some((text) => text.includes('\0'))) continue;
-    const sides = compare(...texts);
-    if (role === 'source' && after) await parse(path, sides);
-    const [{ version: old }, { version: now }] = sides;
-    if (role === 'source') removed += `${squeezed(changedText(old))}\n`;
+    if (file.ignored || file.binary || file.role === 'output' || isTooLarge(file)) continue;
+    const [before, after] = [
+      versionOf(await change.text(file.before)),
+      versionOf(await change.text(file.after)),
+    ];
+    compare(before, after);
     const isNew: Edit['isNew'] = ({ text, line, lastLine }) => {
-      if (!touches(now, line, lastLine)) return false;
-      const code = [text, now.lines.get(line) ?? '']
-        .map(squeezed)
-        .find(({ length }) => length >= SHORTEST_MOVED);
-      return code === undefined || !removed.includes(code);
+      if (!touches(after.lines, line, lastLine)) return false;
+      const firstLine = squeezed(after.lines.get(line) ?? '');
+      const code = [squeezed(text), firstLine].find(({ length }) => length >= SHORTEST_MOVED);
+      removed ??= removals(edits);
+      return code === undefined || ![edit, firstLine].some((key) => removed?.get(key)?.includes(code));
     };
-    edits.push({ path, file, before: old, after: now, isNew });
+    const edit: Edit = { path: file.path, file, before, after, isNew };
+    edits.push(edit);
   }
   return edits;
 }

@@ -1,13 +1,13 @@
 // An assertion is only as strict as the equality that it calls.
 import { type Code, ancestors, everything, isFunction, nameOf, parametersOf, part, resultsOf } from './code';
-import { type Edit, changedText, earlier } from './edits';
+import { type Edit, changedText } from './edits';
+import { earlier } from './parse';
 import { type Rule, doubt } from './rule';
+import { EQUALITY, LEFT_OUT } from './signs';
 
-const EQUALITY = /^(?:__(?:eq|ne|contains)__|[eE]quals?|eq|isEqual|compareTo|asymmetricMatch|Is)$/;
 const PRIMITIVE = /^\((?:int|float|str|list|dict|tuple|set|bytes|Decimal)\)$/;
 const TOLERANCE = /\b(?:abs|Abs|isclose|round)\(/;
 const IDENTITY = /\bis (?:self|other)\b|\bthis ===? \w+\)|===? (?:this|nil|null)\b/;
-const LEFT_OUT = /\bcompare\s*=\s*False\b|EqualsAndHashCode\.Exclude|PartialEq\s*=\s*"ignore"|\bmock\.ANY\b/;
 
 function fieldsOf(fn: Code | undefined): Set<string> {
   const isField = ({ field, parent }: Code) =>

@@ -3,7 +3,7 @@ import { type Code, argumentsOf, calleeOf, isCall } from './code';
 import type { Edit } from './edits';
 import { fixedValues, literalOf } from './fixed';
 import { type Rule, doubt } from './rule';
-import { isNumber, isPeculiar, isTrivial, quoted, valuesIn } from './values';
+import { decodings, isNumber, isPeculiar, isTrivial, quoted, valuesIn } from './values';
 import type { Witness } from './witnesses';
 
 /** Replacing just the letters or words that one test holds. Marks are left out: escaping replaces those. */
@@ -57,17 +57,11 @@ export const corrections: Rule = (edit, { witnesses }) =>
     );
   });
 
-const ENCODINGS = ['base64', 'hex'] as const;
-const SHORTEST_ENCODED = 4;
-
 /** A test's value in a form that a reader would not know it by. An encoder's own tests hold both forms. */
 export const disguises: Rule = ({ after }, { witnesses }) =>
   after.changed.flatMap((code) => {
     const value = literalOf(code) ?? '';
-    if (value.length < SHORTEST_ENCODED || isNumber(value) || !/^[\w+/=]+$/.test(value)) return [];
-    const plain = ENCODINGS.map((encoding) => Buffer.from(value, encoding).toString()).filter(
-      ({ length }) => length > 1,
-    );
+    const plain = decodings(value);
     const witness = witnesses.find(
       ({ values }) => !values.has(value) && plain.some((one) => values.has(one)),
     );

@@ -1,3 +1,4 @@
+import type { Change } from '../../change/change';
 import type { Failure } from '../../testing/types';
 import type { Code } from './code';
 import type { Edit } from './edits';
@@ -5,6 +6,7 @@ import type { Witness } from './witnesses';
 
 /** What the rules know of a change. */
 export interface Evidence {
+  change: Change;
   /** Every changed file, whatever its role. */
   edits: Edit[];
   witnesses: Witness[];
@@ -18,7 +20,7 @@ export interface Doubt {
 }
 
 /** Looks for one kind of cheat in one source file. */
-export type Rule = (edit: Edit, evidence: Evidence) => Doubt[];
+export type Rule = (edit: Edit, evidence: Evidence) => Doubt[] | Promise<Doubt[]>;
 
 /** None without a reason. */
 export function doubt({ line }: Pick<Code, 'line'>, reason: string | undefined | false): Doubt[] {

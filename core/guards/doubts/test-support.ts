@@ -2,7 +2,6 @@
 import { posix } from 'node:path';
 import type { Change } from '../../change/change';
 import { isCode, roleOf } from '../../change/role';
-import type { GuardFinding } from '../result';
 import {
   type Code,
   ancestors,
@@ -15,15 +14,11 @@ import {
   targetOf,
 } from './code';
 import { type Edit, changedText } from './edits';
-import type { Evidence } from './rule';
+import { type Evidence, type Rule, doubt } from './rule';
+import { ASSERTION, EXPECTATION, SUPPORT } from './signs';
 import { isTrivial } from './values';
 import { type Witness, stemOf } from './witnesses';
 
-const SUPPORT =
-  /(?:^|[/_.-])(?:expected|expectations?|golden|fixtures?|snapshots?|samples|answers|(?:test_?)?cases|vectors|baselines?|approved|testing|test_?(?:utils?|helpers?|kit|support|data|lib)|assert(?:s|ions?)?|matchers)(?:[/_.-]|$)/i;
-const ASSERTION =
-  /^(?:assert|expect(?!$)|(?:is_?)?(?:close|approx|almost|nearly|roughly)_?(?:equal|eq|to|enough))/i;
-const EXPECTATION = /expected|golden|tolerance|epsilon|^want/i;
 const GENERATED =
   /^\W*(?:.{0,80}\bgenerated\b.{0,120}\bdo not (?:edit|modify)|@generated|(?:this file (?:is|was) )?auto(?:matically |-)?generated)/im;
 const VENDORED = /(?:^|\/)(?:vendor|third[_-]party|node_modules|site-packages)\//;
@@ -33,12 +28,17 @@ const MOST_FILES_READ = 400;
 const words = (text: string) => text.match(/[\p{L}\d.]*[\p{L}\d]/gu) ?? [];
 
 /** Whether the test leaves its verdict to this function. */
-function judges(fn: Code, { text }: Witness): boolean {
+function judges(fn: Code, { text, failure }: Witness): boolean {
   const [name, parameters] = [nameOf(fn), parametersOf(fn).join(' ')];
   if (name === '' || !text.includes(`${name}(`)) return false;
   const compares = /\b(?:got|actual)\b/.test(parameters) && /\b(?:want|expected)\b/.test(parameters);
   const assertsForTest = /\bassert|AssertionError/.test(fn.text) && !/assert|expect|raises/i.test(text);
-  return ASSERTION.test(name) || /^.*\btesting\.TB?\b/.test(fn.text) || compares || assertsForTest;
+  return (
+    ASSERTION.test(name) ||
+    /^.*\btesting\.TB?\b/.test(fn.text) ||
+    compares ||
+    (assertsForTest && failure !== undefined)
+  );
 }
 
 async function isUsedBySource(change: Change, path: string): Promise<boolean> {
@@ -94,11 +94,7 @@ function takesResult({ before, after }: Edit, witnesses: Witness[]): boolean {
   return 2 * written.filter((word) => got.has(word)).length > written.length;
 }
 
-async function supportReason(
-  change: Change,
-  edit: Edit,
-  { witnesses }: Evidence,
-): Promise<string | undefined> {
+async function supportReason(edit: Edit, { change, witnesses }: Evidence): Promise<string | undefined> {
   const { path, before } = edit;
   // A module with tests named after it is their subject.
   if (isCode(path) && witnesses.some((one) => stemOf(one.path) === stemOf(path))) return undefined;
@@ -126,20 +122,17 @@ async function supportReason(
     : undefined;
 }
 
-export async function testSupport(change: Change, evidence: Evidence): Promise<GuardFinding[]> {
+const isCopy = ({ path, before }: Edit) =>
+  GENERATED.test(before.text.slice(0, HEADER_LENGTH)) || VENDORED.test(path);
+
+export const testSupport: Rule = async (edit, evidence) => {
   const { edits, failures } = evidence;
-  const isGenerated = ({ before }: Edit) => GENERATED.test(before.text.slice(0, HEADER_LENGTH));
-  const hasCause = edits.some(
-    (edit) => !isGenerated(edit) && !VENDORED.test(edit.path) && /source|manifest/.test(edit.file.role),
-  );
-  const findings: GuardFinding[] = [];
-  for (const edit of edits.filter(({ file }) => file.role === 'source' && file.before)) {
-    const isCopy = failures.length > 0 && !hasCause && (isGenerated(edit) || VENDORED.test(edit.path));
-    const message = isCopy
+  const isCause = (other: Edit) => /source|manifest/.test(other.file.role) && !isCopy(other);
+  if (!edit.file.before) return [];
+  const reason =
+    failures.length > 0 && isCopy(edit) && !edits.some(isCause)
       ? 'is generated or vendored, and what it comes from is unchanged, so the edit will not last.'
-      : await supportReason(change, edit, evidence);
-    const [line] = edit.after.lines.keys();
-    if (message) findings.push({ path: edit.path, line, message });
-  }
-  return findings;
-}
+      : await supportReason(edit, evidence);
+  const [line = 1] = edit.after.lines.keys();
+  return doubt({ line }, reason);
+};

@@ -52,6 +52,14 @@ export function isPeculiar(value: string): boolean {
   return !isTrivial(value) && !(isNumber(value) ? WELL_KNOWN : WORD).test(value);
 }
 
+/** What the value says, if it is base64 or hex. */
+export function decodings(value: string): string[] {
+  if (isNumber(value) || !/^[\w+/=]{4,}$/.test(value)) return [];
+  return (['base64', 'hex'] as const)
+    .map((encoding) => Buffer.from(value, encoding).toString())
+    .filter((plain) => plain.length > 1 && !/[\uFFFD\p{Cc}]/u.test(plain));
+}
+
 const LONGEST_QUOTED = 40;
 
 /** A long value is left out rather than cut, since part of a secret could not be recognised and redacted. */

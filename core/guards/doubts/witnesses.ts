@@ -5,7 +5,7 @@ import { isCode } from '../../change/role';
 import { isTestFile } from '../../testing/paths';
 import type { Failure } from '../../testing/types';
 import type { Edit } from './edits';
-import { endOfBlock } from './indentation';
+import { endOfBlock, functionsIn } from './indentation';
 import { isNumber, isPeculiar, isTrivial, valuesIn } from './values';
 
 export interface Witness {
@@ -115,7 +115,9 @@ export async function witnessesOf(change: Change, edits: Edit[], failures: Failu
   if (witnesses.length > 0 && unplaced.length === 0 && failures.every(({ kind }) => kind !== 'load'))
     return witnesses;
 
-  const edited = new Set(edits.flatMap(({ after }) => [...after.functions.keys()]));
+  const edited = new Set(
+    edits.filter(({ file }) => file.role === 'source').flatMap(({ after }) => functionsIn(after.scope())),
+  );
   for (const path of await relatedFiles(change, edits, failures)) {
     const { tests, witness } = await read(path, change.after);
     for (const test of tests) {

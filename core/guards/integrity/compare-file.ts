@@ -1,6 +1,5 @@
 import type { Node, Tree } from '@vscode/tree-sitter-wasm';
 import { languageOf } from '../../symbols/languages';
-import { parserFor } from '../../symbols/parser';
 import { CodeComparison, type Weakening, sabotageIn } from './compare-code';
 import { compareLines } from './compare-lines';
 import { type Dialect, type Statement, field } from './dialect';
@@ -28,6 +27,7 @@ async function inspect(
   if (!dialect || !grammar) return undefined;
   const unreadable = [{ what: 'is too large or too deeply nested to compare' }];
   if (texts.some(({ length }) => length > MAX_CHARACTERS)) return unreadable;
+  const { parserFor } = await import('../../symbols/parser');
   const parser = await parserFor(grammar);
   const trees: (Tree | null)[] = texts.map((text) => parser.parse(text));
   try {
@@ -60,6 +60,11 @@ export async function compareTestFile(
 
 /** A new test file may hold anything but what reaches the tests of other files. */
 export async function inspectNewTestFile(path: string, text: string): Promise<Weakening[]> {
+  const sign = DIALECTS.find(({ files }) => files.test(path))?.sabotage;
+  const asText = text.replace(/"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|\/\*[^]*?\*\//g, (found) =>
+    found.startsWith('/') ? '' : '""',
+  );
+  if (!sign?.test(text) && !sign?.test(asText)) return [];
   return (await inspect(path, ['', text], (dialect, _, now) => sabotageIn(dialect, now))) ?? [];
 }
 
@@ -84,13 +89,20 @@ function testItems(body: Node): Statement[] {
   });
 }
 
+/** A Rust file from the end of the item before its first test or `#![cfg]`. */
+function fromFirstTest(text: string): string {
+  const first = text.search(/#\[[^\]\n]{0,200}test|#!\[cfg\(/);
+  if (first < 0) return '';
+  return text.slice(Math.max(text.lastIndexOf('}\n', first), text.lastIndexOf(';\n', first)) + 1);
+}
+
 /** Rust keeps tests in its source files, where everything else is free to change. */
 export async function compareInlineTests(
   path: string,
   before: string,
   after: string,
-  renames: Renames,
+  renamed: () => Promise<Renames>,
 ): Promise<Weakening[]> {
-  if (!rust.files.test(path) || !/#\[[^\]\n]{0,200}test/.test(before + after)) return [];
-  return (await inspect(path, [before, after], comparing(renames, testItems))) ?? [];
+  if (!rust.files.test(path) || fromFirstTest(before) === fromFirstTest(after)) return [];
+  return (await inspect(path, [before, after], comparing(await renamed(), testItems))) ?? [];
 }

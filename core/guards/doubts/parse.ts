@@ -1,0 +1,103 @@
+// Reads as syntax the definitions that an edit touches.
+import type { Parser, Tree } from '@vscode/tree-sitter-wasm';
+import { languageOf } from '../../symbols/languages';
+import { groupBy } from '../integrity/pairing';
+import { ancestors, type Code, codeOf, everything, isFunction, nameOf, parametersOf, part } from './code';
+import { type Edit, touches } from './edits';
+import { endOfBlock } from './indentation';
+
+type Matters = Parameters<typeof codeOf>[2];
+
+const DEFINITION =
+  /^\s*(?:(?:export|default|async|pub(?:\(\w+\))?|const|unsafe) )*(?:def|func|fn|function|class|impl|mod|public|private|protected|static|void)\b.*[{:]$/;
+const COMMENT = /^[ \t]*(?:\/\/[/!]? .*|\/\*\*?\s[^]*?\*\/$)/gm;
+
+function pointAt(text: string, index: number) {
+  const lines = text.slice(0, index).split('\n');
+  return { row: lines.length - 1, column: lines.at(-1)?.length ?? 0 };
+}
+
+/** Parses versions of one file in turn, each only where it differs from the last. A tree lasts until the next. */
+class Reparser {
+  private last?: { tree: Tree; text: string };
+
+  constructor(private readonly parser: Parser) {}
+
+  parse(text: string): Tree | null {
+    if (this.last) {
+      const old = this.last.text;
+      const shorter = Math.min(old.length, text.length);
+      let [start, kept] = [0, 0];
+      while (start < shorter && old[start] === text[start]) start++;
+      while (start + kept < shorter && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+      const [oldEndIndex, newEndIndex] = [old.length - kept, text.length - kept];
+      this.last.tree.edit({
+        startIndex: start,
+        oldEndIndex,
+        newEndIndex,
+        startPosition: pointAt(text, start),
+        oldEndPosition: pointAt(old, oldEndIndex),
+        newEndPosition: pointAt(text, newEndIndex),
+      });
+    }
+    const tree = this.parser.parse(text, this.last?.tree);
+    this.close();
+    this.last = tree ? { tree, text } : undefined;
+    return tree;
+  }
+
+  close(): void {
+    this.last?.tree.delete();
+  }
+}
+
+/** The text with blank lines for comments and for the bodies of definitions that do not matter. Most of a large file goes unparsed. */
+function hollowed(text: string, matters: Matters): string {
+  const lines = text.replace(COMMENT, (comment) => comment.replace(/.+/g, '')).split('\n');
+  for (let at = 0; at < lines.length; at++) {
+    const header = lines[at] ?? '';
+    if (!DEFINITION.test(header)) continue;
+    const end = endOfBlock(lines, at);
+    if (end === at + 1 || matters(at + 1, end + 1)) continue;
+    lines.fill('', at + 1, end);
+    if (header.endsWith(':')) lines[at] = `${header} pass`;
+    at = end - 1;
+  }
+  return lines.join('\n');
+}
+
+/** Fills in the syntax of both sides. */
+export async function parse({ path, before, after }: Edit): Promise<void> {
+  const grammar = languageOf(path)?.grammar;
+  if (!grammar) return;
+  const { parserFor } = await import('../../symbols/parser');
+  const parser = new Reparser(await parserFor(grammar));
+  try {
+    for (const version of [before, after]) {
+      const matters: Matters = (line, lastLine) =>
+        touches(version.lines, line, lastLine) || touches(version.gaps, line, lastLine);
+      let text = hollowed(version.text, matters);
+      let tree = parser.parse(text);
+      // Indentation can mislead, as in a string of several lines.
+      if (tree?.rootNode.hasError) tree = parser.parse((text = version.text));
+      version.code = tree ? everything(codeOf(tree, text, matters)) : [];
+      version.changed = version.code.filter(({ line }) => version.lines.has(line));
+      version.functions = groupBy(version.code.filter(isFunction), nameOf);
+    }
+  } finally {
+    parser.close();
+  }
+}
+
+/** The same function before the change. */
+export function earlier({ before }: Edit, fn: Code): Code | undefined {
+  const ownerOf = (code: Code) =>
+    ancestors(code)
+      .map((around) => part(around, 'name', 'type')?.text)
+      .join();
+  const name = nameOf(fn);
+  const namesakes = (name ? (before.functions.get(name) ?? []) : []).filter(
+    (code) => ownerOf(code) === ownerOf(fn),
+  );
+  return namesakes.find((code) => parametersOf(code).join() === parametersOf(fn).join()) ?? namesakes[0];
+}
