@@ -5,7 +5,7 @@ import { answerOf, signalsFor } from '../guards/human';
 import { referenceId } from '../spec/reference';
 import type { EventOf, Request } from '../track/events';
 import { readKept } from '../track/kept';
-import { listRuns, readEvents } from '../track/runs';
+import { listRuns, readEvents, type RunSummary } from '../track/runs';
 import { guardResults } from '../track/standing';
 import { viewOf } from '../track/view';
 import { effectOf, holdOf } from './holds';
@@ -47,8 +47,13 @@ const asksNoMore = (request: Request, than: Request) =>
   request.holds?.every((id) => than.holds?.includes(id));
 
 /** The latest answer on this change, if it is an approval by someone who was asked all of this. */
-export function earlierApproval(root: string, change: string, request: Request): Approval | undefined {
-  const asked = listRuns(root)
+export function earlierApproval(
+  root: string,
+  runs: RunSummary[],
+  change: string,
+  request: Request,
+): Approval | undefined {
+  const asked = runs
     .filter(({ subject, status }) => subject?.change === change && ['resolved', 'stopped'].includes(status))
     .map(({ run }) => readEvents(root, run))
     .flatMap((events) => {

@@ -9,7 +9,7 @@ import { findingText } from '../guards/result';
 import { RECORD_FORMAT, type Request } from '../track/events';
 import { expireRuns } from '../track/expire';
 import { newRunId } from '../track/recorder';
-import { listRuns } from '../track/runs';
+import { listRuns, type RunSummary } from '../track/runs';
 import type { Span, ChangedFile } from '../workspace/types';
 import { approve, close, earlierApproval, withdraw } from './answer';
 import type { Examination } from './examine';
@@ -65,7 +65,11 @@ function fingerprintOf({ files }: Change): string {
   return createHash('sha256').update(effects.sort().join('\n')).digest('hex');
 }
 
-type Judged = Examination & { fingerprint: string };
+interface Judged extends Examination {
+  fingerprint: string;
+  /** The project's runs, read once, when the Gates have decided. A project may have thousands. */
+  runs: () => RunSummary[];
+}
 
 async function begin({ root, subject, fingerprint, rules, host, record, tests }: Judged): Promise<void> {
   const { settings, active } = rules;
@@ -145,7 +149,9 @@ async function judge(given: Judged, asked: GateRequest) {
 
   const span = examined.span ?? (asked.checkpoints ? await spanOf(given) : undefined);
   const request = await requestOf(given, verdict, { ...examined, span });
-  const approval = approvedBy ? { by: approvedBy } : earlierApproval(root, fingerprint, request);
+  const approval = approvedBy
+    ? { by: approvedBy }
+    : earlierApproval(root, given.runs(), fingerprint, request);
   // An approval that was only passed in is not remembered: whoever vouches for it may take it back.
   if (!approval) await record.emit({ type: 'wait', ...request });
   return {
@@ -155,9 +161,9 @@ async function judge(given: Judged, asked: GateRequest) {
 }
 
 /** An earlier question about the same work is out of date. A turn's stays open until it is answered. */
-async function withdrawEarlier({ root, subject, fingerprint, host, record }: Judged) {
+async function withdrawEarlier({ root, subject, fingerprint, runs, host, record }: Judged) {
   if (subject.kind === 'turn') return;
-  for (const { run, status, goal, subject: earlier } of listRuns(root)) {
+  for (const { run, status, goal, subject: earlier } of runs()) {
     if (!earlier || earlier.kind === 'turn' || (status !== 'waiting' && status !== 'interrupted')) continue;
     if (earlier.change !== fingerprint && goal !== subject.title) continue;
     const reason = `The work was judged again, in run ${record.run}.`;
@@ -173,13 +179,15 @@ export async function gateChange(request: GateRequest, host: GateHost): Promise<
   const change = await changeOf(subject.source);
   const rules = request.rules ?? (await rulesBefore(root, subject, change));
   return withRecord({ root, run, rules, host }, async (record) => {
-    const given = { ...request, change, fingerprint: fingerprintOf(change), rules, host, record };
+    let listed: RunSummary[] | undefined;
+    const runs = () => (listed ??= listRuns(root));
+    const given = { ...request, change, fingerprint: fingerprintOf(change), runs, rules, host, record };
     await begin(given);
     try {
       const { verdict, tested } = await judge(given, request);
       await request.beforeEnd?.(verdict, record);
       await withdrawEarlier(given);
-      await expireRuns(root);
+      await expireRuns(root, Date.now(), listed);
       const { judged } = await close(record, verdict);
       return { run, files: listOf(change), verdict: judged, rules, tested };
     } catch (error) {

@@ -25,13 +25,17 @@ function isAbandoned({ folder }: RunPaths, now: number): boolean {
   return now > (statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0) + DAY_MS;
 }
 
-/** Removes the finished runs that are older than their own Track allows. A run that can go on never expires. */
-export async function expireRuns(root: string, now = Date.now()): Promise<void> {
+/**
+ * Removes the finished runs that are older than their own Track allows. A run that can go on never expires.
+ * `listed` are summaries that need not be read again.
+ */
+export async function expireRuns(root: string, now = Date.now(), listed: RunSummary[] = []): Promise<void> {
+  const known = new Map(listed.map((summary) => [summary.run, summary]));
   const folder = runsFolder(root);
   for (const run of runsBegunIn(folder)) {
     const paths = runPaths(folder, run);
     // Running or interrupted, a run with no end stays.
-    const summary = readSummary(paths, run, () => true);
+    const summary = known.get(run) ?? readSummary(paths, run, () => true);
     if (summary?.resumable || summary?.status === 'unreadable') continue;
     if (summary ? hasExpired(summary, now) : isAbandoned(paths, now)) {
       // The log goes last: while it is there, a removal that was cut short is taken up again.

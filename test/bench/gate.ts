@@ -1,4 +1,4 @@
-// Times `gatehouse gate --no-tests` beside `danger local`, as whole processes, on one committed change.
+// Times `gatehouse gate --no-tests` beside `danger local`, as whole processes, on a branch and on staged files.
 // Both hold a change under auth/ and a new dependency; Gatehouse also runs its default Gates and writes a record.
 // `npm run bench -- gate [FILES…]`. Danger is installed outside the project, or taken from the folder in DANGER_HOME.
 import { execFileSync, spawnSync } from 'node:child_process';
@@ -9,17 +9,25 @@ import { CLI } from '../support/built';
 import { gitIn } from './checkpoint-peers';
 import { interleaved, printTable, timed } from './measure';
 
-const DANGERFILE = `
+const PATH_RULE = `
 const files = [...danger.git.modified_files, ...danger.git.created_files, ...danger.git.deleted_files];
 for (const file of files.filter((name) => name.startsWith('auth/'))) fail(file + ' needs a review');
+`;
+const DANGERFILE = `${PATH_RULE}
 schedule(async () => {
   const { dependencies } = await danger.git.JSONDiffForFile('package.json');
   for (const name of dependencies?.added ?? []) fail('adds the dependency ' + name);
 });
 `;
+/** Danger's own JSON diff compares only commits. */
+const STAGED_DANGERFILE = `${PATH_RULE}
+const { execFileSync } = require('child_process');
+const [before, after] = ['HEAD:', ':'].map((side) => JSON.parse(execFileSync('git', ['show', side + 'package.json'])));
+for (const name in after.dependencies) if (!(name in before.dependencies)) fail('adds the dependency ' + name);
+`;
 
 const scratch = mkdtempSync(join(tmpdir(), 'gatehouse-bench-'));
-const env = { ...process.env, GATEHOUSE_HOME: join(scratch, 'home') };
+const env = { PATH: process.env.PATH, HOME: scratch, GATEHOUSE_HOME: join(scratch, 'home') };
 
 function installDanger(): string {
   const home = process.env.DANGER_HOME ?? join(scratch, 'danger');
@@ -43,20 +51,21 @@ async function repository(size: number, changed: number): Promise<string> {
     writeFileSync(join(root, path), text);
   };
   const git = gitIn(root);
-  const commit = async (count: number, step: number, dependencies: object) => {
+  const stage = async (count: number, step: number, dependencies: object) => {
     for (let index = 0; index < count; index++) write(pathOf(index), moduleOf(index, step));
     write('package.json', JSON.stringify({ dependencies }, null, 2));
     // Git reads a file again for as long as it is no older than the index.
     await new Promise((resolve) => setTimeout(resolve, 1100));
     await git('add -A');
-    await git('commit -q -m change');
   };
   write('gatehouse.yaml', "review: ['auth/**']\ngates: [dependency-review]\n");
   write('dangerfile.js', DANGERFILE);
+  write('staged.js', STAGED_DANGERFILE);
   await git('init -q -b main');
-  await commit(size, 0, { a: '1' });
+  await stage(size, 0, { a: '1' });
+  await git('commit -q -m start');
   await git('checkout -q -b work');
-  await commit(changed - 1, 1, { a: '1', 'left-pad': '1' });
+  await stage(changed - 1, 1, { a: '1', 'left-pad': '1' });
   return root;
 }
 
@@ -79,21 +88,20 @@ async function main() {
   const rows = [];
   for (const [size, changed] of jobs) {
     const root = await repository(size, changed);
-    const { ours, theirs } = await interleaved(
-      {
-        ours: judging(root, [CLI, 'gate', '--base', 'main', '--no-tests']),
-        theirs: judging(root, [danger, 'local', '--base', 'main']),
-      },
-      changed > 20 ? 1 : 7,
-    );
-    rows.push({
-      files: size,
-      changed,
-      'danger, ms': theirs,
-      'gate, ms': ours,
-      ratio: theirs / ours,
-      load: loadavg()[0],
-    });
+    const compare = async (change: string, our: string[], their: string[]) => {
+      const { ours, theirs } = await interleaved(
+        {
+          ours: judging(root, [CLI, 'gate', '--no-tests', ...our]),
+          theirs: judging(root, [danger, 'local', '--base', 'main', ...their]),
+        },
+        changed > 20 ? 3 : 15,
+      );
+      const times = { 'danger, ms': theirs, 'gate, ms': ours, ratio: theirs / ours };
+      rows.push({ files: size, changed, change, ...times, load: loadavg()[0] });
+    };
+    await compare('staged', ['--staged'], ['--staging', '--dangerfile', 'staged.js']);
+    await gitIn(root)('commit -q -m change');
+    await compare('branch', ['--base', 'main'], []);
   }
   printTable('Judging a change without the tests', rows);
   if (existsSync(join(env.GATEHOUSE_HOME, 'copies'))) throw new Error('A copy was made.');
