@@ -9,8 +9,12 @@ import { endOfBlock } from './indentation';
 type Matters = Parameters<typeof codeOf>[2];
 
 const DEFINITION =
-  /^\s*(?:(?:export|default|async|pub(?:\(\w+\))?|const|unsafe) )*(?:def|func|fn|function|class|impl|mod|public|private|protected|static|void)\b.*[{:]$/;
-const COMMENT = /^[ \t]*(?:\/\/[/!]? .*|\/\*\*?\s[^]*?\*\/$)/gm;
+  /^\s*(?:(?:export|default|async|pub(?:\(\w+\))?|const|unsafe) )*(?:(?:def|func|fn|function|class|impl|mod|struct|enum|trait|interface|public|private|protected|static|void)\b|(?!if|for|while|switch|catch)[\w$#]+\([^()]*\)[^()]* \{$)/;
+/** Strings come first, so that what they hold is not taken for a comment or for the start of another. */
+const PROSE =
+  /"""[^]*?"""|"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|(?:\/\/|# ).*|\/\*\*?\s[^]*?\*\//g;
+const RUST_PROSE = /\bb?r(#*)"[^]*?"\1|"(?:[^"\\]|\\[^])*"|'\\?"'|\/\/.*/g;
+const PADDING = ' '.repeat(80);
 
 function pointAt(text: string, index: number) {
   const lines = text.slice(0, index).split('\n');
@@ -52,15 +56,20 @@ class Reparser {
 }
 
 /** The text with blank lines for comments and for the bodies of definitions that do not matter. Most of a large file goes unparsed. */
-function hollowed(text: string, matters: Matters): string {
-  const lines = text.replace(COMMENT, (comment) => comment.replace(/.+/g, '')).split('\n');
+function hollowed(path: string, text: string, matters: Matters): string {
+  const lines = text.split('\n');
+  // A string of several lines is indented as it likes, so what is left of its lines is pushed to the right.
+  const code = text
+    .replace(path.endsWith('.rs') ? RUST_PROSE : PROSE, (prose) => prose.replace(/[^\n]+/g, PADDING))
+    .split('\n');
   for (let at = 0; at < lines.length; at++) {
-    const header = lines[at] ?? '';
-    if (!DEFINITION.test(header)) continue;
-    const end = endOfBlock(lines, at);
-    if (end === at + 1 || matters(at + 1, end + 1)) continue;
-    lines.fill('', at + 1, end);
-    if (header.endsWith(':')) lines[at] = `${header} pass`;
+    if (code[at]?.trim() === '' && /^\s*\/\/(?!.*\*\/)/.test(lines[at] ?? '')) lines[at] = '';
+    if (!DEFINITION.test(code[at] ?? '')) continue;
+    let [opener, end] = [at, endOfBlock(code, at)];
+    while (/^\s*(?:\)|\{$|where\b)/.test(code[end] ?? '')) [opener, end] = [end, endOfBlock(code, end)];
+    if (!/[{:]$/.test(lines[opener] ?? '') || end === opener + 1 || matters(at + 1, end + 1)) continue;
+    lines.fill('', opener + 1, end);
+    if (lines[opener]?.endsWith(':')) lines[opener] += ' pass';
     at = end - 1;
   }
   return lines.join('\n');
@@ -76,9 +85,9 @@ export async function parse({ path, before, after }: Edit): Promise<void> {
     for (const version of [before, after]) {
       const matters: Matters = (line, lastLine) =>
         touches(version.lines, line, lastLine) || touches(version.gaps, line, lastLine);
-      let text = hollowed(version.text, matters);
+      let text = hollowed(path, version.text, matters);
       let tree = parser.parse(text);
-      // Indentation can mislead, as in a string of several lines.
+      // Indentation can mislead.
       if (tree?.rootNode.hasError) tree = parser.parse((text = version.text));
       version.code = tree ? everything(codeOf(tree, text, matters)) : [];
       version.changed = version.code.filter(({ line }) => version.lines.has(line));
