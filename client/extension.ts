@@ -9,9 +9,7 @@ import { Projects } from './projects/projects';
 import { watchProjects } from './projects/watch';
 import { Reviews } from './review/reviews';
 import { CliScript } from './services/cli-script';
-import { keysIn } from './services/keys';
-import { announceRuns } from './views/announce';
-import { announceTurns } from './views/announce-turns';
+import { announceRuns, announceTurns } from './views/announce';
 import { Panel } from './views/panel';
 import { showStatus } from './views/status';
 
@@ -21,7 +19,7 @@ let active: Gatehouse | undefined;
 export function activate(context: ExtensionContext): Gatehouse {
   const { subscriptions, secrets, workspaceState } = context;
   const cliScript = new CliScript(context);
-  const projects = new Projects(keysIn(secrets));
+  const projects = new Projects(secrets);
   const panel = new Panel(projects);
   const buffers = reportBuffers(() => projects.all.map(({ root }) => root));
   const reviews = new Reviews(projects, workspaceState);

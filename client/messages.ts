@@ -1,5 +1,6 @@
-import { window } from 'vscode';
+import { ProgressLocation, commands, window } from 'vscode';
 import { Fault, Refusal, messageOf } from '../core/faults';
+import type { Target } from './target';
 import { inEditorWords, inert } from './text';
 
 export const log = window.createOutputChannel('Gatehouse', { log: true });
@@ -41,4 +42,19 @@ export function showFailure(error: unknown): void {
 /** Starts work that nobody awaits, so that its failure is still seen. */
 export function inBackground(work: () => unknown): void {
   Promise.resolve().then(work).catch(showFailure);
+}
+
+/** Shows a spinner in the status bar while the work goes on. */
+export function busy<T>(title: string, work: () => Promise<T>): Thenable<T> {
+  return window.withProgress({ location: ProgressLocation.Window, title }, work);
+}
+
+/** For work that is tried again soon, and whose failure is not worth a notification. */
+export function logFailure(error: unknown): void {
+  log.error(String(error));
+}
+
+/** What a button does that runs one of our commands. */
+export function onClick(command: string, target?: Target): () => unknown {
+  return () => commands.executeCommand(`gatehouse.${command}`, target);
 }

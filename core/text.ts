@@ -37,3 +37,8 @@ export function oneLine(text: string, most = 200): string {
   );
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');
 }
+
+/** The parts that are there, a line each. */
+export function stacked(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join('\n');
+}

@@ -1,20 +1,22 @@
 import { Refusal } from '../../core/faults';
+import { sectionsOf, outcomeLabel } from '../../core/report/judged';
+import { filesText } from '../../core/report/words';
+import { listText } from '../../core/text';
+import type { RunSummary } from '../../core/track/summary';
 import { showDiffs } from '../documents/diffs';
-import { notify } from '../messages';
+import { notify, busy } from '../messages';
 import type { Target } from '../target';
 import { failingLine, patchBefore } from '../views/attempt-rows';
 import { textsOf } from '../views/entry-rows';
 import type { Commands, Gatehouse } from './command';
-import { take } from './gate-changes';
+
 import { openLine, openTexts } from './open';
 import { pickRun } from './pick';
-import { offerRestore } from './restore';
+import { offerRestore, undoOffer } from './restore';
+import { askBranch } from './start';
 
 async function attemptOf(gatehouse: Gatehouse, target: Target) {
-  const { project, run } = await pickRun(gatehouse, target, {
-    fits: () => true,
-    none: 'That run has expired.',
-  });
+  const { project, run } = await pickRun(gatehouse, target);
   const view = await project.runs.view(run);
   const attempt = view.attempts.find((candidate) => candidate.attempt === target.attempt);
   if (!attempt) throw new Refusal('Choose an attempt in the Runs view.');
@@ -28,11 +30,30 @@ async function patchOf(gatehouse: Gatehouse, target: Target) {
   return { ...found, patch };
 }
 
+/** Puts the target's attempt in the project, or else the best that its run reached. */
+async function take(gatehouse: Gatehouse, target: Target): Promise<void> {
+  const fits = ({ status, attempts }: RunSummary) => attempts > 0 && status !== 'running';
+  const { project, run } = await pickRun(gatehouse, target, 'No run that has ended made a change.', fits);
+  const { root } = project;
+  gatehouse.buffers.report();
+  const { attempt, files, verdict, undo } = await busy('Applying', () =>
+    gatehouse.projects.host.take(root, run, target.attempt, target.branch),
+  );
+  const held = sectionsOf(verdict).filter(({ weight }) => weight !== 'noted');
+  const said =
+    held.length > 0
+      ? `${outcomeLabel(verdict).word}: ${listText(held.map(({ title }) => title))}.`
+      : 'No Gate holds it.';
+  const what = attempt ? `attempt ${attempt}` : 'the change';
+  const applied = `${target.branch ? `Committed ${what} on ${target.branch}` : `Applied ${what}`}: ${filesText(files)}.`;
+  notify(held.length > 0 ? 'warning' : 'info', `${applied} ${said}`, undoOffer(gatehouse, root, undo));
+}
+
 export const attemptCommands: Commands = {
   async 'attempt.openDiff'(gatehouse, target) {
     const { root, run, patch, name } = await patchOf(gatehouse, target);
     const kept = await gatehouse.projects.host.hasCheckpoints(root, [patch.before, patch.after]);
-    // A record outlives its checkpoints, and then its own copy of the diff is all there is.
+    // Once the checkpoints are pruned, only the record's copy of the diff is left.
     if (patch.diff && !kept) {
       return openTexts({ root, run, texts: [{ name: patch.diff, title: `${name}.diff` }] });
     }
@@ -62,13 +83,14 @@ export const attemptCommands: Commands = {
     const changes = await gatehouse.projects.host.changesBetween(root, earlier.patch.after, patch.after);
     if (changes.total === 0)
       return notify('info', `${name} left the files exactly as attempt ${earlier.attempt} did.`);
-    await showDiffs(
-      { root, left: earlier.patch.after, right: patch.after, title: `Attempt ${earlier.attempt} ↔ ${name}` },
-      changes,
-    );
+    const title = `Attempt ${earlier.attempt} ↔ ${name}`;
+    await showDiffs({ root, left: earlier.patch.after, right: patch.after, title }, changes);
   },
 
   'attempt.apply': take,
+  takeRun: take,
+  takeToBranch: async (gatehouse, target) =>
+    take(gatehouse, { ...target, branch: target.branch ?? (await askBranch('Put It on a Branch')) }),
 
   async 'attempt.restoreBefore'(gatehouse, target) {
     const { root, attempt } = await attemptOf(gatehouse, target);

@@ -1,16 +1,13 @@
-import { window } from 'vscode';
 import { Refusal } from '../../core/faults';
 import { listText } from '../../core/text';
 import { showDiffs } from '../documents/diffs';
-import { confirm, notify } from '../messages';
+import { confirm, notify, busy } from '../messages';
 import { unsavedIn } from '../projects/buffers';
 import type { Target } from '../target';
 import { describeCheckpoint } from '../views/checkpoint-rows';
-import { busy } from './busy';
-import { answered, type Commands, type Gatehouse } from './command';
-import { choose, pickProject } from './pick';
-import { offerRestore, restoreFiles } from './restore';
-import { takeBack } from './undo';
+import type { Commands, Gatehouse } from './command';
+import { choose, pickProject, askText } from './pick';
+import { offerRestore, restoreFiles, takeBack } from './restore';
 
 const MOST_CHOICES = 500;
 
@@ -25,13 +22,8 @@ async function pickCheckpoint(gatehouse: Gatehouse, target: Target, title: strin
       return { ...shown, value: { root, checkpoint: checkpoint.id, name: shown.label } };
     });
   const [first] = choices;
-  if (!first) {
-    throw new Refusal(
-      target.checkpoint
-        ? 'That checkpoint is gone.'
-        : 'There is no checkpoint yet. Snapshot Workspace takes one.',
-    );
-  }
+  if (!first && target.checkpoint) throw new Refusal('That checkpoint is gone.');
+  if (!first) throw new Refusal('There is no checkpoint yet. Snapshot Workspace takes one.');
   return target.checkpoint ? first.value : choose(title, choices);
 }
 
@@ -39,8 +31,7 @@ export const checkpointCommands: Commands = {
   async snapshot(gatehouse, target) {
     const { root } = await pickProject(gatehouse, target);
     const prompt = 'A label, if you like. A labelled checkpoint is never pruned.';
-    const label =
-      target.text ?? (await answered(window.showInputBox({ title: 'Snapshot Workspace', prompt })));
+    const label = target.text ?? (await askText('Snapshot Workspace', prompt));
     const { checkpoint, uncovered } = await busy('Taking a checkpoint', () =>
       gatehouse.projects.host.snapshot(root, label.trim() || undefined),
     );
@@ -85,24 +76,17 @@ export const checkpointCommands: Commands = {
 
   async renameCheckpoint(gatehouse, target) {
     const { root, checkpoint, name } = await pickCheckpoint(gatehouse, target, 'Rename Checkpoint');
-    const validateInput = (text: string) => (text.trim() ? undefined : 'Give a label.');
     const label =
       target.text ??
-      (await answered(window.showInputBox({ title: 'Rename Checkpoint', value: name, validateInput })));
+      (await askText('Rename Checkpoint', undefined, { value: name, needed: 'Give a label.' }));
     await gatehouse.projects.host.renameCheckpoint(root, checkpoint, label.trim());
     void gatehouse.panel.checkpoints.refresh();
   },
 
   async deleteCheckpoint(gatehouse, target) {
     const { root, checkpoint, name } = await pickCheckpoint(gatehouse, target, 'Delete Checkpoint');
-    if (
-      !(await confirm(
-        `Delete the checkpoint “${name}”?`,
-        'This cannot be undone. Your files stay as they are.',
-        'Delete',
-      ))
-    )
-      return;
+    const detail = 'This cannot be undone. Your files stay as they are.';
+    if (!(await confirm(`Delete the checkpoint “${name}”?`, detail, 'Delete'))) return;
     await gatehouse.projects.host.removeCheckpoint(root, checkpoint);
     void gatehouse.panel.checkpoints.refresh();
   },

@@ -3,29 +3,24 @@ import { Refusal } from '../../core/faults';
 import { KINDS, isUsableId } from '../../core/spec/layout';
 import type { GateOnTrial } from '../host/gates';
 import type { Target } from '../target';
-import { answered, type Commands, type Gatehouse } from './command';
-import { choose, pickProject } from './pick';
-import { tryGate } from './try-gate';
+import type { Commands, Gatehouse } from './command';
+import { choose, pickProject, askText } from './pick';
+import { tryGate } from './signals';
 
 async function newSpec(gatehouse: Gatehouse, target: Target, kind: 'gate' | 'guard'): Promise<void> {
   const { root } = await pickProject(gatehouse, target);
   const mistakeIn = (id: string) =>
     isUsableId(id) ? undefined : 'An id names a file: use letters, digits and dashes, without `.yaml`.';
-  const id =
-    target.text ??
-    (await answered(
-      window.showInputBox({
-        title: `New ${KINDS[kind].title}`,
-        prompt: 'Its id, which is also the name of its file.',
-        placeHolder: kind === 'gate' ? 'large-change-review' : 'lint-guard',
-        validateInput: mistakeIn,
-      }),
-    ));
+  const prompt = 'Its id, which is also the name of its file.';
+  const box = {
+    placeHolder: kind === 'gate' ? 'large-change-review' : 'lint-guard',
+    validateInput: mistakeIn,
+  };
+  const id = target.text ?? (await askText(`New ${KINDS[kind].title}`, prompt, box));
   const mistake = mistakeIn(id);
   if (mistake) throw new Refusal(mistake);
-  await window.showTextDocument(Uri.file(await gatehouse.projects.host.createSpec(root, kind, id)), {
-    preview: false,
-  });
+  const file = await gatehouse.projects.host.createSpec(root, kind, id);
+  await window.showTextDocument(Uri.file(file), { preview: false });
   void gatehouse.panel.gates.refresh();
 }
 
@@ -41,11 +36,8 @@ async function pickGate(gatehouse: Gatehouse, target: Target): Promise<GateOnTri
   const { gates, errors } = await host.overviewOfGates(root);
   if (gates.length === 0 && errors[0])
     throw new Refusal(`Mend ${errors[0].file} first. ${errors[0].message}`);
-  const id = await choose(
-    'Try Gate',
-    gates.map((gate) => ({ label: gate.id, description: gate.when, value: gate.id })),
-  );
-  return host.gateOnTrial(root, id);
+  const choices = gates.map(({ id, when }) => ({ label: id, description: when, value: id }));
+  return host.gateOnTrial(root, await choose('Try Gate', choices));
 }
 
 export const gateCommands: Commands = {

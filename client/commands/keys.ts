@@ -1,50 +1,41 @@
-import { window } from 'vscode';
 import { Refusal } from '../../core/faults';
 import { notify } from '../messages';
+import { keyName } from '../services/host-process';
 import type { Target } from '../target';
 import { inert } from '../text';
-import { answered, type Commands, type Gatehouse } from './command';
-import { choose, pickProject } from './pick';
+import type { Commands, Gatehouse } from './command';
+import { choose, pickProject, askText } from './pick';
 
-/** Always asked, even of one: the address comes from the project, and the person must see where the key will go. */
+/** Asks even if there is only one: the project sets the address, so the person must see where the key will go. */
 async function pickOrigin(gatehouse: Gatehouse, target: Target, title: string): Promise<string> {
   const { root } = await pickProject(gatehouse, target);
   const origins = await gatehouse.projects.host.cogOrigins(root);
   if (origins.length === 0)
     throw new Refusal('No Cog in gatehouse.yaml calls a model over HTTP, so none takes a key.');
-  return choose(
-    title,
-    origins.map(({ cog, origin }) => ({
-      label: origin,
-      description: `Cog ${cog}`,
-      icon: 'key',
-      value: origin,
-    })),
-    'A key belongs to one address',
-  );
+  const choices = origins.map(({ cog, origin }) => ({
+    label: origin,
+    description: `Cog ${cog}`,
+    icon: 'key',
+    value: origin,
+  }));
+  return choose(title, choices, 'A key belongs to one address');
 }
 
 export const keyCommands: Commands = {
   async setKey(gatehouse, target) {
     const origin = await pickOrigin(gatehouse, target, 'Set API Key');
-    const key = await answered(
-      window.showInputBox({
-        title: 'Set API Key',
-        prompt: inert(`The key will be sent to ${origin} and nowhere else.`),
-        password: true,
-        ignoreFocusOut: true,
-        validateInput: (text) => (text.trim() ? undefined : 'Paste the key.'),
-      }),
-    );
-    await gatehouse.projects.keys.set(origin, key.trim());
+    const prompt = inert(`The key will be sent to ${origin} and nowhere else.`);
+    const key = await askText('Set API Key', prompt, { password: true, needed: 'Paste the key.' });
+    await gatehouse.projects.secrets.store(keyName(origin), key);
     notify('info', `Stored the key for ${origin}.`);
   },
 
   async removeKey(gatehouse, target) {
     const origin = await pickOrigin(gatehouse, target, 'Remove API Key');
-    const { keys } = gatehouse.projects;
-    if ((await keys.get(origin)) === undefined) throw new Refusal(`No key is stored for ${origin}.`);
-    await keys.remove(origin);
+    const { secrets } = gatehouse.projects;
+    if ((await secrets.get(keyName(origin))) === undefined)
+      throw new Refusal(`No key is stored for ${origin}.`);
+    await secrets.delete(keyName(origin));
     notify('info', `Removed the key for ${origin}.`);
   },
 };

@@ -7,7 +7,7 @@ import { isEntry } from '../../core/track/view';
 import type { Job } from '../host/runs';
 import { confirm, inBackground, log } from '../messages';
 import { unsavedIn } from '../projects/buffers';
-import type { Project, Worker } from '../projects/projects';
+import type { Project, JobProcess } from '../projects/projects';
 import { startHost } from '../services/host-process';
 import { inert } from '../text';
 import { tellEnding } from '../views/announce';
@@ -45,7 +45,11 @@ function logEvent(run: string, event: RunEvent): void {
   tell(joined(title, detail));
 }
 
-function showProgress({ projects }: Gatehouse, { runs }: Worker, progress: Progress<{ message: string }>) {
+function showProgress(
+  { projects }: Gatehouse,
+  { runs }: JobProcess,
+  progress: Progress<{ message: string }>,
+) {
   return projects.onRunsChanged((moved) => {
     if (!moved || !runs.has(moved.view.run) || moved.view.status !== 'running') return;
     const { attempts, backoff } = moved.view;
@@ -56,9 +60,9 @@ function showProgress({ projects }: Gatehouse, { runs }: Worker, progress: Progr
   });
 }
 
-function startWorker(gatehouse: Gatehouse, project: Project, job: Job): Worker {
+function startProcess(gatehouse: Gatehouse, project: Project, job: Job): JobProcess {
   const runs = new Set('run' in job ? [job.run] : []);
-  const started = startHost(gatehouse.projects.keys, {
+  const started = startHost(gatehouse.projects.secrets, {
     runEvent(run, event) {
       logEvent(run, event);
       runs.add(run);
@@ -69,19 +73,19 @@ function startWorker(gatehouse: Gatehouse, project: Project, job: Job): Worker {
       });
     },
   });
-  const worker = { ...started, job, runs };
-  project.workers.add(worker);
-  void worker.exited.then(() => project.workers.delete(worker));
-  return worker;
+  const child = { ...started, job, runs };
+  project.processes.add(child);
+  void child.exited.then(() => project.processes.delete(child));
+  return child;
 }
 
-export function workerOn({ workers }: Project, run: string): Worker | undefined {
-  return [...workers].findLast(({ runs }) => runs.has(run));
+export function processOf({ processes }: Project, run: string): JobProcess | undefined {
+  return [...processes].findLast(({ runs }) => runs.has(run));
 }
 
 /** A second click must not pay for the same work twice. */
-async function confirmRepeat({ workers }: Project, job: Job): Promise<void> {
-  if (![...workers].some((worker) => isDeepStrictEqual(worker.job, job))) return;
+async function confirmRepeat({ processes }: Project, job: Job): Promise<void> {
+  if (![...processes].some((child) => isDeepStrictEqual(child.job, job))) return;
   const detail = 'Each run works in a copy of its own, and is paid for on its own.';
   if (!(await confirm('The same run is going on already. Start another?', detail, 'Start Another')))
     throw new Dismissed();
@@ -91,19 +95,19 @@ async function confirmRepeat({ workers }: Project, job: Job): Promise<void> {
 export async function launch(gatehouse: Gatehouse, project: Project, job: Job): Promise<string | undefined> {
   const { root, runs } = project;
   // A run shows as waiting a moment before its process has let go of it.
-  const last = 'run' in job ? workerOn(project, job.run) : undefined;
+  const last = 'run' in job ? processOf(project, job.run) : undefined;
   if (last && !runs.inStatus('running').some(({ run }) => last.runs.has(run))) await last.exited;
   await offerToSave(project, job);
   if (!('run' in job)) await confirmRepeat(project, job);
   gatehouse.buffers.report();
 
-  const worker = startWorker(gatehouse, project, job);
-  const { host, dismiss, exited } = worker;
+  const child = startProcess(gatehouse, project, job);
+  const { host, dismiss, exited } = child;
   const title = 'goal' in job && job.goal ? inert(job.goal, 30) : 'Gatehouse';
   const options = { location: ProgressLocation.Notification, title, cancellable: true };
   const end = await window.withProgress(options, async (progress, cancellation) => {
     cancellation.onCancellationRequested(() => inBackground(() => host.cancel()));
-    const following = showProgress(gatehouse, worker, progress);
+    const following = showProgress(gatehouse, child, progress);
     try {
       return await host.carryOut(root, job);
     } finally {
@@ -112,7 +116,24 @@ export async function launch(gatehouse: Gatehouse, project: Project, job: Job): 
       await exited;
     }
   });
-  await Promise.all([...worker.runs].map((run) => runs.update(run)));
+  await Promise.all([...child.runs].map((run) => runs.update(run)));
   if (end) tellEnding(root, await runs.view(end.run));
   return end?.outcome;
+}
+
+/** By run: the latest command that this window gave it. */
+const latest = new Map<string, { askedAt?: string; act: string; done: boolean; outcome: Promise<unknown> }>();
+
+/** Carries out a command on a run once, however often it is clicked: a repeat gets the outcome of the first. */
+export function once(run: string, askedAt: string | undefined, act: string, work: () => Promise<unknown>) {
+  const last = latest.get(run);
+  if (last?.act === act && last.askedAt === askedAt && (!last.done || askedAt !== undefined))
+    return last.outcome;
+  const entry = { askedAt, act, done: false, outcome: work() };
+  latest.set(run, entry);
+  entry.outcome.then(
+    () => (entry.done = true),
+    () => latest.get(run) === entry && latest.delete(run),
+  );
+  return entry.outcome;
 }

@@ -14,11 +14,11 @@ export async function openTexts({ root, run, texts = [] }: Target): Promise<void
   }
 }
 
-/** Opens the project's file. If an attempt's version of it is meant and the project has another, opens the attempt's. */
+/** Opens a line of the project's file, or of the checkpoint `later` if the file differs there. */
 export async function openLine({ root, path, line = 1, later }: Target): Promise<void> {
   if (!root || !path) return;
   const [own, meant] = [Uri.file(resolve(root, path)), sideOf(root, later, path)];
-  const bytesOf = async (uri: Uri) =>
+  const bytesOf = (uri: Uri) =>
     workspace.fs.readFile(uri).then(
       (bytes) => Buffer.from(bytes),
       () => undefined,

@@ -1,4 +1,4 @@
-import { window, workspace, type QuickPickItem } from 'vscode';
+import { window, workspace, type InputBoxOptions, type QuickPickItem } from 'vscode';
 import { Fault, Refusal } from '../../core/faults';
 import { statusLabel } from '../../core/report/words';
 import type { RunSummary } from '../../core/track/summary';
@@ -9,19 +9,30 @@ import { inert } from '../text';
 import { runDescription } from '../views/run-rows';
 import { answered, type Gatehouse } from './command';
 
-export interface Choice<Value> extends Pick<QuickPickItem, 'label' | 'description' | 'detail'> {
+export interface Choice<Value> extends Pick<QuickPickItem, 'label' | 'description' | 'detail' | 'picked'> {
   value: Value;
   /** A codicon. */
   icon?: string;
 }
 
+/** Asks for a line of text, and gives it trimmed. With `needed`, an empty answer is refused with that message. */
+export async function askText(
+  title: string,
+  prompt: string | undefined,
+  { needed, ...options }: InputBoxOptions & { needed?: string | false } = {},
+): Promise<string> {
+  const validateInput = (text: string) => (needed && !text.trim() ? needed : undefined);
+  const box = { title, prompt, ignoreFocusOut: true, validateInput, ...options };
+  return (await answered(window.showInputBox(box))).trim();
+}
+
 /** Any of a choice's texts may come from outside. */
-export function itemOf<Value>({ label, description, detail, icon, value }: Choice<Value>) {
+function itemOf<Value>({ label, description, detail, icon, ...rest }: Choice<Value>) {
   return {
     label: `${icon ? `$(${icon}) ` : ''}${inert(label)}`,
     description: description && inert(description),
     detail: detail && inert(detail),
-    value,
+    ...rest,
   };
 }
 
@@ -32,6 +43,11 @@ export async function choose<Value>(
 ): Promise<Value> {
   const options = { title: inert(title), placeHolder, matchOnDescription: true, ignoreFocusOut: true };
   return (await answered(window.showQuickPick(choices.map(itemOf), options))).value;
+}
+
+export async function chooseMany<Value>(title: string, choices: Choice<Value>[]): Promise<Value[]> {
+  const options = { title, canPickMany: true, ignoreFocusOut: true } as const;
+  return (await answered(window.showQuickPick(choices.map(itemOf), options))).map(({ value }) => value);
 }
 
 /** Does not ask when there is only one. */
@@ -64,16 +80,17 @@ export async function pickProject(gatehouse: Gatehouse, target: Target): Promise
 
 const MOST_RUNS = 200;
 
-/** The target's run, or else one that fits, of any open project. */
+/** The target's run, or else one that fits, of any open project. `none` is the message when there is none. */
 export async function pickRun(
   gatehouse: Gatehouse,
   target: Target,
-  wanted: { fits: (summary: RunSummary) => boolean; none: string },
+  none = 'That run has expired.',
+  fits: (summary: RunSummary) => boolean = () => true,
 ): Promise<{ project: Project; run: string }> {
   const open = await openProjects(gatehouse, target);
   const choices = open.flatMap((project) =>
     project.runs.summaries
-      .filter((summary) => wanted.fits(summary) && (target.run ?? summary.run) === summary.run)
+      .filter((summary) => fits(summary) && (target.run ?? summary.run) === summary.run)
       .slice(0, MOST_RUNS)
       .map((summary) => ({
         label: statusLabel(summary).word,
@@ -82,6 +99,6 @@ export async function pickRun(
         value: { project, run: summary.run },
       })),
   );
-  if (choices.length === 0) throw new Refusal(wanted.none);
+  if (choices.length === 0) throw new Refusal(none);
   return chooseOne('Which run?', choices);
 }

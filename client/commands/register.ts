@@ -7,8 +7,6 @@ import { attemptCommands } from './attempts';
 import { checkpointCommands } from './checkpoints';
 import { Dismissed, type Commands, type Gatehouse } from './command';
 import { commentCommands } from './comments';
-import { gateChangesCommands } from './gate-changes';
-import { fixTestCommands } from './fix-test';
 import { gateCommands } from './gates';
 import { hookCommands } from './hooks';
 import { keyCommands } from './keys';
@@ -16,13 +14,13 @@ import { openCommands } from './open';
 import { reviewCommands } from './review';
 import { runCommands } from './runs';
 import { setupCommands } from './setup';
+import { startCommands } from './start';
 
 const COMMANDS: Commands = {
   ...attemptCommands,
   ...checkpointCommands,
   ...commentCommands,
-  ...gateChangesCommands,
-  ...fixTestCommands,
+
   ...gateCommands,
   ...hookCommands,
   ...keyCommands,
@@ -30,6 +28,7 @@ const COMMANDS: Commands = {
   ...reviewCommands,
   ...runCommands,
   ...setupCommands,
+  ...startCommands,
 };
 
 /** An editor's title bar passes its URI, which says nothing that a command needs. */
@@ -45,7 +44,7 @@ export function registerCommands(gatehouse: Gatehouse): Disposable[] {
       } catch (error) {
         if (error instanceof Dismissed) return undefined;
         showFailure(error);
-        // Thrown on, it would be shown a second time, and as markup.
+        // If it were thrown again, VS Code would show it a second time, as markup.
         return { error: messageOf(error) };
       }
     }),

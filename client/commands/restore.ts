@@ -1,12 +1,10 @@
-import { window } from 'vscode';
 import { countText, joined, listText } from '../../core/text';
+import type { Wanted } from '../../core/undo/take-back';
 import { closeDiffs, showDiffs } from '../documents/diffs';
 import type { Changes } from '../host/checkpoints';
-import { confirm, notify } from '../messages';
-import { busy } from './busy';
-import { answered, type Gatehouse } from './command';
-import { choose, itemOf } from './pick';
-import { undoOffer } from './undo';
+import { confirm, notify, busy, type Offers } from '../messages';
+import type { Gatehouse } from './command';
+import { choose, chooseMany } from './pick';
 
 type Kind = Changes['files'][number]['kind'];
 
@@ -58,15 +56,12 @@ async function choosePaths({ files, total, spared }: Preview): Promise<string[]>
   const items = [
     ...files.map(({ path, kind }) => ({ path, description: UNDOING[kind].words })),
     ...spared.map((path) => ({ path, description: 'a database or a log: stop what writes to it first' })),
-  ].map(({ path, description }) => itemOf({ label: path, description, value: path }));
+  ].map(({ path, description }) => ({ label: path, description, value: path }));
   const title =
     total > files.length
       ? `Restore which of the first ${countText(files.length, 'file')}?`
       : 'Restore which files?';
-  const chosen = await answered(
-    window.showQuickPick(items, { title, canPickMany: true, ignoreFocusOut: true }),
-  );
-  return chosen.map(({ value }) => value);
+  return chooseMany(title, items);
 }
 
 /** Undefined for everything. */
@@ -104,4 +99,27 @@ export async function offerRestore(
   if (total > 0) await showDiffs({ root, right: checkpoint, title }, { files, total });
   const paths = await chooseExtent(title, preview).finally(() => closeDiffs(title));
   if (paths?.length !== 0) await restoreFiles(gatehouse, { root, checkpoint, paths });
+}
+
+/** Takes back one change, and says what that did. */
+
+export async function takeBack(gatehouse: Gatehouse, root: string, wanted: Wanted): Promise<void> {
+  gatehouse.buffers.report();
+  const { summary, undo, files, left, gone } = await busy('Undoing', () =>
+    gatehouse.projects.host.undo(root, wanted),
+  );
+  void gatehouse.panel.checkpoints.refresh();
+  const done = files > 0 ? `${summary} Changed ${countText(files, 'file')}.` : summary;
+  const rest = left.length > 0 ? ` Ignored or too large, and left as they are: ${listText(left)}.` : '';
+  const lost = gone.length > 0 ? ` Gone, but not covered, and so not brought back: ${listText(gone)}.` : '';
+  notify(
+    rest || lost ? 'warning' : 'info',
+    done + rest + lost,
+    undoOffer(gatehouse, root, undo, 'Take This Back'),
+  );
+}
+
+/** The button of a notification, if there is an undo point. */
+export function undoOffer(gatehouse: Gatehouse, root: string, point?: string, title = 'Undo'): Offers {
+  return point ? { [title]: () => takeBack(gatehouse, root, { name: point }) } : {};
 }

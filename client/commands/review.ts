@@ -1,38 +1,29 @@
-import { TabInputText, Uri, window, workspace } from 'vscode';
+import { TabInputText, Uri, workspace } from 'vscode';
 import { Refusal } from '../../core/faults';
 import type { Signal } from '../../core/spec/kinds';
 import type { Signals } from '../../core/spec/words';
 import { countText } from '../../core/text';
 import type { Decision } from '../../core/track/events';
+import type { RunSummary } from '../../core/track/summary';
+import { closeTabs } from '../documents/diffs';
 import type { Project } from '../projects/projects';
 import { noteOf } from '../review/remarks';
 import type { Target } from '../target';
-import { answered, type Commands, type Gatehouse } from './command';
-import { launch } from './launch';
-import { once } from './once';
-import { choose, chooseOne, pickRun } from './pick';
+import type { Commands, Gatehouse } from './command';
+import { launch, once } from './launch';
+import { choose, chooseOne, pickRun, askText } from './pick';
 import { askSignal, signalChoices } from './signals';
 
-/** The target's run, or the one whose review is on show, or else one that waits. */
-function waitingRun(gatehouse: Gatehouse, target: Target) {
-  const { active } = gatehouse.reviews;
-  const meant = target.run === undefined && active ? { root: active.root, run: active.run } : target;
-  return pickRun(gatehouse, meant, {
-    fits: ({ run, status }) => status === 'waiting' || run === meant.run,
-    none: 'No run is waiting for you.',
-  });
+/** The target's run, or else one that waits. `named` is taken even if it no longer waits. */
+function pickWaiting(gatehouse: Gatehouse, target: Target, named?: string) {
+  const fits = ({ run, status }: RunSummary) => status === 'waiting' || run === named;
+  return pickRun(gatehouse, target, 'No run is waiting for you.', fits);
 }
 
 function askNote(remarks: number): Promise<string> {
   const sent = `Your ${countText(remarks, 'comment')} will be sent. Add a note, if you like.`;
-  return answered(
-    window.showInputBox({
-      title: 'Ask for a Revision',
-      prompt: remarks > 0 ? sent : 'What should the Cog do differently?',
-      ignoreFocusOut: true,
-      validateInput: (text) => (remarks > 0 || text.trim() ? undefined : 'Write a note for the Cog.'),
-    }),
-  );
+  const prompt = remarks > 0 ? sent : 'What should the Cog do differently?';
+  return askText('Ask for a Revision', prompt, { needed: remarks === 0 && 'Write a note for the Cog.' });
 }
 
 /** A Guard that asks a person may want more than yes or no. */
@@ -41,11 +32,8 @@ async function askSignals(declared: Signal[], decision: Decision): Promise<Signa
   const done = { label: decision === 'approve' ? 'Approve' : 'Decline', icon: 'check', value: undefined };
   for (let signals: Signals = {}; ;) {
     const choices = [done, ...signalChoices(declared, signals)];
-    const signal = await choose<Signal | undefined>(
-      'Your answer',
-      choices,
-      'Set the signals that you want to report',
-    );
+    const hint = 'Set the signals that you want to report';
+    const signal = await choose<Signal | undefined>('Your answer', choices, hint);
     if (!signal) return signals;
     signals = await askSignal(signal, signals);
   }
@@ -55,18 +43,12 @@ async function askSignals(declared: Signal[], decision: Decision): Promise<Signa
 async function putAway(plan: Uri): Promise<void> {
   const isPlan = (uri: Uri) => uri.toString() === plan.toString();
   await workspace.textDocuments.find(({ uri, isDirty }) => isDirty && isPlan(uri))?.save();
-  const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
-  await window.tabGroups.close(
-    tabs.filter(({ input }) => input instanceof TabInputText && isPlan(input.uri)),
-  );
+  await closeTabs(({ input }) => input instanceof TabInputText && isPlan(input.uri));
 }
 
 /** Opens what there is to judge, with the findings and the answers on it. */
 async function review(gatehouse: Gatehouse, target: Target): Promise<void> {
-  const { project, run } = await pickRun(gatehouse, target, {
-    fits: ({ status }) => status === 'waiting',
-    none: 'No run is waiting for you.',
-  });
+  const { project, run } = await pickWaiting(gatehouse, target);
   const { path, line, removed } = target;
   await gatehouse.reviews.open(project, run, path === undefined ? undefined : { path, line, removed });
   if (path === undefined) await gatehouse.panel.reveal(project, run, 'wait');
@@ -82,7 +64,7 @@ async function give(gatehouse: Gatehouse, project: Project, run: string, target:
     await review(gatehouse, { root, run });
     throw new Refusal('The run has moved on, and asks something new. Review it, then answer.');
   }
-  const remarks = reviews.remarksOn(run, wait.at);
+  const remarks = reviews.remarks.on(run, wait.at);
   const typed = target.text ?? (decision === 'revise' ? await askNote(remarks.length) : undefined);
   const roles = wait.reviewers.map((role) => ({ label: role, icon: 'person', value: role }));
   const role = roles.length > 0 ? await chooseOne('In which role do you decide?', roles) : undefined;
@@ -99,7 +81,10 @@ async function give(gatehouse: Gatehouse, project: Project, run: string, target:
 }
 
 export async function answer(gatehouse: Gatehouse, target: Target, decision: Decision) {
-  const { project, run } = await waitingRun(gatehouse, target);
+  const { active } = gatehouse.reviews;
+  // From the palette, an answer is for the review in the active editor.
+  const meant = target.run === undefined && active ? { root: active.root, run: active.run } : target;
+  const { project, run } = await pickWaiting(gatehouse, meant, meant.run);
   return once(run, target.askedAt, decision, () => give(gatehouse, project, run, target, decision));
 }
 

@@ -2,7 +2,7 @@ import { Uri, commands, window } from 'vscode';
 import { SETTINGS_FILE, hasSettings, settingsPathIn } from '../../core/spec/root';
 import { conclusionOf, detailOf } from '../../core/setup/finding';
 import { listText } from '../../core/text';
-import { log, notify } from '../messages';
+import { log, notify, onClick } from '../messages';
 import { rediscover } from '../projects/watch';
 import type { Target } from '../target';
 import { inert } from '../text';
@@ -14,23 +14,23 @@ async function setUp(gatehouse: Gatehouse, target: Target): Promise<void> {
   const { file, created, test, cogs, notes } = await gatehouse.projects.host.initProject(root);
   await window.showTextDocument(Uri.file(file), { preview: false });
   await rediscover(gatehouse);
-  const offer = (command: string) => () => commands.executeCommand(command, { root });
-  const check = { 'Check Setup': offer('gatehouse.doctor') };
-  const hooks = { 'Install Agent Hooks': offer('gatehouse.installHooks') };
+  const offer = (command: string) => onClick(command, { root });
+  const check = { 'Check Setup': offer('doctor') };
+  const hooks = { 'Install Agent Hooks': offer('installHooks') };
   if (!created)
     return notify('info', `${SETTINGS_FILE} was there already, and is left as it is.`, {
       ...check,
       ...hooks,
     });
   const tests = test ? `Tests: ${test}.` : 'No test command was found; set `test`.';
-  const workers =
+  const found =
     cogs.length > 0
       ? `Cogs: ${listText(cogs.map(({ id }) => id))}.`
       : 'No model or agent was found; list one under `cogs`.';
   const ready = test !== undefined && cogs.length > 0;
-  const told = [`Wrote ${SETTINGS_FILE}.`, tests, workers, ...notes].join(' ');
+  const told = [`Wrote ${SETTINGS_FILE}.`, tests, found, ...notes].join(' ');
   notify(ready && notes.length === 0 ? 'info' : 'warning', told, {
-    ...(ready ? { 'Run Loop': offer('gatehouse.runLoop') } : check),
+    ...(ready ? { 'Run Loop': offer('runLoop') } : check),
     ...hooks,
   });
 }
@@ -45,7 +45,7 @@ export const setupCommands: Commands = {
   async takeTour() {
     const open = () =>
       commands.executeCommand('workbench.action.openWalkthrough', 'gatehouse.gatehouse#start');
-    // A profile's first welcome page shows VS Code's own tour, whichever is asked for. An open page does as asked.
+    // In a new profile the first call opens VS Code's own tour, whichever is asked for. The second opens ours.
     await open();
     await open();
   },

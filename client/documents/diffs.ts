@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { Range, Uri, commands, window } from 'vscode';
+import { Range, Uri, commands, window, type Tab } from 'vscode';
 import { numberText } from '../../core/text';
 import type { Changes } from '../host/checkpoints';
 import { inert } from '../text';
@@ -24,16 +24,11 @@ export function sideOf(root: string, checkpoint: string | undefined, path: strin
   return existsSync(file.fsPath) ? file : storedUri(file.path, { kind: 'nothing' });
 }
 
-export async function showFileDiff(
-  { root, left, right, title }: Comparison,
-  path: string,
-  line?: number,
-): Promise<void> {
+export async function showFileDiff({ root, left, right, title }: Comparison, path: string, line?: number) {
   const sides = [sideOf(root, left, path), sideOf(root, right, path)];
   const selection = line === undefined ? undefined : new Range(line - 1, 0, line - 1, 0);
-  await commands.executeCommand('vscode.diff', ...sides, inert(`${posix.basename(path)} (${title})`), {
-    selection,
-  });
+  const name = inert(`${posix.basename(path)} (${title})`);
+  await commands.executeCommand('vscode.diff', ...sides, name, { selection });
 }
 
 /** One editor with every file's diff. `added` and `deleted` go from the left side to the right. */
@@ -49,9 +44,10 @@ export async function showDiffs(comparison: Comparison, { files, total }: Change
   await commands.executeCommand('vscode.changes', inert(`${title}${part}`), resources);
 }
 
-export async function closeDiffs(title: string): Promise<void> {
-  const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
-  await window.tabGroups.close(
-    tabs.filter(({ label, isDirty }) => !isDirty && label.startsWith(inert(title))),
-  );
+export function closeDiffs(title: string): Promise<void> {
+  return closeTabs(({ label, isDirty }) => !isDirty && label.startsWith(inert(title)));
+}
+
+export async function closeTabs(isUnwanted: (tab: Tab) => boolean): Promise<void> {
+  await window.tabGroups.close(window.tabGroups.all.flatMap(({ tabs }) => tabs).filter(isUnwanted));
 }

@@ -1,26 +1,29 @@
-import { unwatchFile, watchFile } from 'node:fs';
 import { posix } from 'node:path';
 import { fromRoot } from '../../core/change/change';
 import { topOf } from '../../core/git/top';
 import { takeBack, type Wanted } from '../../core/undo/take-back';
 import { HeadMoved } from '../../core/workspace/writing/restore';
 import { isListed } from '../../core/workspace/find';
-import { storeFolder } from '../../core/workspace/store/store';
-import type { FileChange, RestoreOptions, Workspace } from '../../core/workspace/types';
+import {
+  type FileChange,
+  type RestoreOptions,
+  type Workspace,
+  type ChangedFile,
+  kindOf,
+} from '../../core/workspace/types';
 import { openWorkspace } from '../../core/workspace/workspace';
-import { editor } from './editor';
 
 /** What goes to the editor is bounded, since it must unpack the answer on its own thread. */
 const MOST_CHANGES = 1_000;
-/** The editor's comparison reads so many files, and shows none that is larger than this. */
+/** How many files the editor's comparison reads, and the largest that it shows. */
 const COMPARED = { files: 100, bytes: 8 << 20 };
-const POLL_MS = 1_000;
 
 export interface Changes {
-  files: { path: string; kind: 'added' | 'modified' | 'deleted' }[];
+  files: { path: string; kind: ChangedFile['kind'] }[];
   total: number;
 }
 
+const capped = <Item>(items: Item[]) => items.slice(0, MOST_CHANGES);
 const opened = new Map<string, Promise<Workspace>>();
 
 function workspaceOf(root: string): Promise<Workspace> {
@@ -31,7 +34,7 @@ function workspaceOf(root: string): Promise<Workspace> {
 }
 
 /** Where a checkpoint is kept. Those of a package's runs are at the top of its repository, and have its paths. */
-async function placeOf(root: string, checkpoint: string) {
+async function homeOf(root: string, checkpoint: string) {
   const own = await workspaceOf(root);
   const { top, prefix } = (await own.has(checkpoint)) ? { top: root, prefix: '' } : await topOf(root);
   return {
@@ -42,61 +45,41 @@ async function placeOf(root: string, checkpoint: string) {
 }
 
 function bounded(changes: FileChange[], shown: (path: string) => string): Changes {
-  return {
-    files: changes.slice(0, MOST_CHANGES).map(({ path, before, after }) => ({
-      path: shown(path),
-      kind: before ? (after ? 'modified' : 'deleted') : 'added',
-    })),
-    total: changes.length,
-  };
+  const files = capped(changes).map((change) => ({ path: shown(change.path), kind: kindOf(change) }));
+  return { files, total: changes.length };
 }
 
-/** Tells the editor when any process adds, renames or removes a checkpoint. Returns the way to stop. */
-export function followCheckpoints(root: string): () => void {
-  // Polling works before the folder exists, and on any drive.
-  const folder = storeFolder(root).path('checkpoints');
-  const tell = () => void editor.checkpointsChanged(root);
-  watchFile(folder, { interval: POLL_MS, persistent: false }, tell);
-  return () => unwatchFile(folder, tell);
-}
-
-/** Those that a person would look for. A run's others are reached from its attempts. */
+/** Leaves out the checkpoints within runs, which are reached from their attempts. */
 export async function listCheckpoints(root: string) {
   return (await (await workspaceOf(root)).list()).filter(isListed);
 }
 
 export async function hasCheckpoints(root: string, ids: string[]): Promise<boolean> {
-  const found = await Promise.all(ids.map(async (id) => (await placeOf(root, id)).workspace.has(id)));
+  const found = await Promise.all(ids.map(async (id) => (await homeOf(root, id)).workspace.has(id)));
   return found.every(Boolean);
 }
 
 export async function snapshot(root: string, label?: string) {
   const workspace = await workspaceOf(root);
   const checkpoint = await workspace.snapshot({ label, origin: 'user' });
-  return { checkpoint, uncovered: (await workspace.uncovered(checkpoint.id)).slice(0, MOST_CHANGES) };
+  return { checkpoint, uncovered: capped(await workspace.uncovered(checkpoint.id)) };
 }
 
 /** From one checkpoint to another, or to the files as they are now. */
 export async function changesBetween(root: string, from: string, to?: string): Promise<Changes> {
-  const { workspace, shown } = await placeOf(root, from);
-  return bounded(
-    await (to === undefined ? workspace.changesSince(from) : workspace.changes(from, to)),
-    shown,
-  );
+  const { workspace, shown } = await homeOf(root, from);
+  const changes = await (to === undefined ? workspace.changesSince(from) : workspace.changes(from, to));
+  return bounded(changes, shown);
 }
 
-export async function readFile(
-  root: string,
-  checkpoint: string,
-  path: string,
-): Promise<Uint8Array | undefined> {
-  const { workspace, stored } = await placeOf(root, checkpoint);
+export async function readFile(root: string, checkpoint: string, path: string) {
+  const { workspace, stored } = await homeOf(root, checkpoint);
   return workspace.read(checkpoint, stored(path));
 }
 
 /** What a restore would change, which of those files are not text, and which databases and logs it would leave. */
 export async function previewRestore(root: string, checkpoint: string) {
-  const { workspace, shown } = await placeOf(root, checkpoint);
+  const { workspace, shown } = await homeOf(root, checkpoint);
   const { changes, spared } = await workspace.restore(checkpoint, { dryRun: true, force: true });
   const versions = changes
     .slice(0, COMPARED.files)
@@ -112,28 +95,18 @@ export async function previewRestore(root: string, checkpoint: string) {
   return {
     ...bounded(changes, shown),
     binary: [...binary].map(shown),
-    spared: spared.slice(0, MOST_CHANGES).map(shown),
+    spared: capped(spared).map(shown),
   };
 }
 
 export async function restore(root: string, checkpoint: string, options: RestoreOptions) {
-  const { workspace, shown, stored } = await placeOf(root, checkpoint);
-  const some = (paths: string[]) => paths.slice(0, MOST_CHANGES).map(shown);
+  const { workspace, shown, stored } = await homeOf(root, checkpoint);
+  const some = (paths: string[]) => capped(paths).map(shown);
   try {
     const paths = options.paths?.map(stored);
-    const { undo, changes, unsaved, staging, spared, left } = await workspace.restore(checkpoint, {
-      ...options,
-      paths,
-    });
-    return {
-      kind: 'restored' as const,
-      undo,
-      files: changes.length,
-      staging,
-      unsaved: some(unsaved),
-      spared: some(spared),
-      left: some(left),
-    };
+    const { undo, changes, staging, ...named } = await workspace.restore(checkpoint, { ...options, paths });
+    const [unsaved, spared, left] = [some(named.unsaved), some(named.spared), some(named.left)];
+    return { kind: 'restored' as const, undo, files: changes.length, staging, unsaved, spared, left };
   } catch (error) {
     if (error instanceof HeadMoved) return { kind: 'head_moved' as const };
     throw error;
@@ -142,12 +115,7 @@ export async function restore(root: string, checkpoint: string, options: Restore
 
 export async function undo(root: string, wanted: Wanted) {
   const { files, left, gone, ...taken } = await takeBack(root, wanted);
-  return {
-    ...taken,
-    files: files.length,
-    left: left.slice(0, MOST_CHANGES),
-    gone: gone.slice(0, MOST_CHANGES),
-  };
+  return { ...taken, files: files.length, left: capped(left), gone: capped(gone) };
 }
 
 export async function renameCheckpoint(root: string, checkpoint: string, label: string) {

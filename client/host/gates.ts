@@ -12,26 +12,19 @@ import { BUILT_IN_SCHEME, builtIn } from '../../core/spec/built-in';
 import { getGate, overrides, signalsOf } from '../../core/spec/catalogue';
 import type { Gate, Guard, Signal } from '../../core/spec/kinds';
 import { referenceId } from '../../core/spec/reference';
-import type { Stage } from '../../core/spec/words';
 import type { EventOf } from '../../core/track/events';
 import { readKept } from '../../core/track/kept';
 import { lastDecisions } from '../../core/track/stats';
 
 const MOST_ERRORS = 20;
 
-export interface GuardOverview {
-  id: string;
-  check: string;
-  stages: Stage[];
+export interface GuardOverview extends Guard {
   availability: Availability;
   /** The project's own file takes the place of a built-in spec. */
   overrides: boolean;
 }
 
-export interface GateOverview extends Pick<
-  Gate,
-  'id' | 'description' | 'stage' | 'when' | 'then' | 'otherwise'
-> {
+export interface GateOverview extends Omit<Gate, 'guards'> {
   active: boolean;
   overrides: boolean;
   guards: GuardOverview[];
@@ -51,16 +44,11 @@ export function overviewOfGates(root: string): Overview {
   const errors = diagnostics.filter(({ severity }) => severity === 'error').slice(0, MOST_ERRORS);
   const active = activeGateIds(settings, catalogue.ops.get(referenceId(settings.op ?? '')));
   const decisions = lastDecisions(root);
-  const guardOverview = (guard: Guard): GuardOverview => {
-    const { id, check, stages } = guard;
-    return {
-      id,
-      check,
-      stages,
-      availability: availability(guard, settings),
-      overrides: overrides(catalogue, 'guard', id),
-    };
-  };
+  const guardOverview = (guard: Guard): GuardOverview => ({
+    ...guard,
+    availability: availability(guard, settings),
+    overrides: overrides(catalogue, 'guard', guard.id),
+  });
   // A spec with an error is not in the catalogue, and only its error is shown.
   const gates = [...catalogue.gates.values()].map((gate) => ({
     ...gate,
@@ -107,8 +95,7 @@ export function askedSignals(root: string, run: string, ids: string[]): Signal[]
     .filter(({ id }) => ids.includes(id))
     .flatMap((guard) => {
       const verdict = answerOf(guard, { approved: true });
-      return guard.signals.filter(
-        ({ name }) => verdict.status === 'skipped' || !Object.hasOwn(verdict.signals, name),
-      );
+      const settled = verdict.status === 'skipped' ? {} : verdict.signals;
+      return guard.signals.filter(({ name }) => !Object.hasOwn(settled, name));
     });
 }

@@ -1,14 +1,13 @@
 // A child process of the extension host. Whatever can block runs here: runs, checkpoints, records and specs.
 import * as checkpoints from './checkpoints';
 import { editor, end, ending } from './editor';
-import { packError } from './errors';
 import { lineAfter } from './findings';
 import * as gates from './gates';
 import { hooks } from './hooks';
+import { packError } from './protocol';
 import * as records from './records';
-import { carryOut, stopRun } from './runs';
+import { carryOut, stopRun, take } from './runs';
 import * as setup from './setup';
-import { take } from './take';
 
 const functions = {
   ...checkpoints,
@@ -24,7 +23,7 @@ const functions = {
 };
 export type HostFunctions = typeof functions;
 
-// This made the editor's binary run as Node. Left set, it would do the same to any Electron that the tests start.
+// This variable made the editor's binary run as Node. It would do the same to any Electron that the tests start.
 delete process.env.ELECTRON_RUN_AS_NODE;
 
 const unfinished = new Set<Promise<unknown>>();
@@ -49,5 +48,5 @@ async function leave(): Promise<void> {
 for (const [name, work] of Object.entries(functions))
   Object.assign(editor.$functions, { [name]: tracked(work) });
 for (const event of ['disconnect', 'SIGTERM', 'SIGINT', 'SIGHUP']) process.on(event, () => void leave());
-// Its reader is the extension host, which may be gone.
+// The extension host reads stderr, and may be gone.
 process.stderr.on('error', () => {});

@@ -1,4 +1,5 @@
 import type { EditorModelReply, EditorModelRequest, PermissionRequest } from '../../core/cogs/types';
+import { Fault, Refusal, messageOf } from '../../core/faults';
 import type { NoReply, Request, WireReply } from '../../core/http/types';
 import type { RunEvent } from '../../core/track/events';
 
@@ -21,3 +22,22 @@ export interface EditorFunctions {
 
 /** Sent without waiting for an answer. */
 export const NOTIFICATIONS = ['runChanged', 'checkpointsChanged', 'runEvent', 'cancelCall'] as const;
+
+const CLASSES = { Refusal, Fault, Error };
+
+interface Packed {
+  kind: keyof typeof CLASSES;
+  message: string;
+  stack?: string;
+}
+
+export function packError(error: unknown): Packed {
+  const kind = error instanceof Refusal ? 'Refusal' : error instanceof Fault ? 'Fault' : 'Error';
+  return { kind, message: messageOf(error), stack: error instanceof Error ? error.stack : undefined };
+}
+
+export function unpackError(thrown: unknown): Error {
+  if (thrown instanceof Error) return thrown;
+  const { kind, message, stack } = thrown as Packed;
+  return Object.assign(new CLASSES[kind](message), { stack });
+}

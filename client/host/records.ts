@@ -1,5 +1,8 @@
+import { unwatchFile, watchFile } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { Fault } from '../../core/faults';
+import { conversationsFolder } from '../../core/hooks/conversation';
+import { topFor } from '../../core/hooks/place';
 import { planFile } from '../../core/loop/plan-file';
 import { htmlReport } from '../../core/report/html';
 import { followRuns } from '../../core/track/follow';
@@ -8,21 +11,30 @@ import { pathsOf, unlessMissing } from '../../core/track/paths';
 import { listRuns, readAttachment } from '../../core/track/runs';
 import type { RunSummary } from '../../core/track/summary';
 import { lastSeen, liveRuns } from '../../core/workspace/claim';
-import { followCheckpoints } from './checkpoints';
+
+import { storeFolder } from '../../core/workspace/store/store';
 import { editor } from './editor';
-import { followTurns } from './hooks';
 
 export { htmlReport, planFile };
 
+const POLL_MS = 1_000;
 const followed = new Map<string, (() => void)[]>();
 
-/** Lists the project's runs, and from now on tells the editor when one changes, or its checkpoints do. */
-export function follow(root: string): RunSummary[] {
+/** Tells the editor when a folder's files come or go. Polling works before the folder exists, and on any drive. */
+function poll(root: string, folder: string): () => void {
+  const tell = () => void editor.checkpointsChanged(root);
+  watchFile(folder, { interval: POLL_MS, persistent: false }, tell);
+  return () => unwatchFile(folder, tell);
+}
+
+/** Lists the project's runs, and from now on tells the editor when its runs, checkpoints or turns change. */
+export async function follow(root: string): Promise<RunSummary[]> {
+  const { top } = await topFor(root).catch(() => ({ top: root }));
   unfollow(root);
   followed.set(root, [
     followRuns(root, (run) => void editor.runChanged(root, run)),
-    followCheckpoints(root),
-    followTurns(root),
+    poll(root, storeFolder(root).path('checkpoints')),
+    poll(root, conversationsFolder(top)),
   ]);
   return listRuns(root);
 }
@@ -32,7 +44,7 @@ export function unfollow(root: string): void {
   followed.delete(root);
 }
 
-/** `live`: a process held the run at some time during the reading. Otherwise, one was `lastSeen` then. */
+/** `live`: a process held the run during the reading. `lastSeen`: when such a process last showed life. */
 export type RunNews = ReturnType<typeof readLog> & { live: boolean; lastSeen: number };
 
 /** The events since a position, so that an update costs the editor only what is new. Undefined once it is gone. */

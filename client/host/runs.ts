@@ -1,11 +1,11 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { readIfThere } from '../../core/disk';
 import type { RunHost } from '../../core/loop/host';
 import type { RunRequest } from '../../core/loop/inputs';
 import type { Review } from '../../core/loop/review';
 import type { EventOf } from '../../core/track/events';
-import { unlessMissing } from '../../core/track/paths';
 import { newRunId } from '../../core/track/recorder';
 import { readView } from '../../core/track/runs';
 import { cogHostFor, unlessAborted } from './cog-host';
@@ -24,11 +24,10 @@ export function stopRun(run: string): void {
   stops.get(run)?.abort();
 }
 
-/** Providers know the project's files best. One that an attempt changed gets a new name, since the editor caches. */
+/** Asks about the project's own file if it is the same. A changed file gets a fresh path, since the editor caches. */
 async function symbolsOf(inCopy: string, inProject: string): Promise<string[] | undefined> {
   const bytes = readFileSync(inCopy);
-  if (unlessMissing(() => readFileSync(inProject))?.equals(bytes))
-    return unlessAborted(editor.symbols(inProject));
+  if (readIfThere(inProject)?.equals(bytes)) return unlessAborted(editor.symbols(inProject));
   const folder = mkdtempSync(join(tmpdir(), 'gatehouse-'));
   try {
     const file = join(folder, basename(inCopy));
@@ -77,4 +76,11 @@ export async function carryOut(root: string, job: Job): Promise<EventOf<'end'> |
   }
   const run = newRunId();
   return startRun({ ...request, root }, hostFor({ run }), run);
+}
+
+/** The panel shows the attempt's own tests already, so they are not run again. */
+export async function take(root: string, run: string, attempt?: number, branch?: string) {
+  const { takeWork } = await import('../../core/gating/take');
+  const host = { ...(await cogHostFor(root)), origin: 'editor' as const, signal: ending };
+  return takeWork({ root, run, attempt, branch, tests: false }, host);
 }

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { Disposable, workspace, type Uri } from 'vscode';
 import { noteUnsaved } from '../../core/workspace/editor';
-import { log } from '../messages';
+import { logFailure } from '../messages';
 import { pathIn } from './find';
 
 function unsavedFiles(): Uri[] {
@@ -17,7 +17,7 @@ export function unsavedIn(root: string): { uri: Uri; path: string }[] {
 }
 
 export interface Buffers extends Disposable {
-  /** Puts all that the editor holds now on record. */
+  /** Notes at once which files have unsaved changes. */
   report(): void;
 }
 
@@ -33,7 +33,7 @@ export function reportBuffers(roots: () => string[]): Buffers {
         noteUnsaved(root, paths);
         reported.set(root, paths.join('\0'));
       } catch (error) {
-        log.error(String(error));
+        logFailure(error);
       }
     }
   };

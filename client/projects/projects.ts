@@ -1,17 +1,16 @@
 import { basename } from 'node:path';
-import { EventEmitter, workspace, type Disposable } from 'vscode';
+import { EventEmitter, workspace, type Disposable, type SecretStorage } from 'vscode';
 import { Fault } from '../../core/faults';
 import type { RunView } from '../../core/track/view';
 import { coalesce } from '../coalesce';
 import type { Job } from '../host/runs';
-import { inBackground, log } from '../messages';
+import { inBackground, log, logFailure } from '../messages';
 import { startHost, type Host, type HostProcess } from '../services/host-process';
-import type { Keys } from '../services/keys';
 import { folderRoots, nestedRoots } from './find';
 import { Runs } from './runs';
 
 /** A process in which this window carries out a job. */
-export interface Worker extends HostProcess {
+export interface JobProcess extends HostProcess {
   job: Job;
   /** Its runs: several in a race. */
   runs: Set<string>;
@@ -21,14 +20,14 @@ export interface Project {
   root: string;
   name: string;
   runs: Runs;
-  workers: Set<Worker>;
+  processes: Set<JobProcess>;
 }
 
 const RESTART_PAUSE_MS = 2_000;
 const TICK_MS = 1_000;
 
 function reread(project: Project | undefined, run: string): void {
-  project?.runs.update(run).catch((error: unknown) => log.error(String(error)));
+  project?.runs.update(run).catch(logFailure);
 }
 
 /** The projects that are open, and the one process that answers questions about them. */
@@ -43,14 +42,14 @@ export class Projects implements Disposable {
   readonly onRunsChanged = this.runsChanged.event;
   readonly onCheckpointsChanged = this.checkpointsChanged.event;
 
-  /** A running run's clocks move though its log does not, and a killed one writes nothing. */
+  /** Running runs are read each second: their clocks must move, and a killed one writes no last event. */
   private readonly tick = setInterval(() => {
     if (!this.process) return;
     for (const project of this.all)
       for (const { run } of project.runs.inStatus('running')) reread(project, run);
   }, TICK_MS);
 
-  constructor(readonly keys: Keys) {}
+  constructor(readonly secrets: SecretStorage) {}
 
   /** The only way to git and to the workspace's commands, so this is where trust is enforced. */
   get host(): Host {
@@ -68,20 +67,20 @@ export class Projects implements Disposable {
   }
 
   dispose(): void {
-    const processes = [this.process, ...this.all.flatMap(({ workers }) => [...workers])];
+    const all = [this.process, ...this.all.flatMap(({ processes }) => [...processes])];
     this.process = undefined;
     clearTimeout(this.restart);
     clearInterval(this.tick);
-    for (const process of processes) process?.dismiss();
+    for (const process of all) process?.dismiss();
   }
 
   private readonly findAll = coalesce(async () => {
     const roots = workspace.isTrusted ? [...new Set([...folderRoots(), ...(await nestedRoots())])] : [];
     const before = this.all;
-    this.all = roots.map((root) => before.find((project) => project.root === root) ?? this.open(root));
+    this.all = roots.map((root) => this.at(root) ?? this.open(root));
     for (const closed of before.filter((project) => !this.all.includes(project))) {
       // A run stays in view until it ends, to be watched and stopped.
-      if (closed.workers.size > 0) this.all.push(closed);
+      if (closed.processes.size > 0) this.all.push(closed);
       else await this.host.unfollow(closed.root);
     }
     await this.follow(this.all.filter((project) => !before.includes(project)));
@@ -92,23 +91,23 @@ export class Projects implements Disposable {
   /** Reads every project's runs afresh, or those of some. One project's failure hides no other. */
   async follow(projects = this.all): Promise<void> {
     const results = await Promise.allSettled(projects.map(({ runs }) => runs.follow()));
-    for (const result of results) if (result.status === 'rejected') log.error(String(result.reason));
+    for (const result of results) if (result.status === 'rejected') logFailure(result.reason);
+  }
+
+  private at(root: string): Project | undefined {
+    return this.all.find((project) => project.root === root);
   }
 
   private open(root: string): Project {
     const onChange = (view?: RunView) => this.runsChanged.fire(view && { project, view });
     const runs = new Runs(root, () => this.host, onChange);
-    const project: Project = { root, name: basename(root), runs, workers: new Set() };
+    const project: Project = { root, name: basename(root), runs, processes: new Set() };
     return project;
   }
 
   private start(): HostProcess {
-    const started = startHost(this.keys, {
-      runChanged: (root, run) =>
-        reread(
-          this.all.find((project) => project.root === root),
-          run,
-        ),
+    const started = startHost(this.secrets, {
+      runChanged: (root, run) => reread(this.at(root), run),
       checkpointsChanged: () => this.checkpointsChanged.fire(),
     });
     void started.exited.then(() => {

@@ -6,7 +6,7 @@ import { inBackground } from '../messages';
 /** Finds the projects, and brings everything that depends on them up to date. */
 export async function rediscover({ projects, buffers, language }: Gatehouse): Promise<void> {
   await projects.discover();
-  // Until this is set the Runs view shows no advice, rather than the wrong advice.
+  // The Runs view picks its welcome text by this key, and shows none until it is set.
   const found = projects.all.some(({ root }) => hasSettings(root));
   await commands.executeCommand('setContext', 'gatehouse.settings', found ? 'found' : 'missing');
   buffers.report();

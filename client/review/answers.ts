@@ -1,7 +1,7 @@
 import { decisionsFor } from '../../core/track/decisions';
 import type { Decision, EventOf } from '../../core/track/events';
 
-export interface Answer {
+interface Answer {
   /** Without `gatehouse.` */
   command: string;
   label: string;

@@ -17,7 +17,7 @@ import { concernsOf } from '../../core/report/concerns';
 import { joined } from '../../core/text';
 import type { EventOf } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
-import { showDiffs, showFileDiff, sideOf } from '../documents/diffs';
+import { showDiffs, showFileDiff, sideOf, closeTabs } from '../documents/diffs';
 import { sourceOf } from '../documents/stored';
 import type { Host } from '../services/host-process';
 import { commandLink, inert } from '../text';
@@ -26,7 +26,7 @@ import { calloutsOf, type Callout, type Place } from './callouts';
 import type { Remark } from './remarks';
 
 const MOST_OPENED = 5;
-/** So many unchanged lines stay in sight around a change. */
+/** How many unchanged lines a comparison shows around a change. */
 const NEAR_LINES = 3;
 
 const rangeOf = (line: number, endLine = line) =>
@@ -53,7 +53,7 @@ export class Review {
     this.callouts = calloutsOf(view, wait);
   }
 
-  /** The checkpoint that is looked at. Without one the change is in the project, and its own files are. */
+  /** The checkpoint on show. Undefined while the change is in the project: the project's files are shown then. */
   private get checkpoint(): string | undefined {
     return this.wait.editing ? undefined : this.wait.held?.to;
   }
@@ -96,22 +96,25 @@ export class Review {
     const links = answers.map(({ label, command }) => commandLink(label, command, target));
     const body = new MarkdownString(`${markdown}\n\n${links.join(' &nbsp;·&nbsp; ')}`);
     body.isTrusted = { enabledCommands: answers.map(({ command }) => `gatehouse.${command}`) };
-    const comment = { author: { name: 'Gatehouse' }, mode: CommentMode.Preview, body };
-    const thread = this.controller.createCommentThread(this.uriOf(path), rangeOf(line), [comment]);
+    const thread = this.createThread(path, rangeOf(line), 'Gatehouse', body);
     thread.label = inert(joined(heading, isAway && `line ${own.line}`));
     thread.canReply = this.checkpoint !== undefined;
+    return thread;
+  }
+
+  private createThread(path: string, range: Range, name: string, body: string | MarkdownString) {
+    const comment = { author: { name }, mode: CommentMode.Preview, body };
+    const thread = this.controller.createCommentThread(this.uriOf(path), range, [comment]);
     thread.collapsibleState = CommentThreadCollapsibleState.Expanded;
     return thread;
   }
 
   addRemark(remark: Remark): void {
     const { path, line, endLine, text } = remark;
-    const comment = { author: { name: 'You' }, mode: CommentMode.Preview, body: text };
-    const thread = this.controller.createCommentThread(this.uriOf(path), rangeOf(line, endLine), [comment]);
+    const thread = this.createThread(path, rangeOf(line, endLine), 'You', text);
     thread.label = 'Goes with your answer';
     thread.contextValue = 'remark';
     thread.canReply = false;
-    thread.collapsibleState = CommentThreadCollapsibleState.Expanded;
     this.remarkThreads.set(thread, remark);
   }
 
@@ -136,20 +139,16 @@ export class Review {
     const paths = place ? [place.path] : [...new Set([...marked, ...files.map(({ path }) => path)])];
     const there = paths.filter((path) => existsSync(join(root, path)));
     for (const path of there.slice(0, MOST_OPENED).reverse()) {
-      const line = await this.lineOf(
-        host,
-        place ?? callouts.findLast((one) => one.path === path) ?? { path },
-      );
+      const at = place ?? callouts.findLast((one) => one.path === path) ?? { path };
+      const line = await this.lineOf(host, at);
       await window.showTextDocument(this.uriOf(path), { preview: false, selection: rangeOf(line) });
     }
   }
 
-  /** Leaves nothing on show that asks for an answer. */
+  /** Removes the review's comments and closes its editors. */
   async close(): Promise<void> {
     this.closed = true;
     for (const thread of [...this.threads, ...this.remarkThreads.keys()]) thread.dispose();
-    await window.tabGroups.close(
-      window.tabGroups.all.flatMap(({ tabs }) => tabs).filter((tab) => this.isIn(tab)),
-    );
+    await closeTabs((tab) => this.isIn(tab));
   }
 }

@@ -12,17 +12,17 @@ import {
 } from 'vscode';
 import { coalesce } from '../coalesce';
 import { sourceOf } from '../documents/stored';
-import { log } from '../messages';
+import { logFailure } from '../messages';
 import type { Project, Projects } from '../projects/projects';
 import { answersTo } from './answers';
 import type { Place } from './callouts';
-import { Remarks, type Remark } from './remarks';
+import { Remarks } from './remarks';
 import { Review } from './review';
 
-/** Of a project's waiting runs, the latest so many are marked however their change is opened. */
+/** How many of a project's waiting runs get their comments when a diff of theirs is opened by another way. */
 const MOST_WATCHED = 20;
 
-/** The review of each run that waits, whoever made its change. One goes when its wait is answered, anywhere. */
+/** The review of each run that waits, whoever made its change. A review closes when any process answers its wait. */
 export class Reviews implements Disposable {
   private readonly controller = comments.createCommentController('gatehouse', 'Gatehouse');
   private readonly byRun = new Map<string, Review>();
@@ -30,7 +30,7 @@ export class Reviews implements Disposable {
   private readonly lastOpened = new Map<string, string>();
   private readonly opened = new EventEmitter<string>();
   readonly onDidOpen = this.opened.event;
-  private readonly remarks: Remarks;
+  readonly remarks: Remarks;
   private readonly listeners: Disposable;
   private offered = '';
 
@@ -47,7 +47,7 @@ export class Reviews implements Disposable {
         return this.takesRemarks(uri) ? [new Range(0, 0, lineCount - 1, 0)] : [];
       },
     };
-    const update = () => void this.update().catch((error: unknown) => log.error(String(error)));
+    const update = () => void this.update().catch(logFailure);
     this.listeners = Disposable.from(
       projects.onRunsChanged(update),
       workspace.onDidOpenTextDocument(({ uri }) => sourceOf(uri) && update()),
@@ -68,7 +68,7 @@ export class Reviews implements Disposable {
     const { host } = this.projects;
     this.lastOpened.set(run, review.wait.at);
     this.opened.fire(run);
-    await review.draw(host, this.remarksOn(run, review.wait.at));
+    await review.draw(host, this.remarks.on(run, review.wait.at));
     if (review.wait.stage !== 'plan') return review.open(host, place);
     await window.showTextDocument(Uri.file(await host.planFile(project.root, run)), { preview: false });
   }
@@ -80,10 +80,6 @@ export class Reviews implements Disposable {
 
   noteAnswered(run: string, askedAt: string): void {
     if (this.lastOpened.get(run) === askedAt) this.lastOpened.delete(run);
-  }
-
-  remarksOn(run: string, askedAt: string): Remark[] {
-    return this.remarks.on(run, askedAt);
   }
 
   /** Whether a person can comment on this document. */
@@ -140,7 +136,7 @@ export class Reviews implements Disposable {
       for (const run of new Set([...known, ...waiting].map((one) => one.run))) {
         const review = await this.reviewOf(project, run);
         if (review && workspace.textDocuments.some(({ uri }) => review.pathOf(uri) !== undefined))
-          await review.draw(this.projects.host, this.remarksOn(run, review.wait.at));
+          await review.draw(this.projects.host, this.remarks.on(run, review.wait.at));
       }
     }
     this.offerAnswers();

@@ -21,7 +21,7 @@ export class CliScript {
     return existsSync(this.file) && readFileSync(this.file, 'utf8').includes(MARK);
   }
 
-  /** Also at each start, since an update moves the extension and may move the editor's Node. */
+  /** Called again at each start, since an update moves the extension and may move the editor's Node. */
   write(): void {
     if (existsSync(this.file) && !this.isWritten)
       throw new Refusal(`${this.file} exists already. Put ${this.folder} on PATH.`);

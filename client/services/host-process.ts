@@ -1,12 +1,11 @@
 import { fork } from 'node:child_process';
 import { join, parse } from 'node:path';
+import type { SecretStorage } from 'vscode';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { send } from '../../core/http/send';
-import { unpackError } from '../host/errors';
 import type { HostFunctions } from '../host/main';
-import type { EditorFunctions } from '../host/protocol';
+import { type EditorFunctions, unpackError } from '../host/protocol';
 import { log } from '../messages';
-import type { Keys } from './keys';
 import { findModel, sendToModel } from './models';
 import { askPermission } from './permission';
 import { symbolsOf } from './symbols';
@@ -21,7 +20,7 @@ export interface HostProcess {
   dismiss: () => void;
 }
 
-export function startHost(keys: Keys, listeners: Listeners): HostProcess {
+export function startHost(secrets: SecretStorage, listeners: Listeners): HostProcess {
   const child = fork(join(__dirname, 'host.js'), {
     cwd: parse(__dirname).root,
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
@@ -44,7 +43,7 @@ export function startHost(keys: Keys, listeners: Listeners): HostProcess {
     checkpointsChanged() {},
     runEvent() {},
     ...listeners,
-    storedKey: async (origin) => keys.get(origin),
+    storedKey: async (origin) => secrets.get(keyName(origin)),
     permit: askPermission,
     symbols: symbolsOf,
     hasModel: async () => (await findModel()) !== undefined,
@@ -76,3 +75,6 @@ export function startHost(keys: Keys, listeners: Listeners): HostProcess {
     },
   };
 }
+
+/** A key is stored under the origin that it was entered for, so no project's `base_url` can collect another's. */
+export const keyName = (origin: string) => `key:${origin}`;

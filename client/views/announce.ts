@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Disposable, ProgressLocation, commands, window } from 'vscode';
+import { Disposable, ProgressLocation, window } from 'vscode';
+import { turnLabel } from '../../core/hooks/words';
 import { concernsOf, stopConcerns } from '../../core/report/concerns';
 import { endingOf } from '../../core/report/ending';
 import { filesText } from '../../core/report/words';
 import { listText } from '../../core/text';
 import type { EventOf } from '../../core/track/events';
 import { entriesOf, type RunView } from '../../core/track/view';
-import { notify, type Offers } from '../messages';
+import { coalesce } from '../coalesce';
+import { notify, type Offers, onClick } from '../messages';
 import type { Projects } from '../projects/projects';
 import type { Reviews } from '../review/reviews';
 import { commandLink, inert } from '../text';
@@ -21,7 +23,7 @@ function alertOf(view: RunView): EventOf<'alert'> | undefined {
 const sentences = (concerns: string[]) => concerns.map((concern) => `${concern}.`).join(' ');
 
 function offer(root: string, { run }: RunView, title: string, command: string): Offers {
-  return { [title]: () => commands.executeCommand(`gatehouse.${command}`, { root, run }) };
+  return { [title]: onClick(command, { root, run }) };
 }
 
 /** Tells how a job of this window ended. A wait and an alert are announced whichever process ran into them. */
@@ -75,7 +77,7 @@ export function announceRuns(projects: Projects, reviews: Reviews): Disposable {
     const isTakenOver = wait?.editing && view.attempts.at(-1)?.state === 'taken_over';
     if (wait && !isTakenOver && isNews(run, wait)) {
       const link = commandLink(wait.stage === 'plan' ? 'Read the plan' : 'Review', 'review', { root, run });
-      // It shows one line, and the link must be on it.
+      // A progress notification shows only one line, which must hold the link.
       const who = projects.all.length > 1 ? `${inert(project.name, 14)} needs you` : `${kind} needs you`;
       void ask(run, wait.at, `${inert(`${who}: ${concernsOf(view, wait)[0]}.`, 52)} ${link}`);
     }
@@ -91,4 +93,30 @@ export function announceRuns(projects: Projects, reviews: Reviews): Disposable {
     following,
     reviews.onDidOpen((run) => asking.get(run)?.close()),
   );
+}
+
+const PAUSE_MS = 1_000;
+
+/** Announces the failed turns of an agent that cannot show a hook's message. `announceRuns` covers those that wait. */
+export function announceTurns(projects: Projects): Disposable {
+  const since = new Date().toISOString();
+  const announced = new Set<string>();
+  const look = coalesce(async () => {
+    for (const { root } of projects.all) {
+      const conversations = await projects.host.listConversations(root).catch(() => []);
+      for (const { key, name, turns } of conversations.filter(({ mute }) => mute)) {
+        for (const turn of turns) {
+          const { open, state, ended = '' } = turn;
+          if (!open || (state !== 'failed' && state !== 'stopped') || ended < since) continue;
+          if (announced.has(`${key} ${turn.number}`)) continue;
+          announced.add(`${key} ${turn.number}`);
+          notify('warning', `${name}'s turn ${turn.number}: ${turnLabel(turn).word}. ${turn.why ?? ''}`, {
+            'Show Report': onClick('showReport', { root, run: turn.run }),
+            Undo: onClick('undo', { root, checkpoint: turn.point }),
+          });
+        }
+      }
+    }
+  }, PAUSE_MS);
+  return projects.onCheckpointsChanged(() => void look());
 }

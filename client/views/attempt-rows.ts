@@ -1,12 +1,11 @@
 import { describeAttempt } from '../../core/report/entries';
 import { TASK_WORDS } from '../../core/report/words';
-import { joined } from '../../core/text';
+import { joined, stacked } from '../../core/text';
 import type { AttemptView, RunView, TaskView } from '../../core/track/view';
 import type { Target } from '../target';
 import { MARK_ICONS, STATE_ICONS } from './icons';
-import { PAGE } from './pages';
-import type { Row } from './row';
-import { lineRow, sequenceRows, entryRow, placeOf, textsOf, type RunTarget } from './entry-rows';
+import { type Row, PAGE } from './row';
+import { lineRow, sequenceRows, entryRow, failureTarget, textsOf, type RunTarget } from './entry-rows';
 
 /** The latest attempt before this one that changed anything. */
 export function patchBefore(view: RunView, attempt: number): AttemptView | undefined {
@@ -15,7 +14,7 @@ export function patchBefore(view: RunView, attempt: number): AttemptView | undef
 
 export function failingLine({ tests, patch }: AttemptView): Target | undefined {
   const at = tests?.failures.flatMap(({ locations }) => locations)[0];
-  return at && placeOf(at, patch);
+  return at && failureTarget(at, patch);
 }
 
 /** The attempt, and after it the escalation that it led to. */
@@ -38,8 +37,8 @@ function attemptRows(attempt: AttemptView, view: RunView, run: RunTarget): Row[]
       failingLine(attempt) && 'failing',
     ],
     children: () =>
-      sequenceRows(attempt.entries, target, (step, key) =>
-        step.type === 'escalation' ? [] : [entryRow(step, key, target, attempt.patch)],
+      sequenceRows(attempt.entries, target, (entry, key) =>
+        entry.type === 'escalation' ? [] : [entryRow(entry, key, target, attempt.patch)],
       ),
   };
   return attempt.escalation
@@ -48,8 +47,8 @@ function attemptRows(attempt: AttemptView, view: RunView, run: RunTarget): Row[]
 }
 
 /**
- * Gives the rows for each of these attempts. All but the latest are folded away a page at a time, in the place of
- * the page's first, so that a long run costs little more to draw than a short one.
+ * Returns a function that gives an attempt's rows. Older attempts are folded into pages, each drawn where its first
+ * attempt would be, so that a long run costs little more to draw than a short one.
  */
 export function rowsAmong(attempts: AttemptView[], view: RunView, target: RunTarget) {
   const folded = Math.max(0, Math.floor(attempts.length / PAGE) - 1) * PAGE;
@@ -60,32 +59,25 @@ export function rowsAmong(attempts: AttemptView[], view: RunView, target: RunTar
     if (place >= folded) return attemptRows(attempt, view, target);
     if (place % PAGE > 0) return [];
     const page = attempts.slice(place, place + PAGE);
-    return [
-      {
-        key: `attempts:${attempt.attempt}`,
-        label: `Attempts ${attempt.attempt} to ${page.at(-1)?.attempt}`,
-        icon: { id: 'archive' },
-        children: () => page.flatMap((earlier) => attemptRows(earlier, view, target)),
-      },
-    ];
+    const label = `Attempts ${attempt.attempt} to ${page.at(-1)?.attempt}`;
+    const children = () => page.flatMap((earlier) => attemptRows(earlier, view, target));
+    return [{ key: `attempts:${attempt.attempt}`, label, icon: { id: 'archive' }, children }];
   };
 }
 
 export function taskRow(task: TaskView, view: RunView, target: RunTarget): Row {
   const { word, mark } = TASK_WORDS[task.state];
   const after = task.depends_on.length > 0 && `After ${task.depends_on.join(', ')}`;
+  const children = () => task.attempts.flatMap(rowsAmong(task.attempts, view, target));
   const halted = task.state === 'running' && view.status !== 'running';
   return {
     // A row unfolds by itself only when it is new, so a task that starts gets a new one.
     key: `task:${task.id}:${task.attempts.length > 0}`,
     label: `Task ${task.id}`,
     description: joined(halted ? 'Unfinished' : word, task.reason ?? task.description),
-    tooltip: [`${task.id}: ${task.description}`, after, joined(word, task.reason)].filter(Boolean).join('\n'),
+    tooltip: stacked(`${task.id}: ${task.description}`, after, joined(word, task.reason)),
     icon: halted || task.state === 'pending' ? { id: 'circle-large' } : MARK_ICONS[mark],
     expanded: true,
-    children:
-      task.attempts.length > 0
-        ? () => task.attempts.flatMap(rowsAmong(task.attempts, view, target))
-        : undefined,
+    children: task.attempts.length > 0 ? children : undefined,
   };
 }

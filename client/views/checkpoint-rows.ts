@@ -1,10 +1,8 @@
 import { ageText } from '../../core/report/words';
-import { joined } from '../../core/text';
+import { joined, stacked } from '../../core/text';
 import type { Checkpoint } from '../../core/workspace/types';
 import type { Changes } from '../host/checkpoints';
-import { fileRows } from './file-rows';
-import { paged } from './pages';
-import type { Row } from './row';
+import { type Row, paged, fileRows } from './row';
 
 const ORIGINS: Record<Checkpoint['origin'], { words: string; icon: string; untitled: string }> = {
   user: { words: 'by you', icon: 'bookmark', untitled: 'Snapshot' },
@@ -28,28 +26,20 @@ export function checkpointRows(
 ): Row[] {
   const rowOf = (checkpoint: Checkpoint): Row => {
     const { label, description, icon } = describeCheckpoint(checkpoint);
+    const id = joined(`Checkpoint ${checkpoint.id}`, checkpoint.named && 'never pruned');
     const target = { root, checkpoint: checkpoint.id };
     return {
       key: checkpoint.id,
       label,
       description,
-      tooltip: [
-        checkpoint.label || label,
-        new Date(checkpoint.created).toString(),
-        joined(`Checkpoint ${checkpoint.id}`, checkpoint.named && 'never pruned'),
-      ].join('\n'),
+      tooltip: stacked(label, new Date(checkpoint.created).toString(), id),
       icon: { id: icon },
-      flags: ['checkpoint', ...(checkpoint.undoes && !checkpoint.takenBack ? ['undoPoint'] : [])],
+      flags: ['checkpoint', checkpoint.undoes && !checkpoint.takenBack && 'undoPoint'],
       target,
       async children() {
         const { files, total } = await changesSince(checkpoint.id);
         if (total === 0) return [{ key: 'same', label: 'No file has changed since' }];
-        return fileRows(files, {
-          target,
-          total,
-          detail: ({ kind }) => `${kind} since`,
-          flags: ['restorable'],
-        });
+        return fileRows(files, target, ({ kind }) => `${kind} since`, { total, flags: ['restorable'] });
       },
     };
   };

@@ -1,14 +1,14 @@
 import { describeEntry, type Line } from '../../core/report/entries';
-import { STAGE_WORDS, linesText, type Mark } from '../../core/report/words';
-import { countText, joined } from '../../core/text';
+import { STAGE_WORDS, type Mark } from '../../core/report/words';
+import { joined, stacked } from '../../core/text';
 import type { EventOf } from '../../core/track/events';
 import type { AttemptView, Entry } from '../../core/track/view';
 import type { Target } from '../target';
-import { fileRows } from './file-rows';
 import { COUNTDOWN_ICON, MARK_ICONS } from './icons';
-import type { Row } from './row';
+import { type Row, andMore, changeRow } from './row';
 
 export type RunTarget = Target & { root: string; run: string };
+type Patch = AttemptView['patch'];
 type Check = EventOf<'guard' | 'gate'>;
 
 const MOST_FAILURES = 50;
@@ -16,16 +16,12 @@ const WORST_FIRST: Mark[] = ['failed', 'waiting', 'warning', 'skipped', 'passed'
 
 export function lineRow(key: string, { mark, title, detail, notes }: Line): Row {
   const noteRows = () =>
-    notes.map((note, index) => ({
-      key: String(index),
-      label: note.text,
-      icon: note.mark && MARK_ICONS[note.mark],
-    }));
+    notes.map(({ text, mark }, at) => ({ key: String(at), label: text, icon: mark && MARK_ICONS[mark] }));
   return {
     key,
     label: title,
     description: detail,
-    tooltip: [title, detail, ...notes.map(({ text }) => text)].filter(Boolean).join('\n'),
+    tooltip: stacked(title, detail, ...notes.map(({ text }) => text)),
     icon: MARK_ICONS[mark],
     children: notes.length > 0 ? noteRows : undefined,
   };
@@ -43,7 +39,7 @@ export function textsOf(entry: EventOf<'reply' | 'tests'> | undefined): NonNulla
 }
 
 /** Where a failure points. In a file that the attempt changed, that is a line of the attempt's version. */
-export function placeOf({ file, line }: { file: string; line: number }, patch: AttemptView['patch']): Target {
+export function failureTarget({ file, line }: { file: string; line: number }, patch: Patch): Target {
   return {
     path: file,
     line,
@@ -51,28 +47,23 @@ export function placeOf({ file, line }: { file: string; line: number }, patch: A
   };
 }
 
-function failureRows(
-  { failures, failing }: EventOf<'tests'>,
-  target: RunTarget,
-  patch: AttemptView['patch'],
-): Row[] {
+function failureRows({ failures, failing }: EventOf<'tests'>, target: RunTarget, patch: Patch): Row[] {
   const rows = failures
     .slice(0, MOST_FAILURES)
     .map(({ kind, test, assertion, exception, locations: [at] }, index): Row => ({
       key: String(index),
       label: test,
       description: assertion || (exception ?? ''),
-      tooltip: [test, exception, assertion, at && `${at.file}:${at.line}`].filter(Boolean).join('\n'),
+      tooltip: stacked(test, exception, assertion, at && `${at.file}:${at.line}`),
       icon: MARK_ICONS.failed,
       flags: [kind === 'test' && 'failingTest'],
-      target: { ...target, ...(at && placeOf(at, patch)), text: test },
+      target: { ...target, ...(at && failureTarget(at, patch)), text: test },
       command: at && 'gatehouse.openLine',
     }));
-  const more = failing - rows.length;
-  return more > 0 ? [...rows, { key: 'more', label: `and ${countText(more, 'more failure')}` }] : rows;
+  return andMore(rows, failing, 'failure');
 }
 
-export function entryRow(entry: Entry, key: string, target: RunTarget, patch?: AttemptView['patch']): Row {
+export function entryRow(entry: Entry, key: string, target: RunTarget, patch?: Patch): Row {
   const row = lineRow(key, describeEntry(entry));
   const opening = (texts: NonNullable<Target['texts']>): Row =>
     texts.length > 0 ? { ...row, target: { ...target, texts }, command: 'gatehouse.openTexts' } : row;
@@ -87,12 +78,8 @@ export function entryRow(entry: Entry, key: string, target: RunTarget, patch?: A
     case 'patch': {
       if (entry.outcome !== 'applied') return row;
       const between = { ...target, checkpoint: entry.before, later: entry.after };
-      const tooltip = [row.tooltip, entry.summary].filter(Boolean).join('\n');
-      return {
-        ...row,
-        tooltip,
-        children: () => fileRows(entry.files, { target: between, detail: (file) => linesText([file]) }),
-      };
+      const { children } = changeRow(key, entry.files, between);
+      return { ...row, tooltip: stacked(row.tooltip, entry.summary), children };
     }
     case 'gate':
       return {
@@ -102,7 +89,7 @@ export function entryRow(entry: Entry, key: string, target: RunTarget, patch?: A
         command: 'gatehouse.openSpec',
       };
     case 'wait':
-      // The bell is kept for what needs a person now.
+      // A past wait gets no bell: that icon is for what needs a person now.
       return { ...row, icon: { id: 'person' } };
     case 'backoff':
       return { ...row, icon: COUNTDOWN_ICON };

@@ -1,11 +1,10 @@
 import { describeEntry } from '../../core/report/entries';
 import { ACTION_WORDS, STAGE_WORDS, ageText } from '../../core/report/words';
 import { STAGES } from '../../core/spec/words';
-import { joined } from '../../core/text';
+import { joined, stacked } from '../../core/text';
 import type { GateOverview, GuardOverview, Overview } from '../host/gates';
 import { MARK_ICONS } from './icons';
-import { paged } from './pages';
-import type { Row } from './row';
+import { type Row, paged } from './row';
 
 const CARRIED_OUT = {
   command: 'runs a command',
@@ -50,24 +49,15 @@ function gateRow(root: string, gate: GateOverview): Row {
   const state = active ? (blind ? 'active, but a Guard cannot run' : 'active') : 'off';
   const rule = `When ${when.trim()}: ${ACTION_WORDS[gate.then].word}. Otherwise: ${ACTION_WORDS[gate.otherwise].word}.`;
   const switchOn = !active && 'To switch it on, list it under `gates` in gatehouse.yaml.';
+  const overriding = gate.overrides && 'Its file overrides the built-in Gate.';
+  const icon = active ? { id: 'law' } : { id: 'circle-large', colour: 'disabledForeground' };
   const under = [...guards.map((guard) => guardRow(root, guard)), ...decisionRows(root, gate)];
   return {
     key: `gate:${id}`,
     label: id,
     description: joined(gate.overrides && OVERRIDES, state, active && ACTION_WORDS[gate.then].word),
-    tooltip: [
-      gate.description.trim(),
-      rule,
-      gate.overrides && 'Its file overrides the built-in Gate.',
-      switchOn,
-    ]
-      .filter(Boolean)
-      .join('\n'),
-    icon: blind
-      ? MARK_ICONS.warning
-      : active
-        ? { id: 'law' }
-        : { id: 'circle-large', colour: 'disabledForeground' },
+    tooltip: stacked(gate.description.trim(), rule, overriding, switchOn),
+    icon: blind ? MARK_ICONS.warning : icon,
     flags: ['gate'],
     target: { root, spec: { kind: 'gate', id } },
     command: 'gatehouse.openSpec',

@@ -15,29 +15,15 @@ const AGES_MS = 30_000;
 const DISK_PAUSE_MS = 1_000;
 
 /** VS Code's own advice shows only in a view that is wholly empty, not under one project of several. */
-const ADVICE: Record<string, Row> = {
-  runs: {
-    key: 'advice',
-    label: 'Run Loop',
-    description: 'no runs yet',
-    icon: { id: 'play' },
-    command: 'gatehouse.runLoop',
-  },
-  turns: {
-    key: 'advice',
-    label: 'Install Agent Hooks',
-    description: 'no turns yet',
-    icon: { id: 'plug' },
-    command: 'gatehouse.installHooks',
-  },
-  checkpoints: {
-    key: 'advice',
-    label: 'Snapshot Workspace',
-    description: 'no checkpoints yet',
-    icon: { id: 'add' },
-    command: 'gatehouse.snapshot',
-  },
+const ADVICE: Record<string, Omit<Row, 'key'>> = {
+  runs: advice('Run Loop', 'runs', 'play', 'runLoop'),
+  turns: advice('Install Agent Hooks', 'turns', 'plug', 'installHooks'),
+  checkpoints: advice('Snapshot Workspace', 'checkpoints', 'add', 'snapshot'),
 };
+
+function advice(label: string, lacking: string, icon: string, command: string) {
+  return { label, description: `no ${lacking} yet`, icon: { id: icon }, command: `gatehouse.${command}` };
+}
 
 /** The views, and what makes each draw again. */
 export class Panel implements Disposable {
@@ -118,8 +104,8 @@ export class Panel implements Disposable {
         expanded: name === 'runs' && project.runs.summaries.length > 0,
         async children() {
           const rows = await rowsOf(project);
-          const advice = ADVICE[name];
-          return rows.length === 0 && advice ? [{ ...advice, target: { root: project.root } }] : rows;
+          const hint = rows.length === 0 && ADVICE[name];
+          return hint ? [{ ...hint, key: 'advice', target: { root: project.root } }] : rows;
         },
       }));
     });

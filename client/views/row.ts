@@ -1,3 +1,7 @@
+import { linesText } from '../../core/report/words';
+import { numberText, countText, joined } from '../../core/text';
+import { join, posix } from 'node:path';
+import type { ChangedFile } from '../../core/workspace/types';
 import type { Target } from '../target';
 
 export interface Icon {
@@ -25,4 +29,67 @@ export interface Row {
   command?: string;
   expanded?: boolean;
   children?: () => Row[] | Promise<Row[]>;
+}
+
+export const PAGE = 50;
+
+/** The first rows, and the rest folded away a page at a time, so that a long history costs little to draw. */
+export function paged<Item>(items: Item[], label: string, rowOf: (item: Item) => Row): Row[] {
+  const pageAt = (start: number) => items.slice(start, start + PAGE).map(rowOf);
+  if (items.length <= PAGE) return pageAt(0);
+  const laterPages = () =>
+    Array.from({ length: Math.ceil(items.length / PAGE) - 1 }, (_, index): Row => {
+      const start = (index + 1) * PAGE;
+      return {
+        key: String(start),
+        label: `${numberText(start + 1)} to ${numberText(Math.min(start + PAGE, items.length))}`,
+        children: () => pageAt(start),
+      };
+    });
+  const description = numberText(items.length - PAGE);
+  return [...pageAt(0), { key: 'older', label, description, icon: { id: 'archive' }, children: laterPages }];
+}
+
+/** More than anyone reads in a tree, and few enough to draw without a pause. */
+const MOST_FILE_ROWS = 300;
+
+/** Files that open their own diff, between the checkpoints that the target names. */
+export function fileRows<File extends { path: string }>(
+  files: File[],
+  target: Target & { root: string },
+  detail: (file: File) => string,
+  { total = files.length, flags }: { total?: number; flags?: string[] } = {},
+): Row[] {
+  const rows = files.slice(0, MOST_FILE_ROWS).map((file): Row => {
+    const folder = posix.dirname(file.path);
+    return {
+      key: `file:${file.path}`,
+      label: posix.basename(file.path),
+      description: joined(detail(file), folder !== '.' && folder),
+      tooltip: joined(file.path, detail(file)),
+      file: join(target.root, file.path),
+      icon: { id: 'file' },
+      flags,
+      target: { ...target, path: file.path },
+      command: 'gatehouse.openFileDiff',
+    };
+  });
+  return andMore(rows, total, 'file');
+}
+
+/** The rows, and a last one that counts those left out. */
+export function andMore(rows: Row[], total: number, noun: string): Row[] {
+  const more = total - rows.length;
+  return more > 0 ? [...rows, { key: 'more', label: `and ${countText(more, `more ${noun}`)}` }] : rows;
+}
+
+/** The row of a whole change, with its files under it. */
+export function changeRow(key: string, files: ChangedFile[], target: Target & { root: string }): Row {
+  return {
+    key,
+    label: `${countText(files.length, 'file')} changed`,
+    description: linesText(files),
+    icon: { id: 'diff-multiple' },
+    children: () => fileRows(files, target, (file) => linesText([file])),
+  };
 }

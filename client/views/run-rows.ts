@@ -1,27 +1,18 @@
 import { stopConcerns } from '../../core/report/concerns';
 import { caveatsOf, endingOf } from '../../core/report/ending';
 import { doingText, testsText } from '../../core/report/entries';
-import {
-  ageText,
-  clockText,
-  costText,
-  filesText,
-  goalText,
-  linesText,
-  statusLabel,
-} from '../../core/report/words';
-import { countText, joined, oneLine } from '../../core/text';
+import { ageText, clockText, costText, filesText, goalText, statusLabel } from '../../core/report/words';
+import { countText, joined, oneLine, stacked } from '../../core/text';
 import type { RunSummary } from '../../core/track/summary';
 import type { RunView } from '../../core/track/view';
 import { inEditorWords } from '../text';
 import { rowsAmong, taskRow } from './attempt-rows';
-import { fileRows } from './file-rows';
 import { COUNTDOWN_ICON, MARK_ICONS } from './icons';
-import { paged } from './pages';
-import type { Row } from './row';
+import { type Row, paged, fileRows, changeRow } from './row';
 import { sequenceRows, entryRow, type RunTarget } from './entry-rows';
 import { findingRows, waitRow } from './wait-rows';
 
+/** Whether the run is waiting out a rate limit or an outage. */
 export function isHeldBack({ backoff }: RunView): boolean {
   return backoff !== undefined && Date.parse(backoff.until) > Date.now();
 }
@@ -36,41 +27,43 @@ function nowRow(view: RunView): Row {
   };
 }
 
-/** What was handed over: against the files as they are now if it is in the project, and else as it was committed. */
+/** What was handed over. A change in the project is compared with the files as they are now. */
 function changeRows({ end, tree }: RunView, target: RunTarget): Row[] {
   if (!end?.files.length) return [];
   const { files, branch, undo } = end;
-  const sides = branch
-    ? { checkpoint: tree?.start, later: tree?.candidate ?? tree?.step }
-    : { checkpoint: undo };
-  const rows = () =>
-    fileRows(files, { target: { ...target, ...sides }, detail: (file) => linesText([file]) });
+  if (!branch) {
+    const row = changeRow('changed', files, { ...target, checkpoint: undo });
+    return [undo ? row : { ...row, children: undefined }];
+  }
   return [
     {
-      key: 'changed',
-      label: branch ? `On branch ${branch.name}` : `${countText(files.length, 'file')} changed`,
-      description: branch ? filesText(files) : linesText(files),
-      tooltip:
-        branch && `Commit ${branch.commit.slice(0, 12)} on ${branch.name}. Your files were left alone.`,
-      icon: { id: branch ? 'git-branch' : 'diff-multiple' },
-      children: sides.checkpoint === undefined ? undefined : rows,
+      ...changeRow('changed', files, {
+        ...target,
+        checkpoint: tree?.start,
+        later: tree?.candidate ?? tree?.step,
+      }),
+      label: `On branch ${branch.name}`,
+      description: filesText(files),
+      tooltip: `Commit ${branch.commit.slice(0, 12)} on ${branch.name}. Your files were left alone.`,
+      icon: { id: 'git-branch' },
     },
   ];
 }
 
 function caveatRows(view: RunView, target: RunTarget): Row[] {
+  const sinceStart = { ...target, checkpoint: view.tree?.start };
+  const rowsOf = (paths: string[]) =>
+    fileRows(
+      paths.map((path) => ({ path })),
+      sinceStart,
+      () => '',
+    );
   return caveatsOf(view).map(({ brief, text, paths }, index) => ({
     key: `caveat:${index}`,
     label: brief,
     tooltip: text,
     icon: MARK_ICONS.warning,
-    children:
-      paths &&
-      (() =>
-        fileRows(
-          paths.map((path) => ({ path })),
-          { target: { ...target, checkpoint: view.tree?.start }, detail: () => '' },
-        )),
+    children: paths && (() => rowsOf(paths)),
   }));
 }
 
@@ -80,18 +73,15 @@ function endingRows(view: RunView, target: RunTarget): Row[] {
   const passed = status === 'resolved' && tests && !start?.subject && `Tests: ${testsText(tests)}`;
   const label =
     stopConcerns(view).join(' · ') || (view.end?.files.length && passed) || inEditorWords(reason) || totals;
+  const said = lastWords && {
+    key: 'last-words',
+    label: oneLine(lastWords.text),
+    tooltip: `${lastWords.title}:\n${lastWords.text}`,
+    icon: { id: 'comment' },
+  };
   return [
     { key: 'ending', label, tooltip: `${inEditorWords(reason)}\n${totals}`, icon: { id: 'info' } },
-    ...(lastWords
-      ? [
-          {
-            key: 'last-words',
-            label: oneLine(lastWords.text),
-            tooltip: `${lastWords.title}:\n${lastWords.text}`,
-            icon: { id: 'comment' },
-          },
-        ]
-      : []),
+    ...(said ? [said] : []),
     ...(status === 'resolved' ? [] : findingRows(view, target)),
     ...caveatRows(view, target),
     ...changeRows(view, target),
@@ -105,12 +95,8 @@ function timelineRows(view: RunView, target: RunTarget): Row[] {
   return sequenceRows(view.timeline, target, (entry, key) => {
     if (entry.type === 'attempt') return attemptRows(entry);
     if (entry.type === 'task' || entry.type === 'resume' || entry === view.wait) return [];
-    if (
-      entry.type === 'tests' &&
-      entry.purpose === 'repeat' &&
-      entry.fingerprint === view.baseline?.fingerprint
-    )
-      return [];
+    const isRepeat = entry.type === 'tests' && entry.purpose === 'repeat';
+    if (isRepeat && entry.fingerprint === view.baseline?.fingerprint) return [];
     const tasks = entry === view.plan ? view.tasks.map((task) => taskRow(task, view, target)) : [];
     return [entryRow(entry, key, target), ...tasks];
   });
@@ -118,15 +104,15 @@ function timelineRows(view: RunView, target: RunTarget): Row[] {
 
 /** What matters now comes first, then the run in order. */
 export function runChildren(view: RunView, target: RunTarget): Row[] {
-  const waiting = view.status === 'waiting' && view.wait;
-  const head =
-    view.status === 'running'
-      ? [nowRow(view)]
-      : waiting
-        ? [waitRow(view, waiting, target)]
-        : endingRows(view, target);
-  return [...head, ...timelineRows(view, target)];
+  const timeline = timelineRows(view, target);
+  if (view.status === 'running') return [nowRow(view), ...timeline];
+  if (view.status === 'waiting' && view.wait) return [waitRow(view, view.wait, target), ...timeline];
+  return [...endingRows(view, target), ...timeline];
 }
+
+/** It has not ended for good, and nothing works on it: it waits, or can be resumed. */
+export const isHalted = ({ status, resumable }: RunSummary) => resumable && status !== 'running';
+export const isUndoable = ({ files, branch, resumable }: RunSummary) => files > 0 && !branch && !resumable;
 
 export function runDescription({ goal, racer, attempts, cost, started }: RunSummary): string {
   return joined(
@@ -146,15 +132,15 @@ export function runRows(
   const isOpen = ({ status }: RunSummary) => status === 'running' || status === 'waiting';
   const openFirst = summaries.toSorted((a, b) => Number(isOpen(b)) - Number(isOpen(a)));
   return paged(openFirst, 'Older runs', (summary) => {
-    const { run, status, resumable } = summary;
+    const { run, status } = summary;
     const { word, mark } = statusLabel(summary);
     const target = { root, run };
-    const halted = resumable && status !== 'running';
+    const halted = isHalted(summary);
     return {
       key: run,
       label: word,
       description: runDescription(summary),
-      tooltip: [goalText(summary.goal), joined(word, summary.reason), `Run ${run}`].join('\n'),
+      tooltip: stacked(goalText(summary.goal), joined(word, summary.reason), `Run ${run}`),
       icon: MARK_ICONS[mark],
       target,
       flags: [
@@ -164,7 +150,7 @@ export function runRows(
         halted && 'halted',
         status === 'unresolved' && summary.attempts > 0 && 'takeable',
         halted && status !== 'waiting' && !summary.subject && 'resumable',
-        !resumable && summary.files > 0 && !summary.branch && 'undoable',
+        isUndoable(summary) && 'undoable',
       ],
       expanded: summary === summaries[0] || status === 'running',
       children: status === 'unreadable' ? undefined : async () => runChildren(await viewOf(run), target),

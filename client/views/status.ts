@@ -13,7 +13,7 @@ import { costText, goalText } from '../../core/report/words';
 import { joined } from '../../core/text';
 import type { RunStatus, RunView } from '../../core/track/view';
 import { coalesce } from '../coalesce';
-import { log } from '../messages';
+import { logFailure } from '../messages';
 import type { Projects } from '../projects/projects';
 import { inert } from '../text';
 import { isHeldBack } from './run-rows';
@@ -34,7 +34,7 @@ function draw(item: StatusBarItem, shown: Shown | undefined): void {
   if (!shown) return item.hide();
   const { text, tooltip, spoken, command } = shown;
   Object.assign(item, { text, tooltip, accessibilityInformation: { label: spoken } });
-  // Setting it again would void a click that is on its way.
+  // VS Code drops a click that is under way when the command is set again.
   if (!isDeepStrictEqual(command, item.command)) item.command = command;
   item.show();
 }
@@ -85,7 +85,7 @@ export function showStatus(projects: Projects): Disposable {
     draw(waitingItem, waiting(held));
     draw(runningItem, await running(going));
   }, 100);
-  const redraw = () => void update().catch((error: unknown) => log.error(String(error)));
+  const redraw = () => void update().catch(logFailure);
 
   return Disposable.from(runningItem, waitingItem, projects.onRunsChanged(redraw));
 }

@@ -19,7 +19,7 @@ import type { Row } from './row';
 const REFRESH_PAUSE_MS = 150;
 const TOOLTIP_LIMIT = 2_000;
 
-/** VS Code knows an element by its identity, so a node outlives the rows that pass through it. */
+/** VS Code knows an element by its identity, so a node stays the same object while its row is replaced. */
 export class Node {
   /** Absent until VS Code has asked for them. */
   children?: Node[];
@@ -82,7 +82,7 @@ export class Tree implements TreeDataProvider<Node>, Disposable {
       if (!child) break;
       node = child;
     }
-    // It fails if the row is redrawn meanwhile, which is no reason to alarm anyone.
+    // This fails, harmlessly, if the row is redrawn meanwhile.
     if (node)
       await this.view.reveal(node, { expand: true }).then(undefined, (error) => log.debug(messageOf(error)));
   }
@@ -110,11 +110,8 @@ export class Tree implements TreeDataProvider<Node>, Disposable {
     item.accessibilityInformation = { label: spoken };
     item.contextValue = row.flags?.filter(Boolean).join(' ');
     if (row.file) item.resourceUri = Uri.file(row.file);
-    if (row.icon)
-      item.iconPath = new ThemeIcon(
-        row.icon.id,
-        row.icon.colour ? new ThemeColor(row.icon.colour) : undefined,
-      );
+    const colour = row.icon?.colour ? new ThemeColor(row.icon.colour) : undefined;
+    if (row.icon) item.iconPath = new ThemeIcon(row.icon.id, colour);
     if (row.command) item.command = { command: row.command, title: label, arguments: [node] };
     return item;
   }

@@ -1,12 +1,10 @@
 import type { ConversationSummary, TurnSummary } from '../../core/hooks/overview';
 import { turnLabel } from '../../core/hooks/words';
 import { ageText } from '../../core/report/words';
-import { countText, joined } from '../../core/text';
+import { countText, joined, stacked } from '../../core/text';
 import type { Changes } from '../host/checkpoints';
-import { fileRows } from './file-rows';
 import { MARK_ICONS } from './icons';
-import { paged } from './pages';
-import type { Row } from './row';
+import { type Row, paged, fileRows } from './row';
 
 type ChangesBetween = (from: string, to: string) => Promise<Changes>;
 
@@ -18,13 +16,13 @@ function turnRow(root: string, turn: TurnSummary, changesBetween: ChangesBetween
     const reason = why ? [{ key: 'why', label: why, icon: { id: 'info' } }] : [];
     if (!point || !end) return reason;
     const { files, total } = await changesBetween(point, end);
-    return [...reason, ...fileRows(files, { target, total, detail: ({ kind }) => kind })];
+    return [...reason, ...fileRows(files, target, ({ kind }) => kind, { total })];
   };
   return {
     key: String(number),
     label: `${number}. ${title}`,
     description: joined(word, ageText(began)),
-    tooltip: [title, joined(word, why), new Date(began).toString()].join('\n'),
+    tooltip: stacked(title, joined(word, why), new Date(began).toString()),
     icon: MARK_ICONS[mark],
     flags: [
       run && 'run',

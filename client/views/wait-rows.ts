@@ -1,16 +1,14 @@
 import { posix } from 'node:path';
-import { concernsOf, findingsOf } from '../../core/report/concerns';
+import { concernsOf, findingsOf, type Finding } from '../../core/report/concerns';
 import { requestFacts } from '../../core/report/ending';
-import { linesText, reasonsOf, signalsText } from '../../core/report/words';
+import { reasonsOf, signalsText } from '../../core/report/words';
 import { countText, listText } from '../../core/text';
 import type { EventOf } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
 import { answersTo } from '../review/answers';
 import type { RunTarget } from './entry-rows';
-import { fileRows } from './file-rows';
 import { MARK_ICONS } from './icons';
-import { paged } from './pages';
-import type { Row } from './row';
+import { type Row, paged, changeRow } from './row';
 
 type Wait = EventOf<'wait'>;
 
@@ -20,43 +18,20 @@ const FEW = 4;
 /** Each opens its line: in the review while there is one, and otherwise in the project. */
 export function findingRows(view: RunView, target: RunTarget): Row[] {
   const findings = findingsOf(view);
-  const rows = () =>
-    paged(
-      [...findings.entries()],
-      'More findings',
-      ([index, { path, line, removed, message, concern, by }]) => ({
-        key: `finding:${index}`,
-        label: message.replace(/`([^`]+)`/g, '“$1”'),
-        description: `${posix.basename(path)}${line ? `:${line}` : ''}`,
-        tooltip: `${concern}\n${path}${line ? `:${line}` : ''}: ${message}\nFound by ${by}`,
-        icon: MARK_ICONS.warning,
-        target: { ...target, path, line, removed },
-        command: view.wait ? 'gatehouse.review' : 'gatehouse.openLine',
-      }),
-    );
-  if (findings.length <= FEW) return rows();
-  return [
-    {
-      key: 'findings',
-      label: countText(findings.length, 'finding'),
-      icon: MARK_ICONS.warning,
-      children: rows,
-    },
-  ];
-}
-
-function heldRows({ held }: Wait, target: RunTarget): Row[] {
-  if (!held) return [];
-  const between = { ...target, checkpoint: held.from, later: held.to };
-  return [
-    {
-      key: 'held',
-      label: `${countText(held.files.length, 'file')} changed`,
-      description: linesText(held.files),
-      icon: { id: 'diff-multiple' },
-      children: () => fileRows(held.files, { target: between, detail: (file) => linesText([file]) }),
-    },
-  ];
+  const rowOf = ([index, { path, line, removed, message, concern, by }]: [number, Finding]): Row => ({
+    key: `finding:${index}`,
+    label: message.replace(/`([^`]+)`/g, '“$1”'),
+    description: `${posix.basename(path)}${line ? `:${line}` : ''}`,
+    tooltip: `${concern}\n${path}${line ? `:${line}` : ''}: ${message}\nFound by ${by}`,
+    icon: MARK_ICONS.warning,
+    target: { ...target, path, line, removed },
+    command: view.wait ? 'gatehouse.review' : 'gatehouse.openLine',
+  });
+  const children = () => paged([...findings.entries()], 'More findings', rowOf);
+  const label = countText(findings.length, 'finding');
+  return findings.length <= FEW
+    ? children()
+    : [{ key: 'findings', label, icon: MARK_ICONS.warning, children }];
 }
 
 /** The reasons as they were recorded, with their ids and conditions. */
@@ -79,9 +54,10 @@ function detailRows(wait: Wait, target: RunTarget): Row[] {
   ];
 }
 
-/** What happened, then the answers, each of which Enter gives, then the change and the details. */
+/** Lists the findings, the answers that a person can give, the change and the details, in that order. */
 export function waitRow(view: RunView, wait: Wait, target: RunTarget): Row {
   const [first, ...others] = concernsOf(view, wait);
+  const { held } = wait;
   const isPlan = wait.stage === 'plan';
   const problems = isPlan ? (view.plan?.problems ?? []) : [];
   const facts = requestFacts(wait).map(([name, value]) => `${name}: ${value}`);
@@ -94,7 +70,7 @@ export function waitRow(view: RunView, wait: Wait, target: RunTarget): Row {
     target,
     command: 'gatehouse.review',
   }));
-  const open = wait.held && !isPlan ? [{ command: 'review', label: 'Open the change', icon: 'eye' }] : [];
+  const open = held && !isPlan ? [{ command: 'review', label: 'Open the change', icon: 'eye' }] : [];
   const answerRows = [...open, ...answersTo(wait)].map(({ command, label, icon }) => ({
     // A new wait gets new rows, so a click on its way to an old one cannot answer it.
     key: `${command}:${wait.at}`,
@@ -120,7 +96,7 @@ export function waitRow(view: RunView, wait: Wait, target: RunTarget): Row {
       ...findingRows(view, target),
       ...reasonRows,
       ...answerRows,
-      ...heldRows(wait, target),
+      ...(held ? [changeRow('held', held.files, { ...target, checkpoint: held.from, later: held.to })] : []),
       ...(isPlan ? [] : [details]),
     ],
   };

@@ -172,3 +172,7 @@ export interface ChangedFile {
   added: number;
   removed: number;
 }
+
+export function kindOf({ before, after }: FileChange): ChangedFile['kind'] {
+  return before ? (after ? 'modified' : 'deleted') : 'added';
+}
