@@ -2,38 +2,55 @@
 import { compareTests } from '../testing/compare';
 import { alsoIn, namesOf, notIn } from '../testing/names';
 import type { Failure, TestRun } from '../testing/types';
+import { setAside } from './job';
 import type { Run } from './run';
-import { adjust, MOST_TRIES, testCopy, type Tested } from './testing';
+import { asPassed, MOST_TRIES, testCopy, type Tested } from './testing';
 
 /**
- * Runs an attempt's failures again, and gives the last run that this took. Passing by themselves does not clear
- * them, since the change may break them only beside other tests.
+ * Runs an attempt's failures again. Gives those that fail every time, and the last run. Passing by themselves does
+ * not clear them, since the change may break them only beside other tests.
  */
-export async function tryAgain(run: Run, failures: Failure[]): Promise<{ again: Tested; recur: boolean }> {
+export async function tryAgain(
+  run: Run,
+  failures: Failure[],
+): Promise<{ lasting: Failure[]; again: Tested }> {
   const { attempt } = run.attempt;
-  const recurIn = (tests: Tested) =>
-    tests.cutShort || tests.status === 'broken' || alsoIn(tests, { failures }).length > 0;
+  const stillIn = (tests: Tested, some: Failure[]) =>
+    tests.cutShort || tests.status === 'broken' ? some : alsoIn(tests, { failures: some });
   let again = await testCopy(run, 'repeat', attempt, { only: failures });
-  if (again.selected && !recurIn(again)) again = await testCopy(run, 'rerun', attempt, { only: 'all' });
-  if (recurIn(again)) return { again, recur: true };
-  const flaky = [...(run.recall('testing')?.flaky ?? []), ...failures.map(({ test }) => test)];
-  await adjust(run, { flaky });
-  await run.warn(`These tests failed once, and then passed. They count as flaky: ${namesOf(failures)}.`);
-  return { again, recur: false };
+  let lasting = stillIn(again, failures);
+  for (
+    let tries = 2;
+    tries < MOST_TRIES && again.selected && !again.cutShort && lasting.length > 0;
+    tries++
+  ) {
+    again = await testCopy(run, 'repeat', attempt, { only: lasting });
+    lasting = stillIn(again, lasting);
+  }
+  if (again.selected && lasting.length === 0) {
+    again = await testCopy(run, 'rerun', attempt, { only: 'all' });
+    lasting = stillIn(again, failures);
+  }
+  const flaky = again.selected ? [] : notIn({ failures: lasting }, { failures });
+  if (flaky.length > 0)
+    await run.warn(`These tests failed once, and then passed. They count as flaky: ${namesOf(flaky)}.`);
+  return { lasting, again };
 }
 
-/** The attempt's run of the whole suite, or a later one if the tests that it seemed to break then pass. */
+/** An attempt's run of the whole suite, without the failures that a second one does not bear out. */
 export async function pastChance(run: Run, first: Tested, step: TestRun): Promise<Tested> {
-  let tests = first;
-  for (let tries = 1; tries < MOST_TRIES && !tests.selected; tries++) {
-    const { broken, fixedAny } = compareTests(step, tests);
-    const fresh = notIn(step, tests);
-    const allPassedBefore = fresh.every(({ kind, test }) => kind === 'test' && broken.includes(test));
-    const isWorthSaving = fixedAny || run.inputs.goal !== undefined;
-    if (fresh.length === 0 || !allPassedBefore || !isWorthSaving) break;
-    const { again, recur } = await tryAgain(run, fresh);
-    if (recur) break;
-    tests = { ...again, gitTampering: first.gitTampering };
-  }
-  return tests;
+  const { broken, fixedAny } = compareTests(step, first);
+  const fresh = notIn(step, first);
+  const allPassedBefore = fresh.every(({ kind, test }) => kind === 'test' && broken.includes(test));
+  const doubtful = [...fresh, ...alsoIn({ failures: setAside(run, run.marks.step) }, first)];
+  const isWorthSaving = fixedAny || run.inputs.goal !== undefined;
+  if (first.selected || doubtful.length === 0 || !allPassedBefore || !isWorthSaving) return first;
+
+  const { again } = await tryAgain(run, doubtful);
+  if (again.selected || again.cutShort) return first;
+  const passedFirst = compareTests(first, again).broken;
+  const flaky = notIn(first, again).filter(({ kind, test }) => kind === 'test' && passedFirst.includes(test));
+  if (flaky.length > 0)
+    await run.warn(`These tests passed, and then failed. They count as flaky: ${namesOf(flaky)}.`);
+  return { ...asPassed(again, flaky), gitTampering: first.gitTampering };
 }

@@ -7,11 +7,10 @@ import { assess, type Assessment, type Standard } from './assess';
 import { pastChance } from './chance';
 import { asTold, jobIn } from './job';
 import { mayDecideTests } from '../testing/paths';
-import { QUICK_MS } from './repeat';
 import type { Run } from './run';
 import { sweep } from './sweep';
 import { heldTo, isLastTask, taskStates } from './tasks';
-import { testAlone, testCopy, testStartingCode, type Tested } from './testing';
+import { QUICK_MS, testAlone, testCopy, testStartingCode, type Tested } from './testing';
 
 type Purpose = 'attempt' | 'rerun';
 

@@ -3,10 +3,8 @@ import { alsoIn, namesOf, notIn } from '../testing/names';
 import { targetOf } from '../testing/targets';
 import type { Failure } from '../testing/types';
 import type { Run } from './run';
-import { adjust, testAlone, testCopy, type Tested } from './testing';
+import { adjust, asPassed, QUICK_MS, testAlone, testCopy, type Tested } from './testing';
 
-/** A suite that takes less than this is run whole: starting its runner is most of the time. */
-export const QUICK_MS = 1500;
 /** A selection is used when it takes no more than this share of the whole suite's time. */
 const WORTHWHILE = 0.75;
 const MINDS_CI = /\bCI\b|[Ss]napshot.* (?:not written|mismatched)/;
@@ -38,10 +36,10 @@ async function flakyAmong(run: Run, first: Tested): Promise<{ flaky: Failure[]; 
   if (alone?.selected) {
     const passedAlone = notIn(alone, first);
     const again = await testAlone(run, 'repeat', undefined, passedAlone);
-    if (notIn(again ?? alone, { failures: passedAlone }).length === 0)
-      return { flaky: passedAlone, latest: first };
-    // They may fail only beside other tests. With a focus to work on, the whole run that follows it will tell.
-    if (run.recall(`focus-${run.latest}`)) return { flaky: [], latest: first };
+    const flaky = alsoIn(again ?? alone, { failures: passedAlone });
+    // The others may fail only beside other tests. With a focus to work on, the next whole run will tell.
+    if (flaky.length === passedAlone.length || run.recall(`focus-${run.latest}`))
+      return { flaky, latest: first };
   }
   const second = alone && !alone.selected ? alone : await testCopy(run, 'repeat');
   const isNamed = ({ kind }: Failure) => kind === 'test' || second.status === 'passed';
@@ -75,11 +73,11 @@ export async function repeated(run: Run, first: Tested): Promise<{ tests: Tested
   const { flaky, latest } = await flakyAmong(run, first);
   if (flaky.length === 0) return { tests: (await withoutCi(run, first)) ?? first };
 
-  const names = flaky.map(({ test }) => test);
-  await adjust(run, { flaky: names });
-  const failures = latest.failures.filter(({ test }) => !names.includes(test));
-  const status = latest.status === 'failed' && failures.length === 0 ? 'passed' : latest.status;
-  const tests = { ...latest, status, failures, gitTampering: first.gitTampering };
-  if (failures.length > 0) await focusOn(run, tests);
+  await adjust(run, { flaky: flaky.map(({ test }) => test) });
+  const tests = {
+    ...asPassed(latest, alsoIn({ failures: flaky }, latest)),
+    gitTampering: first.gitTampering,
+  };
+  if (tests.failures.length > 0 && !run.recall(`focus-${run.latest}`)) await focusOn(run, tests);
   return { tests, flaky: namesOf(flaky) };
 }

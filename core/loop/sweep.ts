@@ -22,11 +22,11 @@ async function newAmong(run: Run, failures: Failure[]): Promise<{ fresh: Failure
     before = await testStartingCode(run, 'all');
   const fresh = notIn(before, { failures });
   if (fresh.length === 0) return { fresh };
-  const { again, recur } = await tryAgain(run, fresh);
-  if (!recur) return { fresh: [], flaky: fresh.length };
-  if (again.selected || !before.selected) return { fresh };
+  const { again, lasting } = await tryAgain(run, fresh);
+  const flaky = fresh.length - lasting.length;
+  if (lasting.length === 0 || again.selected || !before.selected) return { fresh: lasting, flaky };
   // They may fail only beside other tests, and have done so before.
-  return { fresh: notIn(await testStartingCode(run, 'all'), { failures }) };
+  return { fresh: notIn(await testStartingCode(run, 'all'), { failures: lasting }), flaky };
 }
 
 /** The whole suite, with the failures that count against the change, and how many others it had before. */

@@ -23,7 +23,7 @@ export interface Tested extends TestRun {
 export interface Testing {
   /** The tests that stand for the suite, up to the end. */
   only?: string[];
-  /** Tests that both failed and passed on the same code. */
+  /** Tests that both failed and passed on the starting code. */
   flaky?: string[];
   withoutCi?: boolean;
   /** The required Guards whose findings are the job. */
@@ -37,7 +37,9 @@ interface Options {
 
 type Purpose = EventOf<'tests'>['purpose'];
 
-/** A flaky test that fails this often in a row counts as failing. */
+/** A suite that takes less than this is run whole: starting its runner is most of the time. */
+export const QUICK_MS = 1500;
+/** A test that may be flaky counts as failing when it fails this often in a row. */
 export const MOST_TRIES = 4;
 
 export function adjust(run: Run, learnt: Testing): Promise<void> {
@@ -116,6 +118,25 @@ async function testOnce(
   return result;
 }
 
+/** The run as it would be had these flaky tests passed. */
+export function asPassed(tests: Tested, flaky: Failure[]): Tested {
+  if (flaky.length === 0) return tests;
+  const names = new Set(flaky.map(({ test }) => test));
+  const failures = tests.failures.filter(({ test }) => !names.has(test));
+  const { status, counts } = tests;
+  return {
+    ...tests,
+    status: status === 'failed' && failures.length === 0 ? 'passed' : status,
+    failures,
+    passed: [...tests.passed, ...names],
+    counts: counts && {
+      ...counts,
+      passed: counts.passed + names.size,
+      failed: Math.max(counts.failed - names.size, 0),
+    },
+  };
+}
+
 /** Tests what the copy holds, and records the result. */
 export async function testCopy(
   run: Run,
@@ -127,9 +148,16 @@ export async function testCopy(
   const { only = usual, timeoutMs } = options;
   const given = { only: only === 'all' ? undefined : only, withoutCi, timeoutMs };
   let tests = await testOnce(run, purpose, attempt, given);
-  const isByChance = () => purpose !== 'reach' && tests.failures.some(({ test }) => flaky.includes(test));
-  for (let tries = 1; tries < MOST_TRIES && isByChance(); tries++)
-    tests = await testOnce(run, purpose === 'attempt' ? 'rerun' : purpose, attempt, given);
+  for (let tries = 1; tries < MOST_TRIES && purpose !== 'reach'; tries++) {
+    const unlucky = tests.failures.filter(({ test }) => flaky.includes(test));
+    if (unlucky.length === 0) break;
+    const alone = !tests.selected && tests.complete && tests.ms >= QUICK_MS;
+    const again = alone
+      ? await testOnce(run, 'repeat', attempt, { ...given, only: unlucky })
+      : await testOnce(run, purpose === 'attempt' ? 'rerun' : purpose, attempt, given);
+    if (!alone || !again.selected) tests = again;
+    else if (again.status === 'passed') tests = asPassed(tests, unlucky);
+  }
   if (tests.status !== 'passed' || purpose === 'confirm') return tests;
   const due = run.inputs.active.guards.filter(({ id }) => guards.includes(id));
   return (await withGuards(run, tests, due, attempt)).tests;

@@ -97,10 +97,19 @@ describe('chance', () => {
     expect(cog.prompts().map((prompt) => prompt.includes('- needs'))).toEqual([false, true]);
   });
 
-  test('a test that first fails by chance beside the fix does not undo it', async () => {
-    const files = { ...BUGGY, 'coin.test.js': counting(`it.add(1, 1) !== 2 || n % 2 === 0 || n > 3`) };
-    const run = await loop([agent('c', [{ write: FIX }])], { files, limits: { attempts: 1 } }).run();
-    expect(run.states).toEqual(['c resolved']);
+  test('tests that fail by chance beside the fix, one in each run, do not undo it', async () => {
+    const marks = JSON.stringify(tempFolder());
+    const once = (name, when = 'true') =>
+      `const fs = require('fs'), mark = ${marks} + '/${name}';
+      if (it.add(1, 1) === 2 && ${when} && !fs.existsSync(mark)) assert.fail(fs.mkdirSync(mark));`;
+    const coins = testFile('add', { second: once('b', `fs.existsSync(${marks} + '/a')`), first: once('a') });
+    const it = loop([agent('c', [{ write: FIX }])], { files: { ...BUGGY, 'coin.test.js': coins } });
+    const run = await it.run();
+    expect([run.states, it.status()]).toEqual([['c resolved'], ' M add.js\n']);
+    expect(run.of('notice').map(({ message }) => /flaky: (.*)\./.exec(message)?.[1])).toEqual([
+      'first',
+      'second',
+    ]);
   });
 
   test('a fix that breaks a test only beside others is sent back', async () => {
