@@ -39,7 +39,7 @@ async function answerOrFollow(
 
 /** Hosts a run in the terminal: shows its events, asks a person where there is one, and sets the exit code. */
 export async function driveInTerminal(
-  { root, json = false, past }: { root: string; json?: boolean; past?: RunEvent[] },
+  { root, json = false, test, past }: { root: string; json?: boolean; test?: string; past?: RunEvent[] },
   begin: (host: RunHost) => Promise<End>,
 ): Promise<void> {
   const progress = showProgress({ json, past });
@@ -49,6 +49,7 @@ export async function driveInTerminal(
   let waiting: EventOf<'wait'> | undefined;
   const host: RunHost = {
     origin: 'cli',
+    test,
     signal: stop.signal,
     onEvent(event) {
       if (event.type === 'wait') waiting = event;

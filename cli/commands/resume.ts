@@ -9,12 +9,13 @@ export function register(program: Command): void {
     .command('resume')
     .description('go on with a run after your edit, an outage or an interruption')
     .argument('[run]', 'a run, or the start of its id; by default the latest')
+    .option('--test <command>', "the run's own `--test` again, if it holds a credential")
     .option('--json', 'print one event a line')
     .addHelpText('after', '\nExample:\n  gatehouse resume 3f9a')
-    .action(async (named: string | undefined, { json }: { json?: boolean }) => {
+    .action(async (named: string | undefined, options: { json?: boolean; test?: string }) => {
       const root = projectRoot(process.cwd());
       const run = findRun(root, named);
-      await driveInTerminal({ root, json, past: readEvents(root, run) }, (host) =>
+      await driveInTerminal({ root, ...options, past: readEvents(root, run) }, (host) =>
         resumeRun(root, run, host),
       );
     });

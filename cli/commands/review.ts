@@ -11,6 +11,7 @@ interface Options {
   note?: string;
   role?: string;
   signal?: Signals;
+  test?: string;
   json?: boolean;
 }
 
@@ -41,6 +42,7 @@ export function register(program: Command): void {
     .option('--note <text>', 'the note, as an option')
     .option('--role <role>', 'the role in which you answer; by default the first that the Gate names')
     .option('--signal <name=value>', 'a signal of a Guard that asks a person; may be repeated', withSignal)
+    .option('--test <command>', "the run's own `--test` again, if it holds a credential")
     .option('--json', 'print one event a line')
     .addHelpText('after', EXAMPLES)
     .action(async (named: string, decision: Decision, note: string | undefined, options: Options) => {
@@ -49,7 +51,7 @@ export function register(program: Command): void {
       // Both of these close a finding and keep the change.
       if (decision === 'approve' || decision === 'stop') await refuseAgentsAnswer(root);
       const review = { decision, note: note ?? options.note, role: options.role, signals: options.signal };
-      await driveInTerminal({ root, json: options.json, past: readEvents(root, run) }, (host) =>
+      await driveInTerminal({ root, ...options, past: readEvents(root, run) }, (host) =>
         reviewRun(root, run, review, host),
       );
     });

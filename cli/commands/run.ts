@@ -86,6 +86,6 @@ export function register(program: Command): void {
       const only = options.only?.map((name) => fromRoot(root, name));
       const request = { ...(await requestOf(root, goal, options)), branch, test, only };
       if (options.race) return raceInTerminal(request, options.json);
-      await driveInTerminal({ root, json: options.json }, (host) => startRun(request, host));
+      await driveInTerminal({ root, json: options.json, test }, (host) => startRun(request, host));
     });
 }

@@ -6,6 +6,7 @@ import { summarise, type Objection } from '../gates/verdict';
 import { withoutKeys } from '../cogs/keys';
 import { identity } from '../git/repository';
 import { findingText } from '../guards/result';
+import { withCredentialsHidden } from '../secrets/stored';
 import { RECORD_FORMAT, type Request } from '../track/events';
 import { expireRuns } from '../track/expire';
 import { newRunId } from '../track/recorder';
@@ -73,7 +74,10 @@ interface Judged extends Examination {
 
 async function begin({ root, subject, fingerprint, rules, host, record, tests }: Judged): Promise<void> {
   const { settings, active } = rules;
-  await record.recorder?.keep('rules', rules);
+  await record.recorder?.keep('rules', {
+    ...rules,
+    settings: await withCredentialsHidden(settings, record.redactor.hideCredentials),
+  });
   await record.emit({
     type: 'start',
     format: RECORD_FORMAT,

@@ -8,6 +8,8 @@ export interface RunHost extends CogHost {
   /** Aborting stops the Cog and the tests, and ends the run as `cancelled`. */
   signal: AbortSignal;
   onEvent(event: RunEvent): void;
+  /** The test command as the user gave it. A run that goes on takes its credentials from here. */
+  test?: string;
   symbols?: SymbolProvider;
   /** Called when a change has passed the Gates. It may throw a Halt, as it does for the losers of a race. */
   beforeHandOver?(run: string): void;

@@ -1,6 +1,7 @@
 import { Fault, Refusal } from '../faults';
 import { activeGates, type ActiveGates } from '../gates/active';
-import type { Redact } from '../secrets/redact';
+import { createRedactor, type Redact } from '../secrets/redact';
+import { incompleteIn, withCredentialsFrom, withCredentialsHidden } from '../secrets/stored';
 import { loadProject } from '../settings/load';
 import { SETTINGS_FILE } from '../spec/root';
 import type { Settings } from '../spec/settings';
@@ -74,4 +75,32 @@ export async function withoutCredentials(inputs: RunInputs, hide: Redact): Promi
     goal: goal && (await hide(goal)),
     plan: typeof plan === 'object' ? { text: await hide(plan.text) } : plan,
   };
+}
+
+/** Commands run with their credentials, and are kept without. */
+export async function toKeep(inputs: RunInputs, hide: Redact): Promise<RunInputs> {
+  return {
+    ...inputs,
+    ...(await withCredentialsHidden({ test: inputs.test, settings: inputs.settings }, hide)),
+  };
+}
+
+/** Takes the commands' credentials from the project's settings again, or from the test command that the host has. */
+export async function fromKept(kept: RunInputs, host: RunHost): Promise<RunInputs> {
+  const { root } = kept;
+  const commands = { test: kept.test, settings: kept.settings };
+  if (incompleteIn(commands) === undefined) return kept;
+  const { settings } = loadProject(root);
+  const tests = [settings.test, host.test];
+  const { hideCredentials } = createRedactor({
+    root,
+    settings: { ...settings, test: tests.join('\n') },
+    host,
+  });
+  const restored = await withCredentialsFrom(commands, [settings, tests], hideCredentials);
+  const incomplete = incompleteIn(restored);
+  if (incomplete === undefined) return { ...kept, ...restored };
+  const advice =
+    incomplete === kept.test ? 'Give the command again with `--test`' : `Put it back in ${SETTINGS_FILE}`;
+  throw new Refusal(`The credential in \`${incomplete}\` was not stored. ${advice}, or stop the run.`);
 }

@@ -17,7 +17,7 @@ import { openWorkspace } from '../workspace/workspace';
 import { drive } from './drive';
 import { leaveProject, migratedInputs } from './format-1';
 import type { RunHost } from './host';
-import { readInputs, withoutCredentials, type RunInputs, type RunRequest } from './inputs';
+import { fromKept, readInputs, toKeep, withoutCredentials, type RunInputs, type RunRequest } from './inputs';
 import { snapshot } from './marks';
 import { reopen } from './reopen';
 import { checkCogs, checkReview, type Review } from './review';
@@ -56,7 +56,7 @@ export async function startRun(request: RunRequest, host: RunHost, id = newRunId
     const inputs = await withoutCredentials(read, parts.redactor.hideCredentials);
     const { root, goal, test, settings, active, race } = inputs;
     await parts.workspace.hold(id, true);
-    await parts.recorder.keep('inputs', inputs);
+    await parts.recorder.keep('inputs', await toKeep(inputs, parts.redactor.hideCredentials));
     const run = new Run({ ...parts, inputs }, emptyView());
     await run.emit({
       type: 'start',
@@ -120,7 +120,9 @@ export async function reviewRun(
   );
   const kept = readKept<RunInputs>(root, id, 'inputs');
   if (!kept) throw ended;
-  const inputs = { ...(start?.format === 1 ? await migratedInputs({ ...kept, root }) : kept), root };
+  const stored = { ...(start?.format === 1 ? await migratedInputs({ ...kept, root }) : kept), root };
+  // Stopping runs no command.
+  const inputs = review?.decision === 'stop' ? stored : await fromKept(stored, host);
   const interruptedBy = endedBy(root, id);
   const end = await withRun({ id, inputs, host, ...topAbove(root, start?.prefix) }, async (parts) => {
     // Read again now that the run is claimed, so that two reviewers cannot both answer.
