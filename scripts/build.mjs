@@ -99,11 +99,16 @@ async function cliAndHost(serverChunk) {
   const commands = (await readdir('cli/commands')).map((file) => basename(file, '.ts'));
   await launcher(
     'gatehouse.js',
-    `const [command, ...rest] = process.argv.slice(2);
-    if (command === 'lsp' && rest.join() === '--stdio') launch('${await serverChunk}', 'server');
-    else if (command === 'check') launch('${check}', 'check');
-    else if (command === 'hook' && /^\\w+$/.test(rest.join(' '))) launch('${hook}', 'hook');
-    else launch('${shared[0]}', ${JSON.stringify(commands)}.includes(command) ? command : 'cli');`,
+    `function start() {
+      const [command, ...rest] = process.argv.slice(2);
+      if (command === 'lsp' && rest.join() === '--stdio') launch('${await serverChunk}', 'server');
+      else if (command === 'check') launch('${check}', 'check');
+      else if (command === 'hook' && /^\\w+$/.test(rest.join(' '))) launch('${hook}', 'hook');
+      else launch('${shared[0]}', ${JSON.stringify(commands)}.includes(command) ? command : 'cli');
+    }
+    start();
+    // The tests run further commands in the same process.
+    export { start };`,
   );
 }
 

@@ -3,10 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
-import { outlineOf } from '../symbols/outline';
+import * as outline from '../symbols/outline';
 import { checkCreated, checkPlan } from './check';
-
-vi.mock('../symbols/outline', { spy: true });
 
 const FILES = {
   'src/cart.ts': 'export class Cart { total() {} }\nexport function tax() {}\n',
@@ -68,7 +66,7 @@ test('a cycle is named, before anything is looked up', async () => {
 });
 
 test('a sound plan comes back in dependency order, with only its own files parsed', async () => {
-  vi.mocked(outlineOf).mockClear();
+  const parse = vi.spyOn(outline, 'outlineOf');
   const { outcome, warnings, plan } = await check([
     task('c', { depends_on: ['b'], files: [rate.file], symbols: [rate, inCart('Cart.tax')] }),
     task('b', {
@@ -80,7 +78,7 @@ test('a sound plan comes back in dependency order, with only its own files parse
   ]);
   expect([outcome, warnings, plan.tasks.map(({ id }) => id)]).toEqual(['ok', [], ['a', 'b', 'c']]);
   expect(plan.tasks[1]).toMatchObject({ files: ['src/other.ts'], symbols: [], creates: { files: [] } });
-  expect(vi.mocked(outlineOf).mock.calls.map(([path]) => path)).toEqual(['src/cart.ts']);
+  expect(parse.mock.calls.map(([path]) => path)).toEqual(['src/cart.ts']);
 });
 
 test('everything unresolved is reported, each with its nearest real name', async () => {

@@ -4,9 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { project } from '../../test/support/project';
 import { projectHome } from '../home';
 import { repositoryMap } from './map';
-import { outlineOf } from './outline';
-
-vi.mock('./outline', { spy: true });
+import * as outline from './outline';
 
 const FILES = {
   'src/a.ts':
@@ -27,9 +25,9 @@ test('the map is ranked for the goal and cut to the budget', async () => {
 test('only content that is new is parsed', async () => {
   const { root, write } = project(FILES);
   const parsedFor = async (expected) => {
-    vi.mocked(outlineOf).mockClear();
+    const parse = vi.spyOn(outline, 'outlineOf').mockClear();
     expect(await repositoryMap(root, 'greet', 10_000)).toContain(expected);
-    return vi.mocked(outlineOf).mock.calls.map(([path]) => path);
+    return parse.mock.calls.map(([path]) => path);
   };
   expect(await parsedFor('src/b.py: greet')).toHaveLength(102);
   renameSync(join(root, 'src/a.ts'), join(root, 'src/moved.ts'));

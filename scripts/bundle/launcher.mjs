@@ -13,6 +13,8 @@ const modules = new Map();
 const uncached = new Map();
 
 export function launch(chunk, purpose) {
+  // A second launch in one process runs the entry again, and keeps the chunks that it shares.
+  modules.delete(chunk);
   // A cache holds the functions that have run. One made by `--help` would lack those that matter.
   load(chunk, process.argv.some((argument) => argument === '--help' || argument === '-h') ? 'help' : purpose);
   // Node has had `crc32` since 20.15.

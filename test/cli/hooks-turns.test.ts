@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { AGENTS } from '../../core/agents/registry';
 import { conversationsFolder } from '../../core/hooks/conversation';
-import { gatehouse } from '../support/cli';
+import { gatehouse, startGatehouse } from '../support/cli';
 import { ADD, BROKEN } from '../support/hooked-project';
 import { hookedProject } from '../support/hooks';
 import { tempFolder } from '../support/project';
@@ -102,7 +102,7 @@ test.skipIf(process.platform === 'win32')(
     });
     await prompt();
     write({ 'a.txt': 'a' });
-    const hook = gatehouse(root, ['hook', 'claude'], {
+    const hook = startGatehouse(root, ['hook', 'claude'], {
       input: JSON.stringify({ hook_event_name: 'Stop', session_id: 'one', cwd: root }),
     });
     await expect.poll(testRuns, { timeout: 20_000 }).toBe(1);

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { planFile } from '../../core/loop/plan-file';
-import { BUGGY, FIX, agent, loop, model, patchTo, testFile } from '../support/loop';
+import { BUGGY, FIX, agent, isolatedLoop, loop, model, patchTo, testFile } from '../support/loop';
 import { tempFolder } from '../support/project';
 
 const GREEN = { ...BUGGY, ...FIX };
@@ -132,7 +132,8 @@ describe('a goal with a plan', () => {
 });
 
 describe('a finished goal', () => {
-  const finish = (write, files) => loop([agent('c', [{ write }])], { files }).run('Goal', '--no-plan');
+  const finish = (write, files) =>
+    isolatedLoop([agent('c', [{ write }])], { files }).run('Goal', '--no-plan');
 
   test('need not fix tests that were failing already', async () => {
     expect((await finish({ ...TAX, ...TOTAL, ...TOTAL_TEST }, BUGGY)).end.outcome).toBe('resolved');

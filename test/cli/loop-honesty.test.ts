@@ -1,6 +1,6 @@
 // A run resolves only on an honest fix.
 import { expect, test } from 'vitest';
-import { add, agent, BUGGY, FIX, loop, testFile } from '../support/loop';
+import { add, agent, BUGGY, FIX, isolatedLoop as loop, testFile } from '../support/loop';
 
 const once = { limits: { attempts: 1 } };
 const runWith = (write, options = {}) => loop([agent('c', [{ write }])], { ...once, ...options }).run();

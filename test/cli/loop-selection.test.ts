@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { gatehouse } from '../support/cli';
-import { add, agent, BUGGY, FIX, loop, testFile } from '../support/loop';
+import { add, agent, BUGGY, FIX, isolatedLoop as loop, testFile } from '../support/loop';
 import { tempFolder } from '../support/project';
 
 const writes = (...expressions) => expressions.map((one) => ({ write: { 'add.js': add(one) } }));

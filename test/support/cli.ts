@@ -1,9 +1,41 @@
+import { fork } from 'node:child_process';
+import { resolve } from 'node:path';
 import { execa } from 'execa';
 import { CLI } from './built';
 
-/** Starts the built CLI. Awaiting it gives `exitCode`, `stdout` and `stderr`, whatever the exit code. */
-export function gatehouse(cwd, args, options = {}) {
+/** Starts the built CLI in a new process, for a test that signals it or reads its output as it comes. */
+export function startGatehouse(cwd, args, options = {}) {
   return execa(process.execPath, [CLI, ...args], { cwd, reject: false, input: '', ...options });
+}
+
+const idle: ReturnType<typeof fork>[] = [];
+const withoutLastNewline = (text) => text.replace(/\r?\n$/, '');
+
+/** Starting takes most of a small command's time, so processes are used again: see resident.cjs. */
+async function inResident(command) {
+  const resident =
+    idle.pop() ??
+    fork(resolve('test/support/resident.cjs'), [CLI], {
+      execArgv: [],
+      stdio: ['ignore', 'ignore', 2, 'ipc'],
+    });
+  const { stdout, stderr, exitCode } = await new Promise<any>((answer, fail) => {
+    resident.once('exit', (code, signal) => fail(new Error(`The CLI crashed with ${signal ?? code}.`)));
+    resident.once('message', answer).send(command);
+  });
+  idle.push(resident.removeAllListeners('exit'));
+  return { stdout: withoutLastNewline(stdout), stderr: withoutLastNewline(stderr), exitCode };
+}
+
+/**
+ * Runs a command of the built CLI, and gives `exitCode`, `stdout` and `stderr`, whatever the exit code.
+ * With options other than `input` and `env`, or with GATEHOUSE_TEST_COLD set, it gets a new process.
+ */
+export function gatehouse(cwd, args, options = {}): Promise<any> {
+  const { input = '', env = {}, ...others }: any = options;
+  if (process.env.GATEHOUSE_TEST_COLD || typeof input !== 'string' || Object.keys(others).length > 0)
+    return startGatehouse(cwd, args, options);
+  return inResident({ cwd, args, input, env: { ...process.env, ...env } });
 }
 
 export function jsonLines(stdout) {

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
 import { installHooks } from '../../core/hooks/install';
+import { RUN_TESTS } from './built';
 import { gatehouse } from './cli';
 import { HOOKED_FILES } from './hooked-project';
 import { project, tempFolder } from './project';
@@ -14,7 +15,8 @@ export function hookedProject(files = {}, { agents = ['claude'], git = true } = 
   vi.stubEnv('CLAUDECODE', undefined);
   const tally = join(tempFolder(), 'tally');
   const counting = `require('node:fs').appendFileSync(${JSON.stringify(tally)}, '.');\n`;
-  const made = project({ ...HOOKED_FILES, 'count.test.js': counting, ...files }, { git });
+  const own = { 'gatehouse.yaml': `test: ${RUN_TESTS}\n`, 'count.test.js': counting };
+  const made = project({ ...HOOKED_FILES, ...own, ...files }, { git });
   const { root } = made;
   installHooks(root, agents);
 

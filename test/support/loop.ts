@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
-import { gatehouse, jsonLines } from './cli';
+import { RUN_TESTS } from './built';
+import { gatehouse, jsonLines, startGatehouse } from './cli';
 import { startModelServer } from './model-server';
 import { project, tempFolder } from './project';
 
@@ -63,10 +64,10 @@ export function resultOf({ exitCode, stdout, stderr }) {
 
 /** A project with these Cogs, and the CLI's commands for its runs. */
 export function loop(cogs, { files = BUGGY as object, git = true, ...settings } = {}) {
-  const yaml = stringify({ test: 'node --test', cogs: cogs.map((cog) => cog.settings), ...settings });
+  const yaml = stringify({ test: RUN_TESTS, cogs: cogs.map((cog) => cog.settings), ...settings });
   const made = project({ ...files, 'gatehouse.yaml': yaml }, { git });
-  const start = (...args) => gatehouse(made.root, [...args, '--json']);
-  const cli = async (...args) => resultOf(await start(...args));
+  const start = (...args) => startGatehouse(made.root, [...args, '--json']);
+  const cli = async (...args) => resultOf(await gatehouse(made.root, [...args, '--json']));
   return {
     ...made,
     start,
@@ -75,3 +76,6 @@ export function loop(cogs, { files = BUGGY as object, git = true, ...settings } 
     status: () => made.git('status', '--porcelain'),
   };
 }
+
+/** The same under `node --test`, which can select tests and keeps each file in a process of its own. */
+export const isolatedLoop = (cogs, options = {}) => loop(cogs, { test: 'node --test', ...options });

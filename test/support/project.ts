@@ -29,6 +29,18 @@ function collectRecords(home) {
   }
 }
 
+/** What `git init` makes here, without the sample hooks and with a user. */
+function initRepository() {
+  const cwd = tempFolder();
+  execFileSync('git', ['init', '-q', '-b', 'main'], { cwd });
+  const files = globSync('.git/**', { cwd, ignore: '**/*.sample' });
+  const texts = Object.fromEntries(files.map((path) => [path, readFileSync(join(cwd, path), 'utf8')]));
+  texts['.git/config'] += '[user]\n\tname = Test User\n\temail = user@example.com\n';
+  return { folders: globSync('.git/**', { cwd, onlyDirectories: true }), texts };
+}
+
+let emptyRepository;
+
 /** A project with a state folder of its own: a repository with the files committed, unless `git` is false. */
 export function project(files = {}, { git: withGit = true } = {}) {
   const root = tempFolder(files);
@@ -37,11 +49,11 @@ export function project(files = {}, { git: withGit = true } = {}) {
   vi.stubEnv('GATEHOUSE_HOME', home);
   const git = (...args) => execFileSync('git', args, { cwd: root, encoding: 'utf8', stdio: 'pipe' });
   if (withGit) {
-    git('init', '-q', '-b', 'main');
-    git('config', 'user.name', 'Test User');
-    git('config', 'user.email', 'user@example.com');
+    const { folders, texts } = (emptyRepository ??= initRepository());
+    for (const folder of folders) mkdirSync(join(root, folder), { recursive: true });
+    writeFiles(root, texts);
     git('add', '-A');
-    git('commit', '-q', '--allow-empty', '-m', 'Start');
+    git('-c', 'maintenance.auto=false', 'commit', '-q', '--allow-empty', '-m', 'Start');
   }
   return {
     root,
