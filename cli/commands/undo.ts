@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { projectRoot } from '../../core/spec/root';
-import { listText } from '../../core/text';
 import { takeBack } from '../../core/undo/take-back';
 import { colour, plain, print, printJson } from '../output';
 
@@ -17,23 +16,24 @@ export function register(program: Command): void {
     .command('undo')
     .description("take back the latest change that a run handed over, or an agent's latest turn")
     .argument('[run]', 'a run, or an undo point such as `checkpoint restore` and `apply` print')
+    .option('--force', "also take back your own edits to the agent's lines during its turn")
     .option('--json', 'print JSON')
     .addHelpText('after', HELP)
     .action(undo);
 }
 
-async function undo(name: string | undefined, { json }: { json?: boolean }): Promise<void> {
+async function undo(
+  name: string | undefined,
+  { json, force }: { json?: boolean; force?: boolean },
+): Promise<void> {
   const taken = await takeBack(
     projectRoot(process.cwd()),
-    name === undefined ? { latest: 'change' } : { name },
+    name === undefined ? { latest: 'change', force } : { name, force },
   );
   if (json) return printJson(taken);
   print(plain(taken.summary));
   for (const { path, change } of taken.files) print(`${change.padEnd(8)} ${plain(path)}`);
   if (taken.staging === 'restored') print('The staging area was put back.');
-  if (taken.left.length > 0)
-    print(`Ignored or too large, and left as they are: ${plain(listText(taken.left, 8))}`);
-  if (taken.gone.length > 0)
-    print(`Gone, but not covered, and so not brought back: ${plain(listText(taken.gone, 8))}`);
+  for (const note of taken.notes) print(plain(note));
   if (taken.undo) print(`To take this back: ${colour.bold(`gatehouse undo ${taken.undo}`)}`);
 }

@@ -2,7 +2,18 @@
 export type Payload = Record<string, unknown>;
 
 /** `leave`: the turn, if there is one, ends without the agent saying that it is done. */
-export type Moment = 'prompt' | 'end' | 'leave';
+export type Moment = 'prompt' | 'before_tool' | 'after_tool' | 'end' | 'leave';
+
+/** A call of a tool that may write files. */
+export interface ToolUse {
+  /** Equal before and after the call. */
+  id: unknown;
+  /** The full paths that an edit names. A command may write anywhere. */
+  files?: string[];
+  /** It leaves a command running in the background. */
+  lingers: boolean;
+  tookMs?: number;
+}
 
 /** One firing of a hook, in the same words for every agent. */
 export interface Call {
@@ -11,6 +22,7 @@ export interface Call {
   /** Where the agent works, the likeliest first. */
   folders: string[];
   prompt?: string;
+  tool?: ToolUse;
 }
 
 export interface Reply {
@@ -48,7 +60,7 @@ export interface Agent {
   isOwnShell(env: NodeJS.ProcessEnv): boolean;
   /** The variables that its user's settings name for keys. The customary ones are known without. */
   keyVariables?(root: string): string[];
-  /** Undefined for a call that is none of our business, such as a subagent's. */
+  /** Undefined for a call that is none of our business, such as a subagent's prompt. */
   read(payload: Payload): Call | undefined;
   write(reply: Reply): string;
 }

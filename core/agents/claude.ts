@@ -1,6 +1,6 @@
 import type { Agent } from './agent';
 import { MISSING } from './command';
-import { EVENTS, entriesFor, readCall, writeReply } from './common';
+import { EVENTS_WITH_FAILURE, entriesFor, matching, readCall, writeReply } from './common';
 
 export const claude: Agent = {
   id: 'claude',
@@ -9,14 +9,14 @@ export const claude: Agent = {
   file: '.claude/settings.json',
   overrides: ['.claude/settings.local.json'],
   settings: {
-    hooks: entriesFor('claude', EVENTS, {
+    hooks: entriesFor('claude', EVENTS_WITH_FAILURE, {
       missing: writeReply({ toPerson: MISSING }),
-      entry: (handler) => ({ hooks: [handler] }),
+      entry: (handler, moment) => matching(moment, handler),
     }),
   },
   advice: 'Start it in this folder: from a subfolder it skips these hooks.',
   // Its editor extensions may set this in the person's terminals too. Its own shell is no terminal.
   isOwnShell: (env) => Boolean(env.CLAUDECODE) && !process.stdin.isTTY,
-  read: (payload) => readCall(payload, EVENTS),
+  read: (payload) => readCall(payload, EVENTS_WITH_FAILURE),
   write: writeReply,
 };

@@ -2,7 +2,7 @@
 import type { Moment } from './agent';
 
 /** The agent is asked to wait this long. The first checkpoint of a large project takes a while. */
-export const PATIENCE_SECONDS = { prompt: 120, end: 900 };
+export const PATIENCE_SECONDS = { prompt: 120, before_tool: 120, after_tool: 120, end: 900 };
 
 export const MISSING = 'Gatehouse did not run, so this turn is not checked.';
 

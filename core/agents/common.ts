@@ -2,10 +2,27 @@
 import { DENIED, readIfThere, unless } from '../disk';
 import type { Call, JsonSettings, Moment, Payload, Reply } from './agent';
 import { PATIENCE_SECONDS, commandFor } from './command';
+import { WRITING_TOOLS, toolUseIn } from './tools';
 
 export type Events = Record<string, Moment>;
 
-export const EVENTS: Events = { UserPromptSubmit: 'prompt', Stop: 'end', SessionEnd: 'leave' };
+export const EVENTS: Events = {
+  UserPromptSubmit: 'prompt',
+  PreToolUse: 'before_tool',
+  PostToolUse: 'after_tool',
+  Stop: 'end',
+  SessionEnd: 'leave',
+};
+
+/** For the agents that report a failed tool apart. */
+export const EVENTS_WITH_FAILURE: Events = { ...EVENTS, PostToolUseFailure: 'after_tool' };
+
+const isAtTool = (moment: Moment) => moment === 'before_tool' || moment === 'after_tool';
+
+/** A group of handlers. Its pattern spares the tools that write nothing the start of a process. */
+export function matching(moment: Moment, handler: object): object {
+  return { ...(isAtTool(moment) && { matcher: WRITING_TOOLS }), hooks: [handler] };
+}
 
 export function textsAmong(...values: unknown[]): string[] {
   return values.filter((value): value is string => typeof value === 'string' && value !== '');
@@ -14,9 +31,14 @@ export function textsAmong(...values: unknown[]): string[] {
 export function readCall(payload: Payload, events: Events): Call | undefined {
   const moment = Object.entries(events).find(([event]) => event === payload.hook_event_name)?.[1];
   const [conversation] = textsAmong(payload.session_id, payload.sessionId);
-  // A subagent's work is part of its parent's turn.
-  if (!moment || !conversation || payload.agent_id) return undefined;
+  if (!moment || !conversation) return undefined;
   const folders = textsAmong(payload.cwd, process.env.CLAUDE_PROJECT_DIR);
+  if (isAtTool(moment)) {
+    const tool = toolUseIn(payload, folders[0]);
+    return tool && { moment, conversation, folders, tool };
+  }
+  // A subagent's work is part of its parent's turn.
+  if (payload.agent_id) return undefined;
   return { moment, conversation, folders, prompt: textsAmong(payload.prompt)[0] };
 }
 

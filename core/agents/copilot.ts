@@ -1,7 +1,7 @@
 // Copilot CLI, and VS Code's agent mode, which reads the same file.
 import type { Agent, Reply } from './agent';
 import { MISSING } from './command';
-import { EVENTS, entriesFor, readCall } from './common';
+import { EVENTS_WITH_FAILURE, entriesFor, readCall } from './common';
 
 /** The CLI shows the person only such a line. */
 const progress = (message: string) => JSON.stringify({ type: 'progress', message });
@@ -25,7 +25,10 @@ export const copilot: Agent = {
   overrides: ['.github/copilot/settings.json', '.github/copilot/settings.local.json'],
   settings: {
     required: { version: 1 },
-    hooks: entriesFor('copilot', EVENTS, { missing: progress(MISSING), entry: (handler) => handler }),
+    hooks: entriesFor('copilot', EVENTS_WITH_FAILURE, {
+      missing: progress(MISSING),
+      entry: (handler) => handler,
+    }),
   },
   advice: 'Trust this folder, or it skips the hooks.',
   borrows: {
@@ -33,6 +36,6 @@ export const copilot: Agent = {
     isCaller: (payload) => 'timestamp' in payload && !('permission_mode' in payload),
   },
   isOwnShell: (env) => Boolean(env.COPILOT_CLI || env.COPILOT_AGENT),
-  read: (payload) => readCall(payload, EVENTS),
+  read: (payload) => readCall(payload, EVENTS_WITH_FAILURE),
   write,
 };

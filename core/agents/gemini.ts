@@ -1,8 +1,14 @@
 import type { Agent } from './agent';
 import { MISSING } from './command';
-import { entriesFor, readCall, writeReply, type Events } from './common';
+import { entriesFor, matching, readCall, writeReply, type Events } from './common';
 
-const EVENTS: Events = { BeforeAgent: 'prompt', AfterAgent: 'end', SessionEnd: 'leave' };
+const EVENTS: Events = {
+  BeforeAgent: 'prompt',
+  BeforeTool: 'before_tool',
+  AfterTool: 'after_tool',
+  AfterAgent: 'end',
+  SessionEnd: 'leave',
+};
 
 export const gemini: Agent = {
   id: 'gemini',
@@ -13,7 +19,8 @@ export const gemini: Agent = {
     hooks: entriesFor('gemini', EVENTS, {
       missing: writeReply({ toPerson: MISSING }),
       // It counts in milliseconds.
-      entry: ({ timeout, ...handler }) => ({ hooks: [{ ...handler, timeout: timeout && timeout * 1000 }] }),
+      entry: ({ timeout, ...handler }, moment) =>
+        matching(moment, { ...handler, timeout: timeout && timeout * 1000 }),
     }),
   },
   advice: 'Trust this folder, and start it here: from a subfolder it skips these hooks.',

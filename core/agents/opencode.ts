@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Agent } from './agent';
 import { MISSING, PATIENCE_SECONDS } from './command';
 import { EVENTS, namesIn, readCall, writeReply } from './common';
+import { WRITING_TOOLS } from './tools';
 
 const PLUGIN = `// Written by \`gatehouse hooks install\`, and removed by \`gatehouse hooks remove\`.
 import { exec } from 'node:child_process';
@@ -12,11 +13,10 @@ export const Gatehouse = async ({ client, directory }) => {
   const latestPrompts = new Map();
   const cutShort = new Set();
 
-  const call = async (event, id, seconds, prompt) => {
+  const call = async (event, id, seconds, more) => {
     const session = await client.session.get({ path: { id } }).catch(() => undefined);
-    // A subagent's work is part of its parent's turn.
-    if (session?.data?.parentID) return {};
-    const payload = { hook_event_name: event, session_id: id, cwd: directory, prompt };
+    const agent_id = session?.data?.parentID && id;
+    const payload = { hook_event_name: event, session_id: id, agent_id, cwd: directory, ...more };
     const output = await new Promise((resolve) => {
       const options = { cwd: directory, timeout: seconds * 1000, windowsHide: true };
       const hook = exec('gatehouse hook opencode', options, (_, stdout) => resolve(stdout));
@@ -27,6 +27,11 @@ export const Gatehouse = async ({ client, directory }) => {
     } catch {
       return { systemMessage: '${MISSING}' };
     }
+  };
+
+  const report = async (event, { tool, sessionID, callID }, tool_input) => {
+    if (!/${WRITING_TOOLS}/.test(tool)) return;
+    await call(event, sessionID, ${PATIENCE_SECONDS.before_tool}, { tool_name: tool, tool_use_id: callID, tool_input });
   };
 
   const endTurn = async (id) => {
@@ -47,8 +52,10 @@ export const Gatehouse = async ({ client, directory }) => {
       latestPrompts.set(sessionID, message);
       cutShort.delete(sessionID);
       const prompt = parts.find(({ type }) => type === 'text')?.text;
-      await call('UserPromptSubmit', sessionID, ${PATIENCE_SECONDS.prompt}, prompt);
+      await call('UserPromptSubmit', sessionID, ${PATIENCE_SECONDS.prompt}, { prompt });
     },
+    'tool.execute.before': (use, { args }) => report('PreToolUse', use, args),
+    'tool.execute.after': (use) => report('PostToolUse', use, use.args),
     event: async ({ event: { type, properties } }) => {
       if (type === 'session.error') cutShort.add(properties.sessionID);
       if (type === 'session.idle') await endTurn(properties.sessionID).catch(() => {});

@@ -16,6 +16,28 @@ export type TurnState =
 /** What became of a turn that was held or not checked. */
 export type Settlement = 'approved' | 'declined' | 'dismissed' | 'mended' | 'checked_later';
 
+/** What a tool call may write. Times are in milliseconds. */
+export interface Claim {
+  id: string;
+  /** Without them, any file. */
+  files?: string[];
+  began?: number;
+  ended?: number;
+}
+
+/** Who changed what during a turn. Paths are from the top. */
+export interface Watch {
+  /** The checkpoint up to which every change has its author. */
+  seen: string;
+  claims: Claim[];
+  /** Changed while no tool of the agent could have done it. */
+  others: string[];
+  /** Likewise, but on or beside the agent's own lines, so that the two cannot be parted. */
+  tangled: string[];
+  /** Changed while a command ran, and so taken for the agent's. */
+  unsure: string[];
+}
+
 export interface Turn {
   number: number;
   /** The beginning of the prompt. */
@@ -27,9 +49,11 @@ export interface Turn {
   /** Why it was not checked, or not sent back again. */
   why?: string;
   settled?: Settlement;
-  /** Checkpoints: at the prompt, and at the latest end that found a change. */
+  /** Checkpoints: at the prompt, with what others have changed since, and at the latest end that found a change. */
   start: string;
   end?: string;
+  /** Absent if the agent does not report its tool calls. */
+  watch?: Watch;
   /** What it was judged from: `start`, less the earlier turns that had not been checked. */
   from?: string;
   /** Its undo point, whose checkpoint is `start` with what other conversations finished meanwhile. */

@@ -7,9 +7,9 @@ import type { Agent, Call, Payload, Reply } from '../agents/agent';
 import { AGENTS } from '../agents/registry';
 import { digestOf } from '../track/hook-state';
 import { noteFiring } from './fired';
-import { isInstalled } from './installed';
+import { isInstalled, reportsTools } from './installed';
 import { placeOf } from './place';
-import { beginTurn, endTurn, leaveTurn, notChecked, type StopSignal } from './turn';
+import { beginTurn, endTurn, leaveTurn, noteTool, notChecked, type StopSignal } from './turn';
 
 function payloadOf(input: string): Payload {
   try {
@@ -29,7 +29,9 @@ async function replyTo(agent: Agent, call: Call, payload: Payload, isBorrowed: b
   const key = `${agent.id}-${digestOf(call.conversation)}`;
   const party = { workspace: await openWorkspace(top), key, agent: agent.id, prefix };
   if (call.moment === 'end') return endTurn(party, digestOf({ ...payload, timestamp: undefined }), stop);
-  await (call.moment === 'prompt' ? beginTurn(party, call.prompt) : leaveTurn(party));
+  if (call.tool) await noteTool(party, call.moment, call.tool);
+  else if (call.moment === 'leave') await leaveTurn(party);
+  else await beginTurn(party, call.prompt ?? '', reportsTools(place, agent));
   return {};
 }
 
@@ -46,7 +48,7 @@ export async function answerHook(named: Agent, input: string, stop: StopSignal):
     reply = call ? await replyTo(agent, call, payload, agent !== named, stop) : {};
   } catch (error) {
     const toPerson = `Gatehouse took no checkpoint at this prompt. ${messageOf(error)}`;
-    reply = call?.moment === 'prompt' ? { toPerson } : notChecked(error);
+    reply = call?.moment === 'prompt' ? { toPerson } : call?.tool ? {} : notChecked(error);
   }
   const { toAgent, toPerson } = reply;
   return agent.write({ toAgent: toAgent && plain(toAgent), toPerson: toPerson && plain(toPerson) });

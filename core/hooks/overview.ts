@@ -4,7 +4,7 @@ import { AGENTS } from '../agents/registry';
 import { isHeld, readConversations, type Turn } from './conversation';
 import { topFor } from './place';
 
-export interface TurnSummary extends Omit<Turn, 'sendings' | 'from' | 'confirmed'> {
+export interface TurnSummary extends Omit<Turn, 'sendings' | 'from' | 'confirmed' | 'watch'> {
   undone: boolean;
   /** A person has yet to answer it. */
   open: boolean;
@@ -27,7 +27,7 @@ export async function listConversations(root: string): Promise<ConversationSumma
   const points = conversations.length > 0 ? await (await openWorkspace(top)).list() : [];
   const takenBack = new Set(points.filter((point) => point.takenBack).map(({ id }) => id));
   const summaryOf = (turn: Turn): TurnSummary => {
-    const { sendings, from: _from, confirmed: _confirmed, ...shown } = turn;
+    const { sendings, from: _from, confirmed: _confirmed, watch: _watch, ...shown } = turn;
     const undone = takenBack.has(turn.point ?? '');
     return { ...shown, undone, open: isHeld(turn) && !undone, sent_back: sendings.length };
   };

@@ -7,7 +7,7 @@ import { replaced } from '../secrets/span';
 import { surroundedSpans } from '../secrets/surroundings';
 import { listText } from '../text';
 import type { Workspace } from '../workspace/types';
-import type { Reply } from '../agents/agent';
+import type { Moment, Reply, ToolUse } from '../agents/agent';
 import { CONVERSATION_FORMAT } from '../track/hook-state';
 import {
   exclusively,
@@ -15,12 +15,14 @@ import {
   isHeld,
   isUnfinished,
   readConversation,
+  readConversations,
   saveConversation,
   updateTurn,
   type Conversation,
   type Turn,
 } from './conversation';
-import { checkpointIfChanged, endAt, isAheadOfPoint } from './undo-point';
+import { afterTool, beforeTool, checkpointIfChanged, endOf, watchFrom } from './authors';
+import { endAt, isAheadOfPoint } from './undo-point';
 
 /** How a message to the agent begins. Some agents hand it back as a prompt. */
 export const SENT_BACK = 'Gatehouse checked this turn, and it is not done.';
@@ -51,15 +53,14 @@ function titleOf(prompt: string): string {
 async function cutShort(workspace: Workspace, conversation: Conversation, turn: Turn): Promise<void> {
   if (isAheadOfPoint(turn)) {
     // A conversation may be resumed after its checkpoints have been pruned.
-    const end = (await workspace.has(turn.start))
-      ? await checkpointIfChanged(workspace, turn.start)
-      : undefined;
+    const end = (await workspace.has(turn.start)) ? await endOf(workspace, turn) : undefined;
     Object.assign(turn, await endAt(workspace, { conversation, turn }, end, { unfinished: true }));
   }
   Object.assign(turn, turn.end ? { state: 'unchecked', why: INTERRUPTED } : { state: 'unchanged' });
 }
 
-export function beginTurn({ workspace, ...party }: Party, prompt = ''): Promise<void> {
+/** `isWatched`: the agent will report its tool calls, so a turn without one has changed nothing. */
+export function beginTurn({ workspace, ...party }: Party, prompt: string, isWatched: boolean): Promise<void> {
   const top = workspace.root;
   return exclusively(top, 'conversations', async () => {
     const stored = readConversation(top, party.key);
@@ -82,11 +83,27 @@ export function beginTurn({ workspace, ...party }: Party, prompt = ''): Promise<
         began,
         state: 'working',
         start,
+        watch: isWatched ? watchFrom(start) : undefined,
         sendings: [],
       });
       conversation.turns = turns.filter((turn, at) => turns.length - at <= MOST_TURNS || isHeld(turn));
     }
     saveConversation(top, conversation);
+  });
+}
+
+export function noteTool({ workspace, key, agent }: Party, moment: Moment, tool: ToolUse): Promise<void> {
+  const top = workspace.root;
+  return exclusively(top, 'conversations', async () => {
+    const own = readConversation(top, key);
+    // A subagent may have an id of its own, which does not name its parent.
+    const mayBeParent = (other: Conversation) => other.agent === agent && other.turns.some(isUnfinished);
+    for (const conversation of own ? [own] : readConversations(top).filter(mayBeParent)) {
+      const turn = conversation.turns.at(-1);
+      if (!turn || !(await workspace.has(turn.start))) continue;
+      await (moment === 'before_tool' ? beforeTool : afterTool)(workspace, turn, tool);
+      saveConversation(top, conversation);
+    }
   });
 }
 
@@ -137,11 +154,11 @@ export function endTurn({ workspace, key }: Party, payload: string, stop: StopSi
       return { toAgent: answered.toAgent };
     }
 
-    const end = await checkpointIfChanged(workspace, turn.start);
-    if (!end && !turn.end && isClear(conversation)) {
-      await updateTurn(top, { conversation, turn }, { state: 'unchanged', ended: new Date().toISOString() });
-      return withLosses({}, workspace, turn);
-    }
+    const end = await endOf(workspace, turn);
+    const isUnchanged = !end && !turn.end && isClear(conversation);
+    const ending = isUnchanged && { state: 'unchanged' as const, ended: new Date().toISOString() };
+    await updateTurn(top, { conversation, turn }, { start: turn.start, watch: turn.watch, ...ending });
+    if (isUnchanged) return withLosses({}, workspace, turn);
     const reply = await (await import('./conclude')).conclude(top, { conversation, turn }, end, stop());
     await remember({ payload, at: Date.now(), toAgent: reply.toAgent });
     return withLosses(reply, workspace, turn);

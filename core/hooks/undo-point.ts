@@ -1,5 +1,6 @@
 // A turn's undo point, which `gatehouse undo` takes back.
 import type { Span, Workspace } from '../workspace/types';
+import { endOf } from './authors';
 import { allTurns, updateTurn, type Turn, type TurnOf } from './conversation';
 
 /** `onto` with a change. Where they conflict, the file is as the change left it. */
@@ -7,14 +8,6 @@ export async function withChange(workspace: Workspace, onto: string, change: Spa
   const { id, conflicts } = await workspace.merge(change, onto, { lines: true });
   if (conflicts.length === 0) return id;
   return (await workspace.compose(id, { from: change.to, paths: conflicts })).id;
-}
-
-/** A checkpoint of the tree, unless it is as at this one. A log or a database that a server writes is no change. */
-export async function checkpointIfChanged(workspace: Workspace, since: string): Promise<string | undefined> {
-  let changes = await workspace.changesSince(since);
-  if (changes.length > 0 && changes.every(({ ignored }) => ignored))
-    ({ changes } = await workspace.restore(since, { dryRun: true, force: true }));
-  return changes.length > 0 ? (await workspace.snapshot({ origin: 'run' })).id : undefined;
 }
 
 /** An edit belongs to the first turn that ends after it, so what other conversations finished meanwhile is left out. */
@@ -67,11 +60,12 @@ export async function pointForInterrupted(workspace: Workspace): Promise<void> {
     ({ turn }) => isAheadOfPoint(turn) && (turn.ended ?? turn.began) >= (latest?.created ?? ''),
   );
   for (const found of interrupted.toReversed()) {
-    const end =
-      (await workspace.has(found.turn.start)) && (await checkpointIfChanged(workspace, found.turn.start));
+    const end = (await workspace.has(found.turn.start)) && (await endOf(workspace, found.turn));
     if (end)
       return updateTurn(top, found, {
         ...(await endAt(workspace, found, end, { unfinished: true })),
+        start: found.turn.start,
+        watch: found.turn.watch,
         state: 'working',
       });
   }

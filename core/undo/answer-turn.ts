@@ -1,6 +1,7 @@
 // A person's answer to a turn. Declining takes the turn back.
 import { answerGate } from '../gating/answer';
 import type { GateHost } from '../gating/record';
+import { listText } from '../text';
 import type { EventOf } from '../track/events';
 import { readView } from '../track/runs';
 import { takeBack } from './take-back';
@@ -21,8 +22,12 @@ async function takeBackAll(root: string, top: string, turns: TurnOf[], tell: (me
   const points = await (await openWorkspace(top)).list();
   for (const { id, takenBack } of points) {
     if (takenBack || !turns.some(({ turn }) => turn.point === id)) continue;
-    const { summary, undo } = await takeBack(root, { name: id });
-    tell(undo ? `${summary} Undo point ${undo} brings it back.` : summary);
+    const { summary, files, notes, undo } = await takeBack(root, { name: id });
+    const changed = `Changed ${listText(
+      files.map(({ path }) => path),
+      8,
+    )}. \`gatehouse undo ${undo}\` brings it back.`;
+    for (const message of [undo ? `${summary} ${changed}` : summary, ...notes]) tell(message);
   }
 }
 

@@ -1,23 +1,32 @@
 import { fromRoot } from '../change/change';
 import { Refusal } from '../faults';
 import { topOf } from '../git/top';
+import { allTurns } from '../hooks/conversation';
 import { withdrawUndone } from '../hooks/withdraw';
 import { pointForInterrupted } from '../hooks/undo-point';
+import { listText } from '../text';
 import { Conflict } from '../workspace/conflict';
 import type { UndoNote, Undone } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
 import { latestPoint, namedPoint, pointsOf, type Point } from './points';
 
 /** A run or an undo point by its id, or else the latest of a sort. */
-export type Wanted = { name: string } | { latest: 'change' | 'restore' };
+export type Wanted = ({ name: string } | { latest: 'change' | 'restore' }) & {
+  /** Also takes back edits of the person's that cannot be parted from a turn's. */
+  force?: boolean;
+};
 
 /** Paths are from the project's root. */
 export interface TakenBack extends Omit<Undone, 'changes'> {
   /** A sentence that says what was done. */
   summary: string;
+  /** Sentences on what stays, and on what the person should look at. */
+  notes: string[];
   run?: string;
   files: { path: string; change: 'added' | 'modified' | 'deleted' }[];
 }
+
+const MOST_NAMED = 8;
 
 const SORTS: Record<'change' | 'restore', { kinds: UndoNote['kind'][]; none: string }> = {
   change: { kinds: ['run', 'turn'], none: "No run's change and no agent's turn is left to undo." },
@@ -30,6 +39,14 @@ export async function takeBack(root: string, wanted: Wanted): Promise<TakenBack>
     await pointForInterrupted(await openWorkspace((await topOf(root)).top));
   const point = choose(root, await pointsOf(root), wanted);
   const shown = (path: string) => fromRoot(point.prefix, path);
+  const named = (paths: string[]) => listText(paths.map(shown), MOST_NAMED);
+  const turn = allTurns(point.workspace.root).find(({ turn }) => turn.point === point.id)?.turn;
+  const { others = [], tangled = [], unsure } = turn?.watch ?? {};
+  if (tangled.length > 0 && !wanted.force && !point.takenBack) {
+    throw new Refusal(
+      `Could not undo ${point.undoes.label}. During it, someone else edited the agent's lines in ${named(tangled)}. Nothing was changed. \`gatehouse undo ${point.id} --force\` takes back both.`,
+    );
+  }
   try {
     const { changes, left, gone, ...undone } = await undoAt(point);
     if (point.undoes.kind === 'turn') await withdrawUndone(point.workspace.root, point.id);
@@ -37,8 +54,21 @@ export async function takeBack(root: string, wanted: Wanted): Promise<TakenBack>
       path: shown(path),
       change: before ? (after ? ('modified' as const) : ('deleted' as const)) : ('added' as const),
     }));
+    const doubtful = changes
+      .filter(({ path, ignored }) => turn && (unsure?.includes(path) ?? !ignored))
+      .map(({ path }) => path);
+    const note = (paths: string[], text: string) => (paths.length > 0 ? [`${text}: ${named(paths)}.`] : []);
     return {
       summary: summaryOf(undone),
+      notes: [
+        ...note(others, 'Edits that the agent did not make stay'),
+        ...note(
+          doubtful,
+          `If you edited these while ${unsure ? "the agent's commands ran" : 'the turn lasted'}, your edits went too`,
+        ),
+        ...note(left, 'Ignored or too large, and left as they are'),
+        ...note(gone, 'Gone, but not covered, and so not brought back'),
+      ],
       ...undone,
       run: point.run,
       files,

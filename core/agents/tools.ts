@@ -1,0 +1,40 @@
+// What a tool call may write, read from any agent's payload.
+import { resolve } from 'node:path';
+import type { Payload, ToolUse } from './agent';
+
+/** These write nothing themselves. A subagent's own tools are reported. Any tool that is not known may write anything. */
+const HARMLESS = [
+  'Read|Grep|Glob|WebFetch|WebSearch|TodoWrite|Agent|Task|AskUserQuestion|ExitPlanMode',
+  'read|grep|glob|list|webfetch|websearch|todowrite|task|question|update_plan',
+  'read_file|read_many_files|list_directory|grep_search|web_fetch|invoke_agent|ask_user',
+].join('|');
+
+/** For the agents whose settings choose tools by a JavaScript pattern. */
+export const WRITING_TOOLS = `^(?!(${HARMLESS})$)`;
+
+const EDITS = /^(write|edit|multiedit|notebookedit|write_file|replace|apply_patch)$/i;
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/gm;
+const IN_BACKGROUND = /(?<![&>|])&(?![&>])|\b(nohup|setsid)\b/;
+
+function filesNamedIn(input: Payload): string[] {
+  const path = input.file_path ?? input.filePath ?? input.notebook_path ?? input.path;
+  if (typeof path === 'string') return [path];
+  const texts = Object.values(input).filter((value) => typeof value === 'string');
+  return texts.flatMap((text) => [...text.matchAll(PATCHED_FILE)].flatMap(([, file]) => file ?? []));
+}
+
+/** Undefined for a tool that writes nothing. */
+export function toolUseIn(payload: Payload, folder = ''): ToolUse | undefined {
+  const { tool_name, tool_input, tool_use_id, duration_ms } = payload;
+  const name = String(tool_name);
+  if (!new RegExp(WRITING_TOOLS).test(name)) return undefined;
+  const input = (typeof tool_input === 'object' && tool_input ? tool_input : { tool_input }) as Payload;
+  const files = EDITS.test(name) ? filesNamedIn(input).map((file) => resolve(folder, file)) : [];
+  const isDetached = input.run_in_background ?? input.is_background ?? input.mode === 'async';
+  return {
+    id: tool_use_id ?? [name, tool_input],
+    files: files.length > 0 ? files : undefined,
+    lingers: files.length === 0 && (isDetached === true || IN_BACKGROUND.test(String(input.command))),
+    tookMs: typeof duration_ms === 'number' ? duration_ms : undefined,
+  };
+}
