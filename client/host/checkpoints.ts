@@ -114,8 +114,8 @@ export async function restore(root: string, checkpoint: string, options: Restore
 }
 
 export async function undo(root: string, wanted: Wanted) {
-  const { files, left, gone, ...taken } = await takeBack(root, wanted);
-  return { ...taken, files: files.length, left: capped(left), gone: capped(gone) };
+  const { summary, notes, undo: point, files } = await takeBack(root, wanted);
+  return { summary, notes, undo: point, files: files.length };
 }
 
 export async function renameCheckpoint(root: string, checkpoint: string, label: string) {
