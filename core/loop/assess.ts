@@ -31,7 +31,7 @@ function failsOnlyAsBefore(tests: TestRun, before: TestRun): boolean {
   return isOld && compareTests(before, tests).brokeAny === false;
 }
 
-/** An attempt that only makes failing tests fail in another way is still at work on them. */
+/** A goal is not met by an attempt that adds no test, fixes none, and only changes how the failing ones fail. */
 function stillAtWork(tests: TestRun, { baseline, unplanned }: Standard): boolean {
   return (
     unplanned !== undefined &&
@@ -41,26 +41,21 @@ function stillAtWork(tests: TestRun, { baseline, unplanned }: Standard): boolean
   );
 }
 
+const vanishedAs = (note: string): Assessment => ({ met: false, worthKeeping: false, note, vanished: true });
+
 export function assess(tests: TestRun, standard: Standard): Assessment {
   const { heldTo, baseline, step, written } = standard;
   if (heldTo === 'nothing') return { met: true };
   if (tests.status === 'broken')
     return { met: false, worthKeeping: false, note: 'The test command no longer starts.' };
   if (tests.status === 'empty') {
-    return heldTo !== 'all' && heldTo.status === 'empty'
-      ? { met: true }
-      : { met: false, worthKeeping: false, note: 'No test ran.', vanished: true };
+    return heldTo !== 'all' && heldTo.status === 'empty' ? { met: true } : vanishedAs('No test ran.');
   }
   // A selection that finds no test falls back on the whole suite.
   if (baseline.selected && !tests.selected && tests.failures[0]?.kind !== 'crash')
-    return {
-      met: false,
-      worthKeeping: false,
-      note: 'The tests that were asked for no longer run.',
-      vanished: true,
-    };
+    return vanishedAs('The tests that were asked for no longer run.');
   const { vanished } = compareTests(baseline, tests);
-  if (vanished) return { met: false, worthKeeping: false, note: vanished, vanished: true };
+  if (vanished) return vanishedAs(vanished);
   if (tests.status === 'passed') return { met: true };
   const isDone = !standard.job?.(tests).length;
   if (heldTo !== 'all' && isDone && failsOnlyAsBefore(tests, heldTo) && !stillAtWork(tests, standard))

@@ -7,30 +7,39 @@ import { runGuard } from '../guards/run';
 import type { Guard } from '../spec/kinds';
 import { readOutput } from '../testing/read';
 import type { Failure, TestRun } from '../testing/types';
-import { knownCost } from '../track/standing';
+import { knownCost, lastIteration } from '../track/standing';
 import type { Run } from './run';
 
-/** Runs a Guard on a checkpoint, which is shown to it as a change to the starting code. */
-async function runOn(run: Run, guard: Guard, checkpoint: string): Promise<GuardResult> {
+/** The part of a Guard's context that is the same at every stage. */
+export function commonContext(run: Run) {
   const { inputs, signal, host, state } = run;
-  const context: GuardContext = {
+  const iteration = lastIteration(state);
+  const attempt = state.attempts.at(-1)?.attempt ?? 0;
+  return {
     root: inputs.root,
     run: run.id,
-    stage: guard.stages.at(-1) ?? 'post_run',
     goal: run.forCogs(inputs.goal),
     settings: { ...inputs.settings, test: inputs.test },
     signal,
     host,
+    loop: { state: iteration?.state, attempt, repeats: iteration?.repeats ?? 0, costUsd: knownCost(state) },
+  };
+}
+
+/** Runs a Guard on a checkpoint, which is shown to it as a change to the starting code. */
+async function runOn(run: Run, guard: Guard, checkpoint: string): Promise<GuardResult> {
+  const context: GuardContext = {
+    ...commonContext(run),
+    stage: guard.stages.at(-1) ?? 'post_run',
     change: await run.change(run.marks.start, checkpoint),
     gitTampering: [],
-    loop: { attempt: state.attempts.at(-1)?.attempt ?? 0, repeats: 0, costUsd: knownCost(state) },
     judges: [],
     calls: run.calls(),
   };
   return (await run.visit((place) => runGuard(guard, { ...context, place }))).result;
 }
 
-/** What a Guard finds in the starting code. Nothing is excused in one whose findings are the job. */
+/** What a Guard finds in the starting code. Undefined when its findings are the job, since none may then remain. */
 export async function withoutChange(run: Run, guard: Guard): Promise<GuardResult | undefined> {
   if (run.recall('testing')?.guards?.includes(guard.id)) return undefined;
   const { start } = run.marks;

@@ -1,9 +1,9 @@
 // What a Cog is told of the attempts before its own.
 import type { Brief, Tried } from '../prompt/brief';
+import { BLOCKED, type Judgement } from '../track/loop-states';
 import { readAttachment } from '../track/runs';
 import { attemptsFromStep, isKeptAsStep, lastWordOn } from '../track/standing';
 import type { AttemptView, RunView } from '../track/view';
-import { feedbackOn } from './feedback';
 import type { Run } from './run';
 
 const TRIES_TOLD = 6;
@@ -18,6 +18,17 @@ function preflightNote({ timeline }: RunView): string | undefined {
     if (item.type === 'review' && item.decision === 'revise' && stage === 'preflight') note = item.note;
   }
   return note && `A reviewer asks for a revision: ${note}`;
+}
+
+function feedbackOn({ state, reason }: Judgement, kept: boolean, detail: string): string {
+  if (kept) return 'Your last change helped and was kept. Fix what still fails.';
+  if (reason === BLOCKED) return `The Cog before you gave up. ${detail}`;
+  if (state === 'no_output') return `Nothing of your last reply could be used: ${detail}`;
+  const lead =
+    state === 'progress' || state === 'flaky'
+      ? 'Your last change did not work, and was undone.'
+      : 'Your last change made no difference, and was undone. Try another approach.';
+  return `${lead} With it:\n${detail}`;
 }
 
 function feedbackFor(state: RunView, task: string | undefined): string | undefined {

@@ -6,9 +6,9 @@ import { ending, type Step } from './steps';
 import { dependentsOf, taskStates } from './tasks';
 import { workerFor, workersOf } from './workers';
 
-export interface Conclusion {
+interface Conclusion {
   observed: Observation;
-  judgement: Judgement;
+  judgement?: Judgement;
   /** What went wrong, for the Cog. */
   detail?: string;
   kept?: boolean;
@@ -29,10 +29,16 @@ export function judgementOn(run: Run, observed: Observation): Judgement {
 
 export async function recordIteration(
   run: Run,
-  { observed, judgement, detail, kept = false }: Conclusion,
-): Promise<void> {
+  { observed, judgement = judgementOn(run, observed), detail, kept = false }: Conclusion,
+): Promise<Judgement> {
   const { attempt, cog } = run.attempt;
   await run.emit({ type: 'iteration', attempt, cog, ...judgement, observed, detail, kept });
+  return judgement;
+}
+
+export function failAttempt(run: Run, failure: string, detail: string): Promise<Step> {
+  const patch = run.attempt.patch?.fingerprint ?? '';
+  return conclude(run, { observed: { kind: 'failed', patch, failure }, detail });
 }
 
 /** Makes the attempt the next starting state. */
@@ -76,10 +82,9 @@ async function giveUpTask(run: Run, task: string, reason: string): Promise<Step>
 
 /** Ends an attempt that did not finish the job: keeps it or takes it back, and does as the controller says. */
 export async function conclude(run: Run, conclusion: Conclusion): Promise<Step> {
-  const { judgement, kept } = conclusion;
   const { cog, task } = run.attempt;
-  await recordIteration(run, conclusion);
-  await (kept ? keep(run) : takeBack(run));
+  const judgement = await recordIteration(run, conclusion);
+  await (conclusion.kept ? keep(run) : takeBack(run));
   if (judgement.next !== 'escalate' || (await escalate(run, judgement.reason))) return { to: 'attempt' };
   const reason = `${cog} will not get there (${judgement.reason}), and no Cog is left.`;
   return task === undefined ? ending('unresolved', reason) : giveUpTask(run, task, reason);

@@ -1,7 +1,7 @@
 import { evaluateStage } from '../gates/evaluate';
 import type { GuardContext } from '../guards/context';
-import { confidenceIn, guardResults, knownCost, lastIteration } from '../track/standing';
-import { withoutChange } from './bound-guards';
+import { confidenceIn, guardResults } from '../track/standing';
+import { commonContext, withoutChange } from './bound-guards';
 import type { Run } from './run';
 import type { Step } from './steps';
 import { testCopy } from './testing';
@@ -13,16 +13,10 @@ type StageStep = Extract<Step, { to: 'stage' }>;
 async function contextOf(run: Run, { stage, gitTampering = [] }: StageStep): Promise<GuardContext> {
   const { inputs, state, marks, latest } = run;
   const attempt = state.attempts.at(-1);
-  const iteration = lastIteration(state);
   const inFlight = stage === 'in_flight';
   return {
-    root: inputs.root,
-    run: run.id,
+    ...commonContext(run),
     stage,
-    goal: run.forCogs(inputs.goal),
-    settings: { ...inputs.settings, test: inputs.test },
-    signal: run.signal,
-    host: run.host,
     change:
       stage === 'preflight' ? undefined : await run.change(inFlight ? stepJudged(run) : marks.start, latest),
     claims: attempt?.patch && { summary: attempt.patch.summary, confidence: confidenceIn(state) },
@@ -33,12 +27,6 @@ async function contextOf(run: Run, { stage, gitTampering = [] }: StageStep): Pro
       stage === 'post_run'
         ? (files) => run.site.withFiles(files, () => testCopy(run, 'experiment', attempt?.attempt))
         : undefined,
-    loop: {
-      state: iteration?.state,
-      attempt: attempt?.attempt ?? 0,
-      repeats: iteration?.repeats ?? 0,
-      costUsd: knownCost(state),
-    },
     judges: inputs.settings.judges?.map((id) => cogNamed(run, id)) ?? ableCogs(run),
     calls: run.calls(attempt?.attempt),
   };

@@ -60,7 +60,7 @@ async function screen(run: Run, purpose: Purpose, { written }: Standard): Promis
   const tests = await testCopy(run, purpose, run.attempt.attempt, { only: focus.only });
   if (!tests.selected) return { tests };
   const assessment = assess(tests, { heldTo: 'all', baseline: focus, step: focus, written });
-  // A command may fail for having run too little.
+  // The command may fail for another reason, such as low coverage, although every selected test passes.
   const allPass =
     !tests.timedOut && tests.counts?.failed === 0 && tests.counts.passed >= focus.failures.length;
   return assessment.met || assessment.worthKeeping || allPass ? {} : { tests, assessment };
@@ -105,7 +105,7 @@ async function confirm(run: Run, first: Tested, standard: Standard): Promise<Fin
     return { tests: { ...whole, failures: against }, assessment: { met: false, worthKeeping: false, note } };
   }
   const unfinished = 'The whole suite stops early, as it did before, so some tests did not see the change.';
-  if (whole.cutShort && !whole.timedOut) await run.notice('warning', unfinished);
+  if (whole.cutShort && !whole.timedOut) await run.warn(unfinished);
   return { ...passed, left: old, unverified: whole.timedOut ? [unfinished] : undefined };
 }
 
@@ -129,19 +129,11 @@ export async function examine(run: Run, purpose: Purpose) {
     judged.met && finishes ? await confirm(run, first, standard) : { tests: first, assessment: judged };
   const { tests, assessment } = finding;
   const usual = run.known('baseline').gitTampering ?? [];
-  return {
-    ...finding,
-    finishes,
-    detail: assessment.met
-      ? ''
-      : [
-          assessment.note,
-          tests.status !== 'passed' && (await failureList(asTold(run, tests), FAILURES_ROOM, run.redact)),
-        ]
-          .filter(Boolean)
-          .join('\n'),
-    gitTampering: (first.gitTampering ?? []).filter((path) => !usual.includes(path)),
-  };
+  const hasFailed = !assessment.met && tests.status !== 'passed';
+  const failures = hasFailed && (await failureList(asTold(run, tests), FAILURES_ROOM, run.redact));
+  const detail = assessment.met ? '' : [assessment.note, failures].filter(Boolean).join('\n');
+  const gitTampering = (first.gitTampering ?? []).filter((path) => !usual.includes(path));
+  return { ...finding, finishes, detail, gitTampering };
 }
 
 export type Examined = Awaited<ReturnType<typeof examine>>;

@@ -63,5 +63,5 @@ export async function leaveProject(run: Run, past: RunEvent[], endedBy: number):
     conflicts.length > 0 && `Left as they are, since they were changed later: ${conflicts.join(', ')}.`,
     `Checkpoint ${start} has the whole project as the run found it.`,
   ].filter(Boolean);
-  await run.notice('warning', told.join(' '));
+  await run.warn(told.join(' '));
 }

@@ -19,7 +19,7 @@ export async function formatted(run: Run, checkpoint: string): Promise<string> {
     ({ path }) => format.includes(path) || SCRIPTED_SETTINGS.test(posix.basename(path)),
   );
   if (steering ?? (/\b(?:npm|pnpm|yarn|bun) /.test(format) && all.some(({ path }) => isManifest(path)))) {
-    await run.notice('warning', 'The change is not formatted, since it edits what `format` would run.');
+    await run.warn('The change is not formatted, since it edits what `format` would run.');
     return checkpoint;
   }
   const files = all.filter(({ after, role }) => after?.type === 'file' && role !== 'output');
@@ -35,10 +35,7 @@ export async function formatted(run: Run, checkpoint: string): Promise<string> {
       signal: run.signal,
     });
     if (exitCode !== 0)
-      await run.notice(
-        'warning',
-        `\`format\` failed: ${(await run.redact(output)).trim().slice(0, OUTPUT_SHOWN)}`,
-      );
+      await run.warn(`\`format\` failed: ${(await run.redact(output)).trim().slice(0, OUTPUT_SHOWN)}`);
   }
   return (await run.site.collect(files.map(({ fromTop }) => fromTop))).checkpoint;
 }

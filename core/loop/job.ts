@@ -1,5 +1,5 @@
 // Which tests a run is asked to make pass, and how far it got.
-import { alsoIn, keyed, mentionedIn, namedBy, notIn } from '../testing/names';
+import { alsoIn, keyed, mentionedIn, namedBy, notIn, ownTitleOf } from '../testing/names';
 import { targetOf } from '../testing/targets';
 import type { Failure, TestRun } from '../testing/types';
 import { countText } from '../text';
@@ -14,15 +14,11 @@ export function jobIn(run: Run, tests: TestRun): Failure[] {
     return alsoIn({ failures: named }, tests);
   }
   const matchers = only.map((name) => namedBy(name, root));
-  const hasWholeFile = only.some((name) => targetOf(name, root).name === undefined);
+  // Not every runner says which file a test is in, so all failures of a selected file count.
+  if (tests.selected && only.some((name) => targetOf(name, root).name === undefined)) return tests.failures;
   const ranTests = (tests.counts?.passed ?? 0) > 0 || tests.failures.some(({ kind }) => kind === 'test');
-  // Not every runner says which file a test is in, and a load error names no test at all.
-  const keepsThemFromRunning = tests.selected ? !ranTests || hasWholeFile : !ranTests;
-  return tests.failures.filter(
-    (failure) =>
-      matchers.some((isNamed) => isNamed(failure)) ||
-      (failure.kind === 'test' ? tests.selected && hasWholeFile : keepsThemFromRunning),
-  );
+  // A load error names no test, and counts when it kept them all from running.
+  return tests.failures.filter((failure) => !ranTests || matchers.some((isNamed) => isNamed(failure)));
 }
 
 /** The names given with `--only` that these tests show no sign of. */
@@ -32,8 +28,7 @@ export function unmatched(run: Run, tests: TestRun): string[] {
   if (jobIn(run, tests).some(({ kind }) => kind !== 'test')) return [];
   return only.filter((name) => {
     if (tests.selected && (hasUnnamed || targetOf(name, root).name === undefined)) return false;
-    const lastPart = name.split(/ [>›] /).at(-1) ?? name;
-    return !tests.failures.some(namedBy(name, root)) && !tests.passed.some(namedBy(lastPart, root));
+    return !tests.failures.some(namedBy(name, root)) && !tests.passed.some(namedBy(ownTitleOf(name), root));
   });
 }
 

@@ -8,7 +8,7 @@ import type { Run } from './run';
 import { ending, type Ending } from './steps';
 import { testCopy, type Tested } from './testing';
 
-/** No language that is built or interpreted takes this for code. */
+/** A syntax error in every programming language. */
 const SPOILED = ')]} spoiled by Gatehouse, to see whether the tests read this file {[(\n';
 
 const isSource = (path: string) => isCode(path) && roleOf(path) === 'source';
@@ -32,20 +32,12 @@ export async function unreached(run: Run, tests: Tested): Promise<Ending | undef
   // Tests that hang, or fail before they load, would fail alike whatever the source holds.
   const ranTests = !tests.timedOut && !tests.failures.some(({ kind }) => kind === 'load');
   if (shown || !ranTests || run.inputs.settings.test_in_place) return undefined;
-  const edited = (run.attempt.patch?.files ?? []).filter(
-    ({ path, kind }) => kind === 'modified' && isSource(path),
-  );
-  if (
-    edited.length === 0 ||
-    (await changesResult(
-      run,
-      edited.map(({ path }) => path),
-      tests,
-    ))
-  )
-    return undefined;
+  const edited = (run.attempt.patch?.files ?? [])
+    .filter(({ path, kind }) => kind === 'modified' && isSource(path))
+    .map(({ path }) => path);
+  if (edited.length === 0 || (await changesResult(run, edited, tests))) return undefined;
 
-  // The tests may only have no use for the edited files. A script that starts them must stay whole.
+  // The tests may just not load the edited files, so all sources are spoiled, except scripts that start the tests.
   const sources = (await run.workspace.files(run.latest)).map((path) => fromRoot(run.prefix, path));
   const all = sources.filter(
     (path) => isSource(path) && !path.endsWith('.sh') && !run.inputs.test.includes(path),

@@ -66,7 +66,7 @@ async function answer(run: Run, wait: Wait, review: Review | undefined): Promise
   const stage = wait.stage === 'unverified' ? 'post_run' : wait.stage;
   const next: Step = stage === 'hand_over' ? { to: 'hand_over' } : { to: 'stage', stage, answer: given };
   if (stage === 'preflight' || stage === 'in_flight') return next;
-  // Without an answer the pass must stand by itself, and what made it doubtful may show only while the tests run.
+  // Resuming without an answer tests again, since some doubts about a pass are found only while the tests run.
   const unproven = !run.recall(`tests-${run.latest}`) || (stage === 'post_run' && !review);
   return unproven ? { to: 'retest', next } : next;
 }

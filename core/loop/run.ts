@@ -23,7 +23,7 @@ import { costLimit, deadline } from './limits';
 import { Halt } from './steps';
 import type { Tested, Testing } from './testing';
 
-/** Results that are too bulky for a run's events. None says where the run stands: that is its state alone. */
+/** Results that are too large for a run's events. The run's progress is kept in its events only. */
 interface Results {
   baseline: Tested;
   tasks: Task[];

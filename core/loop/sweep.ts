@@ -1,4 +1,4 @@
-// With `--only`, the one run of the whole suite. Nothing is known of its other tests until then.
+// With `--only`, the one run of the whole suite. The baseline did not run the other tests.
 import { notIn } from '../testing/names';
 import { steady } from '../testing/output/volatile';
 import type { Failure } from '../testing/types';

@@ -1,8 +1,8 @@
 // Keeps caches from deciding a result. Only what was built from the touched files goes, so nothing else is rebuilt.
-import { lstatSync, readdirSync, realpathSync, rmSync, utimesSync } from 'node:fs';
+import { readdirSync, realpathSync, rmSync, utimesSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, parse, resolve } from 'node:path';
-import { codeOf } from '../faults';
+import { statIfThere } from '../disk';
 
 const JVM_SOURCE = /^(.*?)src\/(main|test)\/(java|kotlin|scala|groovy|resources)\/(.+)$/;
 /** Sources whose build tools go by modification times. */
@@ -35,7 +35,7 @@ export function dropStaleBuilds(root: string, touched: string[]): void {
 }
 
 function removeFrom(folder: string, isStale: (name: string) => boolean): void {
-  if (!statsOf(folder)?.isDirectory()) return;
+  if (!statIfThere(folder)?.isDirectory()) return;
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     if (entry.isFile() && isStale(entry.name)) rmSync(join(folder, entry.name), { force: true });
   }
@@ -43,16 +43,6 @@ function removeFrom(folder: string, isStale: (name: string) => boolean): void {
 
 /** A file put in place with an old time, as by `cp -p` or `mv`, gets the present time. */
 function markAsNew(path: string): void {
-  const stats = statsOf(path);
+  const stats = statIfThere(path);
   if (stats?.isFile() && stats.ctimeMs - stats.mtimeMs > 50) utimesSync(path, stats.atime, new Date());
-}
-
-function statsOf(path: string) {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch (error) {
-    // An attempt may have put a file where one of this path's folders was.
-    if (codeOf(error) === 'ENOTDIR') return undefined;
-    throw error;
-  }
 }

@@ -8,7 +8,7 @@ import type { Failure, TestReading } from './types';
 export interface Circumstances {
   /** Whether the command failed. A saved output does not say. */
   failed?: boolean;
-  /** The command ran out of time. How much one that was `stillPrinting` had printed by then is chance. */
+  /** The command ran out of time. If it was `stillPrinting`, its output varies by chance and is not fingerprinted. */
   timeOut?: { message: string; stillPrinting: boolean };
   /** More that identifies a failure, from the files that it points to. */
   identify?: (failure: Failure) => string;
@@ -16,14 +16,14 @@ export interface Circumstances {
 
 export type CombinedReading = TestReading & { foundNoTests: boolean };
 
-/** Puts together what the readers that recognised the output found. With none, the generic reader speaks. */
+/** Puts together what the readers that recognised the output found. With none, the generic reader's findings are used. */
 export function combineTallies(
   runners: Tally[],
   generic: Generic,
   checkers: Tally[],
   circumstances: Circumstances,
 ): CombinedReading {
-  // Tests print places too, so diagnostics count only where no test accounts for the failure.
+  // Test output has `file:line:` lines too, so diagnostics count only when no test failed.
   const tested = runners.length > 0 ? runners : [generic.tally];
   const accounted = tested.some(
     ({ drafts, counts, running }) => drafts.length > 0 || running || counts?.failed,

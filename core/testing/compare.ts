@@ -1,5 +1,5 @@
 import { listText } from '../text';
-import { keyed } from './names';
+import { keyed, ownTitleOf } from './names';
 import { isTestFile } from './paths';
 import type { Failure, TestComparison, TestRun } from './types';
 
@@ -7,7 +7,9 @@ import type { Failure, TestComparison, TestRun } from './types';
 const QUIET_ON_SUCCESS = /generic|maven|gradle|junit-xml/;
 /** Tells a file that gave no tests at all from one whose tests ran before its tear-down failed. */
 const NEVER_LOADED = /import|module|syntax|resolve/i;
-const NAMES_SHOWN = 5;
+const COMPILES_ONLY = /tsc|checker/;
+
+const listOf = (tests: string[]) => listText(tests, 5);
 
 /** One run, arranged for looking tests up. */
 interface Side {
@@ -86,7 +88,7 @@ function hides(before: Side, after: Side): boolean {
   if ([...after.unloaded.values()].some(({ test }) => !unloadedBefore.has(test))) return true;
   if (!after.run.cutShort) return false;
   const earlierTests = [...before.failing, ...before.run.passed];
-  // A run that stopped early is no worse for stopping there again.
+  // If the earlier run stopped early too, the later one hides nothing as long as it names the same tests.
   const onlyCompiled = before.unloaded.size > 0 && before.unloaded.size === before.run.failures.length;
   const namedAll =
     (before.run.complete || (before.run.cutShort && !after.run.timedOut)) &&
@@ -120,7 +122,7 @@ function breakage(before: Side, after: Side): { broken: string[]; unsure: boolea
 /** Load errors that are gone count as fixed once more tests pass, or where the runner only compiles. */
 function mendedLoads(before: Side, after: Side): string[] {
   const morePass =
-    /tsc|checker/.test(before.run.runner) ||
+    COMPILES_ONLY.test(before.run.runner) ||
     (after.run.counts?.passed ?? Infinity) > (before.run.counts?.passed ?? 0);
   const mended = [...before.unloaded].filter(([key]) => !after.unloaded.has(key)).map(([, { test }]) => test);
   return morePass && after.unloaded.size < before.unloaded.size ? [...new Set(mended)] : [];
@@ -132,7 +134,7 @@ function absenceOf(before: Side, after: Side): Absence | undefined {
   const namesAll =
     after.namesEveryPass || (after.run.runner === 'go' && before.namesEveryPass && !!before.ran);
   if (!namesAll) return undefined;
-  const [old, now] = [namesOf(before), namesOf(after)];
+  const [old, now] = [testsRun(before), testsRun(after)];
   const absent = notAmong(old, now);
   // Node's runner reports a file that ran no test as one test.
   const arrived = notAmong(now, old).filter((test) => !/^\S+\.[cm]?[jt]s$/.test(test));
@@ -140,13 +142,12 @@ function absenceOf(before: Side, after: Side): Absence | undefined {
   return { absent, replaced };
 }
 
-const namesOf = ({ failing, run }: Side) => [...failing, ...run.passed];
-const lastPart = (test: string) => test.split(/ [>›] /).at(-1) ?? test;
+const testsRun = ({ failing, run }: Side) => [...failing, ...run.passed];
 const withoutParameters = (test: string) => test.replace(/\[.*\]$/s, '');
 
 function notAmong(tests: string[], others: string[]): string[] {
-  const known = new Set(others.map(lastPart));
-  return tests.filter((test) => !known.has(lastPart(test)));
+  const known = new Set(others.map(ownTitleOf));
+  return tests.filter((test) => !known.has(ownTitleOf(test)));
 }
 
 function unaccounted(before: Side, after: Side, absence?: Absence): Pick<TestComparison, 'renamed' | 'lost'> {
@@ -178,7 +179,7 @@ function whatVanished(
     }
   }
   const absent = new Set(seen.absence?.absent);
-  const stillRun = new Set(namesOf(after).map(withoutParameters));
+  const stillRun = new Set(testsRun(after).map(withoutParameters));
   // A test's parameters may come from the code under test, so one of its cases may rightly be gone.
   const missing = seen.gone.filter((test) => absent.has(test) && !stillRun.has(withoutParameters(test)));
   if (missing.length > 0 && !seen.absence?.replaced)
@@ -203,12 +204,8 @@ function vanishedByTotals(before: Side, after: Side, unproven: string[]): string
   const files = [...before.unloaded.values()]
     .filter(({ test, assertion }) => isTestFile(test) && NEVER_LOADED.test(assertion))
     .map(({ test }) => test);
-  const loadsNow = files.length > 0 && after.unloaded.size === 0 && !/tsc|checker/.test(before.run.runner);
+  const loadsNow = files.length > 0 && after.unloaded.size === 0 && !COMPILES_ONLY.test(before.run.runner);
   if (loadsNow && after.ran <= before.ran)
     return `A test file that failed to load now adds no test: ${listOf(files)}.`;
   return undefined;
-}
-
-function listOf(tests: string[]): string {
-  return listText(tests, NAMES_SHOWN);
 }

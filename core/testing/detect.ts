@@ -1,7 +1,9 @@
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import which from 'which';
+import { namesIn } from '../disk';
+import { textOf } from './targets';
 
 interface Folder {
   has: (path: string) => boolean;
@@ -22,7 +24,7 @@ const DETECTORS: ((folder: Folder) => string | undefined)[] = [
   ({ has }) => (has('deno.json') || has('deno.jsonc') ? 'deno test' : undefined),
   python,
   ({ read }) => (/^test\s*:(?!=)/m.test(read('Makefile')) ? 'make test' : undefined),
-  (folder) => isolated(folder, () => true),
+  (folder) => toxOrNox(folder, () => true),
 ];
 
 /** `instead` gives files in place of those on the disk: their text, or `undefined` for none. */
@@ -32,11 +34,8 @@ export function detectTestCommand(
 ): string | undefined {
   const folder: Folder = {
     has: (path) => (instead.has(path) ? instead.get(path) !== undefined : existsSync(join(root, path))),
-    read: (path) =>
-      instead.has(path)
-        ? (instead.get(path) ?? '')
-        : orElse('', () => readFileSync(join(root, path), 'utf8')),
-    list: (path) => orElse([], () => readdirSync(join(root, path))),
+    read: (path) => (instead.has(path) ? (instead.get(path) ?? '') : textOf(join(root, path))),
+    list: (path) => namesIn(join(root, path)),
   };
   for (const detect of DETECTORS) {
     const command = detect(folder);
@@ -74,16 +73,17 @@ function python(folder: Folder): string | undefined {
   const hasTests =
     names.some((name) => /^(test_.*|.*_test|conftest)\.py$/.test(name)) ||
     (isPackage && (has('tests') || has('test')));
-  if (!configured && has('manage.py')) return `${interpreter(has)} manage.py test`;
   const own = interpreter(has);
-  const isSystems = /^python3?$/.test(own) && !process.env.VIRTUAL_ENV;
+  if (!configured && has('manage.py')) return `${own} manage.py test`;
+  const usesSystemPython = /^python3?$/.test(own) && !process.env.VIRTUAL_ENV;
   return (
-    (isSystems && isolated(folder, isInstalled)) || (configured || hasTests ? `${own} -m pytest` : undefined)
+    (usesSystemPython && toxOrNox(folder, isInstalled)) ||
+    (configured || hasTests ? `${own} -m pytest` : undefined)
   );
 }
 
 /** With no environment of its own, a project that uses tox or nox has its packages only in theirs. */
-function isolated({ has, read }: Folder, isAtHand: typeof isInstalled): string | undefined {
+function toxOrNox({ has, read }: Folder, isAtHand: typeof isInstalled): string | undefined {
   const usesTox = /^\[(?:tox|tox:tox|tool\.tox|testenv)\b/m.test(
     ['tox.ini', 'setup.cfg', 'pyproject.toml'].map(read).join('\n'),
   );
@@ -110,12 +110,4 @@ function wrapperOr({ has }: Folder, wrapper: string, program: string): string {
 
 function isInstalled(program: string): boolean {
   return which.sync(program, { nothrow: true }) !== null;
-}
-
-function orElse<T>(absent: T, read: () => T): T {
-  try {
-    return read();
-  } catch {
-    return absent;
-  }
 }

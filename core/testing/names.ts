@@ -45,6 +45,10 @@ export function alsoIn(other: Pick<TestRun, 'failures'>, run: Pick<TestRun, 'fai
 
 export const namesOf = (failures: Failure[]) => listText(failures.map(({ test }) => test));
 
+/** The titles of a test's suites, and then its own. */
+export const titlesOf = (test: string) => test.split(/ [>›] /);
+export const ownTitleOf = (test: string) => titlesOf(test).at(-1) ?? test;
+
 const BETWEEN = String.raw`::| [>›] |[./#]`;
 
 export const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');

@@ -1,7 +1,7 @@
 // Edits the commands of a shell line word by word, and those of the package scripts that it starts.
-import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { scriptsOf } from './detect';
+import { textOf } from './targets';
 
 /** Given a command's words as they are written, quotes included, and the folder that it runs in. */
 export type Edit = (words: string[], folder: string) => string[];
@@ -40,10 +40,9 @@ export function rewrite(root: string, line: string, edit: Edit): Rewritten {
 
   function inScript(call: string, folder: string, depth: number): string | undefined {
     const [, variables, client, alias = '', dashes, args = ''] = SCRIPT_CALL.exec(call) ?? [];
-    const file = join(folder, 'package.json');
     // Before `--`, options are npm's own, and may send it to other packages.
-    if (!client || (client === 'npm' && args && !dashes) || !existsSync(file)) return undefined;
-    const scripts = scriptsOf(readFileSync(file, 'utf8'));
+    if (!client || (client === 'npm' && args && !dashes)) return undefined;
+    const scripts = scriptsOf(textOf(join(folder, 'package.json')));
     const name = alias === 't' ? 'test' : alias;
     if (typeof scripts[name] !== 'string') return undefined;
     const script = scripts[name].trim() + args;
@@ -52,7 +51,7 @@ export function rewrite(root: string, line: string, edit: Edit): Rewritten {
     if (edited.startsWith(`${script} `))
       return `${call}${client === 'npm' && !dashes ? ' --' : ''}${edited.slice(script.length)}`;
 
-    // Only more arguments can be passed from outside, so the script's own text is run, with its hooks.
+    // A package manager can only append arguments. For any other edit, the edited script and its hooks are run directly.
     bins.push(join(folder, 'node_modules', '.bin'));
     const hook = (when: string) => (scripts[when + name] ? [`${client} run ${when}${name}`] : []);
     const steps = [...(variables ? [`export ${variables}`] : []), ...hook('pre'), edited, ...hook('post')];

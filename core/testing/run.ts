@@ -41,7 +41,7 @@ const CANNOT_START = [
   /^Could not find '.*'$|^(?:\S*sh: )(?:\d+: )?(?:cannot open|Can't open) /m,
   /^Error: Cannot find module .*\n(?: +at .*\n)+ +code: 'MODULE_NOT_FOUND',\n +requireStack: \[\]/m,
 ];
-/** A few tests cannot reach the coverage that is demanded of them all, and are not in every module. */
+/** Errors that only selecting causes: a missed coverage threshold, or a module without the selected tests. */
 const TOO_FEW = /coverage.*(?:threshold|not reached|not met|fail-under)|No tests found for given includes/i;
 const WATCHING =
   /watching for|waiting for (?:file )?changes|watch (?:usage|mode)|press \S+ to |^TOTAL: \d+ |Executed (\d+) of \1\b/im;

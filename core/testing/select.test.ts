@@ -29,8 +29,12 @@ test.each([
   [
     'pytest -q tests --cov src',
     'tests/test_a.py::T::test_b[1]',
-    'pytest -q --cov src <tests/test_a.py::T::test_b>',
+    'pytest -q --cov src <tests/test_a.py::T::test_b> -k <test_b>',
   ],
+  ['pytest -x tests', 'tests/test_a.py', 'pytest -x <tests/test_a.py>'],
+  ['pytest --runslow tests', 'tests/test_a.py', 'pytest --runslow tests <tests/test_a.py> -k <test_a.py>'],
+  ['mocha -t 5000', 'adds', 'mocha -t 5000 <--grep=(?:^| )(?:adds)(?: |$)>'],
+  ['jest -t fast', 'adds', undefined],
   ['uv run pytest tests 2>&1', 'test_b', 'uv run pytest tests -k <test_b> 2>&1'],
   [
     'python manage.py test',

@@ -3,7 +3,7 @@ import { type Rewritten, rewrite } from './rewrite';
 import { SELECTORS } from './selectors';
 import { targetOf, type Wanted } from './targets';
 
-/** These name a runner without starting it, or start it where the variables that hold the names do not reach. */
+/** Commands that only mention a runner, or start it where our environment variables do not reach. */
 const NOT_A_RUN = /^(?:cd|echo|rm|mkdir|cp|docker|podman|ssh)\b|\b(?:install|(?:ba)?sh -c) /;
 
 /**

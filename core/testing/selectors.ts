@@ -1,7 +1,7 @@
 // How each runner is told to run only some tests. It may run a few more than were asked for, and never fewer.
 import { existsSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
-import { escaped } from './names';
+import { escaped, titlesOf } from './names';
 import { unquoted } from './rewrite';
 import type { Target } from './targets';
 
@@ -24,11 +24,13 @@ interface Selector {
 const FLAG_WITHOUT_VALUE =
   /^-[qvxsl]+$|^-r\w+$|^--(?:test|verbose|quiet|ci|coverage|recursive|exit|runInBand|run|globals|silent|no-[\w-]+|strict[\w-]*)$|^-(?:race|short|cover)$|=/;
 
-/** A second pattern would clash with the command's own. */
-const OWN_FILTER = /^(?:-[tgf]|--(?:f?grep|invert|testNamePattern))(?:=|$)/;
+/** A command's own pattern for titles, which a second one would clash with. Mocha's `-t` is its time-out. */
+const OWN_PATTERN = {
+  '--testNamePattern': /^(?:-t|--testNamePattern)(?:=|$)/,
+  '--grep': /^(?:-[gfi]|--f?grep|--invert)(?:=|$)/,
+};
 
 const distinct = <T>(items: T[]) => [...new Set(items)];
-const partsOf = (name: string) => name.split(/ [>›] /);
 /** What a Windows shell would read even between quotes is matched by a dot. */
 const literal = (text: string) => escaped(text).replace(/["%!\r\n]/g, '.');
 
@@ -38,12 +40,15 @@ function each(targets: Target[], value: (target: Target) => string | string[] | 
   return values.every((one) => one?.length) ? distinct(values.flatMap((one) => one ?? [])) : undefined;
 }
 
+const isPath = (word: string, folder: string) =>
+  /\*|\.\.\./.test(word) || existsSync(resolve(folder, unquoted(word).replace(/::.*/, '')));
+
 /** Runners add the paths that they are given together, so the command's own must go. */
 function withoutPaths({ args, folder }: Request): string[] {
   return args.filter((word, at) => {
     const before = args[at - 1] ?? '';
-    if (word.startsWith('-') || (before.startsWith('-') && !FLAG_WITHOUT_VALUE.test(before))) return true;
-    return !/\*|\.\.\./.test(word) && !existsSync(resolve(folder, unquoted(word).replace(/::.*/, '')));
+    const mayBeValue = before.startsWith('-') && !FLAG_WITHOUT_VALUE.test(before);
+    return word.startsWith('-') || mayBeValue || !isPath(word, folder);
   });
 }
 
@@ -52,9 +57,13 @@ function pytest(request: Request) {
   // Parameters may come from the code under test, and change with it.
   const bare = (name: string) => name.replace(/\[.*/s, '');
   const ids = each(targets, ({ file, name }) => file && (name ? `${file}::${bare(name)}` : file));
-  if (ids) return [...withoutPaths(request), ...ids.map(pass)];
   const words = each(targets, ({ file = '', name }) => /[\w.]+$/.exec(name ? bare(name) : file)?.[0]);
-  return words && [...args, '-k', pass(words.join(' or '))];
+  const keywords = () => (words ? ['-k', pass(words.join(' or '))] : []);
+  if (!ids) return words && [...args, ...keywords()];
+  const rest = withoutPaths(request);
+  // After an unknown option, a path may be its value or more tests to run.
+  const mayRunMore = rest.some((word) => isPath(word, request.folder)) && !rest.includes('-k');
+  return [...rest, ...ids.map(pass), ...(mayRunMore ? keywords() : [])];
 }
 
 function unittest({ args, targets, pass }: Request) {
@@ -68,9 +77,9 @@ function unittest({ args, targets, pass }: Request) {
 
 function nodeTest(request: Request) {
   const { args, targets, pass } = request;
-  // A subtest runs only if the test around it is selected. A suite is looked into anyway.
+  // The pattern must match a subtest's parent too. It must not match a `describe`, or all of that would run.
   const titles = each(targets, (target) =>
-    partsOf(target.name ?? '')
+    titlesOf(target.name ?? '')
       .filter((part, at, { length }) => {
         const suite = new RegExp(`\\b(?:describe|suite)\\(\\s*.${literal(part)}.\\s*,`);
         return part && (at === length - 1 || !suite.test(target.source()));
@@ -84,12 +93,12 @@ function nodeTest(request: Request) {
 }
 
 /** For runners that take files, and a pattern for a test's title after those of its suites. */
-function byTitle(option: string, asArgument = (file: string) => file): Selector['select'] {
+function byTitle(option: keyof typeof OWN_PATTERN, asArgument = (file: string) => file): Selector['select'] {
   return (request) => {
     const { args, targets, pass } = request;
-    const titles = each(targets, ({ name }) => name && partsOf(name).map(literal).join(' (?:[>›] )?'));
+    const titles = each(targets, ({ name }) => name && titlesOf(name).map(literal).join(' (?:[>›] )?'));
     const files = each(targets, ({ file }) => file);
-    if ((!titles && !files) || args.some((word) => OWN_FILTER.test(word))) return undefined;
+    if ((!titles && !files) || args.some((word) => OWN_PATTERN[option].test(word))) return undefined;
     const pattern = pass(`${option}=${titles ? `(?:^| )(?:${titles.join('|')})(?: |$)` : '.'}`);
     return files
       ? [...withoutPaths(request), pattern, ...files.map(asArgument).map(pass)]

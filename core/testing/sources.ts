@@ -1,11 +1,11 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { listFiles } from '../git/files';
 import { isAssertion } from './output/draft';
 import { isTestFile } from './paths';
+import { textOf } from './targets';
 import type { Failure } from './types';
 
-const LARGEST_SOURCE = 2_000_000;
 const MOST_SOURCES = 200;
 const DEFINITION = /\b(?:fn|func|def|function)\s+(?:\([^)]*\) )?(\w+)/;
 
@@ -39,7 +39,7 @@ export async function locate(root: string, failures: Failure[]): Promise<void> {
 export function sourceIdentifier(root: string): (failure: Failure) => string {
   const cache = new Map<string, string[]>();
   function linesOf(file: string): string[] {
-    if (!cache.has(file) && cache.size < MOST_SOURCES) cache.set(file, readLines(join(root, file)));
+    if (!cache.has(file) && cache.size < MOST_SOURCES) cache.set(file, textOf(join(root, file)).split('\n'));
     return cache.get(file) ?? [];
   }
   return ({ kind, locations }) => {
@@ -53,14 +53,4 @@ export function sourceIdentifier(root: string): (failure: Failure) => string {
     // Unknown output gives the places of all its failures together, in the order that the tests ran.
     return places.sort().join('\n');
   };
-}
-
-function readLines(path: string): string[] {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.size <= LARGEST_SOURCE ? readFileSync(path, 'utf8').split('\n') : [];
-  } catch {
-    // The path came from test output, and may name nothing that can be read.
-    return [];
-  }
 }

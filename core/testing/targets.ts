@@ -6,7 +6,7 @@ import type { Failure } from './types';
 /** A test to run: a failure of an earlier run, a file, or a test as its runner names it. */
 export type Wanted = string | Failure;
 
-/** The same, taken apart. With no `name` it is the whole file. */
+/** A wanted test's file and name. With no `name` it is the whole file. */
 export interface Target {
   file?: string;
   name?: string;
@@ -14,14 +14,24 @@ export interface Target {
   source(): string;
 }
 
+const LARGEST_SOURCE = 2_000_000;
 const IN_FILE = /^(?:\|.+?\| +)?(.+?\.\w+)(?:::| [>›] )(.+)$/s;
+
+/** Empty for anything but a readable file of a source's size: the path may come from test output. */
+export function textOf(path: string): string {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size <= LARGEST_SOURCE ? readFileSync(path, 'utf8') : '';
+  } catch {
+    return '';
+  }
+}
 
 export function targetOf(wanted: Wanted, folder: string): Target {
   const text = typeof wanted === 'string' ? wanted : wanted.test;
   const isThere = (path: string) =>
     !path.includes('\0') && path.length < 255 && existsSync(resolve(folder, path));
-  const read = (path?: string) =>
-    path && statSync(resolve(folder, path)).isFile() ? readFileSync(resolve(folder, path), 'utf8') : '';
+  const read = (path?: string) => (path ? textOf(resolve(folder, path)) : '');
   const target = (file?: string, name?: string) => ({ file, name, source: () => read(file) });
   if (/[./\\]/.test(text) && isThere(text)) return target(text);
   const [, head = '', name] = IN_FILE.exec(text) ?? [];

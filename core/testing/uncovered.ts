@@ -27,7 +27,8 @@ export function onlyUncovers(before: TestRun, after: TestRun, written: Written):
   const wentFurther = after.runner.split('+').some((runner) => !runnersBefore.includes(runner));
   function wasHidden({ kind, test, exception, assertion, locations }: Failure): boolean {
     if (kind === 'test') return (!before.complete || wentFurther) && !passedBefore.has(test);
-    if (kind === 'crash') return !before.complete && gained > 0;
+    // A command may fail after its last test has passed, as Jest does for an obsolete snapshot.
+    if (kind === 'crash') return gained > 0 && (!before.complete || after.counts?.failed === 0);
     if (wentFurther && gained > 0) return true;
     const isOwn = ({ file, line }: Failure['locations'][number]) =>
       written.get(file)?.has(line) || (written.has(file) && SYNTAX.test(`${exception} ${assertion}`));

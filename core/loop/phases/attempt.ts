@@ -11,7 +11,7 @@ import { listText } from '../../text';
 import { nextAttemptNumber } from '../../track/standing';
 import { patchFingerprint } from '../../workspace/diff';
 import { briefingFor } from '../briefing';
-import { conclude, judgementOn } from '../conclude';
+import { conclude } from '../conclude';
 import { formatted } from '../format';
 import { asTold } from '../job';
 import { limitOnAttempt } from '../limits';
@@ -69,10 +69,7 @@ export async function withoutPatch(run: Run, outcome: 'refused' | 'empty', why: 
   return noOutput(run, reason);
 }
 
-function noOutput(run: Run, detail: string): Promise<Step> {
-  const observed = { kind: 'no_output' } as const;
-  return conclude(run, { observed, judgement: judgementOn(run, observed), detail });
-}
+const noOutput = (run: Run, detail: string) => conclude(run, { observed: { kind: 'no_output' }, detail });
 
 /** Dry-runs a model's reply and writes it in the copy. Gives its files, or the step to take when it has none. */
 async function applyReply(run: Run, text: string, complete: boolean): Promise<string[] | Step> {

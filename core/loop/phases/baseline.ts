@@ -19,8 +19,8 @@ function whyUnusable(run: Run, tests: Tested): string | undefined {
   }
   const unknown = unmatched(run, tests).map((name) => `\`${name}\``);
   if (unknown.length === 0) return undefined;
-  const failing = tests.failures.filter(({ kind }) => kind === 'test').map((failure) => failure.test);
-  const hint = failing.length > 0 ? ` These fail: ${listText(failing)}.` : '';
+  const failing = namesOf(tests.failures.filter(({ kind }) => kind === 'test'));
+  const hint = failing && ` These fail: ${failing}.`;
   return `No test that \`${test}\` reports is named ${listText(unknown)}.${hint}`;
 }
 
@@ -62,12 +62,11 @@ export async function baseline(run: Run): Promise<Step> {
   const tests = isGreen && goal === undefined && !only ? await withFailingGuards(run, steady) : steady;
   if (goal === undefined && (tests.status !== 'failed' || (only && jobIn(run, tests).length === 0)))
     return nothingToRepair(run, tests, flaky);
-  if (flaky) await run.notice('warning', `These tests are flaky, and are not worked on: ${flaky}.`);
+  if (flaky) await run.warn(`These tests are flaky, and are not worked on: ${flaky}.`);
 
   for (const { path, text } of await loadFrames(run.site.copy.root, settings.frames)) {
     if (text === undefined)
-      await run.notice(
-        'warning',
+      await run.warn(
         `The Frame ${path} is left out of prompts: it is missing or ignored, or holds a secret.`,
       );
   }

@@ -20,16 +20,13 @@ async function leftBy(run: Run, { delivery }: Ending, resumable: boolean) {
   const marks = run.state.tree;
   if (marks && delivery) return { ...(await run.recordChange(marks.start, run.latest)), ...delivery };
   if (!marks?.placed || resumable) return { files: [] };
-  await run.notice(
-    'warning',
-    'The change that you were editing stays in your project, though it has not passed.',
-  );
+  await run.warn('The change that you were editing stays in your project, though it has not passed.');
   return { ...(await run.recordChange(marks.start, marks.placed)), undo: marks.undo };
 }
 
 const hasKept = ({ state: { tree } }: Run) => tree !== undefined && tree.step !== tree.start;
 
-/** A command that exits with 0 makes "unresolved" a riddle, unless the ending names the tests that vanished. */
+/** An unresolved run also says how much it fixed, and which tests vanished if the command exited with 0. */
 function reasonFor(run: Run, { outcome, reason }: Ending): string {
   const { observed, detail = '' } = lastIteration(run.state) ?? {};
   const vanished = outcome === 'unresolved' && observed?.kind === 'failed' && observed.vanished;

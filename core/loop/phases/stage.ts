@@ -4,10 +4,9 @@ import type { Stage } from '../../spec/words';
 import { readOutput } from '../../testing/read';
 import { PERSON } from '../../track/events';
 import { retriesBy } from '../../track/standing';
-import { conclude, escalate, judgementOn, takeBack } from '../conclude';
+import { escalate, failAttempt, takeBack } from '../conclude';
 import { evaluateRun } from '../evaluation';
 import type { Run } from '../run';
-import type { Observation } from '../../track/loop-states';
 import { ending, holdAgain, waitFor, type Step } from '../steps';
 import { doubtsOf } from '../verify';
 
@@ -29,17 +28,7 @@ async function alert(run: Run, objections: Objection[]): Promise<void> {
   const event = await run.emit({ type: 'alert', gates, reviewers, reason: explain(objections) });
   if (settings.notify === undefined) return;
   const problem = await notify(settings.notify, { ...event, run: run.id, root }, { cwd: root, env: run.env });
-  if (problem) await run.notice('warning', `The reviewers were not told: ${problem}.`);
-}
-
-/** A failed required Guard is a failure like a test's, so the loop controller sees when it repeats. */
-function failAttempt(run: Run, detail: string): Promise<Step> {
-  const observed: Observation = {
-    kind: 'failed',
-    patch: run.attempt.patch?.fingerprint ?? '',
-    failure: readOutput(detail, run.site.copy.root).fingerprint,
-  };
-  return conclude(run, { observed, judgement: judgementOn(run, observed), detail });
+  if (problem) await run.warn(`The reviewers were not told: ${problem}.`);
 }
 
 async function retry(run: Run, stage: Stage, objections: Objection[]): Promise<Step> {
@@ -65,7 +54,8 @@ async function retry(run: Run, stage: Stage, objections: Objection[]): Promise<S
     reason: reasons.join(' '),
     feedback: `Your last change was refused, and was undone.\n${detail}`,
   });
-  if (gates.length === 0) return failAttempt(run, detail);
+  // A failed required Guard gets a fingerprint like a test's, so that the loop controller sees when it repeats.
+  if (gates.length === 0) return failAttempt(run, readOutput(detail, run.site.copy.root).fingerprint, detail);
   await takeBack(run);
   const again = gates.find(({ id }) => used(id) > 1);
   if (again) await escalate(run, `${again.id} sent the work back again`);

@@ -1,9 +1,9 @@
 import { checkCreated } from '../../plan/check';
+import { namesOf } from '../../testing/names';
 import { mayDecideTests } from '../../testing/paths';
 import { PERSON } from '../../track/events';
-import { conclude, judgementOn, keep, recordIteration } from '../conclude';
+import { conclude, failAttempt, judgementOn, keep, recordIteration } from '../conclude';
 import { examine, type Examined } from '../examine';
-import { failingNames } from '../feedback';
 import { unreached } from '../reach';
 import { focusOn } from '../repeat';
 import type { Run } from '../run';
@@ -17,11 +17,11 @@ async function brokenPromise(run: Run): Promise<string | undefined> {
   const { task } = run;
   if (!task) return undefined;
   const { missing, warnings } = await checkCreated(run.site.copy.root, task, { symbols: run.host.symbols });
-  for (const warning of warnings) await run.notice('warning', warning);
+  for (const warning of warnings) await run.warn(warning);
   return missing.length > 0 ? `The task did not create what it promised: ${missing.join('; ')}` : undefined;
 }
 
-/** The next attempt starts from these results, unless they may rest on ignored files that it will not have. */
+/** Stores the results for the next attempt, unless ignored files, which are now dropped, may have decided them. */
 async function rememberAsStep(run: Run, tests: Tested): Promise<void> {
   if ((await run.site.dropIgnored('forNow')).some(mayDecideTests)) return;
   await run.remember(`tests-${run.latest}`, tests);
@@ -37,11 +37,7 @@ async function accept(
   const { task } = run.attempt;
   const taskDone = { state: 'progress', next: 'continue', reason: 'the task is done', repeats: 0 } as const;
   await (finishes ? run.remember(`tests-${run.latest}`, tests) : rememberAsStep(run, tests));
-  await recordIteration(run, {
-    observed,
-    judgement: finishes ? judgementOn(run, observed) : taskDone,
-    kept: true,
-  });
+  await recordIteration(run, { observed, judgement: finishes ? undefined : taskDone, kept: true });
   if (task !== undefined) await run.emit({ type: 'task', task, state: 'done' });
   if (finishes) return { to: 'stage', stage: 'post_run', unverified };
   await keep(run);
@@ -65,9 +61,8 @@ export async function trial(run: Run): Promise<Step> {
   const unmade = await brokenPromise(run);
   if (unmade && byPerson) return holdAgain('The edited change does not finish its task.', unmade);
   if (unmade) {
-    await run.notice('warning', unmade);
-    const observed: Observation = { kind: 'failed', patch, failure: unmade };
-    return conclude(run, { observed, judgement: judgementOn(run, observed), detail: unmade });
+    await run.warn(unmade);
+    return failAttempt(run, unmade, unmade);
   }
 
   for (let purpose: 'attempt' | 'rerun' = 'attempt'; ; purpose = 'rerun') {
@@ -77,7 +72,7 @@ export async function trial(run: Run): Promise<Step> {
     if (objection) return objection;
     if (assessment.met) return accept(run, patch, examined);
     if (byPerson) return holdAgain('The edited change fails the tests.', detail);
-    if (assessment.note) await run.notice('warning', assessment.note);
+    if (assessment.note) await run.warn(assessment.note);
 
     const { vanished } = assessment;
     const observed: Observation = { kind: 'failed', patch, failure: tests.fingerprint, unrepeated, vanished };
@@ -91,7 +86,7 @@ export async function trial(run: Run): Promise<Step> {
     if (judgement.next === 'give_up') {
       return ending(
         'unresolved',
-        `The tests are flaky, so no attempt can be judged: ${failingNames(tests) || run.inputs.test}.`,
+        `The tests are flaky, so no attempt can be judged: ${namesOf(tests.failures) || run.inputs.test}.`,
       );
     }
   }

@@ -101,7 +101,7 @@ export class Draft {
     this.show(text.trim());
   }
 
-  /** A compiler's words, in which every value comes from the source and so means something. */
+  /** A line of a compiler's message. Its values come from the source, so none is masked as noise. */
   quote(text: string): void {
     this.comparing = true;
     this.say(text);
@@ -113,7 +113,7 @@ export class Draft {
     this.unorderedUnder = undefined;
   }
 
-  /** Something that tells this failure from another, exactly as given and not for show. */
+  /** Adds text to the fingerprint as it is, without showing it. */
   distinguish(text: string): void {
     this.digest.append(text);
   }

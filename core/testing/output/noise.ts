@@ -23,7 +23,7 @@ const UNQUOTED = pattern`(?<!(?<!=|["']: ?)["'])`;
 const UNIT = pattern` ?(?:[nuµμm]?s|secs?|(?:milli)?seconds?|min|minutes?)\b`;
 const EPHEMERAL_PORT = pattern`(?:3[2-9]|[45]\d|6[0-5])\d{3}\b`;
 const SIX_ALIKE = Array.from('0123456789abcdef', (digit) => digit.repeat(6)).join('|');
-/** Six of a kind in a row, a count, or an example from the manuals is a person's typing. */
+/** Rules out values that a person typed: six equal digits, 12345678, or a well-known example UUID. */
 const UNPATTERNED = pattern`(?![\w-]{0,35}?(?:${SIX_ALIKE}|12345678|123e4567|550e8400))`;
 /** A UUID made from this century's clock ends in a hardware address, which may well have a pattern. */
 const TIME_BASED = pattern`(?=\w{8}-\w{4}-1(?:1[ef]|20))`;

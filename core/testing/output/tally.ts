@@ -10,7 +10,7 @@ const NAME_OVERHEAD = 40;
 /** Knows one runner's output. Several may be reading at once, since one command may start several runners. */
 export interface Reader {
   runner: string;
-  /** How any line that could be the first of interest begins. The reader is spared the lines before it. */
+  /** Matches the start of the first line that this reader needs. Earlier lines are not passed to it, for speed. */
   cue?: RegExp;
   start(tally: Tally): (line: string) => void;
 }
@@ -54,6 +54,14 @@ export class Tally {
 
   fail(test: string, kind: Failure['kind'] = 'test'): Draft {
     return this.add(new Draft(test, kind));
+  }
+
+  /** An error that a compiler or a checker reports at one line. */
+  failAt(file: string, line: string | number, message: string): Draft {
+    const draft = this.fail(file, 'load');
+    draft.quote(message);
+    draft.frame(file, line);
+    return draft;
   }
 
   add(draft: Draft): Draft {
@@ -107,6 +115,15 @@ export function sumOf(all: (Counts | null)[]): Counts | null {
   if (known.length === 0) return null;
   const sum = (key: keyof Counts) => known.reduce((total, counts) => total + counts[key], 0);
   return { passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') };
+}
+
+/** The totals in a line such as "2 failed, 7 passed". `skipped` has the runner's words for tests that did not run. */
+export function countsIn(line: string, skipped: string): Counts {
+  return {
+    passed: countOf(line, 'passed'),
+    failed: countOf(line, 'failed'),
+    skipped: countOf(line, skipped),
+  };
 }
 
 /** The sum of the numbers before any of these words, as in "2 failed, 7 passed". */

@@ -71,7 +71,7 @@ function steadyProse(line: string): string {
   return text.replace(LONG_WORD, (word) => (isRandom(word) ? '#' : word));
 }
 
-/** In a comparison, noise is an aside: outside quotes, not an operand, and with no counterpart to be compared to. */
+/** In a comparison, masks only values that are not compared: unquoted, not an operand, and alone of their kind. */
 function maskAside(text: string, pattern: RegExp): string {
   if (text.search(pattern) < 0) return text;
   const labels = Array.from(text.matchAll(pattern), ([, label]) => label);

@@ -1,5 +1,5 @@
 import type { Draft } from '../output/draft';
-import { type Reader, type Tally, countOf } from '../output/tally';
+import { type Reader, type Tally, countsIn } from '../output/tally';
 
 const RESULT = /^test (.+?)(?: - should panic)? \.\.\. (ok|ignored)\b/;
 const PANIC = /^thread '(.*)'(?: \(\d+\))? panicked at (?:'(.*)', )?(.+?):(\d+):\d+:?$/;
@@ -54,7 +54,7 @@ class CargoRun {
   read(line: string): void {
     const { tally } = this;
     if (/^running \d+ tests?$/.test(line)) return this.beginBinary();
-    if (line.startsWith('test result: ')) return this.endBinary(line);
+    if (line.startsWith('test result: ')) return tally.total(countsIn(line, 'ignored|filtered out'));
     if (!tally.running) return this.readCompiler(line);
     const section = /^---- (.+) stdout ----$/.exec(line)?.[1];
     if (section) {
@@ -79,11 +79,6 @@ class CargoRun {
     Object.assign(this, { readSection: undefined, listing: false, sections: 0 });
   }
 
-  private endBinary(line: string): void {
-    const skipped = countOf(line, 'ignored|filtered out');
-    this.tally.total({ passed: countOf(line, 'passed'), failed: countOf(line, 'failed'), skipped });
-  }
-
   private crash(line: string): void {
     this.tally.fail('(test binary)', 'crash').say(line.replace(/`.*` /, ''));
     this.tally.running = false;
@@ -106,10 +101,8 @@ class CargoRun {
     } else if (error) {
       const [, file, number = ''] = /^ *--> (.+?):(\d+):\d+$/.exec(line) ?? [];
       if (!file) return;
-      error.draft = tally.fail(file, 'load');
-      error.draft.exception = error.code ?? null;
-      error.draft.quote(error.message);
-      error.draft.frame(file, number);
+      error.draft = tally.failAt(file, number, error.message);
+      error.draft.exception = error.code ?? error.draft.exception;
     }
   }
 }

@@ -1,8 +1,9 @@
 import { type Diagnostic, diagnosticReader } from '../output/diagnostics';
+import { detached } from '../output/lines';
 import { Tally } from '../output/tally';
 
 const WARNING = /^(?:\w*warning\b|⚠)/i;
-/** A test runner's own places, and what a runtime says on its way down. */
+/** Lines of the same shape from a test runner or a stack trace. */
 const NOT_A_CHECK = /^(?:in \S+$|\w+(?:Error|Exception)$|(?:PASS|FAIL)\b)/;
 const MOST_REMEMBERED = 50_000;
 
@@ -30,9 +31,7 @@ export class Checker {
   private add({ file, line, column, message }: Diagnostic): void {
     const key = `${file}:${line}:${column} ${message}`.slice(0, 300);
     if (this.seen.has(key)) return;
-    if (this.seen.size < MOST_REMEMBERED) this.seen.add(Buffer.from(key).toString());
-    const draft = (WARNING.test(message) ? this.warnings : this.errors).fail(file, 'load');
-    draft.quote(message);
-    draft.frame(file, line);
+    if (this.seen.size < MOST_REMEMBERED) this.seen.add(detached(key, key.length));
+    (WARNING.test(message) ? this.warnings : this.errors).failAt(file, line, message);
   }
 }

@@ -6,9 +6,9 @@ import { roleOf, steady } from '../output/volatile';
 import { isTestFile } from '../paths';
 import { Verdicts, withoutTime } from './verdicts';
 
-const ALARM = /error|fail|fatal|panic|exception|abort|denied|not found|no such|expected|^\S+:\d+:/i;
+const ALARM = /error|fail|fatal|panic|exception|abort|denied|not found|no such|obsolete|expected|^\S+:\d+:/i;
 const PLACE = /(?:^|[\s("'[])([\w.@-][\w./\\@-]{0,200}\.[a-z]{1,6})(?::|", line |:? line )(\d+)/;
-/** The start of a runtime's own report that it is dying. */
+/** The first line of a runtime's crash report. */
 const DEATH =
   /Fatal Python error|^(?:\w*Error|Exception in thread|Traceback \(most|FATAL ERROR|Segmentation fault)\b/;
 const CODE_FRAME = /^(=?>)? *(\d+)(?: ?\||:(?: |$))(.*)/;
@@ -30,9 +30,9 @@ const ORDER =
 export class Generic {
   readonly tally = new Tally('generic');
   readonly verdicts = new Verdicts(this.tally);
-  /** Of the lines that speak of trouble alone. */
+  /** Covers only the lines that match `ALARM`. */
   readonly alarms = new Digest();
-  /** Of the lines from a runtime's dying words on, if there were any. */
+  /** Covers the lines from the start of a crash report on, if there was one. */
   death?: Digest;
   /** The best account of a failure that names no test. */
   readonly trouble = new Draft('(output)', 'crash');
@@ -62,7 +62,7 @@ export class Generic {
     if (/\.[a-z]{1,6}(?::|", line |:? line )\d/.test(bare)) this.readPlace(bare);
   }
 
-  /** Of all the lines that say something. */
+  /** Covers every line that is not idle. */
   digest(): string {
     return `${this.everything.toString()} ${this.fields.toString()}`;
   }

@@ -42,11 +42,8 @@ class GoRun {
     if (result) return this.readResult(result[1] ?? '', result[2] ?? '');
     if (/^(?:panic|fatal error): /.test(line)) return this.startPanic(line);
     const [, file, number = '', message = ''] = (!this.tally.running && COMPILER.exec(line)) || [];
-    if (file) {
-      this.draft = this.tally.fail(file.replace(/^\.[\\/]/, ''), 'load');
-      this.draft.quote(message);
-      this.draft.frame(file, number);
-    } else if (this.draft) readMessage(this.draft, line);
+    if (file) this.draft = this.tally.failAt(file.replace(/^\.[\\/]/, ''), number, message);
+    else if (this.draft) readMessage(this.draft, line);
   }
 
   private takeTurn(test: string): void {

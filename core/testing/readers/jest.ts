@@ -1,6 +1,6 @@
 import type { Draft } from '../output/draft';
 import { readJsError } from '../output/stacks';
-import { type Reader, countOf } from '../output/tally';
+import { type Reader, countsIn } from '../output/tally';
 
 const FILE = /^ ?(?:PASS|FAIL) +(?:\.\/)?(\S.*?\.\w+)(?: \(.*\))?$/;
 const RESULT = /^ +(?:([✓√])|○ skipped|✎ todo) (.+?)(?: \([\d.]+ m?s\))?$/;
@@ -30,8 +30,7 @@ export const jest: Reader = {
       else if (/^Test Suites: .* \d+ of \d+ total/.test(line) && !line.includes('skipped'))
         tally.stopped = true;
       else if (/^Tests: +.*\d total$/.test(line)) {
-        const skipped = countOf(line, 'skipped|todo');
-        tally.total({ passed: countOf(line, 'passed'), failed: countOf(line, 'failed'), skipped });
+        tally.total(countsIn(line, 'skipped|todo'));
         [file, repeating] = [undefined, false];
       }
     }

@@ -30,9 +30,7 @@ export const maven: Reader = {
       const [, file, number = '', message = ''] = (!closing && COMPILER.exec(text)) || [];
       if (file) {
         tally.recognised = tally.stopped = true;
-        draft = tally.fail(file, 'load');
-        draft.frame(file, number);
-        draft.quote(message);
+        draft = tally.failAt(file, number, message);
       } else if (text.startsWith('Failed to execute goal')) closing = tally.drafts.length > 0;
       if (/^(?:\S+: )?The forked VM terminated/.test(text) && tally.drafts.at(-1)?.kind !== 'crash') {
         tally.fail(testClass || '(test process)', 'crash').say('The forked VM terminated.');

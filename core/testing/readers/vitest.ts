@@ -1,6 +1,6 @@
 import type { Draft } from '../output/draft';
 import { readJsError } from '../output/stacks';
-import { type Reader, countOf } from '../output/tally';
+import { type Reader, countsIn } from '../output/tally';
 
 const HEADING = /^ FAIL {2}(.+?)( \[ .+ \])?$/;
 const FRAME = /^ ❯ (?:(.+) )?(\S+?):(\d+):\d+$/;
@@ -38,8 +38,7 @@ export const vitest: Reader = {
     }
 
     function finish(line: string): void {
-      const [passed, failed] = [countOf(line, 'passed'), countOf(line, 'failed')];
-      const skipped = countOf(line, 'skipped|todo|expected fail');
+      const { passed, failed, skipped } = countsIn(line, 'skipped|todo|expected fail');
       tally.total({ passed, failed, skipped });
       tally.stopped ||= passed + failed + skipped < Number(/\((\d+)\)$/.exec(line)?.[1] ?? 0);
       hasTotals = true;
