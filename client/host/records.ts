@@ -1,8 +1,8 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { Fault } from '../../core/faults';
+import { topOf } from '../../core/git/top';
 import { conversationsFolder } from '../../core/hooks/conversation';
-import { topFor } from '../../core/hooks/place';
 import { planFile } from '../../core/loop/plan-file';
 import { htmlReport } from '../../core/report/html';
 import { followRuns } from '../../core/track/follow';
@@ -29,7 +29,7 @@ function poll(root: string, folder: string): () => void {
 
 /** Lists the project's runs, and from now on tells the editor when its runs, checkpoints or turns change. */
 export async function follow(root: string): Promise<RunSummary[]> {
-  const { top } = await topFor(root).catch(() => ({ top: root }));
+  const { top } = await topOf(root).catch(() => ({ top: root }));
   unfollow(root);
   followed.set(root, [
     followRuns(root, (run) => void editor.runChanged(root, run)),

@@ -163,7 +163,7 @@ export async function refresh(
   );
   await catchUp(main, { generated, signal });
   for (const each of rest) await catchUp(each, { generated: ALL_GENERATED, signal });
-  await repositories.refresh(changed, generated, sourcesTime !== replica.sourcesTime);
+  await repositories.refresh(changed, generated, sourcesTime !== replica.sourcesTime, repository);
   arrange();
   // Git stops at a `.git` that leads nowhere, and so never finds a repository that holds the state folder.
   if (!repository && nearestTop(slot.folder)) writeFileSync(join(slot.folder, '.git'), 'gitdir: none\n');

@@ -39,8 +39,16 @@ export class Repositories {
     return [...this.folders];
   }
 
-  /** Call it once the files are up to date, with the files that had changed in the original and each new `.git`. */
-  async refresh(changed: string[], generated: Generated, isTouched: boolean): Promise<void> {
+  /**
+   * Call it once the files are up to date, with the files that had changed in the original and each new `.git`.
+   * `top` is the repository of the original's top folder, if it has one.
+   */
+  async refresh(
+    changed: string[],
+    generated: Generated,
+    isTouched: boolean,
+    top?: Repository,
+  ): Promise<void> {
     const { original } = this.replica;
     const stale = new Set<string>();
     for (const path of changed) if (nameOf(path) === '.git') this.folders.set(parentOf(path), null);
@@ -58,7 +66,7 @@ export class Repositories {
         !stale.has(folder) &&
         before?.madeFrom &&
         before.madeFrom === signatureOfRepository(before.repository);
-      const git = isCurrent ? before : isThere ? await this.make(folder, generated, heads) : null;
+      const git = isCurrent ? before : isThere ? await this.make(folder, generated, heads, top) : null;
       if (isThere) this.folders.set(folder, git);
       else this.folders.delete(folder);
       this.hide(folder, isThere);
@@ -83,9 +91,14 @@ export class Repositories {
     return named.sort();
   }
 
-  private async make(folder: string, generated: Generated, heads: Map<string, string | undefined>) {
+  private async make(
+    folder: string,
+    generated: Generated,
+    heads: Map<string, string | undefined>,
+    top?: Repository,
+  ) {
     const { replica } = this;
-    const repository = await repositoryAt(join(replica.original.top, folder));
+    const repository = folder ? await repositoryAt(join(replica.original.top, folder)) : top;
     if (!repository) return null;
     return makeGitFolder(
       replica.options.stateFolder,

@@ -1,6 +1,6 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { ignoresOnDisk, outerRulesOf } from './ignores';
 import { repositoryOf } from './repository';
 import { readStaging } from './staging';
@@ -18,6 +18,7 @@ export interface Top {
  */
 export async function topOf(root: string): Promise<Top> {
   const alone = { top: realpathSync.native(root), prefix: '' };
+  if (existsSync(join(root, '.git'))) return alone;
   const repository = await repositoryOf(root);
   if (!repository?.prefix || repository.top === homedir()) return alone;
   const { top, prefix } = repository;

@@ -1,10 +1,10 @@
+import { topOf } from '../git/top';
 import { ageText } from '../report/words';
 import { isOnPath } from '../process/on-path';
 import type { Agent } from '../agents/agent';
 import { AGENTS } from '../agents/registry';
 import { lastFiring } from './fired';
 import { isInstalled } from './installed';
-import { topFor } from './place';
 
 export const NOT_ON_PATH =
   'The hooks call `gatehouse`, which is not on PATH. Until it is, no turn is checked.';
@@ -20,7 +20,7 @@ function findingFor(top: string, { id, name, advice }: Agent) {
 export async function hookFindings(root: string) {
   const installed = AGENTS.filter((agent) => isInstalled(root, agent));
   if (installed.length === 0) return [];
-  const { top } = await topFor(root);
+  const { top } = await topOf(root);
   const unreachable = isOnPath('gatehouse')
     ? []
     : [{ ok: 'warning' as const, title: 'Hooks', advice: NOT_ON_PATH }];

@@ -1,8 +1,8 @@
 // The conversations of a project, as the panel and `gatehouse hooks turns` show them.
+import { topOf } from '../git/top';
 import { openWorkspace } from '../workspace/workspace';
 import { AGENTS } from '../agents/registry';
 import { isHeld, readConversations, type Turn } from './conversation';
-import { topFor } from './place';
 
 export interface TurnSummary extends Omit<Turn, 'sendings' | 'from' | 'confirmed' | 'watch'> {
   undone: boolean;
@@ -22,7 +22,7 @@ export interface ConversationSummary {
 
 /** The one with the latest turn first. */
 export async function listConversations(root: string): Promise<ConversationSummary[]> {
-  const { top, prefix } = await topFor(root);
+  const { top, prefix } = await topOf(root);
   const conversations = readConversations(top).filter((each) => each.prefix === prefix);
   const points = conversations.length > 0 ? await (await openWorkspace(top)).list() : [];
   const takenBack = new Set(points.filter((point) => point.takenBack).map(({ id }) => id));

@@ -13,12 +13,6 @@ function installedAbove(folder: string, agent: Agent): string | undefined {
   return isLast ? undefined : installedAbove(dirname(folder), agent);
 }
 
-/** Spares a hook the start of git, where the answer is plain. */
-export async function topFor(root: string): Promise<Top> {
-  if (existsSync(join(root, '.git'))) return { top: realpathSync.native(root), prefix: '' };
-  return topOf(root);
-}
-
 export interface Place extends Top {
   /** Where the agent's settings lie. */
   base: string;
@@ -30,7 +24,7 @@ export async function placeOf(agent: Agent, given: string[]): Promise<Place | un
   const [first] = folders;
   const base = folders.map((folder) => installedAbove(folder, agent)).find(Boolean) ?? first;
   if (first === undefined || base === undefined || base === homedir()) return undefined;
-  const { top, prefix } = await topFor(projectRoot(base));
+  const { top, prefix } = await topOf(projectRoot(base));
   // Started in a package with settings of its own, the agent is judged by those.
   const nearest = projectRoot(first);
   const isPackage = nearest.startsWith(base + sep) && existsSync(join(nearest, SETTINGS_FILE));

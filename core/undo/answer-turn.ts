@@ -1,13 +1,13 @@
 // A person's answer to a turn. Declining takes the turn back.
 import { answerGate } from '../gating/answer';
 import type { GateHost } from '../gating/record';
+import { topOf } from '../git/top';
 import { listText } from '../text';
 import type { EventOf } from '../track/events';
 import { readView } from '../track/runs';
 import { takeBack } from './take-back';
 import { openWorkspace } from '../workspace/workspace';
 import { allTurns, isHeld, updateTurn, type Settlement, type TurnOf } from '../hooks/conversation';
-import { topFor } from '../hooks/place';
 
 type Answer = Parameters<typeof answerGate>[2];
 
@@ -38,7 +38,7 @@ export async function answerTurn(
   answer: Answer,
   host: GateHost,
 ): Promise<EventOf<'end'>> {
-  const { top } = await topFor(root);
+  const { top } = await topOf(root);
   const turns = allTurns(top).filter(({ turn }) => turn.run === run);
   const held = turns.find(({ turn }) => isHeld(turn));
   const settled = SETTLEMENTS[answer.decision ?? ''];

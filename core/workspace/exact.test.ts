@@ -17,7 +17,7 @@ async function roundTrip(
   if (git) sh(top, 'git init -q -b main; git add -A; git commit -qm start');
   sh(top, prepare);
   const root = join(top, subfolder);
-  onTestFinished(() => void sh(top, 'chmod -R u+rwX ..'));
+  if (`${before} ${attempt}`.includes('chmod')) onTestFinished(() => void sh(top, 'chmod -R u+rwX ..'));
   if (warm) await (await openWorkspace(root)).snapshot();
   sh(root, before);
   // Files that have only just changed are always copied. These must be old enough for git's blobs to be trusted.
@@ -43,8 +43,8 @@ async function roundTrip(
   expect(await workspace.changesSince(id)).toEqual([]);
 
   await workspace.restore(undo, { force: true });
-  expect(treeState(root)).toEqual(attempted.tree);
-  if (!attempt.includes('junk > .git/index')) expect(stateOf()).toEqual(attempted);
+  if (attempt.includes('junk > .git/index')) expect(treeState(root)).toEqual(attempted.tree);
+  else expect(stateOf()).toEqual(attempted);
   expect(refState(root)).toBe(refs);
 }
 

@@ -80,7 +80,7 @@ async function repair(project, { folder, parent, root, env }, round) {
     .map((step) => `{ ${step}; }`)
     .join(' && ');
   writeFileSync(join(agent, 'turns.json'), JSON.stringify([turn('*', first), turn('+', 'true')]));
-  const cogs = [{ id: 'agent', command: `node ${resolve('test/support/scripted-agent.mjs')} ${agent}` }];
+  const cogs = [{ id: 'agent', command: `node ${resolve('test/support/scripted-agent.cjs')} ${agent}` }];
   writeFileSync(
     join(root, 'gatehouse.yaml'),
     JSON.stringify({ test: project.test, cogs, limits: { attempts: 2 } }),

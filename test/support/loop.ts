@@ -33,14 +33,14 @@ export function replaceBlock(path, from, to) {
 /** A model's reply that puts this expression in the buggy `add.js`. */
 export const patchTo = (expression) => replaceBlock('add.js', BUGGY['add.js'], add(expression));
 
-/** A `command` Cog that follows a script: see scripted-agent.mjs. */
+/** A `command` Cog that follows a script: see scripted-agent.cjs. */
 export function agent(id, turns) {
   const folder = tempFolder({ 'turns.json': JSON.stringify(turns) });
   const prompts = () =>
     readdirSync(folder)
       .filter((name) => name.startsWith('prompt-'))
       .map((_, index) => readFileSync(join(folder, `prompt-${index}`), 'utf8'));
-  const command = `node "${resolve('test/support/scripted-agent.mjs')}" "${folder}"`;
+  const command = `node "${resolve('test/support/scripted-agent.cjs')}" "${folder}"`;
   return { settings: { id, command }, prompts, pid: () => Number(readFileSync(join(folder, 'pid'), 'utf8')) };
 }
 

@@ -27,12 +27,17 @@ export function treeState(root) {
 
 /** Runs a shell script, stopping at its first failure. */
 export function sh(cwd, script) {
+  if (!script) return '';
   const env = {
     ...process.env,
     GIT_AUTHOR_NAME: 'Test User',
     GIT_AUTHOR_EMAIL: 'user@example.com',
     GIT_COMMITTER_NAME: 'Test User',
     GIT_COMMITTER_EMAIL: 'user@example.com',
+    // Or each commit starts one more process.
+    GIT_CONFIG_COUNT: '1',
+    GIT_CONFIG_KEY_0: 'maintenance.auto',
+    GIT_CONFIG_VALUE_0: 'false',
   };
   return execFileSync('sh', ['-ec', script], { cwd, env, encoding: 'latin1', stdio: 'pipe' });
 }
