@@ -1,8 +1,7 @@
 import type { PermissionRequest } from '../core/cogs/types';
 import type { Review } from '../core/loop/review';
 import { DECISION_WORDS } from '../core/report/words';
-import { decisionsFor } from '../core/track/decisions';
-import type { Decision, Request } from '../core/track/events';
+import { type Decision, type Request, decisionsFor } from '../core/track/events';
 import { plain } from './output';
 
 /** Ctrl-C at the prompt stops the run, as it does anywhere else. */

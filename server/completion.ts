@@ -3,11 +3,12 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { completeAt } from '../core/spec/assist/complete';
 import { withoutPlaceholders } from '../core/spec/assist/snippets';
 import type { Suggestion } from '../core/spec/assist/suggestion';
+import { NO_FOLDER } from '../core/spec/folder';
 import { placeOf } from '../core/spec/layout';
 import { readSpec } from '../core/spec/read';
 import { shapeOf } from '../core/spec/schemas';
 import { CompletionItemKind, InsertTextFormat } from './protocol';
-import { NO_FOLDER, type Session, markup, opened, pathOf, rangeIn } from './session';
+import { type Session, markup, opened, pathOf, rangeIn } from './session';
 
 const ITEM_KINDS: Record<Suggestion['type'], CompletionItemKind> = {
   field: CompletionItemKind.Property,

@@ -22,13 +22,8 @@ export function serveSemanticTokens(session: Session): ServerCapabilities {
       const { start, end } = rangeIn(file, condition.locate(token));
       const type = condition.always ? 'keyword' : typeOf(token, condition.tokens[index - 1]);
       if (start.line !== end.line) continue;
-      builder.push(
-        start.line,
-        start.character,
-        end.character - start.character,
-        TOKEN_TYPES.indexOf(type),
-        0,
-      );
+      const length = end.character - start.character;
+      builder.push(start.line, start.character, length, TOKEN_TYPES.indexOf(type), 0);
     }
     return { data: builder.build().data };
   });

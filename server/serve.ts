@@ -54,10 +54,8 @@ export function serve(connection: Connection): void {
   const publish = publisher(session);
   const refreshLens = lensRefresher(session);
   const watcher = watchFiles(session);
-  const provided = FEATURES.reduce(
-    (all, feature) => ({ ...all, ...feature(session) }),
-    {} as ServerCapabilities,
-  );
+  const provided: ServerCapabilities = {};
+  for (const feature of FEATURES) Object.assign(provided, feature(session));
 
   connection.onInitialize(({ capabilities, initializationOptions, workspaceFolders, rootUri }) => {
     const { commands } = (initializationOptions ?? {}) as { commands?: unknown };
@@ -103,22 +101,14 @@ function followWorkspaceFolders({ connection, workspace }: Session): void {
 }
 
 function followDocuments({ documents, workspace, openUris }: Session): void {
-  const withPath = (handle: (path: string, document: TextDocument) => void) => {
-    return ({ document }: { document: TextDocument }) => {
-      const path = pathOf(document.uri);
-      if (path !== undefined) handle(path, document);
-    };
-  };
-  documents.onDidChangeContent(
-    withPath((path, document) => {
-      openUris.set(path, document.uri);
-      workspace.edit(path, document.getText());
-    }),
-  );
-  documents.onDidClose(
-    withPath((path) => {
-      openUris.delete(path);
-      workspace.close(path);
-    }),
-  );
+  documents.onDidChangeContent(({ document }) => {
+    const path = pathOf(document.uri);
+    if (path === undefined) return;
+    openUris.set(path, document.uri);
+    workspace.edit(path, document.getText());
+  });
+  documents.onDidClose(({ document }) => {
+    const path = pathOf(document.uri);
+    if (path !== undefined && openUris.delete(path)) workspace.close(path);
+  });
 }

@@ -9,7 +9,7 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { BUILT_IN_SCHEME, builtInFiles } from '../core/spec/built-in';
 import { type SpecFile, derived } from '../core/spec/file';
-import { SpecFolder } from '../core/spec/folder';
+import { SpecFolder, NO_FOLDER } from '../core/spec/folder';
 import { positionsIn } from '../core/spec/lines';
 import type { LiveWorkspace } from '../core/spec/live/workspace';
 import type { Span } from '../core/spec/yaml/tree';
@@ -48,9 +48,6 @@ export function builtInAt(uri: string): SpecFile | undefined {
   const { scheme, path } = URI.parse(uri);
   return scheme === BUILT_IN_SCHEME ? builtInFiles().find((file) => `/${file.path}` === path) : undefined;
 }
-
-/** A catalogue with nothing but the built-in specs. */
-export const NO_FOLDER = new SpecFolder('', { list: () => [], read: () => '' });
 
 export function opened({ documents, workspace }: Session, uri: string): Opened | undefined {
   const document = documents.get(uri);

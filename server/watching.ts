@@ -49,13 +49,9 @@ export function watchFiles(session: Session) {
     for (const folder of wanted) {
       if (watchers.has(folder)) continue;
       try {
-        const watcher = watch(folder, { persistent: false }, (_, name) =>
-          notice(name ? join(folder, name) : folder),
-        );
-        watchers.set(
-          folder,
-          watcher.on('error', () => notice(folder)),
-        );
+        const onChange = (_: string, name: string | null) => notice(join(folder, name ?? ''));
+        const watcher = watch(folder, { persistent: false }, onChange).on('error', () => notice(folder));
+        watchers.set(folder, watcher);
       } catch {
         // Most catalogues lack most folders. The watcher of the folder above tells when one appears.
       }

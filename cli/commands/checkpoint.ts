@@ -123,7 +123,6 @@ async function diff(name: string, later: string | undefined, { json, stat }: Fla
     before: undefined,
     after: undefined,
     addedLines: undefined,
-    removedLines: undefined,
   }));
   if (json) return printJson({ files });
   if (described.length === 0) print('No file differs.');

@@ -1,5 +1,4 @@
-import { decisionsFor } from '../../core/track/decisions';
-import type { Decision, EventOf } from '../../core/track/events';
+import { type Decision, type EventOf, decisionsFor } from '../../core/track/events';
 
 interface Answer {
   /** Without `gatehouse.` */

@@ -17,7 +17,7 @@ import { commandLink, inert } from '../text';
 const ASKING_MS = 30_000;
 
 function alertOf(view: RunView): EventOf<'alert'> | undefined {
-  return entriesOf(view).findLast((entry) => entry.type === 'alert');
+  return entriesOf(view, 'alert').at(-1);
 }
 
 const sentences = (concerns: string[]) => concerns.map((concern) => `${concern}.`).join(' ');

@@ -12,7 +12,7 @@ import { listRuns } from '../track/runs';
 import type { ActiveGates } from './active';
 import {
   decideGate,
-  findingsOf,
+  findingsText,
   gateObjection,
   gatesDue,
   guardObjections,
@@ -129,7 +129,7 @@ async function validate(
     further.length === 0
       ? 'No further Guard is bound to it under `additional_validation`.'
       : `${doubting.join(', ')} did not pass.`;
-  const findings = [objection.findings, findingsOf(doubting, results)].filter(Boolean).join('\n');
+  const findings = [objection.findings, findingsText(doubting, results)].filter(Boolean).join('\n');
   return [{ ...objection, action: 'human_review_required', reason: `${objection.reason} ${why}`, findings }];
 }
 

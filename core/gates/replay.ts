@@ -101,15 +101,8 @@ export function replayGate(root: string, catalogue: Catalogue, gate: Gate): Repl
         replay.unknown++;
         replay.missing = [...new Set([...replay.missing, ...missing])];
       } else if (now !== (was ?? 'proceed')) {
-        replay.changed.push({
-          run,
-          at: round.last.at,
-          attempt: round.last.attempt,
-          was,
-          now,
-          holds,
-          signals,
-        });
+        const { at, attempt } = round.last;
+        replay.changed.push({ run, at, attempt, was, now, holds, signals });
       }
     }
   }

@@ -34,14 +34,11 @@ function unknownName(problem: string, name: string, known: string[]): Fault {
 }
 
 function signalsOfSkipped(guards: Guard[], skipped: string[]): string[] {
+  const listed = guards.map(({ id }) => id);
   return skipped.flatMap((id) => {
-    const guard = guards.find((candidate) => candidate.id === referenceId(id));
-    if (guard) return guard.signals.map(({ name }) => name);
-    throw unknownName(
-      'This Gate lists no Guard',
-      id,
-      guards.map((candidate) => candidate.id),
-    );
+    const guard = guards[listed.indexOf(referenceId(id))];
+    if (!guard) throw unknownName('This Gate lists no Guard', id, listed);
+    return guard.signals.map(({ name }) => name);
   });
 }
 
@@ -53,6 +50,7 @@ export function tryGate(
   skipped: string[] = [],
 ): Trial {
   const declared = declaredSignals(catalogue, gate);
+  const names = declared.map(({ name }) => name);
   const undecided = signalsOfSkipped(guardsOf(catalogue, gate), skipped);
   const signals: Signals = {};
   const warnings: string[] = [];
@@ -63,13 +61,8 @@ export function tryGate(
         `${code(assignment)} has no value. Write each signal as name=value, such as \`confidence=0.7\`.`,
       );
     }
-    const signal = declared.find((candidate) => candidate.name === name);
-    if (!signal)
-      throw unknownName(
-        'No Guard of this Gate reports',
-        name,
-        declared.map((each) => each.name),
-      );
+    const signal = declared[names.indexOf(name)];
+    if (!signal) throw unknownName('No Guard of this Gate reports', name, names);
     const value = typedValue(text, signal.type);
     signals[name] = value ?? text;
     if (value !== undefined) continue;

@@ -60,7 +60,7 @@ export function gatesDue(stage: Stage, { gates }: ActiveGates, newlyFailed: Guar
   );
 }
 
-export function findingsOf(guards: string[], results: GuardResults): string {
+export function findingsText(guards: string[], results: GuardResults): string {
   return guards
     .flatMap((id) => {
       const result = results.get(id);
@@ -70,23 +70,14 @@ export function findingsOf(guards: string[], results: GuardResults): string {
     .join('\n');
 }
 
-export function gateObjection(
-  { gate, holds, action, signals }: GateDecision,
-  results: GuardResults,
-): Objection {
+export function gateObjection(decision: GateDecision, results: GuardResults): Objection {
+  const { gate, holds, action, signals } = decision;
   const when = gate.when.trim().replace(/\s+/g, ' ');
   const truth = holds === null ? 'is undecided' : holds ? 'holds' : 'does not hold';
   const reason =
     when === 'always' ? `Gate ${gate.id} applies to every run.` : `Gate ${gate.id}: \`${when}\` ${truth}.`;
-  return {
-    from: 'gate',
-    gate,
-    signals,
-    holds,
-    action,
-    reason,
-    findings: findingsOf(gate.guards.map(referenceId), results),
-  };
+  const findings = findingsText(gate.guards.map(referenceId), results);
+  return { from: 'gate', gate, signals, holds, action, reason, findings };
 }
 
 function reads(gate: Gate, guard: Guard): boolean {
@@ -100,7 +91,7 @@ function reads(gate: Gate, guard: Guard): boolean {
 export function guardObjections(due: Guard[], gates: Gate[], results: GuardResults): Objection[] {
   return due.flatMap((guard): Objection[] => {
     const result = results.get(guard.id);
-    const about = { guard: guard.id, findings: findingsOf([guard.id], results) };
+    const about = { guard: guard.id, findings: findingsText([guard.id], results) };
     if (!result) {
       const reason = `Guard ${guard.id} asks a person: ${guard.check.trim()}`;
       return [{ ...about, from: 'unanswered', action: 'human_review_required', reason }];

@@ -2,6 +2,7 @@ import { PERSON } from '../track/events';
 import { isKeptAsStep } from '../track/standing';
 import type { AttemptView, RunView } from '../track/view';
 import { plain, countText, oneLine } from '../text';
+import { nowPassing } from './facts';
 
 const SUBJECT_LENGTH = 72;
 const TESTS_NAMED = 10;
@@ -11,14 +12,9 @@ const wrapped = (text: string) => text.replace(/(?![^\n]{1,72}$)([^\n]{1,72})\s/
 export const trailerOf = (run?: string) => `Gatehouse-Run: ${run}`;
 
 /** For the change up to this attempt: what was asked for, what its Cogs said of it, and which tests it makes pass. */
-export function commitMessage(
-  { start, baseline, attempts, run }: RunView,
-  last: AttemptView | undefined,
-): string {
-  const stillFailing = new Set(last?.tests?.failures.map(({ test }) => test));
-  const fixed = (last?.tests ? (baseline?.failures ?? []) : [])
-    .map(({ test }) => test)
-    .filter((test) => !stillFailing.has(test));
+export function commitMessage(view: RunView, last: AttemptView | undefined): string {
+  const { start, baseline, attempts, run } = view;
+  const fixed = nowPassing(view, last?.tests);
   const count = (baseline?.failing ?? 0) - (last?.tests?.failing ?? 0);
   const repair =
     count === 1 && fixed[0]

@@ -1,7 +1,7 @@
 // What held a change back, in plain words. Ids and conditions are for whoever looks further.
 import { decide } from '../gates/decide';
 import type { GuardFinding } from '../guards/result';
-import type { SignalValue } from '../spec/words';
+import { type SignalValue, isStop } from '../spec/words';
 import { countText } from '../text';
 import { PERSON, type EventOf } from '../track/events';
 import { entriesOf, type RunView } from '../track/view';
@@ -33,7 +33,7 @@ const SIGNALS = new Map<string, Words>(
     high_risk: when(true, 'The change is high risk'),
     confidence: ofNumber((share) => `The Cog is ${percentText(share)} sure`),
     consensus_disagreement: ofNumber((share) => `The judges differ by ${percentText(share)}`),
-    regression_rate: ofNumber((share) => `${percentText(share)} of the tests broke`),
+    regression_rate: ofNumber((share) => `Resolved runs are down by ${percentText(share)}`),
     unsupported_claims: ofNumber((count) => countText(count, 'unsupported claim')),
     lines_changed: ofNumber((count) => `${countText(count, 'line')} changed`),
     files_changed: ofNumber((count) => `${countText(count, 'file')} changed`),
@@ -71,7 +71,7 @@ export function gateConcerns(decision: Omit<EventOf<'gate'>, 'type' | 'at' | 'st
 }
 
 function concernsOfGates(view: RunView, gates: string[]): string[] {
-  const decisions = entriesOf(view).filter((entry) => entry.type === 'gate');
+  const decisions = entriesOf(view, 'gate');
   return gates.flatMap((id) => {
     const decision = decisions.findLast(({ gate }) => gate === id);
     return decision ? gateConcerns(decision) : spelt(id);
@@ -126,8 +126,6 @@ export function findingsOf(view: RunView): Finding[] {
 
 /** Why a Gate stopped the run, if one did. */
 export function stopConcerns(view: RunView): string[] {
-  const stops = entriesOf(view)
-    .filter((entry) => entry.type === 'gate')
-    .filter(({ action }) => action === 'stop' || action === 'stop_and_escalate');
+  const stops = entriesOf(view, 'gate').filter(({ action }) => isStop(action));
   return view.status === 'stopped' ? [...new Set(stops.flatMap(gateConcerns))] : [];
 }

@@ -1,7 +1,6 @@
 // How a run ended, and what a person can do next: the same in the terminal and in every report.
 import { countText, joined, listText } from '../text';
-import { decisionsFor } from '../track/decisions';
-import type { EventOf } from '../track/events';
+import { type EventOf, decisionsFor } from '../track/events';
 import { entriesOf, type RunView } from '../track/view';
 import type { ChangedFile } from '../workspace/types';
 import { totalsOf } from './judged';
@@ -58,9 +57,7 @@ export function endingOf(view: RunView): Ending {
 
 function lastWordsOf(view: RunView): Ending['lastWords'] {
   if (view.status !== 'unresolved') return undefined;
-  const reply = entriesOf(view)
-    .filter((entry) => entry.type === 'reply')
-    .findLast(({ said }) => said);
+  const reply = entriesOf(view, 'reply').findLast(({ said }) => said);
   return reply?.said ? { title: `Last words of ${reply.cog}`, text: reply.said } : undefined;
 }
 
@@ -84,11 +81,7 @@ export interface Caveat {
 export function caveatsOf(view: RunView): Caveat[] {
   if (view.end?.judged)
     return view.end.judged.unchecked.map((text) => ({ brief: 'A check did not run', text }));
-  const guards = new Map(
-    entriesOf(view)
-      .filter((entry) => entry.type === 'guard')
-      .map((entry) => [`${entry.stage} ${entry.guard}`, entry]),
-  );
+  const guards = new Map(entriesOf(view, 'guard').map((entry) => [`${entry.stage} ${entry.guard}`, entry]));
   const skipped = [...guards.values()].flatMap((entry) =>
     entry.status === 'skipped' ? [`Guard ${entry.guard} was skipped: ${entry.reason}`] : [],
   );

@@ -111,12 +111,9 @@ function describeReply(reply: EventOf<'reply'>): Line {
   );
   if (ok && !reply.truncation_checked)
     return line('skipped', 'Reply', joined('not checked for truncation', detail));
-  // A transport fault says nothing about the model.
-  return line(
-    ok ? 'passed' : reply.verdict === 'transport' ? 'warning' : 'failed',
-    VERDICT_WORDS[reply.verdict],
-    detail,
-  );
+  // A transport fault is no failure of the model, so it gets no cross.
+  const mark = ok ? 'passed' : reply.verdict === 'transport' ? 'warning' : 'failed';
+  return line(mark, VERDICT_WORDS[reply.verdict], detail);
 }
 
 function describePlan({ outcome, tasks, problems, warnings }: EventOf<'plan'>): Line {
@@ -134,12 +131,8 @@ function describeGuard(guard: EventOf<'guard'>): Line {
   const title = `Guard ${guard.guard}`;
   if (guard.status === 'skipped') return line('skipped', title, `skipped: ${guard.reason}`);
   const findings = guard.status === 'failed' ? guard.findings.split('\n').filter((text) => text.trim()) : [];
-  return line(
-    guard.status,
-    title,
-    joined(guard.status, signalsText(guard.signals)),
-    firstNotes(findings, NOTED_FINDINGS),
-  );
+  const detail = joined(guard.status, signalsText(guard.signals));
+  return line(guard.status, title, detail, firstNotes(findings, NOTED_FINDINGS));
 }
 
 /** A Gate that proceeds without hearing from all its Guards does not get a tick. */
@@ -157,11 +150,8 @@ export function reportedText({ signals, skipped }: EventOf<'gate'>, separator = 
 
 function describeGate(gate: EventOf<'gate'>): Line {
   const { word, mark } = decisionLabel(gate);
-  return line(
-    mark,
-    `Gate ${gate.gate}`,
-    joined(gate.holds === null ? `undecided, so ${word}` : word, reportedText(gate)),
-  );
+  const detail = joined(gate.holds === null ? `undecided, so ${word}` : word, reportedText(gate));
+  return line(mark, `Gate ${gate.gate}`, detail);
 }
 
 export function describeEntry(entry: Entry): Line {
@@ -180,12 +170,9 @@ export function describeEntry(entry: Entry): Line {
       return line('info', 'Resumed');
     case 'task': {
       const { mark, word } = TASK_WORDS[entry.state];
-      const started = entry.state === 'running';
-      return line(
-        started ? 'info' : mark,
-        `Task ${entry.task}`,
-        joined(started ? 'started' : word.toLowerCase(), entry.reason),
-      );
+      const title = `Task ${entry.task}`;
+      if (entry.state === 'running') return line('info', title, joined('started', entry.reason));
+      return line(mark, title, joined(word.toLowerCase(), entry.reason));
     }
     case 'backoff':
       return line(
@@ -200,12 +187,10 @@ export function describeEntry(entry: Entry): Line {
           : line('info', 'No change needed');
       }
       return line('failed', entry.outcome === 'refused' ? 'Patch refused' : 'No change', entry.reason);
-    case 'iteration':
-      return line(
-        STATE_WORDS[entry.state].mark,
-        STATE_WORDS[entry.state].word,
-        joined(entry.reason, entry.kept && 'kept'),
-      );
+    case 'iteration': {
+      const { mark, word } = STATE_WORDS[entry.state];
+      return line(mark, word, joined(entry.reason, entry.kept && 'kept'));
+    }
     case 'rejected':
       return line('failed', `Rejected by ${listText(entry.by)}`, entry.reason);
     case 'escalation':

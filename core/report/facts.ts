@@ -43,7 +43,7 @@ export interface DecisionRow {
 
 export function decisionRows(view: RunView): DecisionRow[] {
   const alike = new Map<string, { decision: EventOf<'gate'>; attempts: Set<number> }>();
-  for (const decision of entriesOf(view).filter((step) => step.type === 'gate')) {
+  for (const decision of entriesOf(view, 'gate')) {
     const { gate, stage, holds, action, signals, skipped, attempt } = decision;
     const key = JSON.stringify([gate, stage, holds, action, signals, skipped]);
     const row = alike.get(key) ?? { decision, attempts: new Set() };
@@ -65,4 +65,11 @@ function rangesText(numbers: number[]): string {
     else ranges.push({ from: number, to: number });
   }
   return ranges.map(({ from, to }) => (from === to ? `${from}` : `${from}–${to}`)).join(', ');
+}
+
+/** The tests that failed at the start and pass in `tests`. None is certain if the record lists only some failures. */
+export function nowPassing({ baseline }: RunView, tests: EventOf<'tests'> | undefined): string[] {
+  if (!baseline || !tests || tests.failing > tests.failures.length) return [];
+  const stillFailing = new Set(tests.failures.map(({ test }) => test));
+  return baseline.failures.map(({ test }) => test).filter((test) => !stillFailing.has(test));
 }

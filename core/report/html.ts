@@ -11,10 +11,9 @@ import { setupOf } from './facts';
 import { changeBlock } from './html/changes';
 import { Markup, badge, glyph, markup, section, sentence, type Content } from './html/markup';
 import { planGraph } from './html/plan-graph';
-import { seriesOf, type Series } from './html/series';
 import { gateTable, story } from './html/story';
 import { STYLE } from './html/style';
-import { timeline } from './html/timeline';
+import { timeline, seriesOf, type Series } from './html/timeline';
 import { costText, durationText, goalText, timeText, reasonsOf } from './words';
 
 const LONGEST_HEADING = 160;

@@ -1,3 +1,4 @@
+import type { AttemptView } from '../track/attempt-view';
 import { RECORD_FORMAT } from '../track/events';
 import { readRun } from '../track/runs';
 import { spendJson } from '../track/spend';
@@ -5,11 +6,16 @@ import { summaryOf } from '../track/summary';
 import { entriesOf } from '../track/view';
 import { endingOf } from './ending';
 
+function attemptJson({ attempt, cog, task, state, reason, kept, cost, ms, tests, patch }: AttemptView) {
+  const outcome = { failing: tests?.failing, files: patch?.files ?? [] };
+  return { attempt, cog, task, state, reason, kept, cost: spendJson(cost), ms, ...outcome };
+}
+
 /** The run's summary, its parts, and the events that they were folded from. */
 export function jsonReport(root: string, run: string) {
   const { view, events } = readRun(root, run);
   const { caveats, files, lastWords } = endingOf(view);
-  const entries = entriesOf(view);
+
   return {
     format: RECORD_FORMAT,
     ...summaryOf(view),
@@ -22,23 +28,10 @@ export function jsonReport(root: string, run: string) {
     branch: view.end?.branch,
     wait: view.wait,
     tasks: view.tasks.map((task) => ({ ...task, attempts: task.attempts.map(({ attempt }) => attempt) })),
-    attempts: view.attempts.map(({ attempt, cog, task, state, reason, kept, cost, ms, tests, patch }) => {
-      return {
-        attempt,
-        cog,
-        task,
-        state,
-        reason,
-        kept,
-        cost: spendJson(cost),
-        ms,
-        failing: tests?.failing,
-        files: patch?.files ?? [],
-      };
-    }),
-    guards: entries.filter(({ type }) => type === 'guard'),
-    gates: entries.filter(({ type }) => type === 'gate'),
-    reviews: entries.filter(({ type }) => type === 'review'),
+    attempts: view.attempts.map(attemptJson),
+    guards: entriesOf(view, 'guard'),
+    gates: entriesOf(view, 'gate'),
+    reviews: entriesOf(view, 'review'),
     events,
   };
 }

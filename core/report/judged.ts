@@ -34,20 +34,11 @@ export function outcomeLabel({ outcome, approved_by, size }: GateVerdict): Label
 function sectionOf({ by, kind, title, effect, reviewers, findings }: Hold, approved: boolean): Section {
   const who = kind !== 'tests' && `${kind === 'gate' ? 'Gate' : 'Guard'} ${by}`;
   const about = { title, by, findings };
-  if (effect !== 'person')
-    return {
-      ...about,
-      mark: 'failed',
-      weight: 'refuses',
-      detail: joined(who, effect === 'stop' && 'stops the change'),
-    };
+  const stops = effect === 'stop' && 'stops the change';
+  if (effect !== 'person') return { ...about, mark: 'failed', weight: 'refuses', detail: joined(who, stops) };
   if (approved) return { ...about, mark: 'passed', weight: 'answered', detail: joined(who, 'approved') };
-  return {
-    ...about,
-    mark: 'waiting',
-    weight: 'asks',
-    detail: joined(who, `needs ${reviewers.join(' or ') || 'a person'}`),
-  };
+  const needs = `needs ${reviewers.join(' or ') || 'a person'}`;
+  return { ...about, mark: 'waiting', weight: 'asks', detail: joined(who, needs) };
 }
 
 function notesTitle({ by, why }: Note, count: number): string {

@@ -1,4 +1,5 @@
 import { joined, listText } from '../text';
+import type { AttemptView } from '../track/attempt-view';
 import type { EventOf } from '../track/events';
 import { readView } from '../track/runs';
 import { isKeptAsStep } from '../track/standing';
@@ -7,7 +8,7 @@ import type { ChangedFile } from '../workspace/types';
 import { concernsOf, gateConcerns } from './concerns';
 import { endingOf, requestFacts, type NextCommand } from './ending';
 import { excerptsOf, type Excerpt, type Excerpts } from './excerpts';
-import { decisionRows, setupOf } from './facts';
+import { decisionRows, setupOf, nowPassing } from './facts';
 import { escaped, fenced } from './markdown-text';
 import { decisionLabel, describeAttempt, describeEntry, reportedText, testsText } from './entries';
 import { GLYPHS, STAGE_WORDS, TASK_WORDS, goalText, linesText, truthText, reasonsOf } from './words';
@@ -43,9 +44,9 @@ function changeBlocks(files: ChangedFile[], diff: Excerpt | undefined): string[]
   return [...table(['File', 'Change', 'Lines'], rows), ...diffBlocks(diff)];
 }
 
-function commandBlocks(entries: NextCommand[]): string[] {
-  if (entries.length === 0) return [];
-  return [fenced(entries.map(({ purpose, command }) => `# ${purpose}\n${command}`).join('\n'), 'sh')];
+function commandBlocks(commands: NextCommand[]): string[] {
+  if (commands.length === 0) return [];
+  return [fenced(commands.map(({ purpose, command }) => `# ${purpose}\n${command}`).join('\n'), 'sh')];
 }
 
 function requestBlocks(view: RunView, wait: EventOf<'wait'>, excerpts: Excerpts): string[] {
@@ -58,20 +59,24 @@ function requestBlocks(view: RunView, wait: EventOf<'wait'>, excerpts: Excerpts)
   ];
 }
 
-function stepItem(step: Entry): string {
-  const { mark, title, detail, notes } = describeEntry(step);
+function entryItem(entry: Entry): string {
+  const { mark, title, detail, notes } = describeEntry(entry);
   const under = notes.map((note) => `\n  - ${note.mark ? `${GLYPHS[note.mark]} ` : ''}${escaped(note.text)}`);
   return `${GLYPHS[mark]} ${escaped(title)}${detail && `: ${escaped(detail)}`}${under.join('')}`;
 }
 
+function attemptLine(attempt: AttemptView): string {
+  const { mark, title, detail } = describeAttempt(attempt);
+  return `${GLYPHS[mark]} ${title}: ${escaped(detail)}`;
+}
+
 function storyBlocks(view: RunView, excerpts: Excerpts): string[] {
   return chaptersOf(view).flatMap((chapter) => {
-    if (Array.isArray(chapter)) return list(chapter.map(stepItem));
-    const { mark, title, detail } = describeAttempt(chapter);
+    if (Array.isArray(chapter)) return list(chapter.map(entryItem));
     return [
-      `### ${GLYPHS[mark]} ${title}: ${escaped(detail)}`,
+      `### ${attemptLine(chapter)}`,
       ...(chapter.patch?.summary.trim() ? [`> ${escaped(chapter.patch.summary)}`] : []),
-      ...list(chapter.entries.map(stepItem)),
+      ...list(chapter.entries.map(entryItem)),
       ...diffBlocks(excerpts(chapter.patch?.diff, 'diff')),
     ];
   });
@@ -81,42 +86,27 @@ function gateTable(view: RunView): string[] {
   const rows = decisionRows(view).map(({ decision, attempts }) => {
     const { mark, word } = decisionLabel(decision);
     const condition = `${decision.when} → ${truthText(decision.holds)}`;
-    return [
-      decision.gate,
-      STAGE_WORDS[decision.stage],
-      attempts,
-      condition,
-      reportedText(decision),
-      `${GLYPHS[mark]} ${word}`,
-    ];
+    const action = `${GLYPHS[mark]} ${word}`;
+    return [decision.gate, STAGE_WORDS[decision.stage], attempts, condition, reportedText(decision), action];
   });
   return table(['Gate', 'Stage', 'Attempts', 'Condition', 'Signals', 'Action'], rows);
 }
 
 /** What the tests said before and after, and which of them the change made pass. */
-function testFacts({ baseline, tests, start, end }: RunView): [string, string][] {
+function testFacts(view: RunView): [string, string][] {
+  const { baseline, tests, start, end } = view;
   if (!baseline || !tests || !start || start.subject) return [];
   if (!end?.files.length && end?.outcome !== 'waiting') return [['Tests at the start', testsText(baseline)]];
-  const stillFailing = new Set(tests.failures.map(({ test }) => test));
-  const isKnown = tests.failing === tests.failures.length;
-  const fixed = baseline.failures
-    .map(({ test }) => test)
-    .filter((test) => isKnown && !stillFailing.has(test));
+  const after = tests === baseline ? 'not run on the change' : testsText(tests);
   return [
-    [
-      'Tests',
-      `${start.test}: ${tests === baseline ? 'not run on the change' : testsText(tests)} (before: ${testsText(baseline)})`,
-    ],
-    ['Now passing', listText(fixed, TESTS_NAMED)],
+    ['Tests', `${start.test}: ${after} (before: ${testsText(baseline)})`],
+    ['Now passing', listText(nowPassing(view, tests), TESTS_NAMED)],
   ];
 }
 
 /** The last word of each Gate, and every answer of a person. */
 function judgementFacts(view: RunView): [string, string][] {
-  const entries = entriesOf(view);
-  const decisions = [
-    ...new Map(entries.filter((entry) => entry.type === 'gate').map((one) => [one.gate, one])).values(),
-  ];
+  const decisions = [...new Map(entriesOf(view, 'gate').map((one) => [one.gate, one])).values()];
   const acted = decisions.filter((decision) => decisionLabel(decision).mark !== 'passed');
   const proceeded = decisions.filter((decision) => !acted.includes(decision)).map(({ gate }) => gate);
   return [
@@ -125,8 +115,7 @@ function judgementFacts(view: RunView): [string, string][] {
       'Gate',
       joined(decision.gate, ...gateConcerns(decision), decisionLabel(decision).word),
     ]),
-    ...entries
-      .filter((entry) => entry.type === 'review')
+    ...entriesOf(view, 'review')
       .map(describeEntry)
       .map(({ title, detail }): [string, string] => [title, detail]),
   ];
@@ -138,14 +127,6 @@ function summaryBlocks({ attempts, end, wait }: RunView): string[] {
   const parts = attempts.filter((attempt) => attempt === attempts.at(-1) || isKeptAsStep(attempt));
   const said = new Set(parts.map(({ patch }) => patch?.summary.trim() ?? '').filter(Boolean));
   return [...said].map((summary) => `> ${escaped(summary)}`);
-}
-
-function attemptList({ attempts }: RunView): string[] {
-  return list(
-    attempts
-      .map(describeAttempt)
-      .map(({ mark, title, detail }) => `${GLYPHS[mark]} ${title}: ${escaped(detail)}`),
-  );
 }
 
 /** For a pull request: what changed, why it can be trusted, and who agreed. `diffs` adds every step of the way. */
@@ -178,7 +159,7 @@ export function markdownReport(root: string, run: string, { diffs = false } = {}
           ...section('What happened', storyBlocks(view, excerpts)),
           ...section('Setup', factList(setupOf(view))),
         ]
-      : section('Attempts', attemptList(view))),
+      : section('Attempts', list(view.attempts.map(attemptLine)))),
     escaped(`Gatehouse run ${run} · ${ending.totals}`),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;

@@ -26,7 +26,7 @@ export interface Label {
   mark: Mark;
 }
 
-export const STATUS_WORDS: Record<RunStatus, Label> = {
+const STATUS_WORDS: Record<RunStatus, Label> = {
   running: { word: 'Running', mark: 'running' },
   resolved: { word: 'Resolved', mark: 'passed' },
   unresolved: { word: 'Unresolved', mark: 'failed' },
@@ -109,15 +109,8 @@ export const ACTIVITY_WORDS: Record<EventOf<'activity'>['doing'], string> = {
 };
 
 /** A pass that proves too little never looks like one that is proved. */
-export function statusLabel({
-  status,
-  unverified,
-  subject,
-}: {
-  status: RunStatus;
-  unverified?: unknown;
-  subject?: unknown;
-}): Label {
+export function statusLabel(run: { status: RunStatus; unverified?: unknown; subject?: unknown }): Label {
+  const { status, unverified, subject } = run;
   if (subject && status === 'resolved') return { word: 'Passed', mark: 'passed' };
   if (subject && status === 'unresolved') return { word: 'Failed', mark: 'failed' };
   return status === 'resolved' && unverified
@@ -158,8 +151,8 @@ export function clockText(ms: number): string {
   return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
 
-export function ageText(at: string, now = Date.now()): string {
-  const minutes = Math.floor((now - Date.parse(at)) / 60_000);
+export function ageText(at: string): string {
+  const minutes = Math.floor((Date.now() - Date.parse(at)) / 60_000);
   if (minutes < 1) return 'just now';
   if (minutes < 60) return `${minutes} min ago`;
   const hours = Math.floor(minutes / 60);

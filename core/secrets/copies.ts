@@ -12,7 +12,7 @@ export interface Copy<Secret> extends Span {
   share: number;
 }
 
-export const SHORTEST_VALUE = 6;
+const SHORTEST_VALUE = 6;
 const SHORTEST_CUT = 8;
 const SHORTEST_PIECE = 12;
 /** Many values can start alike. A copy is still found by its rarer parts. */

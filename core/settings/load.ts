@@ -3,9 +3,8 @@ import { type Catalogue, catalogueOf } from '../spec/catalogue';
 import { type FileDiagnostic, describeDiagnostic, diagnose } from '../spec/check';
 import type { SpecFile } from '../spec/file';
 import { SpecFolder } from '../spec/folder';
-import { readSpec } from '../spec/read';
+import { readSpec, catalogueFolderOf } from '../spec/read';
 import { type Source, disk, isAbsent } from '../spec/source';
-import { catalogueFolderOf } from '../spec/settings-file';
 import { SETTINGS_FILE, settingsPathIn } from '../spec/root';
 import { type Settings, defaultSettings } from '../spec/settings';
 

@@ -3,7 +3,7 @@ import { Fault } from '../faults';
 import { builtIn, builtInFiles } from './built-in';
 import { type FileDiagnostic, describeDiagnostic, diagnose } from './check';
 import type { SpecFile } from './file';
-import { SpecFolder } from './folder';
+import { SpecFolder, NO_FOLDER } from './folder';
 import type { Gate, Guard, Op, Track } from './kinds';
 import { nearest } from './nearest';
 import { referenceId } from './reference';
@@ -31,14 +31,14 @@ export interface Catalogue {
  * A missing folder is an empty one; with no folder, there are only the built-in specs.
  */
 export function loadCatalogue(folder?: string): Catalogue {
-  return catalogueOf(folder === undefined ? undefined : new SpecFolder(resolve(folder)), process.cwd());
+  return catalogueOf(folder === undefined ? NO_FOLDER : new SpecFolder(resolve(folder)), process.cwd());
 }
 
-export function catalogueOf(folder: SpecFolder | undefined, base: string): Catalogue {
-  const own = folder?.files() ?? [];
+export function catalogueOf(folder: SpecFolder, base: string): Catalogue {
+  const own = folder.files();
   const broken = new Set<SpecFile>();
   const diagnostics = own.flatMap((file) => {
-    const found = folder ? diagnose(file, folder, base) : [];
+    const found = diagnose(file, folder, base);
     if (found.some(({ severity }) => severity === 'error')) broken.add(file);
     return found;
   });
@@ -58,7 +58,7 @@ export function catalogueOf(folder: SpecFolder | undefined, base: string): Catal
     guards: specsOf('guard'),
     ops: specsOf('op'),
     tracks: specsOf('track'),
-    fileOf: (kind, id) => folder?.peek(kind, `${id}.yaml`)?.path,
+    fileOf: (kind, id) => folder.peek(kind, `${id}.yaml`)?.path,
     diagnostics,
   };
 }

@@ -2,8 +2,7 @@ import { relative, sep } from 'node:path';
 import type { Problem, Severity, SpecFile } from './file';
 import { positionsIn } from './lines';
 import { type Lookup, type Rule, addProblems } from './rule';
-import { MEANING_RULES } from './rules/meaning/all';
-import { READING_RULES } from './rules/reading/all';
+import { READING_RULES, MEANING_RULES } from './rules/registry';
 
 export const RULES: readonly Rule[] = [...READING_RULES, ...MEANING_RULES];
 

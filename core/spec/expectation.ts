@@ -6,7 +6,7 @@ import { codes } from './wording';
 export function expectation(field: Field): string {
   if (field.expects) return field.expects;
   if (field.refers)
-    return `the id of ${field.refers === 'op' ? 'an' : 'a'} ${field.refers === 'worker' ? 'Cog' : KINDS[field.refers].title}`;
+    return `the id of ${field.refers === 'op' ? 'an' : 'a'} ${field.refers === 'settings-cog' ? 'Cog' : KINDS[field.refers].title}`;
   switch (field.type) {
     case 'text':
       return 'text';
@@ -23,10 +23,7 @@ export function expectation(field: Field): string {
       const fields = [...(field.fields ?? [])];
       const required = fields.filter(([, inner]) => inner.required).map(([name]) => name);
       if (required.length > 0) return `a mapping with ${codes(required, 'and')}`;
-      return `a mapping of ${codes(
-        fields.map(([name]) => name),
-        'or',
-      )}`;
+      return `a mapping of ${codes([...(field.fields?.keys() ?? [])], 'or')}`;
     }
   }
 }

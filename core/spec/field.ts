@@ -7,7 +7,7 @@ export interface Note {
   /** Completes "must be …", where the type alone does not say enough. */
   expects?: string;
   /** The value names a spec of this kind, or a Cog of `gatehouse.yaml`. */
-  refers?: Kind | 'worker';
+  refers?: Kind | 'settings-cog';
   /** What each listed value means. */
   meanings?: Readonly<Record<string, string>>;
   /** Values to offer where any text is allowed. */

@@ -29,7 +29,7 @@ export interface Problem extends Span {
 }
 
 export interface Reference {
-  kind: Kind | 'worker';
+  kind: Kind | 'settings-cog';
   id: string;
   version?: string;
   path: Path;

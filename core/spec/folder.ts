@@ -147,3 +147,6 @@ export class SpecFolder implements Lookup {
     }
   }
 }
+
+/** A catalogue with nothing but the built-in specs. */
+export const NO_FOLDER = new SpecFolder('', { list: () => [], read: () => '' });

@@ -33,8 +33,6 @@ function conditionLocator(gate: SpecFile<'gate'>): GateCondition['locate'] {
 
 export interface Declaration extends DeclaredSignal {
   guard: SpecFile<'guard'>;
-  /** Its place among that Guard's signals. */
-  index: number;
 }
 
 export interface GateSignals {
@@ -45,10 +43,8 @@ export interface GateSignals {
 
 /** The signals that a Gate's own Guards declare. */
 export function signalsFor(gate: SpecFile<'gate'>, lookup: Lookup): GateSignals {
-  const { byName, isComplete } = signalsOfGuards(
-    gate.references.map(({ id }) => id),
-    lookup,
-  );
+  const ids = gate.references.map(({ id }) => id);
+  const { byName, isComplete } = signalsOfGuards(ids, lookup);
   return { byName, isComplete: isComplete && gate.fields.guards !== undefined };
 }
 
@@ -56,12 +52,14 @@ export function signalsOfGuards(ids: string[], lookup: Lookup): GateSignals {
   const found: GateSignals = { byName: new Map(), isComplete: true };
   for (const id of new Set(ids)) {
     const guard = lookup.find('guard', id);
-    if (!guard?.signals) found.isComplete = false;
-    guard?.signals?.forEach(({ name, type, description }, index) => {
-      const declarations = found.byName.get(name) ?? [];
-      found.byName.set(name, declarations);
-      declarations.push({ name, type, description, guard, index });
-    });
+    if (!guard?.signals) {
+      found.isComplete = false;
+      continue;
+    }
+    for (const { name, type, description } of guard.signals) {
+      if (!found.byName.has(name)) found.byName.set(name, []);
+      found.byName.get(name)?.push({ name, type, description, guard });
+    }
   }
   return found;
 }

@@ -30,9 +30,8 @@ const matters = (node: Node, field: Field) => node.type !== 'scalar' || field.re
 function visit(node: Node, field: Field, path: Path, found: KeysUsed): void {
   if (node.type === 'scalar') {
     if (!field.refers || typeof node.data !== 'string') return;
-    const { id, version } =
-      field.refers === 'worker' ? { id: node.data, version: undefined } : splitReference(node.data);
-    found.references.push({ kind: field.refers, id, version, path });
+    const named = field.refers === 'settings-cog' ? { id: node.data } : splitReference(node.data);
+    found.references.push({ kind: field.refers, ...named, path });
   } else if (node.type === 'list') {
     const { item } = field;
     if (!item || field.type !== 'list') return;
@@ -42,13 +41,8 @@ function visit(node: Node, field: Field, path: Path, found: KeysUsed): void {
     node.entries.forEach((entry, name) => {
       const inner = field.fields ? field.fields.get(name) : field.item;
       if (kind) found.references.push({ kind, id: name, path: [...path, name], isKey: true });
-      if (!inner)
-        found.unknownKeys.push({
-          ...entry,
-          path,
-          holder: field,
-          meant: meantField(name, entry.value, field, node),
-        });
+      const meant = inner ? undefined : meantField(name, entry.value, field, node);
+      if (!inner) found.unknownKeys.push({ ...entry, path, holder: field, meant });
       else if (matters(entry.value, inner)) visit(entry.value, inner, [...path, name], found);
     });
   }
@@ -57,11 +51,8 @@ function visit(node: Node, field: Field, path: Path, found: KeysUsed): void {
 /** A mapping under a free name, as one that holds an anchor is, was not meant for a field that takes none. */
 function meantField(name: string, value: Node, holder: Field, mapping: Mapping): string | undefined {
   const fits = ({ type }: Field) => value.type !== 'mapping' || type === 'mapping' || type === 'record';
-  const absent = [...(holder.fields ?? [])].filter(
-    ([key, field]) => !mapping.entries.has(key) && fits(field),
+  const absent = [...(holder.fields ?? [])].flatMap(([key, field]) =>
+    !mapping.entries.has(key) && fits(field) ? key : [],
   );
-  return nearest(
-    name,
-    absent.map(([key]) => key),
-  );
+  return nearest(name, absent);
 }

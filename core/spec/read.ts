@@ -1,11 +1,12 @@
-import { basename } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { type DeclaredSignal, type SpecFile, keepTree } from './file';
 import { signalSchema } from './kinds';
 import { type FileKind, idOfName } from './layout';
 import { MOST_PER_RULE, type ParsedSpec, addProblems } from './rule';
-import { READING_RULES } from './rules/reading/all';
+import { READING_RULES } from './rules/registry';
 import { SCHEMAS, isFullyDescribed, shapeOf } from './schemas';
+import { DEFAULT_CATALOGUE } from './settings';
 import type { Content } from './source';
 import { type UnknownKey, keysUsed } from './keys-used';
 import { parseYaml } from './yaml/parse';
@@ -112,4 +113,9 @@ function withoutEmptySections(root: Node | undefined): Node {
     entries,
     data: Object.fromEntries([...entries].map(([name, { value }]) => [name, value.data])),
   };
+}
+
+/** The catalogue that a `gatehouse.yaml` names, or else the default one beside it. */
+export function catalogueFolderOf(settings: SpecFile<'settings'>): string {
+  return resolve(dirname(settings.path), settings.fields.specs ?? DEFAULT_CATALOGUE);
 }

@@ -1,13 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Fault } from '../faults';
-import { catalogueFolderOf } from './settings-file';
-import { SETTINGS_FILE, settingsPathIn } from './root';
+import { SETTINGS_FILE, settingsPathIn, isSettings, MISNAMED_SETTINGS } from './root';
 import { holdsSpecs, walk } from './discover';
 import type { SpecFile } from './file';
 import { SpecFolder } from './folder';
 import { ALL_KINDS, KINDS, type Kind, kindOfFolder, placeOf } from './layout';
-import { readSpec } from './read';
+import { readSpec, catalogueFolderOf } from './read';
 import { disk } from './source';
 
 export interface Selected {
@@ -20,8 +19,8 @@ const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.is
 /** The files that `gatehouse check` is asked about, each once, with the catalogue that it is checked against. */
 export class Selection {
   readonly #folders = new Map<string, SpecFolder>();
-  readonly #whole = new Set<SpecFolder>();
-  readonly #wanted = new Map<string, () => Selected>();
+
+  readonly #wanted = new Map<string, Selected>();
 
   /** A file, a catalogue, one of a catalogue's folders, or a tree to look for catalogues in. */
   addPath(given: string): void {
@@ -48,13 +47,13 @@ export class Selection {
 
   /** Sorted by path. Whole catalogues are read first, so that advice can draw on files that were not asked about. */
   read(): Selected[] {
-    for (const folder of this.#whole) folder.files();
-    return [...this.#wanted.keys()].sort().flatMap((path) => this.#wanted.get(path)?.() ?? []);
+    for (const folder of this.#folders.values()) folder.files();
+    return [...this.#wanted.keys()].sort().flatMap((path) => this.#wanted.get(path) ?? []);
   }
 
   #addFile(path: string, given: string): void {
     const place = placeOf(path);
-    if (path === settingsPathIn(dirname(path))) this.#addSettings(path);
+    if (isSettings(path)) this.#addSettings(path);
     else if (place) this.#want(this.#folder(place.folder), place.kind, basename(path));
     else
       throw new Fault(
@@ -64,12 +63,14 @@ export class Selection {
 
   #addProject(root: string): void {
     this.#addCatalogue(this.#addSettings(settingsPathIn(root)).path);
+    const misnamed = join(root, MISNAMED_SETTINGS);
+    if (existsSync(misnamed)) this.#addSettings(misnamed);
   }
 
   #addSettings(path: string): SpecFolder {
     const file = readSpec('settings', path, disk.read(path));
     const folder = this.#folder(catalogueFolderOf(file));
-    this.#wanted.set(path, () => ({ file, folder }));
+    this.#wanted.set(path, { file, folder });
     return folder;
   }
 
@@ -80,11 +81,8 @@ export class Selection {
 
   #want(folder: SpecFolder, kind: Kind, name: string): void {
     const path = folder.pathOf(kind, name);
-    this.#whole.add(folder);
-    this.#wanted.set(path, () => ({
-      folder,
-      file: folder.file(kind, name) ?? readSpec(kind, path, disk.read(path)),
-    }));
+    const file = folder.file(kind, name) ?? readSpec(kind, path, disk.read(path));
+    this.#wanted.set(path, { file, folder });
   }
 
   #folder(path: string): SpecFolder {

@@ -112,9 +112,9 @@ export const settingsSchema = z.object({
     'The catalogue: the folder that holds `gates/` and `guards/`.',
   ),
   cogs: noted(list(cogSchema), 'Who does the work, cheapest first. Escalation walks down the list.'),
-  planner: optional(reference('worker'), 'The Cog that plans; by default the last.'),
+  planner: optional(reference('settings-cog'), 'The Cog that plans; by default the last.'),
   judges: optional(
-    z.array(reference('worker')),
+    z.array(reference('settings-cog')),
     'The Cogs that judge for Guards of method `cog`; by default the last, and all of them for consensus.',
   ),
   frames: noted(list(name), 'Files that every prompt carries.'),

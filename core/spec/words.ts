@@ -23,3 +23,5 @@ export type Signals = Record<string, SignalValue>;
 
 /** True, false or undecided. */
 export type Truth = boolean | null;
+
+export const isStop = (action: Action) => action === 'stop' || action === 'stop_and_escalate';

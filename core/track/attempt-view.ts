@@ -1,4 +1,4 @@
-import type { LoopState } from '../spec/words';
+import { type LoopState, isStop } from '../spec/words';
 import type { EventOf, RunEvent } from './events';
 import { addSpend, spendOf, type Spend } from './spend';
 
@@ -45,7 +45,7 @@ export function isOfTheWork({ purpose }: EventOf<'tests'>): boolean {
   return purpose !== 'verify' && purpose !== 'reach' && purpose !== 'experiment';
 }
 
-function goOn(attempt: AttemptView): void {
+function takeControllerState(attempt: AttemptView): void {
   attempt.state = attempt.iteration?.state ?? 'running';
   attempt.reason = attempt.iteration?.reason;
 }
@@ -68,32 +68,27 @@ export function applyToAttempt(attempt: AttemptView, entry: Entry): void {
       if (isNews(entry)) attempt.tests = entry;
       return;
     case 'iteration':
-      Object.assign(attempt, {
-        iteration: entry,
-        state: entry.state,
-        reason: entry.reason,
-        kept: entry.kept,
-      });
-      return;
+      Object.assign(attempt, { iteration: entry, kept: entry.kept });
+      return takeControllerState(attempt);
     case 'escalation':
       attempt.escalation = entry;
       return;
     case 'gate':
-      if (entry.action !== 'stop' && entry.action !== 'stop_and_escalate') return;
+      if (!isStop(entry.action)) return;
       Object.assign(attempt, { state: 'rejected', reason: `stopped by Gate ${entry.gate}`, kept: false });
       return;
     case 'rejected':
       Object.assign(attempt, { state: 'rejected', reason: entry.reason, kept: false });
       return;
     case 'resume':
-      if (attempt.state === 'waiting') goOn(attempt);
+      if (attempt.state === 'waiting') takeControllerState(attempt);
       return;
     case 'wait':
       if (entry.editing && attempt.state === 'taken_over') return;
       Object.assign(attempt, { state: 'waiting', reason: entry.reasons[0] ?? entry.unverified?.[0] });
       return;
     case 'review':
-      if (entry.decision === 'approve') return goOn(attempt);
+      if (entry.decision === 'approve') return takeControllerState(attempt);
       attempt.state = entry.decision === 'edit' ? 'taken_over' : 'rejected';
       Object.assign(attempt, { reason: entry.note, kept: false });
       return;

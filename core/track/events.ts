@@ -237,3 +237,11 @@ export type EventBody =
 /** A line of a run's log. `at` is an ISO time. A run that is resumed goes on after its `end`. */
 export type RunEvent = EventBody & { at: string };
 export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
+
+/** The answers that a request can take. */
+export function decisionsFor({ action, held, editing, holds }: Request): Decision[] {
+  if (holds) return ['approve', 'decline'];
+  const approve = action === 'pause' ? [] : (['approve'] as const);
+  const edit = held && !editing ? (['edit'] as const) : [];
+  return [...approve, 'revise', ...edit, 'decline', 'stop'];
+}

@@ -1,22 +1,20 @@
 // What each optional item of a Track's `include` stands for in a coding run. The five core items are always kept.
 import type { Track } from '../spec/kinds';
-import { PERSON, type RunEvent } from './events';
+import { escaped } from '../testing/names';
+import { PERSON, type RunEvent, type EventOf } from './events';
 
 export const NOT_RECORDED = '(not recorded)';
 
 type Item = Track['include'][number];
 
 /** Changes the events in place. */
-type Omission = (events: RunEvent[]) => void;
-
-function each(omit: (event: RunEvent) => void): Omission {
-  return (events) => events.forEach(omit);
-}
+type Omission = (events: RunEvent[], start: Start) => void;
+type Start = Partial<EventOf<'start'>>;
 
 /** A name also turns up in sentences, such as the reason that a run ended. */
 function renameInProse(events: RunEvent[], name: string | undefined, stand: string): void {
   if (!name) return;
-  const pattern = new RegExp(`(?<!\\w)${name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?!\\w)`, 'g');
+  const pattern = new RegExp(`(?<!\\w)${escaped(name)}(?!\\w)`, 'g');
   const rename = (text: string) => text.replace(pattern, stand);
   for (const event of events) {
     if ('reason' in event && event.reason) event.reason = rename(event.reason);
@@ -31,8 +29,7 @@ function renameInProse(events: RunEvent[], name: string | undefined, stand: stri
 }
 
 /** Cogs are numbered instead, so that an escalation still reads as one. */
-function omitCogs(events: RunEvent[]): void {
-  const cogs = events.find((event) => event.type === 'start')?.cogs ?? [];
+function omitCogs(events: RunEvent[], { cogs = [] }: Start): void {
   const numbers = new Map(cogs.map(({ id }, index) => [id, `#${index + 1}`]));
   const numbered = (id: string) => numbers.get(id) ?? id;
   for (const [id, number] of numbers) renameInProse(events, id, number);
@@ -44,52 +41,49 @@ function omitCogs(events: RunEvent[]): void {
   }
 }
 
-function omitModels(events: RunEvent[]): void {
-  for (const cog of events.find((event) => event.type === 'start')?.cogs ?? []) {
+function omitModels(events: RunEvent[], { cogs = [] }: Start): void {
+  for (const cog of cogs) {
     renameInProse(events, cog.model, NOT_RECORDED);
     delete cog.model;
   }
 }
 
-function omitConfiguration(events: RunEvent[]): void {
-  const start = events.find((event) => event.type === 'start');
-  if (!start) return;
+function omitConfiguration(events: RunEvent[], start: Start): void {
   renameInProse(events, `\`${start.test}\``, NOT_RECORDED);
   Object.assign(start, { test: NOT_RECORDED, limits: undefined });
 }
 
-function omitRoot(events: RunEvent[]): void {
-  const start = events.find((event) => event.type === 'start');
-  if (!start?.root) return;
-  renameInProse(events, start.root, '.');
+function omitRoot(events: RunEvent[], start: Start): void {
+  const { root } = start;
+  if (!root) return;
+  renameInProse(events, root, '.');
   for (const failure of events.flatMap((event) => (event.type === 'tests' ? event.failures : []))) {
-    failure.test = failure.test.replaceAll(start.root, '.');
-    failure.assertion = failure.assertion.replaceAll(start.root, '.');
+    failure.test = failure.test.replaceAll(root, '.');
+    failure.assertion = failure.assertion.replaceAll(root, '.');
   }
   start.root = '';
 }
 
-function omitIdentity(events: RunEvent[]): void {
-  for (const event of events) {
-    if (event.type === 'start') {
-      renameInProse(events, event.user, 'a person');
-      delete event.user;
-    } else if (event.type === 'review') {
-      renameInProse(events, event.by, 'a person');
-      event.by = 'a person';
-    }
+function omitIdentity(events: RunEvent[], start: Start): void {
+  renameInProse(events, start.user, 'a person');
+  delete start.user;
+  omitReviewers(events);
+}
+
+function omitReviewers(events: RunEvent[]): void {
+  for (const review of events.filter((event) => event.type === 'review')) {
+    renameInProse(events, review.by, 'a person');
+    review.by = 'a person';
   }
 }
 
 /** That a request was answered, and how, is part of the Gate's decision. Who answered, and why, is not. */
 function omitApprovals(events: RunEvent[]): void {
-  for (const event of events) {
-    if (event.type !== 'review') continue;
-    renameInProse(events, event.by, 'a person');
-    renameInProse(events, event.note, NOT_RECORDED);
-    event.by = 'a person';
-    delete event.role;
-    delete event.note;
+  omitReviewers(events);
+  for (const review of events.filter((event) => event.type === 'review')) {
+    renameInProse(events, review.note, NOT_RECORDED);
+    delete review.role;
+    delete review.note;
   }
 }
 
@@ -106,6 +100,12 @@ function omitChanges(events: RunEvent[], whose: 'person' | 'cogs'): void {
   }
 }
 
+function omitGoal(events: RunEvent[], start: Start): void {
+  start.goal &&= NOT_RECORDED;
+  for (const task of events.flatMap((event) => (event.type === 'plan' ? event.tasks : [])))
+    task.description = NOT_RECORDED;
+}
+
 function omitWords(events: RunEvent[]): void {
   for (const event of events) {
     if (event.type !== 'reply') continue;
@@ -116,13 +116,8 @@ function omitWords(events: RunEvent[]): void {
 
 // Prompts, replies and test output are not here: `isAttached` keeps them from being stored at all.
 const OMISSIONS: Partial<Record<Item, Omission>> = {
-  frames_used: each((event) => {
-    if (event.type === 'start') event.frames = [];
-  }),
-  input_data: each((event) => {
-    if (event.type === 'start' && event.goal) event.goal = NOT_RECORDED;
-    if (event.type === 'plan') for (const task of event.tasks) task.description = NOT_RECORDED;
-  }),
+  frames_used: (_, start) => (start.frames = []),
+  input_data: omitGoal,
   configuration: omitConfiguration,
   environment: omitRoot,
   model_versions: omitModels,
@@ -171,6 +166,8 @@ export function leftOut(track: Track): Item[] {
 export function trimmed(events: RunEvent[], track: Track): RunEvent[] {
   const copy = structuredClone(events);
   for (const event of copy) if (event.type === 'iteration') delete event.detail;
-  for (const item of leftOut(track)) OMISSIONS[item]?.(copy);
+  // A damaged log may have lost its first event, and the rest must be trimmed all the same.
+  const start = copy.find((event) => event.type === 'start') ?? {};
+  for (const item of leftOut(track)) OMISSIONS[item]?.(copy, start);
   return copy;
 }

@@ -1,18 +1,10 @@
 // A run's log is JSON Lines. Each line ends with a checksum of itself, so a reader can tell an event as it was
 // written from a line that a crash cut short or a disk damaged, and needs to trust nothing else about the file.
 import { createHash } from 'node:crypto';
-import {
-  appendFileSync,
-  closeSync,
-  fstatSync,
-  openSync,
-  readFileSync,
-  readSync,
-  truncateSync,
-} from 'node:fs';
+import { appendFileSync, fstatSync, readFileSync, readSync, truncateSync } from 'node:fs';
+import { withOpen } from '../disk';
 import { Fault } from '../faults';
 import { RECORD_FORMAT, type RunEvent } from './events';
-import { migrated } from './migrate';
 import { PRIVATE_FILE, unlessMissing } from './paths';
 
 const NEWLINE = 0x0a;
@@ -85,17 +77,14 @@ export function readLog(
   path: string,
   since?: LogPosition,
 ): { events: RunEvent[]; position: LogPosition; whole: boolean } {
-  const descriptor = openSync(path, 'r');
-  try {
+  return withOpen(path, 'r', (descriptor) => {
     const { ino: file, size } = fstatSync(descriptor, { bigint: true });
     const from = since?.file === file && since.offset <= size ? since.offset : 0;
     const bytes = Buffer.allocUnsafe(Number(size) - from);
     const read = readSync(descriptor, bytes, 0, bytes.length, from);
     const { events, length } = parseLog(bytes.subarray(0, read), { fromStart: from === 0 });
     return { events, position: { file, offset: from + length }, whole: from === 0 };
-  } finally {
-    closeSync(descriptor);
-  }
+  });
 }
 
 /** Without these a run could not be rolled back or reviewed after a power cut, so they wait for the disk. */
@@ -119,4 +108,22 @@ function mendTail(path: string): void {
   const { length } = parseLog(bytes);
   if (length < bytes.length) truncateSync(path, length);
   else if (bytes.at(-1) !== NEWLINE) appendFileSync(path, '\n');
+}
+
+const UNVERIFIED = 'Unverified: ';
+
+/** An event of format 1 as today's format has it. Format 1 marked the doubts about a pass with a prefix. */
+function migrated(event: RunEvent): RunEvent {
+  if (event.type !== 'wait' || event.unverified) return event;
+  const doubts = event.reasons.filter(
+    (reason) => event.stage === 'unverified' || reason.startsWith(UNVERIFIED),
+  );
+  if (doubts.length === 0) return event;
+  return {
+    ...event,
+    reasons: event.reasons.filter((reason) => !doubts.includes(reason)),
+    unverified: doubts.map((doubt) =>
+      doubt.replace(UNVERIFIED, '').replace(/^no /, 'No ').replace(/^an /, 'An '),
+    ),
+  };
 }

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readIfThere } from '../disk';
 import { Fault } from '../faults';
 import { nearest } from '../spec/nearest';
 import { lastSeen, liveRuns } from '../workspace/claim';
@@ -53,10 +53,8 @@ export function readRun(root: string, run: string): { view: RunView; events: Run
   const wasLive = liveRuns(root).has(run);
   const events = readEvents(root, run);
   const view = { ...viewOf(events), run };
-  return {
-    view: wasLive || liveRuns(root).has(run) ? view : markInterrupted(view, lastSeen(root, run)),
-    events,
-  };
+  const isLive = wasLive || liveRuns(root).has(run);
+  return { view: isLive ? view : markInterrupted(view, lastSeen(root, run)), events };
 }
 
 export function readView(root: string, run: string): RunView {
@@ -76,12 +74,7 @@ export function* recordedRuns(folder: string): Generator<{ run: string; events: 
 }
 
 /** Undefined when the text is no longer stored. */
-export function attachmentFile(root: string, run: string, name: Attachment): string | undefined {
-  const file = join(pathsOf(root, run).attachments, name);
-  return /^[\w-]+\.\w+$/.test(name) && existsSync(file) ? file : undefined;
-}
-
 export function readAttachment(root: string, run: string, name: Attachment): string | undefined {
-  const file = attachmentFile(root, run, name);
-  return file && unlessMissing(() => readFileSync(file, 'utf8'));
+  if (!/^[\w-]+\.\w+$/.test(name)) return undefined;
+  return readIfThere(join(pathsOf(root, run).attachments, name))?.toString();
 }

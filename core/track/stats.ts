@@ -130,10 +130,9 @@ function count(stats: GateStats, outcome: string, rejected: boolean): void {
   stats.outcomes[outcome] = (stats.outcomes[outcome] ?? 0) + 1;
 }
 
-function addRun(
-  totals: Pick<Stats, 'runs' | 'attempts' | 'repeats' | 'spend' | 'wasted'>,
-  view: RunView,
-): void {
+type Totals = Pick<Stats, 'runs' | 'attempts' | 'repeats' | 'spend' | 'wasted'>;
+
+function addRun(totals: Totals, view: RunView): void {
   totals.runs++;
   totals.attempts += view.attempts.length;
   totals.spend = addSpend(totals.spend, view.cost);
@@ -143,14 +142,11 @@ function addRun(
   }
 }
 
-function wastedShare(
-  { spend, wasted }: Pick<Stats, 'spend' | 'wasted'>,
-  tokensKnown: boolean,
-): Pick<Stats, 'wasted_share' | 'wasted_share_of'> {
+function wastedShare({ spend, wasted }: Totals, tokensKnown: boolean) {
   if (spend.unpriced === 0 && spend.usd > 0)
-    return { wasted_share: wasted.usd / spend.usd, wasted_share_of: 'cost' };
+    return { wasted_share: wasted.usd / spend.usd, wasted_share_of: 'cost' as const };
   if (tokensKnown && spend.tokens > 0)
-    return { wasted_share: wasted.tokens / spend.tokens, wasted_share_of: 'tokens' };
+    return { wasted_share: wasted.tokens / spend.tokens, wasted_share_of: 'tokens' as const };
   return { wasted_share: null, wasted_share_of: null };
 }
 
@@ -163,19 +159,17 @@ export function outcomesText({ outcomes }: GateStats): string {
 }
 
 const RECENT_RUNS = 50;
+const RECENT_DECISIONS = 5;
 
 /** By Gate, its latest decisions in the most recent runs, newest first. */
-export function lastDecisions(
-  root: string,
-  perGate = 5,
-): Map<string, { run: string; event: EventOf<'gate'> }[]> {
+export function lastDecisions(root: string) {
   const latest = new Map<string, { run: string; event: EventOf<'gate'> }[]>();
   const readable = listRuns(root).filter(({ status }) => status !== 'unreadable');
   for (const { run } of readable.slice(0, RECENT_RUNS)) {
     for (const event of readEvents(root, run).reverse()) {
       if (event.type !== 'gate') continue;
       const decisions = latest.get(event.gate) ?? [];
-      if (decisions.length < perGate) latest.set(event.gate, [...decisions, { run, event }]);
+      if (decisions.length < RECENT_DECISIONS) latest.set(event.gate, [...decisions, { run, event }]);
     }
   }
   return latest;

@@ -3,8 +3,8 @@ import { Fault } from '../faults';
 import { RECORD_FORMAT, type EventOf } from './events';
 import { readLog } from './log';
 import { PRIVATE_FILE, unlessMissing, type RunPaths } from './paths';
-import { NO_SPEND, type Spend } from './spend';
-import { markInterrupted, viewOf, type RunStatus, type RunView } from './view';
+import type { Spend } from './spend';
+import { markInterrupted, viewOf, type RunStatus, type RunView, emptyView } from './view';
 
 /** What a list of runs needs to know about one. */
 export interface RunSummary {
@@ -96,8 +96,7 @@ export function readSummary(
     return { ...summaryOf(view.end || isLive(run) ? view : markInterrupted(view, lastSeen?.())), run };
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    const at = log.mtime.toISOString();
-    const blank = { resumable: false, unverified: false, attempts: 0, files: 0, ms: 0, cost: NO_SPEND };
-    return { run, status: 'unreadable', started: at, updated: at, reason: error.message, ...blank };
+    const blank = summaryOf({ ...emptyView(), run, status: 'unreadable', updated: log.mtime.toISOString() });
+    return { ...blank, reason: error.message, resumable: false };
   }
 }

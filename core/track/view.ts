@@ -55,16 +55,10 @@ export interface RunView {
 /** Guards report one by one, and a Cog may be asked again, while the same activity goes on. */
 const WITHIN_AN_ACTIVITY = new Set<RunEvent['type']>(['guard', 'reply', 'backoff', 'plan', 'notice', 'tree']);
 
+const isReopening = ({ type }: RunEvent) => type === 'resume' || type === 'review';
+
 export function emptyView(): RunView {
-  return {
-    run: '',
-    status: 'running',
-    ms: 0,
-    cost: NO_SPEND,
-    timeline: [],
-    attempts: [],
-    tasks: [],
-  };
+  return { run: '', status: 'running', ms: 0, cost: NO_SPEND, timeline: [], attempts: [], tasks: [] };
 }
 
 export function viewOf(events: Iterable<RunEvent>): RunView {
@@ -77,9 +71,10 @@ export function isEntry(event: RunEvent): event is Entry {
   return !['start', 'activity', 'tree', 'attempt', 'end'].includes(event.type);
 }
 
-/** Every step of the run: those of an attempt together, where the attempt began. */
-export function entriesOf({ timeline }: RunView): Entry[] {
-  return timeline.flatMap((entry) => (entry.type === 'attempt' ? entry.entries : [entry]));
+/** The run's entries, or those of one type. An attempt's entries come together, where the attempt began. */
+export function entriesOf<Type extends Entry['type']>({ timeline }: RunView, type?: Type) {
+  const all = timeline.flatMap((entry) => (entry.type === 'attempt' ? entry.entries : [entry]));
+  return all.filter((entry): entry is Extract<Entry, { type: Type }> => entry.type === (type ?? entry.type));
 }
 
 /** The attempts, and the stretches of entries between them. */
@@ -97,7 +92,7 @@ export function chaptersOf({ timeline }: RunView): (AttemptView | Entry[])[] {
 /** Changes `view` in place, so that a long run folds in linear time, and returns it. */
 export function applyEvent(view: RunView, event: RunEvent): RunView {
   const attempt = attemptOf(view, event);
-  const reopens = event.type === 'resume' || event.type === 'review';
+  const reopens = isReopening(event);
   const elapsed = reopens || view.end ? 0 : Date.parse(event.at) - Date.parse(view.updated ?? event.at);
   view.ms += Math.max(0, elapsed);
   const busy = attempt ?? attemptAtWork(view);
@@ -106,7 +101,7 @@ export function applyEvent(view: RunView, event: RunEvent): RunView {
   if (!WITHIN_AN_ACTIVITY.has(event.type)) view.activity = undefined;
   view.backoff = undefined;
   followCall(view, event);
-  if (reopens) reopen(view);
+  if (reopens) Object.assign(view, { status: 'running', end: undefined });
   applyToRun(view, event);
   if (!isEntry(event)) return view;
   (attempt?.entries ?? view.timeline).push(event);
@@ -142,22 +137,17 @@ function attemptAtWork({ attempts }: RunView): AttemptView | undefined {
 
 function attemptOf(view: RunView, event: RunEvent): AttemptView | undefined {
   if (event.type === 'attempt') return undefined;
-  const answers = event.type === 'resume' || event.type === 'review';
-  const number = answers ? view.wait?.attempt : 'attempt' in event ? event.attempt : undefined;
+  const number = isReopening(event) ? view.wait?.attempt : 'attempt' in event ? event.attempt : undefined;
   return number === undefined ? undefined : view.attempts.findLast(({ attempt }) => attempt === number);
 }
 
+/** Counts a call that was cut off before its reply as one of unknown cost. */
 function followCall(view: RunView, event: RunEvent): void {
   const stopped = event.type === 'end' && (event.outcome === 'cancelled' || event.cause === 'minutes');
-  const lost = stopped || event.type === 'resume' || event.type === 'review';
+  const lost = stopped || isReopening(event);
   if (view.asking && lost) view.cost = addSpend(view.cost, LOST_CALL);
   if (event.type === 'activity') view.asking = event.doing === 'cog' || event.doing === 'plan';
   else if (lost || event.type === 'reply' || event.type === 'end') view.asking = false;
-}
-
-function reopen(view: RunView): void {
-  view.status = 'running';
-  view.end = undefined;
 }
 
 function applyToRun(view: RunView, event: RunEvent): void {

@@ -53,7 +53,6 @@ test('git applies the diffs, also of a file too changed to search', async () => 
     added: 1,
     removed: 1,
     addedLines: [{ line: 2, text: 'B' }],
-    removedLines: ['b'],
   });
 });
 

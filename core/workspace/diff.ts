@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
 import { encodePath } from '../git/names';
-import type { FileChange, FileVersion, Workspace, ChangedFile } from './types';
+import { type FileChange, type FileVersion, type Workspace, type ChangedFile, kindOf } from './types';
 
 export interface DescribedChange extends ChangedFile {
   ignored: boolean;
@@ -11,7 +11,6 @@ export interface DescribedChange extends ChangedFile {
   /** As git writes it. Only the file's name when it is ignored, binary or huge. */
   diff: string;
   addedLines: { line: number; text: string }[];
-  removedLines: string[];
 }
 
 const LARGEST_TEXT = 8 << 20;
@@ -56,31 +55,20 @@ function describe(change: FileChange, before: Buffer, after: Buffer, huge: boole
   const binary = [before, after].some((bytes) => bytes.subarray(0, 8000).includes(0));
   const hunks = binary ? [] : hunksOf(before.toString(), after.toString());
   const addedLines: DescribedChange['addedLines'] = [];
-  const removedLines: string[] = [];
+  let removed = 0;
   for (const hunk of hunks) {
     let line = hunk.newStart;
     for (const marked of hunk.lines) {
       const text = marked.slice(1).replace(/\r$/, '');
       if (marked.startsWith('+')) addedLines.push({ line, text });
-      if (marked.startsWith('-')) removedLines.push(text);
+      if (marked.startsWith('-')) removed++;
       if (marked.startsWith('+') || marked.startsWith(' ')) line++;
     }
   }
   const hidden = ignored ? 'Ignored' : huge ? 'Huge' : binary ? 'Binary' : undefined;
-  const kind = !change.before ? 'added' : change.after ? 'modified' : 'deleted';
   const diff = textOf(change, hunks, hidden);
-  return {
-    path,
-    kind,
-    added: addedLines.length,
-    removed: removedLines.length,
-    ignored,
-    binary,
-    huge,
-    diff,
-    addedLines,
-    removedLines,
-  };
+  const counts = { added: addedLines.length, removed };
+  return { path, kind: kindOf(change), ...counts, ignored, binary, huge, diff, addedLines };
 }
 
 function hunksOf(before: string, after: string): StructuredPatchHunk[] {

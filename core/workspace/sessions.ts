@@ -5,12 +5,12 @@ import { failedWith, signatureOf, statIfThere } from '../disk';
 import { nearestTop, repositoryOf, type Repository } from '../git/repository';
 import { stateFolderIn } from '../git/state-folder';
 import { needsRecovery, recover } from './writing/recover';
-import type { Session } from './writing/session';
 import { lock } from './lock';
 import { Scanner } from './scan/scanner';
 import type { StoreFolder } from './store/folder';
 import { prune, pruneIfDue } from './store/prune';
 import { FORMAT, Store, readHeader, writeHeader } from './store/store';
+import type { Session } from './writing/transact';
 
 const FULL_DISK = ['ENOSPC', 'EDQUOT'];
 
@@ -49,7 +49,7 @@ export class Sessions {
     try {
       const session = await this.session();
       if (needsRecovery(this.folder)) await recover(session.store, { wasCutShort: true });
-      return await tidily(session, work);
+      return await thenPrune(session, work);
     } finally {
       release();
     }
@@ -94,7 +94,7 @@ export class Sessions {
   }
 }
 
-async function tidily<T>(session: Session, work: (session: Session) => T | Promise<T>): Promise<T> {
+async function thenPrune<T>(session: Session, work: (session: Session) => T | Promise<T>): Promise<T> {
   let result: T;
   try {
     result = await work(session);

@@ -6,8 +6,7 @@ import { DEFAULT_GATES } from '../../core/spec/defaults';
 import { expectation } from '../../core/spec/expectation';
 import { type Field, notes } from '../../core/spec/field';
 import type { Rule } from '../../core/spec/rule';
-import { MEANING_RULES } from '../../core/spec/rules/meaning/all';
-import { READING_RULES } from '../../core/spec/rules/reading/all';
+import { READING_RULES, MEANING_RULES } from '../../core/spec/rules/registry';
 import { SCHEMAS, shapeOf } from '../../core/spec/schemas';
 
 const SPECS = ['gate', 'guard', 'op', 'track'] as const;

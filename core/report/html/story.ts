@@ -9,20 +9,20 @@ import { badge, glyph, markup, sentence, type Content, type Markup } from './mar
 
 const LONGEST_SUMMARY = 2000;
 
-function stepItem(step: Entry, excerpts: Excerpts): Markup {
-  const { mark, title, detail, notes } = describeEntry(step);
+function entryItem(entry: Entry, excerpts: Excerpts): Markup {
+  const { mark, title, detail, notes } = describeEntry(entry);
   const under = notes.map(
     (note) => markup`<div class="note">${note.mark && [glyph(note.mark), ' ']}${note.text}</div>`,
   );
   const output =
-    step.type === 'tests' &&
-    step.status !== 'passed' &&
-    outputBlock('Test output', excerpts(step.output, 'output'));
+    entry.type === 'tests' &&
+    entry.status !== 'passed' &&
+    outputBlock('Test output', excerpts(entry.output, 'output'));
   return markup`<li>${glyph(mark)}<div>${title} <span class="quiet">${sentence(detail)}</span>${under}${output}</div></li>`;
 }
 
-function stepList(entries: Entry[], excerpts: Excerpts): Markup {
-  return markup`<ul class="entries">${entries.map((step) => stepItem(step, excerpts))}</ul>`;
+function entryList(entries: Entry[], excerpts: Excerpts): Markup {
+  return markup`<ul class="entries">${entries.map((entry) => entryItem(entry, excerpts))}</ul>`;
 }
 
 function attemptBlock(attempt: AttemptView, excerpts: Excerpts): Markup {
@@ -34,14 +34,14 @@ function attemptBlock(attempt: AttemptView, excerpts: Excerpts): Markup {
     attempt.reason,
     escalation && `escalated to ${escalation.to}`,
   );
-  const skipped = attempt.entries.some((step) => step.type === 'guard' && step.status === 'skipped');
+  const skipped = attempt.entries.some((entry) => entry.type === 'guard' && entry.status === 'skipped');
   const diff = diffBlock(excerpts(patch?.diff, 'diff'));
   // A link to an element inside `details` opens it.
   return markup`<details class="attempt"><summary><b>Attempt ${attempt.attempt}</b>${badge(STATE_WORDS[attempt.state])}
 <span class="about">${sentence(about)}</span>${skipped && badge({ mark: 'skipped', word: 'Guard skipped' })}
 <span class="quiet">${joined(cost.calls > 0 && costText(cost), durationText(attempt.ms))}</span></summary>
 <div class="inside" id="attempt-${attempt.attempt}">${patch?.summary.trim() && markup`<blockquote>${oneLine(patch.summary, LONGEST_SUMMARY)}</blockquote>`}
-${stepList(attempt.entries, excerpts)}${diff}</div></details>`;
+${entryList(attempt.entries, excerpts)}${diff}</div></details>`;
 }
 
 export function story(view: RunView, excerpts: Excerpts): Content {
@@ -49,7 +49,7 @@ export function story(view: RunView, excerpts: Excerpts): Content {
   return chaptersOf(view)
     .reverse()
     .map((chapter) =>
-      Array.isArray(chapter) ? stepList(chapter, excerpts) : attemptBlock(chapter, excerpts),
+      Array.isArray(chapter) ? entryList(chapter, excerpts) : attemptBlock(chapter, excerpts),
     )
     .reverse();
 }

@@ -1,10 +1,11 @@
 // Attempts by Cog, failing tests and spend, on one axis of time.
 import { joined, numberText, oneLine } from '../../text';
-import type { AttemptView, RunView } from '../../track/view';
+import type { RunEvent } from '../../track/events';
+import type { Spend } from '../../track/spend';
+import { type AttemptView, type RunView, applyEvent, emptyView } from '../../track/view';
 import { describeAttempt } from '../entries';
 import { GLYPHS, STATE_WORDS, dollarText, durationText, tokenText } from '../words';
 import { badge, markup, type Content, type Markup } from './markup';
-import type { Series } from './series';
 
 /** Text in a drawing does not wrap, so it is drawn for two widths, and the stylesheet shows one. */
 const LAYOUTS = [
@@ -77,7 +78,7 @@ function plot({ title, note, style, points, text }: Plot, top: number, { x, left
       markup`M${x(ms)} ${y(points[at - 1]?.value === 0 ? 0 : value)}V${y(value)}H${to ? x(to.ms) : right}V${y(to?.value ?? value)}`
     );
   });
-  const entries = markup`${points.map(({ ms, value }) => markup`H${x(ms)}V${y(value)}`)}H${right}`;
+  const steps = markup`${points.map(({ ms, value }) => markup`H${x(ms)}V${y(value)}`)}H${right}`;
   const dots =
     points.length > MOST_DOTS
       ? []
@@ -87,7 +88,7 @@ function plot({ title, note, style, points, text }: Plot, top: number, { x, left
         );
   return markup`${heading}<line class="rule faint" x1="${left}" x2="${right}" y1="${top}" y2="${top}"/>
 <text x="${left}" y="${top - 6}">${most > 0 && text(most)}</text>
-<g class="plot ${style}"><path class="area" d="M${start} ${base}${entries}V${base}Z"/>
+<g class="plot ${style}"><path class="area" d="M${start} ${base}${steps}V${base}Z"/>
 <path class="line" d="${line}"/>${dots}</g>`;
 }
 
@@ -149,4 +150,27 @@ ${plots.map((each, index) => plot(each, plotTop(index), scale))}
 ${axis(total, height - 5, scale)}</svg>`;
   });
   return markup`<figure>${drawings}<figcaption>${legend(view)}</figcaption></figure>`;
+}
+
+/** A run against its working time, in milliseconds, so that a night's wait for a person does not flatten it. */
+export interface Series {
+  attemptStarts: Map<number, number>;
+  failing: { ms: number; value: number }[];
+  spend: { ms: number; total: Spend }[];
+}
+
+export function seriesOf(events: RunEvent[]): Series {
+  const series: Series = { attemptStarts: new Map(), failing: [], spend: [] };
+  const view = emptyView();
+  for (const event of events) {
+    const { ms, cost } = applyEvent(view, event);
+    if (event.type === 'attempt' && !series.attemptStarts.has(event.attempt))
+      series.attemptStarts.set(event.attempt, ms);
+    if (event.type === 'reply') series.spend.push({ ms, total: cost });
+    if (event.type !== 'tests' || event !== view.tests) continue;
+    // A failed run that names no test, such as a plain script, is one failure and not none.
+    if (event.status === 'failed') series.failing.push({ ms, value: Math.max(1, event.failing) });
+    if (event.status === 'passed') series.failing.push({ ms, value: 0 });
+  }
+  return series;
 }

@@ -2,6 +2,7 @@ import { lineEnding } from '../edits';
 import type { Field } from '../field';
 import { type SpecFile, isReadable, treeOf } from '../file';
 import type { SpecFolder } from '../folder';
+import type { Kind } from '../layout';
 import { shapeOf } from '../schemas';
 import { DEFAULT_GATES } from '../defaults';
 import { referenceId } from '../reference';
@@ -135,25 +136,16 @@ function references(
   present: Set<string>,
 ): Suggestions {
   if (!kind) return { items: [] };
-  const ids =
-    kind === 'worker'
-      ? cogIds(cursor.root)
-      : cursor.path[0] === 'gates_off'
-        ? DEFAULT_GATES
-        : folder.ids(kind);
+  const specIds = (of: Kind) => (cursor.path[0] === 'gates_off' ? DEFAULT_GATES : folder.ids(of));
+  const ids = kind === 'settings-cog' ? textsOf(nodeAt(cursor.root, ['cogs']), 'id') : specIds(kind);
   const { names, isPartial } = shortlist(ids, cursor.typed);
   const items = names
     .filter((id) => !present.has(id))
     .map((id): Suggestion => {
-      const spec = kind === 'worker' ? undefined : folder.find(kind, id);
+      const spec = kind === 'settings-cog' ? undefined : folder.find(kind, id);
       const detail = spec?.builtIn && 'built in';
-      return {
-        label: id,
-        type: 'reference',
-        text: written(cursor, id),
-        detail,
-        explain: spec && (() => explainSpec(spec)),
-      };
+      const explain = spec && (() => explainSpec(spec));
+      return { label: id, type: 'reference', text: written(cursor, id), detail, explain };
     });
   return { items, isPartial };
 }
@@ -164,5 +156,3 @@ function textsOf(list: Node | undefined, ...path: string[]): string[] {
   const values = list?.type === 'list' ? list.items.map((item) => nodeAt(item, path)?.data) : [];
   return values.filter((value) => typeof value === 'string');
 }
-
-const cogIds = (root: Node | undefined) => textsOf(nodeAt(root, ['cogs']), 'id');

@@ -16,7 +16,7 @@ export function defaultOf({ fallback }: Field): string | undefined {
   return isEmpty ? undefined : `\`${typeof fallback === 'string' ? fallback : JSON.stringify(fallback)}\``;
 }
 
-export function takes(field: Field): string {
+function takes(field: Field): string {
   return field.type === 'list' && field.item
     ? `a list; each item is ${expectation(field.item)}`
     : expectation(field);

@@ -34,14 +34,12 @@ function explainSubject(subject: Subject, lookup: Lookup): string | undefined {
     const file = lookup.find(subject.kind, subject.id);
     return file && explainSpec(file);
   }
-  if (subject.type === 'worker') {
+  if (subject.type === 'settings-cog') {
     const cog = subject.settings.fields.cogs?.find(({ id }) => id === subject.id);
     return cog && `Cog ${name(cog.id)}: ${cog.api ? `a model, called through ${name(cog.api)}` : 'an agent'}`;
   }
   const declarations = subject.guards.flatMap((guard) =>
-    (guard.signals ?? []).flatMap((signal, index) =>
-      signal.name === subject.name ? [{ ...signal, guard, index }] : [],
-    ),
+    (guard.signals ?? []).filter(({ name }) => name === subject.name).map((signal) => ({ ...signal, guard })),
   );
   return paragraphs(...declarations.map(explainSignal));
 }

@@ -34,7 +34,7 @@ export function definitionsOf(subject: Subject, lookup: Lookup): Occurrence[] {
           name === subject.name ? inScalar(guard, { path: ['signals', index, 'name'] }) : [],
         ),
       );
-    case 'worker': {
+    case 'settings-cog': {
       const index = subject.settings.fields.cogs?.findIndex(({ id }) => id === subject.id) ?? -1;
       return inScalar(subject.settings, { path: ['cogs', index, 'id'] });
     }
@@ -44,7 +44,7 @@ export function definitionsOf(subject: Subject, lookup: Lookup): Occurrence[] {
 export function usesOf(subject: Subject, files: SpecFile[]): Occurrence[] {
   if (subject.type === 'signal')
     return readersOf(subject, files).flatMap((gate) => inCondition(gate, subject.name));
-  const kind = subject.type === 'spec' ? subject.kind : 'worker';
+  const kind = subject.type === 'spec' ? subject.kind : 'settings-cog';
   return (subject.type === 'spec' ? files : [subject.settings]).flatMap((file) =>
     file.references
       .filter((reference) => reference.kind === kind && reference.id === subject.id)

@@ -81,7 +81,7 @@ function objectionTo(
   files: SpecFile[],
   folder: SpecFolder,
 ): string | undefined {
-  if (subject.type === 'worker') {
+  if (subject.type === 'settings-cog') {
     if (name.trim() === '') return 'A Cog needs a name.';
     return subject.settings.fields.cogs?.some(({ id }) => id === name)
       ? `There is already a Cog ${code(name)}.`

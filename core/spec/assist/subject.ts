@@ -11,7 +11,7 @@ export type Subject =
   /** Guards that no Gate joins may use one name for different signals. */
   | { type: 'signal'; name: string; guards: SpecFile<'guard'>[] }
   /** A Cog of one `gatehouse.yaml`. */
-  | { type: 'worker'; id: string; settings: SpecFile<'settings'> };
+  | { type: 'settings-cog'; id: string; settings: SpecFile<'settings'> };
 
 export function nameOf(subject: Subject): string {
   return subject.type === 'signal' ? subject.name : subject.id;
@@ -32,10 +32,10 @@ export function subjectAt(
       span: contentSpan(file, scalar, 0, length),
     });
     const field = isKey ? '' : path.filter((step) => typeof step === 'string').join('.');
-    if (file.kind === 'settings' && (reference?.kind === 'worker' || field === 'cogs.id')) {
-      return whole({ type: 'worker', id: text, settings: file });
+    if (file.kind === 'settings' && (reference?.kind === 'settings-cog' || field === 'cogs.id')) {
+      return whole({ type: 'settings-cog', id: text, settings: file });
     }
-    if (reference && reference.kind !== 'worker') {
+    if (reference && reference.kind !== 'settings-cog') {
       return whole({ type: 'spec', kind: reference.kind, id: reference.id }, reference.id.length);
     }
     if (file.kind !== 'settings' && field === 'id')

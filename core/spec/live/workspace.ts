@@ -1,10 +1,9 @@
 import { basename, dirname, join, sep } from 'node:path';
-import { catalogueFolderOf } from '../settings-file';
 import { SETTINGS_FILE, SETTINGS_NAMES, isSettings } from '../root';
 import { holdsSpecs, isForeignFolder, isPlainlySpec, walk } from '../discover';
 import type { SpecFile } from '../file';
 import { ALL_KINDS, type Kind, kindOfFolder, placeOf } from '../layout';
-import { readSpec } from '../read';
+import { readSpec, catalogueFolderOf } from '../read';
 import { isAbsent } from '../source';
 import { Background } from './background';
 import { Buffers } from './buffers';

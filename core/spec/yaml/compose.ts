@@ -27,13 +27,13 @@ export class TreeBuilder {
   /** An anchor has no node yet while its own content is being read. */
   readonly #anchors = new Map<string, Node | undefined>();
 
-  build(source: ParsedNode): Node {
+  build(source: ParsedNode, isKey = false): Node {
     const span = { start: source.range[0], end: source.range[1] };
     if (isAlias(source)) return this.#follow(source.source, span);
     const { anchor } = source;
     if (anchor) this.#open(anchor, span);
     let node: Node;
-    if (isScalar(source)) node = this.#scalar(source, span);
+    if (isScalar(source)) node = this.#scalar(source, span, isKey);
     else if (isMap(source)) node = this.#mapping(source, span);
     else {
       const items = source.items.map((item) => this.build(item));
@@ -55,11 +55,8 @@ export class TreeBuilder {
     for (const node of nodes) {
       if (node.type !== 'scalar' || node.style !== 'plain' || node.alias || !node.text.includes('?'))
         continue;
-      this.quirks.push({
-        start: node.start,
-        end: node.end,
-        message: 'Between brackets, text that holds `?` must be in quotes.',
-      });
+      const message = 'Between brackets, text that holds `?` must be in quotes.';
+      this.quirks.push({ start: node.start, end: node.end, message });
     }
   }
 
@@ -84,7 +81,7 @@ export class TreeBuilder {
     return nothingAt(span.start);
   }
 
-  #scalar(source: YamlScalar.Parsed, { start, end }: Span, isKey = false): Scalar {
+  #scalar(source: YamlScalar.Parsed, { start, end }: Span, isKey: boolean): Scalar {
     const text = source.source;
     const style = STYLES[source.type ?? 'PLAIN'];
     if (style === 'plain' && !isKey && !source.tag && (text === '=' || text === '<<')) {
@@ -121,10 +118,7 @@ export class TreeBuilder {
     const entries = new Map<string, Entry>();
     const merges: Node[] = [];
     for (const { key: sourceKey, value: sourceValue } of source.items) {
-      const key =
-        isScalar(sourceKey) && !sourceKey.anchor && !sourceKey.tag
-          ? this.#scalar(sourceKey, { start: sourceKey.range[0], end: sourceKey.range[1] }, true)
-          : this.build(sourceKey);
+      const key = this.build(sourceKey, true);
       const value = sourceValue ? this.build(sourceValue) : nothingAt(key.end);
       if (key.type !== 'scalar' || key.start === key.end) {
         this.#flag(key, 'A key must be a single word. If this is text, put it in quotes.');
@@ -155,10 +149,8 @@ export class TreeBuilder {
       }
       this.#merged += source.entries.size;
       if (this.#merged > LIMITS.tokens) {
-        this.excess ??= {
-          ...(source.alias ?? { start: source.start, end: source.start }),
-          message: TOO_MANY_TOKENS,
-        };
+        const at = source.alias ?? { start: source.start, end: source.start };
+        this.excess ??= { ...at, message: TOO_MANY_TOKENS };
         return;
       }
       for (const [name, entry] of source.entries) {

@@ -1,7 +1,7 @@
 import { chmodSync, constants, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { withOpen } from '../../disk';
 import type { Algorithm } from '../../git/repository';
-import { PERMISSIONS } from '../store/base';
+import { modeOf } from '../store/base';
 import type { Blobs } from '../store/blobs';
 import { IN_MEMORY_BYTES, hashOf, hashOfFile } from '../../git/hash';
 import type { FileVersion } from '../types';
@@ -10,11 +10,6 @@ type Location = string | Buffer;
 
 /** What was a file a moment ago may be a link or a pipe by now. Windows has neither flag. */
 const READ = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
-export const LINK_MODE = 0o777;
-
-export function modeOf(stats: Stats): number {
-  return stats.isSymbolicLink() ? LINK_MODE : stats.mode & PERMISSIONS;
-}
 
 export function isStorable(entry: Pick<Stats, 'isFile' | 'isSymbolicLink'>): boolean {
   return entry.isFile() || entry.isSymbolicLink();

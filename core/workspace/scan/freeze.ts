@@ -5,11 +5,11 @@ import { IndexWriter } from '../../git/index-writer';
 import { childOf, encodePath, onDisk, sortKey } from '../../git/names';
 import type { Repository } from '../../git/repository';
 import type { Staging } from '../../git/staging';
-import { Base, RAW, YOUNG, type BaseRecord } from '../store/base';
+import { Base, RAW, YOUNG, type BaseRecord, modeOf } from '../store/base';
 import { randomName } from '../store/folder';
 import type { Store } from '../store/store';
 import type { FileVersion } from '../types';
-import { capture, modeOf } from './capture';
+import { capture } from './capture';
 import { findOrGap, type Coverage, type FoundOrGap } from './coverage';
 import { checkCopySize, checkFileCount } from './limits';
 import { trust, type Trust } from './trust';
@@ -23,7 +23,7 @@ interface Found {
 }
 
 /** Reads the whole tree into a new base. */
-export async function freeze(
+export async function makeBase(
   store: Store,
   coverage: Coverage,
   repository?: Repository,
@@ -74,7 +74,7 @@ function walk(coverage: Coverage, record: BaseRecord, trusted: Trust | undefined
     const gap = coverage.fileGap(path, stats);
     if (gap) return void record.gaps.push([path, gap]);
     const mayTrust = isSettled(stats, coverage.now) && !path.endsWith('.gitignore');
-    const marks = modeOf(stats) | youth(stats, coverage.now);
+    const marks = modeOf(stats) | youngMark(stats, coverage.now);
     const entry = mayTrust ? trusted?.entryFor(path, stats) : undefined;
     checkFileCount(found.push({ path, marks, size: stats.size, entry }));
   };
@@ -123,7 +123,7 @@ function inGitOrder(entries: Dirent[]): Dirent[] {
     .map(({ entry }) => entry);
 }
 
-export function youth(stats: { ctimeMs: number; mtimeMs: number }, now: number): number {
+export function youngMark(stats: { ctimeMs: number; mtimeMs: number }, now: number): number {
   return Math.max(stats.ctimeMs, stats.mtimeMs) > now - COARSE_TICK_MS ? YOUNG : 0;
 }
 
@@ -143,7 +143,7 @@ function storeRaw(
     const head = Buffer.alloc(STAT_BYTES + hashBytesOf(store.header.algorithm) + 2);
     describe(head, version, exact);
     if (!isSettled(stats, coverage.now)) head.fill(0, FIELD.ctime, FIELD.dev);
-    return { head, marks: version.mode | RAW | youth(stats, coverage.now) };
+    return { head, marks: version.mode | RAW | youngMark(stats, coverage.now) };
   });
 }
 

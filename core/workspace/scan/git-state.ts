@@ -51,11 +51,10 @@ async function saveStaging(
       ? store.index(staged, algorithm)
       : undefined;
   const beyond = staged === index ? [] : [...staging.index.beyond(held, prefix)];
-  const blobs = [
-    ...new Set(
-      beyond.filter((entry) => staging.index.isBlob(entry)).map((entry) => staging.index.hash(entry)),
-    ),
-  ];
+  const hashes = beyond
+    .filter((entry) => staging.index.isBlob(entry))
+    .map((entry) => staging.index.hash(entry));
+  const blobs = [...new Set(hashes)];
   await store.blobs.fetch(blobs, join(commonDir, 'objects'));
   return {
     digest,

@@ -1,12 +1,12 @@
 import type { Stats } from 'node:fs';
 import { signatureOf } from '../../disk';
 import { childOf, nameOf, onDisk } from '../../git/names';
-import { isFolderGap, type Gap } from '../store/base';
+import { isFolderGap, type Gap, modeOf } from '../store/base';
 import type { Store } from '../store/store';
 import { sameVersion, type Tree } from '../store/tree';
-import { capture, modeOf } from './capture';
+import { capture } from './capture';
 import { findOrGap, type Coverage } from './coverage';
-import { youth } from './freeze';
+import { youngMark } from './freeze';
 
 /** Brings a tree up to date with the disk, reading only the folders and files whose signatures have changed. */
 export class Rescan {
@@ -84,13 +84,12 @@ export class Rescan {
     const gap = coverage.fileGap(path, stats);
     if (gap) return this.replace(path, gap);
     if (!before) this.replace(path, undefined);
-    if (!youth(stats, coverage.now)) this.drift++;
+    if (!youngMark(stats, coverage.now)) this.drift++;
     if (before && this.signatures.get(path) === signatureOf(stats)) return;
 
     const { base } = tree;
     const entry = base.index.find(path);
-    const asInBase =
-      entry !== undefined && base.index.matches(entry, stats) && base.mode(entry) === modeOf(stats);
+    const asInBase = entry !== undefined && base.describes(entry, stats);
     const version = asInBase
       ? base.version(entry)
       : findOrGap('unreadable', () => capture(this.store.blobs, onDisk(this.store.root, path), stats));

@@ -8,7 +8,7 @@ import { stateFolderIn } from '../../git/state-folder';
 import type { Store } from '../store/store';
 import { Tree } from '../store/tree';
 import { Coverage } from './coverage';
-import { freeze } from './freeze';
+import { makeBase } from './freeze';
 import { gitStateOf } from './git-state';
 import { uncoveredIdentities } from './identity';
 import { TooLarge } from './limits';
@@ -51,7 +51,7 @@ export class Scanner {
     const signatures = new Map(lastScan?.signatures);
     let rebasedBy = lastScan?.rebasedBy;
     const rebased = async () => {
-      const base = await freeze(store, coverage, repository, currentStaging());
+      const base = await makeBase(store, coverage, repository, currentStaging());
       signatures.clear();
       return new Tree(base, { outer });
     };
@@ -59,12 +59,8 @@ export class Scanner {
     if (tree) {
       const sameRules = JSON.stringify(outer) === JSON.stringify(tree.outer);
       tree.outer = outer;
-      const drift = await this.update(
-        tree,
-        coverage,
-        signatures,
-        !sameRules ? 'all' : indexChanged ? 'gaps' : 'nothing',
-      );
+      const reconsider = !sameRules ? 'all' : indexChanged ? 'gaps' : 'nothing';
+      const drift = await this.update(tree, coverage, signatures, reconsider);
       if (drift > Math.max(DRIFT_LIMIT, tree.base.index.count / 100) && (!run || run !== rebasedBy)) {
         tree = await rebased().catch(keep(tree));
         rebasedBy = run;
@@ -73,14 +69,8 @@ export class Scanner {
     tree ??= await rebased();
 
     tree.uncovered = uncoveredIdentities(store.root, tree);
-    tree.git =
-      repository &&
-      (await gitStateOf(
-        store,
-        repository,
-        tree,
-        indexChanged || !tree.git?.staging ? currentStaging : undefined,
-      ));
+    const read = indexChanged || !tree.git?.staging ? currentStaging : undefined;
+    tree.git = repository && (await gitStateOf(store, repository, tree, read));
     this.remember({ tree: store.putTree(tree), signatures: [...signatures], index, rebasedBy });
     return tree;
   }

@@ -3,7 +3,6 @@ import { splitPaths } from '../../git/names';
 import { YOUNG, type Base } from '../store/base';
 import { Objects } from '../store/objects';
 import type { Store } from '../store/store';
-import { modeOf } from './capture';
 import type { Coverage } from './coverage';
 
 /** Below this, a look at every file takes less time than starting git. */
@@ -30,13 +29,7 @@ function statAll(base: Base, coverage: Coverage): string[] {
   for (let entry = 0; entry < base.index.count; entry++) {
     const path = base.index.path(entry);
     const stats = coverage.stat(path);
-    if (
-      typeof stats !== 'object' ||
-      !base.index.matches(entry, stats) ||
-      modeOf(stats) !== base.mode(entry)
-    ) {
-      paths.push(path);
-    }
+    if (typeof stats !== 'object' || !base.describes(entry, stats)) paths.push(path);
   }
   return paths;
 }

@@ -28,12 +28,13 @@ const POINTER_BYTES = 128;
 export function trust(store: Store, base: string, repository: Repository, { index, stats }: Staging): Trust {
   const { prefix, algorithm } = repository;
   const blobs = index.blobs(prefix);
+  const [source, target] = [
+    join(repository.commonDir, 'objects'),
+    store.folder.path('bases', base, 'objects'),
+  ];
+  const hashes = blobs.map((entry) => index.hash(entry));
   const sizes = new Objects(store.folder, algorithm)
-    .retain(
-      join(repository.commonDir, 'objects'),
-      store.folder.path('bases', base, 'objects'),
-      blobs.map((entry) => index.hash(entry)),
-    )
+    .retain(source, target, hashes)
     // Whatever git cannot vouch for is stored raw.
     .catch((): number[] => []);
 

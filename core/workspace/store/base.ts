@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs';
 import { Fault } from '../../faults';
 import { readIfThere } from '../../disk';
 import { FIELD, IndexFile } from '../../git/index-file';
@@ -86,6 +87,11 @@ export class Base {
     return this.marks.readUInt16LE(2 * entry) & PERMISSIONS;
   }
 
+  /** Whether the file on disk still has the entry's stat data and mode. */
+  describes(entry: number, stats: Stats): boolean {
+    return this.index.matches(entry, stats) && this.mode(entry) === modeOf(stats);
+  }
+
   entriesWith(flag: number): number[] {
     let entries = this.flagged.get(flag);
     if (!entries) {
@@ -122,4 +128,10 @@ export function byParent(paths: Iterable<string>): Map<string, string[]> {
     else children.set(parentOf(path), [path]);
   }
   return children;
+}
+
+export const LINK_MODE = 0o777;
+
+export function modeOf(stats: Stats): number {
+  return stats.isSymbolicLink() ? LINK_MODE : stats.mode & PERMISSIONS;
 }

@@ -55,11 +55,8 @@ async function repack(store: Store, base: string): Promise<number> {
   const before = ownBytes();
   const index = store.index(staged, header.algorithm);
   const objects = folder.path('bases', base, 'objects');
-  await new Objects(folder, header.algorithm).pack(
-    objects,
-    objects,
-    index.blobs('').map((entry) => index.hash(entry)),
-  );
+  const hashes = index.blobs('').map((entry) => index.hash(entry));
+  await new Objects(folder, header.algorithm).pack(objects, objects, hashes);
   for (const name of linkedFiles(store, base)) folder.remove(packsOf(base), name);
   return before - ownBytes();
 }

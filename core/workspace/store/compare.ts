@@ -42,18 +42,11 @@ function differencesOf<T>(from: Overlay<T>, to: Overlay<T>, others: string[]): D
 
 export function allDifferences(from: Tree, to: Tree): Differences & { gaps: Difference<Gap>[] } {
   const bases = from.base.id === to.base.id ? [] : [from.base, to.base];
+  const inBases = (kind: 'folders' | 'gaps') => bases.flatMap((base) => [...base[kind].keys()]);
   return {
     files: differencesOf(from.files, to.files, bases.length > 0 ? differingFiles(from.base, to.base) : []),
-    folders: differencesOf(
-      from.folders,
-      to.folders,
-      bases.flatMap((base) => [...base.folders.keys()]),
-    ),
-    gaps: differencesOf(
-      from.gaps,
-      to.gaps,
-      bases.flatMap((base) => [...base.gaps.keys()]),
-    ),
+    folders: differencesOf(from.folders, to.folders, inBases('folders')),
+    gaps: differencesOf(from.gaps, to.gaps, inBases('gaps')),
   };
 }
 

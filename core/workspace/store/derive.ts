@@ -1,8 +1,7 @@
 import { Refusal } from '../../faults';
 import { ancestorsOf, parentOf } from '../../git/names';
-import { LINK_MODE } from '../scan/capture';
 import type { NewFile } from '../types';
-import { PERMISSIONS } from './base';
+import { PERMISSIONS, LINK_MODE } from './base';
 import { dropEmptied } from './compare';
 import type { Store } from './store';
 import type { Tree } from './tree';

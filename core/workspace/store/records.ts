@@ -52,17 +52,8 @@ export class Records {
     const now = Date.now();
     this.order = Math.max(now, this.order + 0.01);
     const named = origin === 'user' && label !== '';
-    const record = {
-      id,
-      created: new Date(now).toISOString(),
-      label,
-      origin,
-      named,
-      run,
-      tree,
-      order: this.order,
-      ...point,
-    };
+    const created = new Date(now).toISOString();
+    const record = { id, created, label, origin, named, run, tree, order: this.order, ...point };
     this.save(record);
     this.added = true;
     return record;

@@ -107,15 +107,8 @@ export class Tree {
 
   record(): TreeRecord {
     const { base, files, folders, gaps, uncovered, outer, git } = this;
-    return {
-      base: base.id,
-      files: files.entries(),
-      folders: folders.entries(),
-      gaps: gaps.entries(),
-      uncovered,
-      outer,
-      git,
-    };
+    const entries = { files: files.entries(), folders: folders.entries(), gaps: gaps.entries() };
+    return { base: base.id, ...entries, uncovered, outer, git };
   }
 
   copy(): Tree {

@@ -3,7 +3,7 @@
 import { linkSync, mkdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { ABSENT, DENIED, statIfThere, unless } from '../../disk';
 import { ancestorsOf, onDisk, parentOf } from '../../git/names';
-import { modeOf } from '../scan/capture';
+import { modeOf } from '../store/base';
 import type { Differences } from '../store/compare';
 import { randomName } from '../store/folder';
 import type { Store } from '../store/store';
@@ -64,10 +64,8 @@ export async function apply(
 
 function journalOf(present: Tree, differences: Differences, restaging: Restaging | undefined): Journal {
   const folders = new Map(differences.folders.map((difference) => [difference.path, difference]));
-  for (const path of new Set([
-    '',
-    ...[...differences.files, ...differences.folders].flatMap((difference) => ancestorsOf(difference.path)),
-  ])) {
+  const changed = [...differences.files, ...differences.folders];
+  for (const path of new Set(['', ...changed.flatMap((difference) => ancestorsOf(difference.path))])) {
     const mode = present.folders.get(path);
     if (!folders.has(path)) folders.set(path, { path, before: mode, after: mode });
   }

@@ -6,8 +6,7 @@ import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
 import type { CarryOptions, Span } from '../types';
 import { withDisplaced } from './displaced';
-import type { Session } from './session';
-import { transact } from './transact';
+import { transact, type Session } from './transact';
 
 export async function carry(session: Session, span: Span, { lines, partly, run, undoes }: CarryOptions) {
   const { store } = session;
@@ -30,10 +29,7 @@ export async function planCarry(
   const locked = unsavedFiles(store.root);
   const { tree, conflicts } = await merge(store, { from, to, onto: before }, { lines, locked });
   const fatal = conflicts.filter((path) => !mayStay(path));
-  if (fatal.length > 0)
-    throw new Conflict(
-      fatal,
-      fatal.filter((path) => locked.has(path)),
-    );
+  const unsaved = fatal.filter((path) => locked.has(path));
+  if (fatal.length > 0) throw new Conflict(fatal, unsaved);
   return { before, differences: differencesBetween(before, tree), conflicts };
 }

@@ -2,10 +2,10 @@ import { Refusal, messageOf } from '../../faults';
 import { DENIED, failedWith, statIfThere } from '../../disk';
 import { ancestorsOf, childOf, isWithin, nameOf, onDisk, parentOf, readFolder } from '../../git/names';
 import { stateFolderIn } from '../../git/state-folder';
-import { capture, isStorable, modeOf, withAccess } from '../scan/capture';
+import { capture, isStorable, withAccess } from '../scan/capture';
 import { LARGEST_FILE, LARGEST_IGNORED_FILE } from '../scan/coverage';
 import { movedSince } from '../scan/identity';
-import type { Gap } from '../store/base';
+import { type Gap, modeOf } from '../store/base';
 import { differencesBetween } from '../store/compare';
 import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
@@ -42,11 +42,8 @@ export function withDisplaced(store: Store, present: Tree, target: Tree, paths?:
     const stats = statIfThere(location);
     tree.forget(path);
     if (!stats) return;
-    if (isStorable(stats))
-      return tree.files.set(
-        path,
-        withAccess(location, stats, () => capture(store.blobs, location, stats)),
-      );
+    const save = () => capture(store.blobs, location, stats);
+    if (isStorable(stats)) return tree.files.set(path, withAccess(location, stats, save));
     if (!stats.isDirectory()) return;
     tree.folders.set(path, modeOf(stats));
     withAccess(location, stats, () => {

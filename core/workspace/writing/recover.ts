@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { Fault, messageOf } from '../../faults';
 import { ABSENT, DENIED, statIfThere, unless } from '../../disk';
 import { ancestorsOf, onDisk } from '../../git/names';
-import { modeOf } from '../scan/capture';
+import { modeOf } from '../store/base';
 import type { StoreFolder } from '../store/folder';
 import type { Store } from '../store/store';
 import type { FileVersion } from '../types';
@@ -107,7 +107,7 @@ async function rollBack(store: Store, journal: Journal, wasCutShort: boolean): P
 
   for (const [entry, { path, before, after }] of journal.files.entries()) {
     if (!after || !isPlaced(entry, path, after)) continue;
-    if (before) await putBack(store, journal, entry, { path, before });
+    if (before) await putBack(store, journal, entry, path, before);
     else unlinkSync(onDisk(root, path));
   }
   for (const { path, before } of journal.folders.toReversed()) {
@@ -122,16 +122,11 @@ async function rollBack(store: Store, journal: Journal, wasCutShort: boolean): P
     if (!before || after || !isReachable(root, path) || statIfThere(onDisk(root, path))) continue;
     // Without a spare, it was not this change that removed the file, unless the spare itself is gone.
     if (wasCutShort || statIfThere(spare(root, journal, entry, 'old')))
-      await putBack(store, journal, entry, { path, before });
+      await putBack(store, journal, entry, path, before);
   }
 }
 
-async function putBack(
-  store: Store,
-  journal: Journal,
-  entry: number,
-  { path, before }: { path: string; before: FileVersion },
-) {
+async function putBack(store: Store, journal: Journal, entry: number, path: string, before: FileVersion) {
   const { root } = store;
   const old = spare(root, journal, entry, 'old');
   if (statIfThere(old)) return move(old, onDisk(root, path));

@@ -13,7 +13,7 @@ import type { Store } from '../store/store';
 import type { GitState, SavedStaging, Tree } from '../store/tree';
 import { lockOf } from './index-lock';
 import { Moved } from './journal';
-import type { Session } from './session';
+import type { Session } from './transact';
 
 export interface Restaging {
   gitDir: string;

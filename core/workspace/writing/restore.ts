@@ -9,8 +9,7 @@ import type { Tree } from '../store/tree';
 import type { RestoreOptions, Restored } from '../types';
 import { withDisplaced } from './displaced';
 import { gitDifferences, planGit } from './restage';
-import type { Session } from './session';
-import { transact } from './transact';
+import { transact, type Session } from './transact';
 
 export async function restore(session: Session, id: string, options: RestoreOptions): Promise<Restored> {
   const { store } = session;
@@ -20,7 +19,7 @@ export async function restore(session: Session, id: string, options: RestoreOpti
   const transaction = {
     point: { undoes: { kind: 'restore' as const, label: `restoring ${named ? `“${label}”` : id}` } },
     async plan(present: Tree) {
-      if (paths) checkPaths(paths, present, target, id);
+      if (paths) checkNamed(paths, present, target, id);
       else if (!options.force && gitDifferences(present.git, target.git).head) throw new HeadMoved(id);
       const plan = await planFiles(store, present, target, paths);
       const staging =
@@ -31,23 +30,20 @@ export async function restore(session: Session, id: string, options: RestoreOpti
   const done = options.dryRun
     ? { ...(await transaction.plan(await session.scan())), undo: undefined }
     : await transact(session, transaction);
-  const reversed = done.differences.files.map(({ path, before, after }) => ({
-    path,
-    before: after,
-    after: before,
+  const reversed = done.differences.files.map((file) => ({
+    ...file,
+    before: file.after,
+    after: file.before,
   }));
   const isChosen = (path: string) => !paths || isWithin(path, new Set(paths));
+  const isNew = (path: string) => !target.has(path) && !target.isUncovered(path);
   const isGone = (path: string) => !done.before.has(path) && !done.before.isUncovered(path);
   return {
     undo: done.undo,
     changes: changesOf(store, target, reversed),
     unsaved: done.unsaved,
     spared: done.spared,
-    left: gapNames(
-      done.before,
-      (path) =>
-        isChosen(path) && !target.has(path) && !target.isUncovered(path) && !done.spared.includes(path),
-    ),
+    left: gapNames(done.before, (path) => isChosen(path) && isNew(path) && !done.spared.includes(path)),
     gone: gapNames(target, (path) => isChosen(path) && isGone(path)),
     staging: typeof done.staging === 'object' ? 'restored' : done.staging,
   };
@@ -61,7 +57,7 @@ export class HeadMoved extends Refusal {
   }
 }
 
-function checkPaths(paths: string[], present: Tree, target: Tree, id: string): void {
+function checkNamed(paths: string[], present: Tree, target: Tree, id: string): void {
   for (const path of paths) {
     if (target.isUncovered(path))
       throw new Refusal(`Checkpoint ${id} does not cover ${path}, so nothing was changed.`);
@@ -94,10 +90,6 @@ async function planFiles(store: Store, present: Tree, checkpoint: Tree, paths: s
   const changed = differencesBetween(before, chosen).files.map(({ path }) => path);
   const unsaved = changed.filter((path) => dirty.has(path));
   const target = await store.graft(chosen, before, [...kept.paths, ...unsaved]);
-  return {
-    before,
-    differences: differencesBetween(before, target),
-    unsaved,
-    spared: kept.spared.filter(isReached),
-  };
+  const spared = kept.spared.filter(isReached);
+  return { before, differences: differencesBetween(before, target), unsaved, spared };
 }

@@ -1,4 +1,5 @@
 import { Refusal } from '../../faults';
+import type { Repository } from '../../git/repository';
 import { blobName } from '../store/blobs';
 import { recordName, treesOf, type CheckpointRecord, type PointOptions } from '../store/records';
 import type { Store } from '../store/store';
@@ -6,7 +7,6 @@ import type { Tree } from '../store/tree';
 import { apply, changesNothing, type Plan } from './apply';
 import { Moved } from './journal';
 import { needsRecovery } from './recover';
-import type { Session } from './session';
 
 export interface Transaction<P> {
   /** The undo point to leave, if any. */
@@ -57,4 +57,11 @@ function flushUndo(store: Store, undo: CheckpointRecord | undefined, { differenc
   const displaced = differences.files.flatMap(({ before }) => before?.hash ?? []).slice(0, MOST_FLUSHES);
   const saved = undo ? [recordName(undo.id), ...treesOf(undo).map(blobName)] : [];
   return store.folder.flush([...saved, ...displaced.map(blobName)]);
+}
+
+/** What an operation has while it holds the lock. */
+export interface Session {
+  store: Store;
+  repository(): Promise<Repository | undefined>;
+  scan(run?: string): Promise<Tree>;
 }

@@ -8,8 +8,7 @@ import type { Tree } from '../store/tree';
 import type { UndoNote, Undone } from '../types';
 import { planCarry } from './carry';
 import { gitDifferences, planGit } from './restage';
-import type { Session } from './session';
-import { transact } from './transact';
+import { transact, type Session } from './transact';
 
 /** Takes back the one thing that an undo point stands for, and nothing done since. */
 export async function undo(session: Session, id: string): Promise<Undone> {

@@ -7,8 +7,7 @@ import { checkPaths, derive, notCovered } from '../store/derive';
 import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
 import type { FileEdit, NewFile } from '../types';
-import type { Session } from './session';
-import { transact } from './transact';
+import { transact, type Session } from './transact';
 
 export async function write(session: Session, edits: FileEdit[], label: string): Promise<string | undefined> {
   const { undo } = await transact(session, {

@@ -1,56 +1,26 @@
-import type { MeaningRule } from '../../rule';
-import { ambiguousSignal } from './ambiguous-signal';
-import { cogKind } from './cog-kind';
-import { conditionSyntax } from './condition-syntax';
-import { constantCondition } from './constant-condition';
-import { disabledReference } from './disabled-reference';
-import { droppedSignal } from './dropped-signal';
-import { emptyField } from './empty-field';
-import { gateOrder } from './gate-order';
-import { guardNotRun } from './guard-not-run';
-import { idleSetting } from './idle-setting';
-import { lateGuard } from './late-guard';
-import { missingCoreItems } from './missing-core-items';
-import { missingGuards } from './missing-guards';
-import { missingRetries } from './missing-retries';
-import { missingReviewers } from './missing-reviewers';
-import { mixedJoiners } from './mixed-joiners';
-import { repeatedItem } from './repeated-item';
-import { sameActions } from './same-actions';
-import { signalName } from './signal-name';
-import { signalType } from './signal-type';
-import { unknownCog } from './unknown-cog';
-import { unknownReference } from './unknown-reference';
-import { unknownSignal } from './unknown-signal';
-import { unusedField } from './unused-field';
-import { versionMismatch } from './version-mismatch';
-import { wrongStage } from './wrong-stage';
-
-export const MEANING_RULES: readonly MeaningRule[] = [
-  emptyField,
-  repeatedItem,
-  unknownReference,
-  versionMismatch,
-  disabledReference,
-  conditionSyntax,
-  unknownSignal,
-  missingGuards,
-  missingReviewers,
-  missingRetries,
-  sameActions,
-  signalType,
-  constantCondition,
-  mixedJoiners,
-  ambiguousSignal,
-  lateGuard,
-  unusedField,
-  signalName,
-  droppedSignal,
-  wrongStage,
-  gateOrder,
-  guardNotRun,
-  missingCoreItems,
-  cogKind,
-  unknownCog,
-  idleSetting,
-];
+export { ambiguousSignal } from './ambiguous-signal';
+export { cogKind } from './cog-kind';
+export { conditionSyntax } from './condition-syntax';
+export { constantCondition } from './constant-condition';
+export { disabledReference } from './disabled-reference';
+export { droppedSignal } from './dropped-signal';
+export { emptyField } from './empty-field';
+export { gateOrder } from './gate-order';
+export { guardNotRun } from './guard-not-run';
+export { idleSetting } from './idle-setting';
+export { lateGuard } from './late-guard';
+export { missingCoreItems } from './missing-core-items';
+export { missingGuards } from './missing-guards';
+export { missingRetries } from './missing-retries';
+export { missingReviewers } from './missing-reviewers';
+export { mixedJoiners } from './mixed-joiners';
+export { repeatedItem } from './repeated-item';
+export { sameActions } from './same-actions';
+export { signalName } from './signal-name';
+export { signalType } from './signal-type';
+export { unknownCog } from './unknown-cog';
+export { unknownReference } from './unknown-reference';
+export { unknownSignal } from './unknown-signal';
+export { unusedField } from './unused-field';
+export { versionMismatch } from './version-mismatch';
+export { wrongStage } from './wrong-stage';

@@ -18,15 +18,8 @@ export const disabledReference: MeaningRule<'gate' | 'op' | 'settings'> = {
   *check(file, lookup) {
     for (const reference of file.references) {
       const { kind, id, path } = reference;
-      if (
-        kind === 'worker' ||
-        kind === 'frame' ||
-        kind === 'policy' ||
-        kind === 'guardrail' ||
-        !mustBeEnabled(file, reference)
-      )
-        continue;
-      if (lookup.find(kind, id)?.fields.enabled !== false) continue;
+      if (kind === 'settings-cog' || kind === 'frame' || kind === 'policy' || kind === 'guardrail') continue;
+      if (!mustBeEnabled(file, reference) || lookup.find(kind, id)?.fields.enabled !== false) continue;
       if (file.kind === 'gate' && !file.fields.enabled) continue;
       yield {
         at: spanOf(file, ...path),

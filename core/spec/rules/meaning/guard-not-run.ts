@@ -15,13 +15,8 @@ export const guardNotRun: MeaningRule<'op'> = {
       if (kind !== 'guard') continue;
       // A misspelt entry has its own error; here it counts as what it was meant to be.
       const meant = lookup.find('guard', id)?.id ?? lookup.nearest('guard', id);
-      firstRun.set(
-        meant,
-        Math.min(
-          firstRun.get(meant) ?? Infinity,
-          STAGES.findIndex((stage) => stage === path[1]),
-        ),
-      );
+      const stage = STAGES.findIndex((each) => each === path[1]);
+      firstRun.set(meant, Math.min(firstRun.get(meant) ?? Infinity, stage));
     }
     for (const { kind, id, path } of op.references) {
       const gate = kind === 'gate' ? lookup.find('gate', id) : undefined;

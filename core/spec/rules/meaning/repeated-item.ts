@@ -3,20 +3,13 @@ import { referenceId } from '../../reference';
 import type { Finding, MeaningRule } from '../../rule';
 import { code } from '../../wording';
 
-function* repeats(
-  file: SpecFile,
-  key: string,
-  items: readonly string[] = [],
-  inner?: string,
-): Generator<Finding> {
+/** `inner` is the key that names an item, in a list of mappings. */
+function* repeats(file: SpecFile, key: string, items: string[] = [], inner?: string): Generator<Finding> {
   const seen = new Set<string>();
   for (const [index, item] of items.entries()) {
     if (seen.has(item)) {
-      const at = inner ? spanOf(file, key, index, inner) : spanOf(file, key, index);
-      yield {
-        at,
-        message: `${code(item)} is already in \`${key}\`. ${inner ? 'Rename or remove' : 'Remove'} one.`,
-      };
+      const message = `${code(item)} is already in \`${key}\`. ${inner ? 'Rename or remove' : 'Remove'} one.`;
+      yield { at: inner ? spanOf(file, key, index, inner) : spanOf(file, key, index), message };
     }
     seen.add(item);
   }
@@ -42,13 +35,10 @@ export const repeatedItem: MeaningRule<'guard' | 'op' | 'track' | 'settings'> = 
         return yield* repeats(file, 'frames', file.fields.frames?.map(referenceId));
       case 'track':
         return yield* repeats(file, 'include', file.fields.include);
-      case 'settings':
-        return yield* repeats(
-          file,
-          'cogs',
-          file.fields.cogs?.map(({ id }) => id),
-          'id',
-        );
+      case 'settings': {
+        const ids = file.fields.cogs?.map(({ id }) => id);
+        return yield* repeats(file, 'cogs', ids, 'id');
+      }
     }
   },
 };

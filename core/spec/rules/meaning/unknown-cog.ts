@@ -14,7 +14,7 @@ export const unknownCog: MeaningRule<'settings'> = {
     if (!file.fields.cogs) return;
     const ids = new Set(file.fields.cogs.map(({ id }) => id));
     for (const { kind, id, path } of file.references) {
-      if (kind !== 'worker' || ids.has(id)) continue;
+      if (kind !== 'settings-cog' || ids.has(id)) continue;
       const [at, meant] = [spanOf(file, ...path), nearest(id, ids)];
       const advice = meant ? `Did you mean ${code(meant)}?` : 'Add it there, or name another.';
       yield {

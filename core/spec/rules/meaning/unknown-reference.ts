@@ -17,7 +17,7 @@ export const unknownReference: MeaningRule<'gate' | 'guard' | 'op' | 'settings'>
     let unreported: NewSignals | undefined;
     for (const reference of file.references) {
       const { kind, id } = reference;
-      if (kind === 'worker' || lookup.find(kind, id) || (kind === 'guard' && isBound(file, reference)))
+      if (kind === 'settings-cog' || lookup.find(kind, id) || (kind === 'guard' && isBound(file, reference)))
         continue;
       // Older releases of agentspecs have Guards extend these.
       if (kind === 'policy' && lookup.find('guardrail', id)) continue;

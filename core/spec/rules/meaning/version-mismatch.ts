@@ -12,7 +12,7 @@ export const versionMismatch: MeaningRule<'gate' | 'guard' | 'op' | 'settings'> 
   *check(file, lookup) {
     for (const reference of file.references) {
       const { kind, id, version } = reference;
-      if (version === undefined || kind === 'worker' || kind === 'cog' || kind === 'frame') continue;
+      if (version === undefined || kind === 'settings-cog' || kind === 'cog' || kind === 'frame') continue;
       const actual = lookup.find(kind, id)?.fields.version;
       const scalar = actual === undefined || actual === version ? undefined : scalarOf(file, reference);
       if (actual === undefined || !scalar) continue;

@@ -6,7 +6,7 @@ export const ignoredFile: ReadingRule = {
   code: 'ignored-file',
   severity: 'warning',
   about:
-    'Only files that end in `.yaml` are specs. A `.yml` file is read neither by Gatehouse nor upstream. A `gatehouse.yml` in place of `gatehouse.yaml` is an error for `check` and for runs.',
+    'Only files that end in `.yaml` are specs. A `.yml` file is read neither by Gatehouse nor upstream. A `gatehouse.yml` is an error, and stops runs if there is no `gatehouse.yaml`.',
   *read({ file, isIgnored }) {
     if (!isIgnored) return;
     const name = file.id.replace(/\.\w+$/, '.yaml');
