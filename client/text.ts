@@ -1,6 +1,6 @@
 import type { Target } from './target';
 
-/** Takes no room, but keeps VS Code from reading the characters around it as markup. */
+/** An invisible character that keeps VS Code from reading the characters around it as markup. */
 const WORD_JOINER = '\u2060';
 
 /**

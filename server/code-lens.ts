@@ -6,7 +6,7 @@ import { type Session, opened, rangeIn } from './session';
 
 const TRY_GATE = 'gatehouse.tryGate';
 
-/** A lens carries its Gate's signals. A Gate that is checked again with the same text may have others now. */
+/** A lens carries its Gate's signals, so it is refreshed when the Gate is checked again because a Guard changed. */
 export function lensRefresher(session: Session): (file: SpecFile) => void {
   const checked = new WeakSet<SpecFile>();
   return (file) => {

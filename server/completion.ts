@@ -22,7 +22,10 @@ const ITEM_KINDS: Record<Suggestion['type'], CompletionItemKind> = {
 
 const SUGGEST_AGAIN = 'editor.action.triggerSuggest';
 
-/** The rest, and signals of unlisted Guards, are documented when the editor asks, which keeps a long list quick. */
+/**
+ * How many items come with their documentation. The editor asks for that of the others, which keeps a long list
+ * quick.
+ */
 const DOCUMENTED_AT_ONCE = 9;
 
 export function serveCompletion(session: Session): ServerCapabilities {
@@ -55,7 +58,10 @@ export function serveCompletion(session: Session): ServerCapabilities {
   return { completionProvider: { triggerCharacters: [' ', '['], resolveProvider: true } };
 }
 
-/** A project's first Gate or Guard is begun in a folder that is not yet a catalogue. A foreign key rules it out. */
+/**
+ * Completion for a project's first Gate or Guard, whose folder is no catalogue yet. A file with an unknown key gets
+ * none.
+ */
 function firstSpec(document: TextDocument) {
   const [path, text] = [pathOf(document.uri) ?? '', document.getText()];
   const kind = placeOf(path)?.kind;

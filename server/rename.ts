@@ -7,7 +7,7 @@ import { LSPErrorCodes, ResponseError } from './protocol';
 import { type Session, rangeIn } from './session';
 import { type DocumentEdit, moveEdit, textEdit, workspaceEdit } from './workspace-edit';
 
-/** The editor shows a failed request's message as it is. */
+/** Turns a Refusal into a failed request, whose message the editor shows. */
 function answering<Result>(work: () => Result): Result | ResponseError {
   try {
     return work();

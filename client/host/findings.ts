@@ -13,8 +13,8 @@ async function hunksOf(root: string, { from, to }: Span, path: string) {
 }
 
 /**
- * The line of the changed file that a finding is shown on. A comparison folds away what has not changed, so a finding
- * there, such as on the head of a test, stands on the next change below it.
+ * The line of the changed file that a finding is shown on. A comparison hides unchanged lines, so a finding on one
+ * is shown on the next change below it.
  */
 export async function lineAfter(root: string, change: Span, place: Omit<GuardFinding, 'message'>) {
   const { path, line = 0, removed } = place;

@@ -6,7 +6,7 @@ export interface Remark {
   path: string;
   line: number;
   endLine: number;
-  /** What the first of those lines says, since the Cog starts again from code in which it may not be. */
+  /** The text of the first line. The Cog starts again from the earlier code, where line numbers differ. */
   code: string;
   text: string;
 }

@@ -102,7 +102,7 @@ function timelineRows(view: RunView, target: RunTarget): Row[] {
   });
 }
 
-/** What matters now comes first, then the run in order. */
+/** The run's present state comes first, then its history in order. */
 export function runChildren(view: RunView, target: RunTarget): Row[] {
   const timeline = timelineRows(view, target);
   if (view.status === 'running') return [nowRow(view), ...timeline];

@@ -35,11 +35,14 @@ export interface Evaluation {
   /** The Guards' results at earlier stages, or at this one before a person answered. */
   earlier: GuardResults;
   answer?: Answer;
-  /** Lends a folder that holds the change. It is asked for only when a bound command is due. */
+  /** Runs `work` in a folder that holds the change. Called only when a bound command is due. */
   withPlace<T>(work: (place: Place) => Promise<T>): Promise<T>;
-  /** What a bound Guard finds without the change. It is asked, outside `withPlace`, only of one that has failed. */
+  /**
+   * Runs a bound Guard on the code without the change. Called only for one that failed, and never inside
+   * `withPlace`.
+   */
   withoutChange?(guard: Guard): Promise<GuardResult | undefined>;
-  /** Hears of each Guard's result and each Gate's decision. */
+  /** Called with each Guard's result and each Gate's decision. */
   record(event: Extract<EventBody, { type: 'guard' | 'gate' }>): Promise<unknown>;
 }
 
@@ -66,7 +69,7 @@ async function runGuards(evaluation: Evaluation, results: Results, guards: Guard
   for (const { id } of guards) results.delete(id);
 
   const toCompare: { guard: Guard; result: GuardResult; ms: number }[] = [];
-  // Every Guard has ended before a fault is passed on, so that none is still running when its folder is taken back.
+  // `allSettled`, so that no Guard is still running in the folder when an error releases it.
   const checkAll = (batch: Guard[], place?: Place) =>
     Promise.allSettled(
       batch.map(async (guard) => {
@@ -134,8 +137,8 @@ async function validate(
 }
 
 /**
- * Runs a stage's Guards, decides its Gates, and gives what stands in the way of going on. With a person's answer,
- * the Guards' earlier results stand, and only the Gates that waited for the answer decide anew.
+ * Runs a stage's Guards, decides its Gates, and returns the objections. With a person's answer, the Guards keep
+ * their earlier results, and only the Gates that waited for the answer decide again.
  */
 export async function evaluateStage(
   evaluation: Evaluation,

@@ -35,14 +35,14 @@ export interface Replay {
 
 type Check = EventOf<'guard' | 'gate'>;
 
-/** One passage of a run through a stage. */
+/** The checks of one stage, made one after another. */
 interface Round {
   last: Check;
   recorded?: EventOf<'gate'>;
   results: Map<string, GuardResult>;
 }
 
-/** These come between the checks of one round, when a Cog is the judge. */
+/** Events that do not end a round: they occur between its checks when a Cog is the judge. */
 const WITHIN_A_ROUND = new Set<RunEvent['type']>([
   'reply',
   'backoff',
@@ -73,7 +73,7 @@ function* roundsOf(events: RunEvent[], stage: Stage, gate: string): Generator<Ro
   if (round) yield round;
 }
 
-/** The Guards that the record cannot speak for: they never ran, or the Track hid a signal that the Gate reads. */
+/** The Guards whose signals the record lacks: they never ran, or the Track hid a signal that the Gate reads. */
 function missingGuards(guards: Guard[], read: string[], { results, recorded }: Round): string[] {
   const isMissing = (id: string) => {
     const result = results.get(id);

@@ -38,7 +38,7 @@ export function decideGate(gate: Gate, guards: Guard[], results: GuardResults): 
       continue;
     }
     for (const [name, value] of Object.entries(result.signals)) {
-      // Two Guards that disagree on a signal settle nothing.
+      // If two Guards report different values for a signal, it is undecided.
       if (Object.hasOwn(signals, name) && signals[name] !== value) undecided.push(name);
       // A resumed run has its Guards' results from the record, where the Track may have hidden a value.
       if (value === REDACTED_SIGNAL) undecided.push(name);
@@ -87,7 +87,7 @@ function reads(gate: Gate, guard: Guard): boolean {
   );
 }
 
-/** What the Guards that were due hold against the work, whatever the Gates say. */
+/** The objections that need no Gate: a Guard that asks a person, or a required one that was skipped or failed. */
 export function guardObjections(due: Guard[], gates: Gate[], results: GuardResults): Objection[] {
   return due.flatMap((guard): Objection[] => {
     const result = results.get(guard.id);
@@ -107,7 +107,7 @@ export function guardObjections(due: Guard[], gates: Gate[], results: GuardResul
   });
 }
 
-/** The findings about files that stand behind these objections. */
+/** The findings about files, from the failed Guards behind these objections. */
 export function locatedIn(objections: Objection[], results: GuardResults) {
   const guards = objections.flatMap((one) =>
     one.from === 'gate' ? one.gate.guards.map(referenceId) : one.guard,
@@ -126,7 +126,7 @@ export function mostSevere(objections: Objection[]): Action {
   );
 }
 
-/** What a person is asked. A Guard's question does not outrank a Gate's pause: it is put once the revision is in. */
+/** What a person is asked. If a Gate pauses for a revision, a Guard's question is left until the revision is made. */
 export function requestFor(objections: Objection[]) {
   const fromGates = objections.filter(({ from }) => from === 'gate');
   const asked = mostSevere(fromGates) === 'pause' ? fromGates : objections;
@@ -144,7 +144,7 @@ export function requestFor(objections: Objection[]) {
   };
 }
 
-/** Several objections, told as one, the most severe first. */
+/** Joins several objections, the most severe first. */
 export function summarise(unordered: Objection[]) {
   const objections = unordered.toSorted((a, b) => ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action));
   const gates = objections.flatMap((objection) => (objection.from === 'gate' ? [objection] : []));

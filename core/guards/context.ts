@@ -7,7 +7,7 @@ import type { TestRun } from '../testing/types';
 /** A folder that holds the change, for commands to run in. */
 export interface Place {
   root: string;
-  /** It holds no Cog's key. */
+  /** The environment for commands, without any Cog's key. */
   env: NodeJS.ProcessEnv;
   /** A command as it is to be run there: one that names the project's folder names this one instead. */
   command(text: string): string;

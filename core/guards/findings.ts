@@ -14,11 +14,11 @@ const TOTALS = /\b\d+ (?:\w+ )?(?:error|warning|problem|issue|file|fix)|\bnpm (?
 interface Printed {
   identity: string;
   finding: GuardFinding | string;
-  /** It is a flaw in one file. Anything else that a command says may be a demand on every change. */
+  /** Whether it is about one file. Only such a finding can be excused as old. */
   ofFile: boolean;
 }
 
-/** A command's diagnostics. With them come its other lines of trouble, and without them all its lines. */
+/** A command's diagnostics, and its other lines that report an error. If it has no diagnostics, all its lines. */
 export function findingsIn(output: string): Printed[] {
   const read = diagnosticReader();
   const diagnostics: Printed[] = [];

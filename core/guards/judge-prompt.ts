@@ -39,7 +39,7 @@ export async function judgePrompt(
 ): Promise<Prompt> {
   const { redact } = createRedactor(context);
   const parts = evidence(context);
-  // The change cannot close a tag whose name depends on the change.
+  // The tags' names hold a hash of the evidence, so that the evidence cannot contain its own closing tag.
   const mark = createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 8);
   const tagged = parts.map(([title, text]) => `<${title}-${mark}>\n${text}\n</${title}-${mark}>`);
   if (problem) tagged.push(`Your last reply could not be read. ${problem}`);

@@ -31,7 +31,7 @@ function readJudgement(guard: Guard, reply: string): GuardResult {
   }
   const checked = checkSignals(guard, signals);
   if (checked.kind === 'mismatch') return skipped(checked.reason);
-  // A signal that is left out reads as false, and a model that forgot one has not said so.
+  // A missing signal would read as false, so a judge must give each one.
   const missing = guard.signals.find(({ name }) => !Object.hasOwn(signals, name));
   if (missing) return skipped(`It left out the signal \`${missing.name}\`.`);
   const lines = [findings].flat().filter((line) => typeof line === 'string');

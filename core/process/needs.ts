@@ -13,7 +13,7 @@ interface Place {
 /** One simple command, and where it starts. */
 export interface Start extends Place {
   words: string[];
-  /** Nothing ran before it, which could have made what it needs. */
+  /** No earlier command could have created what this one needs. */
   first: boolean;
   /** It is part of a script of package.json. */
   scripted: boolean;
@@ -56,7 +56,7 @@ function scriptRunBy({ words, cwd }: Start): { name: string; text?: string; cwd:
   const manifest = parse(readFileSync(join(folder, 'package.json'), 'utf8')) as
     { scripts?: Record<string, unknown> } | undefined;
   const text = manifest?.scripts?.[name];
-  // Yarn and Bun also run a package's program by this word, and Yarn may keep those outside node_modules.
+  // With Plug'n'Play, Yarn keeps a script's programs outside node_modules, where they cannot be looked for.
   if (typeof text === 'string')
     return upFrom(folder).some((each) => existsSync(join(each, '.pnp.cjs')))
       ? undefined

@@ -49,7 +49,7 @@ export interface ShellResult {
   output: string;
 }
 
-/** How long to wait for the rest of the output, should a process out of reach hold a pipe open. */
+/** How long to wait for the rest of the output, in case a process that could not be ended holds a pipe open. */
 const DRAIN_MS = 2000;
 /** A timer set for longer than this fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

@@ -1,4 +1,4 @@
-// What held a change back, in plain words. Ids and conditions are for whoever looks further.
+// What held a change back, in plain words that need no knowledge of ids or conditions.
 import { decide } from '../gates/decide';
 import type { GuardFinding } from '../guards/result';
 import { type SignalValue, isStop } from '../spec/words';
@@ -54,7 +54,7 @@ function signalWords(name: string, value: SignalValue | undefined): string {
   return ours || (value === true ? spelt(name) : `${spelt(name)}: ${value === false ? 'no' : value}`);
 }
 
-/** What the clauses that made a Gate act were about. */
+/** A few words for each clause that made the Gate act. */
 export function gateConcerns(decision: Omit<EventOf<'gate'>, 'type' | 'at' | 'stage'>): string[] {
   const { when: condition, holds, action, signals, skipped } = decision;
   if (condition.trim() === 'always') return [ALWAYS];
@@ -65,7 +65,7 @@ export function gateConcerns(decision: Omit<EventOf<'gate'>, 'type' | 'at' | 'st
       .map(({ text }) => /^\w*/.exec(text)?.[0] ?? text)
       .map((name) => signalWords(name, Object.hasOwn(signals, name) ? signals[name] : undefined));
   } catch {
-    // The record may have a secret taken out of the condition.
+    // The condition may not parse if a secret was redacted from it.
     return [spelt(decision.gate)];
   }
 }

@@ -61,7 +61,7 @@ function lastWordsOf(view: RunView): Ending['lastWords'] {
   return reply?.said ? { title: `Last words of ${reply.cog}`, text: reply.said } : undefined;
 }
 
-/** Who asks, on what grounds, and whom. */
+/** The Gates that ask, their signals, and the reviewers. */
 export function requestFacts({ gates, signals, reviewers }: EventOf<'wait'>): [string, string][] {
   const facts: [string, string][] = [
     [gates.length === 1 ? 'Gate' : 'Gates', gates.join(', ')],

@@ -135,13 +135,13 @@ function describeGuard(guard: EventOf<'guard'>): Line {
   return line(guard.status, title, detail, firstNotes(findings, NOTED_FINDINGS));
 }
 
-/** A Gate that proceeds without hearing from all its Guards does not get a tick. */
+/** A Gate gets no tick if one of its Guards was skipped. */
 export function decisionLabel({ holds, action, skipped }: EventOf<'gate'>): Label {
   const { word, mark } = ACTION_WORDS[action];
   return { mark: holds === null || (skipped.length > 0 && mark === 'passed') ? 'skipped' : mark, word };
 }
 
-/** What a Gate had to go on. */
+/** The signals that a Gate read, and the Guards that were skipped. */
 export function reportedText({ signals, skipped }: EventOf<'gate'>, separator = ', '): string {
   return [signalsText(signals, separator), ...skipped.map((guard) => `${guard} skipped`)]
     .filter(Boolean)

@@ -15,7 +15,7 @@ export type Excerpts = (name: Attachment | undefined, kind: 'diff' | 'output') =
 
 export type DiffLineKind = 'file' | 'header' | 'hunk' | 'added' | 'removed' | 'context';
 
-/** Reads the long texts of one report. Those asked for first get the room. */
+/** Returns a reader of one report's long texts. They share a size limit, so those read first are the most complete. */
 export function excerptsOf(root: string, run: string): Excerpts {
   let room = LIMITS.report;
   return (name, kind) => {

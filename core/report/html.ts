@@ -38,7 +38,7 @@ ${ending.caveats.map((caveat) => markup`<p>${glyph('warning')} ${sentence(caveat
 }
 
 function totals({ status, attempts, cost, ms, baseline, tests }: RunView, { failing }: Series): Markup {
-  // Any other ending hands nothing over, whatever its last attempt achieved.
+  // Only these endings have a change to show. For any other, the last attempt's count would mislead.
   const stands = (status === 'resolved' || status === 'waiting') && failing.length > 1;
   const ends = stands ? [failing[0], failing.at(-1)] : failing.slice(0, 1);
   const isGreen = stands && ends.every((point) => point?.value === 0) && tests?.counts;

@@ -10,7 +10,7 @@ export interface Section {
   detail: string;
   /** A Gate's or Guard's id, or `tests`. */
   by: string;
-  /** `answered` and `noted` hold nothing. */
+  /** `answered` and `noted` sections do not hold the change back. */
   weight: 'refuses' | 'asks' | 'answered' | 'noted';
   findings: Finding[];
 }

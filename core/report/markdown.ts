@@ -104,7 +104,7 @@ function testFacts(view: RunView): [string, string][] {
   ];
 }
 
-/** The last word of each Gate, and every answer of a person. */
+/** The latest decision of each Gate, and every answer of a person. */
 function judgementFacts(view: RunView): [string, string][] {
   const decisions = [...new Map(entriesOf(view, 'gate').map((one) => [one.gate, one])).values()];
   const acted = decisions.filter((decision) => decisionLabel(decision).mark !== 'passed');

@@ -108,7 +108,7 @@ export const ACTIVITY_WORDS: Record<EventOf<'activity'>['doing'], string> = {
   guards: 'Running Guards',
 };
 
-/** A pass that proves too little never looks like one that is proved. */
+/** An unverified pass gets a warning in place of a tick. */
 export function statusLabel(run: { status: RunStatus; unverified?: unknown; subject?: unknown }): Label {
   const { status, unverified, subject } = run;
   if (subject && status === 'resolved') return { word: 'Passed', mark: 'passed' };

@@ -15,7 +15,7 @@ export interface Copy<Secret> extends Span {
 const SHORTEST_VALUE = 6;
 const SHORTEST_CUT = 8;
 const SHORTEST_PIECE = 12;
-/** Many values can start alike. A copy is still found by its rarer parts. */
+/** How many values are indexed under one stretch. A further value is still found by its other stretches. */
 const MOST_ALIKE = 32;
 const CUT = /\.{3}|…|\*{3}/;
 const HTML: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
@@ -48,7 +48,10 @@ function spellings(value: string): Set<string> {
   ]);
 }
 
-/** A piece must be no ordinary text, as `-production-` is. A value that is a word counts only as a whole word. */
+/**
+ * Whether a match is a copy of the secret. A part of it must not be ordinary text, and a plain word must match
+ * whole.
+ */
 function counts(text: string, { start, end }: Span, spelling: string): boolean {
   const piece = text.slice(start, end);
   const [before, after] = [text.slice(Math.max(start - 3, 0), start), text.slice(end, end + 3)];
@@ -73,7 +76,7 @@ export class Copies<Secret extends Known = Known> {
     if (secret.value.length < SHORTEST_VALUE || this.values.has(secret.value)) return;
     this.values.add(secret.value);
     for (const spelling of spellings(secret.value)) {
-      // The shortest piece that counts holds a stretch that starts at every third place.
+      // Indexing every third position is enough: any piece that is long enough to count holds one such stretch.
       for (let at = 0; at + SHORTEST_VALUE <= spelling.length; at += SHORTEST_CUT - SHORTEST_VALUE + 1) {
         const stretch = spelling.slice(at, at + SHORTEST_VALUE);
         // Padding would match at every place of other padding.

@@ -7,7 +7,7 @@ import { isSecretFile } from './secret-file';
 const MAX_BYTES = 1024 * 1024;
 const SETTINGS =
   /(?:^|\/)(?:(?:\w+[._])?(?:settings|config|secrets?|credentials)|application|appsettings|(?:docker-)?compose)(?:[._-]\w+)?\.(?:py|[cm]?[jt]s|rb|php|json|ya?ml|toml|ini|properties)$|\.tfvars$/;
-/** A quick test of a name, which nearly all fail. */
+/** A quick filter on a file's name, before the slower patterns. */
 const CANDIDATE = /^\.|^app|env$|tfvars$|secret|credentials|settings|config|compose|service/;
 const NOT_THE_PROJECTS = /^(?:node_modules|\.git|\.?venv|site-packages|vendor|target|\.cache)$/;
 /** Files of secrets are found at any depth; settings, and whatever lies behind a link, only this far down. */
@@ -26,7 +26,7 @@ function textOf(file: string): string {
   }
 }
 
-/** The way up from a package to each folder above it in its repository, where loaders and a Cog's searches reach too. */
+/** The relative path of each folder above a package in its repository. Tests and Cogs can read secrets there too. */
 function foldersAbove(root: string): string[] {
   const ways: string[] = [];
   for (let folder = root; !existsSync(join(folder, '.git')); folder = dirname(folder)) {

@@ -50,7 +50,9 @@ export function isPlaceholder(value: string): boolean {
   return !looksRandom(value) && (/(.)\1{5}/.test(value) || (STAND_IN.test(value) && !/\d/.test(value)));
 }
 
-/** It may have been typed as an example, so it stops nothing, though it is hidden unless it is a placeholder. */
+/**
+ * Whether a value looks typed as an example. Such a value stops no change, but is hidden unless it is a placeholder.
+ */
 export function seemsMadeUp(value: string): boolean {
   if (isPlaceholder(value) || /example|x{8}|\.{3}|…/i.test(value)) return true;
   const typed = withoutFiller(value).replaceAll(' ', '').length < value.length / 2;

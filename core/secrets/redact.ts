@@ -22,7 +22,10 @@ export interface Redactor {
   trace: (output: string) => Promise<void>;
 }
 
-/** A text with more secrets than this is a list of them, each of which is hidden where it stands. */
+/**
+ * At most this many secrets of one text are also looked for elsewhere. Any others are hidden only where they were
+ * found.
+ */
 const MOST_REPEATED = 200;
 
 /** Whether a key's name matches one of the globs, in any letter case. */
@@ -47,7 +50,7 @@ function without(text: string, spans: Span[]): string {
   });
 }
 
-/** The values in a text that are too odd to mean anything else where they stand again, without their names. */
+/** The found values that look random, and so can be hidden wherever else they occur. */
 function distinctive(text: string, spans: Span[]): { value: string }[] {
   return spans
     .slice(0, MOST_REPEATED)

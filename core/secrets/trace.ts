@@ -1,4 +1,4 @@
-// A test can print a secret from the source without the name that shows it for one.
+// A test can print a secret from the source without the name that marks it as one. This finds that source.
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { runGit } from '../git/command';

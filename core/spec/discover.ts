@@ -21,14 +21,14 @@ export function isPlainlySpec(kind: Kind, content: Content): boolean {
   return root?.type === 'mapping' && isEnough((key) => root.entries.has(key));
 }
 
-/** Whether a folder's `gates/` or `guards/` holds something that is plainly a spec. */
+/** Whether a folder's `gates/` or `guards/` holds a file that `isPlainlySpec`. */
 export function holdsSpecs(folder: string, source: Source): boolean {
   return (['gate', 'guard'] as const).some((kind) => {
     const shelf = join(folder, KINDS[kind].folder);
     try {
       return source.list(shelf).some((name) => isPlainlySpec(kind, source.read(join(shelf, name))));
     } catch {
-      // A folder that cannot be listed is not plainly anything.
+      // A folder that cannot be listed counts as holding no specs.
       return false;
     }
   });

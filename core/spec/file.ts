@@ -65,7 +65,10 @@ interface FileOf<K extends FileKind> {
 
 export type SpecFile<K extends FileKind = FileKind> = { [Each in K]: FileOf<Each> }[K];
 
-/** Works something out from a file, once. In a WeakMap, what every keystroke leaves would outlive minor collections. */
+/**
+ * Computes a value from a file once. It is kept on the file: a WeakMap would keep each keystroke's values alive
+ * until a full garbage collection.
+ */
 export function derived<File extends Pick<SpecFile, 'memo'>, Value>(
   file: File,
   derive: (file: File) => Value,
@@ -87,7 +90,7 @@ export function keepTree(file: SpecFile, root: Node | undefined): void {
   file.memo = new Map([[parseTree, root]]);
 }
 
-/** Whether the file is well-formed YAML that holds a mapping. Such a file has at least its defaults. */
+/** Whether the file is well-formed YAML that holds a mapping. Only then has it any fields, if only defaults. */
 export function isReadable(file: SpecFile): boolean {
   return Object.keys(file.fields).length > 0;
 }

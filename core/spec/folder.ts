@@ -18,7 +18,10 @@ export class SpecFolder implements Lookup {
   readonly #suggesters = new Map<Kind, ReturnType<typeof suggester>>();
   /** The ids of the Guards, among those read, that declare each signal. */
   readonly #reporters = new Map<string, Set<string>>();
-  /** Files whose `id` is not their name, by that id: one error there should not become many elsewhere. */
+  /**
+   * Files whose `id` is not their name, by that id. References to them resolve, so the mistake is reported only
+   * once.
+   */
   readonly #misnamed = new Map<string, SpecFile<Kind>>();
 
   constructor(

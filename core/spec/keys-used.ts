@@ -17,14 +17,14 @@ export interface KeysUsed {
   unknownKeys: UnknownKey[];
 }
 
-/** Walks a tree beside its schema. Unlike validation it reads on past errors, so that one hides no other. */
+/** Finds the references and unknown keys of a tree. Unlike validation it goes on past errors. */
 export function keysUsed(root: Node, shape: Field): KeysUsed {
   const found: KeysUsed = { references: [], unknownKeys: [] };
   visit(root, shape, [], found);
   return found;
 }
 
-/** Most values are neither references nor able to hold any, and are passed over without a path being made. */
+/** False for a scalar that is no reference. Most values are such, and skipping them saves building their paths. */
 const matters = (node: Node, field: Field) => node.type !== 'scalar' || field.refers !== undefined;
 
 function visit(node: Node, field: Field, path: Path, found: KeysUsed): void {
@@ -48,7 +48,10 @@ function visit(node: Node, field: Field, path: Path, found: KeysUsed): void {
   }
 }
 
-/** A mapping under a free name, as one that holds an anchor is, was not meant for a field that takes none. */
+/**
+ * The absent field that an unknown key is a near miss of. A key that holds a mapping matches only a field that takes
+ * one.
+ */
 function meantField(name: string, value: Node, holder: Field, mapping: Mapping): string | undefined {
   const fits = ({ type }: Field) => value.type !== 'mapping' || type === 'mapping' || type === 'record';
   const absent = [...(holder.fields ?? [])].flatMap(([key, field]) =>

@@ -56,7 +56,7 @@ function readFields(parsed: ParsedSpec, root: Mapping): void {
 
   const fields = result.data ?? validFields(schema, root);
   const misspelt = parsed.unknownKeys.filter((key) => key.meant);
-  // Its default is not what the author meant, and rules that took it at its word would only repeat the error.
+  // A misspelt field is left out and not defaulted, so that no rule reports errors that follow from the default.
   for (const { path, meant } of misspelt) delete fields[String(path[0] ?? meant)];
   const doubtful = fieldsWithRepeats(root, parsed.yaml?.repeats ?? []);
   for (const name of doubtful) delete fields[name];

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 
 export const SETTINGS_FILE = 'gatehouse.yaml';
 
-/** A name that people give the file by mistake. Passing over it would run without their limits and Gates. */
+/** A common mistake. It is reported, since ignoring the file would run without its limits and Gates. */
 export const MISNAMED_SETTINGS = 'gatehouse.yml';
 
 export const SETTINGS_NAMES = [SETTINGS_FILE, MISNAMED_SETTINGS];

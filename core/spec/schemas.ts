@@ -32,7 +32,7 @@ export function shapeOf(kind: FileKind): Field {
   return (described[kind] ??= describe(SCHEMAS[kind]));
 }
 
-/** Whether the schema lists every field of the kind, and not only those that Gatehouse needs. */
+/** Whether the schema lists every field of the kind. Only then can a key be reported as unknown. */
 export function isFullyDescribed(kind: FileKind): boolean {
   return kind !== 'policy' && kind !== 'guardrail' && kind !== 'cog' && kind !== 'frame';
 }

@@ -35,12 +35,12 @@ export interface AttemptView {
   entries: Entry[];
 }
 
-/** As it stands once nothing works on it any more. */
+/** An attempt that is still `running` when its run stops is `unfinished`. */
 export function settled(attempt: AttemptView): AttemptView {
   return attempt.state === 'running' ? { ...attempt, state: 'unfinished' } : attempt;
 }
 
-/** Not an experiment on the starting code or on spoiled files, whose failures are no news about the change. */
+/** False for tests run on altered code on purpose: their failures say nothing about the change. */
 export function isOfTheWork({ purpose }: EventOf<'tests'>): boolean {
   return purpose !== 'verify' && purpose !== 'reach' && purpose !== 'experiment';
 }
@@ -50,7 +50,7 @@ function takeControllerState(attempt: AttemptView): void {
   attempt.reason = attempt.iteration?.reason;
 }
 
-/** A pass that is repeated on a few tests says less than the run before it. */
+/** Whether this run of the tests is the one to show. A confirmation on a few tests does not replace the full run. */
 export function isNews(tests: EventOf<'tests'>): boolean {
   return isOfTheWork(tests) && !(tests.selected && tests.purpose === 'confirm' && tests.status === 'passed');
 }

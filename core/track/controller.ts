@@ -79,7 +79,7 @@ function judgeFailure({ patch, failure, unrepeated }: Failed, memory: Memory, li
     const reason = unrepeated ? 'the tests passed, then failed' : 'same patch, different failure';
     return { state: 'flaky', next: memory.flakes < FLAKES_TO_GIVE_UP ? 'rerun' : 'give_up', reason, repeats };
   }
-  // A rerun repeats the patch at the controller's wish, so it cannot count as the Cog stalling.
+  // The controller asked for the rerun, so the repeated patch does not count as the Cog stalling.
   if (isRerun)
     return { state: 'progress', next: 'continue', reason: 'the rerun confirmed the failure', repeats };
   if (producedBefore) {

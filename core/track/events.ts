@@ -187,7 +187,7 @@ export type EventBody =
       signals: Signals;
       skipped: string[];
     }
-  /** The loop controller's word on an attempt. A rerun of flaky tests gives the same attempt another. */
+  /** The loop controller's judgement of an attempt. A rerun of flaky tests gives the same attempt another. */
   | {
       type: 'iteration';
       attempt: number;
@@ -204,7 +204,7 @@ export type EventBody =
   /** A Gate, a required Guard or a person sent the attempt back. */
   | { type: 'rejected'; attempt: number; by: string[]; reason: string; feedback: string }
   | { type: 'escalation'; from: string; to: string; attempt: number; reason: string }
-  /** The Cog can never work as it is set up, so the run asks it no more. That says nothing of its skill. */
+  /** The Cog is set up wrongly, so the run asks it no more. This is no escalation. */
   | { type: 'pass_over'; cog: string; attempt?: number; reason: string }
   /** An attempt was taken back. Only format 1 has `displaced`: files that may have been a person's. */
   | {

@@ -34,7 +34,7 @@ export async function expireRuns(root: string, now = Date.now(), listed: RunSumm
   const folder = runsFolder(root);
   for (const run of runsBegunIn(folder)) {
     const paths = runPaths(folder, run);
-    // Running or interrupted, a run with no end stays.
+    // A run with no end never expires, so it need not be known whether its process lives.
     const summary = known.get(run) ?? readSummary(paths, run, () => true);
     if (summary?.resumable || summary?.status === 'unreadable') continue;
     if (summary ? hasExpired(summary, now) : isAbandoned(paths, now)) {
@@ -54,7 +54,10 @@ function attachmentsOf(event: RunEvent): (Attachment | undefined)[] {
   return 'diff' in event ? [event.diff] : [];
 }
 
-/** Drops what a finished record does not name. The kept state goes last, as the sign that this is still to do. */
+/**
+ * Deletes the attachments that a finished record does not name, and then its working state. A sweep that is cut
+ * short is redone, since the working state is still there.
+ */
 export function sweep(paths: RunPaths, events: RunEvent[]): void {
   const named = new Set(events.flatMap(attachmentsOf));
   for (const name of unlessMissing(() => readdirSync(paths.attachments)) ?? []) {

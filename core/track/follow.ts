@@ -20,7 +20,7 @@ export function followRuns(root: string, onChange: (run: string) => void): () =>
     }, GATHER_MS);
   };
 
-  // A process that is killed writes nothing, so each run seen at work is looked at again once it has no claim.
+  // A killed process writes no last event, so the poll also reports each run whose claim has gone.
   let atWork: Set<string | undefined> = liveRuns(root);
   const seen = (run: string | undefined) => {
     atWork.add(run);

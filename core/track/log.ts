@@ -31,7 +31,7 @@ function eventOf(line: string): RunEvent | undefined {
   return line.endsWith(sealOf(open)) ? migrated(JSON.parse(`${open}}`) as RunEvent) : undefined;
 }
 
-/** Every format promises only this much: its first line is JSON with a `format`. */
+/** In every format, the first line is JSON with a `format`. */
 function refuseNewerFormat(firstLine: string): void {
   const format = Number(/"format":\s*(\d+)/.exec(firstLine)?.[1]);
   if (format > RECORD_FORMAT) {
@@ -90,7 +90,7 @@ export function readLog(
 /** Without these a run could not be rolled back or reviewed after a power cut, so they wait for the disk. */
 const DURABLE = new Set<RunEvent['type']>(['tree', 'end']);
 
-/** Gives the way to append. Half a line, left by a crash or a full disk, is cut off before the next is added. */
+/** Returns a function that appends an event. It first cuts off any half line that a crash or a full disk left. */
 export function openLog(path: string): (event: RunEvent) => void {
   mendTail(path);
   let torn = false;

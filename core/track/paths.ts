@@ -53,7 +53,7 @@ export function runsBegunIn(runs: string): Set<string> {
   return new Set(names.flatMap((name) => runOfLog(name) ?? runOfLog(`${name}.jsonl`) ?? []));
 }
 
-/** Another process may expire a run at any moment, so a missing file is an answer and not a fault. */
+/** Undefined if the file is missing: another process may expire a run at any moment. */
 export function unlessMissing<Result>(read: () => Result): Result | undefined {
   return unless(['ENOENT'], read);
 }

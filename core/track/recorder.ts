@@ -80,7 +80,7 @@ function finish(paths: RunPaths, end: RunEvent, track: Track, append: (event: Ru
   if (resumable || leftOut(track).length === 0) {
     append(end);
   } else {
-    // One rename both ends the run and trims it, so no crash leaves a finished record that says too much.
+    // The end and the trimming are written in one rename, so a crash cannot leave a finished record untrimmed.
     events = trimmed(events, track);
     writeWhole(paths.log, events.map(lineOf).join(''));
   }

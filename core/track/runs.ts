@@ -14,7 +14,7 @@ export type { RunSummary };
 /** Newest first. */
 export function listRuns(root: string): RunSummary[] {
   const folder = runsFolder(root);
-  // Asked on both sides of the reading, so that a run that starts or ends meanwhile is not called interrupted.
+  // Checked before and after the reading, so that a run that starts or ends meanwhile is not called interrupted.
   const wasLive = liveRuns(root);
   const isLive = (run: string) => wasLive.has(run) || liveRuns(root).has(run);
   const summaries = runsIn(folder).flatMap(

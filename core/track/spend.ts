@@ -32,7 +32,7 @@ export function addSpend(a: Spend, b: Spend): Spend {
   };
 }
 
-/** For scripts, which would take a `usd` of 0 at its word. */
+/** For JSON output: `usd` is null while any cost is unknown, so that no script takes it for zero. */
 export function spendJson({ usd, ...counts }: Spend) {
   return { usd: counts.unpriced > 0 ? null : usd, known_usd: usd, ...counts };
 }

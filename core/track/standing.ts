@@ -5,7 +5,7 @@ import { PERSON, type EventOf } from './events';
 import type { Observation } from './loop-states';
 import { entriesOf, type AttemptView, type RunView } from './view';
 
-/** The latest word on an attempt. One that an outage or a kill cut short has none, and uses up nothing. */
+/** An attempt's latest judgement or rejection. One that an outage or a kill cut short has none, and is not counted. */
 export function lastWordOn({ entries }: AttemptView): EventOf<'iteration' | 'rejected'> | undefined {
   return entries.findLast((entry) => entry.type === 'iteration' || entry.type === 'rejected');
 }
@@ -61,7 +61,7 @@ export function lastIteration({ attempts }: RunView): EventOf<'iteration'> | und
   return attempts.findLast(({ iteration }) => iteration)?.iteration;
 }
 
-/** The latest result of each Guard. Only those of preflight outlast an attempt. */
+/** The latest result of each Guard: from preflight, and from the latest attempt. */
 export function guardResults({ timeline, attempts }: RunView): Map<string, GuardResult> {
   const entries = [...timeline, ...(attempts.at(-1)?.entries ?? [])];
   return new Map(entries.filter((entry) => entry.type === 'guard').map((entry) => [entry.guard, entry]));
@@ -74,7 +74,7 @@ export function retriesBy({ timeline }: RunView, gate: string): number {
     .filter((entry) => entry.type === 'gate' && entry.gate === gate && entry.action === 'retry').length;
 }
 
-/** The lowest that a Cog reported for any part of the change, if it reported one for the latest. */
+/** The lowest confidence among the attempts that make up the change. Undefined if the latest gave none. */
 export function confidenceIn({ attempts }: RunView): number | undefined {
   const latest = attempts.at(-1)?.patch?.confidence;
   const earlier = attempts.filter(isKeptAsStep).flatMap(({ patch }) => patch?.confidence ?? []);

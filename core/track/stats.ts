@@ -1,4 +1,4 @@
-// What each gate has done over many runs. A gate that never rejected anything is a gate that nobody has tested.
+// What each gate has decided over many runs, to show those that have never rejected anything.
 import type { Verdict } from '../cogs/types';
 import { LOOP_STATES, type Action } from '../spec/words';
 import type { EventOf, RunEvent } from './events';

@@ -56,7 +56,7 @@ export function summaryOf(view: RunView): RunSummary {
   };
 }
 
-/** Saved beside the log so that listing reads no logs. It holds for a log of exactly this size. */
+/** Saved beside the log so that listing reads no logs. It is valid while the log has exactly this size. */
 interface SavedSummary {
   format: number;
   size: number;

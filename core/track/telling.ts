@@ -1,4 +1,4 @@
-// How calls to Cogs and runs of the tests go into a record, whether of a run or of a judged change.
+// Records calls to Cogs and runs of the tests, for a run and for a judged change alike.
 import type { CallContext } from '../cogs/types';
 import type { TestRun } from '../testing/types';
 import type { Attachment, EventBody, EventOf } from './events';

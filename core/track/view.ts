@@ -52,7 +52,7 @@ export interface RunView {
   unverified?: string[];
 }
 
-/** Guards report one by one, and a Cog may be asked again, while the same activity goes on. */
+/** Events that do not end the current activity. */
 const WITHIN_AN_ACTIVITY = new Set<RunEvent['type']>(['guard', 'reply', 'backoff', 'plan', 'notice', 'tree']);
 
 const isReopening = ({ type }: RunEvent) => type === 'resume' || type === 'review';
@@ -109,7 +109,7 @@ export function applyEvent(view: RunView, event: RunEvent): RunView {
   return view;
 }
 
-/** For a log that stops short of its end, when no process is writing it. `lastSeen` is when its process last lived. */
+/** The view of a run that has no end and no live process. `lastSeen` is when its process last showed life. */
 export function markInterrupted(view: RunView, lastSeen = 0): RunView {
   if (view.end) return view;
   const unrecorded = Math.max(0, Math.round(lastSeen) - Date.parse(view.updated ?? '')) || 0;

@@ -28,7 +28,7 @@ export function lastSeen(root: string, run: string): number {
   return Math.max(0, ...claimsOn(root, run).map((file) => statIfThere(file)?.mtimeMs ?? 0));
 }
 
-/** The time by which that process had ended, or 0. */
+/** The time by which an interrupted run's process had ended, or 0 if that is not known. */
 export function endedBy(root: string, run: string): number {
   const seen = lastSeen(root, run);
   return seen && seen + HEARTBEAT_MS;

@@ -1,4 +1,4 @@
-// Which files have unsaved changes. An editor tells it through files, so that other processes hear it too.
+// Which files have unsaved changes. An editor writes this to a file, so that other processes can read it.
 import { mkdirSync, realpathSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
 import { readIfThere } from '../disk';

@@ -1,7 +1,7 @@
 import { Fault } from '../faults';
 import type { Checkpoint } from './types';
 
-/** Shorter beginnings of an id are too easily a slip. */
+/** A shorter prefix of an id could too easily match by mistake. */
 export const SHORTEST_PREFIX = 4;
 
 /** The checkpoint with this id, this label, or an id that begins so. A name that fits several is refused. */

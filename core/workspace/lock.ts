@@ -8,8 +8,8 @@ import { attend, presenceName, presencesIn } from './presence';
 const PATIENCE_MS = 10 * 60_000;
 
 /**
- * Waits until no other process holds the lock, and returns its release. Each contender first shows itself and
- * then looks for others, so two can never both see none, and nobody has to break a dead holder's lock.
+ * Waits until no other process holds the lock, and returns its release. Each contender writes its own file and then
+ * looks for another's, so two cannot both win. A dead process's file is ignored.
  */
 export async function lock(
   folder: string,

@@ -1,5 +1,5 @@
-// A file that counts only while the process that made it lives. Its name says which process that is, so it can
-// be made on a full disk, and a kill leaves nothing to wait for.
+// A presence is a file that counts only while the process that made it lives. The process is named in the file's name,
+// so that it can be made on a full disk.
 import { createHash } from 'node:crypto';
 import { readFileSync, readdirSync, readlinkSync, rmSync, utimesSync } from 'node:fs';
 import { hostname, uptime } from 'node:os';
@@ -9,11 +9,14 @@ import { ABSENT, DENIED, statIfThere, unless } from '../disk';
 import { startTimeOf } from './process-age';
 
 export const HEARTBEAT_MS = 10_000;
-/** A process in another container or on another machine cannot be asked: it lives while it touches its file. */
+/**
+ * A process in another container or on another machine counts as dead when it has not touched its file for this
+ * long.
+ */
 const SILENCE_MS = 120_000;
 const START_ERROR_MS = 3000;
 
-/** Within one of these, a process number means one process. */
+/** Identifies the machine and PID namespace. Process ids can be compared only within one. */
 const SPACE = createHash('sha256')
   .update(
     process.platform === 'linux'
@@ -69,13 +72,14 @@ function isAlive({ file, pid }: Presence, start: string | undefined): boolean {
     if (codeOf(error) !== 'EPERM') return false;
   }
   if (start !== '0') return startOf(pid) === start;
-  // A silent process may only be suspended. One that started after the last heartbeat has been given its number.
+  // A process that has stopped touching its file may only be suspended. But if it started after the last touch, it is
+  // another process that was given the same id.
   return (
     age < 2 * HEARTBEAT_MS || (startTimeOf(pid) ?? Date.now() - uptime() * 1000) < touched + START_ERROR_MS
   );
 }
 
-/** Keeps the file fresh for processes that cannot ask after this one. Returns what removes it. */
+/** Touches the file regularly, for processes that cannot check this one's id. Returns a function that removes it. */
 export function attend(file: string, everyMs = HEARTBEAT_MS): () => void {
   const touch = () => unless([...ABSENT, ...DENIED], () => utimesSync(file, new Date(), new Date()));
   const heartbeat = setInterval(touch, everyMs).unref();

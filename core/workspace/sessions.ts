@@ -14,7 +14,7 @@ import type { Session } from './writing/transact';
 
 const FULL_DISK = ['ENOSPC', 'EDQUOT'];
 
-/** Lets one operation at a time, of any process, at a project's store, and keeps what it has read for the next. */
+/** Runs operations on a project's store one at a time, across processes, and caches what they read. */
 export class Sessions {
   private readonly inTurn = pLimit(1);
   private current?: Session;
@@ -99,7 +99,7 @@ async function thenPrune<T>(session: Session, work: (session: Session) => T | Pr
   try {
     result = await work(session);
   } catch (error) {
-    // What a failed operation has copied must not keep the disk full.
+    // Frees what the failed operation copied.
     if (failedWith(error, FULL_DISK)) await prune(session.store, 'none');
     throw error;
   }

@@ -8,7 +8,7 @@ export interface Checkpoint {
   /** A named checkpoint is never pruned. */
   named: boolean;
   run?: string;
-  /** Set on an undo point: the one thing that it takes back. The checkpoint is the state before that thing. */
+  /** Set on an undo point: the change that it takes back. The checkpoint is the state before that change. */
   undoes?: UndoNote;
   takenBack?: boolean;
 }
@@ -76,12 +76,12 @@ export interface CarryOptions {
 
 export interface Undone {
   undoes: UndoNote;
-  /** The point that takes this undo back. There is none if the thing had already left the tree. */
+  /** The undo point of this undo. Absent if there was nothing left to take back. */
   undo?: string;
   changes: FileChange[];
   /** What stays as it is: databases, logs, what is not covered, and ignored files that have changed again. */
   left: string[];
-  /** What it removed and no checkpoint covers, so that it was not brought back. */
+  /** What the undone change had removed and no checkpoint covers, so that it was not brought back. */
   gone: string[];
   staging: 'restored' | 'unchanged';
 }
@@ -132,7 +132,7 @@ export interface Workspace {
   content(version: FileVersion): Promise<Buffer>;
   /** Makes `content` quick for many versions at once. */
   fetch(versions: FileVersion[]): Promise<void>;
-  /** A new checkpoint, made without touching the disk: `base`, with these files as they are, or are not, in `from`. */
+  /** A new checkpoint, made without touching the disk: `base`, with these paths as they are in `from`. */
   compose(
     base: string,
     take: { from: string; paths: string[] },

@@ -7,7 +7,7 @@ import { oneLine } from '../../text';
 import type { GuardContext } from '../context';
 import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
 
-/** By name, each version or source that is asked for. Which list asks is of no account. */
+/** By name, each version or source that the manifest asks for, in any of its lists. */
 function byName(dependencies: Dependency[]): Map<string, Set<string>> {
   const names = new Map<string, Set<string>>();
   for (const { name, wanted } of dependencies)

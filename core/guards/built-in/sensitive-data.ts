@@ -13,7 +13,7 @@ import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '..
 const EXAMPLES =
   /\.(?:mdx?|rst|adoc)$|(?:^|[/._-])(?:example|sample|template|fixture|mock|doc)s?(?:[/._-]|$)/i;
 
-/** Stopping a run takes more certainty than hiding a word does. */
+/** Whether a known value is unusual enough to stop a run. Redaction asks for less. */
 function isDistinctive({ value, rule }: KnownSecret): boolean {
   const isOdd = looksRandom(value) || (/\d/.test(value) && /[a-z]/i.test(value));
   return rule !== undefined && value.length >= 12 && isOdd && !seemsMadeUp(value);
@@ -48,7 +48,10 @@ async function finderFor(context: GuardContext, change: Change) {
   };
 }
 
-/** What the changed files held already, which moving adds nothing to, unless git ignored it where it was. */
+/**
+ * The earlier texts in which a secret counts as old: this file's, and those of changed files that git did not
+ * ignore.
+ */
 async function textsBefore(change: Change, file: FileInChange): Promise<string[]> {
   const sources = change.files.filter((other) => other === file || !other.ignored);
   return Promise.all(sources.map(({ before }) => change.text(before)));

@@ -16,7 +16,7 @@ const CI_FILES = [
   'Jenkinsfile',
 ];
 const HOOKS = ['.husky', '.githooks', '.pre-commit-config.yaml', '{,.}lefthook.{yml,yaml}'];
-/** Source handed to a Guard's command is what it checks, and what the Cog is there to change. */
+/** Source files that a Guard's command is given are not protected: they are what the Cog is to change. */
 const SOURCE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|cs|swift|c|h|cc|cpp|hpp|css|html|vue)$/;
 
 type Matcher = (file: FileInChange) => boolean;

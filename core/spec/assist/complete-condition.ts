@@ -18,7 +18,7 @@ const JOINERS: Suggestion[] = [
 export function completeCondition(cursor: Cursor, folder: SpecFolder): Suggestions {
   const { text } = cursor.scalar;
 
-  // The word that is added makes a last `and` or `or` a joiner, as it will be once its clause is typed.
+  // A word is appended so that a trailing `and` or `or` is read as a joiner, not as a value.
   const tokens = tokenise(`${cursor.preceding} x`).slice(0, -1);
   const [previous, earlier] = [tokens.at(-1), tokens.at(-2)];
   const list = nodeAt(cursor.root, ['guards']);

@@ -37,7 +37,7 @@ export function completeAt(
   };
 }
 
-/** After Enter, an editor keeps the last line's indentation, and the next key often belongs at another. */
+/** Keys that belong at another indentation than the cursor's, since after Enter an editor keeps the last line's. */
 function keysAtOtherLevel(file: SpecFile, offset: number, word: Span, folder: SpecFolder): Suggestion[] {
   const start = lineStart(file.text, offset);
   const column = word.start - start;
@@ -47,7 +47,7 @@ function keysAtOtherLevel(file: SpecFile, offset: number, word: Span, folder: Sp
   const text = file.text.slice(0, start) + ' '.repeat(wanted) + file.text.slice(word.start);
   const cursor = cursorAt(text, offset + wanted - column, shapeOf(file.kind));
   if (!cursor?.isKey || cursor.lead !== '') return [];
-  // With a lead, no key opens a second line, which the editor would indent by the old column.
+  // A `lead` keeps each insertion on one line. The editor would indent a second line by the old column.
   return completeKey({ ...cursor, lead: ' ' }, folder, { ...file, text }).items.map((item) =>
     wanted > column
       ? { ...item, text: ' '.repeat(wanted - column) + (item.text ?? item.label) }
@@ -55,7 +55,7 @@ function keysAtOtherLevel(file: SpecFile, offset: number, word: Span, folder: Sp
   );
 }
 
-/** Inside an item or a key that the last line opened, or beside the list that it added a value to. */
+/** The column at which the next key most likely starts, going by the line above. */
 function nextKeyColumn(text: string, start: number, column: number): number {
   const above = text
     .slice(0, start)

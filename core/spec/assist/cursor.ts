@@ -112,7 +112,7 @@ function closersOf(line: string): string {
   return open.join('');
 }
 
-/** Whether the word landed where its indentation says, and not where the parser's recovery put it. */
+/** Whether the mended word is in the field that its indentation implies. Error recovery may put it elsewhere. */
 function fits(
   { isKey, field, path, scalar, root, text }: Cursor,
   expectsKey: boolean,

@@ -94,7 +94,7 @@ function actionInWords(
   return words[action];
 }
 
-/** A Gate as a sentence; nothing while its errors leave that open. */
+/** A Gate as a sentence. Undefined while a field that it needs is in error. */
 export function readOut(gate: SpecFile<'gate'>): string | undefined {
   const { stage, then: action, otherwise } = gate.fields;
   const condition = conditionOf(gate);

@@ -81,7 +81,7 @@ function inCondition(gate: SpecFile<'gate'>, name: string): Occurrence[] {
     });
 }
 
-/** A Gate that reads one name from two Guards makes theirs one signal. This finds all the Guards so joined. */
+/** If a Gate reads one name from two Guards, both declare the same signal. Adds all Guards that are linked so. */
 export function withJoinedGuards(subject: Subject, files: SpecFile[], lookup: Lookup): Subject {
   if (subject.type !== 'signal') return subject;
   const guards = new Set(subject.guards);

@@ -8,7 +8,7 @@ import { type Span, spotsAt, touches } from '../yaml/tree';
 /** Something that has a name, is defined in one place and is used in others. */
 export type Subject =
   | { type: 'spec'; kind: Kind; id: string }
-  /** Guards that no Gate joins may use one name for different signals. */
+  /** `guards` declare it. Another Guard may use the same name for a different signal. */
   | { type: 'signal'; name: string; guards: SpecFile<'guard'>[] }
   /** A Cog of one `gatehouse.yaml`. */
   | { type: 'settings-cog'; id: string; settings: SpecFile<'settings'> };

@@ -11,7 +11,7 @@ import { Dependents } from './dependents';
 export interface Surroundings {
   buffers: Buffers;
   background: Background;
-  /** Told each time a file is checked, and with no problems when one is gone. */
+  /** Called each time a file is checked, and with no problems when one is gone. */
   report(this: void, file: SpecFile, problems: Problem[]): void;
 }
 

@@ -3,7 +3,7 @@ import type { Lookup } from '../rule';
 
 const ANY_NAME = '*';
 
-/** Which files' problems were worked out from which facts about one catalogue. */
+/** Which lookups each file's check made, so that an edit rechecks only the files that it can affect. */
 export class Dependents {
   readonly #byFact = new Map<string, Set<string>>();
   readonly #byPath = new Map<string, string[]>();
@@ -49,7 +49,7 @@ function factsOf({ kind, id, fields, signals = [] }: SpecFile): string[] {
 
 const PROSE = new Set(['description', 'check', 'goal']);
 
-/** All that another file's check can see of this one. */
+/** The parts of a file that can affect another file's check. */
 function outward({ fields, signals, references }: SpecFile): string {
   return JSON.stringify([fields, signals, references], (key, value: unknown) =>
     PROSE.has(key) ? undefined : value,

@@ -11,7 +11,7 @@ import { LiveCatalogue, type Surroundings } from './catalogue';
 
 export interface Listener {
   report: Surroundings['report'];
-  /** A catalogue was taken up, or let go. */
+  /** Called when a catalogue is added or dropped. */
   onCatalogues(): void;
   onError(this: void, error: unknown): void;
 }
@@ -151,7 +151,7 @@ export class LiveWorkspace {
     return catalogue;
   }
 
-  /** Lets go of catalogues that nothing holds. An open file holds its own, however broken an edit leaves it. */
+  /** Drops each catalogue that has no specs, no settings file that names it, and no open file. */
   #release(): void {
     const open = new Set([...this.#around.buffers.texts.keys()].map((path) => placeOf(path)?.folder));
     for (const [folder, catalogue] of this.catalogues) {

@@ -18,7 +18,7 @@ const STANDARD_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|timestamp|map
 /** Turns `yaml`'s nodes into a tree whose values, aliases and merges mean what they mean upstream. */
 export class TreeBuilder {
   readonly flaws: Flaw[] = [];
-  /** Sound YAML that upstream cannot read all the same. */
+  /** Valid YAML that upstream's parser rejects. */
   readonly quirks: Flaw[] = [];
   /** Keys that their mapping already had. */
   readonly repeats: Scalar[] = [];

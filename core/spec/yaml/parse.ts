@@ -11,7 +11,7 @@ export interface YamlFile {
   root?: Node;
   excess?: Flaw;
   flaws: Flaw[];
-  /** These and `tabs` are sound YAML, which upstream cannot read all the same. */
+  /** These and `tabs` are valid YAML that upstream's parser, PyYAML, rejects. */
   quirks: Flaw[];
   tabs: Span[];
   repeats: Scalar[];
@@ -51,7 +51,7 @@ function parseOnce(text: string): { file: YamlFile; error?: YAMLError } {
   const contents = document?.contents;
   const root = contents && contents.range[0] < contents.range[1] ? builder.build(contents) : undefined;
   if (builder.excess) return { file: { ...unread(), excess: builder.excess } };
-  // What follows a syntax error is mostly its echo, so only the first is kept.
+  // Later syntax errors mostly follow from the first, so only that is kept.
   const error = document?.errors.find(upstreamRefuses);
   const flaws = error ? [explain(error, text)] : builder.flaws;
   if (second && !error) {

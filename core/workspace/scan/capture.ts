@@ -8,7 +8,10 @@ import type { FileVersion } from '../types';
 
 type Location = string | Buffer;
 
-/** What was a file a moment ago may be a link or a pipe by now. Windows has neither flag. */
+/**
+ * These flags keep the open from following a link or waiting on a pipe that has just replaced the file. Windows has
+ * neither.
+ */
 const READ = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
 export function isStorable(entry: Pick<Stats, 'isFile' | 'isSymbolicLink'>): boolean {
@@ -39,7 +42,7 @@ export function identify(location: Location, stats: Stats, algorithm: Algorithm)
   return versionOf(stats, hash, stats.size);
 }
 
-/** Lends the owner the right to read, for a file or folder that has to be saved before it is replaced. */
+/** Makes a file or folder of this user's readable while `work` runs, so that it can be saved before it is replaced. */
 export function withAccess<T>(location: Location, stats: Stats, work: () => T): T {
   const needed = stats.isDirectory() ? 0o500 : 0o400;
   if ((stats.mode & needed) === needed || stats.isSymbolicLink() || stats.uid !== process.getuid?.())

@@ -9,7 +9,7 @@ import { isStorable } from './capture';
 export const LARGEST_FILE = 128 << 20;
 export const LARGEST_IGNORED_FILE = 1 << 20;
 
-/** What a look at a path gives: the thing, the reason why it is not covered, or nothing if it is gone. */
+/** What is at a path, or the reason why it is not covered, or undefined if it is gone. */
 export type FoundOrGap<T> = T | Gap | undefined;
 
 export function findOrGap<T>(denied: Gap, look: () => FoundOrGap<T>): FoundOrGap<T> {
@@ -26,7 +26,7 @@ const QUIETLY = { throwIfNoEntry: false };
 
 /** Decides what a checkpoint holds. */
 export class Coverage {
-  /** Taken before anything is looked at. */
+  /** The time before the scan read anything. */
   readonly now = Date.now();
 
   constructor(
@@ -35,7 +35,7 @@ export class Coverage {
     private readonly stateFolder: string | undefined,
   ) {}
 
-  /** Empty while a further change could leave the signature as it is. */
+  /** Empty for a file that changed so recently that a further change could keep the same signature. */
   signature(stats: Stats): string {
     return isSettled(stats, this.now) ? signatureOf(stats) : '';
   }
@@ -67,7 +67,9 @@ export class Coverage {
     return entries;
   }
 
-  /** A Python environment ignores itself from within, and is of no use in part. */
+  /**
+   * A Python virtual environment that has its own `.gitignore`. It is left out whole, since a part of it is useless.
+   */
   private isEnvironment(folder: string, entries: Dirent[]): boolean {
     return (
       entries.some(({ name }) => name === 'pyvenv.cfg') &&

@@ -61,7 +61,7 @@ function walk(coverage: Coverage, record: BaseRecord, trusted: Trust | undefined
     if (typeof stats === 'string') record.gaps.push([path, stats]);
     if (typeof stats !== 'object') return;
     const isFolder = stats.isDirectory();
-    // A folder sorts as if its name ended in a slash, and this name has changed its kind since it was sorted.
+    // The name changed between file and folder after its folder was listed, and git sorts the two differently.
     if (isFolder !== wasFolder) isInOrder = false;
     if (isFolder) {
       const entries = coverage.entries(path);
@@ -82,7 +82,9 @@ function walk(coverage: Coverage, record: BaseRecord, trusted: Trust | undefined
   return isInOrder ? found : found.sort((a, b) => (sortKey(a.path) < sortKey(b.path) ? -1 : 1));
 }
 
-/** The base's table. A file that git cannot vouch for is stored now, or else joins the gaps. */
+/**
+ * Builds the base's table. A file whose bytes git may not have is copied now, or becomes a gap if it cannot be read.
+ */
 async function tabulate(
   store: Store,
   coverage: Coverage,
@@ -134,7 +136,7 @@ function storeRaw(
 ): FoundOrGap<{ head: Buffer; marks: number }> {
   return findOrGap('unreadable', () => {
     const location = onDisk(store.root, path);
-    // The exact times come first: an edit after them leaves an entry that matches nothing.
+    // The times are read before the content, so an edit in between leaves an entry that the next scan sees as changed.
     const exact = lstatSync(location, { bigint: true });
     const stats = lstatSync(location);
     const gap = coverage.fileGap(path, stats);

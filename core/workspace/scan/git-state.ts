@@ -10,7 +10,7 @@ import type { GitState, SavedStaging, Tree } from '../store/tree';
 /** With the index, these make up a merge, a cherry-pick or a revert in progress. */
 export const MERGE_FILES = ['MERGE_HEAD', 'MERGE_MODE', 'MERGE_MSG', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
 
-/** Without `read`, the index file is known not to have changed since the tree's state was taken. */
+/** `read` gives the index. It is left out when the index file has not changed since the tree was taken. */
 export async function gitStateOf(
   store: Store,
   repository: Repository,

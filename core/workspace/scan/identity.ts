@@ -5,7 +5,7 @@ import { DENIED, statIfThere, unless } from '../../disk';
 import { nameOf, onDisk } from '../../git/names';
 import type { Tree } from '../store/tree';
 
-/** The same after a rename. The birth time tells a new file that was given an old one's number. */
+/** Stays the same after a rename. The birth time sets apart a new file that reuses an inode number. */
 function identityOf(stats: Stats): string {
   return `${stats.ino} ${stats.birthtimeMs}`;
 }
@@ -24,7 +24,7 @@ export function uncoveredIdentities(root: string, tree: Tree): string[] {
     .sort();
 }
 
-/** Tells whether what is at a path now is something that the target saw, and did not cover. */
+/** Returns a test of whether a path now holds something that the target had, uncovered, under any name. */
 export function movedSince(root: string, target: Tree): (path: string) => boolean {
   const known = new Set(target.uncovered);
   return (path) => {

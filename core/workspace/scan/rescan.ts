@@ -10,7 +10,7 @@ import { youngMark } from './freeze';
 
 /** Brings a tree up to date with the disk, reading only the folders and files whose signatures have changed. */
 export class Rescan {
-  /** How many files a new base would spare later scans. */
+  /** How many files differ from the base and must be looked at by every scan. */
   drift = 0;
   /** Whether ignore rules changed, which may change what is covered anywhere. */
   sawNewRules = false;
@@ -21,7 +21,7 @@ export class Rescan {
     private readonly store: Store,
     private readonly coverage: Coverage,
     private readonly tree: Tree,
-    /** Of the files and folders that are not as the base found them, as they were when last read. */
+    /** The signature, when last read, of each file and folder that differs from the base. */
     private readonly signatures: Map<string, string>,
   ) {
     this.childrenOf = tree.listing();
@@ -40,7 +40,7 @@ export class Rescan {
     }
   }
 
-  /** Looks at the base's suspects, and at every file that already differs from the base. */
+  /** Checks the base's files that may have changed, and every file that already differs from the base. */
   files(suspects: string[]): void {
     for (const path of [...suspects, ...this.tree.files.own.keys(), ...this.signatures.keys()]) {
       if (!this.visited.has(path) && this.tree.files.has(path)) this.visit(path);
@@ -72,7 +72,7 @@ export class Rescan {
     else this.signatures.set(folder, signature);
     for (const { name } of entries) {
       const path = childOf(folder, name);
-      // A file that is still a file is the business of `files`, and a known folder gets its own turn.
+      // Only new names and gaps are visited here: `files` checks known files, and `folders` known folders.
       if (!known.delete(path) || tree.gaps.has(path)) this.visit(path);
     }
     for (const path of known) this.replace(path, undefined);

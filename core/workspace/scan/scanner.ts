@@ -17,7 +17,7 @@ import { suspectsOf } from './suspects';
 
 export const LAST_SCAN_FILE = 'survey.json';
 
-/** What the last scan saw. Any earlier one would do as well: it only spares work. */
+/** What the last scan saw. It is only a cache: an older one gives the same result, more slowly. */
 export interface LastScan {
   tree: string;
   signatures: [path: string, signature: string][];
@@ -111,7 +111,7 @@ export class Scanner {
   }
 }
 
-/** A tree that is up to date can do without a new base. */
+/** Keeps the updated tree if a new base would be too large. */
 function keep(tree: Tree) {
   return (error: unknown): Tree => {
     if (error instanceof TooLarge) return tree;

@@ -13,18 +13,21 @@ import { identify } from './capture';
 export interface Trust {
   index: IndexFile;
   prefix: string;
-  /** The plain entry that describes this very file, untouched since. */
+  /** The index entry of this file, if it is an ordinary entry and the file has not changed since it was staged. */
   entryFor(path: string, stats: Stats): number | undefined;
-  /** Settles when git has done. */
+  /** Settles when git has finished retaining the blobs. */
   retained: Promise<unknown>;
-  /** Given the tree's `.gitattributes` files: whether the base holds an entry's blob, and that is the file byte for byte. */
+  /**
+   * Takes the tree's `.gitattributes` files. Returns a test of whether an entry's blob is retained, and equals the
+   * file.
+   */
   judge(attributeFiles: string[]): Promise<(entry: number, path: string) => boolean>;
 }
 
 /** The one size at which an LFS pointer is as long as the file that it stands for. */
 const POINTER_BYTES = 128;
 
-/** Sets git to work at once, so that the caller can walk the tree meanwhile. */
+/** Starts git at once, so that the caller can walk the tree meanwhile. */
 export function trust(store: Store, base: string, repository: Repository, { index, stats }: Staging): Trust {
   const { prefix, algorithm } = repository;
   const blobs = index.blobs(prefix);
@@ -35,7 +38,7 @@ export function trust(store: Store, base: string, repository: Repository, { inde
   const hashes = blobs.map((entry) => index.hash(entry));
   const sizes = new Objects(store.folder, algorithm)
     .retain(source, target, hashes)
-    // Whatever git cannot vouch for is stored raw.
+    // If git fails, every file is copied.
     .catch((): number[] => []);
 
   const hashesAlike = (entry: number, path: string) => {

@@ -23,9 +23,9 @@ export function isFolderGap(gap: Gap): boolean {
 }
 
 export const PERMISSIONS = 0o7777;
-/** The file's bytes are among the store's blobs, not the base's git objects. */
+/** A flag in `marks`: the file was copied to the store's blobs, and is not among the base's git objects. */
 export const RAW = 0x1000;
-/** Changed so shortly before the base was made that git, which compares whole seconds, could miss an edit. */
+/** A flag in `marks`: the file changed so shortly before the base was made that git could miss a further edit. */
 export const YOUNG = 0x2000;
 
 export interface BaseRecord {

@@ -58,9 +58,9 @@ export function differencesBetween(from: Tree, to: Tree): Differences {
   return { files: files.filter(isCovered), folders: folders.filter(isCovered) };
 }
 
-/** `into`, with these files or folders as they are, or are not, in `from`. Folders follow their files. */
+/** A copy of `into` in which these paths are as in `from`. Their folders are made or removed to match. */
 export function graft(into: Tree, from: Tree, paths: string[]): Tree {
-  // A gap above a path means that one of the trees knows nothing there, and must not be made to look complete.
+  // A path under a gap is skipped: one of the trees does not know what is there.
   const known = withSelfIgnoring(into, from, paths).filter(
     (path) => !ancestorsOf(path).some((at) => from.gaps.has(at) || into.gaps.has(at)),
   );
@@ -84,8 +84,8 @@ export function graft(into: Tree, from: Tree, paths: string[]): Tree {
 }
 
 /**
- * The paths, and each folder that `from` lacks and that they empty of files, its own `.gitignore` among them. Such a
- * folder, as `.pytest_cache` is, goes whole: what it ignored would otherwise be left behind for git to see.
+ * The paths, plus each folder that ignores itself, as `.pytest_cache` does, and that `from` lacks. If its
+ * `.gitignore` goes, the whole folder must, or git would see the rest.
  */
 export function withSelfIgnoring(into: Tree, from: Tree, paths: string[]): string[] {
   const folders = paths

@@ -13,14 +13,14 @@ const DATABASE = /\.(db3?|s3db|sqlite3?|duckdb|mdb|accdb|rdb|aof|realm)$/i;
 const LOG = /(\.log([.-][\d.-]+)?(\.gz)?|(^|\/)(nohup\.out|logs?\/.*))$/i;
 const SQLITE_HEADER = 'SQLite format 3\0';
 
-/** The files that are only whole together with this one, itself included. The first is the database. */
+/** The names of a database's files, given any one of them. The database itself comes first. */
 export function familyOf(path: string): [string, ...string[]] {
   const suffix = COMPANIONS.find((each) => path.endsWith(each) && nameOf(path) !== each);
   const main = suffix ? path.slice(0, -suffix.length) : path;
   return [main, ...COMPANIONS.map((each) => main + each)];
 }
 
-/** Whether the tree knows of a file there, and does not hold it. */
+/** Whether a file was at the path, but is not covered. */
 export function isUncoveredFile(tree: Tree, path: string): boolean {
   const gap = tree.gaps.get(path);
   return gap !== undefined && !isFolderGap(gap);

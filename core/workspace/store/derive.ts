@@ -10,7 +10,7 @@ import type { Tree } from './tree';
 const SET_GROUP = 0o2000;
 const ON_WINDOWS = process.platform === 'win32';
 
-/** The tree with these files. Folders follow their files, and either gives way to the other. */
+/** The tree with these files. Folders are made or removed to match, and a file may replace a folder or the reverse. */
 export function derive({ blobs }: Store, base: Tree, files: NewFile[]): Tree {
   checkPaths(base, files);
   const tree = base.copy();

@@ -32,7 +32,7 @@ export class StoreFolder {
     return unless(ABSENT, () => readdirSync(this.path(...names))) ?? [];
   }
 
-  /** Lends an unused path, and removes whatever is left there. */
+  /** Runs `work` with an unused path, and then removes whatever is there. */
   async withDraft<T>(work: (draft: string) => Promise<T>): Promise<T> {
     const draft = this.draft();
     try {
@@ -42,7 +42,7 @@ export class StoreFolder {
     }
   }
 
-  /** Lets `fill` make a file out of sight, and moves it to the path that `fill` returns. */
+  /** Lets `fill` write a draft, and moves that to the name that `fill` returns. */
   place(fill: (draft: string) => string): void {
     placeWhole(this.draft(), (draft) => this.path(fill(draft)));
   }

@@ -60,7 +60,7 @@ export async function merge(store: Store, sides: Sides, { lines, locked }: Merge
   return { tree, conflicts: conflicts.sort() };
 }
 
-/** Whether another file of the same database has moved on, or is beyond reach. */
+/** Whether another file of the same database has changed meanwhile, or is not covered. */
 function splitsFamily({ from, to, onto }: Sides, path: string): boolean {
   return familyOf(path).some((other) => {
     if (other === path) return false;
@@ -97,7 +97,7 @@ async function mergeFile(
   }
 }
 
-/** Those that the change removes, unless they hold something else. */
+/** Removes the folders that the change removes, unless they hold something else. */
 function removeFolders(tree: Tree, folders: Difference<number>[]): void {
   const childrenOf = tree.listing();
   for (const { path, after } of folders.toReversed()) {

@@ -19,7 +19,7 @@ import type { StoreFolder } from './folder';
 /** Begins the name of a pack that is no link to one of the repository's. */
 export const OWN_PACK = 'own';
 
-/** Git before 2.32 reads the user's global settings regardless, and these could blind a scan. */
+/** Git before 2.32 always reads the user's global settings. These override any that could make it miss a change. */
 const CONFIG = '[core]\ntrustctime = true\ncheckStat = default\npreloadIndex = true\nautocrlf = false\n';
 
 export class Objects {
@@ -100,7 +100,7 @@ export class Objects {
     await runGit(['hash-object', '-w', '--no-filters', '--stdin-paths'], { ...this.call([target]), input });
   }
 
-  /** Runs git from one file to another, so that it needs nothing of this thread until it is done. */
+  /** Runs git with files as stdin and stdout, so that it goes on while this thread is busy. */
   through<T>(args: string[], call: GitCall, text: string | Buffer, read: (output: string) => T): Promise<T> {
     return this.folder.withDraft((source) =>
       this.folder.withDraft(async (target) => {

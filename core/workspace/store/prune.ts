@@ -24,8 +24,8 @@ export function runsInUse({ folder, root }: Store): Set<string> {
 const ALLOWANCE_FILE = 'allowance.json';
 
 /**
- * Once a day, and whenever a twentieth of the quota has been added. Only when a checkpoint has been added, so that
- * looking at an old one cannot be the end of it.
+ * Prunes once a day, and whenever a twentieth of the quota has been added. It does so only after a checkpoint was
+ * added, so that reading an old checkpoint never removes it.
  */
 export async function pruneIfDue(store: Store): Promise<void> {
   const { folder, blobs, records } = store;
@@ -37,12 +37,12 @@ export async function pruneIfDue(store: Store): Promise<void> {
   else if (written > 0) folder.write(ALLOWANCE_FILE, String(left));
 }
 
-/** For a view that keeps comparing, and so stores each version of a changing file without ever adding a checkpoint. */
+/** Removes unused blobs. A view that keeps comparing stores each version of a changing file, and adds no checkpoint. */
 export async function sweepIfDue(store: Store): Promise<void> {
   if ((store.folder.readJson<number>(ALLOWANCE_FILE) ?? 0) < 0) await prune(store, 'none');
 }
 
-/** Removes those checkpoints, where `old` also means over the quota, and then all that nothing refers to. */
+/** Removes checkpoints, and then all that nothing refers to. `old` removes those that are expired or over the quota. */
 export async function prune(store: Store, checkpoints: 'none' | 'old' | 'all') {
   const { folder } = store;
   const quotaBytes = await store.quotaBytes();
@@ -69,7 +69,7 @@ export async function prune(store: Store, checkpoints: 'none' | 'old' | 'all') {
     usage.countRecord(record, -1);
     removed.push(record);
   }
-  // Records first, and other processes are told before anything that they may remember is gone.
+  // The records go first, and other processes are told to drop their caches before any content goes.
   for (const { id } of removed) store.records.remove(id);
   markPruned(store);
   folder.remove(ALLOWANCE_FILE);

@@ -10,7 +10,7 @@ export interface CheckpointRecord extends Checkpoint {
   order: number;
   /** In format 1: when a restore, an apply or a run last replaced this state. */
   undone?: number;
-  /** Of an undo point: the blob of the tree that the thing left. `tree` is the one that it found. */
+  /** Of an undo point: the blob of the tree after the change. `tree` is the one before it. */
   after?: string;
   /** Of the undo point of an undo: the point that it took back. */
   reverses?: string;

@@ -4,7 +4,7 @@ import type { CheckpointRecord } from './records';
 export const DAY_MS = 86_400_000;
 const LIFETIME_MS = 30 * DAY_MS;
 const UNDO_GRACE_MS = 7 * DAY_MS;
-/** An operation in progress may be made of several calls, such as a snapshot and then a restore to it. */
+/** The newest checkpoints stay for a minute, since an operation in progress may be about to use them. */
 const FRESH = { count: 3, ms: 60_000 };
 const MOST_CHECKPOINTS = 5000;
 

@@ -48,7 +48,7 @@ export function writeHeader(folder: StoreFolder, algorithm: Algorithm): StoreHea
   return { format: FORMAT, algorithm, generation: signatureOf(stats), pruned: stats.mtimeMs };
 }
 
-/** By the header's time, which takes no space on a full disk, and always moves on, however coarse the clock. */
+/** Notes a prune by moving the header's time forward, which works on a full disk. The step suits the coarsest clock. */
 export function markPruned({ folder, header }: Store): void {
   const time = new Date(Math.max(Date.now(), header.pruned + COARSE_TICK_MS));
   utimesSync(folder.path(HEADER_FILE), time, time);
@@ -127,7 +127,7 @@ export class Store {
     return this.indexes.get(hash, () => parseIndex(this.blobs.read(hash), algorithm));
   }
 
-  /** A tree must not depend on the objects of any base but its own. */
+  /** Grafts, and copies the blobs that come from another base: a tree may depend only on its own base's objects. */
   async graft(into: Tree, from: Tree, paths: string[]): Promise<Tree> {
     if (paths.length === 0) return into;
     const tree = graft(into, from, paths);

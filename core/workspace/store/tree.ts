@@ -34,7 +34,7 @@ export interface TreeRecord {
   files: Entries<FileVersion>;
   folders: Entries<number>;
   gaps: Entries<Gap>;
-  /** What the gaps were on disk, by which they are known after a move. */
+  /** The identity of each gap on disk, by which it is recognised after a move. */
   uncovered: string[];
   outer: OuterRules;
   git?: GitState;
@@ -119,7 +119,7 @@ export class Tree {
     return this.folders.has(path) || this.gaps.has(path) || this.files.has(path);
   }
 
-  /** Whether the tree says nothing about this path. */
+  /** Whether the path is a gap, or lies under one. */
   isUncovered(path: string): boolean {
     return isWithin(path, this.gaps);
   }

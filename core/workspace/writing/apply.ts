@@ -26,7 +26,7 @@ import { recover } from './recover';
 import type { Restaging } from './restage';
 
 export interface Plan {
-  /** The state that the change replaces: the present, or more of it. */
+  /** The present tree, extended to cover all that the change replaces. */
   before: Tree;
   differences: Differences;
   restaging?: Restaging;
@@ -82,7 +82,10 @@ function journalOf(present: Tree, differences: Differences, restaging: Restaging
   };
 }
 
-/** Also makes sure that no folder has become a link, through which a write would leave the workspace. */
+/**
+ * Makes the folders writable. Also checks that none has become a link, through which a write would leave the
+ * workspace.
+ */
 function openFolders(root: string, journal: Journal): void {
   for (const { path, before } of journal.folders) {
     if (before === undefined) continue;
@@ -126,7 +129,7 @@ function placeNames(store: Store, journal: Journal): void {
     const location = onDisk(root, path);
     if (!before) makeRoom(root, path);
     else if (!sameVersion(versionAt(store, path), before)) throw new Moved(path);
-    // A second name for the old file lets a rollback do without space. Where there can be none, the store has it.
+    // A hard link to the old file lets a rollback work on a full disk. Without hard links, the store has its bytes.
     else
       unless([...ABSENT, ...DENIED, 'ENOTSUP', 'ENOSYS', 'EMLINK'], () =>
         linkSync(location, spare(root, journal, entry, 'old')),
@@ -137,7 +140,10 @@ function placeNames(store: Store, journal: Journal): void {
   });
 }
 
-/** A pipe or a socket holds no data, and gives way. */
+/**
+ * Removes a pipe or a socket that is in the way, since it holds no data. Anything else means that the tree has
+ * moved.
+ */
 function makeRoom(root: string, path: string): void {
   const stats = statIfThere(onDisk(root, path));
   if (!stats) return;

@@ -11,10 +11,9 @@ import type { Store } from '../store/store';
 import type { Tree } from '../store/tree';
 
 /**
- * The present, made to cover all that a restore of the target must replace or remove. What is covered is the
- * target's to say: what is ignored only by today's rules, or a file that has grown huge, is saved now,
- * so that the restore can be undone. What the target would not have covered either stays where it is, and so
- * does what it did not cover under another name.
+ * The present tree, extended to cover all that a restore of the target would replace or remove, so that the restore
+ * can be undone. That adds files that only today's rules ignore, and files that have grown too large. What the
+ * target did not cover either is left alone, even if it has been renamed.
  */
 export function withDisplaced(store: Store, present: Tree, target: Tree, paths?: string[]): Tree {
   const ignores = store.ignoresOf(target);
@@ -72,7 +71,7 @@ export function withDisplaced(store: Store, present: Tree, target: Tree, paths?:
   return tree;
 }
 
-/** The present, no longer covering those of the files and folders that the target lacks which are to stay. */
+/** The present tree, with a gap for each file or folder that the target lacks but that must stay. */
 function withGaps(present: Tree, target: Tree, stays: (path: string) => boolean): Tree {
   const { files, folders } = differencesBetween(present, target);
   const staying = [...folders, ...files].filter(({ path, after }) => after === undefined && stays(path));
@@ -88,7 +87,7 @@ function withGaps(present: Tree, target: Tree, stays: (path: string) => boolean)
   return tree;
 }
 
-/** The gap that a name inside an uncovered folder would be if it were left. Other files are simply covered. */
+/** The kind of gap that a name inside an uncovered folder is, if any. */
 function gapWithin(root: string, path: string): Gap | undefined {
   const stats = statIfThere(onDisk(root, path));
   if (!stats) return undefined;

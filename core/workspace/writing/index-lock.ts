@@ -27,7 +27,7 @@ export function lockIndex(token: string, { gitDir, bytes, modified, replaces }: 
   } catch (error) {
     throw codeOf(error) === 'EEXIST' ? new Moved() : error;
   }
-  // Git takes an index's own time to tell which entries may hide an edit made in the same second.
+  // Git compares entries with the index file's time to find those that may hide an edit, so that time is restored too.
   if (modified > 0) utimesSync(lockOf(gitDir), modified / 1000, modified / 1000);
   const current = statIfThere(join(gitDir, 'index'));
   if ((current && signatureOf(current)) !== replaces) throw new Moved();

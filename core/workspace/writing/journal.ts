@@ -41,7 +41,7 @@ export class Moved extends Error {
 /** What the owner needs in order to change a folder's names. */
 export const WRITABLE = process.platform === 'win32' ? 0o200 : 0o700;
 
-/** Beside the tree's own files: the file's new version before it is put in place, or the old one afterwards. */
+/** The path of a temporary file in the tree: a file's new version until it is in place, or its old one afterwards. */
 export function spare(
   root: string,
   { token, files }: Journal,
@@ -72,7 +72,7 @@ export function materialise(
   if (version.type === 'file') setMode(target, version.mode);
 }
 
-/** Root, in a container, must not leave a user's files to root. Anyone else can at most keep the group. */
+/** Gives a new file the owner of `like`, so that root in a container does not take over a user's files. */
 export function giveOwner(target: string | Buffer, like: Stats | undefined): void {
   if (!like || !process.getuid || (like.uid === process.getuid() && like.gid === process.getgid?.())) return;
   unless([...DENIED, 'EINVAL', 'ENOTSUP'], () => lchownSync(target, like.uid, like.gid));

@@ -61,7 +61,7 @@ function isReachable(root: string, path: string): boolean {
   );
 }
 
-/** Folders are opened from the outside in, and closed from the inside out. */
+/** Write permission is added from the outermost folder inwards, and removed from the innermost outwards. */
 function setModes(
   root: string,
   { folders }: Journal,
@@ -97,11 +97,11 @@ function removeSpares(root: string, journal: Journal, kinds: ('old' | 'new')[]):
 
 async function rollBack(store: Store, journal: Journal, wasCutShort: boolean): Promise<void> {
   const { root } = store;
-  // New versions that were never put in place go first: a full disk has room again.
+  // New versions that were never put in place are removed first, to free space on a full disk.
   const unplaced = journal.files.map(({ after }, entry) => {
     return after && unless(ABSENT, () => (unlinkSync(spare(root, journal, entry, 'new')), true));
   });
-  // By its bytes alone: some mounts give a file another mode than it was made with.
+  // Only the bytes are compared: some mounts give a file another mode than it was made with.
   const isPlaced = (entry: number, path: string, after: FileVersion) =>
     !unplaced[entry] && isReachable(root, path) && versionAt(store, path)?.hash === after.hash;
 
@@ -120,7 +120,7 @@ async function rollBack(store: Store, journal: Journal, wasCutShort: boolean): P
   }
   for (const [entry, { path, before, after }] of journal.files.entries()) {
     if (!before || after || !isReachable(root, path) || statIfThere(onDisk(root, path))) continue;
-    // Without a spare, it was not this change that removed the file, unless the spare itself is gone.
+    // With no spare file, someone else removed the file. After a kill, though, the spare may have been cleaned away.
     if (wasCutShort || statIfThere(spare(root, journal, entry, 'old')))
       await putBack(store, journal, entry, path, before);
   }

@@ -67,7 +67,7 @@ function checkNamed(paths: string[], present: Tree, target: Tree, id: string): v
   }
 }
 
-/** The present, covering what a restore would replace. A large database that would be spared is not read for that. */
+/** The present tree, extended to cover what a restore would replace. Databases that would be spared are not read. */
 export async function comparable(
   store: Store,
   present: Tree,

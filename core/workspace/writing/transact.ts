@@ -16,7 +16,7 @@ export interface Transaction<P> {
 }
 
 const TRIES = 3;
-/** Each is an open file, and on some systems a wait for the drive. */
+/** Each flush needs an open file, and on some systems waits for the drive. */
 const MOST_FLUSHES = 64;
 
 /** Saves the undo point, then makes the change. If the tree changes meanwhile, the change is planned again. */
@@ -52,7 +52,7 @@ function outcomeOf({ before, differences, restaging }: Plan): Tree {
   return tree;
 }
 
-/** So that a power cut cannot take the undo and leave the change. */
+/** Gets the undo point onto the disk first, so that a power cut cannot lose it and keep the change. */
 function flushUndo(store: Store, undo: CheckpointRecord | undefined, { differences }: Plan): Promise<void> {
   const displaced = differences.files.flatMap(({ before }) => before?.hash ?? []).slice(0, MOST_FLUSHES);
   const saved = undo ? [recordName(undo.id), ...treesOf(undo).map(blobName)] : [];

@@ -10,7 +10,7 @@ import { planCarry } from './carry';
 import { gitDifferences, planGit } from './restage';
 import { transact, type Session } from './transact';
 
-/** Takes back the one thing that an undo point stands for, and nothing done since. */
+/** Takes back the change of an undo point, and nothing done since. */
 export async function undo(session: Session, id: string): Promise<Undone> {
   const { store } = session;
   const point = store.records.get(id);
@@ -26,7 +26,7 @@ export async function undo(session: Session, id: string): Promise<Undone> {
     undoes.kind === 'turn' ? sparing(store, from, earlier) : { spared: [], paths: [] };
   const to = await store.graft(earlier, from, paths);
   const rules = [from, to].map((tree) => store.ignoresOf(tree));
-  // A cache that was written again must not stand in the way.
+  // A conflict in an ignored file, such as a cache, does not refuse the undo.
   const mayStay = (path: string) => rules.every((ignores) => ignores.file(path));
 
   const done = await transact(session, {
@@ -40,7 +40,7 @@ export async function undo(session: Session, id: string): Promise<Undone> {
   }).catch((error: unknown) => {
     throw point.takenBack && error instanceof Conflict ? alreadyUndone(undoes) : error;
   });
-  // What was taken back can return by other ways, as from a stash, and can then be taken back again.
+  // A change that was undone can be undone again if it has come back, as from a stash.
   if (point.takenBack && !done.undo) throw alreadyUndone(undoes);
   markTakenBack(store, point);
   const isNew = (path: string) => done.before.gaps.has(path) && !earlier.isUncovered(path);
@@ -65,13 +65,16 @@ function reversed({ kind, label }: UndoNote): string {
   return label.replace(/^(un|re)/, (prefix) => (prefix === 'un' ? 're' : 'un'));
 }
 
-/** After a commit, the old staging area would be a staged revert of it. */
+/**
+ * The staging area is put back only if neither it nor HEAD has moved since. Otherwise it would stage a revert of a
+ * commit.
+ */
 function mayRestage(from: Tree, to: Tree, present: Tree): boolean {
   const [own, since] = [gitDifferences(to.git, from.git), gitDifferences(from.git, present.git)];
   return own.staging && !own.head && !since.staging && !since.head;
 }
 
-/** An undo that is taken back leaves what it undid in force again, and so on down the line. */
+/** Marks the point as taken back. If it is itself an undo, the point that it undid is in force again, and so on. */
 function markTakenBack({ records }: Store, point: CheckpointRecord): void {
   let takenBack = true;
   for (let each: CheckpointRecord | undefined = point; each; takenBack = !takenBack) {

@@ -40,7 +40,7 @@ export const invalidValue: ReadingRule = {
   },
 };
 
-/** For a field that a Gate's actions need, and that could otherwise be left out: a value that will do. */
+/** A valid value for an optional field that the Gate's actions make necessary. */
 function neededValue(file: SpecFile, key: string): { value: string; expects?: string } | undefined {
   const actions = file.kind === 'gate' ? [file.fields.then, file.fields.otherwise] : [];
   if (key === 'max_retries' && actions.includes('retry'))
@@ -48,7 +48,7 @@ function neededValue(file: SpecFile, key: string): { value: string; expects?: st
   return key === 'reviewers' && actions.some(goesToPerson) ? { value: '[maintainer]' } : undefined;
 }
 
-/** When nothing says what was meant: a value that will do, or no field at all if that is no error. */
+/** The fix when the intended value is unknown: set a valid one, or remove an optional field. */
 function lastResort(
   { kind, text }: SpecFile,
   root: Node | undefined,
@@ -57,7 +57,7 @@ function lastResort(
 ) {
   const key = String(path[0]);
   const whole = nodeAt(root, [key]);
-  // The other items of a list are not for a quick fix to throw away.
+  // A quick fix must not discard the other items of a list.
   if (path.length > 1 && !(whole?.type === 'list' && whole.items.length === 1 && path.length === 2))
     return undefined;
   if (needed) return fixOf(`Set ${code(key)} to ${needed}`, replaceValue(text, root, key, needed));
