@@ -40,7 +40,11 @@ describe.for([
   };
 
   test('a file that is deleted while it is open loses its problems, until it is back', async () => {
-    const e = await start({ ...FAULTY, 'gatehouse.yml': 'gates: [g]' });
+    const e = await start({
+      ...FAULTY,
+      'gatehouse.yml': 'gates: [g]',
+      '.github/workflows/gatehouse.yml': 'on: push',
+    });
     e.open(GATE);
     await e.shows({ [GATE]: ['unknown-signal'], 'gatehouse.yml': ['ignored-file'] });
     e.remove('gatehouse.yml');

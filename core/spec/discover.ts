@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { SETTINGS_NAMES } from './root';
+import { SETTINGS_NAMES, hasSettings } from './root';
 import { KINDS, type Kind } from './layout';
 import type { Content, Source } from './source';
 import { parseYaml } from './yaml/parse';
@@ -58,7 +58,7 @@ export function* walk(top: string): Generator<Sighting> {
     const has = (wanted: string) => entries.some(({ name }) => name === wanted);
     yield {
       folder,
-      hasSettings: SETTINGS_NAMES.some(has),
+      hasSettings: SETTINGS_NAMES.some(has) && hasSettings(folder),
       mayBeCatalogue: has(KINDS.gate.folder) || has(KINDS.guard.folder),
     };
     for (const entry of entries) {

@@ -7,8 +7,14 @@ export const SETTINGS_FILE = 'gatehouse.yaml';
 export const MISNAMED_SETTINGS = 'gatehouse.yml';
 
 export const SETTINGS_NAMES = [SETTINGS_FILE, MISNAMED_SETTINGS];
-export const isSettings = (path: string) => SETTINGS_NAMES.includes(basename(path));
-export const hasSettings = (folder: string) => SETTINGS_NAMES.some((name) => existsSync(join(folder, name)));
+/** In these folders a file of either name is a CI workflow, such as the one in `recipes/`. */
+const CI_FOLDER =
+  /[\\/]\.(?:github|gitea|forgejo|gitlab|circleci|buildkite|woodpecker)(?:[\\/](?:workflows|ci))?$/;
+
+export const isSettings = (path: string) =>
+  SETTINGS_NAMES.includes(basename(path)) && !CI_FOLDER.test(dirname(path));
+export const hasSettings = (folder: string) =>
+  !CI_FOLDER.test(folder) && SETTINGS_NAMES.some((name) => existsSync(join(folder, name)));
 
 /**
  * The project that a folder belongs to: the nearest folder, from here up to the top of its repository, that

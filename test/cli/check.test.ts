@@ -27,6 +27,14 @@ test('shows the line, and marks the word', async () => {
   ]);
 });
 
+test('flags a gatehouse.yml beside the settings, but not the workflow of that name', async () => {
+  const workflow = readFileSync('recipes/gatehouse.yml', 'utf8');
+  const root = tempFolder({ 'gatehouse.yaml': '', '.github/workflows/gatehouse.yml': workflow });
+  expect(await check(root)).toEqual({ exitCode: 0, found: [] });
+  writeFiles(root, { 'gatehouse.yml': '' });
+  expect(await check(root)).toEqual({ exitCode: 1, found: ['gatehouse.yml ignored-file'] });
+});
+
 test('the built-in catalogue has no problems', async () => {
   expect(await check(resolve('specs'), '--strict', '.')).toEqual({ exitCode: 0, found: [] });
 });
