@@ -6,7 +6,8 @@ export async function startLanguageClient(server: string): Promise<LanguageClien
   const client = new LanguageClient(
     'gatehouse',
     'Gatehouse Language Server',
-    { module: server, transport: TransportKind.stdio },
+    // By default V8 keeps 32 MiB for new objects after a large catalogue, for as long as the server runs.
+    { module: server, transport: TransportKind.stdio, options: { execArgv: ['--max-semi-space-size=2'] } },
     {
       documentSelector: [{ scheme: 'file', pattern: '**/*.{yaml,yml}' }, { scheme: BUILT_IN_SCHEME }],
       initializationOptions: { commands: ['gatehouse.tryGate', 'editor.action.triggerSuggest'] },
