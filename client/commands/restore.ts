@@ -105,16 +105,14 @@ export async function offerRestore(
 
 export async function takeBack(gatehouse: Gatehouse, root: string, wanted: Wanted): Promise<void> {
   gatehouse.buffers.report();
-  const { summary, undo, files, left, gone } = await busy('Undoing', () =>
+  const { summary, undo, files, notes } = await busy('Undoing', () =>
     gatehouse.projects.host.undo(root, wanted),
   );
   void gatehouse.panel.checkpoints.refresh();
   const done = files > 0 ? `${summary} Changed ${countText(files, 'file')}.` : summary;
-  const rest = left.length > 0 ? ` Ignored or too large, and left as they are: ${listText(left)}.` : '';
-  const lost = gone.length > 0 ? ` Gone, but not covered, and so not brought back: ${listText(gone)}.` : '';
   notify(
-    rest || lost ? 'warning' : 'info',
-    done + rest + lost,
+    notes.length > 0 ? 'warning' : 'info',
+    [done, ...notes].join(' '),
     undoOffer(gatehouse, root, undo, 'Take This Back'),
   );
 }
