@@ -35,6 +35,8 @@ const SERVERS = {
   },
   ours: { args: [SERVER, '--stdio'] },
   cli: { args: [CLI, 'lsp', '--stdio'] },
+  /** As client/language/client.ts starts it. */
+  editor: { args: ['--max-semi-space-size=2', SERVER, '--stdio'] },
 };
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'gatehouse-bench-')));
@@ -181,7 +183,12 @@ const residentMiB = (pid: number) =>
   Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' })) / 1024;
 
 async function memory() {
-  const { client, uri } = await openGate('ours', 5000);
+  await memoryOf('editor');
+  await memoryOf('cli');
+}
+
+async function memoryOf(server: keyof typeof SERVERS) {
+  const { client, uri } = await openGate(server, 5000);
   const guard = fileUri(join(folderOf(5000), 'guards/guard-7.yaml'));
   client.open(guard, guardText(7));
   await client.request('workspace/symbol', { query: 'gate-7' });
@@ -202,7 +209,7 @@ async function memory() {
     rows.push({ Edits: edits, 'Resident, MiB': residentMiB(client.pid), 'Median edit, ms': median(times) });
   }
   await client.stop();
-  printTable('Memory with 5,000 specs read, editing a Gate and its Guard in turn', rows);
+  printTable(`Memory with 5,000 specs read, editing a Gate and its Guard in turn (${server})`, rows);
 }
 
 async function main() {
