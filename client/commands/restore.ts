@@ -102,7 +102,6 @@ export async function offerRestore(
 }
 
 /** Takes back one change, and says what that did. */
-
 export async function takeBack(gatehouse: Gatehouse, root: string, wanted: Wanted): Promise<void> {
   gatehouse.buffers.report();
   const { summary, undo, files, notes } = await busy('Undoing', () =>

@@ -1,9 +1,11 @@
 import { relative, sep } from 'node:path';
 import type { Problem, Severity, SpecFile } from './file';
 import { positionsIn } from './lines';
-import { type Lookup, type Rule, addProblems } from './rule';
-import { READING_RULES, MEANING_RULES } from './rules/registry';
+import { READING_RULES } from './read';
+import { type Lookup, type Rule, addProblems, type MeaningRule, byCode } from './rule';
+import * as meaningRules from './rules/meaning/all';
 
+export const MEANING_RULES = Object.values<MeaningRule>(meaningRules).sort(byCode);
 export const RULES: readonly Rule[] = [...READING_RULES, ...MEANING_RULES];
 
 /** Everything that is wrong with a file, in the order of its text. The editor and the CLI both call this. */

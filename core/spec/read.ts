@@ -3,14 +3,16 @@ import * as z from 'zod/mini';
 import { type DeclaredSignal, type SpecFile, keepTree } from './file';
 import { signalSchema } from './kinds';
 import { type FileKind, idOfName } from './layout';
-import { MOST_PER_RULE, type ParsedSpec, addProblems } from './rule';
-import { READING_RULES } from './rules/registry';
+import { MOST_PER_RULE, type ParsedSpec, addProblems, type ReadingRule, byCode } from './rule';
+import * as readingRules from './rules/reading/all';
 import { SCHEMAS, isFullyDescribed, shapeOf } from './schemas';
 import { DEFAULT_CATALOGUE } from './settings';
 import type { Content } from './source';
 import { type UnknownKey, keysUsed } from './keys-used';
 import { parseYaml } from './yaml/parse';
 import { type Mapping, type Node, type Scalar, nodeAt } from './yaml/tree';
+
+export const READING_RULES = Object.values<ReadingRule>(readingRules).sort(byCode);
 
 /** Reads one file, whatever is wrong with it. `keep` holds on to its tree, for a file that is being edited. */
 export function readSpec<K extends FileKind>(

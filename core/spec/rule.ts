@@ -68,3 +68,5 @@ export function addProblems(problems: Problem[], rule: Rule, findings: Iterable<
     if (problems.length === limit) break;
   }
 }
+
+export const byCode = (a: Rule, b: Rule) => (a.code < b.code ? -1 : 1);

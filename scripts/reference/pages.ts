@@ -2,11 +2,12 @@ import { readFileSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { defaultOf } from '../../core/spec/assist/explain';
 import { builtInFiles } from '../../core/spec/built-in';
+import { MEANING_RULES } from '../../core/spec/check';
 import { DEFAULT_GATES } from '../../core/spec/defaults';
 import { expectation } from '../../core/spec/expectation';
 import { type Field, notes } from '../../core/spec/field';
+import { READING_RULES } from '../../core/spec/read';
 import type { Rule } from '../../core/spec/rule';
-import { READING_RULES, MEANING_RULES } from '../../core/spec/rules/registry';
 import { SCHEMAS, shapeOf } from '../../core/spec/schemas';
 
 const SPECS = ['gate', 'guard', 'op', 'track'] as const;
