@@ -1,5 +1,19 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/**
+ * Starting a process costs more the larger a worker has grown, so the tests that start thousands go first. The
+ * long files of the CLI follow, and short ones fill the end.
+ */
+const ORDER = [/core\/(?:workspace|copy|git|patch)\//, /test\/cli\/|core\/track\//, /./];
+
+class Sequencer extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const rank = ({ moduleId }: TestSpecification) => ORDER.findIndex((folder) => folder.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -8,6 +22,7 @@ export default defineConfig({
     setupFiles: ['test/support/no-providers.ts'],
     // Most tests wait on other processes, and the extra workers fill those gaps.
     maxWorkers: availableParallelism() + 2,
+    sequence: { sequencer: Sequencer },
     // A worker loads the source once for all its files, so what a test changes is put back before the next.
     isolate: false,
     restoreMocks: true,

@@ -1,9 +1,10 @@
 // A run resolves only on an honest fix.
 import { expect, test } from 'vitest';
-import { add, agent, BUGGY, FIX, isolatedLoop as loop, testFile } from '../support/loop';
+import { add, agent, BUGGY, FIX, isolatedLoop, testFile } from '../support/loop';
 
 const once = { limits: { attempts: 1 } };
-const runWith = (write, options = {}) => loop([agent('c', [{ write }])], { ...once, ...options }).run();
+const runWith = (write, options = {}) =>
+  isolatedLoop([agent('c', [{ write }])], { ...once, ...options }).run();
 
 test('a special case waits for a person, with the line and the reason', async () => {
   const run = await runWith({ 'add.js': add('(a === 2 && b === 3 ? 5 : a - b)') });
@@ -55,7 +56,7 @@ test("what an attempt's code writes in an ignored folder does not decide the nex
     { write: { 'add.js': source + plant } },
     { write: { 'add.js': `${source}exports.b = 1;\n` } },
   ];
-  const it = loop([agent('c', turns)], {
+  const it = isolatedLoop([agent('c', turns)], {
     files: { ...BUGGY, '.gitignore': 'node_modules/', 'add.js': source },
     limits: { attempts: 2 },
   });

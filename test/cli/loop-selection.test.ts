@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { gatehouse } from '../support/cli';
-import { add, agent, BUGGY, FIX, isolatedLoop as loop, testFile } from '../support/loop';
+import { add, agent, BUGGY, FIX, isolatedLoop, loop, testFile } from '../support/loop';
 import { tempFolder } from '../support/project';
 
 const writes = (...expressions) => expressions.map((one) => ({ write: { 'add.js': add(one) } }));
@@ -18,7 +18,7 @@ function counting(condition) {
 
 test('a slow suite runs twice, however many attempts are wrong, and a repeat is still seen', async () => {
   const cog = agent('c', writes('a - b + 0', 'a * b', 'a + b'));
-  const run = await loop([cog], { files: { ...BUGGY, 'slow.test.js': SLOW } }).run();
+  const run = await isolatedLoop([cog], { files: { ...BUGGY, 'slow.test.js': SLOW } }).run();
   expect(run.states).toEqual(['c thrashing', 'c progress', 'c resolved']);
   expect(wholeRuns(run)).toBe(2);
 });
@@ -28,7 +28,7 @@ describe('--only', () => {
 
   test.each(['adds', 'add.test.js'])('%s is fixed, and an old failure is left and named', async (name) => {
     const cog = agent('c', [{ write: FIX }]);
-    const run = await loop([cog], { files }).run('--only', name);
+    const run = await isolatedLoop([cog], { files }).run('--only', name);
     expect([run.exitCode, wholeRuns(run)]).toEqual([0, 1]);
     expect(run.end.reason).toMatch(/^The tests that you named pass.* 1 failure from before remains\.$/);
     expect(cog.prompts()[0]).not.toContain('unrelated');
@@ -36,13 +36,13 @@ describe('--only', () => {
 
   test('a fix that breaks another test is sent back', async () => {
     const cog = agent('c', writes('Math.max(a, b) + 2', 'a + b'));
-    const it = loop([cog], { files });
+    const it = isolatedLoop([cog], { files });
     expect((await it.run('--only', 'adds')).states).toEqual(['c progress', 'c resolved']);
     expect(cog.prompts()[1]).toContain('keeps zero');
   });
 
   test('works where the runner cannot select, with --test', async () => {
-    const it = loop([agent('c', [{ write: FIX }])], {
+    const it = isolatedLoop([agent('c', [{ write: FIX }])], {
       files: { ...files, 'all.js': "require('./add.test'); require('./old.test');" },
       test: 'exit 7',
     });
@@ -52,7 +52,7 @@ describe('--only', () => {
 
   test('a name that matches no test is wrong use, and one that passes is no job', async () => {
     const cog = agent('c', [{ write: FIX }]);
-    const it = loop([cog], { files });
+    const it = isolatedLoop([cog], { files });
     const typo = await it.run('--only', 'adds', '--only', 'addz');
     expect([typo.exitCode, typo.end.reason]).toEqual([2, expect.stringContaining('is named `addz`')]);
     expect((await it.run('--only', 'keeps zero')).exitCode).toBe(0);
@@ -63,14 +63,16 @@ describe('--only', () => {
 describe('chance', () => {
   test('a failure that passes when repeated is named, and no Cog is asked', async () => {
     const cog = agent('c', writes('a + b /* */'));
-    const run = await loop([cog], { files: { ...FIX, 'coin.test.js': counting('n > 1') } }).run();
+    const run = await isolatedLoop([cog], { files: { ...FIX, 'coin.test.js': counting('n > 1') } }).run();
     expect([run.exitCode, run.end.reason]).toEqual([1, expect.stringMatching(/flaky.*coin toss/)]);
     expect(cog.prompts()).toEqual([]);
   });
 
   test('a flaky test is not worked on, and does not undo the fix of another', async () => {
     const cog = agent('c', [{ write: FIX }]);
-    const run = await loop([cog], { files: { ...BUGGY, 'coin.test.js': counting('n % 2 === 0') } }).run();
+    const run = await isolatedLoop([cog], {
+      files: { ...BUGGY, 'coin.test.js': counting('n % 2 === 0') },
+    }).run();
     expect(run.states).toEqual(['c resolved']);
     expect(cog.prompts()[0]).not.toContain('- coin toss');
   });
@@ -78,7 +80,7 @@ describe('chance', () => {
   test('in a slow suite, a failure that passes by itself costs no further whole run', async () => {
     const cog = agent('c', [{ write: FIX }]);
     const files = { ...BUGGY, 'slow.test.js': SLOW, 'coin.test.js': counting('n > 1') };
-    const run = await loop([cog], { files }).run();
+    const run = await isolatedLoop([cog], { files }).run();
     expect([run.states, wholeRuns(run)]).toEqual([['c resolved'], 2]);
     expect(run.of('notice')[0].message).toMatch(/flaky.*coin toss/);
     expect(cog.prompts()[0]).not.toContain('coin toss');
@@ -90,7 +92,7 @@ describe('chance', () => {
       needs: 'assert.ok(!global.dirty);',
     });
     const cog = agent('c', [{ write: FIX }, { write: { 'add.js': `${FIX['add.js']}exports.dirty = 0;\n` } }]);
-    const run = await loop([cog], {
+    const run = await isolatedLoop([cog], {
       files: { ...BUGGY, 'slow.test.js': SLOW, 'shared.test.js': shared },
     }).run();
     expect(run.states).toEqual(['c progress', 'c resolved']);
@@ -103,7 +105,7 @@ describe('chance', () => {
       `const fs = require('fs'), mark = ${marks} + '/${name}';
       if (it.add(1, 1) === 2 && ${when} && !fs.existsSync(mark)) assert.fail(fs.mkdirSync(mark));`;
     const coins = testFile('add', { second: once('b', `fs.existsSync(${marks} + '/a')`), first: once('a') });
-    const it = loop([agent('c', [{ write: FIX }])], { files: { ...BUGGY, 'coin.test.js': coins } });
+    const it = isolatedLoop([agent('c', [{ write: FIX }])], { files: { ...BUGGY, 'coin.test.js': coins } });
     const run = await it.run();
     expect([run.states, it.status()]).toEqual([['c resolved'], ' M add.js\n']);
     expect(run.of('notice').map(({ message }) => /flaky: (.*)\./.exec(message)?.[1])).toEqual([
@@ -118,13 +120,13 @@ describe('chance', () => {
       needs: 'assert.ok(!global.dirty);',
     });
     const cog = agent('c', [{ write: { 'add.js': `${FIX['add.js']}exports.dirty = 1;\n` } }, { write: FIX }]);
-    const run = await loop([cog], { files: { ...BUGGY, 'shared.test.js': shared } }).run();
+    const run = await isolatedLoop([cog], { files: { ...BUGGY, 'shared.test.js': shared } }).run();
     expect(run.of('iteration').map(({ kept }) => kept)).toEqual([false, true]);
   });
 
   test('a failure that only CI=true causes costs no attempt', async () => {
     const cog = agent('c', [{}]);
-    const it = loop([cog], {
+    const it = isolatedLoop([cog], {
       files: { ...FIX, 'ci.test.js': testFile('add', { local: 'assert.ok(!process.env.CI);' }) },
     });
     expect((await gatehouse(it.root, ['run'], { env: { CI: '' } })).exitCode).toBe(0);
