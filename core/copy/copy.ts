@@ -3,14 +3,13 @@ import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault, Refusal } from '../faults';
 import { failedWith } from '../disk';
-import { isWithin } from '../git/names';
 import { environmentFor } from './environment';
+import { ALL_GENERATED } from './generated';
 import { PathMap } from './path-map';
 import { wayFrom } from './places';
 import { MB, sizeOfCopies } from './quota';
-import { ALL_GENERATED, refresh, type Refreshed } from './refresh';
+import { refresh, type Refreshed } from './refresh';
 import { IN_USE, copiesHome, takeSlot, type Slot } from './slots';
-import { codeWrittenIn } from './surroundings';
 import { withTrust } from './trust';
 import type { Copy, CopyOptions } from './types';
 import { Edits } from './edits';
@@ -50,22 +49,36 @@ function checked(paths: string[]): string[] {
 }
 
 function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions): Copy {
-  const { layout, paths, replica, others, repository, repositories, generated, warnings } = refreshed;
+  const { layout, paths, replica, others, neighbours, repository, repositories, generated, warnings } =
+    refreshed;
   const { top, root, outside } = layout;
-  const back = new PathMap([{ from: options.top, to: top }, ...outside].map(({ from, to }) => [to, from]));
+  const beside = [
+    ...others.map((other) => ({ replica: other, generated: ALL_GENERATED })),
+    ...neighbours.folders.values(),
+  ];
+  const replicas = [replica, ...beside.map((each) => each.replica)];
+  const moves = [
+    { from: options.top, to: top },
+    ...outside,
+    ...[...neighbours.folders.values()].map((each) => each.replica.options),
+  ];
+  const back = new PathMap(moves.map(({ from, to }) => [to, from]));
   const env = (given: NodeJS.ProcessEnv) => environmentFor(given, layout, paths);
   const own = new Edits(replica, generated);
   const parts = [
-    ...others.map((other) => ({
-      prefix: `${wayFrom(top, other.copy.top)}/`,
-      edits: new Edits(other, ALL_GENERATED),
+    ...beside.map((each) => ({
+      prefix: `${wayFrom(top, each.replica.copy.top)}/`,
+      edits: new Edits(each.replica, each.generated),
     })),
     { prefix: '', edits: own },
   ];
-  const inEach = async (all: string[], work: (edits: Edits, paths: string[]) => unknown) => {
+  const settle = async (all: string[], how: 'accept' | 'revert') => {
+    const rest = all.filter(
+      (path) => !path.startsWith('../') || !neighbours.settleFile(join(top, path), how),
+    );
     for (const part of parts) {
-      const here = all.filter((path) => parts.find(({ prefix }) => path.startsWith(prefix)) === part);
-      await work(part.edits, checked(here.map((path) => path.slice(part.prefix.length))));
+      const here = rest.filter((path) => parts.find(({ prefix }) => path.startsWith(prefix)) === part);
+      await part.edits[how](checked(here.map((path) => path.slice(part.prefix.length))));
     }
     if (all.length > 0) await nextTick(slot);
   };
@@ -92,24 +105,18 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions): Copy {
       const lists = parts.map(async ({ prefix, edits }) =>
         (await edits.changes()).map((path) => prefix + path),
       );
-      return (await Promise.all(lists)).flat().sort();
-    },
-    async writtenOutside(since) {
-      const written = (await codeWrittenIn(refreshed.neighbours, since)).map((path) =>
-        wayFrom(options.root, path),
-      );
-      const shared = new Set(options.share.map((entry) => wayFrom(options.root, join(options.root, entry))));
-      return written.filter((path) => !isWithin(path, shared));
+      const files = neighbours.changedFiles().map((place) => wayFrom(top, place));
+      return [...(await Promise.all(lists)).flat(), ...files].sort();
     },
     async put(files) {
       checked(files.map(({ path }) => path));
       own.put(files, wayFrom(top, root));
       await nextTick(slot);
     },
-    accept: (accepted) => inEach(accepted, (edits, here) => edits.accept(here)),
-    revert: (reverted) => inEach(reverted, (edits, here) => edits.revert(here)),
+    accept: (accepted) => settle(accepted, 'accept'),
+    revert: (reverted) => settle(reverted, 'revert'),
     revertFolders: () => own.revertFolders(),
     resetGit: () => repositories.reset(),
-    release: () => slot.release(sizeOfCopies([replica, ...others])),
+    release: () => slot.release(sizeOfCopies(replicas)),
   };
 }

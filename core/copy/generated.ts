@@ -8,6 +8,14 @@ import { readStaging } from '../git/staging';
 const TOOL_FOLDERS = ['node_modules', '__pycache__', '.tox'];
 const TOOL_MARKS = ['pyvenv.cfg', 'conda-meta', 'CMakeCache.txt', 'CACHEDIR.TAG'];
 
+export function isToolFolder(top: string, folder: string): boolean {
+  const isMarked = (name: string) => existsSync(onDisk(top, childOf(folder, name)));
+  return TOOL_FOLDERS.includes(nameOf(folder)) || TOOL_MARKS.some(isMarked);
+}
+
+/** For a folder that holds no sources, such as a Python environment. */
+export const ALL_GENERATED = { unitOf: () => '' };
+
 /** Tells sources from what tools made: all that git ignores, and their folders even where nothing ignores them. */
 export class Generated {
   private readonly outermost = new Map<string, string | undefined>();
@@ -37,8 +45,7 @@ export class Generated {
 
   private isGenerated(folder: string): boolean {
     if (this.ignores.holdsTracked(folder)) return false;
-    const isMarked = (name: string) => existsSync(onDisk(this.top, childOf(folder, name)));
-    return TOOL_FOLDERS.includes(nameOf(folder)) || this.ignores.folder(folder) || TOOL_MARKS.some(isMarked);
+    return this.ignores.folder(folder) || isToolFolder(this.top, folder);
   }
 
   private index(): IndexFile | undefined {

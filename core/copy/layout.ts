@@ -9,8 +9,8 @@ import { isInside, realPathOf, upFrom, wayFrom } from './places';
 import { pythonOutside } from './python';
 import { Surroundings } from './surroundings';
 
-/** The folders of a slot: the copy with the folders above it, copies of outside environments, and what is known of both. */
-export const [TREE, OUTSIDE, STATE] = ['at', 'env', 'state'];
+/** The folders of a slot: the copy with those above it, distant targets of links, Python environments, and the notes on all. */
+export const [TREE, FAR, OUTSIDE, STATE] = ['at', 'far', 'env', 'state'];
 
 /** A Python environment outside the project, and the place of its copy. */
 interface OutsideFolder {
@@ -29,6 +29,8 @@ export interface Layout {
   /** The project's paths: its real one, and any by way of a link. */
   names: string[];
   shared: string[];
+  /** Full paths. */
+  sharedOutside: string[];
   outside: OutsideFolder[];
   /** The project's folders that Python must be told to import from. */
   pythonPath: string[];
@@ -73,7 +75,7 @@ function withoutHardLinks(top: string, root: string): Record<string, string> {
 }
 
 export function layOut(slot: string, project: { top: string; root: string; share: string[] }): Layout {
-  const surroundings = new Surroundings(project.top, join(slot, TREE));
+  const surroundings = new Surroundings(project.top, join(slot, TREE), join(slot, FAR));
   const top = surroundings.counterpartOf(project.top);
   const names = [...new Set([project.top, ...otherNamesOf(project.top)])];
   const python = pythonOutside(project.top, project.root, new PathMap(names.map((name) => [name, top])));
@@ -91,6 +93,9 @@ export function layOut(slot: string, project: { top: string; root: string; share
     surroundings,
     names,
     shared: sharedPaths(project.top, project.root, project.share),
+    sharedOutside: project.share
+      .map((entry) => resolve(project.root, entry))
+      .filter((path) => !isInside(project.top, path)),
     outside,
     pythonPath: [...new Set(python.importedFrom)],
     variables: { ...withoutHardLinks(project.top, project.root), ...Object.fromEntries(cargo) },

@@ -31,7 +31,7 @@ export class PathMap {
   private readonly latin1: (text: string) => string;
   private readonly needles: Buffer[];
 
-  constructor(pairs: [from: string, to: string][]) {
+  constructor(readonly pairs: [from: string, to: string][]) {
     const spelled = [...pairs, ...pairs.map(([, to]): [string, string] => [to, to])].flatMap(([from, to]) => {
       const targets = spellingsOf(to);
       return spellingsOf(from).map((path, at): [string, string] => [path, targets[at] ?? to]);

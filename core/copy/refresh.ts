@@ -1,25 +1,22 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Fault } from '../faults';
-import { isWithin, nameOf } from '../git/names';
+import { nameOf } from '../git/names';
 import { nearestTop, type Repository } from '../git/repository';
 import { stateFolderIn } from '../git/state-folder';
-import { Generated } from './generated';
-import { OUTSIDE, STATE, TREE, layOut, type Layout } from './layout';
-import { dependsBack } from './node-links';
+import { ALL_GENERATED, Generated } from './generated';
+import { FAR, OUTSIDE, STATE, TREE, layOut, type Layout } from './layout';
+import { Neighbours } from './neighbours';
 import { PathMap } from './path-map';
 import { isInside, realPathOf, wayFrom } from './places';
 import { MB, inMb, leaveOut, roomFor, sizeWith } from './quota';
 import { keepOnly } from './remove';
-import { Replica, type Batch, type Comparison } from './replica';
+import { Replica } from './replica';
 import { Repositories, repositoryAt } from './repositories';
 import { IN_USE, LABEL, copiesHome, type Slot } from './slots';
 import { readState, writeState, type State } from './state';
-import { neighboursIn } from './surroundings';
 import type { CopyOptions } from './types';
 
-/** An environment holds no sources. */
-export const ALL_GENERATED = { unitOf: () => '' };
 const IN_PLACE = 'set `test_in_place: true` in gatehouse.yaml';
 
 /** Files by which CMake and Python find a project. As sources, they are not rewritten. */
@@ -33,25 +30,9 @@ export interface Refreshed {
   others: Replica[];
   repository: Repository | undefined;
   repositories: Repositories;
-  /** What the project names in the folders above it. */
-  neighbours: Set<string>;
+  neighbours: Neighbours;
   generated: Generated;
   warnings: string[];
-}
-
-async function catchUp({ replica, inOriginal, inCopy }: Comparison, batch: Batch): Promise<void> {
-  const { original, copy, leftOut, options } = replica;
-  const noted = leftOut.size > 0 ? [...original.files(), ...original.folders.keys()] : [];
-  const paths = [
-    ...inOriginal.keys(),
-    ...inCopy.keys(),
-    ...noted.filter((path) => isWithin(path, leftOut)),
-    ...[...options.shared].filter((path) => copy.stamp(path) === undefined),
-  ];
-  const writer = await replica.transfer(paths, { ...batch, known: inOriginal });
-  for (const folder of writer.touched) copy.vouchFor(folder);
-  // Nobody else writes in the copy until it is handed out.
-  copy.checkedAt = Date.now();
 }
 
 /** What the copy's files were written for. With another, they are written anew. */
@@ -66,7 +47,7 @@ function reopen(slot: Slot, layout: Layout, options: CopyOptions) {
   const fits =
     saved?.plan === planOf(layout, options) && layout.names.every((name) => saved.names.includes(name));
   const state = fits ? saved : undefined;
-  keepOnly(slot.folder, [LABEL, IN_USE, STATE, ...(state ? [TREE, OUTSIDE] : [])]);
+  keepOnly(slot.folder, [LABEL, IN_USE, STATE, ...(state ? [TREE, FAR, OUTSIDE] : [])]);
   keepOnly(
     join(slot.folder, OUTSIDE),
     outside.map(({ to }) => basename(to)),
@@ -75,25 +56,19 @@ function reopen(slot: Slot, layout: Layout, options: CopyOptions) {
   const names = state?.names ?? layout.names;
   const moves = [...names.map((from) => ({ from, to: layout.top })), ...outside];
   const paths = new PathMap(moves.map(({ from, to }) => [from, to]));
-  const neighbours = new Set(state?.neighbours);
-  const addNeighbour = (path: string) => {
-    const entry = surroundings.entryFor(path);
-    if (entry) neighbours.add(entry);
-  };
-  for (const entry of options.share) addNeighbour(join(options.root, entry));
-  const arrange = () => surroundings.arrange(neighbours, paths);
-  arrange();
-
   const { top } = options;
+  surroundings.makeWayTo(top);
+  const neighbours = new Neighbours(layout, paths, state?.neighbours);
+  const watching = neighbours.watching(top);
   const onSource = (path: string, bytes: Buffer, isGenerated: boolean) => {
-    neighboursIn(path, bytes).forEach(addNeighbour);
+    watching.onSource(path, bytes, isGenerated);
     if (isGenerated || options.inPlace || !STEERS_A_TOOL.test(path) || paths.bytes(bytes).equals(bytes))
       return;
     throw new Fault(
       `${wayFrom(options.root, join(top, path))} holds the project's full path, so tests in a private copy would use the original. Have git ignore such generated files and not track them, or ${IN_PLACE}.`,
     );
   };
-  const own = { from: top, to: layout.top, shared: new Set(layout.shared), onSource };
+  const own = { from: top, to: layout.top, shared: new Set(layout.shared), ...watching, onSource };
   const replica = new Replica({ ...own, paths, stateFolder }, state?.replicas[0]);
   const copies = realPathOf(copiesHome());
   for (const path of [stateFolderIn(top), isInside(top, copies) && wayFrom(top, copies)]) {
@@ -112,9 +87,9 @@ function reopen(slot: Slot, layout: Layout, options: CopyOptions) {
     names,
     replicas: [replica, ...others].map((each) => each.save()),
     repositories: repositories.save(),
-    neighbours: [...neighbours],
+    neighbours: neighbours.save(),
   });
-  return { paths, replica, others, repositories, neighbours, arrange, save };
+  return { paths, replica, others, repositories, neighbours, save };
 }
 
 /** Brings the copy in a slot up to date, whatever was left there. */
@@ -124,14 +99,8 @@ export async function refresh(
   layout = layOut(slot.folder, options),
 ): Promise<Refreshed> {
   const { top, root, signal, inPlace } = options;
-  const dependent = inPlace ? undefined : dependsBack(top, root);
-  if (dependent) {
-    throw new Fault(
-      `This project imports ${dependent}, which imports the project in turn, so tests in a private copy would run the original's code. To test here, ${IN_PLACE}.`,
-    );
-  }
-  const { arrange, save, ...parts } = reopen(slot, layout, options);
-  const { replica, others, repositories } = parts;
+  const { save, ...parts } = reopen(slot, layout, options);
+  const { replica, others, repositories, neighbours } = parts;
   const [repository, main, rest] = await Promise.all([
     repositoryAt(top),
     replica.compare(),
@@ -151,20 +120,24 @@ export async function refresh(
     return without;
   }
   const { bytes, units } = leaveOut(main, generated, room - outsideBytes);
-  const warnings = units.map(
-    (unit) =>
-      `${wayFrom(root, join(top, unit.path))} (${inMb(unit.bytes)}) is too large for the private copy, and is left out. If the tests need it, list it under \`share\` in gatehouse.yaml, or raise \`limits.copies_mb\`.`,
-  );
   await slot.reserve(bytes + outsideBytes);
 
   const { sourcesTime } = replica;
   const changed = [...main.inOriginal].flatMap(([path, stats]) =>
     !stats?.isDirectory() || nameOf(path) === '.git' || replica.original.stamp(path) ? path : [],
   );
-  await catchUp(main, { generated, signal });
-  for (const each of rest) await catchUp(each, { generated: ALL_GENERATED, signal });
+  await replica.catchUp(main, { generated, signal });
+  for (const each of rest) await each.replica.catchUp(each, { generated: ALL_GENERATED, signal });
   await repositories.refresh(changed, generated, sourcesTime !== replica.sourcesTime, repository);
-  arrange();
+  await neighbours.refresh(top, room - outsideBytes - bytes, signal);
+  const tooLarge = (path: string, size: string) =>
+    `${wayFrom(root, path)}${size} is too large for the private copy, and is left out. If the tests need it, list it under \`share\` in gatehouse.yaml`;
+  const warnings = [
+    ...units.map(
+      (unit) => `${tooLarge(join(top, unit.path), ` (${inMb(unit.bytes)})`)}, or raise \`limits.copies_mb\`.`,
+    ),
+    ...neighbours.leftOut.map((path) => `${tooLarge(path, '')}.`),
+  ];
   // Git stops at a `.git` that leads nowhere, and so never finds a repository that holds the state folder.
   if (!repository && nearestTop(slot.folder)) writeFileSync(join(slot.folder, '.git'), 'gitdir: none\n');
   if (replica.unreadable.length > 0) {

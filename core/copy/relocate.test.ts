@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -96,35 +96,6 @@ posix('an outside Python environment is copied, and what is written there is a c
   writeFiles(venv, { big: Buffer.alloc(2 << 20) });
   await expect(copyOf(root, { quotaMb: 1 })).rejects.toThrow(/test_in_place/);
   expect((await copyOf(root, { quotaMb: 1, inPlace: true })).env(process.env).VIRTUAL_ENV).toBe(venv);
-});
-
-posix('only the neighbours that the project names are beside the copy', async () => {
-  project();
-  const parent = tempFolder({
-    'app/go.mod': 'replace x => ../x',
-    'x/a': 'x',
-    'y/a': 'y',
-    'z/a': 'z',
-    'go.work': 'use ./y',
-  });
-  expect((await copyOf(join(parent, 'app'))).sh('ls ..; cat ../x/a')).toBe('app\ngo.work\nx\ny\nx');
-});
-
-posix('a linked package that imports the project in turn calls for tests in place', async () => {
-  project();
-  const needing = (name) => JSON.stringify({ dependencies: { [name]: '*' } });
-  const parent = tempFolder({ 'app/package.json': needing('lib'), 'lib/package.json': needing('app') });
-  for (const [from, to] of [
-    ['app', 'lib'],
-    ['lib', 'app'],
-  ]) {
-    mkdirSync(join(parent, from, 'node_modules'));
-    symlinkSync(`../../${to}`, join(parent, from, 'node_modules', to));
-  }
-  await expect(copyOf(join(parent, 'app'))).rejects.toThrow(/lib, which imports the project.*test_in_place/);
-  expect((await copyOf(join(parent, 'app'), { inPlace: true })).has('node_modules/lib/package.json')).toBe(
-    true,
-  );
 });
 
 posix('sockets and pipes are passed over', async () => {

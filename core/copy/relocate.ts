@@ -10,6 +10,8 @@ export interface Move {
   from: string;
   to: string;
   paths: PathMap;
+  /** Where the link at `path` should lead, given the real path of its target outside, if not there. */
+  leadTo?: (path: string, target: string) => string | undefined;
 }
 
 /** A package's own files, as published. */
@@ -19,12 +21,13 @@ export function isBinary(bytes: Buffer): boolean {
   return bytes.subarray(0, 8000).includes(0);
 }
 
-/** A link into the original leads into the copy, by whatever way it went. Any other leads where it did. */
-export function relocatedTarget(path: string, target: string, { from, paths }: Move): string {
+/** A link into the original leads into the copy, by whatever way it went. Any other leads to its target's copy, if that has one. */
+export function relocatedTarget(path: string, target: string, { from, paths, leadTo }: Move): string {
   if (!isAbsolute(target) && !leaves(normalize(join(parentOf(path), target)))) return target;
   const full = resolve(from, parentOf(path), target);
-  for (const form of [full, realPathOf(full)]) if (paths.text(form) !== form) return paths.text(form);
-  return isAbsolute(target) ? target : full;
+  const real = realPathOf(full);
+  for (const form of [full, real]) if (paths.text(form) !== form) return paths.text(form);
+  return leadTo?.(path, real) ?? (isAbsolute(target) ? target : full);
 }
 
 /** The content that a generated file has in the copy. Undefined if it is better left out. */

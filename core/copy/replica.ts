@@ -76,6 +76,22 @@ export class Replica {
     return { replica: this, inOriginal, inCopy };
   }
 
+  /** Removes every difference that the comparison found. */
+  async catchUp({ inOriginal, inCopy }: Comparison, batch: Batch): Promise<void> {
+    const { original, copy, leftOut, options } = this;
+    const noted = leftOut.size > 0 ? [...original.files(), ...original.folders.keys()] : [];
+    const paths = [
+      ...inOriginal.keys(),
+      ...inCopy.keys(),
+      ...noted.filter((path) => isWithin(path, leftOut)),
+      ...[...options.shared].filter((path) => copy.stamp(path) === undefined),
+    ];
+    const writer = await this.transfer(paths, { ...batch, known: inOriginal });
+    for (const folder of writer.touched) copy.vouchFor(folder);
+    // Nobody else writes in the copy until it is handed out.
+    copy.checkedAt = Date.now();
+  }
+
   /** Makes these paths in the copy as the original has them. The folders that lead to them must be among them. */
   async transfer(paths: Iterable<string>, { generated, known, signal }: Batch): Promise<Writer> {
     const writer = new Writer(this.copy);

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { readIfThere } from '../disk';
 import { writeWhole } from '../write-whole';
 import { PLAIN_GIT } from './inventory';
+import type { SavedNeighbours } from './neighbours';
 import { keepOnly } from './remove';
 import type { SavedReplica } from './replica';
 import type { SavedRepositories } from './repositories';
@@ -19,12 +20,12 @@ export interface State {
   /** The project's, and then those of its environments. */
   replicas: SavedReplica[];
   repositories: SavedRepositories;
-  /** What the project names in the folders above it. */
-  neighbours: string[];
+  neighbours: SavedNeighbours;
 }
 
-function partsOf({ replicas, repositories }: State): string[] {
-  const indexes = replicas.flatMap(({ original, copy }) => [original.index, copy.index]);
+function partsOf({ replicas, repositories, neighbours }: State): string[] {
+  const all = [...replicas, ...neighbours.replicas.map(([, replica]) => replica)];
+  const indexes = all.flatMap(({ original, copy }) => [original.index, copy.index]);
   return [...indexes, ...repositories.flatMap(([, git]) => [git?.template, git?.store])].filter(
     (name) => name !== undefined,
   );

@@ -1,17 +1,14 @@
-// A project may name its neighbours (`../library`), and tools look for settings in the folders above it. The
-// copy's parent folders have the same names as the project's, and hold those things and nothing else.
-import { mkdirSync, readFileSync, statSync, writeFileSync, readlinkSync, existsSync } from 'node:fs';
+// What a project reaches outside its folder: the neighbours that its files name (`../library`), the targets of its
+// links, and the settings that tools seek above it. The copy's parent folders have the same names as the project's.
+import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { isCode } from '../change/role';
 import { ABSENT, DENIED, readIfThere, statIfThere, unless } from '../disk';
-import { listFiles } from '../git/files';
 import { parentOf } from '../git/names';
-import type { PathMap } from './path-map';
-import { isInside, leaves } from './places';
-import { isBinary } from './relocate';
+import { nearestTop } from '../git/repository';
+import { isInside, leaves, upFrom } from './places';
 import { keepOnly, removeAt } from './remove';
-import { makeLink } from './writer';
 
 const LEVELS = 3;
 /** Each of these may name further neighbours. */
@@ -22,6 +19,8 @@ const SOUGHT_ABOVE = [
   ...'node_modules package.json .npmrc .yarnrc.yml .nvmrc .node-version .editorconfig'.split(' '),
   ...'.python-version .ruby-version .tool-versions mise.toml .mise.toml CLAUDE.md CLAUDE.local.md'.split(' '),
 ];
+/** What these name, no test reads. */
+const PROSE = /\.(md|rst|gitmodules)$/i;
 
 /** The outermost folder above the project that has a counterpart. Never so far up that the copy's path would end in the project's. */
 function outermostAbove(top: string): string {
@@ -34,100 +33,119 @@ function outermostAbove(top: string): string {
 
 /** The paths outside the top that a file names, relative to the top. */
 export function neighboursIn(path: string, bytes: Buffer): string[] {
-  if (!bytes.includes('../'.repeat(path.split('/').length))) return [];
+  if (PROSE.test(path) || !bytes.includes('../'.repeat(path.split('/').length))) return [];
   const mentions = bytes.toString().match(/(?<![\w.])(\.\.\/)+[\p{L}\p{N}_.@+/-]+/gu) ?? [];
   return mentions.map((mention) => join(parentOf(path), mention)).filter(leaves);
 }
 
-/** Writes pass through the links to these folders, and no change shows them. */
-export async function codeWrittenIn(neighbours: Iterable<string>, since: number): Promise<string[]> {
-  const statsOf = (path: string) => unless([...ABSENT, ...DENIED], () => statSync(path));
-  const written: string[] = [];
-  for (const folder of neighbours) {
-    if (basename(folder) === 'node_modules' || !statsOf(folder)?.isDirectory()) continue;
-    // A folder that is only mentioned may be one that git refuses to read.
-    const code = (await listFiles(folder).catch(() => [])).filter(isCode).map((path) => join(folder, path));
-    written.push(...code.filter((path) => (statsOf(path)?.ctimeMs ?? 0) >= since));
-  }
-  return written;
+/** Follows links. */
+export function reachedAt(path: string) {
+  return unless([...ABSENT, ...DENIED], () => statSync(path));
 }
+
+const isWritable = (path: string) =>
+  unless([...ABSENT, ...DENIED, 'EROFS'], () => (accessSync(path, constants.W_OK), true));
 
 export class Surroundings {
   /** The folders from the outermost to the project's parent. */
   private readonly above: string[] = [];
 
+  /** `near` is the counterpart of the outermost. `far` holds what lies beyond it, under its full path. */
   constructor(
     private readonly top: string,
-    /** The counterpart of the outermost. */
-    private readonly base: string,
+    private readonly near: string,
+    private readonly far: string,
   ) {
     const outermost = outermostAbove(top);
     for (let folder = top; folder !== outermost;) this.above.unshift((folder = dirname(folder)));
   }
 
   counterpartOf(path: string): string {
-    return join(this.base, relative(outermostAbove(this.top), path));
+    const way = relative(outermostAbove(this.top), path);
+    return leaves(way) ? join(this.far, path.replace(':', '')) : join(this.near, way);
   }
 
-  /** The entry of a folder above that leads to this path from the top, if there is one. */
-  entryFor(path: string): string | undefined {
-    let entry = resolve(this.top, path);
-    while (!this.above.includes(dirname(entry)) && entry !== dirname(entry)) entry = dirname(entry);
-    const isNeighbour =
-      entry !== this.top && !this.above.includes(entry) && this.above.includes(dirname(entry));
-    return isNeighbour ? entry : undefined;
+  /** What to copy for a path that a file names: the repository that holds it, or else that entry of a folder above. */
+  namedBy(path: string): string | undefined {
+    const way = upFrom(resolve(path));
+    const entry = way.findIndex((each) => this.above.includes(dirname(each)));
+    const choices = way.slice(0, entry + 1).reverse();
+    if (!choices[0] || !this.canCopy(choices[0])) return undefined;
+    return choices.find((each) => existsSync(join(each, '.git'))) ?? choices[0];
   }
 
-  /** Links the folders among these entries, copies the files, and removes all else.  */
-  arrange(named: Iterable<string>, paths: PathMap): void {
-    const entries = [...new Set([...named, ...this.sought()])];
-
-    for (const [level, folder] of this.above.entries()) {
-      const place = this.counterpartOf(folder);
-      if (!statIfThere(place)?.isDirectory()) removeAt(place, '');
-      mkdirSync(place, { recursive: true });
-      const inner = this.above[level + 1] ?? this.top;
-      const kept = [basename(inner)];
-      for (const entry of entries.filter((each) => dirname(each) === folder && each !== inner)) {
-        if (unless([...ABSENT, ...DENIED], () => bring(entry, this.counterpartOf(entry), paths)))
-          kept.push(basename(entry));
-      }
-      keepOnly(place, kept);
-    }
+  /** What to copy for a link to this real path. Programs, stores of packages and what cannot be written need no copy. */
+  linkedBy(target: string): string | undefined {
+    const stats = reachedAt(target);
+    const isFolder = stats?.isDirectory();
+    const isData = isFolder || (stats?.isFile() && !(stats.mode & 0o111));
+    if (!isData || !isWritable(target) || dirname(target).split(sep).includes('node_modules'))
+      return undefined;
+    // Code finds its imports from its real place.
+    const folder = isFolder ? target : dirname(target);
+    const hasImports = isFolder ? existsSync(join(target, 'package.json')) : isCode(basename(target));
+    return [...(hasImports ? [nearestTop(folder), folder] : []), target].find(
+      (each) => each && this.canCopy(each),
+    );
   }
 
-  private *sought(): Generator<string> {
+  /** What tools look for in the folders above, and the neighbours named there. */
+  *sought(): Generator<string> {
     for (const folder of this.above) {
       // Tools find these folders from the copy too, and would read a setting twice.
-      const isReached = folder === homedir() || isInside(folder, this.base);
+      const isReached = folder === homedir() || isInside(folder, this.near);
       for (const name of isReached ? WORKSPACE_FILES : SOUGHT_ABOVE) {
-        if (!existsSync(join(folder, name))) continue;
+        if (!existsSync(join(folder, name)) || !this.canCopy(join(folder, name))) continue;
         yield join(folder, name);
         const text = WORKSPACE_FILES.includes(name)
           ? unless(DENIED, () => readIfThere(join(folder, name)))
           : '';
         for (const word of String(text ?? '').match(/[\p{L}\p{N}_.@+/-]+/gu) ?? []) {
-          const entry = word.startsWith(sep) ? undefined : this.entryFor(join(folder, word));
-          if (entry) yield entry;
+          const named = word.startsWith(sep) ? undefined : this.namedBy(join(folder, word));
+          if (named) yield named;
         }
       }
     }
   }
-}
 
-function bring(entry: string, place: string, paths: PathMap): true {
-  const stats = statSync(entry);
-  const present = statIfThere(place);
-  if (stats.isFile() && stats.size <= 1 << 20) {
-    const original = readFileSync(entry);
-    const bytes = isBinary(original) ? original : paths.bytes(original);
-    if (present?.isFile() && readFileSync(place).equals(bytes)) return true;
-    removeAt(place, '');
-    writeFileSync(place, bytes, { mode: stats.mode });
-    return true;
+  /** Makes real folders lead to a path's counterpart, and gives that. */
+  makeWayTo(path: string): string {
+    const place = this.counterpartOf(path);
+    for (const folder of this.foldersTo(place).reverse()) {
+      if (statIfThere(folder)?.isDirectory()) continue;
+      removeAt(folder, '');
+      mkdirSync(folder);
+    }
+    return place;
   }
-  if (present?.isSymbolicLink() && readlinkSync(place) === entry) return true;
-  removeAt(place, '');
-  makeLink(entry, place);
-  return true;
+
+  /** Removes all but the counterparts of the project and of these paths. */
+  keepOnly(paths: string[]): void {
+    const kept = new Map<string, string[]>([[this.far, []]]);
+    for (const place of [this.top, ...paths].map((path) => this.counterpartOf(path))) {
+      let inner = place;
+      for (const folder of this.foldersTo(place)) {
+        kept
+          .set(folder, kept.get(folder) ?? [])
+          .get(folder)
+          ?.push(basename(inner));
+        inner = folder;
+      }
+    }
+    for (const [folder, names] of kept) {
+      if (names.length > 0) keepOnly(folder, names);
+      else removeAt(folder, '');
+    }
+  }
+
+  /** Innermost first. */
+  private foldersTo(place: string): string[] {
+    return upFrom(dirname(place)).filter((each) => isInside(this.near, each) || isInside(this.far, each));
+  }
+
+  private canCopy(path: string): boolean {
+    return (
+      !isInside(this.top, path) && ![this.top, this.near, homedir()].some((inner) => isInside(path, inner))
+    );
+  }
 }

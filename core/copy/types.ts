@@ -36,11 +36,9 @@ export interface Copy {
   /**
    * Every file or link, ignored ones too, that was added, changed, touched or removed since the copy was opened, or
    * since that path was last put, accepted or reverted. Never a `.git`, nor what is behind `share`. A path
-   * that starts with `../` is in the copy of a Python environment that lies outside the project.
+   * that starts with `../` is in the copy of a neighbour or a Python environment outside the project.
    */
   changes(): Promise<string[]>;
-  /** The code in linked folders beside the repository that was written since this time, from the project's root. */
-  writtenOutside(since: number): Promise<string[]>;
   /** Writes or deletes files, with a fresh time. Makes and prunes folders, and follows no link. */
   put(files: CopyFile[]): Promise<void>;
   /** Takes these paths as they now are in the copy. */

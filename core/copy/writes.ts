@@ -27,7 +27,7 @@ export async function sortWrites(
   paths: string[],
   { top, prefix, rules, at }: { top: string; prefix: string; rules: string; at: string },
 ): Promise<{ visible: string[]; ignored: string[] }> {
-  // A path that leaves the top is in the copy of an outside Python environment.
+  // A path that leaves the top is in the copy of a neighbour or a Python environment.
   const inside = paths.filter((path) => !path.startsWith('../'));
   const ignored = await workspace.ignored(rules, inside);
   const environments = new Set(paths.filter((path) => path.endsWith('/pyvenv.cfg')).map(parentOf));

@@ -28,8 +28,6 @@ interface Results {
   baseline: Tested;
   tasks: Task[];
   testing: Testing;
-  /** Files beside the repository that were written while an agent worked. */
-  outside: string[];
   /** By checkpoint: its tests, and its failures run by themselves. */
   [tests: `${'tests' | 'focus'}-${string}`]: Tested;
   [result: `guard-${string}`]: GuardResult;

@@ -2,7 +2,6 @@ import { SETTINGS_FILE } from '../spec/root';
 import { languageOf } from '../symbols/languages';
 import { compareTests } from '../testing/compare';
 import { isRunnerConfig, isTestFile } from '../testing/paths';
-import { listText } from '../text';
 import { tookBackManifest } from '../track/standing';
 import type { Run } from './run';
 import { testCopy } from './testing';
@@ -34,20 +33,9 @@ function decidesResults(path: string): boolean {
   );
 }
 
-const outsideText = (paths: string[]) =>
-  `${listText(paths)} changed while the Cog worked. That is outside the repository: no Gate sees it, and no undo takes it back.`;
-
-export async function noteWritesOutside(run: Run, since: number): Promise<void> {
-  const written = await run.site.copy.writtenOutside(since);
-  if (written.length === 0) return;
-  await run.remember('outside', [...new Set([...(run.recall('outside') ?? []), ...written])]);
-  await run.warn(outsideText(written));
-}
-
 /** Why the pass proves too little to be handed over without a person. */
 export async function doubtsOf(run: Run): Promise<string[]> {
-  const outside = run.recall('outside');
-  const doubts = outside ? [outsideText(outside)] : [];
+  const doubts: string[] = [];
   const rewritten = (await run.site.rewritten()).filter(decidesResults);
   if (rewritten.length > 0) {
     const names = rewritten.join(', ');

@@ -22,7 +22,7 @@ function working() {
     shell: (command, changes, more = {}) =>
       use({ tool_name: 'Bash', tool_input: { command }, ...more }, changes),
     /** Later than a formatter would write it. */
-    byHand(path, text) {
+    byHand: (path, text) => {
       write({ [path]: text });
       utimesSync(join(root, path), new Date(), Date.now() / 1000 + 10);
     },

@@ -20,7 +20,6 @@ import type { Run } from '../run';
 import { ending, type Step } from '../steps';
 import { nextTask, taskStates } from '../tasks';
 import { testCopy } from '../testing';
-import { noteWritesOutside } from '../verify';
 import { strongestWorker, workerFor } from '../workers';
 
 export async function beginAttempt(run: Run, cog: string, task?: string): Promise<number> {
@@ -157,9 +156,7 @@ export async function attempt(run: Run): Promise<Step> {
 
   const cog = workerFor(run, task?.id);
   await beginAttempt(run, cog.id, task?.id);
-  const asked = Date.now();
   const answer = await ask(run, cog, task);
-  if (cog.editsTree) await noteWritesOutside(run, asked);
   if (answer.kind === 'unusable') return noOutput(run, answer.reason);
   if (answer.kind !== 'change')
     return afterNoAnswer(run, { cog, another: cog !== strongestWorker(run), again: 'attempt' }, answer);

@@ -1,0 +1,105 @@
+import { existsSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { expect } from 'vitest';
+import { copyOf } from '../../test/support/copy';
+import { project, tempFolder, writeFiles } from '../../test/support/project';
+import { posix } from '../../test/support/workspace';
+
+/** A project called `app`, so deep that only `parent` and two folders above it are near. */
+function among(files, links = {}) {
+  project();
+  const parent = join(tempFolder(), 'a/b/c');
+  writeFiles(parent, files);
+  for (const [path, target] of Object.entries<string>(links)) {
+    mkdirSync(dirname(join(parent, path)), { recursive: true });
+    symlinkSync(target, join(parent, path));
+  }
+  return { parent, top: join(parent, 'app'), real: (path) => readFileSync(join(parent, path), 'utf8') };
+}
+
+posix('only the neighbours that the project names are beside the copy, with their own', async () => {
+  const { top } = among({
+    'app/go.mod': 'replace x => ../x',
+    'app/README.md': 'See ../z',
+    'x/go.mod': 'replace w => ../w',
+    'w/a': 'w',
+    'y/a': 'y',
+    'z/a': 'z',
+    'go.work': 'use ./y',
+  });
+  expect((await copyOf(top)).sh('ls ..; cat ../w/a')).toBe('app\ngo.work\nw\nx\ny\nw');
+});
+
+posix('a write to a neighbour or through a link stays in the copy, is seen, and is taken back', async () => {
+  const far = tempFolder({ 'data/rows': 'rows', env: 'KEY=1' });
+  const { top, real } = among(
+    { 'app/Makefile': 'cat ../library/a', 'library/a': 'a', 'assets/logo': 'logo' },
+    { 'app/data': join(far, 'data'), 'app/.env': join(far, 'env'), 'app/assets': '../assets' },
+  );
+  const copy = await copyOf(top);
+  copy.sh('echo x > ../library/a; rm assets/logo data/rows; touch data/new; echo x >> .env');
+  expect(['library/a', 'assets/logo', 'app/data/rows', 'app/.env'].map(real)).toEqual([
+    'a',
+    'logo',
+    'rows',
+    'KEY=1',
+  ]);
+  const changes = await copy.changes();
+  expect(changes.map((path): string => basename(path)).sort()).toEqual(['a', 'env', 'logo', 'new', 'rows']);
+  await copy.revert(changes);
+  expect([copy.sh('cat ../library/a assets/* data/* .env'), await copy.changes()]).toEqual([
+    'alogorowsKEY=1',
+    [],
+  ]);
+});
+
+posix(
+  'the next run finds the neighbours as they are by then, and none that is no longer linked',
+  async () => {
+    const { parent, top } = among(
+      { 'app/a': '', 'x/a': 'old', 'y/a': '' },
+      { 'app/x': '../x', 'app/y': '../y' },
+    );
+    const first = await copyOf(top);
+    first.sh('touch x/left ../stray');
+    await first.release();
+    writeFiles(parent, { 'x/a': 'new' });
+    rmSync(join(top, 'y'));
+    expect((await copyOf(top)).sh('ls .. x; cat x/a')).toBe('..:\napp\nx\n\nx:\na\nnew');
+  },
+);
+
+posix("a linked package finds its repository's packages, and the copy of the project", async () => {
+  const { top } = among(
+    {
+      'app/index.js': "module.exports = 'original';",
+      'other/.git/HEAD': '',
+      'other/node_modules/hoisted/index.js': "module.exports = 'hoisted';",
+      'other/packages/lib/package.json': '{}',
+      'other/packages/lib/index.js': "console.log(require('hoisted'), require('app'));",
+    },
+    { 'app/node_modules/lib': '../../other/packages/lib', 'other/node_modules/app': '../../app' },
+  );
+  const copy = await copyOf(top);
+  copy.write({ 'index.js': "module.exports = 'attempt';" });
+  expect(copy.sh('node -r lib -e ""')).toBe('hoisted attempt\n');
+});
+
+posix('a program stays linked, what is too large is left out, and `share` links it', async () => {
+  const { parent, top, real } = among(
+    { 'app/a': '', 'big/rows': Buffer.alloc(2 << 20) },
+    { 'app/big': '../big', 'app/node': process.execPath },
+  );
+  const copy = await copyOf(top, { quotaMb: 1 });
+  expect(readlinkSync(join(copy.top, 'node'))).toBe(process.execPath);
+  expect([copy.has('big'), copy.warnings]).toEqual([
+    false,
+    [expect.stringMatching(/^\.\.\/big is too large.*`share`/)],
+  ]);
+  await copy.release();
+  const sharing = await copyOf(top, { quotaMb: 1, share: ['../big'] });
+  sharing.sh('echo x > big/new');
+  await sharing.release();
+  await copyOf(top);
+  expect([real('big/new'), existsSync(join(parent, 'big/rows'))]).toEqual(['x\n', true]);
+});

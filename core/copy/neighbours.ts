@@ -1,0 +1,218 @@
+// Copies what the project reaches outside its folder, so that no write of an attempt gets to the real thing.
+import { constants, copyFileSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { ABSENT, DENIED, signatureOf, statIfThere, unless } from '../disk';
+import { Fault } from '../faults';
+import { childOf, readFolder } from '../git/names';
+import { ALL_GENERATED, Generated, isToolFolder } from './generated';
+import type { Layout } from './layout';
+import { PathMap } from './path-map';
+import { isInside, realPathOf, upFrom, wayFrom } from './places';
+import { MB, leaveOut } from './quota';
+import { isBinary } from './relocate';
+import { removeAt } from './remove';
+import { Replica, type Batch, type ReplicaOptions, type SavedReplica } from './replica';
+import { repositoryAt } from './repositories';
+import { neighboursIn, reachedAt } from './surroundings';
+import { makeLink } from './writer';
+
+/** For each neighbour. A passing mention must not cost minutes. */
+const MOST = { bytes: 1024 * MB, files: 100_000 };
+
+export interface SavedNeighbours {
+  /** Files and links by their full paths, each with the neighbours that it leads to. */
+  leads: [string, string[]][];
+  replicas: [key: string, SavedReplica][];
+}
+
+function hasTooManyFiles(top: string): boolean {
+  const folders = [''];
+  let count = 0;
+  for (const folder of folders) {
+    for (const entry of unless([...ABSENT, ...DENIED], () => readFolder(top, folder)) ?? []) {
+      if (++count > MOST.files) return true;
+      if (entry.isDirectory() && entry.name !== '.git') folders.push(childOf(folder, entry.name));
+    }
+  }
+  return false;
+}
+
+const signatureAt = (path: string) => {
+  const stats = statIfThere(path);
+  return stats && signatureOf(stats);
+};
+
+export class Neighbours {
+  readonly folders = new Map<string, { key: string; replica: Replica; generated: Batch['generated'] }>();
+  /** Single files, by their places in the copy. */
+  private readonly files = new Map<string, { from: string; signature?: string }>();
+  /** Too large to copy. */
+  readonly leftOut: string[] = [];
+  private readonly leads: Map<string, string[]>;
+  private readonly saved: Map<string, SavedReplica>;
+  private isCopied = false;
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly paths: PathMap,
+    saved?: SavedNeighbours,
+  ) {
+    this.leads = new Map(saved?.leads);
+    this.saved = new Map(saved?.replicas);
+  }
+
+  /** For the replica of this folder: notes where its files and links lead. */
+  watching(from: string): Required<Pick<ReplicaOptions, 'onSource' | 'leadTo'>> {
+    const { surroundings } = this.layout;
+    const note = (path: string, neighbours: string[]) =>
+      neighbours.length > 0 ? this.leads.set(path, [...new Set(neighbours)]) : this.leads.delete(path);
+    return {
+      onSource: (path, bytes) => {
+        const named = neighboursIn(path, bytes).flatMap(
+          (each) => surroundings.namedBy(join(from, each)) ?? [],
+        );
+        note(join(from, path), named);
+      },
+      leadTo: (path, target) => {
+        const neighbour = surroundings.linkedBy(target);
+        const place = surroundings.counterpartOf(target);
+        if (this.isCopied) return statIfThere(place) && neighbour ? place : undefined;
+        note(join(from, path), neighbour ? [neighbour] : []);
+        return neighbour && place;
+      },
+    };
+  }
+
+  /** Brings them up to date, with their own neighbours, and removes all others. */
+  async refresh(top: string, room: number, signal?: AbortSignal): Promise<void> {
+    const sought = [...this.layout.sharedOutside, ...this.layout.surroundings.sought()];
+    const done = new Set<string>();
+    let bytes = 0;
+    for (;;) {
+      const wanted = this.reached(top, sought);
+      const next = wanted.filter((path) => !done.has(path));
+      if (next.length === 0) return this.keepOnly(top, new Set(wanted));
+      for (const path of next) {
+        done.add(path);
+        bytes += await this.bring(path, Math.min(room - bytes, MOST.bytes), signal);
+      }
+    }
+  }
+
+  save(): SavedNeighbours {
+    const replicas = [...this.folders.values()];
+    return { leads: [...this.leads], replicas: replicas.map(({ key, replica }) => [key, replica.save()]) };
+  }
+
+  /** The places of the single files that have been written. */
+  changedFiles(): string[] {
+    return [...this.files].flatMap(([place, { signature }]) =>
+      signatureAt(place) === signature ? [] : place,
+    );
+  }
+
+  /** False if no single file has this place. */
+  settleFile(place: string, how: 'accept' | 'revert'): boolean {
+    const file = this.files.get(place);
+    if (file && how === 'revert') this.bringFile(file.from);
+    else if (file) file.signature = signatureAt(place);
+    return file !== undefined;
+  }
+
+  /** All that the project leads to, directly or not, less what lies within another. */
+  private reached(top: string, sought: string[]): string[] {
+    const found = new Set(sought);
+    for (let size = -1; size !== found.size;) {
+      size = found.size;
+      for (const [path, neighbours] of this.leads) {
+        if (!upFrom(path).some((folder) => folder === top || found.has(folder)) || !statIfThere(path))
+          continue;
+        for (const neighbour of neighbours) found.add(neighbour);
+      }
+    }
+    return [...found].filter((path) => reachedAt(path) && !upFrom(dirname(path)).some((up) => found.has(up)));
+  }
+
+  private keepOnly(top: string, wanted: Set<string>): void {
+    for (const path of this.folders.keys()) if (!wanted.has(path)) this.folders.delete(path);
+    for (const [place, { from }] of this.files) if (!wanted.has(from)) this.files.delete(place);
+    for (const path of this.leads.keys()) {
+      if (!statIfThere(path) || !upFrom(path).some((folder) => folder === top || wanted.has(folder)))
+        this.leads.delete(path);
+    }
+    const leftOut = new Set(this.leftOut);
+    this.layout.surroundings.keepOnly([...wanted].filter((path) => !leftOut.has(path)));
+    this.isCopied = true;
+  }
+
+  /** Gives the size of the copy. */
+  private async bring(path: string, room: number, signal?: AbortSignal): Promise<number> {
+    const stats = reachedAt(path);
+    const place = this.layout.surroundings.makeWayTo(path);
+    // The project and its Python environments have copies of their own.
+    const copied = this.paths.text(realPathOf(path));
+    if (this.layout.sharedOutside.includes(path) || copied !== realPathOf(path)) {
+      removeAt(place, '');
+      makeLink(this.layout.sharedOutside.includes(path) ? path : copied, place);
+      return 0;
+    }
+    if (stats?.isDirectory()) return this.bringFolder(path, place, room, signal);
+    if (!stats?.isFile()) return 0;
+    if (stats.size > room) return this.leaveOut(path);
+    this.bringFile(path);
+    return stats.size;
+  }
+
+  private leaveOut(path: string): 0 {
+    this.leftOut.push(path);
+    return 0;
+  }
+
+  private async bringFolder(from: string, to: string, room: number, signal?: AbortSignal): Promise<number> {
+    const { stateFolder, sharedOutside } = this.layout;
+    const shared = sharedOutside.filter((path) => isInside(from, path)).map((path) => wayFrom(from, path));
+    const real = realPathOf(from);
+    const key = JSON.stringify([from, real, shared]);
+    const saved = statIfThere(to)?.isDirectory() ? this.saved.get(key) : undefined;
+    if (!saved && hasTooManyFiles(real)) return this.leaveOut(from);
+    if (!saved) removeAt(to, '');
+    const paths = new PathMap([...this.paths.pairs, [real, to]]);
+    const options = { from: real, to, paths, stateFolder, shared: new Set(shared) };
+    const replica = new Replica({ ...options, ...this.watching(from) }, saved);
+    const [repository, comparison] = await Promise.all([repositoryAt(real), replica.compare()]);
+    const generated = new Generated(real, repository);
+    let fitted;
+    try {
+      fitted = leaveOut(comparison, generated, room);
+    } catch (error) {
+      if (error instanceof Fault) return this.leaveOut(from);
+      throw error;
+    }
+    for (const unit of fitted.units) this.leaveOut(join(from, unit.path));
+    const batch = {
+      generated: isToolFolder(dirname(real), basename(real)) ? ALL_GENERATED : generated,
+      signal,
+    };
+    await replica.catchUp(comparison, batch);
+    this.folders.set(from, { key, replica, generated: batch.generated });
+    return fitted.bytes;
+  }
+
+  private bringFile(from: string): void {
+    const place = this.layout.surroundings.makeWayTo(from);
+    const [stats, present] = [reachedAt(from), statIfThere(place)];
+    const isLarge = stats && stats.size > MB;
+    unless([...ABSENT, ...DENIED], () => {
+      if (isLarge && present?.size === stats.size && Math.abs(present.mtimeMs - stats.mtimeMs) < 1) return;
+      removeAt(place, '');
+      if (isLarge) {
+        copyFileSync(from, place, constants.COPYFILE_FICLONE);
+      } else {
+        const bytes = readFileSync(from);
+        writeFileSync(place, isBinary(bytes) ? bytes : this.paths.bytes(bytes), { mode: stats?.mode });
+      }
+      if (stats) utimesSync(place, stats.atime, stats.mtimeMs / 1000);
+    });
+    this.files.set(place, { from, signature: signatureAt(place) });
+  }
+}
