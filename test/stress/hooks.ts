@@ -7,6 +7,7 @@
 import assert from 'node:assert/strict';
 import { execSync, spawnSync } from 'node:child_process';
 import {
+  appendFileSync,
   chmodSync,
   existsSync,
   mkdirSync,
@@ -74,6 +75,20 @@ const TRIALS = {
       assert.deepEqual([read('notes.txt'), read('.env')], ['Never committed.\n', 'PORT=80\n']);
     },
   },
+  meanwhile: {
+    // The person saves a file each time that the model thinks.
+    thinking: (root: string) => appendFileSync(join(root, 'notes.txt'), 'More.\n'),
+    moves: () => [write('add.js', `// Adds.\n${ADD}`), 'false', write('new.txt', 'New.\n'), DONE],
+    check({ shown, gatehouse, read, root }) {
+      shown(/no part of the turn: notes\.txt/);
+      const notes = read('notes.txt');
+      gatehouse('undo');
+      assert.deepEqual(
+        [read('notes.txt'), read('add.js'), existsSync(join(root, 'new.txt'))],
+        [notes, ADD, false],
+      );
+    },
+  },
   delegated: {
     moves: ({ subagent }) =>
       subagent && [subagent, write('add.js', BROKEN), DONE, write('add.js', `// Adds.\n${ADD}`), DONE],
@@ -115,11 +130,13 @@ printf '%s' "$payload" | '${process.execPath}' '${CLI}' "$@"\n`,
 async function play(name: string, trialName: string, box: string): Promise<void> {
   const [agent, trial] = [CONVERSATIONS[name], TRIALS[trialName]];
   const moves = trial.moves(agent).map((move) => (typeof move === 'string' ? agent.shell(move) : move));
-  // A request without tools is for a title or the like.
-  const server = await startModelServer((request) =>
-    replyWith((request.body.tools?.length > 0 && moves.shift()) || DONE, request),
-  );
   const [root, home] = [join(box, 'project'), join(box, 'home')];
+  const server = await startModelServer((request) => {
+    // A request without tools is for a title or the like.
+    const move = request.body.tools?.length > 0 && moves.shift();
+    if (move) trial.thinking?.(root);
+    return replyWith(move || DONE, request);
+  });
   const setting = agent.setUp({ modules: resolve(modules), url: server.url, root });
   const PATH = [join(box, 'bin'), dirname(process.execPath), '/usr/bin', '/bin'].join(':');
   const inProject = { cwd: root, env: { PATH, HOME: home, SHELL: '/bin/bash' } };
