@@ -3,6 +3,7 @@
 import { fromRoot } from '../change/change';
 import { isCode, roleOf } from '../change/role';
 import { SETTINGS_FILE } from '../spec/root';
+import { oneLine } from '../text';
 import { entriesOf } from '../track/view';
 import type { Run } from './run';
 import { ending, type Ending } from './steps';
@@ -45,7 +46,7 @@ export async function unreached(run: Run, tests: Tested): Promise<Ending | undef
   if (all.length > edited.length && (await changesResult(run, all, tests))) return undefined;
   return ending(
     'unresolved',
-    `The tests do not run the code of the private copy: with every source file spoiled, they fail in the same way. If they need the project's own folder, set \`test_in_place: true\` in ${SETTINGS_FILE}.`,
+    `The tests do not run the code of the private copy: with every source file spoiled, they fail in the same way. If they need the project's own folder, set \`test_in_place: true\` in ${SETTINGS_FILE}. The failure: ${oneLine(tests.failures[0]?.assertion ?? '')}`,
     'environment',
   );
 }

@@ -3,7 +3,7 @@ import { type Draft, exceptionIn } from './draft';
 
 const JS_FRAME = /^\s*at (?:async )?(?:([^(]+) \()?(.+?):(\d+):\d+\)?(?: \{|,)?$/;
 const JS_NATIVE_FRAME =
-  /^\s*(?:at .*(?:<anonymous>|\(index \d+\)|\(native\))\)?(?: \{|,)?|\.\.\. \d+ lines matching .*)$/;
+  /^\s*(?:at .*(?:<anonymous>|<Jasmine>|\(index \d+\)|\(native\))\)?(?: \{|,)?|\.\.\. \d+ lines matching .*)$/;
 const CODE_FRAME = /^\s*(?:(>) *)?(?:\d+ ?)?\|(.*)$/;
 
 export function readJsError(draft: Draft, line: string): void {

@@ -6,6 +6,7 @@ import { go } from './go';
 import { gradle } from './gradle';
 import { jest } from './jest';
 import { junitConsole } from './junit-console';
+import { karma } from './karma';
 import { maven } from './maven';
 import { mocha } from './mocha';
 import { nextest } from './nextest';
@@ -28,6 +29,7 @@ const READERS: Reader[] = [
   bun,
   deno,
   playwright,
+  karma,
   tsc,
   go,
   cargo,

@@ -18,6 +18,11 @@ FAILED | 1 passed | 1 failed (265ms)\n`,
         FAIL [   0.308s] (2/2) shop area\n  stderr ───\n\n    thread 'area' (10439) panicked at src/lib.rs:2:44:
     got 7\n\n────\n     Summary [   0.331s] 2 tests run: 1 passed, 1 failed, 0 skipped
         FAIL [   0.308s] (2/2) shop area\nerror: test run failed\n`,
+  karma: `Chrome Headless 156.0.0.0 (Linux 0.0.0): Executed 1 of 2 SUCCESS (0 secs / 0.3 secs)
+Chrome Headless 156.0.0.0 (Linux 0.0.0) Shape has an area FAILED\n\tgot 7\n\t    at <Jasmine>
+\t    at UserContext.apply (src/a.spec.ts:2:23)
+Chrome Headless 156.0.0.0 (Linux 0.0.0): Executed 2 of 2 (1 FAILED) (0 secs / 0.39 secs)
+Chrome Headless 156.0.0.0 (Linux 0.0.0): Executed 2 of 2 (1 FAILED) (0.45 secs / 0.39 secs)\nTOTAL: 1 FAILED, 1 SUCCESS\n`,
   gradle: `> Task :test FAILED\n\nShapeTest > area() FAILED\n    got 7\n        at app//ShapeTest.area(ShapeTest.java:2)\n
 2 tests completed, 1 failed\n\nFAILURE: Build failed with an exception.\n`,
 };
