@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { copyOf } from '../../test/support/copy';
 import { project, tempFolder, writeFiles } from '../../test/support/project';
 import { posix } from '../../test/support/workspace';
@@ -83,6 +83,18 @@ posix("a linked package finds its repository's packages, and the copy of the pro
   const copy = await copyOf(top);
   copy.write({ 'index.js': "module.exports = 'attempt';" });
   expect(copy.sh('node -r lib -e ""')).toBe('hoisted attempt\n');
+});
+
+posix('a link to the home folder, the root or a folder above stays a link', async () => {
+  const home = tempFolder();
+  vi.stubEnv('HOME', home);
+  const { parent, top } = among({ 'app/a': '' }, { 'app/home': home, 'app/root': '/', 'app/up': '..' });
+  const copy = await copyOf(top);
+  expect(['home', 'root', 'up'].map((link) => readlinkSync(join(copy.top, link)))).toEqual([
+    home,
+    '/',
+    parent,
+  ]);
 });
 
 posix('a program stays linked, what is too large is left out, and `share` links it', async () => {

@@ -70,8 +70,9 @@ export async function rulesBefore(root: string, subject: Subject, change: Change
   const [right, wrong] = await Promise.all(
     [SETTINGS_FILE, MISNAMED_SETTINGS].map((name) => textBefore(change, name)),
   );
-  const path = join(root, right === undefined && wrong !== undefined ? MISNAMED_SETTINGS : SETTINGS_FILE);
-  const file = readSpec('settings', path, right ?? wrong ?? '');
+  const isMended = right !== undefined && change.files.some(({ path }) => path === MISNAMED_SETTINGS);
+  const [name, text] = wrong === undefined || isMended ? [SETTINGS_FILE, right] : [MISNAMED_SETTINGS, wrong];
+  const file = readSpec('settings', join(root, name), text ?? '');
   let project = projectOf(root, file, await catalogueBefore(root, catalogueFolderOf(file), subject, change));
   const errors = project.diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.some((error) => change.files.some((changed) => changed.path === error.file))) {

@@ -53,11 +53,13 @@ test('loadSettings lists every error; loadProject keeps what is sound', () => {
   });
 });
 
-test('a gatehouse.yml is refused, not passed over', () => {
-  expect(() => loadSettings(tempFolder({ 'gatehouse.yml': 'limits: { cost_usd: 1 }' }))).toThrow(
-    'Rename it to `gatehouse.yaml`',
-  );
-});
+test.for([{}, { 'gatehouse.yaml': '' }])(
+  'a gatehouse.yml is refused, not passed over, beside %j',
+  (files) => {
+    const root = tempFolder({ 'gatehouse.yml': 'limits: { cost_usd: 1 }', ...files });
+    expect(() => loadSettings(root)).toThrow('Rename it to `gatehouse.yaml`');
+  },
+);
 
 test('own specs replace built-in ones, and a broken one does not fall back on them', () => {
   const root = tempFolder({

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { Fault } from '../faults';
 import { type Catalogue, catalogueOf } from '../spec/catalogue';
 import { type FileDiagnostic, describeDiagnostic, diagnose } from '../spec/check';
@@ -5,7 +7,7 @@ import type { SpecFile } from '../spec/file';
 import { SpecFolder } from '../spec/folder';
 import { readSpec, catalogueFolderOf } from '../spec/read';
 import { type Source, disk, isAbsent } from '../spec/source';
-import { SETTINGS_FILE, settingsPathIn } from '../spec/root';
+import { MISNAMED_SETTINGS, SETTINGS_FILE } from '../spec/root';
 import { type Settings, defaultSettings } from '../spec/settings';
 
 export interface Project {
@@ -18,7 +20,9 @@ export interface Project {
 }
 
 function readSettings(root: string): SpecFile<'settings'> {
-  const path = settingsPathIn(root);
+  // A misnamed file comes first, so that its error stops whatever would go on without its rules.
+  const misnamed = join(root, MISNAMED_SETTINGS);
+  const path = existsSync(misnamed) ? misnamed : join(root, SETTINGS_FILE);
   const content = disk.read(path);
   return readSpec('settings', path, isAbsent(content) ? '' : content);
 }
@@ -47,5 +51,5 @@ export function loadSettings(root: string): Settings {
   const diagnostics = diagnose(file, new SpecFolder(catalogueFolderOf(file)), root);
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.length === 0) return withDefaults(file);
-  throw new Fault([`${SETTINGS_FILE} has errors:`, ...errors.map(describeDiagnostic)].join('\n'));
+  throw new Fault([`${basename(file.path)} has errors:`, ...errors.map(describeDiagnostic)].join('\n'));
 }

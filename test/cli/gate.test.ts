@@ -173,6 +173,17 @@ test('the first gatehouse.yaml, and one that mends the last, are judged by the d
   expect((await gate()).found).toEqual(['tool-violation-retry gatehouse.yaml:1']);
 });
 
+test('a gatehouse.yml beside the settings goes to a person, and then stops every verdict until it is gone', async () => {
+  const { gate, git, write, commit } = repository({ ...REVIEW, 'auth/a.js': '' });
+  write({ 'gatehouse.yml': 'review: [a.txt]\n' });
+  expect((await gate()).found).toEqual(['tool-violation-retry gatehouse.yml:1']);
+  commit({});
+  write({ 'auth/a.js': '// New.\n' });
+  expect(await gate()).toMatchObject({ exitCode: 2, error: expect.stringContaining('gatehouse.yml:1') });
+  git('rm', '-q', 'gatehouse.yml');
+  expect((await gate()).found).toContainEqual(expect.stringContaining('auth/a.js'));
+});
+
 test('says what to do about an unknown ref, a shallow clone and a missing repository', async () => {
   const { root, git, commit, run } = repository(REVIEW);
   expect(await run('gate', '--base', 'mian')).toMatchObject({

@@ -3,7 +3,7 @@ import type { Change, FileInChange } from '../../change/change';
 import { folded, matcherOf } from '../../change/globs';
 import { followLinks } from '../../change/links';
 import { altersHooks, isHookSettings } from '../../agents/tampering';
-import { SETTINGS_FILE } from '../../spec/root';
+import { SETTINGS_FILE, SETTINGS_NAMES } from '../../spec/root';
 import { ALL_KINDS, KINDS } from '../../spec/layout';
 import { changedScripts, commandParts } from '../command-parts';
 import type { GuardContext } from '../context';
@@ -46,7 +46,7 @@ async function protectedFiles({ root, settings }: GuardContext, change: Change):
   const rules: [Matcher, why: string][] = [
     [({ path }) => posix.basename(folded(path)) === SETTINGS_FILE, 'it holds the settings of runs'],
     [
-      await among(root, change, [SETTINGS_FILE, ...catalogue], { folders: true }),
+      await among(root, change, [...SETTINGS_NAMES, ...catalogue], { folders: true }),
       'it is part of the Gates and their settings',
     ],
     [(file) => isCi(file) || isCi({ path: file.fromTop }), 'it is a CI file'],
