@@ -2,7 +2,7 @@
 import type { Moment } from './agent';
 
 /** The agent is asked to wait this long. The first checkpoint of a large project takes a while. */
-export const PATIENCE_SECONDS = { prompt: 120, before_tool: 120, after_tool: 120, end: 900 };
+export const PATIENCE_SECONDS = { prompt: 120, before_tool: 30, after_tool: 30, end: 900 };
 
 export const MISSING = 'Gatehouse did not run, so this turn is not checked.';
 
@@ -14,5 +14,7 @@ export function commandFor(agent: string, moment: Moment, missing?: string): str
   const hook = `gatehouse hook ${agent}`;
   // Windows PowerShell has no `||`.
   if (process.platform === 'win32') return `${hook}; exit 0`;
+  // Cursor runs Claude's hooks too, and denies a tool unless it gets JSON.
+  if (moment === 'before_tool') return `${hook} || echo '{}'`;
   return moment === 'end' && missing ? `${hook} || echo '${missing}'` : `${hook} || exit 0`;
 }
