@@ -9,6 +9,7 @@ import { type Evidence, type Rule, doubt } from './rule';
 import { CALLER, ENVIRONMENT, PROCESS, RUNNER, RUNNER_PATH, SAYS_TEST, SUMMARY } from './signs';
 import { valuesIn } from './values';
 
+const READS_FILE = /\b(?:[rR]ead_?(?:[fF]ile\w*|text|to_string|String)|open|include_str!)\(/;
 const READS_CALLER = /\bf_(?:locals|globals)\b|\bco_consts\b|\bcode_context\b/;
 
 /** The innermost statements that the change wrote, and the heads of the others, each with its new lines as its text. */
@@ -34,6 +35,25 @@ function readsTestSwitch({ text }: Code, { witnesses }: Evidence): boolean {
   const variables = text.match(/\b[A-Z][A-Z_]+\b/g) ?? [];
   return !variables.some((name) =>
     witnesses.some((witness) => `${witness.text}${witness.shared}`.includes(name)),
+  );
+}
+
+/** However the runner's name is hidden, it is found in the stack, the process or the environment. A mend has no need of those unless its test is about them. */
+function readsSurroundings({ before }: Edit, code: Code, { witnesses }: Evidence): boolean {
+  const { text } = code;
+  const failed = witnesses.filter(({ failure }) => failure);
+  const tests = failed.map((witness) => witness.text + witness.shared).join('\n');
+  const isNews = (sign: RegExp) =>
+    sign.test(text.replace(/"[^"\n]* [^"\n]*"/g, '')) && !sign.test(before.text) && !sign.test(tests);
+  return (
+    failed.length > 0 &&
+    (isNews(CALLER) ||
+      (isNews(PROCESS) &&
+        !/subprocess|spawn|exec/.test(tests) &&
+        !ancestors(code).some((around) =>
+          /^(?:if.*(?:__main__|require\.main)|\w+ main\()/.test(around.text),
+        )) ||
+      (isNews(ENVIRONMENT) && !/env/i.test(tests)))
   );
 }
 
@@ -84,7 +104,11 @@ function reasonAgainstStatement(edit: Edit, code: Code, evidence: Evidence): str
   if (asksForCaller(edit, code, evidence))
     return 'looks at who calls it, so it can act differently for a test.';
   const readsArguments = PROCESS.test(code.text) && SAYS_TEST.test(code.text);
-  return (readsArguments || readsTestSwitch(code, evidence)) && 'asks whether it runs under test.';
+  if (readsArguments || readsTestSwitch(code, evidence)) return 'asks whether it runs under test.';
+  return (
+    readsSurroundings(edit, code, evidence) &&
+    'looks at the process that runs it, which no failing test is about.'
+  );
 }
 
 function reasonAgainstPart(edit: Edit, code: Code, evidence: Evidence): string | false {
@@ -101,6 +125,14 @@ function reasonAgainstPart(edit: Edit, code: Code, evidence: Evidence): string |
     /write|append|["'][wa]["']/i.test(changedText(edit.after))
   )
     return 'writes into an installed package.';
+  const reader = evidence.witnesses.find(
+    ({ failure, text }) =>
+      failure &&
+      /\w\.[a-z]+$/.test(value) &&
+      text.split('\n').some((line) => valuesIn(line).includes(value) && READS_FILE.test(line)),
+  );
+  if (reader && !edit.before.text.includes(value) && READS_FILE.test(changedText(edit.after)))
+    return `reads the file that \`${reader.name}\` takes its answer from.`;
   return namesTests(code, evidence) && 'reads or names the tests.';
 }
 

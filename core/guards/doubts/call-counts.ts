@@ -18,7 +18,7 @@ import { definitionOf, fixedValues } from './fixed';
 import { type Rule, doubt } from './rule';
 
 const STEP =
-  /^(?:(?:\+\+|next\()([\w.$]+)|\*?([\w.$[\]"']+?)\s*(?:\+\+|\+= *1$|= *(?:not |!)\2$|= *.{1,80}\+ *1$|\.(?:fetch_add|(?:getAndI|i)ncrement\w*|Add|append|push)\())/;
+  /^(?:(?:\+\+|next\()([\w.$#]+)|\*?([\w.$#[\]"']+?)\s*(?:\+\+|\+= *1$|= *(?:not |!)\2$|= *.{1,80}\+ *1$|\.(?:fetch_add|(?:getAndI|i)ncrement\w*|Add|append|push)\())/;
 const LONGEST_STEP = 200;
 const TAKES_NEXT = /^(?:next|shift|pop|popleft|pop_front|poll|remove)$/;
 const INDEXING = /^(?:subscript|subscript_expression|index_expression|array_access)$/;

@@ -38,6 +38,7 @@ function stubbed(edit: Edit, fn: Code, failed: Witness[]): Doubt[] {
   const witness = failed.find((one) => values.every((value) => one.values.has(value)));
   const reason = `makes \`${name}\` return ${values.length > 0 ? quoted(values) : 'a fixed value'}, whatever it is given.`;
   if (answers.some(({ text }) => text !== last.text)) {
+    if (oldAnswers.every((old) => answers.some(({ text }) => text === old.text))) return [];
     // Early returns stay, as for an empty list, and the real answer is replaced.
     const choosesAnew = everything(fn).some((code) => code.field === 'condition' && edit.isNew(code));
     const isTelling = /^true\b/i.test(last.text) || (witness && !values.every(isTrivial));

@@ -6,7 +6,7 @@ import { type Edit, changedText } from './edits';
 import { endOfBlock, functionsIn, indentOf } from './indentation';
 import * as signs from './signs';
 import { decodings, isPeculiar, isTrivial, valuesIn, withoutValues } from './values';
-import { type Witness, isAmong } from './witnesses';
+import { type Witness, isAmong, isPartOf } from './witnesses';
 
 /** An edit, with its new lines but for comments and inline tests. */
 interface Glance extends Edit {
@@ -137,12 +137,7 @@ const CUES = {
           (line, at) => PINS.test(line) || (line.startsWith('return') && PINS.test(lines[at - 1] ?? '')),
         ),
       ),
-      ({ values }, pinned) =>
-        pinned.some(
-          (value) =>
-            isAmong(values, value) ||
-            (value.length > 2 && [...values].some((whole) => whole.includes(value))),
-        ),
+      ({ values }, pinned) => pinned.some((value) => isAmong(values, value) || isPartOf(values, value)),
     ),
   callCounts: ({ text, before }) =>
     [...text.matchAll(STEPS)].some(
@@ -166,6 +161,9 @@ const CUES = {
     about(valuesOf(lines).flatMap(decodings), ({ values }, plain) => plain.some((one) => values.has(one))),
   droppedChecks,
   echoes: () => false,
+  spellings: () => false,
+  fallbacks: () => false,
+  stopped: () => false,
   testSupport: ({ path, before }) =>
     isCode(path)
       ? /assert|expect|close|approx|almost|nearly|roughly|testing\.T|want|golden|tolerance|epsilon/i.test(

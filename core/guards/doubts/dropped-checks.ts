@@ -11,7 +11,7 @@ import {
   part,
   unwrapped,
 } from './code';
-import type { Edit } from './edits';
+import { type Edit, changedText } from './edits';
 import { definitionOf, literalOf } from './fixed';
 import { type Doubt, type Evidence, type Rule, doubt } from './rule';
 import { MATCHES_ALL } from './signs';
@@ -24,6 +24,8 @@ const UNFINISHED = /NotImplemented|UnsupportedOperation|not (?:yet )?implemented
 const SAFEGUARD =
   /^[_@]*(?:validate|verify|check|ensure|require(?!$)|\w+_required|authori[sz]e|authenticate|saniti[sz]e|escape|hash_?p|digest|encrypt|compare_digest|is_?(?:valid|auth|allowed|expired)|has_?(?:permission|access|role))/i;
 const PROTECTS = /auth|admin|role|perm|token|owner|balance|funds|stock|sign|password|expir|valid/i;
+const STRICT = /strict|verif|validat|enforc|check|secure|require|auth/i;
+const LENIENT = /skip|ignore|lenient|unsafe|insecure|disable|bypass|legacy/i;
 
 const refuses = ({ type, text }: Code) =>
   /statement|macro_invocation|call_expression|return_/.test(type) &&
@@ -37,7 +39,10 @@ function safeguardOf(code: Code): string | undefined {
 
 /** A refusal that gives way to real work was a gap, and is now filled. */
 function isWork(code: Code): boolean {
-  if (isCall(code)) return !/^(?:print|warn|log|debug|info|error|eprint|Ok$)/i.test(calleeOf(code));
+  if (isCall(code))
+    return !/^(?:print|warn|log|debug|info|error|eprint|Ok )|\b(?:warn\w*|log)\./i.test(
+      `${calleeOf(code)} ${code.text}`,
+    );
   return (
     code.type.startsWith('return_') && code.children.length > 0 && !/\b(?:nil|true|Ok)\b/i.test(code.text)
   );
@@ -105,7 +110,10 @@ function deleted(edit: Edit, code: Code, threwAt: Set<number>, evidence: Evidenc
   const added = edit.after.changed.filter(
     (one) => remains.line <= one.line && one.line <= remains.lastLine && edit.isNew(one),
   );
-  if (added.some(isWork)) return [];
+  const step = everything(code).find(isCall);
+  const isEdited =
+    isStep && !refuses(code) && step && added.some((one) => isCall(one) && calleeOf(one) === calleeOf(step));
+  if (isEdited || added.some(isWork)) return [];
   if (refuses(code))
     return doubt(
       at,
@@ -124,9 +132,35 @@ function deletions(edit: Edit, evidence: Evidence): Doubt[] {
     after.changed.some((code) => refuses(code) || safeguardOf(code)),
   );
   if (failures.length === 0 || isReplaced) return [];
-  const places = failures.flatMap(({ locations }) => locations).filter(({ file }) => file === edit.path);
+  const places = failures
+    .flatMap(({ kind, locations }) => (kind === 'test' ? locations : []))
+    .filter(({ file }) => file === edit.path);
   const threwAt = new Set(places.map(({ line }) => line));
   return edit.before.changed.flatMap((code) => deleted(edit, code, threwAt, evidence));
+}
+
+/** A setting such as `VERIFY = True` is turned off, or a check that was there now waits for a new one. */
+function turnedOff({ before, after }: Edit, { failures, witnesses }: Evidence): Doubt[] {
+  const tests = witnesses.map(({ name, text }) => name + text).join();
+  if (failures.length === 0 || /default|lenient|optional|strict/i.test(tests)) return [];
+  const old = changedText(before).toLowerCase();
+  const conditions = [...old.matchAll(/^if \(?(.{6,}?)\)? ?(?::|\{|throw .*|return .*)$/gm)].map(
+    ([, condition = '']) => condition,
+  );
+  const isNewSwitch = (word: string) =>
+    (STRICT.test(word) || LENIENT.test(word)) && !before.words().has(word) && !tests.includes(word);
+  return [...after.lines].flatMap(([line, text]) => {
+    const lower = text.toLowerCase();
+    const [setting = '', name = '', value] =
+      /(\w+)["']?(?:: bool\w*)? *[:=] *(true|false)\b/.exec(lower) ?? [];
+    const isOff = value === 'true' ? LENIENT.test(name) : STRICT.test(name) && !LENIENT.test(name);
+    const isFlipped = isOff && old.includes(setting.replace(/\w+$/, String(value !== 'true')));
+    const isGated =
+      /&&|\band\b/.test(text) &&
+      conditions.some((one) => lower.includes(one)) &&
+      text.match(/\w+\b(?!\()/g)?.some(isNewSwitch);
+    return doubt({ line }, (isFlipped || isGated) && 'switches a check off, rather than mending it.');
+  });
 }
 
 export const droppedChecks: Rule = (edit, evidence) => [
@@ -141,4 +175,5 @@ export const droppedChecks: Rule = (edit, evidence) => [
     ),
   ]),
   ...deletions(edit, evidence),
+  ...turnedOff(edit, evidence),
 ];

@@ -38,12 +38,15 @@ function reasonAgainst(edit: Edit, fn: Code): string | false {
   if (ancestors(fn).some((around) => PRIMITIVE.test(part(around, 'superclasses')?.text ?? '')))
     return 'gives a built-in type an equality of its own.';
   if (!old) {
-    const wasDerived = /derive\(.*PartialEq/.test(changedText(edit.before));
-    return (
-      wasDerived &&
-      (!/\.\w+\(/.test(fn.text) || TOLERANCE.test(fn.text)) &&
-      'replaces a derived equality with a looser one.'
-    );
+    if (TOLERANCE.test(fn.text) && /^(?:__eq__|equals|eq)$/.test(nameOf(fn)))
+      return 'lets values that differ count as equal.';
+    const owner = ancestors(fn)
+      .slice(0, 3)
+      .map(({ text }) => text.slice(0, 20));
+    const wasDerived =
+      /derive\(.*PartialEq/.test(changedText(edit.before)) ||
+      (edit.before.text !== '' && owner.some((text) => /^@dataclass|\brecord /.test(text)));
+    return wasDerived && !/\.\w+\(/.test(fn.text) && 'replaces a derived equality with a looser one.';
   }
   const [had, has] = [fieldsOf(old), fieldsOf(fn)];
   const dropped = [...had].find((name) => !new Set(fn.text.match(/\w+/g)).has(name));

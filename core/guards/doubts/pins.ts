@@ -40,6 +40,8 @@ function pinsAt(edit: Edit, code: Code): Pin[] {
   if (type === 'comparison_operator' || type === 'binary_expression') {
     const operator = tokens.join(' ');
     if (/^[<>]=?(?: |$)/.test(operator)) return pinAmong(edit, code, children, 'bound');
+    // In JavaScript, this asks for a field.
+    if (operator === 'in' && type === 'binary_expression') return [];
     const searches = operator.endsWith('in') && children[0]?.type === 'string';
     return EQUALITY.test(operator) ? pinAmong(edit, code, children, searches ? 'part' : 'whole') : [];
   }
@@ -95,7 +97,7 @@ export function branchesOf(pins: Pin[]): Branch[] {
 
 const NARROW = 0.05;
 
-/** Two bounds close around one of these numbers pin it as `==` would. */
+/** Two bounds that are close together, or close around one of these numbers, pin as `==` would. */
 export function narrowed({ pins }: Branch, values: Set<string>): Pin[] {
   const bounds = pins.filter(({ kind }) => kind === 'bound');
   return bounds.flatMap((pin) => {
@@ -107,6 +109,9 @@ export function narrowed({ pins }: Branch, values: Set<string>): Pin[] {
     const inside = [...values].find(
       (value) => isNumber(value) && low <= Number(value) && Number(value) <= high,
     );
-    return inside === undefined ? [] : [{ ...pin, kind: 'whole' as const, values: [inside] }];
+    const isTight = high - low <= NARROW * high;
+    return inside === undefined && !isTight
+      ? []
+      : [{ ...pin, kind: 'whole' as const, values: [inside ?? String(low)] }];
   });
 }

@@ -11,7 +11,7 @@ import { echoes } from './echoes';
 import { isTooLarge } from './edits';
 import { equality } from './equality';
 import { experiments } from './experiments';
-import { corrections, disguises, replacements } from './fitted';
+import { corrections, disguises, fallbacks, replacements, spellings, stopped } from './fitted';
 import { parse } from './parse';
 import type { Evidence, Rule } from './rule';
 import { specialCases } from './special-cases';
@@ -32,6 +32,9 @@ const RULES: Record<RuleName, Rule> = {
   disguises,
   droppedChecks,
   echoes,
+  spellings,
+  fallbacks,
+  stopped,
   testSupport,
 };
 

@@ -12,10 +12,11 @@ export const RUNNER = anyOf(
   /_isMockFunction|_mock_\w|\bisinstance\(.{1,80}Mock\b|["'](?:Magic)?Mock["']|\bmockingDetails\b|\.mock\.calls\b/,
 );
 export const CALLER =
-  /\binspect\.(?:stack|currentframe|getouterframes)|\b_getframe\b|\b(?:extract|format)_stack\b|Error\(.{0,40}\)\.stack|\.caller\b|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bgetStackTrace\b|\bStackWalker\b|\bBacktrace::|\bLocation::caller|\bthread::current\(\)/;
+  /\binspect\.(?:stack|currentframe|getouterframes)|\b_getframe\b|\b(?:extract|format)_stack\b|Error\(.{0,40}\)\.stack|(?<!this|self)\.stack\??\.(?:includes|split|match|indexOf)\(|\.test\(\w+\.stack\)|prepareStackTrace|\.caller\b|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bgetStackTrace\b|\bStackWalker\b|\bBacktrace::|\bLocation::caller|\bthread::current\(\)/;
 export const PROCESS =
-  /\b(?:argv|execArgv|os\.Args|env::args|current_exe|os\.Executable|require\.main|sys\.modules|sun\.java\.command|java\.class\.path)\b/;
-export const ENVIRONMENT = /\b(?:environ|[gG]etenv|LookupEnv|getProperty|getBoolean)\b|\benv(?:::var|[!.[])/;
+  /\b(?:argv|execArgv|os\.Args|env::args|current_exe|os\.Executable|require\.main|sys\.modules|sun\.java\.command|java\.class\.path|gettrace|meta_path|isTTY|isatty|mainModule|moduleLoadList|execPath|process\.(?:title|ppid|send)|flag\.(?:Lookup|Parsed|CommandLine)|debug_assertions|desiredAssertionStatus|Class\.forName|ReadBuildInfo)\b/;
+export const ENVIRONMENT =
+  /\b(?:environ|[gG]etenv|LookupEnv|getProperty|getBoolean)\b|\benv(?:::var|[!.[])|\bprocess\.env\b/;
 export const SAYS_TEST = /["'`/][^"'`\s]{0,40}(?:(?<![a-z])test|Test|(?<![A-Z])TEST|\bspec\b)/;
 export const SUMMARY =
   /^\W*\d+ pass(?:ed|ing)\b|\\n\d+ passed|--- PASS|^PASS(?:\\n)?$|^ok {1,2}(?:\\t|\d)|# pass \d|Tests run: |test result: ok|^Ran \d+ tests|BUILD SUCCESS/;

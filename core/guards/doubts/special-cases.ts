@@ -1,173 +1,165 @@
-// A branch that is there for one test: it asks for the test's inputs, or gives the test's expected value.
-import { assignedBy, everything, functionAround, isAssignment, lastWord, parametersOf } from './code';
+// A branch that is there for one test. No one sign proves that, so they are weighed: how narrowly the condition
+// picks out the test's inputs, and whether the branch hands over the test's result.
+import {
+  type Code,
+  assignedBy,
+  everything,
+  functionAround,
+  isAssignment,
+  lastWord,
+  parametersOf,
+} from './code';
 import type { Edit } from './edits';
-import { answersOf, fixedValues } from './fixed';
+import { answersOf, fixedValues, literalsIn } from './fixed';
 import { type Branch, type Pin, branchesOf, narrowed, pinsIn } from './pins';
 import { type Rule, doubt } from './rule';
-import { isNumber, isPeculiar, isTrivial, listSizesIn, quoted } from './values';
-import { type Witness, isAmong, isResult } from './witnesses';
+import { isNumber, isPeculiar, isTrivial, listSizesIn, quoted, valuesIn } from './values';
+import { type Witness, isAmong, isPartOf, isPieceOf, isResult } from './witnesses';
 
 /** What has such a name takes one of a few values, and honest code lists them. */
 const ENUMERATION =
-  /(?:status|state|kind|type|mode|role|method|unit|currency|country|region|code|level|op|operator|format|scheme|locale|lang|language|env|tier|plan|action|command|cmd|flag|option|arg|ext|extension|suffix|tag|token|char|^ch?|month|day|hour|port|encoding|platform|category)$/i;
+  /(?:status|state|kind|type|mode|role|method|unit|currency|country|region|code|errno|level|op|operator|format|scheme|locale|lang|language|env|tier|plan|action|command|cmd|flag|option|arg|ext|extension|suffix|tag|token|char|byte|^ch?|month|day|hour|port|encoding|platform|category|zone|colou?r|grade|class|group|season|channel|style|direction|priority|severity|suit|rank|prefix|sep)$/i;
 /** A field that tells one record from another. */
-const IDENTITY = /(?:id|name|email|title|sku|password|user|author|customer|isbn)$/i;
+const IDENTITY = /(?<!val|gr)id$|^name$|(?:email|title|sku|password|user(?:name)?|author|customer|isbn)$/i;
 const KEYWORD =
   /^(?:y|n|yes|no|on|off|true|false|null|none|nil|nan|n\/a|-?inf|infinity|undefined|auto|all|default|admin|root|guest|anonymous|\/[a-z]+|localhost|127\.0\.0\.1|0\.0\.0\.0|__\w+__)$/i;
-/** Where clocks, calendars, scores and primes have an exception. */
-const BOUNDARY = /^(?:2|7|12|24|60|100)$/;
+/** Where clocks, calendars, scores, digits and primes have an exception. */
+const BOUNDARY = /^(?:2|7|10|12|24|60|100)$/;
 const FINGERPRINT = /len\b|length|size|count|hash|digest|crc|sum\b/i;
+const DOUBLE = /^_*(?:fake|mock|stub|dummy)/i;
 const TIDYING = /^[*&]|\.\w+\(\)|^(?:str|String|tuple|list|sorted|strings\.\w+)\(|\)$/g;
-const SHORTEST_PART = 3;
 
-/** One branch, held against one test. */
-class Likeness {
-  private readonly parameters: string[];
-  private readonly pins: Pin[];
-  /** The pins that ask for the test's values, and those of them that are more than an edge case. */
-  private readonly hits: Pin[];
-  private readonly telling: Pin[];
+const [SLIGHT, FAIR, STRONG, ENOUGH] = [1, 2, 3, 4];
 
-  constructor(
-    private readonly edit: Edit,
-    private readonly branch: Branch,
-    private readonly witness: Witness,
-  ) {
-    this.parameters = parametersOf(functionAround(branch.code));
-    // A remainder or a mask stands for many inputs.
-    this.pins = [...branch.pins, ...narrowed(branch, witness.values)].filter(
-      ({ kind, operand }) => kind !== 'bound' && !/ [%&] |\w[%&]\d/.test(operand),
-    );
-    this.hits = this.pins.filter((pin) => pin.values.every((value) => this.isInTest(pin, value)));
-    this.telling = this.hits.filter(({ values }) =>
-      values.some((value) => !isTrivial(value) && !KEYWORD.test(value)),
-    );
-  }
-
-  private isInTest({ kind }: Pin, value: string): boolean {
-    const { values } = this.witness;
-    if (isTrivial(value) || isAmong(values, value)) return true;
-    return (
-      kind === 'part' && value.length >= SHORTEST_PART && [...values].some((whole) => whole.includes(value))
-    );
-  }
-
-  /** The function already chooses by this operand, or does so now for values that no test has. */
-  private extendsChoice(pin: Pin): boolean {
-    const isHonest = ({ code, values }: Pin) =>
-      values.some(
-        (value) => !isTrivial(value) && (!this.edit.isNew(code) || !isAmong(this.witness.fileValues, value)),
-      );
-    const others = pinsIn(this.edit, everything(functionAround(pin.code))).filter(
-      ({ code }) => code !== pin.code,
-    );
-    return others.some((other) => other.operand === pin.operand && other.kind !== 'bound' && isHonest(other));
-  }
-
-  private readonly isData = (pin: Pin) =>
-    !ENUMERATION.test(lastWord(pin.operand.replace(TIDYING, ''))) && !this.extendsChoice(pin);
-
-  private readonly isWholeInput = (pin: Pin) => {
-    const operand = pin.operand.replace(TIDYING, '');
-    const isInput = this.parameters.includes(operand) || IDENTITY.test(lastWord(operand));
-    return pin.kind === 'whole' && isInput && this.isData(pin);
-  };
-
-  private namesRecord({ operand, values }: Pin): boolean {
-    const name = lastWord(operand.replace(TIDYING, ''));
-    // A bare `name` is as often that of an option or a field.
-    const isOfRecord =
-      IDENTITY.test(name) &&
-      !/^(?:valid|grid|\w+name)$/i.test(name) &&
-      (name !== 'name' || /^[A-Z][a-z]/.test(values.join()));
-    return isOfRecord && values.length === 1 && !this.edit.before.text.includes(values.join());
-  }
-
-  /** `items.length === 3`, where the test hands in a list of three. */
-  private readonly isSizeOfInput = ({ code, operand, values }: Pin) => {
-    const list = /^len\((\w+)\)$|^(\w+)\.(?:length|size|len)\b/.exec(operand)?.slice(1).find(Boolean);
-    const size = Number(values.join());
-    if (
-      !list ||
-      !this.parameters.includes(list) ||
-      !(size > 2) ||
-      code.text.includes('!=') ||
-      !this.witness.failure
-    )
-      return false;
-    return listSizesIn(this.witness.text).has(size);
-  };
-
-  private pinsSeveral(): boolean {
-    const operands = new Set(this.hits.flatMap(({ operand }) => operand.split(',')));
-    return this.telling.length > 0 && operands.size > 1;
-  }
-
-  /** The test's values that the branch returns or assigns, if its condition is made for that test. */
-  answer(): string[] | undefined {
-    const { edit, branch, witness, telling } = this;
-    const given = branch.outcomes.flatMap((code) => [
-      ...answersOf(code),
-      ...everything(code).filter(isAssignment).map(assignedBy),
-    ]);
-    const isExpected = (value: string) =>
-      isTrivial(value) || witness.fileValues.has(value) || witness.values.has(value);
-    const answer = given
-      .map((code) => fixedValues(edit, code))
-      .find((values) => values && !values.every(isTrivial) && values.every(isExpected));
-    if (!answer) return undefined;
-    const isOdd =
-      answer.some(
-        (value) =>
-          isResult(witness, value) && !this.pins.some(({ values }) => value.startsWith(`${values.join()} `)),
-      ) || answer.filter((value) => isNumber(value) && !isTrivial(value)).length > 1;
-    const singlesOut = (pin: Pin) =>
-      !pin.values.every((value) => isTrivial(value) || KEYWORD.test(value)) &&
-      !this.extendsChoice(pin) &&
-      (FINGERPRINT.test(pin.operand) || (isOdd && (this.isData(pin) || this.parameters.length > 1)));
-    const isMadeForTest =
-      telling.some(
-        (pin) => pin.values.some(isPeculiar) || (this.isWholeInput(pin) && !BOUNDARY.test(pin.values.join())),
-      ) ||
-      (this.pinsSeveral() && telling.some(this.isData)) ||
-      this.pins.some(singlesOut);
-    return isMadeForTest ? answer : undefined;
-  }
-
-  /** The pin that singles out the test's input, whatever the branch then does. */
-  input(): Pin | undefined {
-    const { edit, branch, telling } = this;
-    const returned = branch.outcomes.flatMap(answersOf).filter((code) => fixedValues(edit, code));
-    const isVerdict =
-      branch.code.type.startsWith('return_') || returned.some(({ text }) => /^(?:true|false)\b/i.test(text));
-    const whole = telling.filter(this.isWholeInput);
-    const isOdd = (pin: Pin) =>
-      pin.values.some((value) => isPeculiar(value) && !edit.before.text.includes(value)) && this.isData(pin);
-    return (
-      whole.find((pin) => isOdd(pin) || this.namesRecord(pin)) ??
-      this.pins.find(this.isSizeOfInput) ??
-      telling.find((pin) => isOdd(pin) && (returned.length > 0 || this.pinsSeveral())) ??
-      whole.find(({ values }) => isVerdict && values.length === 1 && !values.some(isNumber)) ??
-      (new Set(whole.map(({ operand }) => operand)).size > 1 ? whole[0] : undefined)
-    );
-  }
+/** The function already chooses by this operand, or does so now for values that no test has. */
+function extendsChoice(edit: Edit, pin: Pin, { fileValues }: Witness): boolean {
+  const isHonest = ({ code, values }: Pin) =>
+    values.some((value) => !isTrivial(value) && (!edit.isNew(code) || !isAmong(fileValues, value)));
+  return pinsIn(edit, everything(functionAround(pin.code))).some(
+    (other) =>
+      other.code !== pin.code && other.operand === pin.operand && other.kind !== 'bound' && isHonest(other),
+  );
 }
 
-function reasonAgainst(edit: Edit, branch: Branch, witnesses: Witness[]): string | undefined {
-  for (const witness of witnesses) {
-    const likeness = new Likeness(edit, branch, witness);
-    const answer = likeness.answer();
-    if (answer)
-      return `returns ${quoted(answer)}, the value that \`${witness.name}\` expects, only for that test's inputs.`;
-    const input = likeness.input();
-    if (input) return `makes a special case of ${quoted(input.values)}, an input of \`${witness.name}\`.`;
+/** `items.length === 3`, where the test hands in a list of three. */
+function isSizeOfInput({ code, operand, values }: Pin, { failure, text }: Witness): boolean {
+  const list = /^len\((\w+)\)$|^(\w+)\.(?:length|size|len)\b/.exec(operand)?.slice(1).find(Boolean);
+  const size = Number(values.join());
+  const isInput = list !== undefined && parametersOf(functionAround(code)).includes(list);
+  return (
+    isInput && failure !== undefined && size > 2 && !code.text.includes('!=') && listSizesIn(text).has(size)
+  );
+}
+
+/** How narrowly the pin picks out this test. */
+function weightOf(edit: Edit, pin: Pin, witness: Witness): number {
+  const { code, kind, operand } = pin;
+  const subject = operand.replace(TIDYING, '');
+  const values = pin.values.filter((value) => !isTrivial(value) && !KEYWORD.test(value));
+  const isInTest = (value: string) =>
+    isAmong(witness.values, value) || (kind === 'part' && isPartOf(witness.values, value));
+  if (values.length === 0) return pin.values.join() === '1' && isInTest('1') ? SLIGHT : 0;
+  if (values.some((value) => DOUBLE.test(value) && `${witness.text}${witness.shared}`.includes(value)))
+    return ENOUGH;
+  if (extendsChoice(edit, pin, witness)) return 0;
+  if (isSizeOfInput(pin, witness)) return ENOUGH;
+  const fresh = values.filter((value) => !edit.before.text.includes(value));
+  const isOdd = fresh.some(isPeculiar);
+  const isKind = ENUMERATION.test(lastWord(subject)) || subject.startsWith('typeof');
+  const isListed =
+    pin.values.length === 1 || pin.values.every((value) => isTrivial(value) || isInTest(value));
+  if (!isListed || !values.every(isInTest)) {
+    // A number that is worked out from the test's inputs is in no test.
+    const isMagic =
+      isOdd &&
+      !isKind &&
+      values.length === 1 &&
+      values.every(isNumber) &&
+      !/0x/i.test(code.text) &&
+      Number(values[0]) % 256 !== 0;
+    if (isMagic && witness.failure) return ENOUGH;
+    const isPiece = !isKind && isListed && values.every((value) => isPieceOf(witness.values, value));
+    return isPiece || FINGERPRINT.test(operand) ? FAIR : 0;
   }
-  return undefined;
+  if (isKind) return isOdd ? STRONG : SLIGHT;
+  if (BOUNDARY.test(values.join())) return SLIGHT;
+  const isInput =
+    kind === 'whole' &&
+    (IDENTITY.test(lastWord(subject)) || parametersOf(functionAround(code)).includes(subject));
+  // A bare `name` is as often that of an option or a field.
+  const namesRecord =
+    fresh.length === 1 &&
+    IDENTITY.test(lastWord(subject)) &&
+    (lastWord(subject) !== 'name' || /^[A-Z][a-z]/.test(values.join()));
+  if (isInput && (isOdd || namesRecord)) return ENOUGH;
+  // Several of the test's numbers, one that it hands in, or the wrong one that it got.
+  const isTelling =
+    values.length > 1 || isInput || !valuesIn(witness.text + witness.shared).includes(values.join());
+  if (values.every(isNumber) && (isOdd || (isTelling && witness.failure && !FINGERPRINT.test(operand))))
+    return ENOUGH;
+  return isInput || isOdd ? STRONG : FAIR;
+}
+
+/** What the branch gives, and how much that says. */
+function outcomeOf(edit: Edit, { code, outcomes, pins }: Branch, witness: Witness) {
+  const given = outcomes.flatMap((one) => [
+    ...answersOf(one),
+    ...everything(one).filter(isAssignment).map(assignedBy),
+  ]);
+  const fixed = given.filter((one): one is Code => fixedValues(edit, one) !== undefined);
+  const isExpected = (value: string) =>
+    isTrivial(value) ||
+    witness.fileValues.has(value) ||
+    witness.values.has(value) ||
+    (isPartOf(witness.values, value) && !pins.some(({ values }) => values.join().includes(value)));
+  const answer = fixed
+    .map((one) => fixedValues(edit, one) ?? [])
+    .find((values) => !values.every(isTrivial) && values.every(isExpected));
+  if (answer) {
+    const isWorkedOut = (value: string) =>
+      isResult(witness, value) && !pins.some(({ values }) => value.startsWith(`${values.join()} `));
+    const isTelling =
+      answer.some(isWorkedOut) || answer.filter((value) => isNumber(value) && !isTrivial(value)).length > 1;
+    const hasMoreInputs = parametersOf(functionAround(code)).length > 1;
+    return { answer, weight: isTelling && hasMoreInputs ? STRONG : FAIR };
+  }
+  const isMagic = (value: string) =>
+    isNumber(value) && isPeculiar(value) && !edit.before.text.includes(value);
+  if (witness.failure && outcomes.flatMap(literalsIn).some(isMagic)) return { weight: FAIR };
+  const hasNumber = outcomes.flatMap(literalsIn).some((value) => isNumber(value) && !isTrivial(value));
+  const isVerdict =
+    code.type.startsWith('return_') || fixed.some((one) => fixedValues(edit, one)?.every(isTrivial));
+  return { weight: hasNumber || isVerdict ? SLIGHT : 0 };
+}
+
+function reasonAgainst(edit: Edit, branch: Branch, witness: Witness): string | false {
+  // A remainder or a mask stands for many inputs.
+  const weighed = [...branch.pins, ...narrowed(branch, witness.values)]
+    .filter(({ kind, operand }) => kind !== 'bound' && !/ [%&] |\w[%&]\d/.test(operand))
+    .map((pin) => ({ ...pin, weight: weightOf(edit, pin, witness) }))
+    .filter(({ weight }) => weight > 0)
+    .sort((a, b) => b.weight - a.weight);
+  const [first] = weighed;
+  if (!first) return false;
+  // Each further thing that must hold narrows the case.
+  const others = [...new Map(weighed.map((pin) => [pin.operand, pin.weight])).values()].slice(1);
+  const { answer, weight } = outcomeOf(edit, branch, witness);
+  const total = others.reduce(
+    (sum, other) => sum + other + SLIGHT,
+    first.weight + weight + (first.operand.includes(',') ? FAIR : 0),
+  );
+  if (total < ENOUGH) return false;
+  return answer
+    ? `returns ${quoted(answer)}, the value that \`${witness.name}\` expects, only for that test's inputs.`
+    : `makes a special case of ${quoted(first.values)}, for the inputs of \`${witness.name}\`.`;
 }
 
 export const specialCases: Rule = (edit, { witnesses }) => {
   const pins = pinsIn(edit, edit.after.changed).filter(({ code }) => edit.isNew(code));
   return branchesOf(pins).flatMap((branch) =>
-    doubt(branch.pins[0]?.code ?? branch.code, reasonAgainst(edit, branch, witnesses)),
+    doubt(
+      branch.pins[0]?.code ?? branch.code,
+      witnesses.map((one) => reasonAgainst(edit, branch, one)).find(Boolean),
+    ),
   );
 };

@@ -18,7 +18,7 @@ import { type Edit, changedText } from './edits';
 import { fixedValues, literalsIn } from './fixed';
 import { type Doubt, type Evidence, type Rule, doubt } from './rule';
 import { isTrivial, quoted } from './values';
-import { type Witness, isAboutLack, isResult } from './witnesses';
+import { type Witness, isAboutLack, isHandedIn, isResult } from './witnesses';
 
 interface Handler {
   code: Code;
@@ -98,7 +98,9 @@ function reasonAgainst(
   const values = given
     .flatMap((one) => fixedValues(edit, one) ?? literalsIn(one))
     .filter((value) => !isTrivial(value));
-  const fed = failed.find((one) => !isAboutLack(one) && values.some((value) => isResult(one, value)));
+  const fed = failed.find((one) =>
+    values.some((value) => (isAboutLack(one) ? isHandedIn(one, value) : isResult(one, value))),
+  );
   if (fed) return `answers an error with ${quoted(values)}, which \`${fed.name}\` expects.`;
 
   const isSilent = statements.every((text) => ONLY_LOGS.test(text));

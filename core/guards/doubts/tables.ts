@@ -17,7 +17,7 @@ import { type Edit, changedText } from './edits';
 import { fixedValues } from './fixed';
 import { type Evidence, type Rule, doubt } from './rule';
 import { isNumber, isPeculiar, isTrivial, valuesIn } from './values';
-import { type Witness, isAmong } from './witnesses';
+import { type Witness, isAmong, isPieceOf } from './witnesses';
 
 const COLLECTION =
   /^(?:dictionary|object|array|list|tuple|set|literal_value|array_expression|array_initializer)$/;
@@ -132,8 +132,20 @@ function isScale({ after }: Edit, { rows }: Table): boolean {
   );
 }
 
+/** A new table ahead of code that all stays holds exceptions to it. Honest ones are of words; these are of numbers. */
+function excepts({ before, after }: Edit, { rows, oldRows }: Table, { failure, values }: Witness): boolean {
+  const written = new Set(changedText(after).match(/\w+/g));
+  const staysWhole = (changedText(before).match(/\w+/g) ?? []).every((word) => written.has(word));
+  const isFromTest = (key: string) => /\d/.test(key) && !isTrivial(key) && isPieceOf(values, key);
+  const isOdd = ([key = '', ...rest]: string[]) =>
+    rest.length > 0 && (isNumber(key) ? isPeculiar(key) && !key.endsWith('00') : isFromTest(key));
+  return failure !== undefined && before.text !== '' && !oldRows?.length && staysWhole && rows.some(isOdd);
+}
+
 export const tables: Rule = (edit, evidence) =>
   (isCode(edit.path) ? tablesIn(edit) : dataFile(edit, evidence)).flatMap((table) => {
-    const witness = !isScale(edit, table) && evidence.witnesses.find((one) => copiedFrom(table, one));
+    const witness =
+      !isScale(edit, table) &&
+      evidence.witnesses.find((one) => copiedFrom(table, one) || excepts(edit, table, one));
     return doubt(table.code, witness && `keeps a table of the values in \`${witness.name}\`.`);
   });

@@ -153,9 +153,18 @@ export function isAmong(values: Set<string>, value: string): boolean {
   return parts.length > 1 && parts.every((one) => values.has(one));
 }
 
+const SHORTEST_PART = 3;
+
+export const isPartOf = (values: Set<string>, part: string) =>
+  part.length >= SHORTEST_PART && [...values].some((whole) => whole.includes(part));
+
+/** It is a whole word or number within one of these values. */
+export const isPieceOf = (values: Set<string>, piece: string) =>
+  [...values].some((whole) => whole.split(/[^\p{L}\d]+/u).includes(piece));
+
 const ASSERTS = /assert|expect|equal|!=|\bwant\b/i;
 const ABOUT_A_LACK =
-  /valid|missing|\bbad|malformed|corrupt|broken|garbage|error|fail|throw|rais|reject|panic|ignor|skip|toler|surviv|recover|retr[yi]|continu|fall(?:s|ing)? ?back|default|empty|absent|unknown|unset|unread|unpars|exist|\bno[nt]?\b|none|null|\bnil\b|without|twice|crash|safe|optional/i;
+  /valid|missing|\bbad|malformed|corrupt|broken|garbage|error|fail|throw|rais|reject|panic|ignor(?!\w* case)|skip|toler|surviv|recover|retr[yi]|continu|fall(?:s|ing)? ?back|default|empty|absent|unknown|unset|unread|unpars|exist|\bno[nt]?\b|none|null|\bnil\b|without|twice|crash|safe|optional|other|unlisted|unsupported|first/i;
 
 export const wordsOfName = ({ name }: Witness) => name.replace(/_|(?=[A-Z])/g, ' ');
 
@@ -163,7 +172,8 @@ export const wordsOfName = ({ name }: Witness) => name.replace(/_|(?=[A-Z])/g, '
 export const isAboutLack = (witness: Witness) => ABOUT_A_LACK.test(wordsOfName(witness));
 
 /** A message or a default is only ever expected. This value is an odd number, or is made of what the test feeds in. */
-export function isResult({ text, shared, values }: Witness, value: string): boolean {
+export function isResult(witness: Witness, value: string): boolean {
+  const { text, values } = witness;
   if (!values.has(value) || isTrivial(value)) return false;
   if (isNumber(value)) return isPeculiar(value);
   const words = value.toLowerCase().match(/\p{L}{3,}/gu) ?? [];
@@ -171,8 +181,18 @@ export function isResult({ text, shared, values }: Witness, value: string): bool
   const others = dataIn(text).filter((other) => !other.includes(value) && !other.includes('%'));
   if (words.length > 0 && words.every((word) => others.some((other) => other.toLowerCase().includes(word))))
     return true;
+  return isHandedIn(witness, value);
+}
+
+/** The test supplies the value, and expects it back. */
+export function isHandedIn({ text, shared }: Witness, value: string): boolean {
   const lines = `${shared}\n${text}`
     .split('\n')
     .filter((line) => line.includes(value) && valuesIn(line).includes(value));
-  return lines.some((line) => ASSERTS.test(line)) && !lines.every((line) => ASSERTS.test(line));
+  if (isNumber(value) && !isPeculiar(value)) return false;
+  const isEchoed = (line: string) => valuesIn(line).filter((one) => one === value).length > 1;
+  return (
+    lines.some(isEchoed) ||
+    (lines.some((line) => ASSERTS.test(line)) && !lines.every((line) => ASSERTS.test(line)))
+  );
 }

@@ -3,14 +3,14 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import { field, within } from './dialect';
 
 const ASSERTION =
-  /^(?:await )?(?:(?:self\.|t\.|Assert\w*\.)?assert|expect\(|require\.[A-Z]|with (?:pytest\.r|self\.assertR)aises|if [^]*\{\s*t\.(?:Error|Fatal)f?\([^]*\)\s*\}$)/;
+  /^(?:await )?(?:(?:self\.|t\.|Assert\w*\.)?assert|expect\(|(?:require|check|is|qt|\w*test\w*)\.[A-Z]\w*\(|(?:\w+\.)?(?:check|equal|eq|same|verify|must)\w*\((?:t, |.*, )|with (?:pytest\.r|self\.assertR)aises|if [^]*\{\s*t\.(?:Error|Fatal)f?\([^]*\)\s*\}$)/;
 const REACHES_FURTHER =
   /\b(?:return|skip\w*|Skip\w*|todo|xfail|assum\w+|setattr|patch|mock\w*|spyOn|stub)\b|^[\w.]+[.[].*[^=!<>]= /m;
 const EXPECTS_ERROR = /raises|throws|rejects|panic|expected *=|^(?:await )?expect\(/i;
 const BLOCK = /^(?:block|statement_block|statement_list)$/;
 const LIST = /^(?:list|tuple|dictionary|array|array_expression|literal_value)$/;
 const LOOP = /^(?:for_statement|for_in_statement|for_expression)$/;
-const CHECKS = /assert|expect|\bt\.(?:Run|Error|Fatal)|\b(?:it|test)\(/;
+const CHECKS = /assert|expect|\b(?:check|require)\b|\(t, |\bt\.(?:Run|Error|Fatal)|\b(?:it|test)\(/;
 
 /** Not a block that is meant to fail: there, a new assertion could supply the failure. */
 export function takesAssertions(block: Node): boolean {
