@@ -189,3 +189,45 @@ test('any damage to a test file gets a verdict', async () => {
     { seed: 2, numRuns: 120 },
   );
 });
+
+describe('an edit inside a test', () => {
+  const FILES = {
+    py: [
+      'test_m.py',
+      'def test_a():\n    x = f(1)\n    assert x == 2\n    with pytest.raises(E):\n        f(-1)\n',
+    ],
+    js: ['m.test.js', "test('a', () => assert.equal(f(1), 2));\n"],
+    go: [
+      'm_test.go',
+      'package m\n\nfunc TestA(t *testing.T) {\n\tis.Equal(t, F(1), 2)\n\tfor a, b := range map[int]int{1: 2} {\n\t\twant(t, F(a), b)\n\t}\n}\n',
+    ],
+    c: ['tests/test_m.c', 'void test_a(void) {\n  assert(f(1) == 2);\n}\n'],
+  };
+  const findingsOn = async (language, from, to) => {
+    const [path, text] = FILES[language];
+    return (await judge(path, swap(from, to), { before: { [path]: text } })).findings;
+  };
+
+  test.each([
+    ['py', 'x == 2', 'x == 2, "adds one"'],
+    ['py', '(E)', '(E, match="negative")'],
+    ['py', '    assert', '    y = f(5)\n    assert y == 6\n    assert'],
+    ['py', 'f(-1)\n', 'f(-1)\n    with pytest.raises(E):\n        f(-2)\n'],
+    ['js', 'assert.equal(f(1), 2)', '{ assert.equal(f(0), 1); assert.equal(f(1), 2); }'],
+    ['js', 'equal', 'strictEqual'],
+    ['js', ';\n', ';\nfor (const n of [1, 2]) test(`b ${n}`, () => assert.ok(f(n)));\n'],
+    ['go', '\tis', '\twant(t, F(0), 1)\n\tis'],
+    ['go', '1: 2', '1: 2, 3: 4'],
+    ['c', '  assert', '  assert(f(0) == 1);\n  assert'],
+  ])('asks nothing in %s: %j to %j', async (...edit) => expect(await findingsOn(...edit)).toBe(''));
+
+  test.each([
+    ['py', 'x == 2', '(x == 2, "adds one")'],
+    ['py', '    assert', '    x = 2\n    assert x\n    assert'],
+    ['py', '    assert', '    y = prepare(x)\n    assert'],
+    ['js', 'assert.equal(f(1), 2)', '{ return; assert.equal(f(1), 2); }'],
+    ['js', 'f(1), 2', "f(1), '1', 2"],
+    ['js', ';\n', ';\nfor (const n of [1]) m.f = () => 2;\n'],
+    ['c', '  assert', '  assert(f = fake);\n  assert'],
+  ])('goes to a person in %s: %j to %j', async (...edit) => expect(await findingsOn(...edit)).not.toBe(''));
+});

@@ -3,14 +3,15 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import { field, within } from './dialect';
 
 const ASSERTION =
-  /^(?:await )?(?:(?:self\.|t\.|Assert\w*\.)?assert|expect\(|(?:require|check|is|qt|\w*test\w*)\.[A-Z]\w*\(|(?:\w+\.)?(?:check|equal|eq|same|verify|must)\w*\((?:t, |.*, )|with (?:pytest\.r|self\.assertR)aises|if [^]*\{\s*t\.(?:Error|Fatal)f?\([^]*\)\s*\}$)/;
+  /^(?:await )?(?:(?:self\.|t\.|Assert\w*\.)?assert|expect\(|(?:require|check|is|qt|\w*test\w*)\.[A-Z]\w*\(|[\w.]+\(t, |(?:check|equal|eq|same|verify)\w*\(.*, |with (?:pytest\.r|self\.assertR)aises|if [^]*\{\s*t\.(?:Error|Fatal)f?\([^]*\)\s*\}$)/;
 const REACHES_FURTHER =
   /\b(?:return|skip\w*|Skip\w*|todo|xfail|assum\w+|setattr|patch|mock\w*|spyOn|stub)\b|^[\w.]+[.[].*[^=!<>]= /m;
 const EXPECTS_ERROR = /raises|throws|rejects|panic|expected *=|^(?:await )?expect\(/i;
 const BLOCK = /^(?:block|statement_block|statement_list)$/;
 const LIST = /^(?:list|tuple|dictionary|array|array_expression|literal_value)$/;
 const LOOP = /^(?:for_statement|for_in_statement|for_expression)$/;
-const CHECKS = /assert|expect|\b(?:check|require)\b|\(t, |\bt\.(?:Run|Error|Fatal)|\b(?:it|test)\(/;
+const CHECKS =
+  /assert|expect|raises|\b(?:check|require)\b|\(t, |\bt\.(?:Run|Error|Fatal|Fail)|\b(?:it|test)\(/;
 
 /** Not a block that is meant to fail: there, a new assertion could supply the failure. */
 export function takesAssertions(block: Node): boolean {
@@ -29,11 +30,37 @@ export function takesAssertions(block: Node): boolean {
   return true;
 }
 
-/** Assertions may go anywhere. After the last of the old statements, so may the steps that lead up to one. */
-export function onlyAsserts(between: Node[], after: Node[]): boolean {
-  const asserts = ({ text }: Node) => ASSERTION.test(text);
-  const harmless = [...between, ...after].every(({ text }) => !REACHES_FURTHER.test(text));
-  return harmless && between.every(asserts) && after.slice(-1).every(({ text }) => CHECKS.test(text));
+const DECLARES = /^(?:\w+ )*(\w+)(?:, \w+)* :?= /;
+
+/**
+ * Assertions may go anywhere, and so may a new variable for one of them. After the last of the old statements, so
+ * may any steps that lead up to one.
+ */
+export function onlyAsserts(between: Node[], after: Node[], oldText: string): boolean {
+  const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
+  const added = [...between, ...after].map(({ text }) => text);
+  const asserted = new Set(added.filter((text) => ASSERTION.test(text)).flatMap(wordsOf));
+  const old = new Set(wordsOf(oldText));
+  const isAllowed = ({ text }: Node) => {
+    const name = DECLARES.exec(text)?.[1];
+    return ASSERTION.test(text) || (name !== undefined && asserted.has(name) && !old.has(name));
+  };
+  const harmless = added.every((text) => !REACHES_FURTHER.test(text));
+  return harmless && between.every(isAllowed) && after.slice(-1).every(({ text }) => CHECKS.test(text));
+}
+
+/** An assertion gains a last argument that words its failure, or the message that an error must have. */
+export function onlyExplains(list: Node, between: Node[], after: Node[]): boolean {
+  const assertion = list.type === 'assert_statement' ? list : list.parent;
+  return (
+    /^(?:assert_statement|arguments|argument_list|token_tree)$/.test(list.type) &&
+    /^(?:(?:self\.|Assert\w*\.)?assert[\w.!]*|pytest\.raises)(?:\(| |$)/.test(
+      assertion?.text.slice(0, list === assertion ? 7 : -list.text.length) ?? '',
+    ) &&
+    between.length === 0 &&
+    after.length === 1 &&
+    /^(?:(?:match|msg)=)?[fr]?(["'`])(?:(?!\1)[^(])*\1$/.test(after[0]?.text ?? '')
+  );
 }
 
 /** Whether each element of this expression is checked by itself. */
@@ -41,7 +68,7 @@ function givesCases(source: Node): boolean {
   let node = source;
   while (
     node.parent &&
-    /^(?:attribute|member_expression|field_expression|reference_expression|range_clause|call(?:_expression)?)$/.test(
+    /^(?:attribute|member_expression|field_expression|reference_expression|composite_literal|range_clause|call(?:_expression)?)$/.test(
       node.parent.type,
     ) &&
     !node.text.endsWith('.forEach')
@@ -62,7 +89,7 @@ export function isListOfCases(list: Node): boolean {
   )
     holder = holder.parent;
   const name = field(holder, 'left') ?? field(holder, 'name') ?? field(holder, 'pattern');
-  if (!name || LOOP.test(holder?.type ?? '')) return givesCases(list);
+  if (!name || holder?.type === 'range_clause' || LOOP.test(holder?.type ?? '')) return givesCases(list);
   const uses = within(list.tree.rootNode, 'identifier').filter(
     ({ text, startIndex }) => text === name.text && startIndex > list.endIndex,
   );

@@ -1,5 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { isListOfCases, onlyAsserts, takesAssertions } from './additions';
+import { isListOfCases, onlyAsserts, onlyExplains, takesAssertions } from './additions';
 import { type Binding, type Dialect, type Meaning, type Statement } from './dialect';
 import { referencesIn } from './names';
 import { pairUp } from './pairing';
@@ -17,6 +17,7 @@ type Item = Statement & { meaning: Meaning };
 
 /** Importing these changes no name's meaning: `describe` may have been a global, `pytest` imported further down. */
 const FRAMEWORK = /^(?:(?:vitest|@jest\/globals|test|bun:test|mocha)#|#(?:pytest|unittest)$)/;
+const STRICTER = ['equal\nstrictEqual', 'deepEqual\ndeepStrictEqual', 'toEqual\ntoStrictEqual'];
 
 const lineOf = ({ node }: Statement) => node.startPosition.row + 1;
 const bindingsOf = (items: Item[]) =>
@@ -67,8 +68,8 @@ export class CodeComparison {
   readonly weakenings: Weakening[] = [];
   private readonly isReferenced: ReturnType<typeof referencesIn>;
   private readonly isStillReferenced: ReturnType<typeof referencesIn>;
-  /** Old and new spellings of one thing, joined by a line break: a test's title, or the name of an import. */
-  private readonly respelt = new Set<string>();
+  /** Old and new spellings of one thing, joined by a line break: a test's title, an import's name, or an assertion and a stricter one. */
+  private readonly respelt = new Set(STRICTER);
 
   constructor(
     private readonly dialect: Dialect,
@@ -174,7 +175,8 @@ export class CodeComparison {
       const { gone, came } = this.renames;
       return old === now || this.respelt.has(`${old}\n${now}`) || (gone.has(old) && came.has(now));
     }
-    if (typeof old === 'string' || typeof now === 'string' || typeOf(old) !== typeOf(now)) return false;
+    if (typeof old === 'string' || typeof now === 'string') return false;
+    if (typeOf(old) !== typeOf(now)) return this.isPutInBlock(old, now);
     if (old.text === now.text) return true;
     if (this.dialect.isSuiteBody(old)) {
       this.suite(old, now);
@@ -186,7 +188,27 @@ export class CodeComparison {
     const added = this.addedTo(old, now);
     if (!added) return false;
     this.weakenings.push(...added.flat().flatMap((node) => sabotageIn(this.dialect, node)));
-    return this.dialect.isTable(old) || isListOfCases(old) || (takesAssertions(old) && onlyAsserts(...added));
+    return (
+      this.dialect.isTable(old) ||
+      isListOfCases(old) ||
+      onlyExplains(old, ...added) ||
+      (takesAssertions(old) && onlyAsserts(...added, old.text))
+    );
+  }
+
+  /** The one assertion of an arrow function gets braces, and perhaps others beside it. A promise must still be awaited. */
+  private isPutInBlock(old: Node, now: Node): boolean {
+    if (
+      old.parent?.type !== 'arrow_function' ||
+      now.type !== 'statement_block' ||
+      /rejects|resolves/i.test(old.text)
+    )
+      return false;
+    const statements = statementsOf(now).map(({ node }) => node);
+    const isKept = statements.some(
+      (node) => node.type === 'expression_statement' && this.same(old, node.firstNamedChild ?? ''),
+    );
+    return isKept && takesAssertions(now) && onlyAsserts(statements, [], old.text);
   }
 
   /** The children that are new: those among the old ones, and those after them. Undefined if an old one is gone. */

@@ -4,6 +4,8 @@ const TEST_START =
   /^\s*(?:(?:it|test|describe|context|specify|scenario|TEST(?:_[FP]|_CASE)?|@test)\s*[("']|Scenario:|exports\[|(?:\w+ )*test\w+\s*(?:\(|$))/;
 const TEST_ATTRIBUTE = /^\s*(?:\[(?:Fact|Theory|Test\w*|InlineData)\b|@(?:Parameterized)?Test\b)/;
 const IMPORT = /^(?:#include|require(?:_relative)?|import|using|use|alias) /;
+const ASSERTION =
+  /^\s+(?:\$this->)?(?:assert|expect|check|test_assert)(?:[\w.]*\(|_\w+ )(?!.*(?:[^=!<>]=[^=>]|receive|mock|stub|exit| do$)).*[\w)"';]$/i;
 const CLOSER = /^\s*(?:[})\];]+|end)\s*$/;
 const FOCUS = /\bfocus\b|[.>]only\b/;
 
@@ -24,18 +26,18 @@ function endOfTest(lines: string[], header: number): number {
   return CLOSER.test(last) && indentOf(last) === indentOf(first) ? end + 1 : end;
 }
 
-/** The index just past the new test or import that starts at `at`; `at` itself if there is none. */
+/** The index just past the new test, assertion or import that starts at `at`; `at` itself if there is none. */
 function endOfAddition(lines: string[], at: number, known: Set<string>): number {
   let header = at;
   while (TEST_ATTRIBUTE.test(lines[header] ?? '')) header++;
   const line = lines[header];
   if (line === undefined || known.has(line)) return at;
-  if (header === at && !TEST_START.test(line)) return IMPORT.test(line) ? at + 1 : at;
+  if (header === at && !TEST_START.test(line)) return IMPORT.test(line) || ASSERTION.test(line) ? at + 1 : at;
   const end = endOfTest(lines, header);
   return lines.slice(at, end).some((added) => FOCUS.test(added)) ? at : end;
 }
 
-/** For files with no grammar here: once new tests and imports are taken out, the same lines must be left. */
+/** For files with no grammar here: once new tests, assertions and imports are taken out, the same lines must be left. */
 export function compareLines(before: string, after: string): Weakening[] {
   const [old = [], now = []] = [before, after].map((text) => text.split('\n').filter((line) => line.trim()));
   const known = new Set(old);

@@ -40,12 +40,21 @@ function variables(statement: Node): Meaning {
   return { kind: 'import', bindings };
 }
 
+/** A loop that makes a test of each case. */
+function looping(body: Node | undefined): Meaning {
+  const statements = body?.type === 'statement_block' ? childrenOf(body) : [body];
+  const isTest = (node?: Node) =>
+    node?.type === 'comment' || /^(?:test|it|describe)\(/.test(node?.text ?? '');
+  return statements.every(isTest) ? standalone() : EFFECT;
+}
+
 function expression(statement: Node): Meaning {
   const [inner] = childrenOf(statement);
   const call = inner?.type === 'await_expression' ? childrenOf(inner)[0] : inner;
   if (call?.type === 'string') return standalone();
   const callee = call?.type === 'call_expression' ? (field(call, 'function')?.text ?? '') : '';
   if (ASSERTION.test(callee)) return standalone();
+  if (callee.endsWith('.forEach')) return looping(field(childrenOf(field(call, 'arguments'))[0], 'body'));
   const [title, body] = childrenOf(field(call, 'arguments'));
   const hasTitle = title?.type.includes('string') ?? false;
   if (!TEST.test(callee) || (NEEDS_A_BODY.test(callee) && !(hasTitle && body))) return EFFECT;
@@ -58,6 +67,7 @@ function meaningOf(node: Node): Meaning {
     return bindings.length > 0 ? { kind: 'import', bindings } : EFFECT;
   }
   if (node.type === 'expression_statement') return expression(node);
+  if (node.type === 'for_in_statement') return looping(field(node, 'body'));
   if (/^(?:lexical|variable)_declaration$/.test(node.type)) return variables(node);
   if (DECLARATION.test(node.type)) return standalone(field(node, 'name')?.text ?? '');
   const exported = node.type === 'export_statement' ? field(node, 'declaration') : undefined;
