@@ -29,12 +29,13 @@ async function inResident(command) {
 
 /**
  * Runs a command of the built CLI, and gives `exitCode`, `stdout` and `stderr`, whatever the exit code.
- * With options other than `input` and `env`, or with GATEHOUSE_TEST_COLD set, it gets a new process.
+ * It gets a new process for what only a new one can be given, and whenever GATEHOUSE_TEST_COLD is set.
  */
 export function gatehouse(cwd, args, options = {}): Promise<any> {
   const { input = '', env = {}, ...others }: any = options;
-  if (process.env.GATEHOUSE_TEST_COLD || typeof input !== 'string' || Object.keys(others).length > 0)
-    return startGatehouse(cwd, args, options);
+  const steersNode = Object.keys(env).some((name) => name.startsWith('NODE_'));
+  const needsNew = steersNode || typeof input !== 'string' || Object.keys(others).length > 0;
+  if (needsNew || process.env.GATEHOUSE_TEST_COLD) return startGatehouse(cwd, args, options);
   return inResident({ cwd, args, input, env: { ...process.env, ...env } });
 }
 
