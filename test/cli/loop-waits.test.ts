@@ -115,7 +115,7 @@ describe('taking a run up', () => {
   test('in a shell without its key leaves it waiting', async () => {
     const cog = await model('m', [patchTo('a + b')], { key_env: 'SCRIPTED_KEY' });
     const it = loop([cog], { gates: ['release-approval'] });
-    vi.stubEnv('SCRIPTED_KEY', 'scripted');
+    vi.stubEnv('SCRIPTED_KEY', 'key-for-tests');
     const { run } = (await it.run()).end;
     vi.stubEnv('SCRIPTED_KEY', undefined);
     const refused = await it.cli('review', run, 'revise', 'Again');
