@@ -1,12 +1,11 @@
 import type { ExtensionContext } from 'vscode';
-import type { Gatehouse } from './commands/command';
 import { registerCommands } from './commands/register';
 import { serveStoredDocuments } from './documents/stored';
 import { Language } from './language/start';
 import { inBackground, log } from './messages';
 import { reportBuffers } from './projects/buffers';
 import { Projects } from './projects/projects';
-import { watchProjects } from './projects/watch';
+import { watchProjects, type Gatehouse } from './gatehouse';
 import { Reviews } from './review/reviews';
 import { CliScript } from './services/cli-script';
 import { announceRuns, announceTurns } from './views/announce';

@@ -38,6 +38,16 @@ export function readIfThere(path: PathLike): Buffer | undefined {
   return unless(ABSENT, () => readFileSync(path));
 }
 
+/** Undefined for a file that is missing, or that a power cut left unreadable. */
+export function readJson<T>(path: PathLike): T | undefined {
+  const text = readIfThere(path)?.toString();
+  try {
+    return text ? (JSON.parse(text) as T) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export function namesIn(folder: string): string[] {
   return unless([...ABSENT, ...DENIED], () => readdirSync(folder)) ?? [];
 }

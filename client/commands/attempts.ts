@@ -4,12 +4,12 @@ import { filesText } from '../../core/report/words';
 import { listText } from '../../core/text';
 import type { RunSummary } from '../../core/track/summary';
 import { showDiffs } from '../documents/diffs';
+import type { Gatehouse } from '../gatehouse';
 import { notify, busy } from '../messages';
 import type { Target } from '../target';
 import { failingLine, patchBefore } from '../views/attempt-rows';
 import { textsOf } from '../views/entry-rows';
-import type { Commands, Gatehouse } from './command';
-
+import type { Commands } from './command';
 import { openLine, openTexts } from './open';
 import { pickRun } from './pick';
 import { offerRestore, undoOffer } from './restore';

@@ -1,11 +1,12 @@
 import { Refusal } from '../../core/faults';
 import { listText } from '../../core/text';
 import { showDiffs } from '../documents/diffs';
+import type { Gatehouse } from '../gatehouse';
 import { confirm, notify, busy } from '../messages';
 import { unsavedIn } from '../projects/buffers';
 import type { Target } from '../target';
 import { describeCheckpoint } from '../views/checkpoint-rows';
-import type { Commands, Gatehouse } from './command';
+import type { Commands } from './command';
 import { choose, pickProject, askText } from './pick';
 import { offerRestore, restoreFiles, takeBack } from './restore';
 

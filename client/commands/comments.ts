@@ -1,6 +1,7 @@
 import { window, type CommentReply, type CommentThread } from 'vscode';
 import { Refusal } from '../../core/faults';
-import type { Commands, Gatehouse } from './command';
+import type { Gatehouse } from '../gatehouse';
+import type { Commands } from './command';
 import { askText } from './pick';
 
 async function commentAtCursor({ reviews }: Gatehouse): Promise<void> {

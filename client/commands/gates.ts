@@ -1,9 +1,10 @@
 import { Uri, window } from 'vscode';
 import { Refusal } from '../../core/faults';
 import { KINDS, isUsableId } from '../../core/spec/layout';
+import type { Gatehouse } from '../gatehouse';
 import type { GateOnTrial } from '../host/gates';
 import type { Target } from '../target';
-import type { Commands, Gatehouse } from './command';
+import type { Commands } from './command';
 import { choose, pickProject, askText } from './pick';
 import { tryGate } from './signals';
 

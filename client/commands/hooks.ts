@@ -1,10 +1,11 @@
 import { Refusal } from '../../core/faults';
 import { listText } from '../../core/text';
 import { showDiffs } from '../documents/diffs';
+import type { Gatehouse } from '../gatehouse';
 import type { AgentOverview } from '../host/hooks';
 import { confirm, notify, onClick } from '../messages';
 import type { Target } from '../target';
-import { Dismissed, type Commands, type Gatehouse } from './command';
+import { Dismissed, type Commands } from './command';
 import { pickProject, chooseMany } from './pick';
 
 async function pickAgents(title: string, agents: AgentOverview[], preselected: 'atHand' | 'installed') {

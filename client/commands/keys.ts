@@ -1,9 +1,10 @@
 import { Refusal } from '../../core/faults';
+import type { Gatehouse } from '../gatehouse';
 import { notify } from '../messages';
 import { keyName } from '../services/host-process';
 import type { Target } from '../target';
 import { inert } from '../text';
-import type { Commands, Gatehouse } from './command';
+import type { Commands } from './command';
 import { choose, pickProject, askText } from './pick';
 
 /** Asks even if there is only one: the project sets the address, so the person must see where the key will go. */

@@ -4,6 +4,7 @@ import { describeEntry, doingText } from '../../core/report/entries';
 import { countText, joined, listText } from '../../core/text';
 import type { RunEvent } from '../../core/track/events';
 import { isEntry } from '../../core/track/view';
+import type { Gatehouse } from '../gatehouse';
 import type { Job } from '../host/runs';
 import { confirm, inBackground, log } from '../messages';
 import { unsavedIn } from '../projects/buffers';
@@ -11,7 +12,7 @@ import type { Project, JobProcess } from '../projects/projects';
 import { startHost } from '../services/host-process';
 import { inert } from '../text';
 import { tellEnding } from '../views/announce';
-import { Dismissed, answered, type Gatehouse } from './command';
+import { Dismissed, answered } from './command';
 
 /** Of the files with unsaved changes, those that the job would read or write. */
 async function unsavedFor({ root, runs }: Project, job: Job) {

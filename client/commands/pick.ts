@@ -2,12 +2,13 @@ import { window, workspace, type InputBoxOptions, type QuickPickItem } from 'vsc
 import { Fault, Refusal } from '../../core/faults';
 import { statusLabel } from '../../core/report/words';
 import type { RunSummary } from '../../core/track/summary';
+import type { Gatehouse } from '../gatehouse';
 import { pathIn } from '../projects/find';
 import type { Project } from '../projects/projects';
 import type { Target } from '../target';
 import { inert } from '../text';
 import { runDescription } from '../views/run-rows';
-import { answered, type Gatehouse } from './command';
+import { answered } from './command';
 
 export interface Choice<Value> extends Pick<QuickPickItem, 'label' | 'description' | 'detail' | 'picked'> {
   value: Value;

@@ -1,11 +1,12 @@
 import { Uri, commands, type Disposable } from 'vscode';
 import { messageOf } from '../../core/faults';
+import type { Gatehouse } from '../gatehouse';
 import { showFailure } from '../messages';
 import type { Target } from '../target';
 import { Node } from '../views/tree';
 import { attemptCommands } from './attempts';
 import { checkpointCommands } from './checkpoints';
-import { Dismissed, type Commands, type Gatehouse } from './command';
+import { Dismissed, type Commands } from './command';
 import { commentCommands } from './comments';
 import { gateCommands } from './gates';
 import { hookCommands } from './hooks';

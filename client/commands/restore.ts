@@ -1,9 +1,9 @@
 import { countText, joined, listText } from '../../core/text';
 import type { Wanted } from '../../core/undo/take-back';
 import { closeDiffs, showDiffs } from '../documents/diffs';
+import type { Gatehouse } from '../gatehouse';
 import type { Changes } from '../host/checkpoints';
 import { confirm, notify, busy, type Offers } from '../messages';
-import type { Gatehouse } from './command';
 import { choose, chooseMany } from './pick';
 
 type Kind = Changes['files'][number]['kind'];

@@ -3,10 +3,10 @@ import { SETTINGS_FILE, hasSettings, settingsPathIn } from '../../core/spec/root
 import { conclusionOf, detailOf } from '../../core/setup/finding';
 import { listText } from '../../core/text';
 import { log, notify, onClick } from '../messages';
-import { rediscover } from '../projects/watch';
+import { rediscover, type Gatehouse } from '../gatehouse';
 import type { Target } from '../target';
 import { inert } from '../text';
-import type { Commands, Gatehouse } from './command';
+import type { Commands } from './command';
 import { choose, pickProject } from './pick';
 
 async function setUp(gatehouse: Gatehouse, target: Target): Promise<void> {

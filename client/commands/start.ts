@@ -1,10 +1,11 @@
 import { Uri, window, workspace, type TestItem } from 'vscode';
 import { Refusal } from '../../core/faults';
 import { testAt } from '../../core/testing/test-at';
+import type { Gatehouse } from '../gatehouse';
 import type { Start } from '../host/runs';
 import { pathIn } from '../projects/find';
 import type { Target } from '../target';
-import { type Commands, type Gatehouse, answered } from './command';
+import { type Commands, answered } from './command';
 import { launch } from './launch';
 import { pickProject, choose, askText } from './pick';
 

@@ -8,13 +8,13 @@ import { readStaging } from './staging';
 import { stateFolderIn } from './state-folder';
 
 /** The files and links under the root that git does not ignore, tracked or not, sorted. Needs no repository. */
-export async function listFiles(root: string, except?: string): Promise<string[]> {
+export async function listFiles(root: string): Promise<string[]> {
   const repository = await repositoryOf(root);
   const outer = outerRulesOf(repository);
   const index = repository && readStaging(repository)?.index;
   const tracked = index ? trackedPaths(index, outer.prefix) : new Set();
   const ignores = ignoresOnDisk(root, outer, () => index);
-  const skipped = [except, stateFolderIn(realpathSync.native(root))];
+  const stateFolder = stateFolderIn(realpathSync.native(root));
   const files: string[] = [];
   const folders = [''];
   for (const folder of folders) {
@@ -22,7 +22,7 @@ export async function listFiles(root: string, except?: string): Promise<string[]
       if (entry.name === '.git') continue;
       const path = childOf(folder, entry.name);
       if (entry.isDirectory()) {
-        if (!skipped.includes(path) && !ignores.folder(path)) folders.push(path);
+        if (path !== stateFolder && !ignores.folder(path)) folders.push(path);
       } else if (entry.isFile() || entry.isSymbolicLink()) {
         if (tracked.has(path) || !ignores.file(path)) files.push(path);
       }

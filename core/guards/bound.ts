@@ -1,3 +1,4 @@
+import { bounded } from '../process/bounded';
 import { type ShellResult, runShell } from '../process/shell';
 import type { Settings } from '../spec/settings';
 import { createRedactor } from '../secrets/redact';
@@ -11,7 +12,8 @@ import { checkSignals } from './signals';
 
 type Binding = Settings['guards'][string];
 
-const MAX_OUTPUT = 8000;
+/** Keeps this many characters from each end of a command's output. */
+const shortened = (text: string) => bounded(text, 4000);
 
 export async function runBound(guard: Guard, binding: Binding, context: GuardContext): Promise<GuardResult> {
   const { place } = context;
@@ -79,9 +81,4 @@ function readResult(guard: Guard, binding: Binding, ran: ShellResult): GuardResu
   const checked = checkSignals(guard, printed.object);
   if (checked.kind === 'mismatch') return skipped(checked.reason);
   return { status, signals: checked.signals, findings: `${printed.rest}\n${ran.stderr}` };
-}
-
-function shortened(text: string): string {
-  if (text.length <= MAX_OUTPUT) return text;
-  return `${text.slice(0, MAX_OUTPUT / 2)}\n…\n${text.slice(-MAX_OUTPUT / 2)}`;
 }

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { readJson } from '../disk';
 import { Fault } from '../faults';
-import { readIfThere } from '../disk';
 import { projectHome } from '../home';
 import { writeWhole } from '../write-whole';
 
@@ -19,12 +19,7 @@ export function hooksFolder(top: string, ...names: string[]): string {
 
 /** Undefined for a file that is missing, or that a power cut left unreadable. */
 export function readStored<T extends { format: number }>(file: string): T | undefined {
-  let stored: T | undefined;
-  try {
-    stored = JSON.parse(readIfThere(file)?.toString() ?? '') as T | undefined;
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-  }
+  const stored = readJson<T>(file);
   if (!stored?.format) return undefined;
   if (stored.format <= CONVERSATION_FORMAT) return stored;
   throw new Fault(

@@ -95,15 +95,16 @@ test('a run that died before its first event leaves nothing behind after a day',
   expect(existsSync(paths.folder)).toBe(false);
 });
 
-test('a follower hears of a run that starts, and of one whose process is gone', async () => {
+test('a follower hears of a run when it starts and when it ends', async () => {
   const root = folder();
   const heard = [];
   onTestFinished(followRuns(root, (run) => heard.push(statuses(root)[run])));
   const release = await claim(root, 'run');
   await record(root, [events.start()], { run: 'run' });
   await vi.waitFor(() => expect(heard).toContain('running'), 20_000);
+  await record(root, [events.end()], { run: 'run' });
   release();
-  await vi.waitFor(() => expect(heard).toContain('interrupted'), 20_000);
+  await vi.waitFor(() => expect(heard).toContain('resolved'), 20_000);
 });
 
 test('reading on from a position keeps up through an interruption and a trimmed record', async () => {

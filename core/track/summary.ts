@@ -1,4 +1,5 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
+import { readJson } from '../disk';
 import { Fault } from '../faults';
 import { RECORD_FORMAT, type EventOf } from './events';
 import { readLog } from './log';
@@ -68,16 +69,6 @@ export function saveSummary(paths: RunPaths, summary: RunSummary): void {
   writeFileSync(paths.summary, JSON.stringify(saved), PRIVATE_FILE);
 }
 
-function savedSummary(paths: RunPaths, size: number): RunSummary | undefined {
-  try {
-    const saved = JSON.parse(readFileSync(paths.summary, 'utf8')) as SavedSummary;
-    return saved.format === RECORD_FORMAT && saved.size === size ? saved.summary : undefined;
-  } catch {
-    // Missing or cut short: the log has the answer.
-    return undefined;
-  }
-}
-
 /** Undefined for a run that is gone, or that died before its first event was whole. */
 export function readSummary(
   paths: RunPaths,
@@ -88,8 +79,8 @@ export function readSummary(
   const log = statSync(paths.log, { throwIfNoEntry: false });
   if (!log) return undefined;
   try {
-    const saved = savedSummary(paths, log.size);
-    if (saved) return saved;
+    const saved = readJson<SavedSummary>(paths.summary);
+    if (saved?.format === RECORD_FORMAT && saved.size === log.size) return saved.summary;
     const events = unlessMissing(() => readLog(paths.log).events);
     if (!events?.length) return undefined;
     const view = viewOf(events);

@@ -1,7 +1,7 @@
 // Which files have unsaved changes. An editor writes this to a file, so that other processes can read it.
 import { mkdirSync, realpathSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
-import { readIfThere } from '../disk';
+import { readJson } from '../disk';
 import { projectHome, stateHome } from '../home';
 import { writeWhole } from '../write-whole';
 import { attend, presenceName, presencesIn } from './presence';
@@ -30,7 +30,7 @@ export function noteUnsaved(root: string, paths: string[]): void {
 /** The paths under the root to which any editor holds unsaved changes. */
 export function unsavedFiles(root: string): Set<string> {
   const files = presencesIn(unsavedFolder(), { sweep: true }).flatMap(
-    ({ file }) => JSON.parse(readIfThere(file)?.toString() || '[]') as string[],
+    ({ file }) => readJson<string[]>(file) ?? [],
   );
   const prefix = join(realpathSync.native(root), sep);
   return new Set(

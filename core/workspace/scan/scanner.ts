@@ -5,7 +5,7 @@ import { ignoresOnDisk, outerRulesOf } from '../../git/ignores';
 import type { Repository } from '../../git/repository';
 import { readStaging, type Staging } from '../../git/staging';
 import { stateFolderIn } from '../../git/state-folder';
-import type { Store } from '../store/store';
+import { type Store, type LastScan, LAST_SCAN_FILE } from '../store/store';
 import { Tree } from '../store/tree';
 import { Coverage } from './coverage';
 import { makeBase } from './freeze';
@@ -14,18 +14,6 @@ import { uncoveredIdentities } from './identity';
 import { TooLarge } from './limits';
 import { Rescan } from './rescan';
 import { suspectsOf } from './suspects';
-
-export const LAST_SCAN_FILE = 'survey.json';
-
-/** What the last scan saw. It is only a cache: an older one gives the same result, more slowly. */
-export interface LastScan {
-  tree: string;
-  signatures: [path: string, signature: string][];
-  /** The signature of the user's index file. */
-  index: string;
-  /** The run that last made a new base. A run makes at most one, so that its attempts cannot fill the store. */
-  rebasedBy?: string;
-}
 
 /** Past this many files that differ from the base, or one in a hundred, a new base pays for itself. */
 const DRIFT_LIMIT = 500;

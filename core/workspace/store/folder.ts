@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { closeSync, fsync, mkdirSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ABSENT, readIfThere, unless } from '../../disk';
+import { ABSENT, unless, readJson } from '../../disk';
 import { placeWhole } from '../../write-whole';
 
 export function randomName(bytes: number): string {
@@ -54,14 +54,8 @@ export class StoreFolder {
     });
   }
 
-  /** Undefined for a file that is missing, or that a power cut left unreadable. */
   readJson<T>(name: string): T | undefined {
-    const text = readIfThere(this.path(name))?.toString();
-    try {
-      return text === undefined ? undefined : (JSON.parse(text) as T);
-    } catch {
-      return undefined;
-    }
+    return readJson<T>(this.path(name));
   }
 
   remove(...names: string[]): void {

@@ -2,13 +2,12 @@ import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../../faults';
 import { liveRuns } from '../claim';
-import { LAST_SCAN_FILE, type LastScan } from '../scan/scanner';
 import { RAW } from './base';
 import { blobName } from './blobs';
 import { compact } from './compact';
 import { treesOf, type CheckpointRecord } from './records';
 import { DAY_MS, retentionOf } from './retention';
-import { markPruned, type Store } from './store';
+import { markPruned, type Store, LAST_SCAN_FILE, type LastScan } from './store';
 
 export function holdName(run: string): string {
   return `holds/${encodeURIComponent(run)}.run`;

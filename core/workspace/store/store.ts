@@ -28,6 +28,18 @@ export interface StoreHeader {
   pruned: number;
 }
 
+export const LAST_SCAN_FILE = 'survey.json';
+
+/** What the last scan saw. It is only a cache: an older one gives the same result, more slowly. */
+export interface LastScan {
+  tree: string;
+  signatures: [path: string, signature: string][];
+  /** The signature of the user's index file. */
+  index: string;
+  /** The run that last made a new base. A run makes at most one, so that its attempts cannot fill the store. */
+  rebasedBy?: string;
+}
+
 export function storeFolder(root: string): StoreFolder {
   return new StoreFolder(join(projectHome(root), 'store'));
 }

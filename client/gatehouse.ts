@@ -1,7 +1,22 @@
 import { Disposable, commands, workspace, type Uri } from 'vscode';
-import { SETTINGS_NAMES, hasSettings, isSettings } from '../../core/spec/root';
-import type { Gatehouse } from '../commands/command';
-import { inBackground } from '../messages';
+import { SETTINGS_NAMES, hasSettings, isSettings } from '../core/spec/root';
+import { Language } from './language/start';
+import { inBackground } from './messages';
+import type { Buffers } from './projects/buffers';
+import { Projects } from './projects/projects';
+import { Reviews } from './review/reviews';
+import { CliScript } from './services/cli-script';
+import { Panel } from './views/panel';
+
+/** The parts of the extension that commands work with. */
+export interface Gatehouse {
+  projects: Projects;
+  buffers: Buffers;
+  panel: Panel;
+  reviews: Reviews;
+  language: Language;
+  cliScript: CliScript;
+}
 
 /** Finds the projects, and brings everything that depends on them up to date. */
 export async function rediscover({ projects, buffers, language }: Gatehouse): Promise<void> {
