@@ -4,7 +4,7 @@ import type { Brief } from './brief';
 import { codeSection } from './sections';
 
 /** In characters, however large the budget: a Cog that needs more can ask. */
-const MOST_CODE = 13_500;
+const MOST_CODE = 20_000;
 const MOST_MAP = 2500;
 
 export function taskFiles({ task }: Brief): string[] {

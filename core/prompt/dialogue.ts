@@ -3,14 +3,14 @@ import type { Answer, Call, CallContext, Cog, Prompt, Question } from '../cogs/t
 import { answerRequests, type Repository } from './look-up';
 import { requestsIn, wordsIn } from './reply';
 
-export const LOOK_UP_RULES = `If you must see more of the repository first, reply only with lines such as:
+export const LOOK_UP_RULES = `To see more of the repository first, reply only with lines such as:
 Search: exact text
 Read: path
 Read: path:Class.method
 Read: path:120-180`;
 
 export const BLOCKED_RULE =
-  'If only a person can get this done, as when the environment is broken, change nothing and write a line "Blocked: REASON".';
+  'If it takes a person, as a broken environment does, change nothing and write a line "Blocked: REASON".';
 
 const MOST_ROUNDS = 5;
 /** The share of a model's budget that the opening may take. The rest is for what it asks to see. */

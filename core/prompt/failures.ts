@@ -4,6 +4,7 @@ import { fenced, fit } from './sections';
 
 /** In characters, however large the budget. */
 export const FAILURES_ROOM = 3000;
+const ROOM_OF_ONE = 1500;
 const FAILURES_TOLD = 4;
 
 /** Failures with the same complaint are one piece of news. */
@@ -21,7 +22,7 @@ export async function failureList(tests: TestRun, room: number, redact: Redact):
   // An unknown runner's failures are only guessed at.
   const understood =
     told.length > 0 && told.every(({ assertion }) => assertion !== '') && complete && runner !== 'generic';
-  const share = Math.floor((understood ? room : room / 3) / Math.max(told.length, 1));
+  const share = Math.min((understood ? room : room / 3) / told.length, ROOM_OF_ONE);
   const lines = await Promise.all(
     told.map((one) => fit(`- ${one.test}: ${complaintOf(one)}`, share, redact)),
   );

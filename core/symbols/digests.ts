@@ -9,12 +9,12 @@ import { writeWhole } from '../write-whole';
 import { languageOf } from './languages';
 import { outlineOf } from './outline';
 import { readShareable, readSource } from './shareable';
-import { declaredNames, wordsOf } from './words';
+import { wordsOf } from './words';
 
-/** What is known of some content. Each list is one string with a space around every item, to be searched as it is. */
-export interface Digest {
+/** What is known of some content. */
+interface Digest {
+  /** One string with a space around every word, to be searched as it is. */
   words: string;
-  declared: string;
   /** Its definitions, once it has been parsed. */
   symbols?: string[];
 }
@@ -30,7 +30,6 @@ const OTHER_SOURCE =
   /\.(?:c|h|cc|cpp|hpp|cs|kt|scala|swift|rb|php|dart|lua|exs?|sh|sql|vue|svelte|html|s?css|md|rst|ya?ml|toml)$/;
 const GENERATED = /\.min\.\w+$|(?:^|\/)(?:node_modules|vendor)\/|lock\.ya?ml$/;
 
-const spaced = (items: string[]) => ` ${items.join(' ')} `;
 const isSurveyed = (path: string) =>
   (languageOf(path) !== undefined || OTHER_SOURCE.test(path)) && !GENERATED.test(path) && !isManifest(path);
 
@@ -58,13 +57,13 @@ export class Digests {
     }
   }
 
-  digestOf(path: string): Digest | undefined {
-    return this.files.get(path)?.digest;
+  wordsOf(path: string): string {
+    return this.files.get(path)?.digest.words ?? '';
   }
 
   /** The definitions outside functions, in the order of the file. */
   async symbolsOf(path: string): Promise<string[]> {
-    const digest = this.digestOf(path);
+    const digest = this.files.get(path)?.digest;
     if (!digest || !languageOf(path)) return [];
     if (digest.symbols) return digest.symbols;
     const text = readShareable(this.root, path);
@@ -111,13 +110,7 @@ export class Digests {
     // The grammar is part of the key, and so is whether this is a Python package's file, whose imports are exports.
     const kind = `${languageOf(path)?.grammar} ${path.includes('__init__.')}\0`;
     const key = createHash('sha256').update(kind).update(text).digest('base64url').slice(0, 20);
-    if (!digests.has(key)) {
-      const isCode = !/\.(?:md|rst)$/.test(path);
-      digests.set(key, {
-        words: spaced(wordsOf(text)),
-        declared: spaced(isCode ? declaredNames(text) : []),
-      });
-    }
+    if (!digests.has(key)) digests.set(key, { words: ` ${wordsOf(text).join(' ')} ` });
     return key;
   }
 }

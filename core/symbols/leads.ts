@@ -1,18 +1,19 @@
 // Where a failure or a task points, and the files in which the code to change may be.
 import { isAbsolute, posix, relative } from 'node:path';
 import { listFiles } from '../git/files';
+import { SETTINGS_FILE } from '../spec/root';
 import { isTestFile } from '../testing/paths';
 import type { Failure } from '../testing/types';
+import type { Clues } from './chances';
 import { Digests } from './digests';
 import { modulesIn } from './modules';
-import { lastName } from './nearest-name';
 import { rankFiles } from './rank';
-import type { Clues } from './rank-pieces';
-import { type Piece, type Source, openSource, piecesOf, spanAround } from './source';
-import { identifiersOf } from './words';
+import { readShareable } from './shareable';
+import { type Piece, type Source, openSource, pathOf, piecesOf, spanAround, textOf } from './source';
+import { withoutExtension } from './words';
 
 export interface Job {
-  failures: Pick<Failure, 'test' | 'assertion' | 'locations'>[];
+  failures: Pick<Failure, 'test' | 'locations'>[];
   /** With a goal, the failures may have nothing to do with the job. */
   goal?: string;
   /** Of the tests. It counts only if the failures point to no code. */
@@ -21,26 +22,26 @@ export interface Job {
 }
 
 export interface Leads {
-  /** The functions that the failures point to. */
-  pointed: Piece[];
-  /** The files of those and of the task, and what they import. */
-  near: Source[];
-  /** The near files, and those whose words fit best. */
-  sources: Source[];
+  /** The files that may need the change. */
+  suspects: Source[];
   clues: Clues;
 }
+
+type Open = (path: string | undefined) => Promise<Source | undefined>;
 
 const FAILURES = 4;
 const FRAMES = 5;
 const IMPORTED = 15;
-const BEST_FITS = 10;
+const BEST_FITS = 20;
 /** In characters. */
-const MESSAGE = 500;
+const MAX_NAME = 500;
 const MAX_TEXT = 50_000;
 /** In a larger project, all files are searched by words only when imports lead to nothing but tests. */
 const MANY_FILES = 10_000;
+/** The file or package with which a runner starts a test's name. */
+const PLACE_OF_TEST = /^[\w-]*[./][\w./-]*(?:::| > |\.(?=Test))/;
 
-function pathOf(root: string, files: string[], file: string): string | undefined {
+function listedAs(root: string, files: string[], file: string): string | undefined {
   const path = posix.normalize((isAbsolute(file) ? relative(root, file) : file).replaceAll('\\', '/'));
   if (files.includes(path)) return path;
   // Go and Java name a file without its folders.
@@ -48,22 +49,39 @@ function pathOf(root: string, files: string[], file: string): string | undefined
   return matches.length === 1 ? matches[0] : undefined;
 }
 
+/** The functions that a failure passed through. Go reports only the helper that failed, so its test is found by name. */
+async function pointedBy(
+  { test, locations }: Job['failures'][number],
+  root: string,
+  files: string[],
+  open: Open,
+) {
+  const pointed: Piece[] = [];
+  for (const { file, line } of locations.slice(0, FRAMES)) {
+    const source = await open(listedAs(root, files, file));
+    if (source) pointed.push({ source, name: '', ...spanAround(source, line) });
+  }
+  const name = /\.(Test\w*)/.exec(test)?.[1];
+  const declares = (path: string) =>
+    path.endsWith('_test.go') && readShareable(root, path)?.includes(`func ${name}(`);
+  const source = name && (await open([...pointed.map(pathOf), ...files].find(declares)));
+  return [...pointed, ...(source ? piecesOf(source).filter((piece) => piece.name === name) : [])];
+}
+
 export async function leadsOf(root: string, job: Job): Promise<Leads> {
   const files = await listFiles(root);
   const failures = job.failures.slice(0, FAILURES);
   const sources = new Map<string, Source>();
-  const open = async (path: string | undefined) => {
+  const open: Open = async (path) => {
     const source = path === undefined ? undefined : (sources.get(path) ?? (await openSource(root, path)));
     if (source) sources.set(source.excerpt.path, source);
     return source;
   };
 
-  for (const file of job.files) await open(pathOf(root, files, file));
+  for (const file of job.files) await open(listedAs(root, files, file));
+  const asked = [...sources.values()];
   const pointed: Piece[] = [];
-  for (const { file, line } of failures.flatMap(({ locations }) => locations.slice(0, FRAMES))) {
-    const source = await open(pathOf(root, files, file));
-    if (source) pointed.push({ source, name: '', ...spanAround(source, line) });
-  }
+  for (const failure of failures) pointed.push(...(await pointedBy(failure, root, files, open)));
 
   const modules = modulesIn(files);
   const most = sources.size + IMPORTED;
@@ -74,33 +92,23 @@ export async function leadsOf(root: string, job: Job): Promise<Leads> {
     }
   }
 
-  const near = [...sources.values()];
-  const isEnough = files.length > MANY_FILES && [...sources.keys()].some((path) => !isTestFile(path));
+  const names = failures.map(({ test }) => test.slice(0, MAX_NAME).replace(PLACE_OF_TEST, ''));
+  const output = pointed.length > 0 ? '' : job.output;
+  const subject = (job.goal ?? [...names, output].join('\n')).slice(0, MAX_TEXT);
+  const code = [...new Set(pointed.map(textOf))].join('\n').slice(0, MAX_TEXT);
+
+  // The settings hold the test command, so a search by words finds them; no attempt may change them.
+  const mayChange = (path: string) =>
+    path !== SETTINGS_FILE && (pointed.length === 0 || !(isTestFile(path) || /\.(?:md|rst)$/.test(path)));
+  const isEnough = files.length > MANY_FILES && [...sources.keys()].some(mayChange);
   const digests = new Digests(root, isEnough ? [] : files);
   digests.save();
-  // A failure may point to a helper, or nowhere.
-  for (const name of identifiersOf(failures.map(({ test }) => test).join())) {
-    const declares = (path: string) =>
-      digests.digestOf(path)?.declared.includes(` ${name} `) && isTestFile(path);
-    const source = /^test./i.test(name)
-      ? await open([...sources.keys(), ...files].find(declares))
-      : undefined;
-    pointed.push(...(source ? piecesOf(source).filter((piece) => lastName(piece.name) === name) : []));
-  }
-
-  const output = pointed.length > 0 ? '' : (job.output ?? '').slice(0, MAX_TEXT);
-  const clues = {
-    subject: job.goal?.slice(0, MAX_TEXT) ?? failures.map(({ test }) => test.slice(0, MESSAGE)).join('\n'),
-    messages: [...failures.map(({ assertion }) => assertion.slice(0, MESSAGE)), output].join('\n'),
-    code: pointed
-      .map((piece) => piece.source.excerpt.textOf(piece))
-      .join('\n')
-      .slice(0, MAX_TEXT),
+  const paths = pointed.map(pathOf).map(withoutExtension);
+  const fits = rankFiles(digests, [subject, ...paths, code].join('\n'));
+  for (const { path } of fits.filter((file) => file.fit > 0 && mayChange(file.path)).slice(0, BEST_FITS))
+    await open(path);
+  return {
+    suspects: [...sources.values()].filter((one) => asked.includes(one) || mayChange(one.excerpt.path)),
+    clues: { subject, code, pointed, asked },
   };
-  const paths = pointed.map(({ source }) => source.excerpt.path);
-  const fits = rankFiles(digests, [clues.subject, ...paths, clues.code, clues.messages].join('\n')).filter(
-    ({ path, fit }) => fit > 0 && (pointed.length === 0 || !(isTestFile(path) || /\.(?:md|rst)$/.test(path))),
-  );
-  for (const { path } of fits.slice(0, BEST_FITS)) await open(path);
-  return { pointed, near, sources: [...sources.values()], clues };
 }

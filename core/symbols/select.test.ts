@@ -112,19 +112,34 @@ test.each([
     const whole = functions.filter((one) => text.includes(one));
     expect(text.split('step').length - 1).toBe(30 * whole.length);
     expect(text.length).toBeLessThanOrEqual(budget);
-    expect(text.includes('Licence')).toBe(whole.length === 3);
+    if (whole.length < 3) expect(text).not.toContain('Licence');
     if (whole.length === 0) expect(unshown[0]).toMatch(/^cart\.\w+:(Cart\.)?shipping_cost$/);
     counts.add(whole.length);
   }
   expect([...counts].slice(0, 3)).toEqual([0, 1, 2]);
 });
 
-test('a function comes with the constants that it names', async () => {
+test('a likely function comes with its comment, what it uses and the imports of its file', async () => {
+  const unrelated = `function greet() {\n${body(body('  wave();'))}}\n`;
+  const wanted = [
+    "const {\n  rate,\n} = require('tax');\n",
+    'const LIMIT = 5;\n',
+    '/**\n * In cents.\n */\nfunction shipping() {\n  return rate * LIMIT;\n}',
+  ];
+  const root = tempFolder({ 'a.js': wanted.join(unrelated) });
+  const [{ text }] = await select(root, { goal: 'Free shipping', budget: 50_000 });
+  expect(text.split(/⋯ lines .*\n/)).toEqual(wanted);
+});
+
+test('a test that fails for another reason does not crowd out the goal', async () => {
+  const define = (name) => `function ${name}() {\n${body(body(`  ${name}Step();`).slice(0, 99))}}\n`;
   const root = tempFolder({
-    'a.js': `${body('// padding')}\nconst LIMIT = 5;\nconst OTHER = 6;\nfunction shipping() {\n  return LIMIT;\n}\n`,
+    'greet.test.js': 'greet(greetStep);\n',
+    'greet.js': define('greet'),
+    'cart.js': define('shipping'),
   });
-  const [{ text }] = await select(root, { goal: 'Free shipping', budget: 300 });
-  expect(text).toMatch(/LIMIT = 5;\n⋯ lines 33-33 not shown\nfunction shipping/);
+  const query = { goal: 'Free shipping', locations: [{ file: 'greet.test.js', line: 1 }] };
+  expect(pathsOf(await select(root, query))).toContain('cart.js');
 });
 
 test('a failure that points to a helper still finds its test, by name', async () => {

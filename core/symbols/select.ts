@@ -1,13 +1,9 @@
-import { posix } from 'node:path';
 import type { Redactor } from '../secrets/redact';
-import { SETTINGS_FILE } from '../spec/root';
 import { isTestFile } from '../testing/paths';
+import { type Suspect, weigh } from './chances';
 import { type ShownCode, type Span, showExcerpts } from './excerpt';
 import { type Job, leadsOf } from './leads';
-import { standingOf } from './rank';
-import { rankPieces } from './rank-pieces';
-import { type Piece, type Source, inContext, piecesOf } from './source';
-import { identifiersOf } from './words';
+import { type Source, commentAbove, importsOf, inContext, pathOf, piecesOf } from './source';
 
 export interface CodeQuery extends Job {
   /** In characters. */
@@ -17,97 +13,83 @@ export interface CodeQuery extends Job {
 
 export interface Selection {
   code: ShownCode[];
-  /** The best of what did not fit, as `path:symbol` or `path:FROM-TO`. */
+  /** The likeliest of what is not shown, as `path:symbol` or `path:FROM-TO`. */
   unshown: string[];
 }
 
-/** The most of the budget for a task's files, the failing tests, and the functions in their traces. */
-const SHARES = { task: 0.8, tests: 0.2, frames: 0.4 };
-/** The weight of a task's file, and of one that a failing test is named after. */
-const NAMED = 1.5;
-/** In lines. */
-const SHORT = 5;
-const MOST_USED = 8;
-const MOST_PIECES = 40;
-const MOST_UNSHOWN = 5;
-
-const pathOf = ({ excerpt }: Source) => excerpt.path;
-
-/** The file that a test is named after. */
-function testedBy(test: Source, sources: Source[]): Source | undefined {
-  const name = posix.basename(pathOf(test)).replace(/^test_|[._](?:test|spec)(?=\.)|Tests?(?=\.)/, '');
-  return sources.find((source) => posix.basename(pathOf(source)) === name && !isTestFile(pathOf(source)));
+/** Lines that may be shown, and the chance that the change needs them. */
+interface Offer {
+  source: Source;
+  spans: Span[];
+  chance: number;
 }
 
-/** The constants and other short definitions of its file that a piece names. */
-function usedBy(piece: Piece, pieces: Piece[]): Piece[] {
-  const names = identifiersOf(piece.source.excerpt.textOf(piece));
-  return pieces
-    .filter(
-      ({ source, name, firstLine, lastLine }) =>
-        source === piece.source && names.has(name) && lastLine - firstLine < SHORT,
-    )
-    .slice(0, MOST_USED);
+/** The most of the budget for a task's files, and for the failing tests. */
+const SHARES = { task: 0.8, tests: 0.08 };
+/** The chance that a change to a function also needs these, as a share of the function's own. */
+const ALSO = { comment: 0.06, imports: 0.07, restOfFile: 0.02 };
+/** Code is left out, though there is room, when its chance for each character is below this. */
+const WORTH_A_CHARACTER = 6.8e-6;
+const WORTH_NAMING = 0.01;
+const MOST_UNSHOWN = 3;
+
+/** The best value for its room first. */
+function offersOf(suspects: Suspect[]): Offer[] {
+  const ofFiles = new Map<Source, number>();
+  const offers = suspects.flatMap(({ source, chance, ...span }) => {
+    const spans = inContext(source, span);
+    ofFiles.set(source, (ofFiles.get(source) ?? 0) + chance);
+    return [
+      { source, spans, chance },
+      { source, spans: [...spans, commentAbove(source, span)], chance: chance * ALSO.comment },
+    ];
+  });
+  for (const [source, chance] of ofFiles) {
+    offers.push({ source, spans: importsOf(source), chance: chance * ALSO.imports });
+    offers.push({ source, spans: [source.excerpt.all], chance: chance * ALSO.restOfFile });
+  }
+  return offers
+    .map((offer) => ({ ...offer, worth: offer.chance / offer.source.excerpt.costOf(offer.spans) }))
+    .sort((a, b) => b.worth - a.worth);
 }
 
 /** The code that a failure or a task points to, in whole functions. Secrets are masked, and no ignored file is among it. */
 export async function selectCode(root: string, query: CodeQuery): Promise<Selection> {
-  const { pointed, near, sources, clues } = await leadsOf(root, query);
-  const asked = sources.filter((source) =>
-    query.files.some((file) => posix.normalize(file) === pathOf(source)),
-  );
-  const inTests = pointed.filter(({ source }) => isTestFile(pathOf(source)));
-  const inFrames = pointed.filter((piece) => !inTests.includes(piece));
-  const tested = inTests.flatMap(({ source }) => testedBy(source, sources) ?? []);
-  // The settings hold the test command, so a search by words finds them; no attempt may change them.
-  const suspects = sources.filter(
-    (source) =>
-      asked.includes(source) ||
-      (pathOf(source) !== SETTINGS_FILE && (pointed.length === 0 || !isTestFile(pathOf(source)))),
-  );
-  const weights = new Map(
-    suspects.map((source) => {
-      const isNamed = asked.includes(source) || tested.includes(source);
-      return [pathOf(source), standingOf(pathOf(source)) * (isNamed ? NAMED : 1)];
-    }),
-  );
+  const { suspects, clues } = await leadsOf(root, query);
+  const { asked, pointed } = clues;
   const pieces = suspects.flatMap(piecesOf);
-  const ranked = rankPieces(pieces, clues, (path) => weights.get(path) ?? 1);
+  // A goal is also weighed without the failures, which may have nothing to do with it.
+  const forGoal = query.goal && pointed.length > 0 ? weigh(pieces, { ...clues, pointed: [], code: '' }) : [];
+  const likely = [...forGoal, ...weigh(pieces, clues)];
 
   let left = query.budget;
   const shown = new Set<Source>();
-  const unshown = new Set<string>();
-  const take = (source: Source, spans: Span[], room = left): boolean => {
+  const take = (source: Source, spans: Span[], room: number) => {
     const cost = source.excerpt.costOf(spans);
-    if (cost > Math.min(room, left)) return false;
+    if (cost > Math.min(room, left)) return;
     source.excerpt.add(spans);
     shown.add(source);
     left -= cost;
-    return true;
-  };
-  /** The first piece may take more than the share, up to half of what is left. */
-  const takePieces = (wanted: Piece[], share: number) => {
-    const floor = left - query.budget * share;
-    for (const [at, { source, name, ...span }] of wanted.entries()) {
-      if (!take(source, inContext(source, span), Math.max(left - floor, at === 0 ? left / 2 : 0)))
-        unshown.add(`${pathOf(source)}:${name || `${span.firstLine}-${span.lastLine}`}`);
-    }
   };
 
   for (const source of asked) take(source, [source.excerpt.all], (query.budget * SHARES.task) / asked.length);
-  takePieces(inTests, SHARES.tests);
-  takePieces(inFrames, SHARES.frames);
-  takePieces(
-    ranked.slice(0, MOST_PIECES).flatMap((piece) => [piece, ...usedBy(piece, pieces)]),
-    1,
-  );
-  // Where there is room, as in a small project, files are shown whole.
-  for (const source of new Set([...asked, ...shown, ...suspects.filter((one) => near.includes(one))]))
-    take(source, [source.excerpt.all]);
+  const tests = pointed.filter((piece) => isTestFile(pathOf(piece)));
+  const floor = left - query.budget * SHARES.tests;
+  for (const [at, test] of tests.entries())
+    take(test.source, inContext(test.source, test), at === 0 ? left / 3 : left - floor);
+  for (const { source } of tests) take(source, [source.excerpt.all], left - floor);
 
-  const code = await showExcerpts(
-    [...shown].map(({ excerpt }) => excerpt),
-    query.mask,
-  );
-  return { code, unshown: [...unshown].slice(0, MOST_UNSHOWN) };
+  for (const { source, spans, chance } of offersOf(likely)) take(source, spans, chance / WORTH_A_CHARACTER);
+
+  const unshown = [...tests, ...likely.filter(({ chance }) => chance >= WORTH_NAMING)]
+    .filter((piece) => piece.source.excerpt.costOf([piece]) > 0)
+    .map(
+      ({ source, name, firstLine, lastLine }) =>
+        `${source.excerpt.path}:${name || `${firstLine}-${lastLine}`}`,
+    );
+  const excerpts = [...shown].map(({ excerpt }) => excerpt);
+  return {
+    code: await showExcerpts(excerpts, query.mask),
+    unshown: [...new Set(unshown)].slice(0, MOST_UNSHOWN),
+  };
 }

@@ -16,12 +16,17 @@ export interface Piece extends Span {
 const SHORT_FUNCTION = 60;
 /** The named functions inside a longer one than this are pieces too, since it will seldom fit. */
 const LONG_FUNCTION = 200;
-const MOST_ABOVE = 30;
+const MOST_ABOVE = 80;
+const HEAD = 200;
 const AROUND = 5;
 const STRETCH = 40;
 const DECORATOR = /^\s*(?:@|#\[|template\b)/;
-const LINE_COMMENT = /^\s*(?:\/\/|# )/;
+const LINE_COMMENT = /^\s*(?:\/\/|#[ :]|#$)/;
+const IMPORT = /^(?:import|from|use|using|#include) |^const \{$|^\S.*\brequire\(/;
 const CONTAINER = /\b(?:class|module|namespace|interface|object|trait|struct|enum)\s/;
+
+export const textOf = (piece: Piece) => piece.source.excerpt.textOf(piece);
+export const pathOf = (piece: Piece) => piece.source.excerpt.path;
 
 /** The caller has made sure that the file is not ignored. */
 export async function openSource(root: string, path: string): Promise<Source | undefined> {
@@ -96,20 +101,43 @@ export function spanAround({ functions }: Source, line: number): Span {
   );
 }
 
-/** A span with the decorators and line comments above it, and the first line of each type that it is in. */
-export function inContext({ excerpt, definitions }: Source, span: Span): Span[] {
+/** The first line of the decorators above a span, or else its own. */
+function decoratedFrom({ lines }: Excerpt, span: Span): number {
   let { firstLine } = span;
-  const depth = excerpt.lines[firstLine - 1]?.search(/\S/) ?? 0;
+  const depth = lines[firstLine - 1]?.search(/\S/) ?? 0;
   for (let at = firstLine - 1; at > Math.max(span.firstLine - MOST_ABOVE, 0); at--) {
-    const line = excerpt.lines[at - 1] ?? '';
+    const line = lines[at - 1] ?? '';
     // The arguments of a decorator may take several lines.
     if (line.search(/\S/) > depth || /^\s*\)+\]?$/.test(line)) continue;
-    const isComment = LINE_COMMENT.test(line) && at === firstLine - 1 && span.firstLine - at <= AROUND;
-    if (!isComment && !(DECORATOR.test(line) && !/[{}]$/.test(line))) break;
+    if (!DECORATOR.test(line) || /[{}]$/.test(line)) break;
     firstLine = at;
   }
+  return firstLine;
+}
+
+/** A span with its decorators, and the first line of each type that it is in. */
+export function inContext({ excerpt, definitions }: Source, span: Span): Span[] {
   const headings = definitions
     .filter((outer) => holds(outer, span))
     .map((outer) => ({ firstLine: outer.firstLine, lastLine: outer.firstLine }));
-  return [...headings, { firstLine, lastLine: span.lastLine }];
+  return [...headings, { firstLine: decoratedFrom(excerpt, span), lastLine: span.lastLine }];
+}
+
+/** The comment above a span. It has no lines where there is none. */
+export function commentAbove({ excerpt }: Source, span: Span): Span {
+  const lastLine = decoratedFrom(excerpt, span) - 1;
+  const above = excerpt.lines.slice(Math.max(lastLine - MOST_ABOVE, 0), lastLine).reverse();
+  const length = (above[0] || above[1])?.endsWith('*/')
+    ? above.findIndex((line) => line.includes('/*')) + 1
+    : above.findIndex((line) => !LINE_COMMENT.test(line));
+  return { firstLine: lastLine - Math.max(length, 0) + 1, lastLine };
+}
+
+/** From the first import to the end of the last. */
+export function importsOf({ excerpt }: Source): Span[] {
+  const head = excerpt.lines.slice(0, HEAD);
+  const first = head.findIndex((line) => IMPORT.test(line));
+  let last = head.findLastIndex((line) => IMPORT.test(line));
+  while (/[({,]$|^\s+\S/.test(head[last] ?? '')) last++;
+  return first < 0 ? [] : [{ firstLine: first + 1, lastLine: last + 1 }];
 }

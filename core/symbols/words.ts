@@ -22,6 +22,40 @@ export function wordsOf(text: string): string[] {
   return [...words].filter((word) => !COMMON.has(word));
 }
 
+/** How often each word comes in a text. Two words in a row count as a term too. */
+export function termsOf(text: string): Map<string, number> {
+  const terms = new Map<string, number>();
+  for (const line of text.split('\n')) {
+    const words = (line.match(WORD) ?? []).map(stem);
+    for (const [at, word] of words.entries()) {
+      if (!COMMON.has(word)) terms.set(word, (terms.get(word) ?? 0) + 1);
+      if (at > 0) terms.set(`${words[at - 1]} ${word}`, 1);
+    }
+  }
+  return terms;
+}
+
+/** How well each text's terms fit the query, by BM25, scaled so that the best is a little below 1. */
+export function fitsOf(query: string, texts: Map<string, number>[]): number[] {
+  const wanted = termsOf(query);
+  const shared = texts.map((terms) => [...terms].filter(([term]) => wanted.has(term)));
+  const holders = new Map<string, number>();
+  for (const [term] of shared.flat()) holders.set(term, (holders.get(term) ?? 0) + 1);
+  const usual = texts.reduce((sum, { size }) => sum + size, 1) / texts.length;
+  const fits = shared.map((terms, at) => {
+    const damping = 0.6 + (0.6 * (texts[at]?.size ?? 0)) / usual;
+    return terms.reduce((sum, [term, count]) => {
+      const worth = rarity(holders.get(term) ?? 0, texts.length) * (term.includes(' ') ? 1 : 2);
+      return sum + (worth * count) / (count + damping);
+    }, 0);
+  });
+  const best = fits.reduce((most, fit) => Math.max(most, fit), 0);
+  return fits.map((fit) => fit / (best + 1));
+}
+
+/** An extension is a word that the paths of all of a language's files share. */
+export const withoutExtension = (path: string) => path.replace(/\.\w+$/, '');
+
 export function identifiersOf(text: string): Set<string> {
   return new Set(text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu));
 }
