@@ -23,6 +23,7 @@ test.each([
   ['TestA/two words', 'shop/cart.TestA/two_words', true],
   ['closes #12', 'cart > closes \\#12', true],
   ['CartTest#adds', 'shop.CartTest.adds()', true],
+  ['area', 'shop::it area', true],
 ])('%s names %s: %s', (name, actual, expected) => {
   expect(namedBy(name, tempFolder(FILES))(failure(actual))).toBe(expected);
 });

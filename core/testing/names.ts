@@ -57,7 +57,8 @@ export const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\
 export function namedBy(name: string, root: string): (test: string | Failure) => boolean {
   const wanted = targetOf(name, root);
   const parts = (wanted.name ?? '').split(new RegExp(`${BETWEEN}| `)).map(escaped);
-  const title = new RegExp(`(?:^|${BETWEEN})${parts.join(`(?:${BETWEEN}|[ _])`)}(?:$|${BETWEEN}|[[(])`);
+  // nextest puts the test's binary and a space before its name.
+  const title = new RegExp(`(?:^|^\\S+::\\S+ |${BETWEEN})${parts.join(`(?:${BETWEEN}|[ _])`)}(?:$|${BETWEEN}|[[(])`);
   return (test) => {
     const text = typeof test === 'string' ? test : test.test;
     // TAP puts a backslash before `#` and `\`.
