@@ -103,7 +103,7 @@ function rowOf({ id, created, origin, label, run, undoes, takenBack }: Checkpoin
     timeText(created),
     origin.padEnd(4),
     oneLine(label),
-    run && !undoes ? colour.dim(`run ${oneLine(run)}`) : '',
+    run && !undoes && !label.includes(run) ? colour.dim(`run ${oneLine(run)}`) : '',
     takenBack ? colour.dim('(undone)') : '',
   ]
     .filter(Boolean)

@@ -1,10 +1,12 @@
 import { Argument, InvalidArgumentError, type Command } from 'commander';
+import { Refusal } from '../../core/faults';
 import { refuseAgentsAnswer } from '../../core/hooks/own-shell';
 import { reviewRun } from '../../core/loop/start';
 import { projectRoot } from '../../core/spec/root';
 import type { Signals } from '../../core/spec/words';
-import type { Decision } from '../../core/track/events';
+import type { Decision, RunEvent } from '../../core/track/events';
 import { findRun, readEvents } from '../../core/track/runs';
+import { viewOf } from '../../core/track/view';
 import { driveInTerminal } from '../drive';
 
 interface Options {
@@ -19,6 +21,7 @@ const DECISIONS: Decision[] = ['approve', 'decline', 'revise', 'edit', 'stop'];
 
 const EXAMPLES = `
 Examples:
+  gatehouse review 3f9a                                  see the change, and why it waits
   gatehouse review 3f9a approve                          hand the change over
   gatehouse review 3f9a revise "Leave the tests alone"   send it back to the Cog
   gatehouse review 3f9a edit                             put it in your project; then \`gatehouse resume 3f9a\`
@@ -32,12 +35,28 @@ function withSignal(assignment: string, signals: Signals = {}): Signals {
   return { ...signals, [name]: value.join('=') };
 }
 
+/** Shows what the run waits for. In a terminal, the person can answer there. */
+async function askAgain(terminal: Options & { root: string; past: RunEvent[] }) {
+  const { root, past } = terminal;
+  const { run, status, end } = viewOf(past);
+  const asked = past.findLastIndex(({ type }) => type === 'wait');
+  if (status !== 'waiting' || !end)
+    throw new Refusal(`Run ${run} waits for no answer. \`gatehouse report ${run}\` tells where it stands.`);
+  if (process.stdin.isTTY) await refuseAgentsAnswer(root);
+  await driveInTerminal({ ...terminal, past: past.slice(0, asked) }, async (host) => {
+    for (const event of past.slice(asked)) host.onEvent?.(event);
+    return end;
+  });
+}
+
 export function register(program: Command): void {
   program
     .command('review')
     .description('answer a run that waits for a person')
     .argument('<run>', 'a run, or the start of its id')
-    .addArgument(new Argument('<decision>', 'your answer').choices(DECISIONS))
+    .addArgument(
+      new Argument('[decision]', 'your answer; without it, the question is shown').choices(DECISIONS),
+    )
     .argument('[note]', 'for `revise`, what the Cog should change; otherwise a remark for the record')
     .option('--note <text>', 'the note, as an option')
     .option('--role <role>', 'the role in which you answer; by default the first that the Gate names')
@@ -45,14 +64,16 @@ export function register(program: Command): void {
     .option('--test <command>', "the run's own `--test` again, if it holds a credential")
     .option('--json', 'print one event a line')
     .addHelpText('after', EXAMPLES)
-    .action(async (named: string, decision: Decision, note: string | undefined, options: Options) => {
-      const root = projectRoot(process.cwd());
-      const run = findRun(root, named);
-      // Both of these close a finding and keep the change.
-      if (decision === 'approve' || decision === 'stop') await refuseAgentsAnswer(root);
-      const review = { decision, note: note ?? options.note, role: options.role, signals: options.signal };
-      await driveInTerminal({ root, ...options, past: readEvents(root, run) }, (host) =>
-        reviewRun(root, run, review, host),
-      );
-    });
+    .action(
+      async (named: string, decision: Decision | undefined, note: string | undefined, options: Options) => {
+        const root = projectRoot(process.cwd());
+        const run = findRun(root, named);
+        const terminal = { root, ...options, past: readEvents(root, run) };
+        if (!decision) return askAgain(terminal);
+        // Both of these close a finding and keep the change.
+        if (decision === 'approve' || decision === 'stop') await refuseAgentsAnswer(root);
+        const review = { decision, note: note ?? options.note, role: options.role, signals: options.signal };
+        await driveInTerminal(terminal, (host) => reviewRun(root, run, review, host));
+      },
+    );
 }

@@ -11,7 +11,11 @@ export const claude: Agent = {
   settings: {
     hooks: entriesFor('claude', EVENTS_WITH_FAILURE, {
       missing: writeReply({ toPerson: MISSING }),
-      entry: (handler, moment) => matching(moment, handler),
+      entry: (handler, moment) =>
+        matching(
+          moment,
+          moment === 'end' ? { ...handler, statusMessage: 'Gatehouse checks the turn' } : handler,
+        ),
     }),
   },
   advice: 'Start it in this folder: from a subfolder it skips these hooks.',

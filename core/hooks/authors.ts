@@ -12,6 +12,8 @@ import type { Claim, Turn, Watch } from './conversation';
 const FORMATTER_MS = 3000;
 /** Allows for the hook's own start, and for coarse file times. */
 const START_SLACK_MS = 2000;
+/** The lists of paths are only shown, and every hook reads them. */
+const MOST_PATHS = 1000;
 
 /** A checkpoint of the tree, unless it is as at this one. A log or a database that a server writes is no change. */
 export async function checkpointIfChanged(workspace: Workspace, since: string): Promise<string | undefined> {
@@ -37,7 +39,10 @@ function covers({ files, began, ended }: Claim, top: string, { path, before, aft
 }
 
 function withPaths(paths: string[], more: FileChange[]): string[] {
-  return [...new Set([...paths, ...more.filter(({ ignored }) => !ignored).map(({ path }) => path)])];
+  return [...new Set([...paths, ...more.filter(({ ignored }) => !ignored).map(({ path }) => path)])].slice(
+    0,
+    MOST_PATHS,
+  );
 }
 
 /** Gives each change since the last look to the agent or to others. */

@@ -59,12 +59,6 @@ function testNotes({ tests }: GateVerdict): string[] {
   ];
 }
 
-function othersNote({ watch }: Turn): string[] {
-  return watch?.others.length
-    ? [`Edits that the agent did not make are no part of the turn: ${listText(watch.others)}.`]
-    : [];
-}
-
 function answerText({ state, run }: Turn, isAsking = true): string {
   return state === 'waiting' && isAsking
     ? `Answer with \`gatehouse review ${run} approve\`, or \`decline\` to take the turn back.`
@@ -80,7 +74,7 @@ const HEADINGS: Record<GateVerdict['outcome'], string> = {
 
 export function verdictLines(turn: Turn, verdict: GateVerdict): string[] {
   const { outcome, holds, tests, unchecked } = verdict;
-  const notes = [...testNotes(verdict), ...unchecked.map((text) => oneLine(text)), ...othersNote(turn)];
+  const notes = [...testNotes(verdict), ...unchecked.map((text) => oneLine(text))];
   const hasTests = tests?.counts?.passed !== 0 && tests !== undefined && testNotes(verdict).length === 0;
   const heading =
     outcome === 'passed' && hasTests ? 'this turn passes the tests and the Gates.' : HEADINGS[outcome];

@@ -126,12 +126,18 @@ function isClear({ turns }: Conversation): boolean {
   return turns.every((turn) => !isHeld(turn) && (turn.state !== 'unchecked' || turn.settled));
 }
 
-/** Tells of ignored folders and huge files that the turn removed, since `undo` cannot bring them back. */
-async function withLosses(reply: Reply, workspace: Workspace, { start }: Turn): Promise<Reply> {
+/** Adds what the verdict leaves out: others' edits, and the ignored folders and huge files that have gone. */
+async function withNotes(reply: Reply, workspace: Workspace, { start, watch }: Turn): Promise<Reply> {
+  if (reply.toAgent) return reply;
   const gone = (await workspace.uncovered(start)).filter((path) => !existsSync(join(workspace.root, path)));
-  if (gone.length === 0 || reply.toAgent) return reply;
-  const line = `Gatehouse: this turn removed what no checkpoint covers and no undo brings back: ${listText(gone)}`;
-  return { toPerson: [reply.toPerson, line].filter(Boolean).join('\n') };
+  const lines = [
+    reply.toPerson,
+    watch?.others.length &&
+      `Gatehouse did not check what changed outside the agent's tools: ${listText(watch.others)}.`,
+    gone.length &&
+      `Gatehouse: this turn removed what no checkpoint covers and no undo brings back: ${listText(gone)}`,
+  ];
+  return { toPerson: lines.filter(Boolean).join('\n') || undefined };
 }
 
 /** `payload` is a digest, the same for both calls of a hook that fires twice. */
@@ -158,9 +164,9 @@ export function endTurn({ workspace, key }: Party, payload: string, stop: StopSi
     const isUnchanged = !end && !turn.end && isClear(conversation);
     const ending = isUnchanged && { state: 'unchanged' as const, ended: new Date().toISOString() };
     await updateTurn(top, { conversation, turn }, { start: turn.start, watch: turn.watch, ...ending });
-    if (isUnchanged) return withLosses({}, workspace, turn);
+    if (isUnchanged) return withNotes({}, workspace, turn);
     const reply = await (await import('./conclude')).conclude(top, { conversation, turn }, end, stop());
     await remember({ payload, at: Date.now(), toAgent: reply.toAgent });
-    return withLosses(reply, workspace, turn);
+    return withNotes(reply, workspace, turn);
   });
 }

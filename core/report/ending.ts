@@ -126,5 +126,5 @@ function answersTo(wait: EventOf<'wait'>, run: string): NextCommand[] {
 function wayBack({ run, end }: RunView): NextCommand[] {
   if (!end || end.files.length === 0) return [];
   if (end.branch) return [{ purpose: 'See it', command: `git show ${end.branch.commit.slice(0, 12)}` }];
-  return [{ purpose: 'Undo', command: `gatehouse undo ${run}` }];
+  return end.undo ? [{ purpose: 'Undo', command: `gatehouse undo ${run}` }] : [];
 }

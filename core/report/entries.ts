@@ -186,7 +186,11 @@ export function describeEntry(entry: Entry): Line {
           ? line('passed', 'Patch applied', filesText(entry.files))
           : line('info', 'No change needed');
       }
-      return line('failed', entry.outcome === 'refused' ? 'Patch refused' : 'No change', entry.reason);
+      return line(
+        'failed',
+        entry.outcome === 'refused' ? 'Patch refused' : 'No change',
+        entry.reason?.replace(/ The closest text starts[^]*/, ''),
+      );
     case 'iteration': {
       const { mark, word } = STATE_WORDS[entry.state];
       return line(mark, word, joined(entry.reason, entry.kept && 'kept'));

@@ -1,7 +1,7 @@
 import { fromRoot } from '../change/change';
 import { Refusal } from '../faults';
 import { topOf } from '../git/top';
-import { allTurns } from '../hooks/conversation';
+import { allTurns, type Turn } from '../hooks/conversation';
 import { withdrawUndone } from '../hooks/withdraw';
 import { pointForInterrupted } from '../hooks/undo-point';
 import { listText } from '../text';
@@ -40,35 +40,24 @@ export async function takeBack(root: string, wanted: Wanted): Promise<TakenBack>
   const point = choose(root, await pointsOf(root), wanted);
   const shown = (path: string) => fromRoot(point.prefix, path);
   const named = (paths: string[]) => listText(paths.map(shown), MOST_NAMED);
-  const turn = allTurns(point.workspace.root).find(({ turn }) => turn.point === point.id)?.turn;
-  const { others = [], tangled = [], unsure } = turn?.watch ?? {};
+  const turn = allTurns(point.workspace.root).find((each) => each.turn.point === point.id)?.turn;
+  const tangled = turn?.watch?.tangled ?? [];
   if (tangled.length > 0 && !wanted.force && !point.takenBack) {
     throw new Refusal(
       `Could not undo ${point.undoes.label}. During it, someone else edited the agent's lines in ${named(tangled)}. Nothing was changed. \`gatehouse undo ${point.id} --force\` takes back both.`,
     );
   }
   try {
-    const { changes, left, gone, ...undone } = await undoAt(point);
+    const result = await undoAt(point);
+    const { changes, left, gone, ...undone } = result;
     if (point.undoes.kind === 'turn') await withdrawUndone(point.workspace.root, point.id);
     const files = changes.map(({ path, before, after }) => ({
       path: shown(path),
       change: before ? (after ? ('modified' as const) : ('deleted' as const)) : ('added' as const),
     }));
-    const doubtful = changes
-      .filter(({ path, ignored }) => turn && (unsure?.includes(path) ?? !ignored))
-      .map(({ path }) => path);
-    const note = (paths: string[], text: string) => (paths.length > 0 ? [`${text}: ${named(paths)}.`] : []);
     return {
       summary: summaryOf(undone),
-      notes: [
-        ...note(others, 'Edits that the agent did not make stay'),
-        ...note(
-          doubtful,
-          `If you edited these while ${unsure ? "the agent's commands ran" : 'the turn lasted'}, your edits went too`,
-        ),
-        ...note(left, 'Ignored or too large, and left as they are'),
-        ...note(gone, 'Gone, but not covered, and so not brought back'),
-      ],
+      notes: notesOn(result, turn, named),
       ...undone,
       run: point.run,
       files,
@@ -80,6 +69,24 @@ export async function takeBack(root: string, wanted: Wanted): Promise<TakenBack>
     const { message } = new Conflict(error.paths.map(shown), error.unsaved.map(shown));
     throw new Refusal(`Could not undo ${point.undoes.label}. ${message}`);
   }
+}
+
+function notesOn(
+  { changes, left, gone }: Undone,
+  turn: Turn | undefined,
+  named: (paths: string[]) => string,
+) {
+  const { others = [], unsure } = turn?.watch ?? {};
+  const doubtful = changes.flatMap(({ path, ignored }) =>
+    turn && (unsure?.includes(path) ?? !ignored) ? path : [],
+  );
+  const during = unsure ? "while the agent's commands ran" : 'during the turn';
+  return [
+    others.length > 0 && `Edits that the agent did not make stay: ${named(others)}.`,
+    doubtful.length > 0 && `Any edit that you made to ${named(doubtful)} ${during} went too.`,
+    left.length > 0 && `Ignored or too large, and left as they are: ${named(left)}.`,
+    gone.length > 0 && `Gone, but not covered, and so not brought back: ${named(gone)}.`,
+  ].filter((note) => note !== false);
 }
 
 function summaryOf({ undoes: { kind, label }, undo }: Pick<Undone, 'undoes' | 'undo'>): string {

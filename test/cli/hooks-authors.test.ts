@@ -39,10 +39,10 @@ test("their edits are not judged with the turn, and stay when it is undone, even
   await shell('./generate', { 'made.txt': 'theirs' });
   const { decision, systemMessage } = await end({ 'last.txt': 'mine' });
   expect(decision).toBeUndefined();
-  expect(systemMessage).toMatch(/passes the Gates[^]*did not make are no part of the turn: add.js/);
+  expect(systemMessage).toMatch(/passes the Gates[^]*outside the agent's tools: add.js/);
 
   const { stdout } = await cli('undo');
-  expect(stdout).toContain("while the agent's commands ran, your edits went too: made.txt.");
+  expect(stdout).toContain("you made to made.txt while the agent's commands ran went too.");
   expect(['add.js', 'list.txt', 'while-asked.txt', 'last.txt'].map(read)).toEqual([
     BROKEN,
     '1\n2\n3\n4\nfive\n',
@@ -60,7 +60,9 @@ test('declining keeps them, and a later turn without a tool has changed nothing'
   const { stdout } = await cli('review', (await turns())[0].run, 'decline');
   expect(stdout).toMatch(/Changed add.test.js[^]*did not make stay: mine.txt/);
   expect(read('mine.txt')).toBe('mine');
-  expect(await turn({ 'add.js': BROKEN })).toEqual({});
+  expect(await turn({ 'add.js': BROKEN })).toEqual({
+    systemMessage: "Gatehouse did not check what changed outside the agent's tools: add.js.",
+  });
 });
 
 test("an edit of the agent's own lines goes only by force, unless a formatter made it", async () => {

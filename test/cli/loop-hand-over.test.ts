@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readInputs } from '../../core/loop/inputs';
 import { pathsOf } from '../../core/track/paths';
+import { gatehouse } from '../support/cli';
 import { add, agent, BUGGY, FIX, loop, model, patchTo } from '../support/loop';
 import { tempFolder, writeFiles } from '../support/project';
 
@@ -27,6 +28,15 @@ describe('handing over to the project', () => {
     expect(it.first.end).toMatchObject({ outcome: 'resolved', untested: ['notes.md'] });
     await it.cli('undo');
     expect(it.status()).toBe('?? notes.md\n');
+  });
+
+  test('offers no undo when the project has that very change by then', async () => {
+    const it = await fixedWhile((it) => it.write({ 'add.js': it.read('add.js').replace(/a . b/, 'a + b') }));
+    const { stdout } = await gatehouse(it.root, ['report']);
+    expect([stdout.includes('has that change already'), stdout.includes('gatehouse undo')]).toEqual([
+      true,
+      false,
+    ]);
   });
 
   test.each([undefined, 'fix'])(

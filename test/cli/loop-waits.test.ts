@@ -22,6 +22,19 @@ describe('several Gates', () => {
     expect([after.exitCode, after.of('review')[0].role]).toEqual([0, 'maintainer']);
   });
 
+  test('`review` without an answer shows the question again, and `resume` finds the run behind a newer one', async () => {
+    const it = await waiting({ then: 'pause' });
+    const shown = await gatehouse(it.root, ['review', it.id]);
+    expect([shown.exitCode, shown.stdout]).toEqual([
+      3,
+      expect.stringMatching(/The held change[^]*Why it needs you/),
+    ]);
+    await gatehouse(it.root, ['gate', '--no-tests']);
+    expect((await it.cli('resume')).end.run).toBe(it.id);
+    await it.review('stop');
+    expect((await gatehouse(it.root, ['review', it.id])).stderr).toContain('waits for no answer');
+  });
+
   test('a skipped Guard does not open a pause to approval', async () => {
     const it = await waiting({ then: 'pause' }, { guards: { lint: { run: 'exit 7' } } });
     expect((await it.review('approve')).exitCode).toBe(2);

@@ -80,7 +80,7 @@ const TRIALS = {
     thinking: (root: string) => appendFileSync(join(root, 'notes.txt'), 'More.\n'),
     moves: () => [write('add.js', `// Adds.\n${ADD}`), 'false', write('new.txt', 'New.\n'), DONE],
     check({ shown, gatehouse, read, root }) {
-      shown(/no part of the turn: notes\.txt/);
+      shown(/outside the agent's tools: notes\.txt/);
       const notes = read('notes.txt');
       gatehouse('undo');
       assert.deepEqual(

@@ -62,6 +62,7 @@ async function toProject(run: Run): Promise<Step> {
     );
   try {
     const undo = await run.withProject(() => carryOver(run));
+    if (!undo) await run.notice('info', 'Your project has that change already, so nothing was written.');
     const changed = new Set((await run.change(run.marks.start, run.latest)).files.map(({ path }) => path));
     const untested = (await newerWork(run, present))
       .map(({ path }) => path)
