@@ -1,5 +1,4 @@
 import { mayBill, USUAL_COST_LIMIT } from '../cogs/cost';
-import type { NoAnswer } from '../cogs/types';
 import type { Settings } from '../spec/settings';
 import { listRuns } from '../track/runs';
 import { attemptsUsed, unpricedCogs } from '../track/standing';
@@ -49,10 +48,4 @@ export function deadline(state: RunView, limits: Limits): AbortSignal {
   const left = Math.min(limits.minutes * MINUTE_MS - state.ms, LONGEST_TIMER_MS);
   setTimeout(() => controller.abort(new Halt(reached('minutes', limits.minutes))), Math.max(left, 0)).unref();
   return controller.signal;
-}
-
-/** How a run ends when a Cog could not be asked. Neither case says anything about the model. */
-export function unreachable(answer: Exclude<NoAnswer, { kind: 'unusable' }>): Ending {
-  const resumable = answer.kind === 'outage' || answer.notRunning;
-  return ending('unresolved', answer.reason, resumable ? 'outage' : 'environment');
 }

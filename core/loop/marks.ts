@@ -52,10 +52,7 @@ export async function rebased(run: Run, marks: Marks, present: string): Promise<
 
 /** The files that a commit, a pull or a switch has changed since the run last looked. */
 async function committedSince({ workspace, inProject }: Run, present: string): Promise<Set<string>> {
-  const [{ commit: then }, { commit: now }] = [
-    await workspace.head(inProject),
-    await workspace.head(present),
-  ];
+  const [then, now] = [(await workspace.head(inProject)).commit, (await workspace.head(present)).commit];
   if (!then || !now || then === now) return new Set();
   const args = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', then, now];
   return new Set(await runGit(args, { cwd: workspace.root }).then(splitPaths, () => []));

@@ -1,5 +1,4 @@
 import type { Cog, NoAnswer } from '../cogs/types';
-import { unreachable } from './limits';
 import type { Run } from './run';
 import { ending, type Step } from './steps';
 
@@ -12,7 +11,9 @@ export async function afterNoAnswer(
   { cog, another, again }: { cog: Cog; another: boolean; again: 'attempt' | 'plan' },
   answer: Exclude<NoAnswer, { kind: 'unusable' }>,
 ): Promise<Step> {
-  if (answer.kind === 'outage' || (!another && !run.inputs.race)) return unreachable(answer);
+  if (answer.kind === 'outage') return ending('unresolved', answer.reason, 'outage');
+  if (!another && !run.inputs.race)
+    return ending('unresolved', answer.reason, answer.notRunning ? 'outage' : 'environment');
   const attempt = again === 'attempt' ? run.attempt.attempt : undefined;
   const reason = answer.reason.replace(`Cog \`${cog.id}\`: `, '');
   await run.emit({ type: 'pass_over', cog: cog.id, attempt, reason });

@@ -56,10 +56,17 @@ async function withoutCi(run: Run, tests: Tested): Promise<Tested | undefined> {
   if (run.env.CI || !mayMind) return undefined;
   await adjust(run, { withoutCi: true });
   // A runner that starts to watch is not waited for.
-  const plain = await testCopy(run, 'plain', undefined, { timeoutMs: 3 * tests.ms + 10_000 });
+  const timeoutMs = 3 * tests.ms + 10_000;
+  const focus = run.recall(`focus-${run.latest}`);
+  const alone = focus && (await testCopy(run, 'plain', undefined, { only: focus.only, timeoutMs }));
+  const plain =
+    alone && notIn(alone, focus).length === 0
+      ? tests
+      : await testCopy(run, 'plain', undefined, { timeoutMs });
   const mended = notIn(plain, tests).filter(({ kind }) => kind !== 'crash' || plain.status === 'passed');
   if (mended.length > 0 && notIn(tests, plain).length === 0) {
     await run.notice('info', `Only with CI=true do these fail, so it is left unset: ${namesOf(mended)}.`);
+    if (focus && plain.failures.length > 0) await focusOn(run, plain);
     return plain;
   }
   await adjust(run, { withoutCi: false });

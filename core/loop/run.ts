@@ -37,7 +37,7 @@ export interface RunParts {
   id: string;
   inputs: RunInputs;
   host: RunHost;
-  /** Of the repository's top, and the way from there to the project's root. */
+  /** The workspace is at the repository's top, and `prefix` is the path from there to the project's root. */
   workspace: Workspace;
   prefix: string;
   recorder: Recorder;
@@ -130,12 +130,12 @@ export class Run {
 
   /** For work that reads or writes the project. */
   withProject<T>(work: () => Promise<T>): Promise<T> {
-    const { workspace, inputs, host, warn } = this;
-    return withoutAttempts(
-      workspace,
-      { inPlace: inputs.settings.test_in_place, signal: host.signal, warn },
-      work,
-    );
+    const options = {
+      inPlace: this.inputs.settings.test_in_place,
+      signal: this.host.signal,
+      warn: this.warn,
+    };
+    return withoutAttempts(this.workspace, options, work);
   }
 
   /** Takes a private copy, for the rest of this process's work. `present` is a snapshot taken a moment ago. */
@@ -209,9 +209,7 @@ export class Run {
   async recordChange(from: string, to: string) {
     const change = await this.change(from, to);
     const files = listOf(change);
-    return {
-      files,
-      diff: files.length > 0 ? await this.parts.recorder.attach('diff', diffOf(change)) : undefined,
-    };
+    const diff = files.length > 0 ? await this.parts.recorder.attach('diff', diffOf(change)) : undefined;
+    return { files, diff };
   }
 }

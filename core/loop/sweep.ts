@@ -14,12 +14,10 @@ async function newAmong(run: Run, failures: Failure[]): Promise<{ fresh: Failure
   if (failures.length === 0) return { fresh: [] };
   let before = await testStartingCode(run, failures);
   // A test that needs others to run first fails by itself too, but in another way.
-  const [ways, names] = [
-    new Set(before.failures.map(wayOf)),
-    new Set(before.failures.map(({ test }) => test)),
-  ];
-  if (before.selected && failures.some((failure) => names.has(failure.test) && !ways.has(wayOf(failure))))
-    before = await testStartingCode(run, 'all');
+  const names = new Set(before.failures.map(({ test }) => test));
+  const ways = new Set(before.failures.map(wayOf));
+  const failsDifferently = (failure: Failure) => names.has(failure.test) && !ways.has(wayOf(failure));
+  if (before.selected && failures.some(failsDifferently)) before = await testStartingCode(run, 'all');
   const fresh = notIn(before, { failures });
   if (fresh.length === 0) return { fresh };
   const { again, lasting } = await tryAgain(run, fresh);

@@ -47,7 +47,10 @@ export function combineTallies(
 
   if (isGeneric) for (const failure of failures) Object.assign(failure, detailsOf(failure, generic));
   const crashed = failures.some(({ kind }) => kind === 'crash');
-  if (unexplained || timeOut) failures.push(unnamedFailure(generic, timeOut?.message));
+  if (unexplained || timeOut) {
+    const failure = generic.trouble.toFailure();
+    failures.push({ ...failure, assertion: timeOut?.message ?? (failure.assertion || generic.lastLine) });
+  }
   const mayHaveStopped = isGeneric
     ? failures.length > 0 && !generic.verdicts.wentOn
     : unexplained && !counts?.failed;
@@ -95,9 +98,4 @@ function detailsOf({ assertion }: Failure, { trouble, tally }: Generic): Partial
   const told = trouble.toFailure();
   if (tally.drafts.length > 1) return { locations: told.locations };
   return { locations: told.locations, exception: told.exception, assertion: told.assertion || assertion };
-}
-
-function unnamedFailure({ trouble, lastLine }: Generic, message: string | undefined): Failure {
-  const failure = trouble.toFailure();
-  return { ...failure, assertion: message ?? (failure.assertion || lastLine) };
 }

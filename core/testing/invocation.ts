@@ -5,17 +5,6 @@ import { rewrite } from './rewrite';
 import { selection } from './select';
 import type { Wanted } from './targets';
 
-export interface Invocation {
-  command: string;
-  env: NodeJS.ProcessEnv;
-  /** The runner was told to stop at its first failure, which not every runner's output says. */
-  bails: boolean;
-  /** Where the runner writes JUnit XML without being asked, and says too little elsewhere. */
-  report?: string;
-  /** It runs only the tests that were wanted. */
-  selected: boolean;
-}
-
 /** Set by a test runner or an editor that started Gatehouse. They would change how the project's runner acts. */
 const INHERITED =
   /^(?:NODE_TEST_\w+|NODE_CHANNEL_\w+|NODE_UNIQUE_ID|VITEST(?:_(?:MODE|POOL_ID|WORKER_ID))?|JEST_WORKER_ID|PYTEST_(?:CURRENT_TEST|VERSION|XDIST_\w+)|ELECTRON_RUN_AS_NODE|CLICOLOR_FORCE|FORCE_COLOR)$/;
@@ -42,19 +31,20 @@ const ONCE_AND_WHOLE: [RegExp, string][] = [
 ];
 const BAILS = / --?(?:bail|fail-?fast)\b(?![= ](?:0|false))|\bunittest\b.* -f\b|\bmocha\b.* -b\b/;
 
-/** How to run a test command so that it runs once, to its end, and for real. */
+/** How to run a test command so that it runs once, to its end, and with no result from a cache. */
 export function invocationOf(
   root: string,
   given: string,
   inherited: NodeJS.ProcessEnv,
   { only, withoutCi }: { only?: Wanted[]; withoutCi?: boolean } = {},
-): Invocation {
+) {
   const env = Object.fromEntries(Object.entries(inherited).filter(([name]) => !INHERITED.test(name)));
   if (!withoutCi) env.CI = 'true';
   // pytest then names the tests that pass, so that one that is gone can be told from one that is fixed.
   env.PYTEST_ADDOPTS = `-rfEpxX ${env.PYTEST_ADDOPTS ?? ''}`.trim();
   if (existsSync(join(root, 'go.mod'))) env.GOFLAGS = `-count=1 ${goFlags(root, env)}`.trim();
 
+  // Not every runner's output says that it stopped at its first failure.
   let bails = false;
   const once = rewrite(root, given, (words) => {
     bails ||= BAILS.test(words.join(' '));
@@ -66,14 +56,9 @@ export function invocationOf(
   const path = Object.keys(env).find((key) => key.toUpperCase() === 'PATH') ?? 'PATH';
   if (bins.length > 0) env[path] = [...bins, env[path]].join(delimiter);
   const { command } = narrowed ?? once;
+  // Gradle's messages are only in the XML reports that it writes unasked.
   const report = /\bgradlew?\b/.test(command) ? '**/build/test-results/**/*.xml' : undefined;
-  return {
-    command,
-    env: { ...env, ...narrowed?.variables },
-    bails,
-    selected: narrowed !== undefined,
-    report,
-  };
+  return { command, env: { ...env, ...narrowed?.variables }, bails, selected: !!narrowed, report };
 }
 
 /**

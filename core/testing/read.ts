@@ -78,9 +78,8 @@ export class OutputReader {
   }
 
   private known(): Tally[] {
-    const fromOutput = (this.recognised ??= [...this.runners].flatMap(([task, runners]) =>
-      ofTask(task, runners.recognised()),
-    ));
+    this.recognised ??= [...this.runners].flatMap(([task, runners]) => ofTask(task, runners.recognised()));
+    const fromOutput = this.recognised;
     if (!this.report.recognised) return fromOutput;
     // A report does not say that the runner stopped early, and may know nothing of a build that failed.
     this.report.stopped = fromOutput.some((tally) => tally.stopped || tally.running);

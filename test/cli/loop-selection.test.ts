@@ -18,7 +18,13 @@ function counting(condition) {
 
 test('a slow suite runs twice, however many attempts are wrong, and a repeat is still seen', async () => {
   const cog = agent('c', writes('a - b + 0', 'a * b', 'a + b'));
-  const run = await isolatedLoop([cog], { files: { ...BUGGY, 'slow.test.js': SLOW } }).run();
+  const run = await isolatedLoop([cog], {
+    files: {
+      'add.js': BUGGY['add.js'],
+      'add.test.js': `// Runs in CI.\n${BUGGY['add.test.js']}`,
+      'slow.test.js': SLOW,
+    },
+  }).run();
   expect(run.states).toEqual(['c thrashing', 'c progress', 'c resolved']);
   expect(wholeRuns(run)).toBe(2);
 });

@@ -85,16 +85,12 @@ async function applyReply(run: Run, text: string, complete: boolean): Promise<st
       content: bytes && { bytes, mode: (mode ?? kept) & 0o7777, type: 'file' as const },
     };
   });
-  const [uncovered] = await run.workspace.ignored(
+  const [ignored] = await run.workspace.ignored(
     run.marks.start,
     files.map(({ path }) => path),
   );
-  if (uncovered)
-    return withoutPatch(
-      run,
-      'refused',
-      `Git ignores ${uncovered}, so an edit there cannot be part of the change.`,
-    );
+  const reason = `Git ignores ${ignored}, so an edit there cannot be part of the change.`;
+  if (ignored) return withoutPatch(run, 'refused', reason);
   await copy.put(files);
   return files.map(({ path }) => path);
 }

@@ -69,12 +69,8 @@ export async function plan(run: Run): Promise<Step> {
   if (result.kind === 'refused' || result.kind === 'unusable') {
     return ending('unresolved', `${cog.id} gave no usable plan: ${result.reason}`);
   }
-  if (result.kind !== 'plan')
-    return afterNoAnswer(
-      run,
-      { cog, another: workersOf(run).some((other) => other !== cog), again: 'plan' },
-      result,
-    );
+  const another = workersOf(run).some((other) => other !== cog);
+  if (result.kind !== 'plan') return afterNoAnswer(run, { cog, another, again: 'plan' }, result);
   if (asked !== 'only') return follow(run, result.plan);
   writeWhole(planFile(root, run.id), `${JSON.stringify(result.plan, null, 2)}\n`);
   return awaitReading(run);

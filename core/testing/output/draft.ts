@@ -15,7 +15,7 @@ export const EXCEPTION =
 const LIBRARY =
   /^(?:node:|ext:|<|internal\/|\/rustc\/)|(?:^|\/)(?:node_modules|site-packages|dist-packages|\.?venv|lib\/python[\d.]*)\//;
 const OUTSIDE_ROOT = /^(?:[a-z]+:|[A-Z]:|\/|\.\.)/;
-/** What follows comes from a set, in an order that changes with each process. */
+/** The lines that follow come from a set, in an order that changes with each process. */
 const UNORDERED =
   /^(?:AssertionError: )?(?:Extra items in the|Items in the (?:first|second) set|Differing items)/;
 

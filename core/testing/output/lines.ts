@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { escaped } from '../names';
 
 /** Longer lines are read in pieces, which bounds both the memory and the work of any pattern. */
 const LONGEST_RAW_LINE = 65_536;
@@ -67,16 +68,12 @@ export function rootRemover(roots: string[]): (text: string) => string {
       return [root, slashed, slashed.replace(/[^!-~]+/gu, percentEncoded), root.replaceAll('\\', '\\\\')];
     });
   const distinct = [...new Set(spellings)].sort((a, b) => b.length - a.length);
-  const anyRoot = distinct
-    .map((root) => root.replace(/[^\w/]/g, (c) => (c < '\x7f' ? `\\${c}` : c)))
-    .join('|');
+  const anyRoot = distinct.map(escaped).join('|');
   const pattern = new RegExp(`(?:file:///?)?(?<![\\w.-])(?:${anyRoot})(?:([\\\\/]+)|(?![\\w-]))`, 'g');
-  return (text) => {
-    for (const root of distinct) {
-      if (text.includes(root)) return text.replace(pattern, (_, slash) => (slash ? '' : '.'));
-    }
-    return text;
-  };
+  return (text) =>
+    distinct.some((root) => text.includes(root))
+      ? text.replace(pattern, (_, slash) => (slash ? '' : '.'))
+      : text;
 }
 
 function percentEncoded(text: string): string {

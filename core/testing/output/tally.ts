@@ -47,6 +47,11 @@ export class Tally {
     this.running = false;
   }
 
+  /** The same, for a runner that counts all tests and not those that passed. */
+  totalOf(all: number, failed: number, skipped: number): void {
+    this.total({ passed: Math.max(all - failed - skipped, 0), failed, skipped });
+  }
+
   noTests(): void {
     this.foundNoTests = true;
     this.total({});

@@ -92,9 +92,8 @@ function steadyTempPath(_: string, name: string | undefined, rest: string): stri
   const inside = rest.replace(/\btmp\w{8}\b|(?<!\d)(?!20\d{6}(?!\d))\d{7,}/g, '#');
   if (name === undefined) return `<tmp>/#${inside}`;
   const [, stem = '', extension = ''] = /^(.*?)(\.[a-z]{1,5})?$/.exec(name) ?? [];
-  const generated = GENERATED_NAME.test(stem);
   const wordy = /^(?!tmp)[a-z]+[-_.][a-z]+$/.test(stem) && extension !== '';
-  return `<tmp>/${generated && !wordy ? '#' : stem}${extension}${inside}`;
+  return `<tmp>/${GENERATED_NAME.test(stem) && !wordy ? '#' : stem}${extension}${inside}`;
 }
 
 /** Long hex, or a word that changes between digits and cases more often than a name does. */

@@ -12,10 +12,7 @@ const nameOf = (test: string) => test.replace(/ \(line \d+\)/, '');
 export const cargo: Reader = {
   runner: 'cargo',
   cue: /running \d|test result: |error[[:]/,
-  start(tally) {
-    const run = new CargoRun(tally);
-    return (line) => run.read(line);
-  },
+  start: (tally) => new CargoRun(tally).read,
 };
 
 /** Reads what one test printed. What it prints before it panics is not part of its failure. */
@@ -51,7 +48,7 @@ class CargoRun {
 
   constructor(private readonly tally: Tally) {}
 
-  read(line: string): void {
+  readonly read = (line: string): void => {
     const { tally } = this;
     if (/^running \d+ tests?$/.test(line)) return this.beginBinary();
     if (line.startsWith('test result: ')) return tally.total(countsIn(line, 'ignored|filtered out'));
@@ -72,7 +69,7 @@ class CargoRun {
       const [, test, verdict] = RESULT.exec(line) ?? [];
       if (test) tally.note(verdict === 'ok' ? 'passed' : 'skipped', nameOf(test));
     }
-  }
+  };
 
   private beginBinary(): void {
     this.tally.begin();

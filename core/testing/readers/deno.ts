@@ -15,16 +15,13 @@ export const deno: Reader = {
     let inErrors = false;
     let draft: Draft | undefined;
     const titles: string[] = [];
-    let from = { passed: 0, skipped: 0, failed: 0 };
-    const sizes = () => ({
-      passed: tally.passed.length,
-      skipped: tally.skipped.length,
-      failed: tally.drafts.length,
-    });
+    /** The tests that were named since the last totals. */
+    const named = { passed: 0, failed: 0, skipped: 0 };
 
     function readErrors(line: string): void {
       const [, title, path] = HEADING.exec(line) ?? [];
       const unloaded = /^(?:\.\/)?(\S+) \(uncaught error\)$/.exec(line)?.[1];
+      if (title || unloaded) named.failed++;
       if (title) draft = tally.fail(`${path} > ${title.replaceAll(' ... ', ' > ')}`);
       else if (unloaded) draft = tally.fail(unloaded, 'load');
       else if (draft && !/^(?:This error was not|It most likely)/.test(line))
@@ -32,11 +29,9 @@ export const deno: Reader = {
     }
 
     function finish(line: string): void {
-      const now = sizes();
       // A reporter of dots names no pass.
-      const passed = Math.max(now.passed - from.passed, countOf(line, 'passed'));
-      tally.total({ passed, failed: now.failed - from.failed, skipped: now.skipped - from.skipped });
-      from = now;
+      tally.total({ ...named, passed: Math.max(named.passed, countOf(line, 'passed')) });
+      named.passed = named.failed = named.skipped = 0;
     }
 
     return (line) => {
@@ -50,8 +45,10 @@ export const deno: Reader = {
         const [, indent = '', title, verdict = 'FAILED'] = RESULT.exec(line) ?? [];
         if (!title) return;
         titles.splice(indent.length >> 1, Infinity, title);
-        if (verdict !== 'FAILED')
-          tally.note(verdict === 'ok' ? 'passed' : 'skipped', [file, ...titles].join(' > '));
+        if (verdict === 'FAILED') return;
+        const key = verdict === 'ok' ? 'passed' : 'skipped';
+        named[key]++;
+        tally.note(key, [file, ...titles].join(' > '));
       }
     };
   },

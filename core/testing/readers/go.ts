@@ -12,10 +12,7 @@ const MOST_RUNNING = 10_000;
 export const go: Reader = {
   runner: 'go',
   cue: / *--- |=== |(?:ok|FAIL|\?) *\t|panic: |fatal error: |(?:vet: )?\S+\.go:/,
-  start(tally) {
-    const run = new GoRun(tally);
-    return (line) => run.read(line);
-  },
+  start: (tally) => new GoRun(tally).read,
 };
 
 class GoRun {
@@ -32,7 +29,7 @@ class GoRun {
 
   constructor(private readonly tally: Tally) {}
 
-  read(line: string): void {
+  readonly read = (line: string): void => {
     const ending = PACKAGE.exec(line);
     if (ending) return this.endPackage(ending);
     if (this.panic) return this.readPanic(line, this.panic);
@@ -44,7 +41,7 @@ class GoRun {
     const [, file, number = '', message = ''] = (!this.tally.running && COMPILER.exec(line)) || [];
     if (file) this.draft = this.tally.failAt(file.replace(/^\.[\\/]/, ''), number, message);
     else if (this.draft) readMessage(this.draft, line);
-  }
+  };
 
   private takeTurn(test: string): void {
     this.tally.begin();

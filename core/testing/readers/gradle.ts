@@ -16,10 +16,9 @@ export const gradle: Reader = {
       if (!line.startsWith(' ')) draft = undefined;
       if (test && verdict === 'FAILED') draft = tally.fail(test);
       else if (test) tally.note(verdict === 'PASSED' ? 'passed' : 'skipped', test);
-      else if (/^\d+ tests? completed, /.test(line)) {
-        const [failed, skipped] = [countOf(line, 'failed'), countOf(line, 'skipped')];
-        tally.total({ passed: Number.parseInt(line) - failed - skipped, failed, skipped });
-      } else if (line.startsWith('> No tests found for given includes')) tally.noTests();
+      else if (/^\d+ tests? completed, /.test(line))
+        tally.totalOf(Number.parseInt(line), countOf(line, 'failed'), countOf(line, 'skipped'));
+      else if (line.startsWith('> No tests found for given includes')) tally.noTests();
       else if (draft) {
         const [, exception, file = '', number = ''] = BRIEF.exec(line) ?? [];
         if (!exception) return readJavaError(draft, line);

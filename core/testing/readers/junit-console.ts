@@ -26,21 +26,14 @@ export const junitConsole: Reader = {
       if (line.startsWith('JUnit version 4')) return tally.begin();
       if (/^Failures \(\d+\):$/.test(line)) return void (list = 'platform');
       const [, count, word] = PLATFORM_TOTAL.exec(line) ?? [];
-      if (word)
-        tally.total({
-          [word === 'successful' ? 'passed' : word === 'failed' ? word : 'skipped']: Number(count),
-        });
+      const verdict = word === 'successful' ? 'passed' : word === 'failed' ? word : 'skipped';
+      if (word) tally.total({ [verdict]: Number(count) });
       if (!tally.running) return;
       if (/^There (?:was|were) \d+ failures?:$/.test(line)) list = 'core';
       if (/^[.EI]+$/.test(line)) ignored += line.split('I').length - 1;
       const [, run, failed = 0] =
         /^(?:OK \(|Tests run: )(\d+)(?: tests?\)|, {2}Failures: (\d+))$/.exec(line) ?? [];
-      if (run)
-        tally.total({
-          passed: Math.max(Number(run) - Number(failed), 0),
-          failed: Number(failed),
-          skipped: ignored,
-        });
+      if (run) tally.totalOf(Number(run) + ignored, Number(failed), ignored);
     };
   },
 };

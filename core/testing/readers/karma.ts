@@ -25,7 +25,7 @@ export const karma: Reader = {
       if (!LAST_PROGRESS.test(rest)) return;
       finished.add(browser);
       const [failed, skipped] = [countOf(rest, 'failed'), Number(/skipped (\d+)/.exec(rest)?.[1] ?? 0)];
-      tally.total({ passed: Number(ran) - failed, failed, skipped });
+      tally.totalOf(Number(ran) + skipped, failed, skipped);
       tally.stopped ||= Number(ran) + skipped < Number(all);
       tally.foundNoTests = all === '0';
     }

@@ -45,8 +45,7 @@ export const maven: Reader = {
       if (text.startsWith('Tests run: ')) {
         testClass = / in ([\w.$]+)$/.exec(text)?.[1] ?? testClass;
         const [run, failures = 0, errors = 0, skipped = 0] = TOTALS.exec(text)?.slice(1).map(Number) ?? [];
-        const failed = failures + errors;
-        if (run !== undefined) tally.total({ passed: run - failed - skipped, failed, skipped });
+        if (run !== undefined) tally.totalOf(run, failures + errors, skipped);
         return;
       }
       const heading = text.endsWith('!') ? HEADING.exec(text)?.[1] : undefined;

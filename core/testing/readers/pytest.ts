@@ -14,10 +14,7 @@ const SUMMARY = /^(?:SUB(?=FAIL))?(FAILED|ERROR)(?:[[(].*?[\])])? ([^\s[]+(?:\[.
 export const pytest: Reader = {
   runner: 'pytest',
   cue: /=+ |!+ |\d+ [a-z]|no tests ran|ImportError while|\[gw|PASSED|SKIPPED|XFAIL|XPASS|\S+::/,
-  start(tally) {
-    const session = new Session(tally);
-    return (line) => session.read(line);
-  },
+  start: (tally) => new Session(tally).read,
 };
 
 class Session {
@@ -37,7 +34,7 @@ class Session {
 
   constructor(private readonly tally: Tally) {}
 
-  read(line: string): void {
+  readonly read = (line: string): void => {
     // Most lines of a report are source, which is none of the session's business.
     if (this.body && !this.captured && /^(?:[ >E] {3}|$)/.test(line)) return this.body(line);
     const totals = TOTALS.exec(line)?.[1];
@@ -51,7 +48,7 @@ class Session {
     else if (/^(?:FAILURES|ERRORS|PASSES|XFAILURES)$/.test(this.section)) this.readReports(line);
     else if (this.section === 'short test summary info') this.readSummary(line);
     else this.readProgress(line);
-  }
+  };
 
   private enter(section: string): void {
     if (!/^(?:test session starts|FAILURES|ERRORS|short test summary info)$/.test(section)) {

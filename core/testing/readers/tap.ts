@@ -13,10 +13,7 @@ const UNTELLING = /^(?:duration_ms|location|type|failureType|at|source|time)$/;
 export const tap: Reader = {
   runner: 'tap',
   cue: / *(?:not )?ok\b|1\.\.|TAP version|Bail out| *# Subtest/,
-  start(tally) {
-    const stream = new Stream(tally);
-    return (line) => stream.read(line);
-  },
+  start: (tally) => new Stream(tally).read,
 };
 
 interface Point {
@@ -44,7 +41,7 @@ class Stream {
 
   constructor(private readonly tally: Tally) {}
 
-  read(line: string): void {
+  readonly read = (line: string): void => {
     if (this.yaml) return this.readYaml(line, this.yaml);
     const { afterPoint } = this;
     this.afterPoint = false;
@@ -57,7 +54,7 @@ class Stream {
     else if (line.startsWith('Bail out!')) this.bailOut(line);
     else if (/^ *#/.test(line)) this.readComment(line);
     if (plan || (point && this.planned !== undefined)) this.checkPlan();
-  }
+  };
 
   private begin(): void {
     this.tally.begin();

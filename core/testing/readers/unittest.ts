@@ -34,8 +34,7 @@ export const unittest: Reader = {
 
     function finish(line: string, total: number): void {
       const count = (name: string) => Number(new RegExp(`${name}=(\\d+)`).exec(line)?.[1] ?? 0);
-      const skipped = count('skipped') + count('expected failures');
-      tally.total({ passed: Math.max(total - failing.count - skipped, 0), failed: failing.count, skipped });
+      tally.totalOf(total, failing.count, count('skipped') + count('expected failures'));
       tally.foundNoTests = total === 0;
       failing = { count: 0, last: '' };
       ran = undefined;

@@ -14,6 +14,10 @@ const TOTALS = new RegExp(
   String.raw`^\W{0,80}(?:(?:\w+ )?\w+: +|ran |executed |\d+% tests passed, )?\d+ (?:(?:${UNITS})(?:,|$| run\b| completed)|(?:\w+ )?(?:passed|failed|skipped)\b)`,
   'i',
 );
+const ALL_TESTS = new RegExp(
+  String.raw`(?<!\d)(\d+) (?:${UNITS})(?:,|$| run\b| completed)|out of (\d+)`,
+  'i',
+);
 const NO_TESTS = /^\W{0,80}no (?:tests?|specs?|examples?) (?:were )?(?:found|ran|run|to run|executed)\W*$/i;
 const TRAILING_TIME = / [([]?\d[\d.]{0,20} ?(?:[nµm]?s|sec)[\])]?$/;
 
@@ -63,22 +67,12 @@ export class Verdicts {
   private readTotals(line: string): 'totals' {
     const failed = countOf(line, '(?:tests? )?(?:failed|failures?|errors?|bad)');
     const skipped = countOf(line, '(?:tests? )?(?:skipped|skips|pending)');
-    const total = new RegExp(`(?<!\\d)(\\d+) (?:${UNITS})(?:,|$| run\\b| completed)|out of (\\d+)`, 'i').exec(
-      line,
-    );
+    const total = ALL_TESTS.exec(line);
     this.wentOn = true;
-    if (total) {
-      this.tally.total({
-        passed: Math.max(Number(total[1] ?? total[2]) - failed - skipped, 0),
-        failed,
-        skipped,
-      });
-    } else if (/\d (?:\w+ )?passed/i.test(line)) {
-      this.tally.total({
-        passed: countOf(line, '(?:\\w+ )?passed'),
-        failed: failed + this.failedAlone,
-        skipped,
-      });
+    if (total) this.tally.totalOf(Number(total[1] ?? total[2]), failed, skipped);
+    else if (/\d (?:\w+ )?passed/i.test(line)) {
+      const passed = countOf(line, '(?:\\w+ )?passed');
+      this.tally.total({ passed, failed: failed + this.failedAlone, skipped });
       this.failedAlone = 0;
     } else if (this.tally.counts) this.tally.total({ failed, skipped });
     // "2 failed" alone does not say how many ran, and so is no total yet.
