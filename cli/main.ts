@@ -31,8 +31,18 @@ const COMMANDS: Record<string, Loader> = {
   lsp: () => import('./commands/lsp'),
 };
 
+const FIRST_STEPS = `
+To begin:
+  gatehouse hooks install             guard the agent that you already use
+  gatehouse gate --base origin/main   judge this branch as a pull request
+  gatehouse init && gatehouse run     let a model or an agent make the failing tests pass`;
+
 async function main(args: string[]): Promise<void> {
-  const program = new Command('gatehouse').description(description).version(version).exitOverride();
+  const program = new Command('gatehouse')
+    .description(description)
+    .version(version)
+    .addHelpText('after', FIRST_STEPS)
+    .exitOverride();
   const asked = Object.entries(COMMANDS).find(([name]) => name === args[0])?.[1];
   for (const load of asked ? [asked] : Object.values(COMMANDS)) (await load()).register(program);
   await program.parseAsync(args, { from: 'user' });

@@ -1,5 +1,6 @@
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { isInside, wayFrom } from '../../core/copy/places';
 import { pruneCopies } from '../../core/copy/slots';
 import { Fault } from '../../core/faults';
 import { timeText } from '../../core/report/words';
@@ -151,10 +152,8 @@ async function restore(name: string, typed: string[], { json, force }: Flags): P
 }
 
 function fromRoot(root: string, typed: string): string {
-  const path = relative(root, resolve(typed));
-  if (path.split(sep)[0] === '..' || isAbsolute(path))
-    throw new Fault(`${typed} is outside the project, ${root}.`);
-  return path.split(sep).join('/');
+  if (!isInside(root, resolve(typed))) throw new Fault(`${typed} is outside the project, ${root}.`);
+  return wayFrom(root, resolve(typed));
 }
 
 function printRestored(id: string, { changes, undo, unsaved, spared, left, gone, staging }: Restored): void {

@@ -1,9 +1,9 @@
 // Tells an agent's edits from those that others make during its turn. What changes while one of its tools runs is the
 // agent's. Any other change is added to the turn's start, so it is neither judged nor undone with the turn.
-import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ToolUse } from '../agents/agent';
-import { ABSENT, statIfThere, unless } from '../disk';
+import { realPathOf } from '../copy/places';
+import { statIfThere } from '../disk';
 import { digestOf } from '../track/hook-state';
 import type { FileChange, Workspace } from '../workspace/types';
 import type { Claim, Turn, Watch } from './conversation';
@@ -26,8 +26,6 @@ export async function checkpointIfChanged(workspace: Workspace, since: string): 
 export function watchFrom(start: string): Watch {
   return { seen: start, claims: [], others: [], tangled: [], unsure: [] };
 }
-
-const realPathOf = (path: string) => unless(ABSENT, () => realpathSync.native(path)) ?? path;
 
 function covers({ files, began, ended }: Claim, top: string, { path, before, after }: FileChange): boolean {
   const file = join(top, path);

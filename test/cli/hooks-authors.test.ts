@@ -1,6 +1,7 @@
 // The person edits while their agent works.
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { ADD, BROKEN, WEAKENED } from '../support/hooked-project';
 import { hookedProject } from '../support/hooks';
@@ -78,6 +79,21 @@ test("an edit of the agent's own lines goes only by force, unless a formatter ma
   expect(refused.stderr).toContain("edited the agent's lines in list.txt. Nothing was changed.");
   await cli('undo', '--force');
   expect([read('list.txt'), read('add.js')]).toEqual([LINES, ADD]);
+});
+
+test("an edit made while a command waited for permission is the person's", async () => {
+  const { prompt, hook, write, end, cli, read, exists } = working();
+  const call = { tool_name: 'Bash', tool_use_id: 'one', tool_input: { command: 'touch made.txt' } };
+  await prompt();
+  await hook('PreToolUse', call);
+  write({ 'list.txt': 'mine' });
+  await sleep(2200);
+  write({ 'made.txt': '' });
+  // The time counts from the start of the process, so it needs a new one.
+  await hook('PostToolUse', { ...call, duration_ms: 5 }, { timeout: 60_000 });
+  await end();
+  await cli('undo');
+  expect([read('list.txt'), exists('made.txt')]).toEqual(['mine', false]);
 });
 
 test("what a subagent or a command in the background writes is the agent's", async () => {

@@ -1,0 +1,33 @@
+import { resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { toolUseIn } from './tools';
+
+const PATCH = '*** Begin Patch\r\n*** Update File: a.js\r\n*** Move to: b c.js\r\n+x\r\n*** End Patch\r\n';
+const use = (tool_name, tool_input) => toolUseIn({ tool_name, tool_input }, resolve('/p'));
+
+test.for([
+  ['Edit', { file_path: 'a.js' }, ['a.js']],
+  ['write', { filePath: 'a.js', content: PATCH }, ['a.js']],
+  ['Write', { path: 'a.js' }, ['a.js']],
+  ['apply_patch', { command: PATCH }, ['a.js', 'b c.js']],
+  ['Edit', PATCH, ['a.js', 'b c.js']],
+  ['Edit', null, undefined],
+  ['Bash', { command: PATCH }, undefined],
+  ['mcp__files__move', { path: 'a.js' }, undefined],
+] as const)('%s with %j may write %j', ([name, input, files]) => {
+  expect(use(name, input)).toMatchObject({ files: files?.map((file) => resolve('/p', file)) });
+});
+
+test('reading, and starting a subagent, claim nothing', () => {
+  expect(['Read', 'read_file', 'Agent'].flatMap((name) => use(name, {}) ?? [])).toEqual([]);
+});
+
+test.for([
+  [{ command: 'a && b 2>&1 &> log |& c' }, false],
+  [{ command: 'npm run dev & sleep 1' }, true],
+  [{ command: 'nohup make' }, true],
+  [{ command: 'make', run_in_background: true }, true],
+  [{ command: 'make', mode: 'async' }, true],
+] as const)('%j goes on after its call: %s', ([input, lingers]) => {
+  expect(use('Bash', input)?.lingers).toBe(lingers);
+});
