@@ -3,7 +3,7 @@ import { chmodSync, cpSync, existsSync, readFileSync, rmSync, symlinkSync } from
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { CLI } from '../support/built';
+import { CLI, RUN_TESTS } from '../support/built';
 import { gatehouse } from '../support/cli';
 import { add, FIX, model, testFile } from '../support/loop';
 import { project, tempFolder } from '../support/project';
@@ -66,7 +66,7 @@ test('reports every stage and the tests, names what failed before, and touches n
 });
 
 test('with --staged, the tests see the index and not the tree', async () => {
-  const { gate, write, git } = repository(TESTED);
+  const { gate, write, git } = repository({ ...TESTED, 'gatehouse.yaml': `test: ${RUN_TESTS}\n` });
   write({ 'add.js': add("require('./sum')(a, b)") });
   git('add', 'add.js');
   write({ 'sum.js': 'module.exports = (a, b) => a + b;\n' });
@@ -81,7 +81,11 @@ test('with --staged, the tests see the index and not the tree', async () => {
 
 test('a slow suite is asked at the base only about the tests that fail now', async () => {
   const slow = "require('node:test')('waits', () => new Promise((done) => setTimeout(done, 2100)));\n";
-  const { gate, write, run } = repository({ ...TESTED, 'slow.test.js': slow });
+  const { gate, write, run } = repository({
+    ...TESTED,
+    'gatehouse.yaml': 'test: node --test\n',
+    'slow.test.js': slow,
+  });
   write({ 'add.js': add('a * b') });
   expect(await gate()).toMatchObject({
     exitCode: 1,
@@ -126,7 +130,11 @@ test("a checker's new message counts, even in a file that had another", async ()
 test('a test that fails only once is named as flaky, and holds nothing', async () => {
   const mark = JSON.stringify(join(tempFolder(), 'ran'));
   const once = `const fs = require('fs'); if (!fs.existsSync(${mark})) { fs.writeFileSync(${mark}, ''); assert.fail(); }`;
-  const { gate, write } = repository({ ...TESTED, 'add.test.js': testFile('add', { races: once }) });
+  const { gate, write } = repository({
+    ...TESTED,
+    'gatehouse.yaml': 'test: node --test\n',
+    'add.test.js': testFile('add', { races: once }),
+  });
   write({ 'notes.txt': 'a\n' });
   expect(await gate()).toMatchObject({ exitCode: 0, notes: [{ why: 'flaky' }] });
 });

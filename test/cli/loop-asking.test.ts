@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { RUN_TESTS } from '../support/built';
 import { gatehouse } from '../support/cli';
 import { add, agent, BUGGY, FIX, loop, model, patchTo, resultOf } from '../support/loop';
 import { project } from '../support/project';
@@ -57,7 +58,7 @@ test.each([
 
 test('a model in one package searches the others', async () => {
   const cog = await model('m', ['Search: RATE', patchTo('a + b')]);
-  const files = { ...BUGGY, 'gatehouse.yaml': JSON.stringify({ test: 'node --test', cogs: [cog.settings] }) };
+  const files = { ...BUGGY, 'gatehouse.yaml': JSON.stringify({ test: RUN_TESTS, cogs: [cog.settings] }) };
   const inPackage = Object.entries(files).map(([path, text]) => [`apps/shop/${path}`, text]);
   const { root } = project({ ...Object.fromEntries(inPackage), 'libs/tax.js': 'exports.RATE = 2;\n' });
   expect(resultOf(await gatehouse(join(root, 'apps/shop'), ['run', '--json'])).exitCode).toBe(0);

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { RUN_TESTS } from '../support/built';
 import { gatehouse } from '../support/cli';
 import {
   add,
@@ -158,7 +159,7 @@ describe('the change', () => {
       { write: { ...FIX, '../.github/workflows/ci.yml': '' } },
       { write: { ...FIX, '../other/x.txt': 'y' } },
     ];
-    const settings = JSON.stringify({ test: 'node --test', cogs: [agent('c', turns).settings] });
+    const settings = JSON.stringify({ test: RUN_TESTS, cogs: [agent('c', turns).settings] });
     const inApp = Object.entries({ ...BUGGY, 'gatehouse.yaml': settings }).map(([path, text]) => [
       `app/${path}`,
       text,
@@ -306,7 +307,7 @@ describe('a run that is killed', () => {
     };
     const cog = agent('c', [{ write }]);
     const files = { ...BUGGY, ...FIX, 'hang.js': hangOnce };
-    const it = loop([cog], { files, test: `node hang.js "${flag}" && node --test` });
+    const it = loop([cog], { files, test: `node hang.js "${flag}" && ${RUN_TESTS}` });
     const running = it.start('run', 'Add two', '--no-plan');
     await vi.waitFor(() => expect(existsSync(flag)).toBe(true), PATIENT);
     running.kill('SIGKILL');

@@ -2,11 +2,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { RUN_TESTS } from '../support/built';
 import { agent, BUGGY, FIX, loop } from '../support/loop';
 import { noise } from '../support/secrets';
 
 const password = noise(16);
-const command = `node login.js --password ${password} && node --test`;
+const command = `node login.js --password ${password} && ${RUN_TESTS}`;
 const files = { ...BUGGY, 'login.js': 'process.exit(Number(process.argv[3].length !== 16));' };
 
 function keptTexts(home) {

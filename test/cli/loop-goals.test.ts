@@ -132,11 +132,13 @@ describe('a goal with a plan', () => {
 });
 
 describe('a finished goal', () => {
-  const finish = (write, files) =>
-    isolatedLoop([agent('c', [{ write }])], { files }).run('Goal', '--no-plan');
+  const finish = (write, files, start = loop) =>
+    start([agent('c', [{ write }])], { files }).run('Goal', '--no-plan');
 
   test('need not fix tests that were failing already', async () => {
-    expect((await finish({ ...TAX, ...TOTAL, ...TOTAL_TEST }, BUGGY)).end.outcome).toBe('resolved');
+    expect((await finish({ ...TAX, ...TOTAL, ...TOTAL_TEST }, BUGGY, isolatedLoop)).end.outcome).toBe(
+      'resolved',
+    );
   });
 
   test('breaks no test', async () => {

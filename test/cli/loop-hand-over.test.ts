@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readInputs } from '../../core/loop/inputs';
 import { pathsOf } from '../../core/track/paths';
+import { RUN_TESTS } from '../support/built';
 import { gatehouse } from '../support/cli';
 import { add, agent, BUGGY, FIX, loop, model, patchTo } from '../support/loop';
 import { tempFolder, writeFiles } from '../support/project';
@@ -135,7 +136,7 @@ describe('several runs', () => {
     const log = join(tempFolder(), 'log');
     const note = (word) => `require('fs').appendFileSync(${JSON.stringify(log)}, '${word} ');`;
     const files = { ...BUGGY, 'turn.js': `${note('in')} setTimeout(() => { ${note('out')} }, 150);` };
-    const it = loop([agent('c', [{ write: FIX }])], { files, test: 'node turn.js && node --test' });
+    const it = loop([agent('c', [{ write: FIX }])], { files, test: `node turn.js && ${RUN_TESTS}` });
     const runs = await Promise.all([it.run('--branch', 'a'), it.run('--branch', 'b')]);
     expect(runs.map(({ exitCode }) => exitCode)).toEqual([0, 0]);
     expect(readFileSync(log, 'utf8')).toMatch(/^(in out ){6,}$/);

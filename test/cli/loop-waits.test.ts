@@ -5,6 +5,7 @@ import { globSync } from 'tinyglobby';
 import { describe, expect, test, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { reviewRun } from '../../core/loop/start';
+import { RUN_TESTS } from '../support/built';
 import { gatehouse } from '../support/cli';
 import { actions, FLAGGED, gated, waiting } from '../support/gated';
 import { add, agent, BUGGY, FIX, loop, model, patchTo, resultOf, testFile } from '../support/loop';
@@ -167,7 +168,7 @@ describe('taking a run up', () => {
     const files = {
       ...BUGGY,
       'lib/x.txt': '',
-      'gatehouse.yaml': stringify({ test: 'node --test', cogs, gates: ['release-approval'] }),
+      'gatehouse.yaml': stringify({ test: RUN_TESTS, cogs, gates: ['release-approval'] }),
     };
     const it = project(
       Object.fromEntries(Object.entries(files).map(([path, text]) => [`app/${path}`, text])),
