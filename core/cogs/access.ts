@@ -8,11 +8,11 @@ import type { CogHost } from './types';
 export interface Access {
   base: URL;
   headers: Record<string, string>;
-  /** Some servers quote a key that they reject. */
+  /** Takes the key out of a reply, since some servers quote a key that they reject. */
   withoutEcho: (text: string) => string;
 }
 
-/** A string says what is lacking, and what to fix. */
+/** The address and headers for a Cog's requests, or else a message that says what is missing. */
 export async function accessTo(api: Api, cog: CogSettings, host: CogHost): Promise<Access | string> {
   const base = endpointOf(cog);
   if (!base) {

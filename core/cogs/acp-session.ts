@@ -71,7 +71,7 @@ export class AcpSession {
     return call;
   }
 
-  /** Never "always": that would outlive the run, in the agent's own settings. */
+  /** Permission is given once and never "always", which the agent would keep in its settings after the run. */
   private async answer({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionResponse> {
     const kind = (await this.allow(this.remember(toolCall))) ? 'allow_once' : 'reject_once';
     const optionId = options.find((option) => option.kind === kind)?.optionId;

@@ -14,7 +14,7 @@ import { allowedUnattended, pathsOf } from './permission';
 import type { CogHost } from './types';
 
 const AUTHENTICATION_REQUIRED = -32000;
-/** An agent started without its ACP flag waits for ever. */
+/** How long an agent may take to answer at all. One started without its ACP flag never does. */
 const START_MS = 120_000;
 
 type Ending = { response: PromptResponse } | { error: unknown } | { cut: 'time' | 'output' };
@@ -48,7 +48,7 @@ export async function runAcpAgent(
       });
     } finally {
       asking--;
-      // A person's time is not the agent's.
+      // The time that a person takes to answer does not count against the agent's time limit.
       timer?.refresh();
     }
   });
@@ -127,7 +127,7 @@ function failedTurn(error: unknown, session: AcpSession, stderr: string[]): Turn
   const code = valueAt(error, 'code');
   const data = valueAt(error, 'data');
   const message = oneLine(`${messageOf(error)} ${data ? JSON.stringify(data) : ''}`);
-  // An error with a code is the agent's own word. Without one it crashed, and its last lines may say why.
+  // An error with a code is one that the agent sent. Without a code it crashed, and its last lines may say why.
   const words = typeof code === 'number' ? [message] : [message, ...stderr];
   const said = oneLine(words.join(' '));
   if (typeof code === 'number' && isTransientStatus(code))

@@ -4,7 +4,7 @@ import type { Verdict } from './types';
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 
-/** What only the user can mend, each with how. */
+/** Messages of faults that only the user can mend, each with advice. */
 const LASTING: [RegExp, string][] = [
   [
     /not running in a trusted directory|workspace trust required|pass --trust/i,

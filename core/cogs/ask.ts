@@ -26,7 +26,7 @@ export interface Caller {
   call(prompt: Prompt): Promise<Turn>;
 }
 
-/** What makes a kind of Cog: how it calls. A string says why it cannot, and what to fix. */
+/** Prepares the calls for one question. It gives a message instead when the Cog is not set up to be called. */
 export type Connect = (question: Question, signal: AbortSignal) => Promise<Caller | string>;
 
 const KEPT_OF_A_REJECTED_REPLY = 64_000;

@@ -4,7 +4,7 @@ import type { CallContext, NoAnswer } from './types';
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 30_000;
 
-/** How long a server's headers ask to be left alone. */
+/** The wait, in milliseconds, that a reply's headers ask for. */
 export function requestedWait(headers: Record<string, string | undefined>, now: number): number | undefined {
   const after = headers['retry-after'] || 'none';
   return [

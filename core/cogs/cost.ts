@@ -12,7 +12,7 @@ export function mayBill({ api, price }: CogSettings): boolean {
   return price ? price.input + price.output > 0 : api !== 'ollama' && api !== 'vscode';
 }
 
-/** Dollars, by the Cog's price or else by the server's word. `null` is unknown, which is not zero. */
+/** Dollars, from the Cog's price or else as the server reports them. `null` is unknown, which is not zero. */
 export function costOf(billed: Billed | undefined, price: CogSettings['price']): number | null {
   if (!billed) return null;
   if (!price) return billed.usd ?? null;

@@ -52,7 +52,7 @@ export function oneLine(text: string): string {
   return line.length > 400 ? `${line.slice(0, 400)}…` : line;
 }
 
-/** Codes and types decide whether an error passes by itself. Its words do not: "quota" is said of both kinds. */
+/** Whether waiting will help is read from the code and type. The message may say "quota" in either case. */
 export function readError(error: unknown): ProviderError {
   const details = listAt(error, 'details');
   const names = [

@@ -40,7 +40,7 @@ const PROVIDER_VARIABLES = [
 
 const VARIABLE = /\$\{(\w+)\}/g;
 
-/** The customary variables go only to the server that they are meant for: no `base_url` collects them unasked. */
+/** A variable such as `OPENAI_API_KEY` is used only for the API's usual server, never for another `base_url`. */
 function usualVariables(cog: CogSettings) {
   return isUsual(cog) ? apiOf(cog)?.variables : undefined;
 }

@@ -40,7 +40,7 @@ function eventsOf(body: string): Payloads {
   return streamOf(payloads);
 }
 
-/** Half an event at the very end is a cut stream, which its missing stop reason gives away. */
+/** Half an event at the very end is ignored: the stream was cut, and is rejected for its missing stop reason. */
 function streamOf(payloads: unknown[]): Payloads {
   return { form: 'stream', payloads, garbled: payloads.slice(0, -1).includes(undefined) };
 }

@@ -58,7 +58,7 @@ export function outputBudget(limits: RequestLimits, purpose: Purpose, promptToke
   return Math.min(FIRST_OUTPUT_TOKENS[purpose] * GROWTH ** limits.raises, limits.outputTokens, room);
 }
 
-/** RequestLimits under which a rejected request may be taken, if the error points to any. */
+/** The limits under which a rejected request may be taken, if the error points to any. */
 export function mendRequestLimits(
   limits: RequestLimits,
   error: ProviderError,

@@ -1,5 +1,5 @@
 import type { CogHost } from '../cogs/types';
-import type { SymbolProvider } from '../symbols/provider';
+import type { SymbolProvider } from '../symbols/symbol-index';
 import type { RunEvent } from '../track/events';
 
 /** What the CLI or the editor gives a run. */

@@ -14,9 +14,9 @@ export class Mismatch extends Refusal {
   }
 }
 
-/** Each costs a pass over the file. */
+/** The most hunks that may build on earlier ones, since each costs a pass over the file. */
 const MAX_BUILDING_ON_OTHERS = 50;
-/** Of lines, in the search for one file's hunks. Only a huge file of repeated lines comes near it. */
+/** The most lines compared to place one file's hunks. Only a huge file of repeated lines comes near it. */
 const MAX_COMPARISONS = 20_000_000;
 
 interface Placed {

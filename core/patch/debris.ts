@@ -3,7 +3,7 @@ import { Refusal } from '../faults';
 
 const FORMS = 'Send search/replace blocks or a unified diff.';
 
-/** Each with the rest of the sentence "Line 3 …". */
+/** Patterns of stray patch text, each with the rest of the message "Line 3 …". */
 const DEBRIS: [RegExp, string][] = [
   [
     /^[ \t>]*<{3,9} ?SEARCH\b|^[ \t]*[>+]{3,9} ?REPLACE>?[ \t\r]*$|^<{5,9}(?!<)/i,

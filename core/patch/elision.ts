@@ -39,7 +39,7 @@ const CUT_MARK = new RegExp(
   String.raw`(?:\.{3}|…) ?[[(<]${CUT}[\])>]$|^[[(<]${CUT}[\])>] ?(?:\.{3}|…)$|^(?:\.{3}|…)${CUT}(?:\.{3}|…)$|^(?:\.{3}|…) ${CUT}$`,
   'i',
 );
-/** It can also be a list, a tag or the heading of a section. */
+/** A mark such as `[truncated]` alone on its line, which may also be a list, a tag or a section's heading. */
 const BARE_MARK = new RegExp(
   String.raw`^[[(<]{1,3}(?:${CUT}|\.{3}|…)[\])>]{1,3}$|^(?:\.{3}|…)truncated$`,
   'i',

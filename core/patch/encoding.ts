@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { Refusal } from '../faults';
 import { bytesOf, linesOf } from './bytes';
 
-/** As Python, Ruby, XML, HTML and CSS declare one near the top. */
+/** The declaration of an encoding near the top of a Python, Ruby, XML, HTML or CSS file. */
 const DECLARES_LEGACY =
   /(?:#.*coding[:=]|<\?xml.*encoding=|<meta.*charset=|^@charset) ?["']?(?:latin|iso-?8859|windows-|cp\d|shift.jis|euc|gb|big5|koi8)/im;
 

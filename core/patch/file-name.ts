@@ -5,14 +5,14 @@ export interface FileName {
   path: string;
   /** The words around the name say that the whole file follows. */
   declared: boolean;
-  /** They say at least that this is a file's name, and not, say, a method's. */
+  /** The words around the name show that it is a file's, and not a method's. */
   labelled?: boolean;
 }
 
 const MAX_LINE = 1000;
 const LABEL = /^((?:(?:whole|full|complete|entire|new|updated) )?(?:file ?(?:name|path)?|path))\s*:\s*/i;
 const DECLARES = /\b(?:whole|full|complete|entire)\b/i;
-/** "The complete file" declares one. "The complete fix for" does not. */
+/** Words that announce a whole file: "the complete file", but not "the complete fix for". */
 const DECLARES_A_FILE = /\b(?:whole|full|complete|entire),? (?:\w+ed |new )?(?:file|contents?|version|``)/i;
 const CREATES = /\b(?:new file|create)\b/i;
 const PRESENTS = /\b(?:updated|complete|full|corrected|fixed|rewritten|revised|new version)\b/i;

@@ -42,7 +42,7 @@ function countedEnd(lines: string[], start: number, counts: { before: number; af
   return swallowedHeader && /^\+\+\+ (?:b\/|\/dev\/null)/.test(lines[at - 1] ?? '') ? undefined : at;
 }
 
-/** Where the lines that look like a hunk's end, whatever the counts say. */
+/** The end of the lines that look like part of a hunk, whatever the counts say. */
 function evidentEnd(lines: string[], start: number, fenced: boolean): number {
   let last = start;
   while (isBody(lines, last)) last++;

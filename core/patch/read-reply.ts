@@ -96,7 +96,7 @@ class ReplyReader {
     return { patches: this.patches, prose: decoded(this.prose.join('\n')), flaw };
   }
 
-  /** With no patch at all there is nothing to apply by half, and a snippet beside its file's patch only explains it. */
+  /** A snippet counts as a change that would be lost only when the reply has patches, and none for that file. */
   private refuseSnippets(): void {
     const names = this.patches.flatMap((patch) =>
       patch.kind === 'diff' ? [patch.from, patch.to] : patch.path,

@@ -30,7 +30,7 @@ export interface WholeFile {
   content: string;
   /** The reply says in so many words that this is the whole file. Otherwise it only puts a name on a fence. */
   declared: boolean;
-  /** It says at least that the name is a file's. */
+  /** The reply shows that the name is a file's, and not a method's. */
   labelled?: boolean;
   /** The comment that gave the name, where one did. It is no part of `content`. */
   comment?: string;

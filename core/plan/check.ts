@@ -1,5 +1,4 @@
-import type { SymbolProvider } from '../symbols/provider';
-import { SymbolIndex } from '../symbols/symbol-index';
+import { SymbolIndex, type SymbolProvider } from '../symbols/symbol-index';
 import { locatorOf } from './locate';
 import { orderTasks } from './order';
 import { parsePlan } from './parse';

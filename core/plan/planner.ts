@@ -3,7 +3,7 @@ import type { CallContext, Cog, NoAnswer } from '../cogs/types';
 import { readReply } from '../patch/read-reply';
 import { Dialogue } from '../prompt/dialogue';
 import { wordsIn } from '../prompt/reply';
-import type { SymbolProvider } from '../symbols/provider';
+import type { SymbolProvider } from '../symbols/symbol-index';
 import { type PlanCheck, checkPlan } from './check';
 import { type PlanBrief, planPrompt, refusalOf } from './prompt';
 import type { Plan } from './schema';

@@ -126,7 +126,7 @@ export class Resolver {
     const found = await this.lookUp(located, name);
     const creator = this.creators.get(symbolKey(symbol));
     const existing = found.kind === 'defined' ? found.as : [];
-    // A new `total` is not made by the `Cart.total` that is there, or that another promise is about.
+    // A `Cart.total` that exists, or that another task creates, must not pass for this new `total`.
     const besides = [...existing, ...this.promisedIn(file).filter((other) => other.endsWith(`.${name}`))];
     if (besides.length > 0) symbol.besides = besides;
     if (existing.includes(name)) {

@@ -37,7 +37,7 @@ export function listed(title: string, paths: string[]): string {
   return paths.length > 0 ? `${title}: ${paths.join(', ')}` : '';
 }
 
-/** The failing tests of a run with a goal may have nothing to do with it. */
+/** What the map is ranked for: the goal if there is one, and otherwise the tests' output. */
 function subjectOf({ goal, task, failure }: Brief): string {
   if (!goal) return failure?.output ?? '';
   return [task?.description ?? goal, ...(task?.symbols ?? []).map(({ name }) => name)].join('\n');

@@ -67,7 +67,7 @@ export class Dialogue {
     }
   }
 
-  /** A plan, or a reply that was cut off, is no word to a person. */
+  /** Adds what the Cog said for a person to read. A plan and a reply that was cut off are left out. */
   private withWords(call: Call): Call {
     if (call.verdict !== 'ok' && call.verdict !== 'refusal') return call;
     const text = call.purpose === 'plan' ? call.text.replace(PLAN, '') : call.text;

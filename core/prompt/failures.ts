@@ -7,7 +7,7 @@ export const FAILURES_ROOM = 3000;
 const ROOM_OF_ONE = 1500;
 const FAILURES_TOLD = 4;
 
-/** Failures with the same complaint are one piece of news. */
+/** A failure's message and place. Failures that share them are told once. */
 function complaintOf({ exception, assertion, locations: [place] }: Failure): string {
   const where = place ? ` (${place.file}:${place.line})` : '';
   const name = exception && !assertion.includes(exception) ? exception : '';

@@ -11,7 +11,7 @@ const labelled = (label: string) =>
 
 const REQUEST = labelled('read|search');
 const BLOCKED = labelled('blocked');
-/** An answer to a form, or the rule itself. */
+/** `Blocked: none`, and an echo of the rule's own `Blocked: REASON`. */
 const NOT_BLOCKED = /^(?:no|none|nothing|false|n\/a|reason|\d+)\W*$/i;
 const CONFIDENCE =
   /\*{0,2}\bconfidence\W{0,3}[:=][*_ \t]{0,8}(\d{0,3}[.,]?\d{1,6})(?!\d)( ?%| ?\/ ?\d+)?[*_."]{0,4}/gi;

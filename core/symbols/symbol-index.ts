@@ -4,8 +4,13 @@ import { languageOf } from './languages';
 import { type Modules, modulesIn } from './modules';
 import { lastName, ownerOf } from './nearest-name';
 import { type Outline, outlineOf } from './outline';
-import type { SymbolProvider } from './provider';
 import { MAX_SOURCE_MB, readShareable, readSource } from './shareable';
+
+/**
+ * The symbols that a file defines, as `name` and `Class.member`, from an index outside Gatehouse such as the
+ * editor's. `undefined` means that it cannot answer. `file` may lie in a private copy; `path` is from the root.
+ */
+export type SymbolProvider = (file: string, path: string) => Promise<string[] | undefined>;
 
 /** `as` holds the full names of the definitions that answer to the name. Those of other files start with a path. */
 export type Lookup =

@@ -81,12 +81,12 @@ export function confidenceIn({ attempts }: RunView): number | undefined {
   return latest === undefined ? undefined : Math.min(latest, ...earlier);
 }
 
-/** The Cog of each call whose cost is unknown. A transport fault or a refused request costs nothing. */
+/** The Cog of each call whose cost is unknown. A transport fault or an error in place of a reply costs nothing. */
 export function unpricedCogs(view: RunView): string[] {
   return entriesOf(view).flatMap((entry) =>
     entry.type === 'reply' &&
     entry.cost_usd === null &&
-    !['transport', 'request_error'].includes(entry.verdict)
+    !['transport', 'request_error', 'error_body'].includes(entry.verdict)
       ? entry.cog
       : [],
   );

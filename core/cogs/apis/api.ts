@@ -56,14 +56,14 @@ export interface Api {
   route(basePath: string, model: string): string;
   headers(key: string | undefined, variable?: string): Record<string, string>;
   body(order: Order): object;
-  /** Adds a whole body, or one event of a stream, to the parsedReply. */
+  /** Adds a whole body, or one event of a stream, to `parsedReply`. */
   read(payload: unknown, parsedReply: ParsedReply): void;
-  /** A stop reason that is not listed never passes. */
+  /** The verdict for each stop reason. A reply with any other reason is rejected. */
   stops: Record<string, Verdict>;
   models: { route(basePath: string): string; read(list: unknown): ListedModel[] };
 }
 
-/** A usage is known only when its input is. */
+/** Undefined when the server gave no count of input tokens. */
 export function billed(counts: { [Count in keyof Billed]?: number | undefined }): Billed | undefined {
   const { input, output = 0, cached = 0, reasoning = 0, cacheWritten, usd } = counts;
   return input === undefined ? undefined : { input, output, cached, reasoning, cacheWritten, usd };
