@@ -5,4 +5,6 @@ import { APIS } from '../../core/cogs/apis/registry';
 for (const { variables } of Object.values(APIS)) {
   for (const name of Object.values(variables).flat()) delete process.env[name];
 }
+// No test leaves this machine, and extra certificates more than double the time that Node takes to start.
+delete process.env.NODE_EXTRA_CA_CERTS;
 if (which.sync('ollama', { nothrow: true })) process.env.OLLAMA_HOST = 'none://in-tests';
