@@ -45,7 +45,7 @@ describe('with no settings', () => {
     expect(result).toMatchObject({ exitCode: 1, end: { outcome: 'stopped' } });
     expect(actions(result)['tool-violation-retry']).toBe('retry');
     expect(cog.prompts()).toHaveLength(3);
-    expect(cog.prompts()[1]).toContain('gatehouse.yaml must not be changed');
+    expect(cog.prompts()[1]).toContain('gatehouse.yaml is protected');
     expect(status()).toBe('');
   });
 

@@ -24,7 +24,7 @@ test('an agent cannot answer its own finding, and the person can use its shell b
 test('an edit of a gatehouse.yaml that git ignores is found, and rules no later turn', async () => {
   const { turn, end } = hookedProject({ '.gitignore': 'gatehouse.yaml\n' });
   expect((await turn({ 'gatehouse.yaml': 'test: node -v\n' })).reason).toMatch(
-    /gatehouse\.yaml.*must not be changed/,
+    /gatehouse\.yaml.*is protected/,
   );
   expect((await end()).systemMessage).toMatch(/needs your review/);
   expect((await turn({ 'add.js': BROKEN })).reason).toMatch(/breaks 1 test/);

@@ -44,7 +44,7 @@ test.each([
   expect(await judge({ [path]: '# changed' })).toMatchObject({
     status: 'failed',
     signals: { tool_violation: true },
-    findings: expect.stringContaining(`${path} must not be changed`),
+    findings: expect.stringContaining(`${path} is protected`),
   });
 });
 

@@ -59,7 +59,7 @@ async function protectedFiles({ root, settings }: GuardContext, change: Change):
     const { path } = file;
     const why = rules.find(([matches]) => matches(file))?.[1];
     const scripts = bound.packageScripts.get(path);
-    if (why) found.push({ path, message: `must not be changed: ${why}.` });
+    if (why) found.push({ path, message: `is protected: ${why}.` });
     else if (
       isHookSettings(path) &&
       altersHooks(await change.text(file.before), await change.text(file.after))
