@@ -1,6 +1,7 @@
 // Turns objections and failing tests into holds, each of whose findings has a file and a line.
 import { isAbsolute, posix, relative, sep } from 'node:path';
 import type { Change } from '../change/change';
+import type { Role } from '../change/role';
 import type { GuardResults, Objection } from '../gates/verdict';
 import { findingsIn } from '../guards/findings';
 import { findingText, type GuardFinding } from '../guards/result';
@@ -20,12 +21,13 @@ const GUARD_TITLES = {
   unanswered: 'A check asks a person',
 };
 
-/** Gives a finding a place. One without a file goes to the file that changed most. */
+/** Gives a finding a place. One without a file goes to the file that changed most, of the `likely` ones if any. */
 export type Locate = (finding: Partial<GuardFinding> & { message: string }) => Finding;
 
-export function locatorOf({ files }: Pick<Change, 'files'>): Locate {
+export function locatorOf({ files }: Change, likely: Role[] = []): Locate {
   const firstLines = new Map(files.map(({ path, addedLines }) => [path, addedLines[0]?.line]));
-  const [largest] = files.toSorted((a, b) => b.added + b.removed - a.added - a.removed);
+  const bySize = files.toSorted((a, b) => b.added + b.removed - a.added - a.removed);
+  const largest = bySize.find(({ role }) => likely.includes(role)) ?? bySize[0];
   return ({ path = largest?.path ?? '.', line, message }) => ({
     path,
     line: line || (firstLines.get(path) ?? 1),
@@ -134,8 +136,9 @@ function failureFinding({ kind, test, assertion, locations: [place] }: Failure, 
 
 export function testHolds(
   { broken, added, doubt }: { broken: Failure[]; added: Failure[]; doubt?: string },
-  locate: Locate,
+  change: Change,
 ): Hold[] {
+  const locate = locatorOf(change);
   const hold = (effect: Effect, reason: string, findings: Finding[]): Hold => {
     const action = effect === 'fail' ? 'retry' : 'human_review_required';
     return {
@@ -156,7 +159,7 @@ export function testHolds(
     hold(
       'person',
       'The tests do not show that the change is sound.',
-      doubt ? [locate({ message: doubt })] : [],
+      doubt ? [locatorOf(change, ['test', 'runner settings'])({ message: doubt })] : [],
     ),
   ].filter(({ findings }) => findings.length > 0);
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { changeInMemory } from '../../test/support/change';
-import { withTestFiles } from './sort-tests';
+import { withPlaces, withTestFiles } from './sort-tests';
 
 const failure = (name) => ({
   kind: 'test' as const,
@@ -26,4 +26,21 @@ test('a failing test stays old when its file is renamed, and one that passed is 
     fixed: ['test_a.T.test_old'],
   };
   expect(await withTestFiles(sorted, change)).toMatchObject({ broken: [good], old: [old], fixed: [] });
+});
+
+test.each([
+  ['web/test/a.spec.ts', 'web/test/a.spec.ts'],
+  ['test/a.spec.ts > cart > adds', 'web/test/a.spec.ts'],
+  ['test_b.py::test_adds', 'test_b.py'],
+  ['twice.spec.ts', undefined],
+  ['cart adds 1.5', undefined],
+])('the failure %s, which names no line, is put in %s', async (name, file) => {
+  const paths = ['web/test/a.spec.ts', 'test_b.py', 'web/twice.spec.ts', 'api/twice.spec.ts'];
+  const change = await changeInMemory({
+    before: Object.fromEntries(paths.map((path) => [path, ''])),
+    after: { 'a.ts': '' },
+  });
+  const old = [{ ...failure(''), test: name, locations: [] }];
+  const sorted = await withPlaces({ counts: null, broken: [], added: [], old, flaky: [], fixed: [] }, change);
+  expect(sorted.old[0].locations).toEqual(file ? [{ file, line: 1 }] : []);
 });

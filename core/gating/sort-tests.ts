@@ -50,6 +50,31 @@ export function sortTests(before: TestRun, after: TestRun): SortedTests & { doub
   };
 }
 
+/** A failure that names no line is put in the file that its name starts with, which may be a package's own path. */
+export async function withPlaces<Sorted extends SortedTests>(
+  sorted: Sorted,
+  { after }: Change,
+): Promise<Sorted> {
+  let paths: Promise<string[]> | undefined;
+  async function placed(failure: Failure): Promise<Failure> {
+    const named = /^\S+?\.\w+(?=$|::| )/.exec(failure.test)?.[0];
+    if (!named || failure.locations.length > 0) return failure;
+    const files = (await after.version(named))
+      ? [named]
+      : (await (paths ??= after.paths())).filter((path) => path.endsWith(`/${named}`));
+    return { ...failure, locations: files.length === 1 ? files.map((file) => ({ file, line: 1 })) : [] };
+  }
+  const all = (failures: Failure[]) => Promise.all(failures.map(placed));
+  const { broken, added, old, flaky } = sorted;
+  return {
+    ...sorted,
+    broken: await all(broken),
+    added: await all(added),
+    old: await all(old),
+    flaky: await all(flaky),
+  };
+}
+
 const stemOf = (path: string) => posix.parse(path).name;
 const titleOf = (test: string) =>
   test

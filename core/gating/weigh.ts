@@ -1,7 +1,7 @@
 import { GATED_STAGES, examine, type Examination } from './examine';
 import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
 import type { Rules } from './rules';
-import { withTestFiles } from './sort-tests';
+import { withPlaces, withTestFiles } from './sort-tests';
 import { bySeverity, outcomeOf, type GateVerdict } from '../track/judged';
 
 type Examined = Awaited<ReturnType<typeof examine>>;
@@ -22,10 +22,11 @@ export async function weigh(given: Examination, allowNewFailures = false) {
   const { files } = change;
   const examined = files.length > 0 ? await examine(given) : NOTHING_FOUND;
   const { objections, results } = examined;
-  const tests = examined.tried && (await withTestFiles(examined.tried.sorted, change));
+  const tests =
+    examined.tried && (await withTestFiles(await withPlaces(examined.tried.sorted, change), change));
   const locate = locatorOf(change);
   const allowed = allowNewFailures ? (tests?.added ?? []) : [];
-  const fromTests = tests ? testHolds(allowNewFailures ? { ...tests, added: [] } : tests, locate) : [];
+  const fromTests = tests ? testHolds(allowNewFailures ? { ...tests, added: [] } : tests, change) : [];
   const holds = bySeverity([...fromTests, ...(await holdsOf(objections, results, given))]);
   const skipped = [...results].flatMap(([guard, result]) =>
     result.status === 'skipped' ? `Guard ${guard} was skipped: ${result.reason}` : [],
