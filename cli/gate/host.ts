@@ -1,4 +1,4 @@
-import type { GateHost } from '../../core/gating/record';
+import type { GateHost } from '../../core/gating/host';
 import { ACTIVITY_WORDS } from '../../core/report/words';
 import { plain } from '../output';
 import { stopOnSignal } from '../stop';

@@ -9,7 +9,8 @@ import { listRuns, readEvents, type RunSummary } from '../track/runs';
 import { guardResults } from '../track/standing';
 import { viewOf } from '../track/view';
 import { effectOf, holdOf } from './holds';
-import { withRecord, type GateHost, type GateRecord } from './record';
+import type { GateHost } from './host';
+import { withRecord, type GateRecord } from './record';
 import type { Rules } from './rules';
 import { bySeverity, outcomeOf, type GateVerdict, type Hold } from '../track/judged';
 

@@ -9,7 +9,7 @@ import { headOf, partsOfHead } from '../git/head';
 import { repositoryOf, type Repository } from '../git/repository';
 import { nearest } from '../spec/nearest';
 import { GitObjects, type Difference } from './git-objects';
-import type { GateHost } from './record';
+import { warningsTo, type GateHost } from './host';
 import type { Subject } from './subject';
 import { uncommittedSince } from './uncommitted';
 
@@ -124,9 +124,7 @@ export async function gitSubject(
   const { objects, repository, emptyTree } = history;
   if (!found && target.kind === 'branch') throw await noMergeBase(objects, target.base);
   const base = found ?? emptyTree;
-  const warn = async (message: string) =>
-    host.onEvent?.({ type: 'notice', level: 'warning', message, at: new Date().toISOString() });
-  await awaitOwnFiles(objects.top, { signal: host.signal, warn });
+  await awaitOwnFiles(objects.top, { signal: host.signal, warn: warningsTo(host) });
   const [change] = await Promise.all([
     target.kind === 'index' ? staged(objects, base) : uncommittedSince(objects, base),
     objects.filesIn(base, repository.prefix.slice(0, -1)),

@@ -11,7 +11,8 @@ import { detectTestCommand } from '../testing/detect';
 import { examine } from './examine';
 import { commitSubject, historyOf, type History } from './git-subject';
 import { holdsOf } from './holds';
-import { unrecorded, type GateHost } from './record';
+import type { GateHost } from './host';
+import { unrecorded } from './record';
 import type { Rules } from './rules';
 import type { Finding } from '../track/judged';
 

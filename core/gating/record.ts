@@ -1,19 +1,12 @@
-import type { CogHost } from '../cogs/types';
 import { mapTexts } from '../map-texts';
 import { createRedactor, type Redactor } from '../secrets/redact';
-import type { EventBody, RunEvent } from '../track/events';
+import type { EventBody } from '../track/events';
 import type { AttachmentKind } from '../track/include';
 import { newRunId, openRecorder, type Recorder } from '../track/recorder';
 import { eventRedactor } from '../track/redact-event';
 import { claim } from '../workspace/claim';
+import type { GateHost } from './host';
 import type { Rules } from './rules';
-
-/** What the CLI, the editor or a hook gives. */
-export interface GateHost extends CogHost {
-  origin: 'cli' | 'editor';
-  signal: AbortSignal;
-  onEvent?(event: RunEvent): void;
-}
 
 interface RecordOptions {
   root: string;

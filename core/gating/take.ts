@@ -17,7 +17,8 @@ import { Conflict } from '../workspace/conflict';
 import type { Span, Workspace, ChangedFile } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
 import { judgeUnrecorded } from './gate';
-import { withRecord, type GateHost, type GateRecord } from './record';
+import { warningsTo, type GateHost } from './host';
+import { withRecord, type GateRecord } from './record';
 import type { Rules } from './rules';
 import { subjectBetween } from './subject';
 import type { GateVerdict } from '../track/judged';
@@ -88,6 +89,24 @@ function workOf({ root, run, attempt }: TakeRequest): Work {
   return work;
 }
 
+const HAS_IT = 'Your project has that change already.';
+
+function inTheWay({ start }: RunView, { paths, unsaved }: Conflict): Refusal {
+  const shown = (all: string[]) => all.map((path) => fromRoot(start?.prefix ?? '', path));
+  const { message } = new Conflict(shown(paths), shown(unsaved));
+  return new Refusal(`${message} It can be taken onto a new branch instead.`);
+}
+
+/** Says before the tests what handing over would say after them. */
+async function checkFit(workspace: Workspace, { view, span }: Work, host: GateHost): Promise<void> {
+  const labels = { origin: 'run', run: view.run } as const;
+  const options = { inPlace: false, signal: host.signal, warn: warningsTo(host) };
+  const present = await withoutAttempts(workspace, options, () => workspace.snapshot(labels));
+  const { id, conflicts } = await workspace.merge(span, present.id, { ...labels, lines: true });
+  if (conflicts.length > 0) throw inTheWay(view, new Conflict(conflicts));
+  if ((await workspace.changes(present.id, id)).length === 0) throw new Refusal(HAS_IT);
+}
+
 async function deliver(
   workspace: Workspace,
   work: Work,
@@ -102,21 +121,13 @@ async function deliver(
     return { branch: await commitOnBranch(workspace, span, { name, message, warn: record.warn }) };
   }
   const label = attempt === undefined ? `run ${run}` : `attempt ${attempt} of run ${run}`;
+  const options = { inPlace: false, signal: host.signal, warn: record.warn };
   const carry = () => workspace.carry(span, { lines: true, run, undoes: { kind: 'run', label } });
-  try {
-    const { undo } = await withoutAttempts(
-      workspace,
-      { inPlace: false, signal: host.signal, warn: record.warn },
-      carry,
-    );
-    if (!undo) throw new Refusal('Your project has that change already.');
-    return { undo };
-  } catch (error) {
-    if (!(error instanceof Conflict)) throw error;
-    const shown = (paths: string[]) => paths.map((path) => fromRoot(view.start?.prefix ?? '', path));
-    const { message } = new Conflict(shown(error.paths), shown(error.unsaved));
-    throw new Refusal(`${message} It can be taken onto a new branch instead.`);
-  }
+  const { undo } = await withoutAttempts(workspace, options, carry).catch((error: unknown) => {
+    throw error instanceof Conflict ? inTheWay(view, error) : error;
+  });
+  if (!undo) throw new Refusal(HAS_IT);
+  return { undo };
 }
 
 async function take(request: TakeRequest, host: GateHost, waiting?: GateRecord): Promise<Taken> {
@@ -130,6 +141,8 @@ async function take(request: TakeRequest, host: GateHost, waiting?: GateRecord):
     throw new Refusal(
       `The checkpoints of run ${run} have been pruned. \`gatehouse report ${run} --diffs\` has its diffs.`,
     );
+
+  if (request.branch === undefined) await checkFit(workspace, work, host);
 
   const warnings: string[] = [];
   const onEvent = (event: RunEvent) => {

@@ -1,7 +1,7 @@
 // Puts a span of checkpoints before the Gates, by rules that no unanswered turn has touched.
 import { changeOf } from '../change/change';
 import { gateChange, type Gated } from '../gating/gate';
-import type { GateHost } from '../gating/record';
+import type { GateHost } from '../gating/host';
 import { rulesBefore, type Rules } from '../gating/rules';
 import { isJudgedFile, subjectBetween } from '../gating/subject';
 import type { Tested } from '../gating/try-tests';

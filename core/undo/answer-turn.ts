@@ -1,6 +1,6 @@
 // A person's answer to a turn. Declining takes the turn back.
 import { answerGate } from '../gating/answer';
-import type { GateHost } from '../gating/record';
+import type { GateHost } from '../gating/host';
 import { topOf } from '../git/top';
 import { listText } from '../text';
 import type { EventOf } from '../track/events';

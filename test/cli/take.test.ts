@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gatehouse } from '../support/cli';
 import { add, agent, BUGGY, FIX, loop, testFile } from '../support/loop';
+import { tempFolder } from '../support/project';
 import { FAKE } from '../support/secrets';
 
 const TWO_BUGS = {
@@ -15,7 +18,9 @@ const take = async ({ root }, ...args) => {
 
 test('takes the last kept step or one attempt, beside newer work, and can be undone', async () => {
   const cog = agent('c', [{ write: FIX }, { write: { 'two.js': 'exports.two = 3;\n' } }]);
-  const it = loop([cog], { files: TWO_BUGS, limits: { attempts: 2 } });
+  const tally = join(tempFolder(), 'tally');
+  const counting = { 'count.test.js': `require('fs').appendFileSync(${JSON.stringify(tally)}, '.');` };
+  const it = loop([cog], { files: { ...TWO_BUGS, ...counting }, limits: { attempts: 2 } });
   const { run, outcome } = (await it.run()).end;
   expect(outcome).toBe('unresolved');
   it.write({ 'mine.txt': 'mine\n' });
@@ -27,7 +32,8 @@ test('takes the last kept step or one attempt, beside newer work, and can be und
     tests: { fixed: [expect.stringContaining('adds')] },
   });
   expect(it.status()).toBe(' M add.js\n?? mine.txt\n');
-  expect(await take(it, run, '--no-tests')).toMatchObject({
+  const testRuns = readFileSync(tally, 'utf8');
+  expect(await take(it, run)).toMatchObject({
     exitCode: 1,
     error: expect.stringContaining('already'),
   });
@@ -35,10 +41,11 @@ test('takes the last kept step or one attempt, beside newer work, and can be und
   expect(it.status()).toBe('?? mine.txt\n');
 
   it.write({ 'add.js': add('0') });
-  expect(await take(it, run, '--no-tests')).toMatchObject({
+  expect(await take(it, run)).toMatchObject({
     exitCode: 1,
     error: expect.stringContaining('newer work in add.js'),
   });
+  expect(readFileSync(tally, 'utf8')).toBe(testRuns);
   expect((await take(it, run, '--attempt', '2', '--branch', 'half', '--no-tests')).exitCode).toBe(0);
   expect(it.git('diff', '--name-only', 'main', 'half')).toBe('add.js\ntwo.js\n');
   expect(it.read('add.js')).toBe(add('0'));
