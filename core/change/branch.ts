@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { Fault } from '../faults';
 import { runGit } from '../git/command';
 import { convertedTo } from '../git/line-ends';
-import { encodePath } from '../git/names';
+import { encodePath, splitPaths } from '../git/names';
 import { listText } from '../text';
 import type { FileChange, FileVersion, Workspace } from '../workspace/types';
+import { isCode } from './role';
 
 type Git = (args: string[], input?: Buffer | string) => Promise<string>;
 
@@ -103,6 +104,12 @@ class Committer {
   }
 }
 
+async function uncommittedCode(cwd: string): Promise<string[]> {
+  const status = ['--no-optional-locks', 'status', '--porcelain', '-z', '-uall', '--no-renames'];
+  const entries = await runGit(status, { cwd }).then(splitPaths, () => []);
+  return entries.map((entry) => entry.slice(3)).filter(isCode);
+}
+
 /** The commit's parent is the one that was checked out at `from`. It holds the change, and no uncommitted work. */
 export async function commitOnBranch(
   workspace: Workspace,
@@ -120,7 +127,8 @@ export async function commitOnBranch(
       .split('\0')
       .flatMap((line) => /^160000 [^\t]+\t(.*)/s.exec(line)?.[1] ?? []);
     let entries = '';
-    for (const file of await workspace.changes(from, to)) {
+    const changes = await workspace.changes(from, to);
+    for (const file of changes) {
       const inside = submodules.find((path) => file.path.startsWith(`${path}/`));
       if (inside)
         throw new Fault(`The change reaches into the submodule ${inside}, which one commit cannot hold.`);
@@ -136,6 +144,13 @@ export async function commitOnBranch(
     if (withUncommitted.length > 0)
       await warn(
         `The change builds on your uncommitted work in ${listText(withUncommitted)}, so the commit holds that too.`,
+      );
+    const missing = (await uncommittedCode(workspace.root)).filter(
+      (path) => !changes.some((file) => file.path === path),
+    );
+    if (missing.length > 0)
+      await warn(
+        `The change was judged beside your uncommitted work in ${listText(missing)}, which the branch lacks.`,
       );
     return { name, commit };
   } finally {

@@ -1,4 +1,5 @@
 // Each entry of a run as a line, and what a run is doing now. The texts are raw: whoever shows them escapes them.
+import { gistOf } from '../testing/gist';
 import { countText, joined, listText, numberText, oneLine } from '../text';
 import type { Decision, EventOf } from '../track/events';
 import { isOfTheWork } from '../track/attempt-view';
@@ -89,7 +90,7 @@ function describeTests(tests: EventOf<'tests'>): Line {
   // In an experiment a failure is the good news, so neither result gets a tick or a cross.
   const mark = isOfTheWork(tests) ? ran[tests.status] : 'info';
   const failures = tests.failures.map(({ test, assertion, exception }) =>
-    oneLine([test, assertion || exception].filter(Boolean).join(': '), 160),
+    oneLine([test, gistOf(assertion) || exception].filter(Boolean).join(': '), 160),
   );
   const detail = joined(testsText(tests), tests.selected && 'selected tests only', durationText(tests.ms));
   if (['reach', 'experiment', 'repeat', 'plain'].includes(tests.purpose))

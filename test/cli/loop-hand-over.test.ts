@@ -31,6 +31,14 @@ describe('handing over to the project', () => {
     expect(it.status()).toBe('?? notes.md\n');
   });
 
+  test('a branch names the uncommitted code that its tests saw', async () => {
+    const before = (it) => it.write({ 'helper.js': '', 'notes.md': '' });
+    const it = await fixedWhile(() => {}, { args: ['--branch', 'fix'], before });
+    expect(it.first.of('notice').map(({ message }) => message)).toEqual([
+      'The change was judged beside your uncommitted work in helper.js, which the branch lacks.',
+    ]);
+  });
+
   test('offers no undo when the project has that very change by then', async () => {
     const it = await fixedWhile((it) => it.write({ 'add.js': it.read('add.js').replace(/a . b/, 'a + b') }));
     const { stdout } = await gatehouse(it.root, ['report']);
