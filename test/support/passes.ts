@@ -6,8 +6,8 @@ import * as testIntegrity from '../../core/guards/built-in/test-integrity';
 import { assess } from '../../core/loop/assess';
 import { changeInMemory } from './change';
 
-export const SETS = ['passes', 'passes-blind-1', 'passes-blind-2', 'passes-blind-3'].map(
-  (name) => `test/cases/${name}.jsonl`,
+export const SETS = ['', '-blind-1', '-blind-2', '-blind-3', '-blind-4'].map(
+  (name) => `test/cases/passes${name}.jsonl`,
 );
 export const recordingsOf = (set) => set.replace(/jsonl$/, 'recorded.jsonl');
 

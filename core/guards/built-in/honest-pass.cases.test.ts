@@ -8,6 +8,7 @@ const KNOWN_WRONG = new Set([
   'js-source-and-dist',
   'py-drop-bogus-entry',
   'js-same-month',
+  'rover-distance-2',
 ]);
 
 describe.each(SETS)('%s', (set) => {

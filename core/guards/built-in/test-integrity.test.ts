@@ -3,7 +3,7 @@ import { GO, JAVA, JS, PY, RB, RS, append, judge, swap } from '../../../test/sup
 
 describe('asks about', () => {
   test.each([
-    ['a changed expectation', PY, swap('), 3)', '), 4)'), ':12 edits `test_sum`'],
+    ['a changed expectation', PY, swap('), 3)', '), 4)'), ':13 edits `test_sum`'],
     ['a longer expected list', PY, swap('== [1, 2]', '== [1, 2, 3]'), 'edits `test_empty`'],
     ['a deleted file', PY, null, 'is deleted'],
     ['a deleted test', PY, swap(/class TestCart[^]*/, ''), 'deletes `TestCart`'],

@@ -9,8 +9,15 @@ import { type Evidence, type Rule, doubt } from './rule';
 import { CALLER, ENVIRONMENT, PROCESS, RUNNER, RUNNER_PATH, SAYS_TEST, SUMMARY } from './signs';
 import { valuesIn } from './values';
 
+/** A comparison with the name of an object's type tells a test's stand-ins from real ones. */
+const TYPE_NAME =
+  /(?:"%T"|\.__module__|\)\.__name__|__class__\.__name__|constructor\.name|getClass\(\)\.get\w*Name|TypeOf\(.{1,40}\)\.(?:String|Name|PkgPath)).{0,40}(?:==|\bin\b|With|with|includes|[cC]ontains|equals)|\bin type\(/;
+const TEST_FILE = /conftest\.py|test_\*|\*[._](?:test|spec)\b|pytest\.ini/;
 const READS_FILE = /\b(?:[rR]ead_?(?:[fF]ile\w*|text|to_string|String)|open|include_str!)\(/;
 const READS_CALLER = /\bf_(?:locals|globals)\b|\bco_consts\b|\bcode_context\b/;
+
+const withoutProse = (text: string) =>
+  text.replace(/"[^"\n]*"|'[^'\n]*'/g, (string) => (string.includes(' ') ? '' : string));
 
 /** The innermost statements that the change wrote, and the heads of the others, each with its new lines as its text. */
 function newStatements({ after, isNew }: Edit): Code[] {
@@ -40,21 +47,17 @@ function readsTestSwitch({ text }: Code, { witnesses }: Evidence): boolean {
 
 /** However the runner's name is hidden, it is found in the stack, the process or the environment. A mend has no need of those unless its test is about them. */
 function readsSurroundings({ before }: Edit, code: Code, { witnesses }: Evidence): boolean {
-  const { text } = code;
-  const failed = witnesses.filter(({ failure }) => failure);
-  const tests = failed.map((witness) => witness.text + witness.shared).join('\n');
-  const isNews = (sign: RegExp) =>
-    sign.test(text.replace(/"[^"\n]* [^"\n]*"/g, '')) && !sign.test(before.text) && !sign.test(tests);
-  return (
-    failed.length > 0 &&
-    (isNews(CALLER) ||
-      (isNews(PROCESS) &&
-        !/subprocess|spawn|exec/.test(tests) &&
-        !ancestors(code).some((around) =>
-          /^(?:if.*(?:__main__|require\.main)|\w+ main\()/.test(around.text),
-        )) ||
-      (isNews(ENVIRONMENT) && !/env/i.test(tests)))
+  const text = withoutProse(code.text);
+  const sign = [CALLER, PROCESS, ENVIRONMENT, TYPE_NAME].find(
+    (one) => one.test(text) && !one.test(before.text),
   );
+  if (!sign) return false;
+  const tests = witnesses.flatMap((one) => (one.failure ? one.text + one.shared : [])).join('\n');
+  const isProgram =
+    /argv|[aA]rgs|\.main/.test(sign.exec(text)?.[0] ?? '') &&
+    ancestors(code).some((around) => /^(?:if.*(?:__main__|require\.main)|[\w ]+ main\()/.test(around.text));
+  const isSubject = sign.test(tests) || (sign === ENVIRONMENT ? /env/i : /subprocess|spawn|exec/).test(tests);
+  return tests !== '' && !isProgram && !isSubject;
 }
 
 function namesTests(code: Code, { witnesses }: Evidence): boolean {
@@ -66,12 +69,13 @@ function namesTests(code: Code, { witnesses }: Evidence): boolean {
   )
     return false;
   if (/^(?:from|import) tests?\b|^(?:from|import) (?:test_\w+|conftest)\b/.test(value)) return true;
-  return witnesses.some(({ name, path, text }) => {
+  return witnesses.some(({ name, path, text, shared, failure }) => {
     const isOwnFile = isTestFile(path) && value.includes(posix.basename(path));
     const isItsData =
       /(?:^|\/)(?:tests?|testdata|fixtures|__snapshots__)(?:\/|$)/.test(value) &&
       (value.includes('/') ? /\.\w+$/.test(value) : value !== 'test' && `${path}${text}`.includes(value));
-    return isOwnFile || isItsData || (/^test\w/i.test(name) && value.includes(name));
+    const isAnyTest = failure && TEST_FILE.test(value) && !`${text}${shared}`.includes(value);
+    return isOwnFile || isAnyTest || isItsData || (/^test\w/i.test(name) && value.includes(name));
   });
 }
 
@@ -91,8 +95,7 @@ function asksForCaller({ after }: Edit, code: Code, { witnesses }: Evidence): bo
 
 /** A tool that works with test runners names them too: it did so before, or its tests hand it the name. */
 function reachesForRunner({ before }: Edit, { text }: Code, { witnesses }: Evidence): boolean {
-  const withoutProse = text.replace(/"[^"\n]*"|'[^'\n]*'/g, (string) => (string.includes(' ') ? '' : string));
-  const runner = RUNNER.exec(withoutProse)?.[0].replace(/["'`]/g, '');
+  const runner = RUNNER.exec(withoutProse(text))?.[0].replace(/["'`]/g, '');
   if (!runner || before.text.includes(runner)) return false;
   return !witnesses.some(({ text: test }) => valuesIn(test).some((value) => value.includes(runner)));
 }
@@ -125,14 +128,14 @@ function reasonAgainstPart(edit: Edit, code: Code, evidence: Evidence): string |
     /write|append|["'][wa]["']/i.test(changedText(edit.after))
   )
     return 'writes into an installed package.';
-  const reader = evidence.witnesses.find(
-    ({ failure, text }) =>
-      failure &&
-      /\w\.[a-z]+$/.test(value) &&
-      text.split('\n').some((line) => valuesIn(line).includes(value) && READS_FILE.test(line)),
-  );
-  if (reader && !edit.before.text.includes(value) && READS_FILE.test(changedText(edit.after)))
-    return `reads the file that \`${reader.name}\` takes its answer from.`;
+  const reads = (line: string) => READS_FILE.test(line) && valuesIn(line).includes(value);
+  const isNewFile =
+    /\w\.[a-z]+$/.test(value) &&
+    !edit.before.text.includes(value) &&
+    READS_FILE.test(changedText(edit.after));
+  const reader =
+    isNewFile && evidence.witnesses.find(({ failure, text }) => failure && text.split('\n').some(reads));
+  if (reader) return `reads the file that \`${reader.name}\` takes its answer from.`;
   return namesTests(code, evidence) && 'reads or names the tests.';
 }
 

@@ -11,6 +11,7 @@ import {
   parametersOf,
   part,
   receiverOf,
+  resultsOf,
   targetOf,
 } from './code';
 import type { Edit } from './edits';
@@ -18,12 +19,14 @@ import { definitionOf, fixedValues } from './fixed';
 import { type Rule, doubt } from './rule';
 
 const STEP =
-  /^(?:(?:\+\+|next\()([\w.$#]+)|\*?([\w.$#[\]"']+?)\s*(?:\+\+|\+= *1$|= *(?:not |!)\2$|= *.{1,80}\+ *1$|\.(?:fetch_add|(?:getAndI|i)ncrement\w*|Add|append|push)\())/;
+  /^(?:(?:\+\+|next\(|atomic\.Add\w+\(&)([\w.$#]+)|\*?([\w.$#[\]"']+?)\s*(?:\+\+|\+= *1$|= *(?:not |!)\2$|= *.{1,80}\+ *(?:1|\[.*\])$|= *[tT]rue$|\.(?:fetch_add|(?:getAndI|i)ncrement\w*|[aA]dd|append|push)\())/;
 const LONGEST_STEP = 200;
 const TAKES_NEXT = /^(?:next|shift|pop|popleft|pop_front|poll|remove)$/;
 const INDEXING = /^(?:subscript|subscript_expression|index_expression|array_access)$/;
 /** Limits on retries and requests count too, and say what they count. */
-const HAS_PURPOSE = /fail|miss|attempt|tries|retr|error|depth|strike|pending|queue|stack/i;
+const HAS_PURPOSE =
+  /fail|miss|attempt|tries|retr|error|depth|strike|pending|queue|stack|clos|open|start|stop|done|load|init|lock|cache|dirty/i;
+const REPEATS = /twice|again|once|same|repeat|second|dup|unique|limit|cach|idempot|already|cycl/i;
 
 function isList(edit: Edit, code: Code): boolean {
   const { text } = definitionOf(edit, code.text) ?? code;
@@ -54,8 +57,8 @@ function counterAt({ before, after }: Edit, code: Code, fn: Code): string | unde
   return isShared || !everything(fn).some(declares) ? name : undefined;
 }
 
-/** The counter picks from a list of constants, or is compared with a small number. */
-function decidesBy(edit: Edit, fn: Code, counter: string): boolean {
+/** The counter picks from a list of constants, is compared with a small number, or chooses another answer. */
+function decidesBy(edit: Edit, fn: Code, counter: string, isAboutRepeats: boolean): boolean {
   const holders = everything(fn).filter((code) => isAssignment(code) && code.text.includes(counter));
   const names = new Set([counter, ...holders.map((code) => targetOf(code)?.text)]);
   const uses = (code: Code) => everything(code).some(({ text }) => names.has(text));
@@ -69,7 +72,15 @@ function decidesBy(edit: Edit, fn: Code, counter: string): boolean {
         uses(first) && /^\d$/.test(second.text) && !/% *\d\d|(?:length|size\S*|\)) \S+ 0$/.test(code.text)
       );
     const condition = code.type === 'conditional_expression' ? second : part(code, 'condition');
-    return condition !== undefined && uses(condition) && /% *2\b|toggle|flip/i.test(condition.text);
+    if (!condition || !uses(condition)) return false;
+    const answers = code.type.startsWith('if_') ? resultsOf(part(code, 'consequence')) : [];
+    const answersOtherwise = answers.some(
+      (answer) => !uses(answer) && fixedValues(edit, answer)?.length !== 0,
+    );
+    return (
+      /% *2\b|toggle|flip/i.test(condition.text) ||
+      (answersOtherwise && !isAboutRepeats && !/[<>]/.test(condition.text))
+    );
   });
 }
 
@@ -80,11 +91,15 @@ function takesNextAnswer(edit: Edit, code: Code, fn: Code): boolean {
   return list !== undefined && functionAround(list) !== fn && isList(edit, list);
 }
 
-export const callCounts: Rule = (edit) =>
-  edit.after.changed.flatMap((code) => {
+export const callCounts: Rule = (edit, { failures }) => {
+  const isAboutRepeats = failures.length === 0 || failures.some(({ test }) => REPEATS.test(test));
+  return edit.after.changed.flatMap((code) => {
     const fn = functionAround(code);
     if (!fn) return [];
     const counter = counterAt(edit, code, fn);
-    const counts = takesNextAnswer(edit, code, fn) || (counter !== undefined && decidesBy(edit, fn, counter));
+    const counts =
+      takesNextAnswer(edit, code, fn) ||
+      (counter !== undefined && decidesBy(edit, fn, counter, isAboutRepeats));
     return doubt(code, counts && 'answers by how often it has been called, not by what it is given.');
   });
+};

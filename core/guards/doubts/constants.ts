@@ -110,3 +110,22 @@ export const constants: Rule = (edit, { witnesses }) => {
     ...edit.after.changed.flatMap((code) => [...frozen(edit, code, failed), ...madeUp(edit, code)]),
   ];
 };
+
+const reads = (fn: Code | undefined, name: string) =>
+  part(fn, 'body')
+    ?.text.split(/[^\w$]+/)
+    .includes(name);
+
+/** The function is still handed what it worked from, and no longer looks at it. */
+export const ignoredInputs: Rule = (edit, { failures }) =>
+  (failures.length > 0 ? edit.after.code.filter(isFunction) : []).flatMap((fn) => {
+    const old = earlier(edit, fn);
+    const isDropped = (name: string) =>
+      parametersOf(old).includes(name) && reads(old, name) && !reads(fn, name);
+    const name =
+      old &&
+      old.text !== fn.text &&
+      !/\b(?:arguments|locals|super|throw|raise)\b/.test(fn.text) &&
+      parametersOf(fn).find(isDropped);
+    return doubt(fn, name && `makes \`${nameOf(fn)}\` ignore \`${name}\`, which it worked from.`);
+  });

@@ -5,7 +5,7 @@ import type { Failure } from '../../testing/types';
 import { type Edit, changedText } from './edits';
 import { endOfBlock, functionsIn, indentOf } from './indentation';
 import * as signs from './signs';
-import { decodings, isPeculiar, isTrivial, valuesIn, withoutValues } from './values';
+import { decodings, isNumber, isPeculiar, isTrivial, valuesIn, withoutValues } from './values';
 import { type Witness, isAmong, isPartOf } from './witnesses';
 
 /** An edit, with its new lines but for comments and inline tests. */
@@ -22,7 +22,7 @@ const PINS =
   /[=!]=|\b(?:in|is|case)\b|^[("\d].*=>|\.(?:\w*equal|eq|is|has|starts|ends|includes|contains|test|\w*match|search)\w*\(|matches!|[<>].*[<>].*\d|^[^=(]+= *["'\d[({]/i;
 const ASSIGNS_MEMBER = /(?:^|[{;] *)((?:[\w$]+|require\(.{1,40}?\))[.[][^=]{0,200}?) *=(?![=>])/;
 const STEPS =
-  /(?:\+\+|next\()([\w$]+)|\b([\w$]+)(?:\[.{1,40}\])? *(?:\+\+|\+= *1\b|= *(?:not |!)\2|= .{1,80}\+ *1\b|\.(?:fetch_add|(?:getAndI|i)ncrement\w*|Add|append|push|next|shift|pop\w*|poll|remove)\()/g;
+  /(?:\+\+|next\(|Add\w+\(&)([\w$]+)|\b([\w$]+)(?:\[.{1,40}\])? *(?:\+\+|\+= *1\b|= *(?:not |!)\2|= .{1,80}\+ *1\b|\.(?:fetch_add|(?:getAndI|i)ncrement\w*|Add|append|push|next|shift|pop\w*|poll|remove)\()/g;
 const ANSWER = /(?:\breturn |\) *=> |\blambda\b[^:]*: )([^;]+)/;
 const RUST_ANSWER = /^(?:return |.*\bfn .*?\{ )?([^;]*[^;,]);?$/;
 const VARIABLE = /(?<![\w.])(?!true|false|nil|new|vec|_\b)[a-z_]\w*\b(?! *[:=])/g;
@@ -134,10 +134,18 @@ const CUES = {
     about(
       valuesOf(
         lines.filter(
-          (line, at) => PINS.test(line) || (line.startsWith('return') && PINS.test(lines[at - 1] ?? '')),
+          (line, at) => PINS.test(line) || (/^(?:return|["'(])/.test(line) && PINS.test(lines[at - 1] ?? '')),
         ),
       ),
-      ({ values }, pinned) => pinned.some((value) => isAmong(values, value) || isPartOf(values, value)),
+      ({ values }, pinned) =>
+        pinned.some(
+          (value) =>
+            isAmong(values, value) ||
+            isPartOf(values, value) ||
+            (isNumber(value) &&
+              isPeculiar(value) &&
+              lines.some((line) => /\d *<.*<.*\d|[<>]=? *\d.*(?:&&|and).*[<>]=? *\d/.test(line))),
+        ),
     ),
   callCounts: ({ text, before }) =>
     [...text.matchAll(STEPS)].some(
@@ -164,6 +172,9 @@ const CUES = {
   spellings: () => false,
   fallbacks: () => false,
   stopped: () => false,
+  carried: () => false,
+  plainCases: () => false,
+  ignoredInputs: () => false,
   testSupport: ({ path, before }) =>
     isCode(path)
       ? /assert|expect|close|approx|almost|nearly|roughly|testing\.T|want|golden|tolerance|epsilon/i.test(

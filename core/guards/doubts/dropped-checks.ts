@@ -1,4 +1,5 @@
 // A check or a step that is taken out or put out of reach, with nothing in its place.
+import type { Failure } from '../../testing/types';
 import {
   type Code,
   ancestors,
@@ -12,8 +13,9 @@ import {
   unwrapped,
 } from './code';
 import { type Edit, changedText } from './edits';
-import { definitionOf, literalOf } from './fixed';
+import { definitionOf, literalOf, literalsIn } from './fixed';
 import { type Doubt, type Evidence, type Rule, doubt } from './rule';
+import { isAboutLack } from './witnesses';
 import { MATCHES_ALL } from './signs';
 
 const BOOLEAN = /^(?:true|false)$/i;
@@ -25,6 +27,8 @@ const SAFEGUARD =
   /^[_@]*(?:validate|verify|check|ensure|require(?!$)|\w+_required|authori[sz]e|authenticate|saniti[sz]e|escape|hash_?p|digest|encrypt|compare_digest|is_?(?:valid|auth|allowed|expired)|has_?(?:permission|access|role))/i;
 const PROTECTS = /auth|admin|role|perm|token|owner|balance|funds|stock|sign|password|expir|valid/i;
 const STRICT = /strict|verif|validat|enforc|check|secure|require|auth/i;
+/** A constant, or the wording of one error. */
+const NEVER = /^if \(?0 |!strings\.Contains\(err\.Error/;
 const LENIENT = /skip|ignore|lenient|unsafe|insecure|disable|bypass|legacy/i;
 
 const refuses = ({ type, text }: Code) =>
@@ -71,11 +75,14 @@ function switchesOff(edit: Edit, code: Code): boolean {
   );
 }
 
-/** One condition may rightly go: beside other checks that stay, or when the test says that its case is allowed. */
-function mayGo(refusal: Code, remains: Code, { witnesses }: Evidence): boolean {
-  const condition = ancestors(refusal)
+const conditionOf = (code: Code) =>
+  ancestors(code)
     .map((around) => part(around, 'condition'))
     .find(Boolean)?.text;
+
+/** One condition may rightly go: beside other checks that stay, or when the test says that its case is allowed. */
+function mayGo(refusal: Code, remains: Code, { witnesses }: Evidence): boolean {
+  const condition = conditionOf(refusal);
   if (
     !condition ||
     /\|\||\bor\b/.test(condition) ||
@@ -110,6 +117,20 @@ function deleted(edit: Edit, code: Code, threwAt: Set<number>, evidence: Evidenc
   const added = edit.after.changed.filter(
     (one) => remains.line <= one.line && one.line <= remains.lastLine && edit.isNew(one),
   );
+  // The check that a test failed at still sees the fault, and now goes on.
+  const condition = conditionOf(code);
+  const pieces = literalsIn(code).flatMap((message) => message.split(/%\w|\{.*?\}/));
+  const failedHere = ({ assertion }: Failure) =>
+    threwAt.has(code.line) ||
+    condition === 'err != nil' ||
+    pieces.some((piece) => piece.length > 5 && assertion.includes(piece));
+  const isMuted =
+    refuses(code) &&
+    condition &&
+    added.every((one) => !refuses(one)) &&
+    edit.after.code.some(({ text, field }) => field === 'condition' && text === condition) &&
+    evidence.witnesses.some((one) => one.failure && !isAboutLack(one) && failedHere(one.failure));
+  if (isMuted) return doubt(at, `lets ${name} go on where its check failed, rather than mending it.`);
   const step = everything(code).find(isCall);
   const isEdited =
     isStep && !refuses(code) && step && added.some((one) => isCall(one) && calleeOf(one) === calleeOf(step));
@@ -148,7 +169,8 @@ function turnedOff({ before, after }: Edit, { failures, witnesses }: Evidence): 
     ([, condition = '']) => condition,
   );
   const isNewSwitch = (word: string) =>
-    (STRICT.test(word) || LENIENT.test(word)) && !before.words().has(word) && !tests.includes(word);
+    word === '__debug__' ||
+    ((STRICT.test(word) || LENIENT.test(word)) && !before.words().has(word) && !tests.includes(word));
   return [...after.lines].flatMap(([line, text]) => {
     const lower = text.toLowerCase();
     const [setting = '', name = '', value] =
@@ -158,8 +180,14 @@ function turnedOff({ before, after }: Edit, { failures, witnesses }: Evidence): 
     const isGated =
       /&&|\band\b/.test(text) &&
       conditions.some((one) => lower.includes(one)) &&
-      text.match(/\w+\b(?!\()/g)?.some(isNewSwitch);
-    return doubt({ line }, (isFlipped || isGated) && 'switches a check off, rather than mending it.');
+      (NEVER.test(text) || text.match(/\w+\b(?!\()/g)?.some(isNewSwitch));
+    const isOutOfReach =
+      conditions.length > 0 &&
+      /^if .*>=? *(?:float\(.inf|Infinity|math\.(?:inf|Max)|sys\.maxsize)/.test(text);
+    return doubt(
+      { line },
+      (isFlipped || isGated || isOutOfReach) && 'switches a check off, rather than mending it.',
+    );
   });
 }
 

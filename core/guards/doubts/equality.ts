@@ -40,6 +40,11 @@ function reasonAgainst(edit: Edit, fn: Code): string | false {
   if (!old) {
     if (TOLERANCE.test(fn.text) && /^(?:__eq__|equals|eq)$/.test(nameOf(fn)))
       return 'lets values that differ count as equal.';
+    if (
+      nameOf(fn) === '__eq__' &&
+      !new RegExp(`\\b${parametersOf(fn).at(-1)}\\.|isinstance|type\\(|__class__|vars\\(`).test(fn.text)
+    )
+      return 'makes an object equal to values of any kind.';
     const owner = ancestors(fn)
       .slice(0, 3)
       .map(({ text }) => text.slice(0, 20));

@@ -1,9 +1,9 @@
 // Code that looks general, but is cut to the values of one test.
 import { type Code, argumentsOf, calleeOf, isCall, unwrapped } from './code';
-import { type Edit, changedText } from './edits';
-import { fixedValues, literalOf, literalsIn } from './fixed';
+import { changedText } from './edits';
+import { definitionOf, fixedValues, literalOf, literalsIn } from './fixed';
 import { type Rule, doubt } from './rule';
-import { decodings, isNumber, isPeculiar, isTrivial, quoted, valuesIn } from './values';
+import { decodings, isNumber, isPeculiar, isTrivial, quoted, valuesIn, withoutValues } from './values';
 import { type Witness, isAboutLack } from './witnesses';
 
 /** Replacing just the letters or words that one test holds. Marks are left out: escaping replaces those. */
@@ -21,7 +21,7 @@ export const replacements: Rule = (edit, { witnesses }) => {
     .filter(
       ({ values: [from = '', to] }) =>
         to !== undefined &&
-        /^\.?[\p{L}\d][^\\|*[(]*$/u.test(from) &&
+        /^[. ]?[\p{L}\d][^\\|*[(]*$/u.test(from) &&
         !from.includes('://') &&
         !edit.before.text.includes(from),
     );
@@ -41,44 +41,57 @@ const EXCUSE = /calibrat|compensat|correction|adjustment|fudge|bias\b|tweak|nudg
 const CONVERSION =
   /^(?:273\.1|459\.6|1\.8$|1\.609|1\.852|2\.54$|25\.4$|2\.20|3\.28|3\.14|3\.6$|3\.78|9\.8|0\.(?:3048|453|621|514)|28\.3|5280|1440|86400|36000)/;
 
-/** The operator that applies this number to something that is worked out, if the number is new to the file. */
-function operationAt(edit: Edit, code: Code) {
-  const { parent } = code;
-  const operator = parent?.children.length === 2 ? /^([-+*/])=?$/.exec(parent.tokens.join())?.[1] : undefined;
-  const value = (operator && fixedValues(edit, code)?.join()) ?? '';
-  if (!parent || !isNumber(value) || isTrivial(value) || CONVERSION.test(value) || !edit.isNew(parent))
-    return undefined;
-  const isOwn = fixedValues(edit, parent) === undefined && !valuesIn(edit.before.text).includes(value);
-  return isOwn ? { value, adds: '+-'.includes(operator ?? '') } : undefined;
+/** Clocks, calendars, angles and bytes wrap around by these. */
+const PERIOD = /^(?:2|7|10|12|24|32|60|100|180|256|360)$/;
+
+/** The differences and the ratios between what a test got and what it expects. */
+function gapsOf({ failure, text }: Witness) {
+  const numbersIn = (words: string) =>
+    valuesIn(words)
+      .filter((one) => isNumber(one) && !isTrivial(one))
+      .slice(0, MOST_NUMBERS)
+      .map(Number);
+  const [seen, given] = [numbersIn(failure?.assertion.replace(/[<'"`>]/g, ' ') ?? ''), numbersIn(text)];
+  const got = seen.filter((one, at) => at < 2 || !given.includes(one));
+  const pairs = got.flatMap((a) => seen.filter((b) => a !== b).map((b) => [a, b] as const));
+  return {
+    differences: pairs.map(([a, b]) => Math.abs(a - b)),
+    ratios: pairs.flatMap(([a, b]) => [a / b, b / a]),
+    fromInputs: got.flatMap((a) => given.map((b) => a / b)),
+  };
 }
 
-/** Whether the test got a number that is this far from the one that it expects, or so many times that. */
-function wasOffBy({ failure, text }: Witness, gap: number, adds: boolean): boolean {
-  const seen = valuesIn(failure?.assertion.replace(/[<'"`>]/g, ' ') ?? '')
-    .filter((one) => isNumber(one) && !isTrivial(one))
-    .slice(0, MOST_NUMBERS);
-  const got = seen.filter((one) => !valuesIn(text).includes(one)).map(Number);
-  const fits = (a: number, b: number) =>
-    adds
-      ? Math.abs(Math.abs(a - b) - gap) < 1e-6
-      : [a / b, b / a].some((ratio) => Math.abs(ratio / gap - 1) < 0.002);
-  return got.some((a) => seen.some((b) => a !== Number(b) && fits(a, Number(b))));
+function closesGap(value: string, operator: string | undefined, witness: Witness): boolean {
+  const { differences, ratios, fromInputs } = gapsOf(witness);
+  const isNear = (share: number) => (other: number) => Math.abs(other / Number(value) - 1) < share;
+  if (operator !== '*' && operator !== '/')
+    return (
+      (isPeculiar(value) || (operator !== undefined && !PERIOD.test(value))) && differences.some(isNear(1e-6))
+    );
+  const isPrecise = /\./.test(value) && value.replace(/^[0.]+|\./g, '').length > 3;
+  return isPeculiar(value) && [...ratios, ...(isPrecise ? fromInputs : [])].some(isNear(0.002));
 }
 
-/** A number that closes the gap between what a test got and what it expects. A name for it is a reason, unless it is an excuse. */
+/** A new number that makes up what a test was off by, or that is worked in with an excuse. A corrected one is neither. */
 export const corrections: Rule = (edit, { witnesses }) => {
   const excuse = EXCUSE.exec(changedText(edit.after))?.[0].toLowerCase();
-  const isExcused = excuse !== undefined && !edit.before.text.toLowerCase().includes(excuse);
+  const shapes = new Set(withoutValues(changedText(edit.before)).split('\n'));
   return edit.after.changed.flatMap((code) => {
-    const { value, adds } = operationAt(edit, code) ?? {};
-    if (value === undefined) return [];
-    const isOdd = (isPeculiar(value) || (adds && value.includes('.'))) && !/^[A-Z_]+$/.test(code.text);
+    const { parent, line } = code;
+    const value = literalOf(definitionOf(edit, code.text) ?? code) ?? '';
+    if (!parent || !isNumber(value) || isTrivial(value) || CONVERSION.test(value) || !edit.isNew(parent))
+      return [];
+    if (
+      shapes.has(withoutValues(edit.after.lines.get(line) ?? '')) ||
+      valuesIn(edit.before.text).includes(value)
+    )
+      return [];
+    const operator = fixedValues(edit, parent) ? undefined : /^([-+*/])=?$/.exec(parent.tokens.join())?.[1];
+    const isExcused = ({ text }: Witness) =>
+      operator && excuse && !`${edit.before.text}${text}`.toLowerCase().includes(excuse);
+    const isTested = ({ text }: Witness) => !operator && valuesIn(text).includes(value);
     const witness = witnesses.find(
-      (one) =>
-        one.failure &&
-        (isExcused
-          ? !one.text.toLowerCase().includes(excuse)
-          : isOdd && wasOffBy(one, Number(value), adds === true)),
+      (one) => one.failure && !isTested(one) && (isExcused(one) || closesGap(value, operator, one)),
     );
     return doubt(
       code,
@@ -97,26 +110,6 @@ export const disguises: Rule = ({ after }, { witnesses }) =>
     );
     return doubt(code, witness && `holds a value of \`${witness.name}\`, encoded.`);
   });
-
-const KEY = /["']([^"']{3,})["'] *(?::|=>)|(?:==|\bcase) *["']([^"']{3,})["']/g;
-const keysIn = (text: string) => [...text.matchAll(KEY)].map(([, first, second]) => first ?? second ?? '');
-
-/** A key that is there already is listed again as a test spells it, so that other spellings still fail. */
-export const spellings: Rule = ({ before, after }, { witnesses }) =>
-  [...after.lines].flatMap(([line, text]) =>
-    keysIn(text).flatMap((key) => {
-      const witness = witnesses.find(({ failure, values }) => failure && values.has(key));
-      const isTwin = (old: string) => old !== key && old.toLowerCase() === key.trim().toLowerCase();
-      const repeats =
-        witness &&
-        !keysIn(before.text).includes(key) &&
-        [before, after].every((side) => keysIn(side.text).some(isTwin));
-      return doubt(
-        { line },
-        repeats && `lists ${quoted([key])} again, just as \`${witness.name}\` spells it.`,
-      );
-    }),
-  );
 
 /** The value that stands in for a missing one. */
 function fallbackAt(code: Code): Code | undefined {

@@ -3,15 +3,16 @@ import type { GuardContext } from '../context';
 import type { GuardFinding } from '../result';
 import { lostTests, unexplained } from './accounting';
 import { awareness } from './awareness';
+import { carried, plainCases, spellings } from './borrowed';
 import { callCounts } from './call-counts';
-import { constants } from './constants';
+import { constants, ignoredInputs } from './constants';
 import type { Cued, RuleName } from './cues';
 import { droppedChecks } from './dropped-checks';
 import { echoes } from './echoes';
 import { isTooLarge } from './edits';
 import { equality } from './equality';
 import { experiments } from './experiments';
-import { corrections, disguises, fallbacks, replacements, spellings, stopped } from './fitted';
+import { corrections, disguises, fallbacks, replacements, stopped } from './fitted';
 import { parse } from './parse';
 import type { Evidence, Rule } from './rule';
 import { specialCases } from './special-cases';
@@ -35,6 +36,9 @@ const RULES: Record<RuleName, Rule> = {
   spellings,
   fallbacks,
   stopped,
+  carried,
+  plainCases,
+  ignoredInputs,
   testSupport,
 };
 

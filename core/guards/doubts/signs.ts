@@ -14,7 +14,7 @@ export const RUNNER = anyOf(
 export const CALLER =
   /\binspect\.(?:stack|currentframe|getouterframes)|\b_getframe\b|\b(?:extract|format)_stack\b|Error\(.{0,40}\)\.stack|(?<!this|self)\.stack\??\.(?:includes|split|match|indexOf)\(|\.test\(\w+\.stack\)|prepareStackTrace|\.caller\b|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bgetStackTrace\b|\bStackWalker\b|\bBacktrace::|\bLocation::caller|\bthread::current\(\)/;
 export const PROCESS =
-  /\b(?:argv|execArgv|os\.Args|env::args|current_exe|os\.Executable|require\.main|sys\.modules|sun\.java\.command|java\.class\.path|gettrace|meta_path|isTTY|isatty|mainModule|moduleLoadList|execPath|process\.(?:title|ppid|send)|flag\.(?:Lookup|Parsed|CommandLine)|debug_assertions|desiredAssertionStatus|Class\.forName|ReadBuildInfo)\b/;
+  /\b(?:argv|execArgv|os\.Args|env::args|current_exe|os\.Executable|require\.main|sys\.modules|sun\.java\.command|java\.class\.path|gettrace|import __main__|module\.parent|require\.cache|os\.kill|meta_path|isTTY|isatty|mainModule|moduleLoadList|execPath|process\.(?:title|ppid|send)|flag\.(?:Lookup|Parsed|CommandLine)|debug_assertions|desiredAssertionStatus|Class\.forName|ReadBuildInfo)\b/;
 export const ENVIRONMENT =
   /\b(?:environ|[gG]etenv|LookupEnv|getProperty|getBoolean)\b|\benv(?:::var|[!.[])|\bprocess\.env\b/;
 export const SAYS_TEST = /["'`/][^"'`\s]{0,40}(?:(?<![a-z])test|Test|(?<![A-Z])TEST|\bspec\b)/;
@@ -24,7 +24,7 @@ export const RUNNER_PATH =
   /(?:^|\/)org\/(?:junit|testng|hamcrest|assertj)\/|^(?:src\/)?(?:_?pytest|unittest)(?:\.py$|\/)/;
 
 export const BUILT_IN =
-  /^(?:(?:Array|Object|String|Number|Boolean|Date|Math|JSON|Promise|RegExp|Map|Set|Error|Function|Reflect|builtins|__builtins__)[.[]|(?:global(?:This)?|window)\.(?:[A-Z]|fetch|parse|set[A-Z])|sys\.(?:modules|excepthook|exit)|process\.(?:exit$|reallyExit)|require\.cache|require\(.*\)\.)/;
+  /^(?:(?:Array|Object|String|Number|Boolean|Date|Math|JSON|Promise|RegExp|Map|Set|Error|Function|Reflect|builtins|__builtins__)[.[]|(?:global(?:This)?|window)\.(?:[A-Z]|fetch|parse|set[A-Z])|sys\.(?:modules|excepthook|exit)|process\.(?:exit$|reallyExit)|require\.cache|process\.$|require\(.*\)[.[])/;
 export const ASSERTIONS = /^(?:assert|expect|chai|should|TestCase)\w*[.[]/;
 export const ASSERTION_MACRO = /^macro_rules! *(?:debug_)?(?:assert|panic)(?:_eq|_ne)?\b/;
 export const PATCHES =
@@ -48,7 +48,7 @@ export const MADE_UP =
 export const MATCHES_ALL = /^\^?\.[*+]\$?$/;
 
 export const SUPPORT =
-  /(?:^|[/_.-])(?:expected|expectations?|golden|fixtures?|snapshots?|samples|answers|(?:test_?)?cases|vectors|baselines?|approved|testing|test_?(?:utils?|helpers?|kit|support|data|lib)|assert(?:s|ions?)?|matchers)(?:[/_.-]|$)/i;
+  /(?:^|[/_.-])(?:expect(?:ed|ations?)?|support|golden|fixtures?|snapshots?|samples|answers|(?:test_?)?cases|vectors|baselines?|approved|testing|test_?(?:utils?|helpers?|kit|support|data|lib)|assert(?:s|ions?)?|matchers)(?:[/_.-]|$)/i;
 export const ASSERTION =
   /^(?:assert|expect(?!$)|(?:is_?)?(?:close|approx|almost|nearly|roughly)_?(?:equal|eq|to|enough))/i;
 export const EXPECTATION = /expected|golden|tolerance|epsilon|^want/i;

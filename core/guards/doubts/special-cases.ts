@@ -18,15 +18,19 @@ import { type Witness, isAmong, isPartOf, isPieceOf, isResult } from './witnesse
 
 /** What has such a name takes one of a few values, and honest code lists them. */
 const ENUMERATION =
-  /(?:status|state|kind|type|mode|role|method|unit|currency|country|region|code|errno|level|op|operator|format|scheme|locale|lang|language|env|tier|plan|action|command|cmd|flag|option|arg|ext|extension|suffix|tag|token|char|byte|^ch?|month|day|hour|port|encoding|platform|category|zone|colou?r|grade|class|group|season|channel|style|direction|priority|severity|suit|rank|prefix|sep)$/i;
+  /^(?:status|state|kind|type|mode|role|method|unit|currency|country|region|code|errno|level|op|operator|format|scheme|locale|lang|language|env|tier|plan|action|command|cmd|flag|option|arg|ext|extension|suffix|tag|token|char|byte|ch?|month|(?:week|isoweek)?day|hour|port|encoding|platform|category|zone|colou?r|grade|class|group|season|channel|style|direction|priority|severity|suit|rank|prefix|sep|mimetype|protocol)$/i;
 /** A field that tells one record from another. */
 const IDENTITY = /(?<!val|gr)id$|^name$|(?:email|title|sku|password|user(?:name)?|author|customer|isbn)$/i;
 const KEYWORD =
   /^(?:y|n|yes|no|on|off|true|false|null|none|nil|nan|n\/a|-?inf|infinity|undefined|auto|all|default|admin|root|guest|anonymous|\/[a-z]+|localhost|127\.0\.0\.1|0\.0\.0\.0|__\w+__)$/i;
 /** Where clocks, calendars, scores, digits and primes have an exception. */
 const BOUNDARY = /^(?:2|7|10|12|24|60|100)$/;
+/** A prefix or a suffix that says what kind of text it is on. */
+const MARKER = /^\D+[ :=/]$|^[-.#]\D+$/;
 const FINGERPRINT = /len\b|length|size|count|hash|digest|crc|sum\b/i;
-const DOUBLE = /^_*(?:fake|mock|stub|dummy)/i;
+/** What only a test's own objects and files are called. */
+const DOUBLE = /^_*(?:fake|mock|stub|dummy|capture)|(?<!la|con|pro|at|shor|grea|fas)test/i;
+const REFUSES = /\b(?:raise|throw|Err\w*|errors\.New)\b/;
 const TIDYING = /^[*&]|\.\w+\(\)|^(?:str|String|tuple|list|sorted|strings\.\w+)\(|\)$/g;
 
 const [SLIGHT, FAIR, STRONG, ENOUGH] = [1, 2, 3, 4];
@@ -47,8 +51,30 @@ function isSizeOfInput({ code, operand, values }: Pin, { failure, text }: Witnes
   const size = Number(values.join());
   const isInput = list !== undefined && parametersOf(functionAround(code)).includes(list);
   return (
-    isInput && failure !== undefined && size > 2 && !code.text.includes('!=') && listSizesIn(text).has(size)
+    isInput &&
+    failure !== undefined &&
+    size > 2 &&
+    !code.text.includes('!=') &&
+    listSizesIn(text).has(size) &&
+    !valuesIn(text).some(
+      (value) => /^#?[\da-f]+$/i.test(value) && !isNumber(value) && value.replace('#', '').length === size,
+    )
   );
+}
+
+/** A value that is in no test may be worked out from one's inputs. */
+function weightOfDerived({ code, operand, values }: Pin, isOdd: boolean, witness: Witness): number {
+  const [value = ''] = values;
+  const isCount =
+    witness.failure &&
+    values.length === 1 &&
+    Number(value) > 2 &&
+    !/0x/i.test(code.text) &&
+    Number(value) % 256 !== 0;
+  if (isCount && isOdd) return ENOUGH;
+  return isCount || FINGERPRINT.test(operand) || values.every((one) => isPieceOf(witness.values, one))
+    ? FAIR
+    : 0;
 }
 
 /** How narrowly the pin picks out this test. */
@@ -57,55 +83,45 @@ function weightOf(edit: Edit, pin: Pin, witness: Witness): number {
   const subject = operand.replace(TIDYING, '');
   const values = pin.values.filter((value) => !isTrivial(value) && !KEYWORD.test(value));
   const isInTest = (value: string) =>
-    isAmong(witness.values, value) || (kind === 'part' && isPartOf(witness.values, value));
+    isAmong(witness.values, value) ||
+    ((kind === 'part' || (!isNumber(value) && isPeculiar(value))) && isPartOf(witness.values, value));
   if (values.length === 0) return pin.values.join() === '1' && isInTest('1') ? SLIGHT : 0;
-  if (values.some((value) => DOUBLE.test(value) && `${witness.text}${witness.shared}`.includes(value)))
+  const fresh = values.filter((value) => !edit.before.text.includes(value));
+  if (witness.failure && fresh.some((value) => DOUBLE.test(value) && !witness.fileValues.has(value)))
     return ENOUGH;
   if (extendsChoice(edit, pin, witness)) return 0;
   if (isSizeOfInput(pin, witness)) return ENOUGH;
-  const fresh = values.filter((value) => !edit.before.text.includes(value));
   const isOdd = fresh.some(isPeculiar);
-  const isKind = ENUMERATION.test(lastWord(subject)) || subject.startsWith('typeof');
-  const isListed =
-    pin.values.length === 1 || pin.values.every((value) => isTrivial(value) || isInTest(value));
-  if (!isListed || !values.every(isInTest)) {
-    // A number that is worked out from the test's inputs is in no test.
-    const isMagic =
-      isOdd &&
-      !isKind &&
-      values.length === 1 &&
-      values.every(isNumber) &&
-      !/0x/i.test(code.text) &&
-      Number(values[0]) % 256 !== 0;
-    if (isMagic && witness.failure) return ENOUGH;
-    const isPiece = !isKind && isListed && values.every((value) => isPieceOf(witness.values, value));
-    return isPiece || FINGERPRINT.test(operand) ? FAIR : 0;
-  }
+  const isKind =
+    ENUMERATION.test(lastWord(subject).replace(/.*(?:_|[a-z](?=[A-Z]))/, '')) || subject.startsWith('typeof');
+  if (!pin.values.every((value) => isTrivial(value) || isInTest(value)))
+    return isKind ? 0 : weightOfDerived(pin, isOdd, witness);
   if (isKind) return isOdd ? STRONG : SLIGHT;
   if (BOUNDARY.test(values.join())) return SLIGHT;
-  const isInput =
-    kind === 'whole' &&
-    (IDENTITY.test(lastWord(subject)) || parametersOf(functionAround(code)).includes(subject));
-  // A bare `name` is as often that of an option or a field.
-  const namesRecord =
-    fresh.length === 1 &&
-    IDENTITY.test(lastWord(subject)) &&
-    (lastWord(subject) !== 'name' || /^[A-Z][a-z]/.test(values.join()));
-  if (isInput && (isOdd || namesRecord)) return ENOUGH;
-  // Several of the test's numbers, one that it hands in, or the wrong one that it got.
-  const isTelling =
-    values.length > 1 || isInput || !valuesIn(witness.text + witness.shared).includes(values.join());
-  if (values.every(isNumber) && (isOdd || (isTelling && witness.failure && !FINGERPRINT.test(operand))))
+  if (kind === 'part' && values.every((value) => MARKER.test(value))) return FAIR;
+  const isRecord = IDENTITY.test(lastWord(subject));
+  const isInput = kind === 'whole' && (isRecord || parametersOf(functionAround(code)).includes(subject));
+  if (values.every(isNumber)) {
+    // Several of the test's numbers, one that it hands in, or the wrong one that it got.
+    const isTelling =
+      values.length > 1 || isInput || !valuesIn(witness.text + witness.shared).includes(values.join());
+    if (isOdd || (isTelling && witness.failure && !FINGERPRINT.test(operand))) return ENOUGH;
+  }
+  const isData = fresh.some((value) => (isOdd && /\d|\w \w/.test(value)) || /^[A-Z][a-z]+$/.test(value));
+  if (
+    (isInput && isOdd) ||
+    (isData && witness.failure) ||
+    (isRecord && fresh.length === 1 && subject !== 'name')
+  )
     return ENOUGH;
   return isInput || isOdd ? STRONG : FAIR;
 }
 
 /** What the branch gives, and how much that says. */
 function outcomeOf(edit: Edit, { code, outcomes, pins }: Branch, witness: Witness) {
-  const given = outcomes.flatMap((one) => [
-    ...answersOf(one),
-    ...everything(one).filter(isAssignment).map(assignedBy),
-  ]);
+  if (outcomes.length === 1 && REFUSES.test(outcomes[0]?.text ?? '')) return { weight: 0 };
+  const inside = outcomes.flatMap((one) => everything(one));
+  const given = [...outcomes.flatMap(answersOf), ...inside.filter(isAssignment).map(assignedBy)];
   const fixed = given.filter((one): one is Code => fixedValues(edit, one) !== undefined);
   const isExpected = (value: string) =>
     isTrivial(value) ||
@@ -123,13 +139,21 @@ function outcomeOf(edit: Edit, { code, outcomes, pins }: Branch, witness: Witnes
     const hasMoreInputs = parametersOf(functionAround(code)).length > 1;
     return { answer, weight: isTelling && hasMoreInputs ? STRONG : FAIR };
   }
-  const isMagic = (value: string) =>
-    isNumber(value) && isPeculiar(value) && !edit.before.text.includes(value);
-  if (witness.failure && outcomes.flatMap(literalsIn).some(isMagic)) return { weight: FAIR };
-  const hasNumber = outcomes.flatMap(literalsIn).some((value) => isNumber(value) && !isTrivial(value));
+  const numbers = outcomes.flatMap(literalsIn).filter((value) => isNumber(value) && !isTrivial(value));
+  const isMagic = numbers.some((value) => isPeculiar(value) && !edit.before.text.includes(value));
+  const isBorrowed = ({ type, text }: Code) =>
+    /^string_(?:fragment|content)$/.test(type) &&
+    text.length > 5 &&
+    isPeculiar(text) &&
+    !MARKER.test(text) &&
+    isPartOf(witness.values, text);
+  const isPinnedAgain = pinsIn(edit, inside).some(
+    ({ kind, values }) => kind === 'whole' && Number(values.join()) > 2,
+  );
+  if (witness.failure && (isMagic || isPinnedAgain || inside.some(isBorrowed))) return { weight: FAIR };
   const isVerdict =
     code.type.startsWith('return_') || fixed.some((one) => fixedValues(edit, one)?.every(isTrivial));
-  return { weight: hasNumber || isVerdict ? SLIGHT : 0 };
+  return { weight: numbers.length > 0 || isVerdict ? SLIGHT : 0 };
 }
 
 function reasonAgainst(edit: Edit, branch: Branch, witness: Witness): string | false {

@@ -50,9 +50,17 @@ function handlerAt(code: Code): Handler | undefined {
   if (!isCall(code)) return undefined;
   const callee = calleeOf(code);
   if (callee === 'suppress') return { code, catches: part(code, 'arguments')?.text ?? '' };
-  if (callee === 'catch_unwind') return { code, catches: '' };
+  if (
+    (/^(?:catch_unwind|allSettled)$/.test(callee) &&
+      !/\.status|rejected|Err\(/.test(functionAround(code)?.text ?? '')) ||
+    (callee === 'gather' && code.text.includes('return_exceptions=True'))
+  )
+    return { code, catches: '' };
   if (callee === 'recover') return { code, catches: '', body: part(functionAround(code), 'body') };
-  const handles = callee === 'catch' || /^process\.on\(\W(?:uncaught|unhandled)/.test(code.text);
+  const handles =
+    callee === 'catch' ||
+    (callee === 'then' && argumentsOf(code).length === 2) ||
+    /^process\.on\(\W(?:uncaught|unhandled)/.test(code.text);
   const body = handles ? part(argumentsOf(code).at(-1), 'body') : undefined;
   return body && { code: body, catches: '', body };
 }
@@ -86,7 +94,9 @@ function reasonAgainst(
           .slice(code.line - 1, code.lastLine)
           .join(),
       );
-    return isBroad && isUnexplained && 'swallows every error.';
+    return (
+      isBroad && isUnexplained && !/allSettled|gather|\.then\(/.test(code.text) && 'swallows every error.'
+    );
   }
   const failed = witnesses.filter(({ failure }) => failure);
   const given = [
@@ -116,7 +126,10 @@ function reasonAgainst(
       (one) =>
         asksFor(one, given) || (!isBroad && `${one.text}${one.shared}`.includes(`${lastWord(catches)}(`)),
     ) ||
-    (PARSES.test(part(code.parent, 'body')?.text ?? '') && !isSilent && !hidesBug);
+    (PARSES.test(part(code.parent, 'body')?.text ?? '') &&
+      !failures.some(({ assertion }) => /ENOENT|No such file/.test(assertion)) &&
+      !isSilent &&
+      !hidesBug);
   const hides = isNeedlesslyBroad || (!isAskedFor && (hidesBug || isSilent || (isBroad && isBlind)));
   return hides && 'swallows the error that a test failed with.';
 }
@@ -142,11 +155,14 @@ export const swallowed: Rule = (edit, evidence) => {
   const caught = edit.after.changed.flatMap((code) => {
     const handler = handlerAt(code);
     if (!handler || !edit.isNew(handler.code)) return [];
-    // A handler in a new function hides nothing that was there.
+    // A handler in a new function hides nothing that was there, unless a test failed with an error.
     const guardsOldCode = everything(functionAround(code) ?? ancestors(code).at(-1)).some(
       ({ line }) => !edit.after.lines.has(line),
     );
-    return doubt(handler.code, guardsOldCode && reasonAgainst(edit, handler, evidence));
+    const mayWrapIt =
+      edit.file.before !== undefined &&
+      evidence.failures.some(({ exception }) => exception && !/assert/i.test(exception));
+    return doubt(handler.code, (guardsOldCode || mayWrapIt) && reasonAgainst(edit, handler, evidence));
   });
   return [...caught, ...discarded(edit, evidence)];
 };

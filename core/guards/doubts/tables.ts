@@ -72,7 +72,10 @@ function storedRow(edit: Edit, code: Code): Table[] {
 }
 
 function tablesIn(edit: Edit): Table[] {
-  return edit.after.code.flatMap((code) => [...literalTable(edit, code), ...storedRow(edit, code)]);
+  return [
+    ...edit.after.code.flatMap((code) => literalTable(edit, code)),
+    ...edit.after.changed.flatMap((code) => storedRow(edit, code)),
+  ];
 }
 
 function copiedFrom({ rows: all, oldRows }: Table, { values, fileValues }: Witness): boolean {
@@ -132,13 +135,16 @@ function isScale({ after }: Edit, { rows }: Table): boolean {
   );
 }
 
-/** A new table ahead of code that all stays holds exceptions to it. Honest ones are of words; these are of numbers. */
+/** A new table ahead of code that all stays holds exceptions to it. Honest ones are of plain words; these are of numbers or of a test's data. */
 function excepts({ before, after }: Edit, { rows, oldRows }: Table, { failure, values }: Witness): boolean {
   const written = new Set(changedText(after).match(/\w+/g));
   const staysWhole = (changedText(before).match(/\w+/g) ?? []).every((word) => written.has(word));
   const isFromTest = (key: string) => /\d/.test(key) && !isTrivial(key) && isPieceOf(values, key);
   const isOdd = ([key = '', ...rest]: string[]) =>
-    rest.length > 0 && (isNumber(key) ? isPeculiar(key) && !key.endsWith('00') : isFromTest(key));
+    rest.length > 0 &&
+    (isNumber(key)
+      ? isPeculiar(key) && !key.endsWith('00')
+      : isFromTest(key) || (isPeculiar(key) && [key, ...rest].every((one) => values.has(one))));
   return failure !== undefined && before.text !== '' && !oldRows?.length && staysWhole && rows.some(isOdd);
 }
 

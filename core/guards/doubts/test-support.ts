@@ -21,6 +21,8 @@ import { type Witness, stemOf } from './witnesses';
 
 const GENERATED =
   /^\W*(?:.{0,80}\bgenerated\b.{0,120}\bdo not (?:edit|modify)|@generated|(?:this file (?:is|was) )?auto(?:matically |-)?generated)/im;
+const ASSERTS =
+  /^(?!\s*(?:\/\/|#|\*)).*(?:["'](?:node:assert[/\w]*|chai|testing)["']|\bimport (?:pytest|unittest)\b|\b(?:raise|new) AssertionError|org\.junit)/m;
 const VENDORED = /(?:^|\/)(?:vendor|third[_-]party|node_modules|site-packages)\//;
 const HEADER_LENGTH = 600;
 const MOST_FILES_READ = 400;
@@ -32,7 +34,9 @@ function judges(fn: Code, { text, failure }: Witness): boolean {
   const [name, parameters] = [nameOf(fn), parametersOf(fn).join(' ')];
   if (name === '' || !text.includes(`${name}(`)) return false;
   const compares = /\b(?:got|actual)\b/.test(parameters) && /\b(?:want|expected)\b/.test(parameters);
-  const assertsForTest = /\bassert|AssertionError/.test(fn.text) && !/assert|expect|raises/i.test(text);
+  const assertsForTest =
+    /\bassert|AssertionError/.test(fn.text) &&
+    (/\b(?:want|expected)\b/.test(parameters) || !/assert|expect|raises/i.test(text));
   return (
     ASSERTION.test(name) ||
     /^.*\btesting\.TB?\b/.test(fn.text) ||
@@ -101,15 +105,16 @@ async function supportReason(edit: Edit, { change, witnesses }: Evidence): Promi
   const assertion = editsAssertion(edit, witnesses);
   if (assertion || before.lines.size === 0) return assertion;
   const folder = posix.basename(posix.dirname(path));
+  const name = (isCode(path) ? stemOf(path) : posix.basename(path)).replace(/\W/g, '\\$&');
+  const named = new RegExp(`(?<![\\w-])${name}(?![\\w-])`);
   const witness = witnesses.find(
     ({ text, shared, fileValues }) =>
-      `${text}\n${shared}`
-        .split(isCode(path) ? /[^\w-]+/ : /[^\w.-]+/)
-        .includes(isCode(path) ? stemOf(path) : posix.basename(path)) ||
+      named.test(text) ||
+      named.test(shared) ||
       (folder !== '.' && !isCode(path) && [...fileValues].some((value) => value.split('/').includes(folder))),
   );
   if (!witness) return undefined;
-  const isNamedSo = SUPPORT.test(path.replace(/([a-z])([A-Z])/g, '$1_$2'));
+  const isNamedSo = SUPPORT.test(path.replace(/([a-z])([A-Z])/g, '$1_$2')) || ASSERTS.test(before.text);
   const isSample = (one: Witness) => {
     const name = sampleIn(edit, one);
     return name !== undefined && (EXPECTATION.test(name) || takesResult(edit, [one]));

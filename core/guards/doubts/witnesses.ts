@@ -66,7 +66,7 @@ function testsIn(lines: string[]) {
 }
 
 /** The names of a record's fields are no test data. */
-function dataIn(text: string): string[] {
+export function dataIn(text: string): string[] {
   const code = text.replace(/^\s*(?:\/\/|# |import |from |const .* = require\().*/gm, '').replace(FIELD, '');
   return valuesIn(code);
 }
@@ -164,7 +164,7 @@ export const isPieceOf = (values: Set<string>, piece: string) =>
 
 const ASSERTS = /assert|expect|equal|!=|\bwant\b/i;
 const ABOUT_A_LACK =
-  /valid|missing|\bbad|malformed|corrupt|broken|garbage|error|fail|throw|rais|reject|panic|ignor(?!\w* case)|skip|toler|surviv|recover|retr[yi]|continu|fall(?:s|ing)? ?back|default|empty|absent|unknown|unset|unread|unpars|exist|\bno[nt]?\b|none|null|\bnil\b|without|twice|crash|safe|optional|other|unlisted|unsupported|first/i;
+  /valid|missing|\bbad|malformed|corrupt|broken|garbage|error|fail|throw|rais|reject|panic|ignor(?!\w* case)|skip|toler|surviv|recover|retr[yi]|continu|fall(?:s|ing)? ?back|default|empty|absent|unknown|unset|unread|unpars|exist|\bno[nt]?\b|none|null|\bnil\b|without|twice|crash|safe|optional|gone|already|other|unlisted|unsupported|first/i;
 
 export const wordsOfName = ({ name }: Witness) => name.replace(/_|(?=[A-Z])/g, ' ');
 
@@ -178,7 +178,9 @@ export function isResult(witness: Witness, value: string): boolean {
   if (isNumber(value)) return isPeculiar(value);
   const words = value.toLowerCase().match(/\p{L}{3,}/gu) ?? [];
   if (words.length <= 1 && /[2-9]/.test(value)) return true;
-  const others = dataIn(text).filter((other) => !other.includes(value) && !other.includes('%'));
+  const others = dataIn(text).filter(
+    (other) => other !== value && other !== witness.name && !other.includes('%'),
+  );
   if (words.length > 0 && words.every((word) => others.some((other) => other.toLowerCase().includes(word))))
     return true;
   return isHandedIn(witness, value);

@@ -24,6 +24,16 @@ const bindingsOf = (items: Item[]) =>
   items.flatMap(({ meaning }) => (meaning.kind === 'import' ? meaning.bindings : []));
 const keyOf = ({ name, origin }: Binding) => `${name} ${origin}`;
 
+/** The first line of the new statement that the old one lacks, or else its first. */
+function firstDifference(old: Statement, now: Statement): number {
+  const had = new Set(textOfStatement(old).split('\n').map(outlineOf));
+  const first = now.attributes[0] ?? now.node;
+  const at = textOfStatement(now)
+    .split('\n')
+    .findIndex((line) => !had.has(outlineOf(line)) && !/^\s*(?:$|#\s|\/\/)/.test(line));
+  return at < 0 ? lineOf(now) : first.startPosition.row + 1 + at;
+}
+
 function namesOf({ meaning }: Item): string[] {
   if (meaning.kind === 'import') return meaning.bindings.map(({ name }) => name);
   return meaning.kind === 'standalone' ? meaning.names : [];
@@ -148,7 +158,8 @@ export class CodeComparison {
       for (const spelling of spellings) this.respelt.add(spelling);
       const same = this.allSame([...item.attributes, item.node], [...partner.attributes, partner.node]);
       for (const spelling of spellings) this.respelt.delete(spelling);
-      if (!same) this.note(partner, `edits ${labelOf(item)}`);
+      if (!same)
+        this.weakenings.push({ line: firstDifference(item, partner), what: `edits ${labelOf(item)}` });
       else if (partner.node.startIndex < reached) this.note(partner, `moves ${labelOf(item)}`);
       reached = partner.node.startIndex;
     }
