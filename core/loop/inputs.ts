@@ -1,6 +1,6 @@
 import { Fault, Refusal } from '../faults';
 import { activeGates, type ActiveGates } from '../gates/active';
-import { createRedactor, type Redact } from '../secrets/redact';
+import type { Redact } from '../secrets/redact';
 import { incompleteIn, withCredentialsFrom, withCredentialsHidden } from '../secrets/stored';
 import { loadProject } from '../settings/load';
 import { SETTINGS_FILE } from '../spec/root';
@@ -86,18 +86,11 @@ export async function toKeep(inputs: RunInputs, hide: Redact): Promise<RunInputs
 }
 
 /** Takes the commands' credentials from the project's settings again, or from the test command that the host has. */
-export async function fromKept(kept: RunInputs, host: RunHost): Promise<RunInputs> {
-  const { root } = kept;
+export function fromKept(kept: RunInputs, { test }: RunHost): RunInputs {
   const commands = { test: kept.test, settings: kept.settings };
   if (incompleteIn(commands) === undefined) return kept;
-  const { settings } = loadProject(root);
-  const tests = [settings.test, host.test];
-  const { hideCredentials } = createRedactor({
-    root,
-    settings: { ...settings, test: tests.join('\n') },
-    host,
-  });
-  const restored = await withCredentialsFrom(commands, [settings, tests], hideCredentials);
+  const { settings } = loadProject(kept.root);
+  const restored = withCredentialsFrom(commands, { test: test ?? settings.test, settings });
   const incomplete = incompleteIn(restored);
   if (incomplete === undefined) return { ...kept, ...restored };
   const advice =

@@ -122,7 +122,7 @@ export async function reviewRun(
   if (!kept) throw ended;
   const stored = { ...(start?.format === 1 ? await migratedInputs({ ...kept, root }) : kept), root };
   // Stopping runs no command.
-  const inputs = review?.decision === 'stop' ? stored : await fromKept(stored, host);
+  const inputs = review?.decision === 'stop' ? stored : fromKept(stored, host);
   const interruptedBy = endedBy(root, id);
   const end = await withRun({ id, inputs, host, ...topAbove(root, start?.prefix) }, async (parts) => {
     // Read again now that the run is claimed, so that two reviewers cannot both answer.

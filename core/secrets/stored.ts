@@ -3,13 +3,8 @@ import { mapTexts } from '../map-texts';
 import { REDACTED } from './mask';
 import type { Redact } from './redact';
 
-/** Each text of this plain data that holds a credential, and how it reads without. */
-async function hiddenTexts(data: unknown, hide: Redact): Promise<Map<string, string>> {
-  const texts = textsOf(data);
-  const all = texts.join('\n');
-  if ((await hide(all)) === all) return new Map();
-  return new Map(await Promise.all(texts.map(async (text) => [text, await hide(text)] as const)));
-}
+/** A word, or what stands before a closing quote. */
+const CREDENTIAL = `(?:\\S+|[^"'\\n]+(?=["']))`;
 
 function textsOf(data: unknown): string[] {
   const texts: string[] = [];
@@ -21,12 +16,29 @@ function textsOf(data: unknown): string[] {
 export const incompleteIn = (data: unknown) => textsOf(data).find((text) => text.includes(REDACTED));
 
 export async function withCredentialsHidden<Data>(data: Data, hide: Redact): Promise<Data> {
-  const hidden = await hiddenTexts(data, hide);
+  const texts = textsOf(data);
+  const all = texts.join('\n');
+  if ((await hide(all)) === all) return data;
+  const hidden = new Map(await Promise.all(texts.map(async (text) => [text, await hide(text)] as const)));
   return mapTexts(data, (text) => hidden.get(text) ?? text);
 }
 
-/** Puts back each text of `source` that differs from a stored one in nothing but credentials. */
-export async function withCredentialsFrom<Data>(stored: Data, source: unknown, hide: Redact): Promise<Data> {
-  const plain = new Map([...(await hiddenTexts(source, hide))].map(([text, hidden]) => [hidden, text]));
-  return mapTexts(stored, (text) => plain.get(text) ?? text);
+/** Takes each text from the same place in `source`, if it differs from the stored one in nothing but credentials. */
+export function withCredentialsFrom<Data>(stored: Data, source: unknown): Data {
+  if (typeof stored === 'string' && typeof source === 'string') {
+    const pattern = stored
+      .split(REDACTED)
+      .map((part) => part.replace(/\W/g, '\\$&'))
+      .join(CREDENTIAL);
+    return new RegExp(`^${pattern}$`).test(source) ? (source as Data) : stored;
+  }
+  if (typeof stored !== 'object' || typeof source !== 'object' || !stored || !source) return stored;
+  const others = new Map(Object.entries(source));
+  const entries = Object.entries(stored).map(([key, item]): [string, unknown] => [
+    key,
+    withCredentialsFrom(item, others.get(key)),
+  ]);
+  // One Cog's credential must not go to another that has taken its place.
+  if (new Map(entries).get('id') !== others.get('id')) return stored;
+  return (Array.isArray(stored) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as Data;
 }
