@@ -1,6 +1,6 @@
 // How likely each piece of code is to need the change: a weighted sum of signs, turned into shares of 1.
 import { holds } from './excerpt';
-import { lastName, ownerOf } from './nearest-name';
+import { lastName } from './nearest-name';
 import { standingOf } from './rank';
 import { type Piece, type Source, commentAbove, pathOf, textOf } from './source';
 import { fitsOf, identifiersOf, termsOf, withoutExtension } from './words';
@@ -20,11 +20,13 @@ export type Suspect = Piece & { chance: number };
 
 /** Fitted to the bug fixes of public projects. A sign runs from 0 to 1, but for the last two, which are logarithms. */
 const WEIGHTS = {
+  // Words of the clues in the piece's text, its name and its file's path.
   subjectInText: 3.1,
   codeInText: 2,
   aroundInText: 1.8,
   codeInName: 1.2,
   testsInPath: 2.9,
+  // Facts about the piece itself.
   asked: 2,
   traced: 1,
   reached: 1,
@@ -40,14 +42,12 @@ const BRANCH = /\b(?:if|elif|case|for|while|catch|except)\b|&&|\|\|/g;
 
 type Signs = Record<keyof typeof WEIGHTS, number[]>;
 
-/** The name by which other code calls a piece. */
-const calledBy = ({ name }: Piece) =>
-  lastName(/\.(?:__init__|__call__|constructor)$/.test(name) ? ownerOf(name) : name).replace('#', '');
+const nameOf = ({ name }: Piece) => lastName(name).replace('#', '');
 
 /** How surely the code calls each piece, directly or through others. Calls are matched by name alone. */
 function reachOf(pieces: Piece[], code: string): number[] {
-  const byName = new Map<string, Piece[]>(pieces.map((piece) => [calledBy(piece), []]));
-  for (const piece of pieces) byName.get(calledBy(piece))?.push(piece);
+  const byName = new Map<string, Piece[]>(pieces.map((piece) => [nameOf(piece), []]));
+  for (const piece of pieces) byName.get(nameOf(piece))?.push(piece);
   const reach = new Map<string, number>();
   for (let [callers, sureness] = [[code], 1]; callers.length > 0; sureness *= PER_CALL) {
     const called = [...identifiersOf(callers.join('\n'))].filter((name) => !reach.has(name));
@@ -57,7 +57,7 @@ function reachOf(pieces: Piece[], code: string): number[] {
       return namesakes.map(textOf);
     });
   }
-  return pieces.map((piece) => reach.get(calledBy(piece)) ?? 0);
+  return pieces.map((piece) => reach.get(nameOf(piece)) ?? 0);
 }
 
 function signsOf(pieces: Piece[], { subject, code, pointed, asked }: Clues): Signs {
@@ -65,7 +65,7 @@ function signsOf(pieces: Piece[], { subject, code, pointed, asked }: Clues): Sig
     const comment = piece.source.excerpt.textOf(commentAbove(piece.source, piece));
     return termsOf([comment, piece.name, textOf(piece)].join('\n'));
   });
-  const names = pieces.map(({ name }) => termsOf(lastName(name)));
+  const names = pieces.map(nameOf).map(termsOf);
   const around = pointed.map(({ source, firstLine, lastLine }) =>
     source.excerpt.textOf({ firstLine: Math.max(firstLine - AROUND, 1), lastLine: lastLine + AROUND }),
   );

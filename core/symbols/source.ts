@@ -2,7 +2,7 @@
 import { Excerpt, type Span, holds } from './excerpt';
 import { type Outline, outlineOf } from './outline';
 import { readShareable } from './shareable';
-import { declaredNames } from './words';
+import { declaredName } from './words';
 
 export type Source = { excerpt: Excerpt } & Pick<Outline, 'definitions' | 'functions' | 'imports'>;
 
@@ -41,7 +41,7 @@ function byIndentation(lines: string[]): Omit<Source, 'excerpt'> {
   const outline: Omit<Source, 'excerpt'> = { definitions: [], functions: [], imports: [] };
   const depths = lines.map((line) => (/^\s*\{?\s*$/.test(line) ? Infinity : line.search(/\S/)));
   for (const [at, line] of lines.entries()) {
-    const [name] = declaredNames(lines[at + 1]?.trim() === '{' ? `${line.trimEnd()} {` : line);
+    const name = declaredName(lines[at + 1]?.trim() === '{' ? `${line.trimEnd()} {` : line);
     if (!name) continue;
     let end = at + 1;
     while ((depths[end] ?? -1) > (depths[at] ?? 0)) end++;

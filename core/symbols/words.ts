@@ -1,8 +1,8 @@
-// A quick lexical look at a text, good enough to choose which files are worth parsing.
+// The words of a text, and how well texts fit a query by the words that they share with it.
 
 const WORD = /[A-Z]?[a-z]{2,30}|[A-Z]{2,30}(?![a-z])|[\u00c0-\u1fff]{3,30}|[\u3040-\ud7af]{2}/g;
 const DECLARATION =
-  /\b(?:function\*?|class|interface|enum|struct|trait|record|type|def|fn|fun|module|func(?: \([^)\n]{0,80}\))?) +([\w$]+)|^(?:export |pub )?(?:const|let|var|static) +(?![\w *]{1,80}\()([\w$]+)|^(?:module\.)?exports\.([\w$]+)|^[ \t]{0,8}(?:[\w<>[\],.?]{1,60} ){0,6}([\w$]{1,80})\([^;\n]{0,200}\{\r?$/gm;
+  /\b(?:function\*?|class|interface|enum|struct|trait|record|type|def|fn|fun|module|func(?: \([^)\n]{0,80}\))?) +([\w$]+)|^(?:export |pub )?(?:const|let|var|static) +(?![\w *]{1,80}\()([\w$]+)|^(?:module\.)?exports\.([\w$]+)|^[ \t]{0,8}(?:[\w<>[\],.?]{1,60} ){0,6}([\w$]{1,80})\([^;\n]{0,200}\{\r?$/;
 const COMMON = new Set(
   'the an and or of to in on for with that this it is are be as at by from when should must not no so we make add fix use new all if into has have can do'.split(
     ' ',
@@ -60,13 +60,8 @@ export function identifiersOf(text: string): Set<string> {
   return new Set(text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu));
 }
 
-/** Names that look declared, in any language. */
-export function declaredNames(text: string): string[] {
-  const names = new Set<string>();
-  for (const match of text.matchAll(DECLARATION))
-    names.add(match[1] ?? match[2] ?? match[3] ?? match[4] ?? '');
-  return [...names];
-}
+/** The name that a line seems to declare, in any language. */
+export const declaredName = (line: string) => DECLARATION.exec(line)?.slice(1).find(Boolean);
 
-/** What a word is worth that so many of all texts hold. */
+/** The weight of a word that `holders` of `all` texts hold: the rarer, the greater. */
 export const rarity = (holders: number, all: number) => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
