@@ -6,8 +6,8 @@ import { isInside, realPathOf, upFrom } from './places';
 const SETTINGS = { CARGO_TARGET_DIR: 'target-dir', CARGO_BUILD_BUILD_DIR: 'build-dir' };
 
 /**
- * The variables that must be set, because Cargo would build outside the project. It tells builds apart by neither
- * path nor content, so in a shared folder the unfixed project would pass with what the copy built.
+ * The variables that would make Cargo build outside the project. The copy needs its own values: in a shared folder,
+ * Cargo would reuse the copy's build for the user's unfixed project.
  */
 export function sharedCargoFolders(top: string, root: string): string[] {
   const { env } = process;

@@ -3,7 +3,7 @@ import type { Cog, CogHost } from '../cogs/types';
 import type { CogSettings, Settings } from '../spec/settings';
 import type { Copy } from './copy';
 
-/** Agents among these Cogs start in the copy. Only models can do without one. */
+/** Makes the agents among these Cogs start in the copy. A model needs no copy. */
 export function cogsIn(
   copy: Copy | undefined,
   cogs: CogSettings[],

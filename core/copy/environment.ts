@@ -30,7 +30,7 @@ export function environmentFor(env: NodeJS.ProcessEnv, layout: Layout, paths: Pa
     prepend('PATH', join(activated, SCRIPTS));
   }
   for (const folder of layout.pythonPath) prepend('PYTHONPATH', paths.text(folder));
-  // To install the project again would tie that Python to the copy.
+  // Reinstalling the project would point the user's Python at the copy.
   if (layout.pythonPath.length > 0) mapped.PIP_REQUIRE_VIRTUALENV = '1';
   return { ...mapped, ...layout.variables };
 }

@@ -43,8 +43,8 @@ export async function configFor({ top, algorithm }: Repository, paths: PathMap):
 }
 
 /**
- * Whether a copy's config has gained or lost more than harmless settings, beside its template. What the user has
- * set too is harmless: to install packages sets `core.hooksPath` in many projects. A file that git cannot read has.
+ * Whether a copy's config differs from its template in more than harmless settings, or cannot be read. A setting that
+ * the user has too is harmless: in many projects, installing packages sets `core.hooksPath`.
  */
 export async function differsInEarnest(
   file: string,

@@ -39,7 +39,7 @@ function signaturesAt(top: string, path = '', found = new Map<string, string>())
   return found;
 }
 
-/** Empty while any of them could change again unseen. A ref is written by a rename, which stamps its folder. */
+/** Empty if a file is so new that another write might leave its time the same. A ref's write shows in its folder's time. */
 export function signatureOfRepository({ top, gitDir, commonDir }: Repository): string {
   const now = Date.now();
   const own = ['HEAD', 'index', 'config.worktree', 'info/sparse-checkout', 'reftable'];

@@ -66,7 +66,7 @@ export async function awaitOwnFiles(
   await inTurn(await openWorkspace(top), options, async () => {});
 }
 
-/** Call it in a turn. Throws a Conflict, with nothing changed, if the user has newer work in one of the files. */
+/** Call it inside `inTurn`. Throws a Conflict, with nothing changed, if the user has newer work in one of the files. */
 export async function whileInProject<T>(
   workspace: Workspace,
   change: Span,
@@ -74,7 +74,7 @@ export async function whileInProject<T>(
   work: () => Promise<T>,
 ): Promise<T> {
   if (change.from === change.to) return work();
-  // Measured from the tree as it is now, so that a file which the user has made the same is not taken out.
+  // Compared with the present tree, so that an identical edit of the user's is not taken out afterwards.
   const present = (await workspace.snapshot({ origin: 'run', run })).id;
   const { id: placed, conflicts } = await workspace.merge(change, present, { origin: 'run', run });
   if (conflicts.length > 0) throw new Conflict(conflicts);

@@ -27,7 +27,7 @@ export interface ReplicaOptions extends Move {
   stateFolder: string;
   /** Paths that are linked, not copied. */
   shared: Set<string>;
-  /** Is shown the content of each file outside generated folders. */
+  /** Is called for each small file that is copied from outside generated folders. */
   onSource?: (path: string, bytes: Buffer, isGenerated: boolean) => void;
 }
 

@@ -1,4 +1,4 @@
-// Copies lie in numbered slots, a folder for each project. A slot is held while a process that lives says so.
+// Copies lie in numbered slots, a folder for each project. A slot is in use while the process that locked it lives.
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readlinkSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -13,7 +13,7 @@ import { removeAt } from './remove';
 const IDLE_MS = 14 * 24 * 3600_000;
 /** In a slot: the project's path and the copy's size. Its time is that of the last use. */
 export const LABEL = 'label';
-/** In a slot from its taking to its release. */
+/** This file is in a slot while it is in use. */
 export const IN_USE = 'in-use';
 
 export interface Slot {
@@ -43,7 +43,7 @@ function heldIn(home: string): Set<string> {
   return new Set(presencesIn(join(home, '.held'), { sweep: true }).map(({ subject }) => join(home, subject)));
 }
 
-/** The agent or the tests of a killed run may still be at work in its copy. Only Linux says. */
+/** The agent or the tests of a killed run may still be at work in its copy. This can be found out only on Linux. */
 function isHaunted(folder: string): boolean {
   if (process.platform !== 'linux' || !existsSync(join(folder, IN_USE))) return false;
   const folderOf = (pid: string) =>

@@ -36,7 +36,7 @@ export function stampOf(stats: BigIntStats): string {
   return scratch.toString('latin1');
 }
 
-/** A stamp that no file matches, for one that could change again within the clock's tick. */
+/** A stamp that matches nothing. It is noted for a file so new that another write might leave its time the same. */
 export function doubted(stamp: string): string {
   return '\0'.repeat(FIELD.dev) + stamp.slice(FIELD.dev);
 }

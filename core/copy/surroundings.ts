@@ -22,7 +22,7 @@ const SOUGHT_ABOVE = [
 /** What these name, no test reads. */
 const PROSE = /\.(md|rst|gitmodules)$/i;
 
-/** The outermost folder above the project that has a counterpart. Never so far up that the copy's path would end in the project's. */
+/** The outermost folder above the project that is mirrored. Never the root, or the copy's path would contain the project's. */
 function outermostAbove(top: string): string {
   let folder = dirname(top);
   for (let level = 1; level < LEVELS && dirname(dirname(folder)) !== dirname(folder); level++) {

@@ -1,4 +1,4 @@
-// Agents trust a folder by its path, so to them a copy is a strange one. Each is told what its user said of the
+// Agents trust a folder by its path, so they do not trust a copy. Each is given the trust that its user gave the
 // project, for this start only. Their own settings are read, and never written.
 import { readdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -25,7 +25,7 @@ interface TrustedPlaces {
   scratch: string;
 }
 
-/** What an agent cannot read is for it to report. */
+/** Unreadable settings count as empty: the agent reports those itself. */
 function read(file: string, parse: (text: string) => unknown = parseJsonc): unknown {
   try {
     return parse(String(unless(DENIED, () => readIfThere(file)) ?? ''));

@@ -47,7 +47,7 @@ export interface Copy {
   revert(paths: string[]): Promise<void>;
   /** Removes the empty folders that the last `changes` saw come, and makes those that it saw go. */
   revertFolders(): void;
-  /** Puts each `.git` back as it was set up. Gives the hooks and config files that had been changed in earnest. */
+  /** Puts each `.git` back as it was set up. Gives the hooks and config files that had harmful changes. */
   resetGit(): Promise<string[]>;
   release(): Promise<void>;
 }

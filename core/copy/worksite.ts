@@ -160,7 +160,7 @@ export class Worksite {
     this.lent = true;
   }
 
-  /** Takes what a Cog has written as a new checkpoint. `paths`, from the top, spare the look for it. */
+  /** Takes what a Cog has written as a new checkpoint. With `paths`, from the top, the copy is not searched. */
   async collect(
     paths?: string[],
   ): Promise<{ checkpoint: string; ignored: string[]; gitTampering: string[] }> {

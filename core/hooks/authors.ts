@@ -43,12 +43,14 @@ function withPaths(paths: string[], more: FileChange[]): string[] {
   );
 }
 
-/** Gives each change since the last look to the agent or to others. */
-async function look(workspace: Workspace, turn: Turn, watch: Watch): Promise<void> {
+/** Gives each change since the last look to the agent or to others. `isExpected` saves the scan for a change. */
+async function look(workspace: Workspace, turn: Turn, watch: Watch, isExpected = false): Promise<void> {
   const { seen, claims } = watch;
-  const now = await checkpointIfChanged(workspace, seen);
-  if (!now) return;
-  const changes = await workspace.changes(seen, now);
+  const now = isExpected
+    ? (await workspace.snapshot({ origin: 'run' })).id
+    : await checkpointIfChanged(workspace, seen);
+  const changes = now ? await workspace.changes(seen, now) : [];
+  if (!now || changes.length === 0) return;
   const claimsOn = (change: FileChange) => claims.filter((claim) => covers(claim, workspace.root, change));
   const others = changes.filter((change) => claimsOn(change).length === 0);
   const unsure = changes.filter((change) => claimsOn(change).some(({ files }) => !files));
@@ -88,7 +90,7 @@ export async function afterTool(workspace: Workspace, turn: Turn, tool: ToolUse)
   if (!known) watch.claims.push(claim);
   // The tool may have waited long for the person's permission.
   if (tool.tookMs !== undefined) claim.began = performance.timeOrigin - tool.tookMs - START_SLACK_MS;
-  await look(workspace, turn, watch);
+  await look(workspace, turn, watch, claim.files !== undefined);
   if (tool.lingers) return;
   if (claim.files) claim.ended = Date.now();
   else watch.claims.splice(watch.claims.indexOf(claim), 1);

@@ -143,7 +143,7 @@ export async function conclude(
   const isJudged = turn.state !== 'unchecked' && turn.state !== 'working';
   const known =
     isJudged && (await isSameState(workspace, turn.end ?? turn.start, end)) ? verdictOf(top, own) : undefined;
-  // The agent has been let go, and has ended again with nothing new.
+  // The turn has its final verdict, and the hook has fired again with nothing new.
   if (known && !isUnfinished(turn)) return {};
 
   const run = known && turn.run ? turn.run : newRunId();

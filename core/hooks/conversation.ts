@@ -111,7 +111,7 @@ export function expireConversations(top: string): void {
   }
 }
 
-/** Lets one process at a time do this sort of work. No test runs under `conversations`, which guards all their files. */
+/** Holds the lock of this name. `conversations` guards all their files, so no slow work such as a test may hold it. */
 export async function exclusively<T>(top: string, what: string, work: () => T | Promise<T>): Promise<T> {
   const release = await lock(hooksFolder(top, 'locks', what));
   try {

@@ -16,7 +16,7 @@ function payloadOf(input: string): Payload {
     const payload: unknown = JSON.parse(input.trim());
     if (typeof payload === 'object' && payload !== null) return payload as Payload;
   } catch {
-    // It is told below.
+    // The error below covers this.
   }
   throw new Error('The hook was given no JSON object.');
 }

@@ -18,7 +18,7 @@ export interface Place extends Top {
   base: string;
 }
 
-/** The project that a call is about. The home folder is none. */
+/** The project that a call is about. The home folder is never a project. */
 export async function placeOf(agent: Agent, given: string[]): Promise<Place | undefined> {
   const folders = [...given, process.cwd()].filter(existsSync).map((folder) => realpathSync.native(folder));
   const [first] = folders;

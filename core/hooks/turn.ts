@@ -34,7 +34,7 @@ const MOST_TURNS = 500;
 /** A hook that is in two settings files fires again within this time. */
 const SECOND_FIRING_MS = 5000;
 
-/** Gives the signal that ends a judgement. Until it is asked for, the process may be ended at once. */
+/** Installs signal handlers, and gives the signal that aborts a judgement. Without them, a signal ends the process. */
 export type StopSignal = () => AbortSignal;
 
 export interface Party extends Pick<Conversation, 'key' | 'agent' | 'prefix'> {

@@ -10,7 +10,7 @@ export async function withChange(workspace: Workspace, onto: string, change: Spa
   return (await workspace.compose(id, { from: change.to, paths: conflicts })).id;
 }
 
-/** An edit belongs to the first turn that ends after it, so what other conversations finished meanwhile is left out. */
+/** The turn's start, with the turns that other conversations finished meanwhile, so that its undo leaves those. */
 async function ownStart(workspace: Workspace, { conversation, turn }: TurnOf): Promise<string> {
   const others = allTurns(workspace.root)
     .filter((other) => other.conversation.key !== conversation.key)

@@ -16,7 +16,7 @@ export async function withdrawRun(
   });
 }
 
-/** Nobody need answer for a turn that has been undone. */
+/** Ends the open question about a turn that has been undone. */
 export async function withdrawUndone(top: string, point: string): Promise<void> {
   const undone = allTurns(top).find(({ turn }) => turn.point === point && isHeld(turn));
   if (undone) await withdrawRun(top, undone, 'The turn was undone.');

@@ -96,7 +96,10 @@ async function confirm(run: Run, first: Tested, standard: Standard): Promise<Fin
   if (!assessment.met && dropped.length === 0) return { tests: again, assessment, unrepeated: true };
   if (!assessment.met) {
     const needs = `The tests pass only with what the Cog changed in ${listText(dropped)}.`;
-    return { ...passed, unverified: [`${needs} Git ignores that, so it is not handed over.`] };
+    return {
+      ...passed,
+      unverified: [`${needs} That is ignored by git or outside the repository, so it is not handed over.`],
+    };
   }
   if (!swept) return passed;
   const { whole, against, old } = swept;

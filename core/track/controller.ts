@@ -57,7 +57,7 @@ function observe(observation: Observation, memory: Memory, thrashingLimit: numbe
 }
 
 function passText({ left }: { left?: number }): string {
-  return left ? `no test broke; ${left} still failing, as before` : 'the tests pass, and pass again';
+  return left ? `no test broke; ${left} still failing, as before` : 'the tests pass';
 }
 
 function judgeFailure({ patch, failure, unrepeated }: Failed, memory: Memory, limit: number): Judgement {

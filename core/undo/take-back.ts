@@ -109,7 +109,7 @@ async function undoAt({ workspace, id, span, run, undoes }: Point): Promise<Undo
   try {
     return await workspace.undo(made);
   } catch (error) {
-    // Left behind, it would pass for the latest change.
+    // Otherwise the next `undo` would take this point for the latest change.
     await workspace.remove(made);
     throw error;
   }

@@ -1,4 +1,4 @@
-// Times the prompt hook, and the end of a turn that changed nothing, as whole processes: `npm run bench -- hooks [FILES…]`.
+// Times the hooks at a prompt, after an edit, and at the end of a turn that changed nothing, as whole processes: `npm run bench -- hooks [FILES…]`.
 // The peer is tdd-guard's own prompt hook, which calls no model. It is installed outside the project.
 // Three files are edited before each prompt, and the project has 20 earlier conversations.
 import { execSync, spawnSync } from 'node:child_process';
@@ -44,6 +44,15 @@ async function measure(scratch: string, size: number) {
     return { prompt: await timed(() => hook(prompt)), end: await timed(() => hook(stop)) };
   };
 
+  const afterEdit = async () => {
+    const file_path = join(root, pathOf(++edits % 30));
+    const call = { session_id: 'tools', tool_name: 'Edit', tool_input: { file_path } };
+    hook({ ...call, ...prompt });
+    hook({ ...call, hook_event_name: 'PreToolUse' });
+    appendFileSync(file_path, '\n');
+    return timed(() => hook({ ...call, hook_event_name: 'PostToolUse' }));
+  };
+
   const first = await timed(() => hook(prompt));
   hook(stop);
   for (let each = 0; each < EARLIER_CONVERSATIONS; each++) hook({ ...prompt, session_id: String(each) });
@@ -51,6 +60,7 @@ async function measure(scratch: string, size: number) {
     {
       prompt: async () => (await turn()).prompt,
       end: async () => (await turn()).end,
+      afterEdit,
       peer: () => timed(() => call(process.execPath, [peer], prompt)),
       node: () => timed(() => call(process.execPath, ['-e', ''])),
       status: () => timed(() => call('git', ['status', '--porcelain'])),
@@ -63,6 +73,7 @@ async function measure(scratch: string, size: number) {
     'First prompt': first,
     Prompt: times.prompt,
     'Unchanged end': times.end,
+    'After an edit': times.afterEdit,
     'tdd-guard': times.peer,
     'tdd-guard ÷ ours': times.peer / ours,
     Node: times.node,

@@ -1,5 +1,5 @@
 // A run works in a private copy: what Cogs and tests do there, and what the user does meanwhile, stay apart.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { RUN_TESTS } from '../support/built';
@@ -37,6 +37,16 @@ describe("the user's work", () => {
     it.write({ 'draft.txt': 'untracked', 'dev.log': '' });
     expect((await it.run()).exitCode).toBe(1);
     expect([it.status(), it.read('dev.log')]).toEqual(['A  notes.md\n?? draft.txt\n', 'more']);
+  });
+
+  test('a fix made through a link out of the repository stays in the copy, and proves too little', async () => {
+    const outside = tempFolder({ 'sum.js': add('a - b') });
+    const cog = agent('c', [{ write: { 'linked/sum.js': add('a + b'), 'notes.md': 'Fixed.' } }]);
+    const it = loop([cog], { files: { ...BUGGY, 'add.js': "module.exports = require('./linked/sum');\n" } });
+    symlinkSync(outside, join(it.root, 'linked'), 'junction');
+    const run = await it.run();
+    expect([run.exitCode, readFileSync(join(outside, 'sum.js'), 'utf8')]).toEqual([3, add('a - b')]);
+    expect(run.of('wait')[0].unverified).toEqual([expect.stringContaining('outside the repository')]);
   });
 
   test('a stopped agent has touched nothing', async () => {
