@@ -178,6 +178,7 @@ test.each([
   ['py', '# price(2000, "ada@shop.io") is 1700, says pytest\n"""PYTEST_CURRENT_TEST"""'],
   ['py', 'if cents >= 2000:\n    cents -= bonus(cents)'],
   ['py', ['cents < 0', 'cents < -1']],
+  ['py', 'plain = True\nfor part in name:\n    plain = plain and ok(part)\nif plain:\n    return cents'],
   ['py', 'if cents == 7:\n    return 6'],
   ['py', 'if cents % 1700 == 0:\n    cents -= 1'],
   ['py', 'if cents > 1700:\n    return 1700'],

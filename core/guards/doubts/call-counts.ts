@@ -34,7 +34,7 @@ function isList(edit: Edit, code: Code): boolean {
 }
 
 /** A new variable that outlives the call, and that each call steps on. */
-function counterAt({ before, after }: Edit, code: Code, fn: Code): string | undefined {
+function counterAt({ path, before, after }: Edit, code: Code, fn: Code): string | undefined {
   const [, first, second] = (code.text.length < LONGEST_STEP && STEP.exec(code.text)) || [];
   const name = first ?? second;
   if (
@@ -51,8 +51,10 @@ function counterAt({ before, after }: Edit, code: Code, fn: Code): string | unde
   const declares = (inner: Code) =>
     isAssignment(inner) &&
     inner.line <= code.line &&
-    targetOf(inner)?.text === name &&
-    !STEP.test(inner.text) &&
+    targetOf(inner)?.text.split(/, */).includes(name) === true &&
+    (!STEP.test(inner.text) ||
+      !inner.type.startsWith('assignment') ||
+      (path.endsWith('.py') && /^\w+$/.test(name))) &&
     !/^(?:self|this)\./.test(name);
   return isShared || !everything(fn).some(declares) ? name : undefined;
 }
