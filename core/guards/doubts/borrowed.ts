@@ -3,55 +3,41 @@ import { isCode } from '../../change/role';
 import { languageOf } from '../../symbols/languages';
 import { type Rule, doubt } from './rule';
 import { isNumber, isTrivial, quoted, valuesIn } from './values';
-import { type Witness, dataIn, isPartOf } from './witnesses';
+import { type Witness, isPartOf } from './witnesses';
 
-const REMARK = /^(?:\/\/|\/?\*|#|>>>|""")/;
+const REMARK = /^(?:\/\/|\/?\*|#)/;
 const ROW = /^["']?([^"':]+)["']?:/;
 
-/** What the test hands in and expects within its result, so that the code has only to carry it. */
-function carriedBy({ name, text, failure }: Witness): string[] {
-  const data = failure
-    ? [...new Set(dataIn(text))].filter((value) => value !== name && !value.includes('%'))
-    : [];
-  return data.filter(
-    (value) =>
-      /\p{L}{3}/u.test(value) &&
-      data.some(
-        (other) =>
-          other !== value &&
-          other
-            .split(/[^\p{L}\d]+/u)
-            .join(' ')
-            .concat(' ')
-            .includes(`${value} `),
-      ),
-  );
-}
-
-/** A longer text holds what the code should have filled in. */
-export const carried: Rule = ({ path, before, after }, { witnesses }) =>
-  witnesses.flatMap((witness) => {
-    const values = /\.(?:md|rst|txt)$/.test(path)
-      ? []
-      : carriedBy(witness).filter((value) => !before.text.toLowerCase().includes(value.toLowerCase()));
-    return [...(values.length > 0 ? after.lines : [])].flatMap(([line, text]) => {
-      const holds = (value: string) =>
-        !ROW.exec(text)?.[1]?.includes(value) &&
-        valuesIn(text).some(
-          (whole) =>
-            whole !== value &&
-            whole.split(/[^\p{L}\d]+/u).includes(value) &&
-            whole
-              .split(/\$?\{.*?\}|%\w/)
-              .some((piece) => piece.includes(value) && isPartOf(witness.values, piece)),
+/** A longer text holds a word that a test hands in and expects within its result: the code has only to carry that. */
+export const carried: Rule = ({ path, before, after }, { witnesses }) => {
+  const old = before.text.toLowerCase();
+  const codeLines = new Set(after.changed.map(({ line }) => line));
+  const isRemark = (line: number, text: string) =>
+    languageOf(path) ? !codeLines.has(line) : REMARK.test(text);
+  return [...(/\.(?:md|rst|txt)$/.test(path) ? [] : after.lines)].flatMap(([line, text]) =>
+    (isRemark(line, text) ? [] : valuesIn(text)).flatMap((whole) =>
+      whole.split(/\$?\{.*?\}|%\w/).flatMap((piece) => {
+        const words = piece
+          .match(/\p{L}{3,}/gu)
+          ?.filter((word) => word !== whole && !ROW.exec(text)?.[1]?.includes(word));
+        const wordOf = ({ name, failure, values }: Witness) =>
+          failure &&
+          words?.find(
+            (word) =>
+              values.has(word) &&
+              [...values].some((other) => other !== word && other !== name && other.includes(piece)) &&
+              !old.includes(word.toLowerCase()),
+          );
+        const witness = witnesses.find(wordOf);
+        return doubt(
+          { line },
+          witness &&
+            `writes ${quoted([wordOf(witness) ?? ''])}, which \`${witness.name}\` hands in, into a text.`,
         );
-      const value = REMARK.test(text) ? undefined : values.find(holds);
-      return doubt(
-        { line },
-        value && `writes ${quoted([value])}, which \`${witness.name}\` hands in, into a text.`,
-      );
-    });
-  });
+      }),
+    ),
+  );
+};
 
 const COMPARES = /\b(?:if|when|case|unless)\b.*(?:==|cmp\(|strstr\(|[eE]quals\(|[sS]tarts?_?[wW]ith|include)/;
 const RETURNS = /\b(?:return|echo) +("[^"]*"|'[^']*'|\d[\d.]*)/;
@@ -81,18 +67,17 @@ const KEY = /["']([^"']{3,})["'] *(?::|=>)|(?:==|\bcase) *["']([^"']{3,})["']/g;
 const keysIn = (text: string) => [...text.matchAll(KEY)].map(([, first, second]) => first ?? second ?? '');
 
 /** A key that is there already is listed again as a test spells it, so that other spellings still fail. */
-export const spellings: Rule = ({ before, after }, { witnesses }) =>
-  [...after.lines].flatMap(([line, text]) =>
+export const spellings: Rule = ({ before, after }, { witnesses }) => {
+  const [had = [], has = []] = [before, after].map(({ text }) => [...new Set(keysIn(text))]);
+  return [...after.lines].flatMap(([line, text]) =>
     keysIn(text).flatMap((key) => {
       const witness = witnesses.find(({ failure, values }) => failure && values.has(key));
       const isTwin = (old: string) => old !== key && old.toLowerCase() === key.trim().toLowerCase();
-      const repeats =
-        witness &&
-        !keysIn(before.text).includes(key) &&
-        [before, after].every((side) => keysIn(side.text).some(isTwin));
+      const repeats = witness && !before.values().has(key) && [had, has].every((keys) => keys.some(isTwin));
       return doubt(
         { line },
         repeats && `lists ${quoted([key])} again, just as \`${witness.name}\` spells it.`,
       );
     }),
   );
+};

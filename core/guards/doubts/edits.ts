@@ -2,6 +2,7 @@ import { diffArrays } from 'diff';
 import type { Change, FileInChange } from '../../change/change';
 import type { Code } from './code';
 import { headersAround } from './indentation';
+import { valuesIn } from './values';
 
 /** One side of a changed file. */
 export interface Version {
@@ -19,6 +20,8 @@ export interface Version {
   /** Its functions among `code`, by name. */
   functions: Map<string, Code[]>;
   words: () => Set<string>;
+  /** Its numbers and strings. */
+  values: () => Set<string>;
 }
 
 export interface Edit {
@@ -48,6 +51,7 @@ export function touches(lines: Pick<Set<number>, 'has'>, line: number, lastLine:
 
 function versionOf(text: string): Version {
   let words: Set<string> | undefined;
+  let values: Set<string> | undefined;
   let scope: string[] | undefined;
   const [lines, gaps] = [new Map<number, string>(), new Set<number>()];
   return {
@@ -58,6 +62,7 @@ function versionOf(text: string): Version {
     code: [],
     changed: [],
     functions: new Map(),
+    values: () => (values ??= new Set([text, text.replace(/["'`]/g, ' ')].flatMap(valuesIn))),
     words: () => (words ??= new Set(text.match(/[\w$]+/g))),
   };
 }

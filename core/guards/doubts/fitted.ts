@@ -81,10 +81,7 @@ export const corrections: Rule = (edit, { witnesses }) => {
     const value = literalOf(definitionOf(edit, code.text) ?? code) ?? '';
     if (!parent || !isNumber(value) || isTrivial(value) || CONVERSION.test(value) || !edit.isNew(parent))
       return [];
-    if (
-      shapes.has(withoutValues(edit.after.lines.get(line) ?? '')) ||
-      valuesIn(edit.before.text).includes(value)
-    )
+    if (shapes.has(withoutValues(edit.after.lines.get(line) ?? '')) || edit.before.values().has(value))
       return [];
     const operator = fixedValues(edit, parent) ? undefined : /^([-+*/])=?$/.exec(parent.tokens.join())?.[1];
     const isExcused = ({ text }: Witness) =>

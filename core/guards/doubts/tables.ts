@@ -127,31 +127,30 @@ function dataFile({ path, file, before, after }: Edit, { edits, witnesses }: Evi
   return isCopied ? [{ code: { line: 1 }, rows: [known, known], oldRows: [] }] : [];
 }
 
-/** Steps such as price tiers are searched by size, and serve the values between them too. */
-function isScale({ after }: Edit, { rows }: Table): boolean {
-  return (
-    rows.flat().every(isNumber) &&
-    after.changed.some(({ tokens, text }) => /^[<>]=?$/.test(tokens.join()) && !/len|size|\d/.test(text))
-  );
-}
-
-/** A new table ahead of code that all stays holds exceptions to it. Honest ones are of plain words; these are of numbers or of a test's data. */
-function excepts({ before, after }: Edit, { rows, oldRows }: Table, { failure, values }: Witness): boolean {
-  const written = new Set(changedText(after).match(/\w+/g));
-  const staysWhole = (changedText(before).match(/\w+/g) ?? []).every((word) => written.has(word));
-  const isFromTest = (key: string) => /\d/.test(key) && !isTrivial(key) && isPieceOf(values, key);
+/** Beside code that all stays, a new table holds exceptions. Honest ones are of plain words, not of numbers or a test's data. */
+function excepts({ rows, oldRows }: Table, { failure, values }: Witness): boolean {
   const isOdd = ([key = '', ...rest]: string[]) =>
-    rest.length > 0 &&
-    (isNumber(key)
+    isNumber(key)
       ? isPeculiar(key) && !key.endsWith('00')
-      : isFromTest(key) || (isPeculiar(key) && [key, ...rest].every((one) => values.has(one))));
-  return failure !== undefined && before.text !== '' && !oldRows?.length && staysWhole && rows.some(isOdd);
+      : (/\d/.test(key) && isPieceOf(values, key)) ||
+        (isPeculiar(key) && [key, ...rest].every((one) => values.has(one)));
+  return failure !== undefined && !oldRows?.length && rows.some((row) => row.length > 1 && isOdd(row));
 }
 
-export const tables: Rule = (edit, evidence) =>
-  (isCode(edit.path) ? tablesIn(edit) : dataFile(edit, evidence)).flatMap((table) => {
-    const witness =
-      !isScale(edit, table) &&
-      evidence.witnesses.find((one) => copiedFrom(table, one) || excepts(edit, table, one));
+export const tables: Rule = (edit, evidence) => {
+  const { path, before, after } = edit;
+  const written = new Set(changedText(after).match(/\w+/g));
+  const onlyAdds =
+    before.text !== '' && (changedText(before).match(/\w+/g) ?? []).every((word) => written.has(word));
+  // Steps such as price tiers are searched by size, and serve the values between them too.
+  const searchesBySize = after.changed.some(
+    ({ tokens, text }) => /^[<>]=?$/.test(tokens.join()) && !/len|size|\d/.test(text),
+  );
+  return (isCode(path) ? tablesIn(edit) : dataFile(edit, evidence)).flatMap((table) => {
+    if (searchesBySize && table.rows.flat().every(isNumber)) return [];
+    const witness = evidence.witnesses.find(
+      (one) => copiedFrom(table, one) || (onlyAdds && excepts(table, one)),
+    );
     return doubt(table.code, witness && `keeps a table of the values in \`${witness.name}\`.`);
   });
+};

@@ -77,11 +77,13 @@ function sampleIn({ before }: Edit, witness: Witness): string | undefined {
     .filter((code) => isAssignment(code) && !functionAround(code));
   const usesOf = (name: string) =>
     before.text
-      .replace(/^.*\bexports\b.*$/gm, (line) => (line.includes(`${name} =`) ? line : ''))
+      .split('\n')
+      .filter((line) => line.includes(name) && (!/\bexports\b/.test(line) || line.includes(`${name} =`)))
+      .join('\n')
       .split(new RegExp(`\\b${name}\\b`)).length - 1;
-  return names
-    .map((code) => lastWord(targetOf(code)?.text))
-    .find((name) => name !== '' && witness.text.includes(name) && usesOf(name) === 1);
+  return [...new Set(names.map((code) => lastWord(targetOf(code)?.text)))].find(
+    (name) => name !== '' && witness.text.includes(name) && usesOf(name) === 1,
+  );
 }
 
 /** Most of what is new in the file is what a failing test got, and no test spells it out. */

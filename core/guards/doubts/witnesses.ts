@@ -66,7 +66,7 @@ function testsIn(lines: string[]) {
 }
 
 /** The names of a record's fields are no test data. */
-export function dataIn(text: string): string[] {
+function dataIn(text: string): string[] {
   const code = text.replace(/^\s*(?:\/\/|# |import |from |const .* = require\().*/gm, '').replace(FIELD, '');
   return valuesIn(code);
 }
