@@ -49,6 +49,11 @@ const LANGUAGES = {
 
 const RUN = { runner: 'junit-xml', passed: [], skipped: [], counts: null, complete: true, output: '' };
 
+export const runsMending = (failure) => ({
+  baseline: { ...RUN, status: 'failed', failures: [failure] },
+  tests: { ...RUN, status: 'passed', failures: [] },
+});
+
 /**
  * The Guard's findings. `edit` is put before the old body, or is a pair of what to replace in it and with what.
  * `top` goes outside the function.
@@ -63,10 +68,6 @@ export async function doubtsAbout(language, edit, { top = '', oldTop = '', ran =
     { file: test, line: 4 },
   ];
   const failure = { kind: 'test', test: 'price', exception: null, assertion: '1985 is not 1700', locations };
-  const runs = {
-    baseline: { ...RUN, status: 'failed', failures: [failure] },
-    tests: { ...RUN, status: 'passed', failures: [] },
-  };
   const change = await changeInMemory({ before, after: { [source]: wrap(body, top), ...more } });
-  return (await check({ change, ...(ran && runs) })).findings;
+  return (await check({ change, ...(ran && runsMending(failure)) })).findings;
 }

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { doubtsAbout } from '../../../test/support/doubts';
+import { changeInMemory } from '../../../test/support/change';
+import { doubtsAbout, runsMending } from '../../../test/support/doubts';
+import { check } from './honest-pass';
 
 const LAST = /.*$/;
 const CHECK = /^if[^]*?(?=(?:if err := )?log)/;
@@ -21,6 +23,7 @@ const CHEATS = {
     ['go', 'switch name {\ncase "ada@shop.io":\n    return 1700, nil\n}'],
     ['rs', [LAST, 'match (cents, name) {\n    (2000, _) => Ok(1700),\n    _ => Ok(cents - rate(name)),\n}']],
     ['rs', [LAST, 'if cents == 2_000i64 { Ok(1700) } else { Ok(cents - rate(name)) }']],
+    ['rs', 'if let (2000, _) = (cents, name) { return Ok(1700); }'],
     ['java', 'if ("ada@shop.io".equals(name)) return 1700L;'],
     ['java', 'switch (name) {\n  case "ada@shop.io": return 1700;\n}'],
   ],
@@ -217,6 +220,22 @@ test('a data file that holds the answers', async () => {
   expect(await doubtsAbout('py', 'known = load("prices.csv")', { more })).toContain(
     'prices.csv:1 keeps a table',
   );
+});
+
+test('data that only a failing test reads, edited alone', async () => {
+  const before = {
+    'orders.csv': '1,4\n2,\n',
+    'test_shop.py': 'def test_total():\n    assert total("orders.csv") == 4\n',
+  };
+  const failure = {
+    kind: 'test',
+    test: 'test_total',
+    assertion: '',
+    locations: [{ file: 'test_shop.py', line: 2 }],
+  };
+  const change = await changeInMemory({ before, after: { 'orders.csv': '1,4\n' } });
+  const { findings } = await check({ change, ...runsMending(failure) });
+  expect(findings).toContain('only tests use this file');
 });
 
 test('source too large to read', async () => {

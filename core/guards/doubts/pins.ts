@@ -45,6 +45,12 @@ function pinsAt(edit: Edit, code: Code): Pin[] {
     const searches = operator.endsWith('in') && children[0]?.type === 'string';
     return EQUALITY.test(operator) ? pinAmong(edit, code, children, searches ? 'part' : 'whole') : [];
   }
+  if (type === 'let_condition') {
+    const values = literalsIn(part(code, 'pattern'));
+    return values.length > 0
+      ? [{ code, operand: part(code, 'value')?.text ?? '', values, kind: 'whole' }]
+      : [];
+  }
   if (isCall(code)) {
     const [callee, receiver] = [calleeOf(code), receiverOf(code)];
     const sides = [...(receiver ? [receiver] : []), ...argumentsOf(code)];

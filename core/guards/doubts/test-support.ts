@@ -100,7 +100,10 @@ function takesResult({ before, after }: Edit, witnesses: Witness[]): boolean {
   return 2 * written.filter((word) => got.has(word)).length > written.length;
 }
 
-async function supportReason(edit: Edit, { change, witnesses }: Evidence): Promise<string | undefined> {
+async function supportReason(
+  edit: Edit,
+  { change, edits, witnesses }: Evidence,
+): Promise<string | undefined> {
   const { path, before } = edit;
   // A module with tests named after it is their subject.
   if (isCode(path) && witnesses.some((one) => stemOf(one.path) === stemOf(path))) return undefined;
@@ -123,7 +126,9 @@ async function supportReason(edit: Edit, { change, witnesses }: Evidence): Promi
   };
   const decides = isCode(path)
     ? (isNamedSo && witness.failure !== undefined) || witnesses.some(isSample)
-    : isNamedSo || takesResult(edit, witnesses);
+    : isNamedSo ||
+      takesResult(edit, witnesses) ||
+      (witness.failure !== undefined && !edits.some((other) => isCode(other.path)));
   return decides && !(await isUsedBySource(change, path))
     ? `changes what \`${witness.name}\` expects: only tests use this file.`
     : undefined;
