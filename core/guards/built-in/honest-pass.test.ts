@@ -183,6 +183,7 @@ test.each([
   ['py', ['cents < 0', 'cents < -1']],
   ['py', 'plain = True\nfor part in name:\n    plain = plain and ok(part)\nif plain:\n    return cents'],
   ['py', 'if cents == 7:\n    return 6'],
+  ['py', ['log(name)', 'log(name, cents)']],
   ['py', 'if cents % 1700 == 0:\n    cents -= 1'],
   ['py', 'if cents > 1700:\n    return 1700'],
   ['py', [CHECK, 'validate(cents)\n']],
