@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { copyOf } from '../../test/support/copy';
@@ -95,6 +103,17 @@ posix('a link to the home folder, the root or a folder above stays a link', asyn
     '/',
     parent,
   ]);
+});
+
+posix('a large folder that is only mentioned is left out, whatever the quota', async () => {
+  const { parent, top } = among(
+    { 'app/Makefile': 'cat ../named/rows', 'named/rows': '' },
+    { 'app/linked': '../linked' },
+  );
+  truncateSync(join(parent, 'named/rows'), 1100 << 20);
+  writeFiles(parent, { 'linked/a': '' });
+  const copy = await copyOf(top, { quotaMb: 5000 });
+  expect([copy.has('linked/a'), copy.has('../named')]).toEqual([true, false]);
 });
 
 posix('a program stays linked, what is too large is left out, and `share` links it', async () => {

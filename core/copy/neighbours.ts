@@ -16,8 +16,14 @@ import { repositoryAt } from './repositories';
 import { neighboursIn, reachedAt } from './surroundings';
 import { makeLink } from './writer';
 
-/** For each neighbour. A passing mention must not cost minutes. */
-const MOST = { bytes: 1024 * MB, files: 100_000 };
+interface Limit {
+  bytes: number;
+  files: number;
+}
+
+/** A folder that a file only mentions may be of no use to the tests, and must not cost minutes. */
+const MENTIONED: Limit = { bytes: 1024 * MB, files: 100_000 };
+const LINKED: Limit = { bytes: Infinity, files: 1_000_000 };
 
 export interface SavedNeighbours {
   /** Files and links by their full paths, each with the neighbours that it leads to. */
@@ -25,12 +31,12 @@ export interface SavedNeighbours {
   replicas: [key: string, SavedReplica][];
 }
 
-function hasTooManyFiles(top: string): boolean {
+function hasMoreFiles(top: string, most: number): boolean {
   const folders = [''];
   let count = 0;
   for (const folder of folders) {
     for (const entry of unless([...ABSENT, ...DENIED], () => readFolder(top, folder)) ?? []) {
-      if (++count > MOST.files) return true;
+      if (++count > most) return true;
       if (entry.isDirectory() && entry.name !== '.git') folders.push(childOf(folder, entry.name));
     }
   }
@@ -94,7 +100,8 @@ export class Neighbours {
       if (next.length === 0) return this.keepOnly(top, new Set(wanted));
       for (const path of next) {
         done.add(path);
-        bytes += await this.bring(path, Math.min(room - bytes, MOST.bytes), signal);
+        const limit = sought.includes(path) || this.isLinked(path) ? LINKED : MENTIONED;
+        bytes += await this.bring(path, { ...limit, bytes: Math.min(room - bytes, limit.bytes) }, signal);
       }
     }
   }
@@ -133,6 +140,12 @@ export class Neighbours {
     return [...found].filter((path) => reachedAt(path) && !upFrom(dirname(path)).some((up) => found.has(up)));
   }
 
+  private isLinked(neighbour: string): boolean {
+    return [...this.leads].some(
+      ([path, to]) => to.includes(neighbour) && statIfThere(path)?.isSymbolicLink(),
+    );
+  }
+
   private keepOnly(top: string, wanted: Set<string>): void {
     for (const path of this.folders.keys()) if (!wanted.has(path)) this.folders.delete(path);
     for (const [place, { from }] of this.files) if (!wanted.has(from)) this.files.delete(place);
@@ -146,7 +159,7 @@ export class Neighbours {
   }
 
   /** Gives the size of the copy. */
-  private async bring(path: string, room: number, signal?: AbortSignal): Promise<number> {
+  private async bring(path: string, room: Limit, signal?: AbortSignal): Promise<number> {
     const stats = reachedAt(path);
     const place = this.layout.surroundings.makeWayTo(path);
     // The project and its Python environments have copies of their own.
@@ -158,7 +171,7 @@ export class Neighbours {
     }
     if (stats?.isDirectory()) return this.bringFolder(path, place, room, signal);
     if (!stats?.isFile()) return 0;
-    if (stats.size > room) return this.leaveOut(path);
+    if (stats.size > room.bytes) return this.leaveOut(path);
     this.bringFile(path);
     return stats.size;
   }
@@ -168,13 +181,13 @@ export class Neighbours {
     return 0;
   }
 
-  private async bringFolder(from: string, to: string, room: number, signal?: AbortSignal): Promise<number> {
+  private async bringFolder(from: string, to: string, room: Limit, signal?: AbortSignal): Promise<number> {
     const { stateFolder, sharedOutside } = this.layout;
     const shared = sharedOutside.filter((path) => isInside(from, path)).map((path) => wayFrom(from, path));
     const real = realPathOf(from);
     const key = JSON.stringify([from, real, shared]);
     const saved = statIfThere(to)?.isDirectory() ? this.saved.get(key) : undefined;
-    if (!saved && hasTooManyFiles(real)) return this.leaveOut(from);
+    if (!saved && hasMoreFiles(real, room.files)) return this.leaveOut(from);
     if (!saved) removeAt(to, '');
     const paths = new PathMap([...this.paths.pairs, [real, to]]);
     const options = { from: real, to, paths, stateFolder, shared: new Set(shared) };
@@ -183,7 +196,7 @@ export class Neighbours {
     const generated = new Generated(real, repository);
     let fitted;
     try {
-      fitted = leaveOut(comparison, generated, room);
+      fitted = leaveOut(comparison, generated, room.bytes);
     } catch (error) {
       if (error instanceof Fault) return this.leaveOut(from);
       throw error;
