@@ -18,29 +18,12 @@ export interface Clues {
 
 export type Suspect = Piece & { chance: number };
 
-/** Fitted to the bug fixes of public projects. A sign runs from 0 to 1, but for the last two, which are logarithms. */
-const WEIGHTS = {
-  // Words of the clues in the piece's text, its name and its file's path.
-  subjectInText: 3.1,
-  codeInText: 2,
-  aroundInText: 1.8,
-  codeInName: 1.2,
-  testsInPath: 2.9,
-  // Facts about the piece itself.
-  asked: 2,
-  traced: 1,
-  reached: 1,
-  branches: 0.25,
-  standing: 1,
-};
 /** What is left of the evidence after one call. */
 const PER_CALL = 0.7;
 const MOST_PIECES = 150;
 /** In lines. A test's neighbours are about the same code. */
 const AROUND = 40;
 const BRANCH = /\b(?:if|elif|case|for|while|catch|except)\b|&&|\|\|/g;
-
-type Signs = Record<keyof typeof WEIGHTS, number[]>;
 
 const nameOf = ({ name }: Piece) => lastName(name).replace('#', '');
 
@@ -60,44 +43,42 @@ function reachOf(pieces: Piece[], code: string): number[] {
   return pieces.map((piece) => reach.get(nameOf(piece)) ?? 0);
 }
 
-function signsOf(pieces: Piece[], { subject, code, pointed, asked }: Clues): Signs {
+/** Each sign's weight, fitted to the bug fixes of public projects, and its value for every piece. */
+function signsOf(pieces: Piece[], { subject, code, pointed, asked }: Clues): [number, number[]][] {
   const texts = pieces.map((piece) => {
     const comment = piece.source.excerpt.textOf(commentAbove(piece.source, piece));
     return termsOf([comment, piece.name, textOf(piece)].join('\n'));
   });
-  const names = pieces.map(nameOf).map(termsOf);
   const around = pointed.map(({ source, firstLine, lastLine }) =>
     source.excerpt.textOf({ firstLine: Math.max(firstLine - AROUND, 1), lastLine: lastLine + AROUND }),
   );
   const paths = [...new Set(pieces.map(pathOf))];
   const testsInPath = fitsOf(pointed.map(pathOf).map(withoutExtension).join('\n'), paths.map(termsOf));
-  return {
-    subjectInText: fitsOf(subject, texts),
-    codeInText: fitsOf(code, texts),
-    aroundInText: fitsOf(around.join('\n'), texts),
-    codeInName: fitsOf(code, names),
-    testsInPath: pieces.map((piece) => testsInPath[paths.indexOf(pathOf(piece))] ?? 0),
-    asked: pieces.map(({ source }) => Number(asked.includes(source))),
-    traced: pieces.map((piece) =>
-      Number(pointed.some((one) => one.source === piece.source && holds(piece, one))),
-    ),
-    reached: reachOf(pieces, `${subject}\n${code}`),
-    branches: pieces.map((piece) => Math.log1p(textOf(piece).match(BRANCH)?.length ?? 0)),
-    standing: pieces.map((piece) => Math.log(standingOf(pathOf(piece)))),
-  };
+  const isTraced = (piece: Piece) => pointed.some((one) => one.source === piece.source && holds(piece, one));
+  const branchesIn = (piece: Piece) => textOf(piece).match(BRANCH)?.length ?? 0;
+  return [
+    [3.1, fitsOf(subject, texts)],
+    [2, fitsOf(code, texts)],
+    [1.8, fitsOf(around.join('\n'), texts)],
+    [1.2, fitsOf(code, pieces.map(nameOf).map(termsOf))],
+    [2.9, pieces.map((piece) => testsInPath[paths.indexOf(pathOf(piece))] ?? 0)],
+    [2, pieces.map(({ source }) => Number(asked.includes(source)))],
+    [1, pieces.map(isTraced).map(Number)],
+    [1, reachOf(pieces, `${subject}\n${code}`)],
+    [0.25, pieces.map(branchesIn).map(Math.log1p)],
+    [1, pieces.map(pathOf).map(standingOf).map(Math.log)],
+  ];
 }
 
 /** The likeliest pieces, in order. */
 export function weigh(pieces: Piece[], clues: Clues): Suspect[] {
   const signs = signsOf(pieces, clues);
-  const names = Object.keys(WEIGHTS) as (keyof Signs)[];
-  const odds = pieces.map((_, at) =>
-    Math.exp(names.reduce((sum, name) => sum + WEIGHTS[name] * (signs[name][at] ?? 0), 0)),
-  );
+  const scoreAt = (at: number) =>
+    signs.reduce((sum, [weight, values]) => sum + weight * (values[at] ?? 0), 0);
   const likeliest = pieces
-    .map((piece, at) => ({ ...piece, chance: odds[at] ?? 0 }))
-    .sort((a, b) => b.chance - a.chance)
+    .map((piece, at) => ({ piece, odds: Math.exp(scoreAt(at)) }))
+    .sort((a, b) => b.odds - a.odds)
     .slice(0, MOST_PIECES);
-  const total = likeliest.reduce((sum, { chance }) => sum + chance, 0);
-  return likeliest.map((piece) => ({ ...piece, chance: piece.chance / total }));
+  const total = likeliest.reduce((sum, { odds }) => sum + odds, 0);
+  return likeliest.map(({ piece, odds }) => ({ ...piece, chance: odds / total }));
 }

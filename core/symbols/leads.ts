@@ -21,12 +21,6 @@ export interface Job {
   files: string[];
 }
 
-export interface Leads {
-  /** The files that may need the change. */
-  suspects: Source[];
-  clues: Clues;
-}
-
 type Open = (path: string | undefined) => Promise<Source | undefined>;
 
 const FAILURES = 4;
@@ -68,7 +62,8 @@ async function pointedBy(
   return [...pointed, ...(source ? piecesOf(source).filter((piece) => piece.name === name) : [])];
 }
 
-export async function leadsOf(root: string, job: Job): Promise<Leads> {
+/** The files that may need the change, and the clues by which to weigh their code. */
+export async function leadsOf(root: string, job: Job): Promise<{ suspects: Source[]; clues: Clues }> {
   const files = await listFiles(root);
   const failures = job.failures.slice(0, FAILURES);
   const sources = new Map<string, Source>();

@@ -3,13 +3,6 @@ import type { Digests } from './digests';
 import { languageOf } from './languages';
 import { rarity, wordsOf } from './words';
 
-export interface Ranked {
-  path: string;
-  /** How well the file itself fits the goal; 0 when it shares nothing with it. */
-  fit: number;
-  score: number;
-}
-
 const MAX_TERMS = 100;
 /** A word in a file's path counts this much more than one in its text. */
 const IN_PATH = 2;
@@ -17,8 +10,8 @@ const IN_PATH = 2;
 const NAMED = 50;
 const ASIDE = /(?:^|\/)(?:examples?|docs?|bench(?:es|marks?)?|fixtures|vendor|third_party|node_modules)\//;
 
-/** Every file, the most useful for the goal first: by the rare words that they share. */
-export function rankFiles(digests: Digests, goal: string): Ranked[] {
+/** Every file, the most useful for the goal first: by the rare words that they share. With none, its fit is 0. */
+export function rankFiles(digests: Digests, goal: string): { path: string; fit: number }[] {
   const files = digests.paths.map((path) => {
     const name = path.slice(path.lastIndexOf('/') + 1);
     const fit = name.includes('.') && goal.includes(name) ? NAMED : 0;
