@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import {
   existsSync,
   mkdirSync,
@@ -12,6 +13,8 @@ import { expect, vi } from 'vitest';
 import { copyOf } from '../../test/support/copy';
 import { project, tempFolder, writeFiles } from '../../test/support/project';
 import { posix } from '../../test/support/workspace';
+import { copiesHome } from './slots';
+import { Surroundings } from './surroundings';
 
 /** A project called `app`, so deep that only `parent` and two folders above it are near. */
 function among(files, links = {}) {
@@ -114,6 +117,28 @@ posix('a large folder that is only mentioned is left out, whatever the quota', a
   writeFiles(parent, { 'linked/a': '' });
   const copy = await copyOf(top, { quotaMb: 5000 });
   expect([copy.has('linked/a'), copy.has('../named')]).toEqual([true, false]);
+});
+
+posix('a mention brings no hidden folder of the home folder, nor that folder by another name', async () => {
+  const { parent, top } = among(
+    { 'app/test.js': "refuses('../.ssh/id_rsa', '../me/notes', '../lib/a')", '.ssh/id_rsa': '', 'lib/a': '' },
+    { me: '.' },
+  );
+  vi.stubEnv('HOME', parent);
+  expect((await copyOf(top)).sh('ls -A ..')).toBe('app\nlib\n');
+});
+
+posix("a mention brings none of the system's folders", () => {
+  const surroundings = new Surroundings('/app', '/state/at', '/state/far');
+  const named = ['/etc/passwd', '/proc/self', '/shared/a'].map((path) => surroundings.namedBy(path));
+  expect(named).toEqual([undefined, undefined, '/shared']);
+});
+
+posix('git in a distant neighbour finds no repository that holds the copies', async () => {
+  const { top } = among({ 'app/a': '../../lib/a', '../lib/a': '' });
+  mkdirSync(copiesHome(), { recursive: true });
+  for (const folder of [top, copiesHome()]) execFileSync('git', ['init', '-q', folder]);
+  expect((await copyOf(top)).sh('cd ../../lib; git rev-parse --show-toplevel || echo none')).toBe('none\n');
 });
 
 posix('a program stays linked, what is too large is left out, and `share` links it', async () => {

@@ -139,7 +139,7 @@ export async function refresh(
     ...neighbours.leftOut.map((path) => `${tooLarge(path, '')}.`),
   ];
   // Git stops at a `.git` that leads nowhere, and so never finds a repository that holds the state folder.
-  if (!repository && nearestTop(slot.folder)) writeFileSync(join(slot.folder, '.git'), 'gitdir: none\n');
+  if (nearestTop(slot.folder)) writeFileSync(join(slot.folder, '.git'), 'gitdir: none\n');
   if (replica.unreadable.length > 0) {
     const some = replica.unreadable.slice(0, 5).map((path) => wayFrom(root, join(top, path)));
     warnings.push(`The private copy lacks what could not be read, such as ${some.join(', ')}.`);

@@ -7,7 +7,7 @@ import { isCode } from '../change/role';
 import { ABSENT, DENIED, readIfThere, statIfThere, unless } from '../disk';
 import { parentOf } from '../git/names';
 import { nearestTop } from '../git/repository';
-import { isInside, leaves, upFrom } from './places';
+import { isInside, leaves, realPathOf, upFrom } from './places';
 import { keepOnly, removeAt } from './remove';
 
 const LEVELS = 3;
@@ -21,6 +21,13 @@ const SOUGHT_ABOVE = [
 ];
 /** What these name, no test reads. */
 const PROSE = /\.(md|rst|gitmodules)$/i;
+const SYSTEM_FOLDER = /^\/(s?bin|boot|dev|etc|home|lib\d*|opt|proc|root|run|sys|tmp|usr|var)$/;
+
+/** Tests of path checks name these in passing, as in `../../.ssh/id_rsa` and `../etc/passwd`. */
+function isOffLimits(entry: string): boolean {
+  const isHidden = dirname(entry) === realPathOf(homedir()) && basename(entry).startsWith('.');
+  return SYSTEM_FOLDER.test(entry) || (isHidden && basename(entry) !== '.env');
+}
 
 /** The outermost folder above the project that is mirrored. Never the root, or the copy's path would contain the project's. */
 function outermostAbove(top: string): string {
@@ -70,7 +77,7 @@ export class Surroundings {
     const way = upFrom(resolve(path));
     const entry = way.findIndex((each) => this.above.includes(dirname(each)));
     const choices = way.slice(0, entry + 1).reverse();
-    if (!choices[0] || !this.canCopy(choices[0])) return undefined;
+    if (!choices[0] || isOffLimits(choices[0]) || !this.canCopy(choices[0])) return undefined;
     return choices.find((each) => existsSync(join(each, '.git'))) ?? choices[0];
   }
 
@@ -144,8 +151,9 @@ export class Surroundings {
   }
 
   private canCopy(path: string): boolean {
-    return (
-      !isInside(this.top, path) && ![this.top, this.near, homedir()].some((inner) => isInside(path, inner))
-    );
+    const real = realPathOf(path);
+    const holds = (inner: string) => isInside(real, realPathOf(inner));
+    // Another name for the project is linked to its copy.
+    return !isInside(this.top, path) && (real === this.top || ![this.top, this.near, homedir()].some(holds));
   }
 }
