@@ -13,8 +13,10 @@ const HARMLESS = [
 export const WRITING_TOOLS = `^(?!(${HARMLESS})$)`;
 
 const EDITS = /^(write|edit|multiedit|notebookedit|write_file|replace|apply_patch)$/i;
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/gm;
+const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/gm;
 const IN_BACKGROUND = /(?<![&>|])&(?![&>])|\b(nohup|setsid)\b/;
+/** How Claude Code, Gemini CLI and Copilot answer for a command that took too long, or that the person sent away. */
+const STILL_RUNNING = /"backgroundTaskId":"|Command moved to background|is still running after/;
 
 function filesNamedIn(input: Payload): string[] {
   const path = input.file_path ?? input.filePath ?? input.notebook_path ?? input.path;
@@ -25,16 +27,20 @@ function filesNamedIn(input: Payload): string[] {
 
 /** Undefined for a tool that writes nothing. */
 export function toolUseIn(payload: Payload, folder = ''): ToolUse | undefined {
-  const { tool_name, tool_input, tool_use_id, duration_ms } = payload;
+  const { tool_name, tool_input, tool_use_id, tool_response, tool_result, duration_ms } = payload;
   const name = String(tool_name);
   if (!new RegExp(WRITING_TOOLS).test(name)) return undefined;
   const input = (typeof tool_input === 'object' && tool_input ? tool_input : { tool_input }) as Payload;
   const files = EDITS.test(name) ? filesNamedIn(input).map((file) => resolve(folder, file)) : [];
   const isDetached = input.run_in_background ?? input.is_background ?? input.mode === 'async';
+  const goesOn = () =>
+    isDetached === true ||
+    IN_BACKGROUND.test(String(input.command)) ||
+    STILL_RUNNING.test(JSON.stringify([tool_response, tool_result]));
   return {
     id: tool_use_id ?? [name, tool_input],
     files: files.length > 0 ? files : undefined,
-    lingers: files.length === 0 && (isDetached === true || IN_BACKGROUND.test(String(input.command))),
+    lingers: files.length === 0 && goesOn(),
     tookMs: typeof duration_ms === 'number' ? duration_ms : undefined,
   };
 }

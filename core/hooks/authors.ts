@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { ToolUse } from '../agents/agent';
 import { realPathOf } from '../copy/places';
 import { statIfThere } from '../disk';
+import { ancestorsOf } from '../git/names';
 import { digestOf } from '../track/hook-state';
 import type { FileChange, Workspace } from '../workspace/types';
 import type { Claim, Turn, Watch } from './conversation';
@@ -32,8 +33,10 @@ function covers({ files, began, ended }: Claim, top: string, { path, before, aft
   if (files && !files.some((named) => named === file || realPathOf(named) === file)) return false;
   const stats = statIfThere(file);
   if (ended) return stats !== undefined && stats.mtimeMs < ended + FORMATTER_MS;
-  // A file that was moved along with its folder keeps its times, so only an edit can be dated.
-  return !(began && before && after && stats && stats.ctimeMs < began);
+  if (!began || !before || !after) return true;
+  // A file that was moved along with its folder keeps its times.
+  const timeOf = (each: string) => statIfThere(join(top, each))?.ctimeMs ?? began;
+  return [path, ...ancestorsOf(path)].some((each) => timeOf(each) >= began);
 }
 
 function withPaths(paths: string[], more: FileChange[]): string[] {
@@ -43,17 +46,26 @@ function withPaths(paths: string[], more: FileChange[]): string[] {
   );
 }
 
-/** Gives each change since the last look to the agent or to others. `isExpected` saves the scan for a change. */
-async function look(workspace: Workspace, turn: Turn, watch: Watch, isExpected = false): Promise<void> {
-  const { seen, claims } = watch;
-  const now = isExpected
+/** Gives each change since the last look to the agent or to others. `finished` is the call that has just ended. */
+async function look(
+  workspace: Workspace,
+  turn: Turn,
+  watch: Watch,
+  claims: Claim[],
+  finished?: Claim,
+): Promise<void> {
+  const { seen } = watch;
+  // After an edit, a scan for whether anything has changed would be wasted.
+  const now = finished?.files
     ? (await workspace.snapshot({ origin: 'run' })).id
     : await checkpointIfChanged(workspace, seen);
   const changes = now ? await workspace.changes(seen, now) : [];
   if (!now || changes.length === 0) return;
   const claimsOn = (change: FileChange) => claims.filter((claim) => covers(claim, workspace.root, change));
   const others = changes.filter((change) => claimsOn(change).length === 0);
-  const unsure = changes.filter((change) => claimsOn(change).some(({ files }) => !files));
+  // An edit that never reports back may be one that the person refused, and then made by hand.
+  const isSure = (claim: Claim) => claim.files && (claim.ended || claim === finished);
+  const unsure = changes.filter((change) => !claimsOn(change).every(isSure));
   Object.assign(watch, { seen: now, unsure: withPaths(watch.unsure, unsure) });
   if (others.length === 0) return;
 
@@ -76,10 +88,19 @@ async function look(workspace: Workspace, turn: Turn, watch: Watch, isExpected =
   );
 }
 
-export async function beforeTool(workspace: Workspace, turn: Turn, { id, files }: ToolUse): Promise<void> {
+/** The claim is stored first, so that it holds even if this hook and the next fail or time out. */
+export async function beforeTool(
+  workspace: Workspace,
+  turn: Turn,
+  { id, files }: ToolUse,
+  store: () => void,
+): Promise<void> {
   const watch = (turn.watch ??= watchFrom(turn.start));
-  await look(workspace, turn, watch);
-  watch.claims = [...watch.claims.filter(({ ended }) => !ended), { id: digestOf(id), files }];
+  const earlier = watch.claims;
+  watch.claims = [...earlier, { id: digestOf(id), files }];
+  store();
+  await look(workspace, turn, watch, earlier);
+  watch.claims = watch.claims.filter(({ ended }) => !ended);
 }
 
 export async function afterTool(workspace: Workspace, turn: Turn, tool: ToolUse): Promise<void> {
@@ -88,9 +109,11 @@ export async function afterTool(workspace: Workspace, turn: Turn, tool: ToolUse)
   const known = watch.claims.find((claim) => claim.id === id && !claim.ended);
   const claim = known ?? { id, files: tool.files };
   if (!known) watch.claims.push(claim);
+  // A tool may correct the path that it was given.
+  if (claim.files?.some((file) => !statIfThere(file))) claim.files = undefined;
   // The tool may have waited long for the person's permission.
   if (tool.tookMs !== undefined) claim.began = performance.timeOrigin - tool.tookMs - START_SLACK_MS;
-  await look(workspace, turn, watch, claim.files !== undefined);
+  await look(workspace, turn, watch, watch.claims, claim);
   if (tool.lingers) return;
   if (claim.files) claim.ended = Date.now();
   else watch.claims.splice(watch.claims.indexOf(claim), 1);
@@ -98,6 +121,6 @@ export async function afterTool(workspace: Workspace, turn: Turn, tool: ToolUse)
 
 /** A checkpoint of the tree, unless the agent has changed nothing. It may move the turn's start, which must be stored. */
 export async function endOf(workspace: Workspace, turn: Turn): Promise<string | undefined> {
-  if (turn.watch) await look(workspace, turn, turn.watch);
+  if (turn.watch) await look(workspace, turn, turn.watch, turn.watch.claims);
   return turn.watch?.seen === turn.start ? undefined : checkpointIfChanged(workspace, turn.start);
 }

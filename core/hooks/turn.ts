@@ -101,8 +101,10 @@ export function noteTool({ workspace, key, agent }: Party, moment: Moment, tool:
     for (const conversation of own ? [own] : readConversations(top).filter(mayBeParent)) {
       const turn = conversation.turns.at(-1);
       if (!turn || !(await workspace.has(turn.start))) continue;
-      await (moment === 'before_tool' ? beforeTool : afterTool)(workspace, turn, tool);
-      saveConversation(top, conversation);
+      const store = () => saveConversation(top, conversation);
+      if (moment === 'before_tool') await beforeTool(workspace, turn, tool, store);
+      else await afterTool(workspace, turn, tool);
+      store();
     }
   });
 }

@@ -1,8 +1,11 @@
 // The person edits while their agent works.
-import { rmSync, utimesSync } from 'node:fs';
+import { renameSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { readConversations } from '../../core/hooks/conversation';
+import { noteTool } from '../../core/hooks/turn';
+import { openWorkspace } from '../../core/workspace/workspace';
 import { ADD, BROKEN, WEAKENED } from '../support/hooked-project';
 import { hookedProject } from '../support/hooks';
 
@@ -82,18 +85,22 @@ test("an edit of the agent's own lines goes only by force, unless a formatter ma
 });
 
 test("an edit made while a command waited for permission is the person's", async () => {
-  const { prompt, hook, write, end, cli, read, exists } = working();
-  const call = { tool_name: 'Bash', tool_use_id: 'one', tool_input: { command: 'touch made.txt' } };
+  const { root, prompt, hook, write, end, cli, read, exists } = working();
+  const call = { tool_name: 'Bash', tool_use_id: 'one', tool_input: { command: './swap' } };
+  write({ 'data/rows': 'old', 'next/rows': 'new' });
   await prompt();
   await hook('PreToolUse', call);
   write({ 'list.txt': 'mine' });
   await sleep(2200);
   write({ 'made.txt': '' });
+  // The files in a folder that is moved keep their times.
+  rmSync(join(root, 'data'), { recursive: true });
+  renameSync(join(root, 'next'), join(root, 'data'));
   // The time counts from the start of the process, so it needs a new one.
   await hook('PostToolUse', { ...call, duration_ms: 5 }, { timeout: 60_000 });
   await end();
   await cli('undo');
-  expect([read('list.txt'), exists('made.txt')]).toEqual(['mine', false]);
+  expect([read('list.txt'), exists('made.txt'), read('data/rows')]).toEqual(['mine', false, 'old']);
 });
 
 test("what a subagent or a command in the background writes is the agent's", async () => {
@@ -104,4 +111,53 @@ test("what a subagent or a command in the background writes is the agent's", asy
   expect(await end({ 'add.js': BROKEN })).toMatchObject({ decision: 'block' });
   await cli('undo');
   expect(exists('sub.txt')).toBe(false);
+});
+
+test.each([
+  ['is moved to the background', 'Bash', { command: './slow' }, { backgroundTaskId: 'b1' }],
+  [
+    'outlasts its call',
+    'bash',
+    { command: './slow' },
+    '<command with shellId: 0 is still running after 30 seconds>',
+  ],
+])("what a command writes after it %s is the agent's", async (_, tool_name, tool_input, tool_response) => {
+  const { prompt, hook, end } = working();
+  await prompt();
+  await hook('PreToolUse', { tool_name, tool_input });
+  await hook('PostToolUse', { tool_name, tool_input, tool_response });
+  expect(await end({ 'add.js': BROKEN })).toMatchObject({ decision: 'block' });
+});
+
+test("an edit is the agent's even where its tool has corrected the path", async () => {
+  const { prompt, hook, write, end } = working();
+  const call = { tool_name: 'replace', tool_input: { file_path: 'lib/add.js' } };
+  await prompt();
+  await hook('PreToolUse', call);
+  write({ 'add.js': BROKEN });
+  await hook('PostToolUse', call);
+  expect(await end()).toMatchObject({ decision: 'block' });
+});
+
+test("what a tool writes is the agent's when the hooks around it fail", async () => {
+  const { root, prompt, edit, end } = working();
+  await prompt();
+  await edit('list.txt', 'one');
+  const workspace = await openWorkspace(root);
+  vi.spyOn(workspace, 'changesSince').mockRejectedValue(new Error('The disk is full.'));
+  const { key } = readConversations(workspace.root)[0]!;
+  const noting = noteTool({ workspace, key, agent: 'claude', prefix: '' }, 'before_tool', {
+    id: 1,
+    lingers: false,
+  });
+  await expect(noting).rejects.toThrow('The disk is full.');
+  expect(await end({ 'add.js': BROKEN })).toMatchObject({ decision: 'block' });
+});
+
+test('an undo names a file whose edit never reported back, as one that the person refused', async () => {
+  const { root, prompt, hook, end, cli } = working();
+  await prompt();
+  await hook('PreToolUse', { tool_name: 'Edit', tool_input: { file_path: join(root, 'list.txt') } });
+  await end({ 'list.txt': 'mine' });
+  expect((await cli('undo')).stdout).toContain('Any edit that you made to list.txt');
 });
