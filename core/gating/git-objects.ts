@@ -1,5 +1,5 @@
 // Reads commits and blobs with git's plumbing, in a few processes however many files are asked for.
-import { Fault } from '../faults';
+import { Fault, messageOf } from '../faults';
 import { CatFile } from '../git/cat-file';
 import { runGit } from '../git/command';
 import { IN_MEMORY_BYTES } from '../git/hash';
@@ -9,6 +9,8 @@ import type { FileChange, FileVersion } from '../workspace/types';
 export const SUBMODULE = '160000';
 const LINK = '120000';
 const FOLDER = '40000';
+const PARTIAL =
+  'This partial clone lacks files from before the change. Fetch them, as `git diff BASE > /dev/null` does, or clone without `--filter`.';
 
 /** A file as git names it. Its hash is all zeros where git has not looked at the file on the disk. */
 export interface Entry {
@@ -67,11 +69,18 @@ export class GitObjects {
     return this.readers.has(hash);
   }
 
+  /** Some versions of git end at an object that they may not fetch, and others call it missing. */
+  private ask(names: string[], largest?: number) {
+    return this.catFile.ask(names, largest).catch((error: unknown) => {
+      throw messageOf(error).includes('promisor remote') ? new Fault(PARTIAL) : error;
+    });
+  }
+
   /** Guards read nearly every file that they are told of, so asking for its size alone would only cost time. */
   private async measure(entries: Entry[]): Promise<void> {
     const unsized = entries.filter(({ mode, hash }) => mode !== SUBMODULE && !this.sizes.has(hash));
     const hashes = [...new Set(unsized.map(({ hash }) => hash))];
-    const found = await this.catFile.ask(hashes, IN_MEMORY_BYTES);
+    const found = await this.ask(hashes, IN_MEMORY_BYTES);
     for (const [at, hash] of hashes.entries()) {
       const { size = 0, bytes } = found[at] ?? {};
       this.sizes.set(hash, size);
@@ -80,11 +89,9 @@ export class GitObjects {
   }
 
   private async read(names: string[]): Promise<Buffer[]> {
-    return (await this.catFile.ask(names)).map((found) => {
+    return (await this.ask(names)).map((found) => {
       if (found?.bytes) return found.bytes;
-      throw new Fault(
-        'This partial clone lacks files from before the change. Fetch them, as `git diff BASE > /dev/null` does, or clone without `--filter`.',
-      );
+      throw new Fault(PARTIAL);
     });
   }
 

@@ -214,6 +214,16 @@ test('says what to do about an unknown ref, a shallow clone and a missing reposi
   });
 });
 
+test('says how to fetch what a partial clone lacks', async () => {
+  const { root, git, commit } = repository(REVIEW);
+  git('config', 'uploadpack.allowFilter', 'true');
+  git('checkout', '-qb', 'work');
+  commit({ 'auth/a.js': 'b\n' });
+  const clone = tempFolder();
+  git('clone', '-q', '--filter=blob:none', pathToFileURL(root).href, clone);
+  expect((await gatehouse(clone, ['gate', '--base', 'origin/main'])).stderr).toContain('without `--filter`');
+});
+
 onPosix(
   'as a pre-commit hook it judges what git will commit, and an approval lets that through',
   async () => {
