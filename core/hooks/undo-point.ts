@@ -23,7 +23,10 @@ async function ownStart(workspace: Workspace, { conversation, turn }: TurnOf): P
     if (point && end && points.some(({ id, takenBack }) => id === point && !takenBack))
       start = await withChange(workspace, start, { from: point, to: end });
   }
-  return start;
+  // The turn's own start has these files with every edit of others, the person's later ones included.
+  const { others: edited = [], unsure = [] } = turn.watch ?? {};
+  const paths = start === turn.start ? [] : edited.filter((path) => !unsure.includes(path));
+  return paths.length > 0 ? (await workspace.compose(start, { from: turn.start, paths })).id : start;
 }
 
 /** Makes the turn end at this checkpoint, or with none, as it began. Gives what is to be stored of that. */

@@ -161,3 +161,20 @@ test('an undo names a file whose edit never reported back, as one that the perso
   await end({ 'list.txt': 'mine' });
   expect((await cli('undo')).stdout).toContain('Any edit that you made to list.txt');
 });
+
+test("their edit of another conversation's lines stays too", async () => {
+  const { prompt, edit, byHand, end, conversation, root, write, cli, read } = working();
+  const other = conversation('two');
+  const call = { tool_name: 'Edit', tool_input: { file_path: join(root, 'list.txt') } };
+  await prompt();
+  await edit('old.txt', 'new');
+  await other.prompt();
+  await other.hook('PreToolUse', call);
+  write({ 'list.txt': LINES.replace('1', 'one') });
+  await other.hook('PostToolUse', call);
+  await other.end();
+  byHand('list.txt', LINES.replace('1', 'mine'));
+  await end();
+  await cli('undo');
+  expect([read('old.txt'), read('list.txt')]).toEqual(['old', LINES.replace('1', 'mine')]);
+});
