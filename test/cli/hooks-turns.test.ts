@@ -119,7 +119,9 @@ test.skipIf(process.platform === 'win32')('without Gatehouse, every installed co
   const outputs = commands.map((command) =>
     execSync(command, { env: { PATH: tempFolder() }, stdio: 'pipe' }).toString(),
   );
-  expect(outputs.filter(Boolean).map((output) => Object.values(JSON.parse(output)).at(-1))).toEqual(
+  // Before a tool, the reply is an empty object.
+  const replies = outputs.filter((output) => !['', '{}'].includes(output.trim()));
+  expect(replies.map((output) => Object.values(JSON.parse(output)).at(-1))).toEqual(
     Array(4).fill('Gatehouse did not run, so this turn is not checked.'),
   );
 });
