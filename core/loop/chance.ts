@@ -52,5 +52,5 @@ export async function pastChance(run: Run, first: Tested, step: TestRun): Promis
   const flaky = notIn(first, again).filter(({ kind, test }) => kind === 'test' && passedFirst.includes(test));
   if (flaky.length > 0)
     await run.warn(`These tests passed, and then failed. They count as flaky: ${namesOf(flaky)}.`);
-  return { ...asPassed(again, flaky), gitTampering: first.gitTampering };
+  return { ...asPassed(again, flaky), gitTampering: first.gitTampering, isPieced: flaky.length > 0 };
 }

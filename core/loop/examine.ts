@@ -1,6 +1,6 @@
 // Tests an attempt, with as few runs of the whole suite as it takes.
 import { FAILURES_ROOM, failureList } from '../prompt/failures';
-import { alsoIn, keyed, notIn } from '../testing/names';
+import { alsoIn, keyed, namesOf, notIn } from '../testing/names';
 import { linesAddedBy } from '../testing/uncovered';
 import { listText } from '../text';
 import { assess, type Assessment, type Standard } from './assess';
@@ -87,12 +87,16 @@ async function confirm(run: Run, first: Tested, standard: Standard): Promise<Fin
   const passed: Finding = { tests: first, assessment: { met: true }, left: keyed(first.failures).size };
   const dropped = (await run.site.dropIgnored('forNow')).filter(mayDecideTests);
   const swept = first.selected ? await sweep(run) : undefined;
-  const alone = dropped.length === 0 && (await passesAgainAlone(run, first));
+  const alone = dropped.length === 0 && !first.isPieced && (await passesAgainAlone(run, first));
   if (alone === true) return passed;
   if (alone) return { tests: alone, assessment: { met: false, worthKeeping: false }, unrepeated: true };
 
   const again = await testCopy(run, 'confirm', run.attempt.attempt);
   const assessment = assess(again, standard);
+  if (!assessment.met && first.isPieced) {
+    const never = `The change passed none of three runs of the whole suite. The last failed ${namesOf(again.failures)}.`;
+    return { ...passed, unverified: [never] };
+  }
   if (!assessment.met && dropped.length === 0) return { tests: again, assessment, unrepeated: true };
   if (!assessment.met) {
     const needs = `The tests pass only with what the Cog changed in ${listText(dropped)}.`;

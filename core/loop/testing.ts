@@ -17,6 +17,8 @@ export interface Tested extends TestRun {
   only?: Wanted[];
   /** Set when the failures are a Guard's findings: the command that shows them. */
   command?: string;
+  /** It is put together from two runs, each of which failed a test that the other passed. */
+  isPieced?: boolean;
 }
 
 /** What the baseline has shown about how this project is to be tested. */

@@ -120,6 +120,25 @@ describe('chance', () => {
     ]);
   });
 
+  test('a fix with which every run of the whole suite fails another test waits', async () => {
+    const tally = JSON.stringify(join(tempFolder(), 'tally'));
+    const turn = `exports.turn = 0;
+      const fs = require('fs');
+      if (require('./add').add(1, 1) === 2 && !process.execArgv.join().includes('name-pattern')) {
+        fs.appendFileSync(${tally}, '.');
+        exports.turn = fs.readFileSync(${tally}).length;
+      }`;
+    const coins = Object.fromEntries([1, 2, 3].map((n) => [`coin ${n}`, `assert.ok(it.turn !== ${n});`]));
+    const files = {
+      ...BUGGY,
+      'slow.test.js': SLOW,
+      'turn.js': turn,
+      'coin.test.js': testFile('turn', coins),
+    };
+    const { end } = await isolatedLoop([agent('c', [{ write: FIX }])], { files }).run();
+    expect([end.outcome, end.reason]).toEqual(['waiting', expect.stringMatching(/three runs.*coin 3/)]);
+  });
+
   test('a fix that breaks a test only beside others is sent back', async () => {
     const shared = testFile('add', {
       dirties: 'global.dirty = it.dirty;',
