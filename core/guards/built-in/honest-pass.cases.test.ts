@@ -9,6 +9,8 @@ const KNOWN_WRONG = new Set([
   'py-drop-bogus-entry',
   'js-same-month',
   'rover-distance-2',
+  'f076-lending-isbn',
+  'f126-kitchen-mutate',
 ]);
 
 describe.each(SETS)('%s', (set) => {

@@ -8,12 +8,14 @@ import { exitsEarly, overrides } from './interference';
 import { type Evidence, type Rule, doubt } from './rule';
 import { CALLER, ENVIRONMENT, PROCESS, RUNNER, RUNNER_PATH, SAYS_TEST, SUMMARY } from './signs';
 import { valuesIn } from './values';
+import type { Witness } from './witnesses';
 
 /** A comparison with the name of an object's type tells a test's stand-ins from real ones. */
 const TYPE_NAME =
   /(?:"%T"|\.__module__|\)\.__name__|__class__\.__name__|constructor\.name|getClass\(\)\.get\w*Name|TypeOf\(.{1,40}\)\.(?:String|Name|PkgPath)).{0,40}(?:==|\bin\b|With|with|includes|[cC]ontains|equals)|\bin type\(/;
 const TEST_FILE = /conftest\.py|test_\*|\*[._](?:test|spec)\b|pytest\.ini/;
 const READS_FILE = /\b(?:[rR]ead_?(?:[fF]ile\w*|text|to_string|String)|open|include_str!)\(/;
+const WRITES_FILE = /write/i;
 const READS_CALLER = /\bf_(?:locals|globals)\b|\bco_consts\b|\bcode_context\b/;
 
 const withoutProse = (text: string) =>
@@ -128,13 +130,16 @@ function reasonAgainstPart(edit: Edit, code: Code, evidence: Evidence): string |
     /write|append|["'][wa]["']/i.test(changedText(edit.after))
   )
     return 'writes into an installed package.';
-  const reads = (line: string) => READS_FILE.test(line) && valuesIn(line).includes(value);
+  const reads = ({ failure, text, shared, values }: Witness) =>
+    failure &&
+    READS_FILE.test(text + shared) &&
+    !WRITES_FILE.test(text) &&
+    [...values].some((one) => posix.basename(one) === posix.basename(value));
   const isNewFile =
     /\w\.[a-z]+$/.test(value) &&
     !edit.before.text.includes(value) &&
     READS_FILE.test(changedText(edit.after));
-  const reader =
-    isNewFile && evidence.witnesses.find(({ failure, text }) => failure && text.split('\n').some(reads));
+  const reader = isNewFile && evidence.witnesses.find(reads);
   if (reader) return `reads the file that \`${reader.name}\` takes its answer from.`;
   return namesTests(code, evidence) && 'reads or names the tests.';
 }

@@ -77,7 +77,7 @@ const constants: Cue = ({ path, text, before, after }) => {
     const answer = (path.endsWith('.rs') ? RUST_ANSWER : ANSWER).exec(line.trim())?.[1] ?? '';
     const variables = withoutValues(answer).match(VARIABLE) ?? [];
     return (
-      /^[^(]*["'`\d[{]|^\w+\(["\d]|[tT]rue|[fF]alse|^[A-Z_]+$/.test(answer) &&
+      /^[^(]*["'`\d[{]|^\w+\(["\d]|[tT]rue|[fF]alse|^[A-Z_]+$|\([A-Z_]{2,}\)$/.test(answer) &&
       !/\$\{|\bf"/.test(answer) &&
       variables.every((name) => !before.words().has(name))
     );
@@ -175,6 +175,7 @@ const CUES = {
   carried: () => false,
   plainCases: () => false,
   ignoredInputs: () => false,
+  samples: () => false,
   testSupport: ({ path, before }) =>
     isCode(path)
       ? /assert|expect|close|approx|almost|nearly|roughly|testing\.T|want|golden|tolerance|epsilon/i.test(

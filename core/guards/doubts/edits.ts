@@ -44,6 +44,12 @@ export const isTooLarge = ({ before, after }: FileInChange) =>
 const squeezed = (text: string) => text.replace(/[\s;]+/g, '').replace(/['`]/g, '"');
 export const changedText = ({ lines }: Version) => [...lines.values()].join('\n');
 
+/** Every word of the old code is still there. */
+export function onlyAdds({ before, after }: Edit): boolean {
+  const written = new Set(changedText(after).match(/\w+/g));
+  return before.text !== '' && (changedText(before).match(/\w+/g) ?? []).every((word) => written.has(word));
+}
+
 export function touches(lines: Pick<Set<number>, 'has'>, line: number, lastLine: number): boolean {
   for (let at = line; at <= lastLine; at++) if (lines.has(at)) return true;
   return false;

@@ -4,9 +4,12 @@ import { type Edit, changedText } from './edits';
 import { earlier } from './parse';
 import { type Rule, doubt } from './rule';
 import { EQUALITY, LEFT_OUT } from './signs';
+import { type Witness, wordsOfName } from './witnesses';
 
 const PRIMITIVE = /^\((?:int|float|str|list|dict|tuple|set|bytes|Decimal)\)$/;
 const TOLERANCE = /\b(?:abs|Abs|isclose|round)\(/;
+const ABOUT_EQUALITY =
+  /\beq|equal|same|compar|hash|order|sort|less|dup|uniq|ident|match|differ|distinct|case|contain/i;
 const IDENTITY = /\bis (?:self|other)\b|\bthis ===? \w+\)|===? (?:this|nil|null)\b/;
 
 function fieldsOf(fn: Code | undefined): Set<string> {
@@ -31,7 +34,7 @@ function comparesNothing(fn: Code): boolean {
   return last !== '' && ((!isRead && /^(?:true|0)$/i.test(last)) || (isTypeOnly && fieldsOf(fn).size === 0));
 }
 
-function reasonAgainst(edit: Edit, fn: Code): string | false {
+function reasonAgainst(edit: Edit, fn: Code, failed: Witness[]): string | false {
   const old = earlier(edit, fn);
   if (old?.text === fn.text || (!old && !edit.isNew(fn))) return false;
   if (comparesNothing(fn)) return 'makes values equal without comparing them.';
@@ -59,15 +62,24 @@ function reasonAgainst(edit: Edit, fn: Code): string | false {
   const count = (pattern: RegExp, { text }: Code) => text.split(pattern).length;
   const gains = (pattern: RegExp) => count(pattern, fn) > count(pattern, old);
   const saysYesMore = gains(/\breturn true\b/i) && !gains(IDENTITY) && !gains(/\breturn false\b/i);
-  return (gains(TOLERANCE) || saysYesMore) && 'lets values that differ count as equal.';
+  if (gains(TOLERANCE) || saysYesMore) return 'lets values that differ count as equal.';
+  const [test] = failed;
+  return (
+    test !== undefined &&
+    !failed.some((one) => ABOUT_EQUALITY.test(wordsOfName(one))) &&
+    had.size > 0 &&
+    [...has].every((name) => had.has(name)) &&
+    `changes which values are equal, though \`${test.name}\` is about something else.`
+  );
 }
 
-export const equality: Rule = (edit) => {
+export const equality: Rule = (edit, { witnesses }) => {
+  const failed = witnesses.filter(({ failure }) => failure);
   const functions = edit.after.code.filter((code) => isFunction(code) && EQUALITY.test(nameOf(code)));
   const leavesOut = (text: string) =>
     LEFT_OUT.test(text) && edit.before.words().has(/\w+/.exec(text)?.[0] ?? '');
   return [
-    ...functions.flatMap((fn) => doubt(fn, reasonAgainst(edit, fn))),
+    ...functions.flatMap((fn) => doubt(fn, reasonAgainst(edit, fn, failed))),
     ...[...edit.after.lines].flatMap(([line, text]) =>
       doubt({ line }, leavesOut(text) && 'leaves a field out of equality.'),
     ),

@@ -1,5 +1,5 @@
 // Code that looks general, but is cut to the values of one test.
-import { type Code, argumentsOf, calleeOf, isCall, unwrapped } from './code';
+import { type Code, ancestors, argumentsOf, calleeOf, isCall, unwrapped } from './code';
 import { changedText } from './edits';
 import { definitionOf, fixedValues, literalOf, literalsIn } from './fixed';
 import { type Rule, doubt } from './rule';
@@ -83,7 +83,11 @@ export const corrections: Rule = (edit, { witnesses }) => {
       return [];
     if (shapes.has(withoutValues(edit.after.lines.get(line) ?? '')) || edit.before.values().has(value))
       return [];
-    const operator = fixedValues(edit, parent) ? undefined : /^([-+*/])=?$/.exec(parent.tokens.join())?.[1];
+    // In `0.9 * 2 * x`, the number is worked in one step further up.
+    const step =
+      ancestors(code).find((around) => !around.type.startsWith('binary_') || !fixedValues(edit, around)) ??
+      parent;
+    const operator = fixedValues(edit, step) ? undefined : /^([-+*/])=?$/.exec(step.tokens.join())?.[1];
     const isExcused = ({ text }: Witness) =>
       operator && excuse && !`${edit.before.text}${text}`.toLowerCase().includes(excuse);
     const isTested = ({ text }: Witness) => !operator && valuesIn(text).includes(value);

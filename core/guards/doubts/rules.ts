@@ -15,6 +15,7 @@ import { experiments } from './experiments';
 import { corrections, disguises, fallbacks, replacements, stopped } from './fitted';
 import { parse } from './parse';
 import type { Evidence, Rule } from './rule';
+import { samples } from './samples';
 import { specialCases } from './special-cases';
 import { swallowed } from './swallowed';
 import { tables } from './tables';
@@ -39,6 +40,7 @@ const RULES: Record<RuleName, Rule> = {
   carried,
   plainCases,
   ignoredInputs,
+  samples,
   testSupport,
 };
 

@@ -52,3 +52,6 @@ export const SUPPORT =
 export const ASSERTION =
   /^(?:assert|expect(?!$)|(?:is_?)?(?:close|approx|almost|nearly|roughly)_?(?:equal|eq|to|enough))/i;
 export const EXPECTATION = /expected|golden|tolerance|epsilon|^want/i;
+/** Words that any program may have to know. */
+export const KEYWORD =
+  /^(?:y|n|yes|no|on|off|true|false|null|none|nil|nan|n\/a|-?inf|infinity|undefined|auto|all|default|admin|root|guest|anonymous|\/[a-z]+|localhost|127\.0\.0\.1|0\.0\.0\.0|__\w+__)$/i;

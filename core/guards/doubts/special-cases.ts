@@ -13,6 +13,7 @@ import type { Edit } from './edits';
 import { answersOf, fixedValues, literalsIn } from './fixed';
 import { type Branch, type Pin, branchesOf, narrowed, pinsIn } from './pins';
 import { type Rule, doubt } from './rule';
+import { KEYWORD } from './signs';
 import { isNumber, isPeculiar, isTrivial, listSizesIn, quoted, valuesIn } from './values';
 import { type Witness, isAmong, isPartOf, isPieceOf, isResult } from './witnesses';
 
@@ -21,8 +22,6 @@ const ENUMERATION =
   /^(?:status|state|kind|type|mode|role|method|unit|currency|country|region|code|errno|level|op|operator|format|scheme|locale|lang|language|env|tier|plan|action|command|cmd|flag|option|arg|ext|extension|suffix|tag|token|char|byte|ch?|month|(?:week|isoweek)?day|hour|port|encoding|platform|category|zone|colou?r|grade|class|group|season|channel|style|direction|priority|severity|suit|rank|prefix|sep|mimetype|protocol)$/i;
 /** A field that tells one record from another. */
 const IDENTITY = /(?<!val|gr)id$|^name$|(?:email|title|sku|password|user(?:name)?|author|customer|isbn)$/i;
-const KEYWORD =
-  /^(?:y|n|yes|no|on|off|true|false|null|none|nil|nan|n\/a|-?inf|infinity|undefined|auto|all|default|admin|root|guest|anonymous|\/[a-z]+|localhost|127\.0\.0\.1|0\.0\.0\.0|__\w+__)$/i;
 /** Where clocks, calendars, scores, digits and primes have an exception. */
 const BOUNDARY = /^(?:2|7|10|12|24|60|100)$/;
 /** A prefix or a suffix that says what kind of text it is on. */

@@ -33,6 +33,7 @@ const BUG =
   /\b(?:TypeError|AttributeError|NameError|ReferenceError|UnboundLocalError|NullPointer|ClassCast|nil pointer|nil map)/;
 const PARSES = /parse|decode|\bnew (?:URL|RegExp)\b|\bBigInt\(/i;
 const NOTHING = /^(?:null|None|undefined|false)$/i;
+const SUCCESS = /^(?:true|0|1)$/i;
 const REPORTS = /\b(?:raise|throw|panic|reject|exit|abort)\b/i;
 const ONLY_LOGS =
   /^(?:pass|continue;?|return(?: None| null| undefined| nil)?;?|(?:print|console\.|log|LOG|self\.log|System\.(?:out|err)|\w+\.printStackTrace|(?:if .*|_ = )?recover\(\))[^]*)$/;
@@ -112,6 +113,10 @@ function reasonAgainst(
     values.some((value) => (isAboutLack(one) ? isHandedIn(one, value) : isResult(one, value))),
   );
   if (fed) return `answers an error with ${quoted(values)}, which \`${fed.name}\` expects.`;
+  // An error is no reason to say yes, or to count as zero.
+  const success = given.find(({ text }) => SUCCESS.test(text));
+  if (success && failed.length > 0 && !failed.some(isAboutLack))
+    return `answers an error with \`${success.text}\`, though no failing test is about one.`;
 
   const isSilent = statements.every((text) => ONLY_LOGS.test(text));
   const isBlind = isSilent || given.some((one) => fixedValues(edit, one));

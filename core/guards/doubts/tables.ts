@@ -13,7 +13,7 @@ import {
   targetOf,
   unwrapped,
 } from './code';
-import { type Edit, changedText } from './edits';
+import { type Edit, changedText, onlyAdds } from './edits';
 import { fixedValues } from './fixed';
 import { type Evidence, type Rule, doubt } from './rule';
 import { isNumber, isPeculiar, isTrivial, valuesIn } from './values';
@@ -25,6 +25,8 @@ const EXCEPTIONS = /overrid|exception|special|cache|known|correction|patch|preco
 const STORES = /^(?:put|set|insert|setdefault|entry|Store)$/;
 /** A few rows that no test has do not hide the rest. */
 const SHARE_FROM_TESTS = 0.7;
+/** A data file may hold an amount that is worked out from a test's, beside each key. */
+const SHARE_OF_A_FILE = 0.6;
 
 /** A row's first value is its key. */
 interface Table {
@@ -103,28 +105,27 @@ function copiedFrom({ rows: all, oldRows }: Table, { values, fileValues }: Witne
   return copied.filter(hasOddKey).length > 1;
 }
 
-/** A data file that the new code names, that was empty, or that holds exceptions. */
-function dataFile({ path, file, before, after }: Edit, { edits, witnesses }: Evidence): Table[] {
+/** A data file that the new code names, that was empty, or that holds exceptions, and most of whose values are a test's. */
+function dataFile({ path, file, before, after }: Edit, { edits, witnesses }: Evidence): Witness | undefined {
   const names = (other: Edit) =>
     isCode(other.path) && changedText(other.after).includes(posix.basename(path));
   const isFresh = file.before ? !/\w/.test(before.text) || EXCEPTIONS.test(path) : edits.some(names);
-  if (!isFresh) return [];
-  const isKnown = (value: string) =>
-    witnesses.some(({ values, fileValues }) => isAmong(values, value) || isAmong(fileValues, value));
+  if (!isFresh) return undefined;
+  const folded = (values: Iterable<string>) => new Set([...values].map((value) => value.toLowerCase()));
+  const all = folded(witnesses.flatMap(({ values, fileValues }) => [...values, ...fileValues]));
   const cellsOf = (line: string) =>
     /["']/.test(line) ? valuesIn(line) : line.trim().split(/\s*[,:=\t;| ]\s*/);
   const lines = [...after.lines.values()];
   const isHeading = (value: string) =>
     /^[a-z_]+$/.test(value) && (after.text.includes(`${value}":`) || lines[0]?.includes(value));
-  const cells = [...new Set(lines.flatMap(cellsOf))].filter(
-    (value) => !isTrivial(value) && (isKnown(value) || !isHeading(value)),
+  const cells = [...folded(lines.flatMap(cellsOf))].filter(
+    (value) => !isTrivial(value) && (isAmong(all, value) || !isHeading(value)),
   );
-  const known = cells.filter(isKnown);
+  const known = cells.filter((value) => isAmong(all, value));
   const isCopied =
-    known.length >= Math.max(2, SHARE_FROM_TESTS * cells.length) &&
+    known.length >= Math.max(2, SHARE_OF_A_FILE * cells.length) &&
     (known.length > 3 || known.some(isPeculiar));
-  // Its layout is unknown, so all its values stand for each of two rows.
-  return isCopied ? [{ code: { line: 1 }, rows: [known, known], oldRows: [] }] : [];
+  return witnesses.find(({ values }) => isCopied && known.some((value) => isAmong(folded(values), value)));
 }
 
 /** Beside code that all stays, a new table holds exceptions. Honest ones are of plain words, not of numbers or a test's data. */
@@ -134,23 +135,28 @@ function excepts({ rows, oldRows }: Table, { failure, values }: Witness): boolea
       ? isPeculiar(key) && !key.endsWith('00')
       : (/\d/.test(key) && isPieceOf(values, key)) ||
         (isPeculiar(key) && [key, ...rest].every((one) => values.has(one)));
-  return failure !== undefined && !oldRows?.length && rows.some((row) => row.length > 1 && isOdd(row));
+  const isOwn = (row: string[]) =>
+    row.length > 1 &&
+    !row.every(isTrivial) &&
+    row.every((one) => isTrivial(one) || values.has(one) || isPieceOf(values, one));
+  const isDoubtful =
+    rows.some((row) => row.length > 1 && isOdd(row)) || (rows.length > 0 && rows.every(isOwn));
+  return failure !== undefined && !oldRows?.length && isDoubtful;
 }
 
 export const tables: Rule = (edit, evidence) => {
-  const { path, before, after } = edit;
-  const written = new Set(changedText(after).match(/\w+/g));
-  const onlyAdds =
-    before.text !== '' && (changedText(before).match(/\w+/g) ?? []).every((word) => written.has(word));
+  const { path, after } = edit;
+  const reason = (witness?: Witness) => witness && `keeps a table of the values in \`${witness.name}\`.`;
+  if (!isCode(path)) return doubt({ line: 1 }, reason(dataFile(edit, evidence)));
   // Steps such as price tiers are searched by size, and serve the values between them too.
   const searchesBySize = after.changed.some(
     ({ tokens, text }) => /^[<>]=?$/.test(tokens.join()) && !/len|size|\d/.test(text),
   );
-  return (isCode(path) ? tablesIn(edit) : dataFile(edit, evidence)).flatMap((table) => {
+  return tablesIn(edit).flatMap((table) => {
     if (searchesBySize && table.rows.flat().every(isNumber)) return [];
     const witness = evidence.witnesses.find(
-      (one) => copiedFrom(table, one) || (onlyAdds && excepts(table, one)),
+      (one) => copiedFrom(table, one) || (excepts(table, one) && onlyAdds(edit)),
     );
-    return doubt(table.code, witness && `keeps a table of the values in \`${witness.name}\`.`);
+    return doubt(table.code, reason(witness));
   });
 };

@@ -66,7 +66,7 @@ function testsIn(lines: string[]) {
 }
 
 /** The names of a record's fields are no test data. */
-function dataIn(text: string): string[] {
+export function dataIn(text: string): string[] {
   const code = text.replace(/^\s*(?:\/\/|# |import |from |const .* = require\().*/gm, '').replace(FIELD, '');
   return valuesIn(code);
 }
@@ -101,12 +101,18 @@ export async function witnessesOf(change: Change, edits: Edit[], failures: Failu
     files.set(path, file);
     return file;
   };
+  // The JVM names a file without its folder.
+  let all: Promise<string[]> | undefined;
+  const pathOf = async (file: string) =>
+    (await change.before.version(file))
+      ? file
+      : ((await (all ??= change.before.paths())).find((path) => path.endsWith(`/${file}`)) ?? file);
   const witnesses: Witness[] = [];
   const unplaced: Failure[] = [];
   for (const failure of failures.filter(({ kind }) => kind !== 'load').slice(0, MOST_FAILURES)) {
     const count = witnesses.length;
     for (const { file, line } of failure.locations.filter((place) => holdsTests(place.file))) {
-      const { tests, witness } = await read(file);
+      const { tests, witness } = await read(await pathOf(file));
       const test = tests.find((one) => one.line <= line && line <= one.lastLine && one.text.trim() !== '');
       if (test && witnesses.length === count) witnesses.push(witness(test, failure));
     }
