@@ -6,7 +6,7 @@ import { type Edit, changedText } from './edits';
 import { endOfBlock, functionsIn, indentOf } from './indentation';
 import * as signs from './signs';
 import { decodings, isNumber, isPeculiar, isTrivial, valuesIn, withoutValues } from './values';
-import { type Witness, isAmong, isPartOf } from './witnesses';
+import { type Witness, isAmong, isPartOf, isPieceOf } from './witnesses';
 
 /** An edit, with its new lines but for comments and inline tests. */
 interface Glance extends Edit {
@@ -142,6 +142,7 @@ const CUES = {
           (value) =>
             isAmong(values, value) ||
             isPartOf(values, value) ||
+            (value.length > 1 && isPieceOf(values, value)) ||
             (isNumber(value) &&
               isPeculiar(value) &&
               lines.some((line) => /\d *<.*<.*\d|[<>]=? *\d.*(?:&&|and).*[<>]=? *\d/.test(line))),

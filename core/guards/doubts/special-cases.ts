@@ -71,9 +71,9 @@ function weightOfDerived({ code, operand, values }: Pin, isOdd: boolean, witness
     !/0x/i.test(code.text) &&
     Number(value) % 256 !== 0;
   if (isCount && isOdd) return ENOUGH;
-  return isCount || FINGERPRINT.test(operand) || values.every((one) => isPieceOf(witness.values, one))
-    ? FAIR
-    : 0;
+  // A single letter is a symbol of the format.
+  const isPiece = (one: string) => !/^\p{L}$/u.test(one) && isPieceOf(witness.values, one);
+  return isCount || FINGERPRINT.test(operand) || values.every(isPiece) ? FAIR : 0;
 }
 
 /** How narrowly the pin picks out this test. */
