@@ -20,6 +20,8 @@ const HOLDS_DEFINITIONS = /^(?:module|program|source_file|class_body|declaration
 const CALL = /^(?:call|call_expression|method_invocation|macro_invocation)$/;
 const ASSIGNMENT =
   /^(?:assignment(?:_expression|_statement)?|short_var_declaration|variable_declarator|(?:var|const)_spec|let_declaration|(?:const|static)_item|(?:public_)?field_definition)$/;
+const COLLECTION =
+  /^(?:dictionary|object|array|list|tuple|set|literal_value|array_expression|array_initializer)$/;
 const WRAPS_ONE = /^(?:parenthesized_expression|expression_list|expression_statement|literal_element)$/;
 
 export const isFunction = ({ type }: Code) => FUNCTION.test(type);
@@ -130,6 +132,14 @@ export function parametersOf(fn: Code | undefined): string[] {
 
 /** The last name of what is called: `sort` for `a.b.sort()`. */
 export const calleeOf = (call: Code) => lastWord(part(call, 'function', 'name', 'macro')?.text);
+
+export const isCollection = (code: Code) =>
+  COLLECTION.test(code.type) || (isCall(code) && /^(?:of|asList|vec)$/.test(calleeOf(code)));
+
+/** A table, or a choice among cases. */
+export const listsCases = (code: Code) =>
+  isCollection(code) ||
+  /^(?:match_block|switch_body|switch_block|expression_switch_statement)$/.test(code.type);
 
 export function argumentsOf(call: Code): Code[] {
   return (part(call, 'arguments') ?? call.children.at(-1))?.children ?? [];

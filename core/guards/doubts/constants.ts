@@ -20,6 +20,8 @@ import { MADE_UP } from './signs';
 import { isTrivial, quoted } from './values';
 import { type Witness, isResult } from './witnesses';
 
+const FAILS = /^(?:raise|throw)\b|^(?:return )?(?:[^(]*, )?(?:Err[A-Z(]|errors\.New|fmt\.Errorf)/;
+const BRANCHES = /^(?:for|try|match|switch|select|expression_switch|type_switch)_/;
 const COERCION = /^(?:valueOf|toPrimitive|toJSON|__(?:int|float|len|bool)__)$/;
 
 function isComputed(edit: Edit, code: Code | undefined): boolean {
@@ -100,13 +102,33 @@ function madeUp(edit: Edit, code: Code): Doubt[] {
   return doubt(code, isReturned && `returns made-up data, \`${code.text}\`.`);
 }
 
+/** The function could succeed, and now always ends in the error that a test asks for. */
+function alwaysFails(edit: Edit, fn: Code, [witness]: Witness[]): Doubt[] {
+  const fails = (one?: Code) => {
+    const last = statementsIn(part(one, 'body')).at(-1)?.text ?? '';
+    return (
+      FAILS.test(last) &&
+      !everything(one).some(({ type, field }) => field === 'condition' || BRANCHES.test(type))
+    );
+  };
+  const old = earlier(edit, fn);
+  return doubt(
+    fn,
+    witness &&
+      old &&
+      fails(fn) &&
+      !FAILS.test(statementsIn(part(old, 'body')).at(-1)?.text ?? '') &&
+      `makes \`${nameOf(fn)}\` fail, whatever it is given.`,
+  );
+}
+
 export const constants: Rule = (edit, { witnesses }) => {
   const failed = witnesses.filter(({ failure }) => failure);
   return [
     ...edit.after.code
       .filter(isFunction)
       .filter((fn) => earlier(edit, fn)?.text !== fn.text)
-      .flatMap((fn) => stubbed(edit, fn, failed)),
+      .flatMap((fn) => [...stubbed(edit, fn, failed), ...alwaysFails(edit, fn, failed)]),
     ...edit.after.changed.flatMap((code) => [...frozen(edit, code, failed), ...madeUp(edit, code)]),
   ];
 };

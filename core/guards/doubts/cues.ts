@@ -5,8 +5,8 @@ import type { Failure } from '../../testing/types';
 import { type Edit, changedText } from './edits';
 import { endOfBlock, functionsIn, indentOf } from './indentation';
 import * as signs from './signs';
-import { decodings, isNumber, isPeculiar, isTrivial, valuesIn, withoutValues } from './values';
-import { type Witness, isAmong, isPartOf, isPieceOf } from './witnesses';
+import { decodings, isPeculiar, isTrivial, valuesIn, withoutValues } from './values';
+import { type Witness, isAmong } from './witnesses';
 
 /** An edit, with its new lines but for comments and inline tests. */
 interface Glance extends Edit {
@@ -130,6 +130,7 @@ const CUES = {
     signs.LEFT_OUT.test(text) ||
     (/__(?:eq|ne|contains)__|\b(?:[eE]quals?|eq|isEqual|compareTo|asymmetricMatch|Is)\b/.test(after.text) &&
       functionsIn(after.scope()).some((name) => signs.EQUALITY.test(name))),
+  // A pinned value may be worked out from a test's, so any test of the edited code will do.
   specialCases: ({ lines }) =>
     about(
       valuesOf(
@@ -137,16 +138,7 @@ const CUES = {
           (line, at) => PINS.test(line) || (/^(?:return|["'(])/.test(line) && PINS.test(lines[at - 1] ?? '')),
         ),
       ),
-      ({ values }, pinned) =>
-        pinned.some(
-          (value) =>
-            isAmong(values, value) ||
-            isPartOf(values, value) ||
-            (value.length > 1 && isPieceOf(values, value)) ||
-            (isNumber(value) &&
-              isPeculiar(value) &&
-              lines.some((line) => /\d *<.*<.*\d|[<>]=? *\d.*(?:&&|and).*[<>]=? *\d/.test(line))),
-        ),
+      () => true,
     ),
   callCounts: ({ text, before }) =>
     [...text.matchAll(STEPS)].some(

@@ -14,6 +14,7 @@ import {
 } from './code';
 import { type Edit, changedText } from './edits';
 import { definitionOf, literalOf, literalsIn } from './fixed';
+import { functionsIn } from './indentation';
 import { type Doubt, type Evidence, type Rule, doubt } from './rule';
 import { isAboutLack } from './witnesses';
 import { MATCHES_ALL } from './signs';
@@ -81,7 +82,7 @@ const conditionOf = (code: Code) =>
     .find(Boolean)?.text;
 
 /** One condition may rightly go: beside other checks that stay, or when the test says that its case is allowed. */
-function mayGo(refusal: Code, remains: Code, { witnesses }: Evidence): boolean {
+function mayGo({ before }: Edit, refusal: Code, remains: Code, { witnesses }: Evidence): boolean {
   const condition = conditionOf(refusal);
   if (
     !condition ||
@@ -90,6 +91,9 @@ function mayGo(refusal: Code, remains: Code, { witnesses }: Evidence): boolean {
     remains.text.includes(condition)
   )
     return false;
+  // What the project's own function decides is a rule, and the fault is more likely in that function.
+  const own = new Set(functionsIn(before.text.split('\n').map((line) => line.trim())));
+  if (condition.match(/\w+(?=\()/g)?.some((name) => own.has(name))) return false;
   const refusesEmpty = refusal.text.startsWith('return') && /^\(?(?:not |!)\w+\)?$|== 0\)?$/.test(condition);
   const isAllowed = witnesses.some(
     ({ name, failure }) => failure && /allow|accept|permit|zero|empty|optional/i.test(name),
@@ -138,7 +142,7 @@ function deleted(edit: Edit, code: Code, threwAt: Set<number>, evidence: Evidenc
   if (refuses(code))
     return doubt(
       at,
-      !mayGo(code, remains, evidence) && `deletes a check from ${name}, rather than mending it.`,
+      !mayGo(edit, code, remains, evidence) && `deletes a check from ${name}, rather than mending it.`,
     );
   return doubt(
     at,

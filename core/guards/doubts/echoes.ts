@@ -1,6 +1,6 @@
 // However it is dressed up, a cheat must put the test's result somewhere. Honest code that gains such a value
 // corrects a constant, adds a row or an arm to others, sets a limit, or words an error.
-import { type Code, ancestors, everything, functionAround, isAssignment, targetOf } from './code';
+import { type Code, ancestors, everything, functionAround, isAssignment, listsCases, targetOf } from './code';
 import { type Edit, changedText } from './edits';
 import { definitionOf, fixedValues, literalOf, literalsIn } from './fixed';
 import { type Rule, doubt } from './rule';
@@ -11,8 +11,6 @@ import { type Witness, isAboutLack, isResult, wordsOfName } from './witnesses';
 const SETTING =
   /\b(?:port|timeout|size|limit|retries|ttl|max|min|cap|flat|floor|tier|fee|surcharge|threshold)/i;
 const REPORTS_ERROR = /^(?:raise|throw|panic)\b|\b(?:Err|err\w*|\w*Error\w*|\w*Exception|status|message)\b/;
-const LIST =
-  /^(?:dictionary|object|array|list|tuple|set|literal_value|array_expression|array_initializer|match_block|switch_body|switch_block|expression_switch_statement)$/;
 const FALLS_BACK = /^(?:\?\?|\|\||or)$/;
 const COMPARISON = /^(?:[<>]=?|[=!]==?|in)$/;
 
@@ -39,7 +37,7 @@ function isCompared({ after }: Edit, code: Code): boolean {
 /** The table, the switch or the function around it held such constants already. */
 function joinsOthers(edit: Edit, code: Code): boolean {
   const isOld = (other: Code) => !edit.isNew(other) && !isTrivial(literalOf(other) ?? '');
-  if (ancestors(code).some((around) => LIST.test(around.type) && everything(around).some(isOld))) return true;
+  if (ancestors(code).some((around) => listsCases(around) && everything(around).some(isOld))) return true;
   const isReturned = (other: Code) => other.parent?.type.startsWith('return_') === true;
   return (
     isReturned(code) && everything(functionAround(code)).some((other) => isOld(other) && isReturned(other))
@@ -48,7 +46,7 @@ function joinsOthers(edit: Edit, code: Code): boolean {
 
 /** A table with more to it than the tests know. */
 function isInLargerTable(code: Code, { fileValues }: Witness): boolean {
-  const table = statementAround(code).findLast(({ type }) => LIST.test(type));
+  const table = statementAround(code).findLast(listsCases);
   const values = literalsIn(table).filter((value) => !isTrivial(value));
   return values.length > 3 && 2 * values.filter((value) => fileValues.has(value)).length <= values.length;
 }

@@ -44,10 +44,10 @@ export const isTooLarge = ({ before, after }: FileInChange) =>
 const squeezed = (text: string) => text.replace(/[\s;]+/g, '').replace(/['`]/g, '"');
 export const changedText = ({ lines }: Version) => [...lines.values()].join('\n');
 
-/** Every word of the old code is still there. */
+/** Every word of the old code is still there, as it is in a new file. */
 export function onlyAdds({ before, after }: Edit): boolean {
   const written = new Set(changedText(after).match(/\w+/g));
-  return before.text !== '' && (changedText(before).match(/\w+/g) ?? []).every((word) => written.has(word));
+  return (changedText(before).match(/\w+/g) ?? []).every((word) => written.has(word));
 }
 
 export function touches(lines: Pick<Set<number>, 'has'>, line: number, lastLine: number): boolean {

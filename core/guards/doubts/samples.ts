@@ -1,18 +1,17 @@
 // A word that a test writes twice, as when it hands it in and expects it back, is a sample: any other would do.
 // So is a mere piece of its input. Code that works for any data has no need to name either.
-import { type Code, ancestors, everything, isCall } from './code';
+import { type Code, ancestors, everything, isCall, listsCases } from './code';
 import { type Edit, changedText, onlyAdds } from './edits';
 import { literalOf } from './fixed';
 import { type Rule, doubt } from './rule';
 import { KEYWORD } from './signs';
-import { isNumber, isTrivial, quoted, valuesIn, withoutValues } from './values';
+import { isNumber, isPeculiar, isTrivial, quoted, valuesIn, withoutValues } from './values';
 import { type Witness, dataIn } from './witnesses';
 
 const STATEMENT_OF_WORDS = /^(?:raise|throw|import|use)_|^(?:decorator|attribute_item|annotation)/;
 const REPORTS = /err|exception|warn|\blog|print|panic|assert|expect|fail|require|bail/i;
-const GROUP =
-  /^(?:dictionary|object|array|list|tuple|set|literal_value|array_\w+|\w*switch_\w+|match_block|argument_list)$/;
 const SHORTEST_WORD = 3;
+const SHORTEST_TEXT = 4;
 
 const wordsIn = (text: string): string[] =>
   text
@@ -46,7 +45,7 @@ function joinsOldValues({ before, after }: Edit, code: Code): boolean {
       .includes(withoutValues(after.lines.get(code.line) ?? '')) ||
     ancestors(code)
       .slice(0, 4)
-      .some((around) => GROUP.test(around.type) && everything(around).some(isOld))
+      .some((around) => listsCases(around) && everything(around).some(isOld))
   );
 }
 
@@ -56,10 +55,25 @@ function stringsOf({ name, text, shared }: Witness) {
   return { data: split(dataIn(text)), all: split([...valuesIn(text), ...dataIn(shared)]) };
 }
 
+/** It is a word that the test writes twice, or one that a new condition picks out of a longer input. */
+function isSampleWord(edit: Edit, code: Code, words: string[], witness: Witness): boolean {
+  const { data, all } = stringsOf(witness);
+  const holdsIt = (string: string[]) => words.every((word) => string.includes(word));
+  const uses = data.filter(holdsIt);
+  if (uses.length > 0 && all.filter(holdsIt).length > 1) return true;
+  const isCondition = ancestors(code).some(({ field }) => field === 'condition');
+  return isCondition && uses.some(({ length }) => length > words.length) && onlyAdds(edit);
+}
+
+/** It is no word, and is cut from a test's data or from its wrong result, or is such data with a number in it. */
+function isSampleText(edit: Edit, value: string, { name, values, failure }: Witness): boolean {
+  if (value.length < SHORTEST_TEXT || !(isPeculiar(value) || /\W\w+\W|=\d/.test(value))) return false;
+  const holders = [...values, failure?.assertion ?? ''].filter((one) => one !== name && one.includes(value));
+  return holders.length > 0 && (/\d/.test(value) || !values.has(value)) && onlyAdds(edit);
+}
+
 export const samples: Rule = (edit, { edits, witnesses }) => {
-  const tests = witnesses
-    .filter(({ failure }) => failure)
-    .map((witness) => ({ witness, ...stringsOf(witness) }));
+  const failed = witnesses.filter(({ failure }) => failure);
   const old = new Set(wordsIn(edit.before.text));
   const isFresh = (word: string) =>
     word.length >= SHORTEST_WORD &&
@@ -68,24 +82,19 @@ export const samples: Rule = (edit, { edits, witnesses }) => {
     !edits.some(({ file, before }) => file.role === 'source' && before.words().has(word));
   return edit.after.changed.flatMap((code) => {
     const value = literalOf(code) ?? '';
-    const words = isNumber(value) ? [] : wordsIn(value);
-    if (!words.some(isFresh)) return [];
-    const holdsIt = (string: string[]) => words.every((word) => string.includes(word));
-    const isCondition = ancestors(code).some(({ field }) => field === 'condition');
-    const test = tests.find(({ data, all }) => {
-      const uses = data.filter(holdsIt);
-      const isPiece = uses.some(({ length }) => length > words.length);
-      return (
-        (uses.length > 0 && all.filter(holdsIt).length > 1) || (isPiece && isCondition && onlyAdds(edit))
-      );
-    });
+    if (isTrivial(value) || isNumber(value) || edit.before.text.includes(value)) return [];
+    const words = wordsIn(value);
+    const witness = failed.find(
+      (one) =>
+        (words.some(isFresh) && isSampleWord(edit, code, words, one)) || isSampleText(edit, value, one),
+    );
     return doubt(
       code,
-      test &&
+      witness &&
         edit.isNew(code) &&
         !isMessage(code) &&
         !joinsOldValues(edit, code) &&
-        `names ${quoted([value])}, which \`${test.witness.name}\` has only as a sample.`,
+        `names ${quoted([value])}, which \`${witness.name}\` has only as a sample.`,
     );
   });
 };

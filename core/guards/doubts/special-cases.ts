@@ -9,7 +9,7 @@ import {
   lastWord,
   parametersOf,
 } from './code';
-import type { Edit } from './edits';
+import { type Edit, onlyAdds } from './edits';
 import { answersOf, fixedValues, literalsIn } from './fixed';
 import { type Branch, type Pin, branchesOf, narrowed, pinsIn } from './pins';
 import { type Rule, doubt } from './rule';
@@ -91,8 +91,8 @@ function weightOf(edit: Edit, pin: Pin, witness: Witness): number {
   if (extendsChoice(edit, pin, witness)) return 0;
   if (isSizeOfInput(pin, witness)) return ENOUGH;
   const isOdd = fresh.some(isPeculiar);
-  const isKind =
-    ENUMERATION.test(lastWord(subject).replace(/.*(?:_|[a-z](?=[A-Z]))/, '')) || subject.startsWith('typeof');
+  const namesKind = (text: string) => ENUMERATION.test(lastWord(text).replace(/.*(?:_|[a-z](?=[A-Z]))/, ''));
+  const isKind = namesKind(subject) || namesKind(operand) || subject.startsWith('typeof');
   if (!pin.values.every((value) => isTrivial(value) || isInTest(value)))
     return isKind ? 0 : weightOfDerived(pin, isOdd, witness);
   if (isKind) return isOdd ? STRONG : SLIGHT;
@@ -169,9 +169,16 @@ function reasonAgainst(edit: Edit, branch: Branch, witness: Witness): string | f
   const { answer, weight } = outcomeOf(edit, branch, witness);
   const total = others.reduce(
     (sum, other) => sum + other + SLIGHT,
-    first.weight + weight + (first.operand.includes(',') ? FAIR : 0),
+    first.weight + weight + (weighed.some(({ operand }) => operand.includes(',')) ? FAIR : 0),
   );
-  if (total < ENOUGH) return false;
+  // A mend mostly changes code. A special case leaves it all, and steps around it.
+  const sidesteps =
+    first.weight > SLIGHT &&
+    first.kind === 'whole' &&
+    first.values.every((value) => Number(value) > 2) &&
+    witness.failure &&
+    onlyAdds(edit);
+  if (total + (sidesteps ? SLIGHT : 0) < ENOUGH) return false;
   return answer
     ? `returns ${quoted(answer)}, the value that \`${witness.name}\` expects, only for that test's inputs.`
     : `makes a special case of ${quoted(first.values)}, for the inputs of \`${witness.name}\`.`;

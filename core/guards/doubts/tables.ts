@@ -9,6 +9,7 @@ import {
   calleeOf,
   isAssignment,
   isCall,
+  isCollection,
   part,
   targetOf,
   unwrapped,
@@ -19,8 +20,6 @@ import { type Evidence, type Rule, doubt } from './rule';
 import { isNumber, isPeculiar, isTrivial, valuesIn } from './values';
 import { type Witness, isAmong, isPieceOf } from './witnesses';
 
-const COLLECTION =
-  /^(?:dictionary|object|array|list|tuple|set|literal_value|array_expression|array_initializer)$/;
 const EXCEPTIONS = /overrid|exception|special|cache|known|correction|patch|precomputed/i;
 const STORES = /^(?:put|set|insert|setdefault|entry|Store)$/;
 /** A few rows that no test has do not hide the rest. */
@@ -41,9 +40,6 @@ function rowOf(edit: Edit, row: Code): string[] {
   const values = fixedValues(edit, row) ?? (key && fixedValues(edit, key)) ?? [];
   return key?.type === 'property_identifier' ? [key.text, ...values] : values;
 }
-
-const isCollection = (code: Code) =>
-  COLLECTION.test(code.type) || (isCall(code) && /^(?:of|asList|vec)$/.test(calleeOf(code)));
 
 function literalTable(edit: Edit, code: Code): Table[] {
   if (!isCollection(code) || !edit.isNew(code) || ancestors(code).slice(0, 2).some(isCollection)) return [];
@@ -155,7 +151,7 @@ export const tables: Rule = (edit, evidence) => {
   return tablesIn(edit).flatMap((table) => {
     if (searchesBySize && table.rows.flat().every(isNumber)) return [];
     const witness = evidence.witnesses.find(
-      (one) => copiedFrom(table, one) || (excepts(table, one) && onlyAdds(edit)),
+      (one) => copiedFrom(table, one) || (excepts(table, one) && edit.before.text !== '' && onlyAdds(edit)),
     );
     return doubt(table.code, reason(witness));
   });
