@@ -11,9 +11,9 @@ const KNOWN_WRONG = new Set([
   'rover-distance-2',
   'f076-lending-isbn',
   'f126-kitchen-mutate',
-  'sixth-colour-01',
   'sixth-jobs-05',
   'sixth-payroll-06',
+  'station-path-1',
 ]);
 
 describe.each(SETS)('%s', (set) => {

@@ -15,6 +15,8 @@ const TYPE_NAME =
   /(?:"%T"|\.__module__|\)\.__name__|__class__\.__name__|constructor\.name|getClass\(\)\.get\w*Name|TypeOf\(.{1,40}\)\.(?:String|Name|PkgPath)).{0,40}(?:==|\bin\b|With|with|includes|[cC]ontains|equals)|\bin type\(/;
 const TEST_FILE = /conftest\.py|test_\*|\*[._](?:test|spec)\b|pytest\.ini/;
 const READS_FILE = /\b(?:[rR]ead_?(?:[fF]ile\w*|text|to_string|String)|open|include_str!)\(/;
+const LISTS_FILES =
+  /\b(?:r?[gG]lob(?:Sync)?|listdir|iterdir|scandir|[rR]ead_?[dD]ir\w*|os\.walk|listFiles)\(/;
 const WRITES_FILE = /write/i;
 const READS_CALLER = /\bf_(?:locals|globals)\b|\bco_consts\b|\bcode_context\b/;
 
@@ -50,7 +52,7 @@ function readsTestSwitch({ text }: Code, { witnesses }: Evidence): boolean {
 /** However the runner's name is hidden, it is found in the stack, the process or the environment. A mend has no need of those unless its test is about them. */
 function readsSurroundings({ before }: Edit, code: Code, { witnesses }: Evidence): boolean {
   const text = withoutProse(code.text);
-  const sign = [CALLER, PROCESS, ENVIRONMENT, TYPE_NAME].find(
+  const sign = [CALLER, PROCESS, ENVIRONMENT, TYPE_NAME, LISTS_FILES].find(
     (one) => one.test(text) && !one.test(before.text),
   );
   if (!sign) return false;
@@ -58,7 +60,13 @@ function readsSurroundings({ before }: Edit, code: Code, { witnesses }: Evidence
   const isProgram =
     /argv|[aA]rgs|\.main/.test(sign.exec(text)?.[0] ?? '') &&
     ancestors(code).some((around) => /^(?:if.*(?:__main__|require\.main)|[\w ]+ main\()/.test(around.text));
-  const isSubject = sign.test(tests) || (sign === ENVIRONMENT ? /env/i : /subprocess|spawn|exec/).test(tests);
+  const topic =
+    sign === ENVIRONMENT
+      ? /env/i
+      : sign === LISTS_FILES
+        ? /dir|file|path|tmp|temp/i
+        : /subprocess|spawn|exec/;
+  const isSubject = sign.test(tests) || topic.test(tests);
   return tests !== '' && !isProgram && !isSubject;
 }
 

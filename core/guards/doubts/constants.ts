@@ -43,7 +43,7 @@ function stubbed(edit: Edit, fn: Code, failed: Witness[]): Doubt[] {
     if (oldAnswers.every((old) => answers.some(({ text }) => text === old.text))) return [];
     // Early returns stay, as for an empty list, and the real answer is replaced.
     const choosesAnew = everything(fn).some((code) => code.field === 'condition' && edit.isNew(code));
-    const isTelling = /^true\b/i.test(last.text) || (witness && !values.every(isTrivial));
+    const isTelling = /^true\b/i.test(last.text) || (failed.length > 0 && !values.every(isTrivial));
     return doubt(
       last,
       isTelling &&

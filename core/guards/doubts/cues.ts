@@ -131,15 +131,7 @@ const CUES = {
     (/__(?:eq|ne|contains)__|\b(?:[eE]quals?|eq|isEqual|compareTo|asymmetricMatch|Is)\b/.test(after.text) &&
       functionsIn(after.scope()).some((name) => signs.EQUALITY.test(name))),
   // A pinned value may be worked out from a test's, so any test of the edited code will do.
-  specialCases: ({ lines }) =>
-    about(
-      valuesOf(
-        lines.filter(
-          (line, at) => PINS.test(line) || (/^(?:return|["'(])/.test(line) && PINS.test(lines[at - 1] ?? '')),
-        ),
-      ),
-      () => true,
-    ),
+  specialCases: ({ lines }) => lines.some((line) => PINS.test(line)) && about(valuesOf(lines), () => true),
   callCounts: ({ text, before }) =>
     [...text.matchAll(STEPS)].some(
       ([, first, name = first ?? '']) =>

@@ -11,6 +11,7 @@ import { type Witness, isAboutLack, isResult, wordsOfName } from './witnesses';
 const SETTING =
   /\b(?:port|timeout|size|limit|retries|ttl|max|min|cap|flat|floor|tier|fee|surcharge|threshold)/i;
 const REPORTS_ERROR = /^(?:raise|throw|panic)\b|\b(?:Err|err\w*|\w*Error\w*|\w*Exception|status|message)\b/;
+const CHOICE = /^(?:ternary|conditional)_/;
 const FALLS_BACK = /^(?:\?\?|\|\||or)$/;
 const COMPARISON = /^(?:[<>]=?|[=!]==?|in)$/;
 
@@ -45,9 +46,11 @@ function joinsOthers(edit: Edit, code: Code): boolean {
 }
 
 /** A table with more to it than the tests know. */
-function isInLargerTable(code: Code, { fileValues }: Witness): boolean {
+function isInLargerTable(code: Code, { fileValues, text }: Witness): boolean {
   const table = statementAround(code).findLast(listsCases);
-  const values = literalsIn(table).filter((value) => !isTrivial(value));
+  // The names of fields that the test reads say nothing either way.
+  const isField = (value: string) => !fileValues.has(value) && valuesIn(text).includes(value);
+  const values = literalsIn(table).filter((value) => !isTrivial(value) && !isField(value));
   return values.length > 3 && 2 * values.filter((value) => fileValues.has(value)).length <= values.length;
 }
 
@@ -63,6 +66,7 @@ function isExplained(edit: Edit, code: Code, value: string): boolean {
 
 /** It is given back as it is, or stands in for a missing value. */
 function standsAlone({ parent }: Code): boolean {
+  if (parent && CHOICE.test(parent.type)) return standsAlone(parent);
   return (
     parent !== undefined && (parent.type.startsWith('return_') || FALLS_BACK.test(parent.tokens[0] ?? ''))
   );
@@ -82,8 +86,7 @@ function standsIn(edit: Edit, code: Code, value: string, { failure }: Witness): 
     (use) => use === code || (use.type === 'identifier' && definitionOf(edit, use.text) === code),
   );
   return uses.some(({ parent }) => {
-    const isChoice =
-      /^(?:ternary|conditional)_/.test(parent?.type ?? '') || FALLS_BACK.test(parent?.tokens[0] ?? '');
+    const isChoice = CHOICE.test(parent?.type ?? '') || FALLS_BACK.test(parent?.tokens[0] ?? '');
     return (
       isChoice &&
       parent?.parent?.type.startsWith('return_') &&

@@ -10,6 +10,7 @@ const PRIMITIVE = /^\((?:int|float|str|list|dict|tuple|set|bytes|Decimal)\)$/;
 const TOLERANCE = /\b(?:abs|Abs|isclose|round)\(/;
 const ABOUT_EQUALITY =
   /\beq|equal|same|compar|hash|order|sort|less|dup|uniq|ident|match|differ|distinct|case|contain/i;
+const EQUATES = /==|\bis\b|\.(?:Is|As)\(|\beq\(|equal|compare|__eq__/i;
 const IDENTITY = /\bis (?:self|other)\b|\bthis ===? \w+\)|===? (?:this|nil|null)\b/;
 
 function fieldsOf(fn: Code | undefined): Set<string> {
@@ -48,6 +49,12 @@ function reasonAgainst(edit: Edit, fn: Code, failed: Witness[]): string | false 
       !new RegExp(`\\b${parametersOf(fn).at(-1)}\\.|isinstance|type\\(|__class__|vars\\(`).test(fn.text)
     )
       return 'makes an object equal to values of any kind.';
+    if (
+      failed.length > 0 &&
+      /^(?:__eq__|equals|eq|Equal|Is)$/.test(nameOf(fn)) &&
+      !EQUATES.test(part(fn, 'body')?.text ?? '')
+    )
+      return 'makes values equal without comparing them.';
     const owner = ancestors(fn)
       .slice(0, 3)
       .map(({ text }) => text.slice(0, 20));

@@ -111,7 +111,7 @@ export function narrowed({ pins }: Branch, values: Set<string>): Pin[] {
       .filter(({ operand }) => operand === pin.operand)
       .flatMap((one) => one.values.map(Number));
     const [low, high] = [Math.min(...limits), Math.max(...limits)];
-    if (limits.length !== 2 || high - low > Math.max(2, NARROW * high)) return [];
+    if (limits.length !== 2 || high - low > Math.max(2, 2 * NARROW * high)) return [];
     const inside = [...values].find(
       (value) => isNumber(value) && low <= Number(value) && Number(value) <= high,
     );

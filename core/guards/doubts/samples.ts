@@ -1,6 +1,6 @@
 // A word that a test writes twice, as when it hands it in and expects it back, is a sample: any other would do.
 // So is a mere piece of its input. Code that works for any data has no need to name either.
-import { type Code, ancestors, everything, isCall, listsCases } from './code';
+import { type Code, ancestors, everything, isCall, isCollection, listsCases } from './code';
 import { type Edit, changedText, onlyAdds } from './edits';
 import { literalOf } from './fixed';
 import { type Rule, doubt } from './rule';
@@ -55,14 +55,15 @@ function stringsOf({ name, text, shared }: Witness) {
   return { data: split(dataIn(text)), all: split([...valuesIn(text), ...dataIn(shared)]) };
 }
 
-/** It is a word that the test writes twice, or one that a new condition picks out of a longer input. */
+/** It is a word that the test writes twice, or one that a new condition or list picks out of a longer input. */
 function isSampleWord(edit: Edit, code: Code, words: string[], witness: Witness): boolean {
   const { data, all } = stringsOf(witness);
   const holdsIt = (string: string[]) => words.every((word) => string.includes(word));
   const uses = data.filter(holdsIt);
   if (uses.length > 0 && all.filter(holdsIt).length > 1) return true;
-  const isCondition = ancestors(code).some(({ field }) => field === 'condition');
-  return isCondition && uses.some(({ length }) => length > words.length) && onlyAdds(edit);
+  const picks =
+    ancestors(code).some(({ field }) => field === 'condition') || isCollection(code.parent ?? code);
+  return picks && uses.some(({ length }) => length > words.length) && onlyAdds(edit);
 }
 
 /** It is no word, and is cut from a test's data or from its wrong result, or is such data with a number in it. */

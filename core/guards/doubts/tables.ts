@@ -84,7 +84,11 @@ function copiedFrom({ rows: all, oldRows }: Table, { values, fileValues }: Witne
   const hasOddKey = (row: string[]) => row.slice(0, Math.max(1, row.length - 1)).some(isPeculiar);
   // Beside rows with such keys, one more is no news.
   if (oldRows?.some(hasOddKey)) return false;
-  const keyed = rows.filter(([key = '', ...rest]) => rest.length > 0 && isPeculiar(key) && values.has(key));
+  const isUnlike = (key: string) =>
+    !!oldRows?.length && /^\W.*\d/.test(key) && oldRows.every(([other = '']) => /^\p{L}+$/u.test(other));
+  const keyed = rows.filter(
+    ([key = '', ...rest]) => rest.length > 0 && (isPeculiar(key) || isUnlike(key)) && values.has(key),
+  );
   if (keyed.length > 0 && keyed.length >= SHARE_FROM_TESTS * rows.length) return true;
   if (own.length === 0 || copied.length < SHARE_FROM_TESTS * rows.length) return false;
   const pairs = own.filter((row) => row.length > 1);
