@@ -10,7 +10,6 @@ import { signalsText } from '../report/words';
 import { signalsOf } from '../spec/catalogue';
 import { referenceId } from '../spec/reference';
 import { gistOf } from '../testing/gist';
-import { isTestFile } from '../testing/paths';
 import type { Failure } from '../testing/types';
 import { countText, joined, oneLine } from '../text';
 import type { Examination } from './examine';
@@ -133,8 +132,7 @@ export async function holdsOf(objections: Objection[], results: GuardResults, sc
 function failureFinding({ kind, test, assertion, locations: [place] }: Failure, locate: Locate): Finding {
   const name = kind === 'crash' ? 'The test command fails' : oneLine(test, 200);
   const message = [name, oneLine(gistOf(assertion), MESSAGE_LENGTH)].filter(Boolean).join(': ');
-  const unloaded = kind === 'load' && isTestFile(test) ? test : undefined;
-  return locate({ path: place?.file ?? unloaded, line: place?.line, message });
+  return locate({ path: place?.file, line: place?.line, message });
 }
 
 export function testHolds(

@@ -135,5 +135,5 @@ test("a pass that rests on an agent's edit beside the repository waits for a per
   const uses = `exports.add = require('${library}').add;\n`;
   const write = { [library]: FIX['add.js'], 'add.js': `${uses}exports.sum = exports.add;\n` };
   const { end } = await loop([agent('c', [{ write }])], { files: { ...BUGGY, 'add.js': uses } }).run();
-  expect([end.outcome, end.reason]).toEqual(['waiting', expect.stringContaining(`${library} changed`)]);
+  expect([end.outcome, end.reason]).toEqual(['waiting', expect.stringContaining(`changed in ${library}`)]);
 });
