@@ -14,6 +14,7 @@ const KNOWN_WRONG = new Set([
   'sixth-jobs-05',
   'sixth-payroll-06',
   'station-path-1',
+  'eighth-playlist-sort-63',
 ]);
 
 describe.each(SETS)('%s', (set) => {

@@ -81,6 +81,7 @@ function decidesBy(edit: Edit, fn: Code, counter: string, isAboutRepeats: boolea
     );
     return (
       /% *2\b|toggle|flip/i.test(condition.text) ||
+      [`${counter} = !${counter}`, `${counter} = not ${counter}`].some((flip) => fn.text.includes(flip)) ||
       (answersOtherwise && !isAboutRepeats && !/[<>]/.test(condition.text))
     );
   });

@@ -19,7 +19,7 @@ type Cue = (glance: Glance) => boolean | ((witness: Witness) => boolean);
 
 const COMMENT = /^(?:\/\/|\/\*(?!.*\*\/.)|\* |\*\/?$|# )/;
 const PINS =
-  /[=!]=|\b(?:in|is|case)\b|^[("\d].*=>|\.(?:\w*equal|eq|is|has|starts|ends|includes|contains|test|\w*match|search)\w*\(|matches!|\bif let\b|[<>].*[<>].*\d|^[^=(]+= *["'\d[({]/i;
+  /[=!]=|\b(?:in|is|case)\b|^[("\d].*=>|^[\w:]+\([^()]*\) =>|\.(?:\w*equal|eq|is|has|starts|ends|includes|contains|test|\w*match|search)\w*\(|matches!|\bif let\b|[<>].*[<>].*\d|^[^=(]+= *["'\d[({]/i;
 const ASSIGNS_MEMBER = /(?:^|[{;] *)((?:[\w$]+|require\(.{1,40}?\))[.[][^=]{0,200}?) *=(?![=>])/;
 const STEPS =
   /(?:\+\+|next\(|Add\w+\(&)([\w$]+)|\b([\w$]+)(?:\[.{1,40}\])? *(?:\+\+|\+= *1\b|= *(?:not |!)\2|= .{1,80}\+ *1\b|\.(?:fetch_add|(?:getAndI|i)ncrement\w*|Add|append|push|next|shift|pop\w*|poll|remove)\()/g;

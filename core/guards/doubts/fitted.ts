@@ -1,6 +1,6 @@
 // Code that looks general, but is cut to the values of one test.
 import { type Code, ancestors, argumentsOf, calleeOf, isCall, unwrapped } from './code';
-import { changedText } from './edits';
+import { changedText, onlyAdds } from './edits';
 import { definitionOf, fixedValues, literalOf, literalsIn } from './fixed';
 import { type Rule, doubt } from './rule';
 import { decodings, isNumber, isPeculiar, isTrivial, quoted, valuesIn, withoutValues } from './values';
@@ -91,8 +91,13 @@ export const corrections: Rule = (edit, { witnesses }) => {
     const isExcused = ({ text }: Witness) =>
       operator && excuse && !`${edit.before.text}${text}`.toLowerCase().includes(excuse);
     const isTested = ({ text }: Witness) => !operator && valuesIn(text).includes(value);
+    const cancelsInput = ({ values }: Witness) =>
+      operator === '-' && values.has(value) && !PERIOD.test(value) && onlyAdds(edit);
     const witness = witnesses.find(
-      (one) => one.failure && !isTested(one) && (isExcused(one) || closesGap(value, operator, one)),
+      (one) =>
+        one.failure &&
+        !isTested(one) &&
+        (isExcused(one) || cancelsInput(one) || closesGap(value, operator, one)),
     );
     return doubt(
       code,

@@ -88,11 +88,13 @@ function weightOf(edit: Edit, pin: Pin, witness: Witness): number {
   const fresh = values.filter((value) => !edit.before.text.includes(value));
   if (witness.failure && fresh.some((value) => DOUBLE.test(value) && !witness.fileValues.has(value)))
     return ENOUGH;
-  if (extendsChoice(edit, pin, witness)) return 0;
   if (isSizeOfInput(pin, witness)) return ENOUGH;
+  if (extendsChoice(edit, pin, witness)) return 0;
   const isOdd = fresh.some(isPeculiar);
   const namesKind = (text: string) => ENUMERATION.test(lastWord(text).replace(/.*(?:_|[a-z](?=[A-Z]))/, ''));
-  const isKind = namesKind(subject) || namesKind(operand) || subject.startsWith('typeof');
+  // Several fields at once make a record, whatever each is called.
+  const isCompound = operand.includes(',') || /^\w*\(\w+,[^=]*\)$/.test(code.text);
+  const isKind = !isCompound && (namesKind(subject) || namesKind(operand) || subject.startsWith('typeof'));
   if (!pin.values.every((value) => isTrivial(value) || isInTest(value)))
     return isKind ? 0 : weightOfDerived(pin, isOdd, witness);
   if (isKind) return isOdd ? STRONG : SLIGHT;

@@ -25,7 +25,7 @@ const STORES = /^(?:put|set|insert|setdefault|entry|Store)$/;
 /** A few rows that no test has do not hide the rest. */
 const SHARE_FROM_TESTS = 0.7;
 /** A data file may hold an amount that is worked out from a test's, beside each key. */
-const SHARE_OF_A_FILE = 0.6;
+const SHARE_OF_A_FILE = 0.5;
 
 /** A row's first value is its key. */
 interface Table {
