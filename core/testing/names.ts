@@ -58,7 +58,9 @@ export function namedBy(name: string, root: string): (test: string | Failure) =>
   const wanted = targetOf(name, root);
   const parts = (wanted.name ?? '').split(new RegExp(`${BETWEEN}| `)).map(escaped);
   // nextest puts the test's binary and a space before its name.
-  const title = new RegExp(`(?:^|^\\S+::\\S+ |${BETWEEN})${parts.join(`(?:${BETWEEN}|[ _])`)}(?:$|${BETWEEN}|[[(])`);
+  const title = new RegExp(
+    `(?:^|^\\S+::\\S+ |${BETWEEN})${parts.join(`(?:${BETWEEN}|[ _])`)}(?:$|${BETWEEN}|[[(])`,
+  );
   return (test) => {
     const text = typeof test === 'string' ? test : test.test;
     // TAP puts a backslash before `#` and `\`.
