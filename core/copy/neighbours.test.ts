@@ -159,3 +159,24 @@ posix('a program stays linked, what is too large is left out, and `share` links 
   await copyOf(top);
   expect([real('big/new'), existsSync(join(parent, 'big/rows'))]).toEqual(['x\n', true]);
 });
+
+posix.each([
+  ['a neighbour', '../big'],
+  ["a neighbour's ignored folder", '../library/node_modules'],
+  ['an ignored folder', 'node_modules'],
+])('`share` links a path inside %s that is left out', async (_, big) => {
+  const { top, real } = among({
+    'app/Makefile': `cat ${big}/rows`,
+    [`app/${big}/rows`]: Buffer.alloc(2 << 20),
+    [`app/${big}/in/small/a`]: 'a',
+  });
+  for (const quotaMb of [1, 1, 5, 1]) {
+    const copy = await copyOf(top, { quotaMb, share: [`${big}/in/small`] });
+    expect([copy.has(`${big}/rows`), await copy.changes()]).toEqual([quotaMb > 1, []]);
+    copy.sh(`printf x >> ${big}/in/small/a; touch ${big}/in/stray`);
+    await copy.revert(await copy.changes());
+    expect(copy.has(`${big}/in/small/a`)).toBe(true);
+    await copy.release();
+  }
+  expect(real(`app/${big}/in/small/a`)).toBe('axxxx');
+});

@@ -126,7 +126,7 @@ export class Neighbours {
     return file !== undefined;
   }
 
-  /** All that the project leads to, directly or not, less what lies within another. */
+  /** All that the project leads to, directly or not, less what lies within another that is copied. */
   private reached(top: string, sought: string[]): string[] {
     const found = new Set(sought);
     for (let size = -1; size !== found.size;) {
@@ -137,7 +137,8 @@ export class Neighbours {
         for (const neighbour of neighbours) found.add(neighbour);
       }
     }
-    return [...found].filter((path) => reachedAt(path) && !upFrom(dirname(path)).some((up) => found.has(up)));
+    const isCopied = (folder: string) => found.has(folder) && !this.leftOut.includes(folder);
+    return [...found].filter((path) => reachedAt(path) && !upFrom(dirname(path)).some(isCopied));
   }
 
   private isLinked(neighbour: string): boolean {

@@ -84,7 +84,7 @@ export class Replica {
       ...inOriginal.keys(),
       ...inCopy.keys(),
       ...noted.filter((path) => isWithin(path, leftOut)),
-      ...[...options.shared].filter((path) => copy.stamp(path) === undefined),
+      ...options.shared,
     ];
     const writer = await this.transfer(paths, { ...batch, known: inOriginal });
     for (const folder of writer.touched) copy.vouchFor(folder);
@@ -148,7 +148,7 @@ export class Replica {
     // The folder holds a name that is not noted, so it is read again next time.
     if ((stats || isLeftOut) && original.folders.has(parentOf(path)))
       original.folders.set(parentOf(path), '');
-    if (isReached && options.shared.has(path)) writer.link(path, join(options.from, path));
+    if ((isReached || isLeftOut) && options.shared.has(path)) writer.link(path, join(options.from, path));
     else writer.remove(path);
   }
 
