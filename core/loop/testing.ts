@@ -150,15 +150,10 @@ export async function testCopy(
   const { only = usual, timeoutMs } = options;
   const given = { only: only === 'all' ? undefined : only, withoutCi, timeoutMs };
   let tests = await testOnce(run, purpose, attempt, given);
+  // A flaky test is not tried by itself, since the change may break it for good beside other tests.
   for (let tries = 1; tries < MOST_TRIES && purpose !== 'reach'; tries++) {
-    const unlucky = tests.failures.filter(({ test }) => flaky.includes(test));
-    if (unlucky.length === 0) break;
-    const alone = !tests.selected && tests.complete && tests.ms >= QUICK_MS;
-    const again = alone
-      ? await testOnce(run, 'repeat', attempt, { ...given, only: unlucky })
-      : await testOnce(run, purpose === 'attempt' ? 'rerun' : purpose, attempt, given);
-    if (!alone || !again.selected) tests = again;
-    else if (again.status === 'passed') tests = asPassed(tests, unlucky);
+    if (!tests.failures.some(({ test }) => flaky.includes(test))) break;
+    tests = await testOnce(run, purpose === 'attempt' ? 'rerun' : purpose, attempt, given);
   }
   if (tests.status !== 'passed' || purpose === 'confirm') return tests;
   const due = run.inputs.active.guards.filter(({ id }) => guards.includes(id));

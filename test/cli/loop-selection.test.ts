@@ -149,6 +149,16 @@ describe('chance', () => {
     expect(run.of('iteration').map(({ kept }) => kept)).toEqual([false, true]);
   });
 
+  test('a flaky test that the fix breaks beside others is not cleared by passing alone', async () => {
+    const dirties = testFile('add', { dirties: 'global.dirty = it.dirty;' });
+    const coin = counting('n !== 1 && n !== 3 && !global.dirty').split('\n').at(-2);
+    const cog = agent('c', [{ write: { 'add.js': `${FIX['add.js']}exports.dirty = 1;\n` } }, { write: FIX }]);
+    const files = { ...BUGGY, 'slow.test.js': SLOW, 'coin.test.js': `${dirties}${coin}` };
+    const run = await isolatedLoop([cog], { files }).run();
+    expect(run.of('notice')[0].message).toMatch(/are flaky.*coin toss/);
+    expect(run.of('iteration').map(({ kept }) => kept)).toEqual([false, true]);
+  });
+
   test('a failure that only CI=true causes costs no attempt', async () => {
     const cog = agent('c', [{}]);
     const it = isolatedLoop([cog], {
