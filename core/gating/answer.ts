@@ -109,16 +109,15 @@ export async function approve(
 
 /** Claims a judgement that has not ended, and goes on with its record. */
 function reopen<T>(
-  root: string,
-  run: string,
-  host: GateHost,
+  options: { root: string; run: string; host: GateHost; ownWords?: boolean },
   work: (record: GateRecord, rules: Rules) => Promise<T>,
 ) {
+  const { root, run } = options;
   const rules = readKept<Rules>(root, run, 'rules');
   const refuse = (reason?: string) =>
     new Fault(`Run ${run} has ended, and waits for no answer. ${reason ?? ''}`);
   if (!rules) throw refuse(viewOf(readEvents(root, run)).end?.reason);
-  return withRecord({ root, run, rules, host }, (record) => {
+  return withRecord({ ...options, rules }, (record) => {
     const { end } = viewOf(readEvents(root, run));
     if (end?.resumable === false) throw refuse(end.reason);
     return work(record, rules);
@@ -127,7 +126,7 @@ function reopen<T>(
 
 /** Ends a judgement that waits or was interrupted, with no answer. */
 export async function withdraw(root: string, run: string, reason: string, host: GateHost) {
-  return reopen(root, run, host, (record) =>
+  return reopen({ root, run, host, ownWords: true }, (record) =>
     record.emit({ type: 'end', run, outcome: 'cancelled', reason, resumable: false, files: [] }),
   );
 }
@@ -154,7 +153,7 @@ export async function answerGate(
 ): Promise<EventOf<'end'>> {
   const run = stillAsking(root, named);
   if (decision === 'stop') return withdraw(root, run, `${answer.by} ended it without an answer.`, host);
-  return reopen(root, run, host, async (record, rules) => {
+  return reopen({ root, run, host }, async (record, rules) => {
     const view = viewOf(readEvents(root, run));
     const [request, verdict] = [view.wait, view.end?.judged];
     if (!request || !verdict)

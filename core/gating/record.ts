@@ -12,6 +12,8 @@ interface RecordOptions {
   root: string;
   rules: Rules;
   host: GateHost;
+  /** Only Gatehouse's own words will be recorded, so the project need not be searched for its secrets. */
+  ownWords?: boolean;
 }
 
 /** The record of one judgement, which is a run without attempts. With no recorder, it keeps nothing. */
@@ -51,8 +53,9 @@ export class GateRecord {
   };
 }
 
-function redactorOf({ root, rules, host }: RecordOptions, run?: string): Redactor {
-  return createRedactor({ root, run, settings: rules.settings, host }, rules.active.track.redact);
+function redactorOf({ root, rules, host, ownWords }: RecordOptions, run?: string): Redactor {
+  const sources = ownWords ? {} : { root, run, settings: rules.settings, host };
+  return createRedactor(sources, rules.active.track.redact);
 }
 
 /** For a judgement that is only a part of another command. */

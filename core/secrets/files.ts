@@ -1,7 +1,9 @@
 // The files in which a project keeps its secrets.
-import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { ABSENT, DENIED, unless } from '../disk';
+import { existsSync, mkdirSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { ABSENT, DENIED, isSettled, readJson, signatureOf, unless } from '../disk';
+import { projectHome } from '../home';
+import { writeWhole } from '../write-whole';
 import { isSecretFile } from './secret-file';
 
 const MAX_BYTES = 1024 * 1024;
@@ -12,6 +14,8 @@ const CANDIDATE = /^\.|^app|env$|tfvars$|secret|credentials|settings|config|comp
 const NOT_THE_PROJECTS = /^(?:node_modules|\.git|\.?venv|site-packages|vendor|target|\.cache)$/;
 /** Files of secrets are found at any depth; settings, and whatever lies behind a link, only this far down. */
 const DEPTH = 3;
+const FOLDERS_WORTH_A_CACHE = 100;
+const UNREADABLE = [...ABSENT, ...DENIED];
 
 function textOf(file: string): string {
   try {
@@ -36,28 +40,55 @@ function foldersAbove(root: string): string[] {
   return ways;
 }
 
-/** `way` is empty or ends in a slash. A glob takes four times as long over a large tree. */
-function candidatesIn(root: string, way: string, depth: number, except?: string): string[] {
-  const found: string[] = [];
-  const read = () => readdirSync(join(root, way), { withFileTypes: true });
-  for (const entry of unless([...ABSENT, ...DENIED], read) ?? []) {
-    const { name } = entry;
-    if (!entry.isDirectory() && CANDIDATE.test(name)) found.push(way + name);
-    if (entry.isFile() || depth === 0 || NOT_THE_PROJECTS.test(name) || join(root, way, name) === except)
-      continue;
-    const left = entry.isDirectory() ? depth : Math.min(depth, DEPTH);
-    found.push(...candidatesIn(root, `${way}${name}/`, left - 1));
+/** The names in a folder that matter here. They hold for as long as the folder has this signature. */
+type Listing = [signature: string, candidates: string[], folders: string[], links: string[]];
+
+function listingOf(folder: string, known?: Listing): Listing {
+  const [now, stats] = [Date.now(), statSync(folder)];
+  if (known?.[0] === signatureOf(stats)) return known;
+  const listing: Listing = [isSettled(stats, now) ? signatureOf(stats) : '', [], [], []];
+  const [, candidates, folders, links] = listing;
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (!entry.isDirectory() && CANDIDATE.test(entry.name)) candidates.push(entry.name);
+    if (!entry.isFile() && !NOT_THE_PROJECTS.test(entry.name))
+      (entry.isDirectory() ? folders : links).push(entry.name);
   }
-  return found;
+  return listing;
 }
 
 const isShallow = (path: string) => path.replaceAll('../', '').split('/').length <= DEPTH + 1;
 
+/** Only the folders that have changed since the last search are read. Their names are cached, and no content is. */
 function pathsIn(root: string): string[] {
-  return [
-    ...candidatesIn(root, '', Infinity),
-    ...foldersAbove(root).flatMap((way) => candidatesIn(root, way, Infinity, join(root, way.slice(3)))),
-  ].filter((path) => isSecretFile(path) || (SETTINGS.test(path) && isShallow(path)));
+  const [cache, filters] = [join(projectHome(root), 'folders.json'), `${CANDIDATE} ${NOT_THE_PROJECTS}`];
+  const stored = unless(DENIED, () => readJson<{ filters: string; listings: [string, Listing][] }>(cache));
+  const known = new Map(stored?.filters === filters ? stored.listings : []);
+  const listings: [string, Listing][] = [];
+  const found: string[] = [];
+  // `way` is empty or ends in a slash. A glob takes four times as long over a large tree, and `join` twice.
+  const visit = (folder: string, way: string, depth: number, except?: string) => {
+    const listing = unless(UNREADABLE, () => listingOf(folder, known.get(way)));
+    if (!listing) return;
+    listings.push([way, listing]);
+    const [, candidates, folders, links] = listing;
+    const enter = (name: string, left: number) =>
+      left >= 0 && name !== except && visit(`${folder}/${name}`, `${way}${name}/`, left);
+    for (const name of candidates) found.push(way + name);
+    for (const name of folders) enter(name, depth - 1);
+    for (const name of links) enter(name, Math.min(depth, DEPTH) - 1);
+  };
+  visit(root, '', Infinity);
+  for (const way of foldersAbove(root))
+    visit(join(root, way), way, Infinity, basename(join(root, way.slice(3))));
+  if (listings.length >= FOLDERS_WORTH_A_CACHE && listings.some(([way, one]) => one !== known.get(way))) {
+    try {
+      mkdirSync(dirname(cache), { recursive: true, mode: 0o700 });
+      writeWhole(cache, JSON.stringify({ filters, listings }), { flush: false });
+    } catch {
+      // Without the cache, the next search reads every folder again.
+    }
+  }
+  return found.filter((path) => isSecretFile(path) || (SETTINGS.test(path) && isShallow(path)));
 }
 
 let latest: { root: string; run: string; paths: string[] } | undefined;

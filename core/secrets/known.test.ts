@@ -1,8 +1,12 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
 import { noise } from '../../test/support/secrets';
+import { FINE_TICK_MS } from '../disk';
+import { projectHome } from '../home';
 import { createRedactor } from './redact';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -122,4 +126,18 @@ test('a printed value is traced to the source that names it as a secret', async 
   const output = `refused ${noise(18)} for ${noise(19)}`;
   await trace(output);
   expect(await redact(output)).toBe(`refused [redacted] for ${noise(19)}`);
+});
+
+test('in a large tree, a later search finds the files that have come, and survives a damaged cache', async () => {
+  const folders = Array.from({ length: 120 }, (_, at) => [`src/p${at}/a.js`, '']);
+  const { root, write } = project({ ...Object.fromEntries(folders), 'src/p1/.env': 'A_SECRET=swordfish' });
+  const shown = () => createRedactor({ root }).redact('swordfish marlinspike');
+  const cache = join(projectHome(root), 'folders.json');
+  await sleep(2 * FINE_TICK_MS);
+  expect(await shown()).toBe('[redacted] marlinspike');
+  expect(readFileSync(cache, 'utf8')).not.toContain('swordfish');
+  write({ 'src/p2/deep/.env': 'B_SECRET=marlinspike' });
+  expect(await shown()).toBe('[redacted] [redacted]');
+  writeFileSync(cache, '{"cut');
+  expect(await shown()).toBe('[redacted] [redacted]');
 });

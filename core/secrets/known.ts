@@ -63,7 +63,7 @@ function surrounded(text: string): Required<Omit<KnownSecret, 'file'>>[] {
 function secretsAmong(variables: Variable[], root = ''): KnownSecret[] {
   // A password that repeats the name of the user, the database or the project keeps nothing secret.
   const open = variables.filter(([name]) => !namesCredential(name)).map(([, value]) => value);
-  const names = new Set([...open, ...root.split(/[/\\]/)].filter((name) => !looksRandom(name)));
+  const names = new Set([...open, ...root.split(/[/\\]/)]);
   return variables
     .flatMap(([name, value]) => {
       const lines = value.split(/\r?\n/).filter((line) => /^(?!-----)[^"{}]{8,}$/.test(line));
@@ -73,7 +73,7 @@ function secretsAmong(variables: Variable[], root = ''): KnownSecret[] {
         rule: `the value of ${name}`,
       }));
     })
-    .filter(({ value }) => !names.has(value));
+    .filter(({ value }) => !names.has(value) || looksRandom(value));
 }
 
 function secretsInFile(root: string, path: string, text: string): KnownSecret[] {

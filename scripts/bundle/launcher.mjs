@@ -2,7 +2,7 @@
 // A chunk's name has a hash of its content, and a cache's name has that and V8's version. V8 itself turns down a
 // cache made with other flags. Without a usable cache the chunk is compiled as usual.
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, sep } from 'node:path';
 import { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
 
@@ -25,8 +25,8 @@ export function launch(chunk, purpose) {
 
 function load(chunk, purpose) {
   if (modules.has(chunk)) return modules.get(chunk).exports;
-  const filename = join(__dirname, chunk);
-  const cache = join(__dirname, 'cache', `${chunk}-${purpose}-${process.versions.v8}-${process.arch}`);
+  const filename = __dirname + sep + chunk;
+  const cache = [__dirname, 'cache', `${chunk}-${purpose}-${process.versions.v8}-${process.arch}`].join(sep);
   const cachedData = readCache(cache);
   const source = `(function(exports,require,module,__filename,__dirname){${readFileSync(filename, 'utf8')}\n})`;
   const script = new Script(source, { filename, cachedData });

@@ -62,20 +62,27 @@ function warmHook(dist, root) {
   prompt();
 }
 
-/** Judges a change that needs a person. In a job that installs Gatehouse, the first verdict is the only one. */
+/** Judges a change that needs a person, twice. In a job that installs Gatehouse, the first verdict is the only one. */
 function warmGate(dist, root) {
   const env = { PATH: process.env.PATH, GATEHOUSE_HOME: join(root, '.git', 'gatehouse') };
   const git = (...args) => spawnSync('git', args, { cwd: root, env });
   const write = (version) => {
-    writeFileSync(join(root, 'main.js'), `export const version = ${version};\n`);
+    writeFileSync(join(root, 'main.js'), `export function next(a) {\n  return a + ${version};\n}\n`);
     writeFileSync(join(root, 'package.json'), JSON.stringify({ dependencies: { a: version } }));
   };
+  const gate = (...args) =>
+    spawnSync(process.execPath, [join(dist, 'gatehouse.js'), 'gate', '--no-tests', ...args], {
+      cwd: root,
+      env,
+    });
   writeFileSync(join(root, 'gatehouse.yaml'), "review: ['*.js']\ngates: [dependency-review]\n");
   write('1');
   git('add', 'gatehouse.yaml', 'main.js', 'package.json');
   git('-c', 'user.name=Build', '-c', 'user.email=build@example.com', 'commit', '-qm', 'Start');
   write('2');
-  spawnSync(process.execPath, [join(dist, 'gatehouse.js'), 'gate', '--no-tests'], { cwd: root, env });
+  gate();
+  for (const cache of globSync('cache/*.js-gate-*', { cwd: dist, absolute: true })) rmSync(cache);
+  gate('--base', 'HEAD');
 }
 
 export async function warmCaches(dist, { withCli }) {
