@@ -11,6 +11,7 @@ const STYLES = {
   ruff: (line, name) => `F821 Undefined name \`${name}\`\n --> a.py:${line}:1\n  |\n${line} | ${name}\n\n`,
   eslint: (line, name) => `\na.py\n  ${line}:5  error  '${name}' is not defined  no-undef\n`,
   tsc: (line, name) => `a.py(${line},5): error TS2304: Cannot find name '${name}'.\n`,
+  grep: (line, name) => `./a.py:${line}:# TODO ${name}\n`,
   clippy: (line, name) => `error: unused variable: \`${name}\`\n --> a.py:${line}:9\n  |\n\n`,
 };
 
@@ -37,6 +38,19 @@ test.each(['', 'Please update CHANGELOG.md'])('a demand on every change stands: 
 test('new trouble beside old diagnostics blocks', () => {
   const old = STYLES.mypy(3, 'x');
   expect(compared(old, `${old}The licence check failed`).status).toBe('failed');
+});
+
+test.each(['b.js:1:// TODO', 'my docs.md:1:TODO', 'Makefile:1:#TODO'])(
+  'beside an old match of grep, the new %s blocks',
+  (fresh) => {
+    const old = 'a.js:3:  // TODO\n';
+    expect(compared(old, old + fresh).status).toBe('failed');
+  },
+);
+
+test("a compiler's note is no finding", () => {
+  const old = STYLES.mypy(3, 'x');
+  expect(compared(old, `${old}a.py:4: note: See the manual`).status).toBe('passed');
 });
 
 test('an old finding moves with its file', async () => {

@@ -7,6 +7,9 @@ import { type GuardFinding, type GuardResult, resultOf } from './result';
 
 /** How formatters list the files that they would change. */
 const LISTED_FILE = /^(?:\[warn\] |would reformat:? )?[^\s:]+\.[a-z]\w{0,9}$/i;
+/** `grep -n` puts no space after the line's number, and its files may have any name. A compiler's note is no match. */
+const MATCHED_LINE = /^(?:\.\/)?([^\s:][^:]*):(\d+):(?!(?:\d+:)? (?:note|help|hint|info)\w*:)\s*(\S.*)/;
+const FILE_NAME = /^\S+\.[a-z]\w*$|^\S*\//i;
 const MOST_OLD = 100;
 const ALARM = /error|fail|fatal|panic|exception/i;
 const TOTALS = /\b\d+ (?:\w+ )?(?:error|warning|problem|issue|file|fix)|\bnpm (?:error|ERR!)/i;
@@ -25,7 +28,9 @@ export function findingsIn(output: string): Printed[] {
   const others: Printed[] = [];
   let previous = '';
   const lines = new Lines([], (text) => {
-    const found = read(text);
+    const [, file = '', number, matched = ''] = MATCHED_LINE.exec(text) ?? [];
+    const isMatch = FILE_NAME.test(file);
+    const found = read(text) ?? (isMatch ? { file, line: Number(number), message: matched } : undefined);
     if (found) {
       if (previous.includes(found.message) && others.at(-1)?.finding === previous) others.pop();
       const { file: path, line, message } = found;
@@ -35,7 +40,8 @@ export function findingsIn(output: string): Printed[] {
     previous = text;
   });
   lines.push(`${output}\n`);
-  const isAlarm = ({ identity }: Printed) => ALARM.test(identity) && !/^\S+$/.test(identity);
+  const isAlarm = ({ identity, finding }: Printed) =>
+    (ALARM.test(identity) && !/^\S+$/.test(identity)) || MATCHED_LINE.test(finding as string);
   return diagnostics.length > 0 ? [...diagnostics, ...others.filter(isAlarm)] : others;
 }
 
