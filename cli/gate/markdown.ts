@@ -37,7 +37,9 @@ export function asMarkdown(verdict: GateVerdict): string {
   const sections = sectionsOf(verdict);
   const open = sections.filter(({ weight }) => weight === 'refuses' || weight === 'asks');
   const each = Math.max(1, Math.floor(ON_THE_SCREEN / open.length) - 1);
-  const rest = sections.filter((section) => !open.includes(section) || section.findings.length > each);
+  // A last finding takes no more room than the line that would count it.
+  const shown = ({ findings }: Section) => (findings.length === each + 1 ? each + 1 : each);
+  const rest = sections.filter((one) => !open.includes(one) || one.findings.length > shown(one));
   const share = Math.max(1, Math.floor(MOST_FOLDED / rest.length));
   const folded = rest.flatMap((section) => {
     const from = open.includes(section) ? each : 0;
@@ -54,7 +56,7 @@ export function asMarkdown(verdict: GateVerdict): string {
   return [
     '<!-- gatehouse gate -->',
     `### ${ICONS[mark]} Gatehouse: ${prose(word)}`,
-    ...open.flatMap((section) => blocks(section, 0, each)),
+    ...open.flatMap((section) => blocks(section, 0, shown(section))),
     ...verdict.unchecked.slice(0, 3).map((why) => `${ICONS.skipped} ${prose(why)}`),
     ...(folded.length > 0 ? [`<details><summary>${summary}</summary>`, ...folded, '</details>'] : []),
     totalsOf(verdict) && `<sub>${totalsOf(verdict)}</sub>`,

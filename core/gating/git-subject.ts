@@ -81,7 +81,7 @@ async function unknownRef(objects: GitObjects, ref: string): Promise<Fault> {
   return new Fault(`Git knows no commit \`${ref}\`. ${advice}${await shallowAdvice(objects)}`);
 }
 
-async function shallowAdvice(objects: GitObjects): Promise<string> {
+export async function shallowAdvice(objects: GitObjects): Promise<string> {
   return (await objects.answer('rev-parse', '--is-shallow-repository')) === 'true'
     ? ' This clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`.'
     : '';

@@ -9,7 +9,7 @@ import { referenceId } from '../spec/reference';
 import type { Action, Signals, Truth } from '../spec/words';
 import { detectTestCommand } from '../testing/detect';
 import { examine } from './examine';
-import { commitSubject, historyOf, type History } from './git-subject';
+import { commitSubject, historyOf, shallowAdvice, type History } from './git-subject';
 import { holdsOf } from './holds';
 import type { GateHost } from './host';
 import { unrecorded } from './record';
@@ -49,15 +49,16 @@ async function lastCommits({ objects, emptyTree }: History, count: number) {
     'HEAD',
     '--',
   ]);
-  const isShallow = (await objects.answer('rev-parse', '--is-shallow-repository')) === 'true';
-  return [...listed.toString().matchAll(/^commit (\w+)\n(\w*)[^\0]*\0([^\0]*)\0([^\n]*)/gm)]
-    .filter(([, , parent]) => parent || !isShallow)
-    .map(([, commit = '', parent, at = '', title = '']) => ({
-      commit,
-      parent: parent || emptyTree,
-      at,
-      title,
-    }));
+  const ifShallow = await shallowAdvice(objects);
+  const all = [...listed.toString().matchAll(/^commit (\w+)\n(\w*)[^\0]*\0([^\0]*)\0([^\n]*)/gm)];
+  const whole = all.filter(([, , parent]) => parent || !ifShallow);
+  if (whole.length === 0) throw new Fault(`No commit here has its parent.${ifShallow}`);
+  return whole.map(([, commit = '', parent, at = '', title = '']) => ({
+    commit,
+    parent: parent || emptyTree,
+    at,
+    title,
+  }));
 }
 
 /** The Gate's own Guards, all at one stage, and nothing to act on them. */

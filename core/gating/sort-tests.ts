@@ -32,8 +32,9 @@ export function sortTests(before: TestRun, after: TestRun): SortedTests & { doub
   const fresh = isAllOld ? [] : failures.filter((failure) => !isOld(failure));
   const brokenNames = new Set(names);
   // Where the output cannot tell a new test from one that passed, it counts as broken.
+  const nonePassed = before.status === 'broken' || before.status === 'empty';
   const isBroken = ({ kind, test }: Failure) =>
-    brokenNames.has(test) || kind !== 'test' || (names.length === 0 && brokeAny !== false);
+    kind !== 'test' || (!nonePassed && (brokenNames.has(test) || (names.length === 0 && brokeAny !== false)));
   const unclear = brokeAny !== false && fresh.length === 0 && !isAllOld;
   const outOfTime =
     after.timedOut && before.timedOut ? 'They run out of time, as they did before.' : undefined;

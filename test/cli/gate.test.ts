@@ -205,13 +205,24 @@ test('says what to do about an unknown ref, a shallow clone and a missing reposi
   git('checkout', '-q', 'main');
   commit({ 'b.txt': '' });
   git('-C', clone, 'fetch', '-q', '--depth=1');
-  expect((await gatehouse(clone, ['gate', '--base', 'origin/main'])).stderr).toContain(
-    'git fetch --unshallow',
-  );
+  for (const args of ['gate --base origin/main', 'decide path-review --commits 5'])
+    expect((await gatehouse(clone, args.split(' '))).stderr).toContain('git fetch --unshallow');
   expect(await gatehouse(tempFolder(), ['gate'])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('git init'),
   });
+});
+
+test("a failing test among a project's first is new, and broke nothing", async () => {
+  const { write, gate } = repository({});
+  write(TESTED);
+  expect((await gate()).tests).toMatchObject({ broken: [], added: [{ test: 'was red' }] });
+});
+
+test('a comment shows a last finding, where it would only count it', async () => {
+  const { write, run } = repository(REVIEW);
+  write(Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`auth/${at}.js`, ''])));
+  expect((await run('gate', '--no-tests', '--format', 'markdown')).stdout).not.toContain('more');
 });
 
 test('says how to fetch what a partial clone lacks', async () => {
