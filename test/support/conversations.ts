@@ -39,9 +39,12 @@ const onScreen =
     }
   };
 
+/** Each server gets a port of its own, or `fetch` would reuse a connection to the last. */
+let port = 4096;
+
 /** `opencode run` exits before a plugin can answer, so its server is used. The plugin's last word is a toast. */
 async function served(program: string, options): Promise<string> {
-  const server = spawn(program, ['serve', '--hostname', '127.0.0.1'], options);
+  const server = spawn(program, ['serve', '--hostname', '127.0.0.1', '--port', String(port++)], options);
   const exited = once(server, 'exit');
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
