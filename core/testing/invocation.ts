@@ -36,10 +36,11 @@ export function invocationOf(
   root: string,
   given: string,
   inherited: NodeJS.ProcessEnv,
-  { only, withoutCi }: { only?: Wanted[]; withoutCi?: boolean } = {},
+  { only, withoutCi, uncached }: { only?: Wanted[]; withoutCi?: boolean; uncached?: boolean } = {},
 ) {
   const env = Object.fromEntries(Object.entries(inherited).filter(([name]) => !INHERITED.test(name)));
   if (!withoutCi) env.CI = 'true';
+  if (uncached) env.TURBO_FORCE = env.NX_SKIP_NX_CACHE = 'true';
   // pytest then names the tests that pass, so that one that is gone can be told from one that is fixed.
   env.PYTEST_ADDOPTS = `-rfEpxX ${env.PYTEST_ADDOPTS ?? ''}`.trim();
   if (existsSync(join(root, 'go.mod'))) env.GOFLAGS = `-count=1 ${goFlags(root, env)}`.trim();

@@ -25,6 +25,8 @@ export interface TestOptions {
   only?: Wanted[];
   /** `CI` is left as it is, where it is otherwise set so that no runner watches or asks. */
   withoutCi?: boolean;
+  /** Turborepo and Nx run every task, where they would replay those that have passed on the same files. */
+  uncached?: boolean;
 }
 
 /** What launchers say when the runner itself is missing, or has no project to work on. */

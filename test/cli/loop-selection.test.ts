@@ -159,6 +159,17 @@ describe('chance', () => {
     expect(run.of('iteration').map(({ kept }) => kept)).toEqual([false, true]);
   });
 
+  test("a lucky pass is not repeated from a task runner's cache", async () => {
+    const cached = join(tempFolder(), 'cached');
+    const tasks = `const fs = require('fs'), cached = ${JSON.stringify(cached)};
+      if (require('./add').add(1, 1) !== 2) process.exit(1);
+      if (!fs.existsSync(cached)) fs.mkdirSync(cached);
+      else if (process.env.TURBO_FORCE && process.env.NX_SKIP_NX_CACHE) process.exit(1);`;
+    const files = { ...BUGGY, 'tasks.js': tasks };
+    const run = await loop([agent('c', [{ write: FIX }])], { files, test: 'node tasks.js' }).run();
+    expect(run.states).toEqual(['c flaky', 'c flaky']);
+  });
+
   test('a failure that only CI=true causes costs no attempt', async () => {
     const cog = agent('c', [{}]);
     const it = isolatedLoop([cog], {
