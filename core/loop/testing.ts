@@ -148,7 +148,12 @@ export async function testCopy(
 ): Promise<Tested> {
   const { flaky = [], guards = [], withoutCi, only: usual } = run.recall('testing') ?? {};
   const { only = usual, timeoutMs } = options;
-  const given = { only: only === 'all' ? undefined : only, withoutCi, timeoutMs, uncached: purpose === 'confirm' };
+  const given = {
+    only: only === 'all' ? undefined : only,
+    withoutCi,
+    timeoutMs,
+    uncached: purpose === 'confirm',
+  };
   let tests = await testOnce(run, purpose, attempt, given);
   // A flaky test is not tried by itself, since the change may break it for good beside other tests.
   for (let tries = 1; tries < MOST_TRIES && purpose !== 'reach'; tries++) {
