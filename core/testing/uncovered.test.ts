@@ -24,6 +24,7 @@ const jest = (totals) =>
   failed(
     `${totals.includes('failed') ? 'FAIL a.test.js\n  ● half\n' : ''} › 1 snapshot obsolete.\nTests:       ${totals}, 2 total\n`,
   );
+const thenChecked = (line) => failed(`Tests:       2 passed, 2 total\na.go:${line}:1: undefined: y`);
 const WRITTEN = new Map([['a.go', linesAddedBy('--- a/a.go\n+++ b/a.go\n@@ -2,2 +2,2 @@\n x\n-y\n+z\n')]]);
 
 test('a test that panics as it did before does not hide a fix', () => {
@@ -57,6 +58,8 @@ test.each([
     failed('a.go:9:1: syntax error'),
     false,
   ],
+  ["a later step's old error", jest('1 failed, 1 passed'), thenChecked(9), true],
+  ["a later step's error in a line of the change", jest('1 failed, 1 passed'), thenChecked(3), false],
   ['an obsolete snapshot', jest('1 failed, 1 passed'), jest('2 passed'), true],
   ['a failing test that is gone', jest('1 failed, 1 passed'), jest('1 passed'), false],
   ['the same check with other words', failed('check.c:7: got 3'), failed('check.c:7: got 4'), false],

@@ -29,10 +29,10 @@ export function onlyUncovers(before: TestRun, after: TestRun, written: Written):
     if (kind === 'test') return (!before.complete || wentFurther) && !passedBefore.has(test);
     // A command may fail after its last test has passed, as Jest does for an obsolete snapshot.
     if (kind === 'crash') return gained > 0 && (!before.complete || after.counts?.failed === 0);
-    if (wentFurther && gained > 0) return true;
     const isOwn = ({ file, line }: Failure['locations'][number]) =>
       written.get(file)?.has(line) || (written.has(file) && SYNTAX.test(`${exception} ${assertion}`));
-    return !before.complete && locations.length > 0 && !locations.some(isOwn);
+    const wasOutOfReach = (wentFurther && gained > 0) || (!before.complete && locations.length > 0);
+    return wasOutOfReach && !locations.some(isOwn);
   }
   return notIn(after, before).some(isMended) && fresh.every(wasHidden);
 }
