@@ -28,7 +28,9 @@ export async function unreached(run: Run, tests: Tested): Promise<Ending | undef
   const shown = entriesOf(run.state).some(
     (entry) =>
       entry.type === 'tests' &&
-      (entry.purpose === 'reach' || (isAlike(entry) && entry.fingerprint !== tests.fingerprint)),
+      (entry.purpose === 'reach' ||
+        (entry.purpose === 'confirm' && entry.status === 'passed') ||
+        (isAlike(entry) && entry.fingerprint !== tests.fingerprint)),
   );
   // Tests that hang, or fail before they load, would fail alike whatever the source holds.
   const ranTests = !tests.timedOut && !tests.failures.some(({ kind }) => kind === 'load');
