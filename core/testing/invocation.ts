@@ -42,7 +42,8 @@ export function invocationOf(
   if (!withoutCi) env.CI = 'true';
   if (uncached) env.TURBO_FORCE = env.NX_SKIP_NX_CACHE = 'true';
   // pytest then names the tests that pass, so that one that is gone can be told from one that is fixed.
-  env.PYTEST_ADDOPTS = `-rfEpxX ${env.PYTEST_ADDOPTS ?? ''}`.trim();
+  // It also goes on past a file that does not load, and past an `-x` in its settings.
+  env.PYTEST_ADDOPTS = `-rfEpxX --continue-on-collection-errors --maxfail=0 ${env.PYTEST_ADDOPTS ?? ''}`;
   if (existsSync(join(root, 'go.mod'))) env.GOFLAGS = `-count=1 ${goFlags(root, env)}`.trim();
 
   // Not every runner's output says that it stopped at its first failure.

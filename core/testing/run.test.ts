@@ -156,3 +156,17 @@ describe('caches', () => {
     expect(classes.filter((path) => existsSync(join(root, path)))).toEqual([classes[2]]);
   });
 });
+
+test.skipIf(lacks('python3 -m pytest --version'))(
+  'pytest goes on after a failure, unless the command itself has -x (needs pytest)',
+  async () => {
+    const root = tempFolder({
+      'pytest.ini': '[pytest]\naddopts = -x',
+      'test_a.py': 'import missing',
+      'test_b.py': 'def test_old(): assert 0\ndef test_last(): pass',
+    });
+    const whole = await run(root, 'python3 -m pytest');
+    expect(whole).toMatchObject({ cutShort: false, passed: ['test_b.py::test_last'] });
+    expect(await run(root, 'python3 -m pytest -x test_b.py')).toMatchObject({ cutShort: true, passed: [] });
+  },
+);
