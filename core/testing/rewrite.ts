@@ -21,7 +21,8 @@ const DEEPEST = 5;
 
 export const unquoted = (word: string) => word.replace(/^(["'])(.*)\1$/, '$2');
 
-export function rewrite(root: string, line: string, edit: Edit): Rewritten {
+/** With `posts`, `edit` also sees each script's `post` hook, which it cannot change. */
+export function rewrite(root: string, line: string, edit: Edit, { posts = false } = {}): Rewritten {
   const bins: string[] = [];
 
   function inLine(text: string, start: string, depth: number): string {
@@ -47,6 +48,8 @@ export function rewrite(root: string, line: string, edit: Edit): Rewritten {
     if (typeof scripts[name] !== 'string') return undefined;
     const script = scripts[name].trim() + args;
     const edited = inLine(script, folder, depth + 1);
+    const post = scripts[`post${name}`];
+    if (posts && typeof post === 'string') inLine(post, folder, depth + 1);
     if (edited === script) return call;
     if (edited.startsWith(`${script} `))
       return `${call}${client === 'npm' && !dashes ? ' --' : ''}${edited.slice(script.length)}`;

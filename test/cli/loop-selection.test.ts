@@ -43,8 +43,23 @@ describe('--only', () => {
   test('a fix that breaks another test is sent back', async () => {
     const cog = agent('c', writes('Math.max(a, b) + 2', 'a + b'));
     const it = isolatedLoop([cog], { files });
-    expect((await it.run('--only', 'adds')).states).toEqual(['c progress', 'c resolved']);
+    const run = await it.run('--only', 'adds');
+    expect(run.states).toEqual(['c progress', 'c resolved']);
+    expect(run.of('tests').map(({ purpose }) => purpose)).not.toContain('reach');
     expect(cog.prompts()[1]).toContain('keeps zero');
+  });
+
+  test.each([
+    ['node --test add.test.js old.test.js && node --test zero.test.js', 3, ['--only', 'adds']],
+    ['node --test add.test.js old.test.js && node --test zero.test.js', 3, ['Mend "adds"', '--no-plan']],
+    ['node --test --test-reporter=tap && echo done', 0, ['--only', 'adds']],
+    ['node --check add.js && node --test', 0, ['--only', 'adds']],
+  ])('a pass goes to a person if an old failure hides tests: %s', async (command, exitCode, args) => {
+    const run = await loop([agent('c', [{ write: FIX }])], { files, test: command }).run(...args);
+    expect([run.exitCode, /kept `node --test zero.test.js` from.*long broken/.test(run.end.reason)]).toEqual([
+      exitCode,
+      exitCode === 3,
+    ]);
   });
 
   test('works where the runner cannot select, with --test', async () => {
