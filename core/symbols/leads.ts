@@ -9,11 +9,11 @@ import { Digests } from './digests';
 import { modulesIn } from './modules';
 import { rankFiles } from './rank';
 import { readShareable } from './shareable';
-import { type Piece, type Source, openSource, pathOf, piecesOf, spanAround, textOf } from './source';
+import { type Piece, type Source, openSource, pathOf, piecesOf, spanAround, decoratedTextOf } from './source';
 import { withoutExtension } from './words';
 
 export interface Job {
-  failures: Pick<Failure, 'test' | 'locations'>[];
+  failures: Pick<Failure, 'test' | 'assertion' | 'locations'>[];
   /** With a goal, the failures may have nothing to do with the job. */
   goal?: string;
   /** Of the tests. It counts only if the failures point to no code. */
@@ -24,6 +24,7 @@ export interface Job {
 type Open = (path: string | undefined) => Promise<Source | undefined>;
 
 const FAILURES = 4;
+const NAMES = 40;
 const FRAMES = 5;
 const IMPORTED = 15;
 const BEST_FITS = 20;
@@ -51,7 +52,9 @@ async function pointedBy(
   open: Open,
 ) {
   const pointed: Piece[] = [];
-  for (const { file, line } of locations.slice(0, FRAMES)) {
+  // A deep trace still leads to its test.
+  const outermost = locations.slice(FRAMES).findLast(({ file }) => isTestFile(file));
+  for (const { file, line } of locations.slice(0, FRAMES).concat(outermost ?? [])) {
     const source = await open(listedAs(root, files, file));
     if (source) pointed.push({ source, name: '', ...spanAround(source, line) });
   }
@@ -87,10 +90,15 @@ export async function leadsOf(root: string, job: Job): Promise<{ suspects: Sourc
     }
   }
 
-  const names = failures.map(({ test }) => test.slice(0, MAX_NAME).replace(PLACE_OF_TEST, ''));
-  const output = pointed.length > 0 ? '' : job.output;
-  const subject = (job.goal ?? [...names, output].join('\n')).slice(0, MAX_TEXT);
-  const code = [...new Set(pointed.map(textOf))].join('\n').slice(0, MAX_TEXT);
+  const names = job.failures
+    .slice(0, NAMES)
+    .map(({ test }) => test.slice(0, MAX_NAME).replace(PLACE_OF_TEST, ''));
+  const told = job.goal ?? (pointed.length > 0 ? undefined : [...names, job.output].join('\n'));
+  const subjects = told === undefined ? names : [told.slice(0, MAX_TEXT)];
+  const inTestFiles = pointed.filter((piece) => isTestFile(pathOf(piece)));
+  const tests = inTestFiles.length > 0 ? inTestFiles : pointed;
+  const code = [...new Set(tests.map(decoratedTextOf))].join('\n').slice(0, MAX_TEXT);
+  const messages = failures.map(({ assertion }) => assertion).join('\n');
 
   // The settings hold the test command, so a search by words finds them; no attempt may change them.
   const mayChange = (path: string) =>
@@ -99,11 +107,11 @@ export async function leadsOf(root: string, job: Job): Promise<{ suspects: Sourc
   const digests = new Digests(root, isEnough ? [] : files);
   digests.save();
   const paths = pointed.map(pathOf).map(withoutExtension);
-  const fits = rankFiles(digests, [subject, ...paths, code].join('\n'));
+  const fits = rankFiles(digests, [...subjects.slice(0, FAILURES), ...paths, code].join('\n'));
   for (const { path } of fits.filter((file) => file.fit > 0 && mayChange(file.path)).slice(0, BEST_FITS))
     await open(path);
   return {
     suspects: [...sources.values()].filter((one) => asked.includes(one) || mayChange(one.excerpt.path)),
-    clues: { subject, code, pointed, asked },
+    clues: { subjects, messages, pointed, tests, code, asked },
   };
 }

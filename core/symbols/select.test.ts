@@ -120,7 +120,7 @@ test.each([
 });
 
 test('a likely function comes with its comment, what it uses and the imports of its file', async () => {
-  const unrelated = `function greet() {\n${body(body('  wave();'))}}\n`;
+  const unrelated = `function greet() {\n${body(body('  wave(hand, arm);'))}}\n`;
   const wanted = [
     "const {\n  rate,\n} = require('tax');\n",
     'const LIMIT = 5;\n',
@@ -129,6 +129,39 @@ test('a likely function comes with its comment, what it uses and the imports of 
   const root = tempFolder({ 'a.js': wanted.join(unrelated) });
   const [{ text }] = await select(root, { goal: 'Free shipping', budget: 50_000 });
   expect(text.split(/⋯ lines .*\n/)).toEqual(wanted);
+});
+
+test('a constructor in Python comes with the docstring of its class', async () => {
+  const head = 'class Cart:\n    """A cart.\n\n    :param rate: per mile.\n    """\n';
+  const unrelated = `    def greet(self):\n${body(body('        wave()'))}`;
+  const root = tempFolder({
+    'a.py': `${head}${unrelated}    def __init__(self):\n        self.shipping = 1\n`,
+  });
+  const [{ text }] = await select(root, { goal: 'Free shipping' });
+  expect(text).toContain(`${head}⋯`);
+});
+
+/** Only one of these fits in the budget. */
+const rivals = (...lines) =>
+  lines.map((line, at) => `function f${at}() {\n  ${line};\n${body('  step(1234567890);')}}\n`).join('');
+
+test.each([
+  ['the message of the failure', { 'a.test.js': 'cart();' }, 'coupon is undefined'],
+  [
+    'what sets its test apart from the others',
+    { 'a.test.js': `cart(tax, coupon);\n${body(body('cart(tax);'))}` },
+    '',
+  ],
+])('code is found by %s', async (_, tests, assertion) => {
+  const root = tempFolder({ ...tests, 'a.js': rivals('cart(tax)', 'cart(coupon)') });
+  const failures = [{ test: 'sums', assertion, locations: [{ file: 'a.test.js', line: 1 }] }];
+  expect((await select(root, { failures, budget: 1200 })).at(-1).text).toContain('coupon');
+});
+
+test('a test is shown however deep the trace under it', async () => {
+  const root = tempFolder({ 'a.js': 'function sum() {}', 'b.test.js': 'check();' });
+  const locations = [...Array(9).fill({ file: 'a.js', line: 1 }), { file: 'b.test.js', line: 1 }];
+  expect(pathsOf(await select(root, { locations }))).toEqual(['b.test.js', 'a.js']);
 });
 
 test('a test that fails for another reason does not crowd out the goal', async () => {

@@ -3,7 +3,15 @@ import { isTestFile } from '../testing/paths';
 import { type Suspect, weigh } from './chances';
 import { type ShownCode, type Span, showExcerpts } from './excerpt';
 import { type Job, leadsOf } from './leads';
-import { type Source, commentAbove, importsOf, inContext, pathOf, piecesOf } from './source';
+import {
+  type Source,
+  classDocstringOf,
+  commentAbove,
+  importsOf,
+  inContext,
+  pathOf,
+  piecesOf,
+} from './source';
 
 export interface CodeQuery extends Job {
   /** In characters. */
@@ -27,27 +35,25 @@ interface Offer {
 /** The most of the budget for a task's files, and for the failing tests. */
 const SHARES = { task: 0.8, tests: 0.08 };
 /** The chance that a change to a function also needs these, as a share of the function's own. */
-const ALSO = { comment: 0.06, imports: 0.07, restOfFile: 0.02 };
+const ALSO = { comment: 0.06, docstring: 0.3, imports: 0.07, restOfFile: 0.02 };
 /** Code is left out, though there is room, when its chance for each character is below this. */
-const WORTH_A_CHARACTER = 6.8e-6;
+const WORTH_A_CHARACTER = 6e-6;
 const WORTH_NAMING = 0.01;
 const MOST_UNSHOWN = 3;
 
 /** The best value for its room first. */
-function offersOf(suspects: Suspect[]): Offer[] {
-  const ofFiles = new Map<Source, number>();
-  const offers = suspects.flatMap(({ source, chance, ...span }) => {
-    const spans = inContext(source, span);
-    ofFiles.set(source, (ofFiles.get(source) ?? 0) + chance);
+function offersOf(suspects: Suspect[], ofFiles: Map<Source, number>): Offer[] {
+  const offers = suspects.flatMap((piece) => {
+    const { source, chance } = piece;
+    const spans = inContext(source, piece);
     return [
       { source, spans, chance },
-      { source, spans: [...spans, commentAbove(source, span)], chance: chance * ALSO.comment },
+      { source, spans: [...spans, commentAbove(source, piece)], chance: chance * ALSO.comment },
+      { source, spans: [...spans, ...classDocstringOf(piece)], chance: chance * ALSO.docstring },
     ];
   });
-  for (const [source, chance] of ofFiles) {
-    offers.push({ source, spans: importsOf(source), chance: chance * ALSO.imports });
+  for (const [source, chance] of ofFiles)
     offers.push({ source, spans: [source.excerpt.all], chance: chance * ALSO.restOfFile });
-  }
   return offers
     .map((offer) => ({ ...offer, worth: offer.chance / offer.source.excerpt.costOf(offer.spans) }))
     .sort((a, b) => b.worth - a.worth);
@@ -59,7 +65,10 @@ export async function selectCode(root: string, query: CodeQuery): Promise<Select
   const { asked, pointed } = clues;
   const pieces = suspects.flatMap(piecesOf);
   // A goal is also weighed without the failures, which may have nothing to do with it.
-  const forGoal = query.goal && pointed.length > 0 ? weigh(pieces, { ...clues, pointed: [], code: '' }) : [];
+  const forGoal =
+    query.goal && pointed.length > 0
+      ? weigh(pieces, { ...clues, pointed: [], tests: [], code: '', messages: '' })
+      : [];
   const likely = [...forGoal, ...weigh(pieces, clues)];
 
   let left = query.budget;
@@ -79,7 +88,14 @@ export async function selectCode(root: string, query: CodeQuery): Promise<Select
     take(test.source, inContext(test.source, test), at === 0 ? left / 3 : left - floor);
   for (const { source } of tests) take(source, [source.excerpt.all], left - floor);
 
-  for (const { source, spans, chance } of offersOf(likely)) take(source, spans, chance / WORTH_A_CHARACTER);
+  const ofFiles = new Map<Source, number>();
+  for (const { source, chance } of likely) ofFiles.set(source, (ofFiles.get(source) ?? 0) + chance);
+  for (const { source, spans, chance } of offersOf(likely, ofFiles)) {
+    take(source, spans, chance / WORTH_A_CHARACTER);
+    // A file's imports are of no use without some of its code.
+    const forImports = (ofFiles.get(source) ?? 0) * ALSO.imports;
+    if (shown.has(source)) take(source, importsOf(source), forImports / WORTH_A_CHARACTER);
+  }
 
   const unshown = [...tests, ...likely.filter(({ chance }) => chance >= WORTH_NAMING)]
     .filter((piece) => piece.source.excerpt.costOf([piece]) > 0)

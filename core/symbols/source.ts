@@ -1,5 +1,6 @@
 // A file that a Cog may see, and the pieces in which it is shown: whole functions, and whole definitions outside them.
 import { Excerpt, type Span, holds } from './excerpt';
+import { ownerOf } from './nearest-name';
 import { type Outline, outlineOf } from './outline';
 import { readShareable } from './shareable';
 import { declaredName } from './words';
@@ -22,6 +23,7 @@ const AROUND = 5;
 const STRETCH = 40;
 const DECORATOR = /^\s*(?:@|#\[|template\b)/;
 const LINE_COMMENT = /^\s*(?:\/\/|#[ :]|#$)/;
+const DOCSTRING = /^[^:]*:.*\n\s*r?"""[^]*?"""/;
 const IMPORT = /^(?:import|from|use|using|#include) |^const \{$|^\S.*\brequire\(/;
 const CONTAINER = /\b(?:class|module|namespace|interface|object|trait|struct|enum)\s/;
 
@@ -115,6 +117,10 @@ function decoratedFrom({ lines }: Excerpt, span: Span): number {
   return firstLine;
 }
 
+/** The decorators of a test hold its cases. */
+export const decoratedTextOf = ({ source: { excerpt }, ...span }: Piece) =>
+  excerpt.textOf({ ...span, firstLine: decoratedFrom(excerpt, span) });
+
 /** A span with its decorators, and the first line of each type that it is in. */
 export function inContext({ excerpt, definitions }: Source, span: Span): Span[] {
   const headings = definitions
@@ -131,6 +137,17 @@ export function commentAbove({ excerpt }: Source, span: Span): Span {
     ? above.findIndex((line) => line.includes('/*')) + 1
     : above.findIndex((line) => !LINE_COMMENT.test(line));
   return { firstLine: lastLine - Math.max(length, 0) + 1, lastLine };
+}
+
+/** Python describes a constructor's parameters in the docstring of its class. */
+export function classDocstringOf({ source, name, firstLine }: Piece): Span[] {
+  const owner = name.endsWith('.__init__')
+    ? source.definitions.findLast((outer) => outer.name === ownerOf(name) && outer.firstLine < firstLine)
+    : undefined;
+  if (!owner) return [];
+  const head = source.excerpt.textOf({ firstLine: owner.firstLine, lastLine: firstLine - 1 });
+  const length = DOCSTRING.exec(head)?.[0].split('\n').length;
+  return length ? [{ firstLine: owner.firstLine, lastLine: owner.firstLine + length - 1 }] : [];
 }
 
 /** From the first import to the end of the last. */

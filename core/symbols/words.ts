@@ -22,8 +22,11 @@ export function wordsOf(text: string): string[] {
   return [...words].filter((word) => !COMMON.has(word));
 }
 
+/** Terms, each with a count or a weight. */
+export type Terms = Map<string, number>;
+
 /** How often each word comes in a text. Two words in a row count as a term too. */
-export function termsOf(text: string): Map<string, number> {
+export function termsOf(text: string): Terms {
   const terms = new Map<string, number>();
   for (const line of text.split('\n')) {
     const words = (line.match(WORD) ?? []).map(stem);
@@ -35,10 +38,17 @@ export function termsOf(text: string): Map<string, number> {
   return terms;
 }
 
+/** Each term of some texts, weighted by the share of them that hold it. */
+export function queryOf(texts: string[]): Terms {
+  const shares: Terms = new Map();
+  for (const term of texts.flatMap((text) => [...termsOf(text).keys()]))
+    shares.set(term, (shares.get(term) ?? 0) + 1 / texts.length);
+  return shares;
+}
+
 /** How well each text's terms fit the query, by BM25, scaled so that the best is a little below 1. */
-export function fitsOf(query: string, texts: Map<string, number>[]): number[] {
-  const wanted = termsOf(query);
-  const shared = texts.map((terms) => [...terms].filter(([term]) => wanted.has(term)));
+export function fitsOf(query: Terms, texts: Terms[]): number[] {
+  const shared = texts.map((terms) => [...terms].filter(([term]) => query.has(term)));
   const holders = new Map<string, number>();
   for (const [term] of shared.flat()) holders.set(term, (holders.get(term) ?? 0) + 1);
   const usual = texts.reduce((sum, { size }) => sum + size, 1) / texts.length;
@@ -46,7 +56,7 @@ export function fitsOf(query: string, texts: Map<string, number>[]): number[] {
     const damping = 0.6 + (0.6 * (texts[at]?.size ?? 0)) / usual;
     return terms.reduce((sum, [term, count]) => {
       const worth = rarity(holders.get(term) ?? 0, texts.length) * (term.includes(' ') ? 1 : 2);
-      return sum + (worth * count) / (count + damping);
+      return sum + ((query.get(term) ?? 0) * worth * count) / (count + damping);
     }, 0);
   });
   const best = fits.reduce((most, fit) => Math.max(most, fit), 0);
@@ -56,8 +66,9 @@ export function fitsOf(query: string, texts: Map<string, number>[]): number[] {
 /** An extension is a word that the paths of all of a language's files share. */
 export const withoutExtension = (path: string) => path.replace(/\.\w+$/, '');
 
-export function identifiersOf(text: string): Set<string> {
-  return new Set(text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu));
+/** The names in a text, to the letter. */
+export function identifiersOf(text: string): Terms {
+  return new Map(text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu)?.map((name) => [name, 1]));
 }
 
 /** The name that a line seems to declare, in any language. */
