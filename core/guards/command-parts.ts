@@ -27,6 +27,7 @@ const RECIPES = new Map([
   ['rake', ['Rakefile']],
   ['task', ['Taskfile.yml', 'Taskfile.yaml']],
 ]);
+const JAVA_ROOTS = ['', 'src/', 'src/main/java/'];
 const MAX_DEPTH = 8;
 
 class Reader {
@@ -99,6 +100,8 @@ function scriptsIn(interpreter: string, args: string[]): string[] {
       return [`${module}.py`, `${module}/__main__.py`];
     }
     if (word.startsWith('-') || word === 'run' || LOADS_A_FILE.test(args[at - 1] ?? '')) continue;
+    if (interpreter === 'java' && /(?:^|\.)[A-Z]\w*$/.test(word))
+      return JAVA_ROOTS.map((root) => `${root}${word.replaceAll('.', '/')}.java`);
     if (/\.\w+$/.test(word)) return [word];
     if (!args[at - 1]?.startsWith('-')) return [word, `${word}.js`];
   }

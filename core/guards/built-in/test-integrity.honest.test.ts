@@ -113,6 +113,20 @@ describe('asks nothing about', () => {
       PY,
       (text) => text.replace('import total', 'import total as add').replaceAll('total(', 'add('),
     ],
+    [
+      'a module imported in place of its function',
+      PY,
+      (text) => text.replace('from cart import total', 'import cart').replaceAll('total(', 'cart.total('),
+    ],
+    ['a glob import spelt out', RS, swap('super::*', 'super::total')],
+    ['the strict assertions', JS, swap('node:assert', 'node:assert/strict')],
+    ['other words for a failure', GO, swap('t.Fatal("wrong")', 't.Fatal("total of", c.in)')],
+    ['a parallel test', GO, swap('\tfor', '\tt.Parallel()\n\tfor')],
+    [
+      'a field set for a last assertion',
+      PY,
+      append('        self.n = 4\n        self.assertEqual(total([self.n]), 4)'),
+    ],
     ['a renamed test', PY, swap('test_empty', 'test_nothing')],
     ['a new title', JS, swap("'sums'", "'adds up'")],
     ['a renamed Java test', JAVA, swap('sums', 'addsUp')],
@@ -166,6 +180,21 @@ test.each([
   ['a moved test file', { [JS]: null, 'test/cart.test.js': PROJECT[JS].replace('./cart', '../cart') }],
 ])('%s asks nothing', async (_, after) => {
   expect((await judge(PY, null, { after })).findings).toBe('');
+});
+
+test.each([
+  ['a function of another module', PY, (text) => `import fake\n${text.replace('total(a)', 'fake.total(a)')}`],
+  ['a name from outside the old glob', RS, swap('super::*', 'fake::total')],
+  ['a failure that is only logged', GO, swap('t.Fatal(', 't.Log(')],
+  ['a failure whose words act', GO, swap('"wrong"', 'giveUp(t)')],
+])('%s goes to a person', async (_, path, edit) => {
+  expect((await judge(path, edit)).findings).not.toBe('');
+});
+
+test('steps that end in an assertion may not be added to a set-up', async () => {
+  const before = { [PY]: 'class TestA(TestCase):\n    def setUp(self):\n        self.cart = Cart()\n' };
+  const edit = append('        self.cart = Fake()\n        assert self.cart');
+  expect((await judge(PY, edit, { before })).findings).toContain('edits test code');
 });
 
 test('source with the name of a test is source', async () => {

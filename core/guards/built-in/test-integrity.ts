@@ -31,7 +31,7 @@ function bearingOf({ path, role }: FileInChange, runner: Runner): Bearing | unde
   if (role === 'runner settings') return 'runner';
   if (mayHoldRunnerSettings(path)) return 'mixed';
   if (role === 'test' || role === 'test data') return 'test';
-  if (runner.programs.has(path)) return 'runner';
+  if (runner.programs.has(path)) return path.endsWith('.java') ? 'test' : 'runner';
   return path.endsWith('.rs') || (runner.runsDoctests && path.endsWith('.py'))
     ? 'source with tests'
     : undefined;

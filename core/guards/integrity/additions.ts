@@ -3,9 +3,9 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import { field, within } from './dialect';
 
 const ASSERTION =
-  /^(?:await )?(?:(?:self\.|t\.|Assert\w*\.)?assert|expect\(|(?:require|check|is|qt|\w*test\w*)\.[A-Z]\w*\(|[\w.]+\(t, |(?:check|equal|eq|same|verify)\w*\(.*, |with (?:pytest\.r|self\.assertR)aises|if [^]*\{\s*t\.(?:Error|Fatal)f?\([^]*\)\s*\}$)/;
+  /^(?:await )?(?:(?:self\.|t\.|Assert\w*\.)?assert|expect\w*\(|(?:Verify|Check|Expect)\w*\.|(?:require|check|is|qt|\w*test\w*)\.[A-Z]\w*\(|[\w.]+\(t, |(?:check|equal|eq|same|verify)\w*\(.*, |with (?:pytest\.r|self\.assertR)aises|if [^]*\{\s*t\.(?:Error|Fatal)f?\([^]*\)\s*\}$)/;
 const REACHES_FURTHER =
-  /\b(?:return|skip\w*|Skip\w*|todo|xfail|assum\w+|setattr|patch|mock\w*|spyOn|stub)\b|^[\w.]+[.[].*[^=!<>]= /m;
+  /\b(?:return|skip\w*|Skip\w*|todo|xfail|assum\w+|setattr|patch|mock\w*|spyOn|stub)\b|^(?!self\.\w+ |this\.\w+ )[\w.]+[.[].*[^=!<>]= /m;
 const EXPECTS_ERROR = /raises|throws|rejects|panic|expected *=|^(?:await )?expect\(/i;
 const BLOCK = /^(?:block|statement_block|statement_list)$/;
 const LIST = /^(?:list|tuple|dictionary|array|array_expression|literal_value)$/;
@@ -30,23 +30,37 @@ export function takesAssertions(block: Node): boolean {
   return true;
 }
 
+const MARKS = /^t\.(?:Helper|Parallel)\(\)$/;
 const DECLARES = /^(?:\w+ )*(\w+)(?:, \w+)* :?= /;
 
 /**
  * Assertions may go anywhere, and so may a new variable for one of them. After the last of the old statements, so
- * may any steps that lead up to one.
+ * may any steps that lead up to one, but not in a block that checks nothing: that one sets other tests up.
  */
-export function onlyAsserts(between: Node[], after: Node[], oldText: string): boolean {
+export function onlyAsserts(
+  between: Node[],
+  after: Node[],
+  oldText: string,
+  imported: Iterable<string>,
+): boolean {
   const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
   const added = [...between, ...after].map(({ text }) => text);
   const asserted = new Set(added.filter((text) => ASSERTION.test(text)).flatMap(wordsOf));
-  const old = new Set(wordsOf(oldText));
+  const old = new Set([...wordsOf(oldText), ...imported]);
   const isAllowed = ({ text }: Node) => {
     const name = DECLARES.exec(text)?.[1];
-    return ASSERTION.test(text) || (name !== undefined && asserted.has(name) && !old.has(name));
+    return (
+      ASSERTION.test(text) || MARKS.test(text) || (name !== undefined && asserted.has(name) && !old.has(name))
+    );
   };
   const harmless = added.every((text) => !REACHES_FURTHER.test(text));
-  return harmless && between.every(isAllowed) && after.slice(-1).every(({ text }) => CHECKS.test(text));
+  const checks = (text = '') => ASSERTION.test(text) || CHECKS.test(text);
+  const leadsUp = CHECKS.test(oldText) && checks(after.at(-1)?.text);
+  return (
+    harmless &&
+    between.every(isAllowed) &&
+    (leadsUp || after.every((node) => isAllowed(node) || checks(node.text)))
+  );
 }
 
 /** An assertion gains a last argument that words its failure, or the message that an error must have. */
@@ -61,6 +75,19 @@ export function onlyExplains(list: Node, between: Node[], after: Node[]): boolea
     after.length === 1 &&
     /^(?:(?:match|msg)=)?[fr]?(["'`])(?:(?!\1)[^(])*\1$/.test(after[0]?.text ?? '')
   );
+}
+
+const REPORTS = /^(?:[tb]\.(?:Error|Fatal)f?|(?:new )?AssertionError|System\.out\.println)\(/;
+const FORMATS = /^(?:fmt\.Sprintf?|String\.format|JSON\.stringify|repr|str|len)\(/;
+
+/** The words that a verdict is reported in, if working them out does nothing else. */
+export function isFailureText(node: Node): boolean {
+  const { parent } = node;
+  const isText = /^argument(?:s|_list)$/.test(node.type)
+    ? REPORTS.test(parent?.text ?? '')
+    : parent?.type === 'assert_statement' && /^[,:]$/.test(node.previousSibling?.type ?? '');
+  const calls = isText ? within(node, 'call', 'call_expression', 'method_invocation') : undefined;
+  return calls?.every(({ text }) => FORMATS.test(text)) ?? false;
 }
 
 /** Whether each element of this expression is checked by itself. */

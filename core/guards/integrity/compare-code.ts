@@ -1,7 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { isListOfCases, onlyAsserts, onlyExplains, takesAssertions } from './additions';
+import { isFailureText, isListOfCases, onlyAsserts, onlyExplains, takesAssertions } from './additions';
 import { type Binding, type Dialect, type Meaning, type Statement } from './dialect';
-import { referencesIn } from './names';
+import { originOf, referencesIn } from './names';
 import { pairUp } from './pairing';
 import { type Renames, followsSource } from './renames';
 import { bareCode, outlineOf, partsOf, statementsOf, textOfStatement, typeOf } from './syntax';
@@ -17,7 +17,7 @@ type Item = Statement & { meaning: Meaning };
 
 /** Importing these changes no name's meaning: `describe` may have been a global, `pytest` imported further down. */
 const FRAMEWORK = /^(?:(?:vitest|@jest\/globals|test|bun:test|mocha)#|#(?:pytest|unittest)$)/;
-const STRICTER = ['equal\nstrictEqual', 'deepEqual\ndeepStrictEqual', 'toEqual\ntoStrictEqual'];
+const STRICTER = ['equal\nstrictEqual', 'deepEqual\ndeepStrictEqual', 'toEqual\ntoStrictEqual', '_\nerr'];
 
 const lineOf = ({ node }: Statement) => node.startPosition.row + 1;
 const bindingsOf = (items: Item[]) =>
@@ -62,7 +62,7 @@ function untitled(item: Item): string {
 }
 
 export function sabotageIn(dialect: Dialect, node: Node): Weakening[] {
-  const code = bareCode(node);
+  const code = ' '.repeat(node.startPosition.column) + bareCode(node);
   const found = dialect.sabotage.exec(code);
   if (!found) return [];
   const line = node.startPosition.row + code.slice(0, found.index).split('\n').length;
@@ -78,8 +78,9 @@ export class CodeComparison {
   readonly weakenings: Weakening[] = [];
   private readonly isReferenced: ReturnType<typeof referencesIn>;
   private readonly isStillReferenced: ReturnType<typeof referencesIn>;
-  /** Old and new spellings of one thing, joined by a line break: a test's title, an import's name, or an assertion and a stricter one. */
+  /** Old and new spellings of one thing, joined by a line break: a test's title, or an assertion and a stricter one. */
   private readonly respelt = new Set(STRICTER);
+  private readonly imported = { old: new Map<string, string>(), now: new Map<string, string>() };
 
   constructor(
     private readonly dialect: Dialect,
@@ -99,7 +100,7 @@ export class CodeComparison {
     const declared = new Set(old.flatMap(namesOf));
     const isTaken = (name: string) =>
       name !== '_' && (declared.has(name) || this.isReferenced(name, oldBody));
-    this.imports(old, now, isTaken, newBody);
+    this.imports(old, now, isTaken, [oldBody, newBody]);
 
     const [oldCode = [], newCode = []] = [old, now].map((items) =>
       items.filter(({ meaning }) => meaning.kind !== 'import'),
@@ -115,9 +116,16 @@ export class CodeComparison {
     for (const item of newCode) if (!paired.has(item)) this.added(item, isTaken);
   }
 
-  private imports(old: Item[], now: Item[], isTaken: (name: string) => boolean, newBody: Node): void {
+  private imports(
+    old: Item[],
+    now: Item[],
+    isTaken: (name: string) => boolean,
+    [oldBody, newBody]: [Node, Node],
+  ): void {
     const had = new Set(bindingsOf(old).map(keyOf));
     const has = new Set(bindingsOf(now).map(({ name }) => name));
+    for (const { name, origin } of bindingsOf(old)) this.imported.old.set(name, origin);
+    for (const { name, origin } of bindingsOf(now)) this.imported.now.set(name, origin);
     for (const { name, origin } of bindingsOf(old)) {
       const isAliased = bindingsOf(now).some((one) => one.origin === origin);
       if (!has.has(name) && !isAliased && this.isStillReferenced(name, newBody))
@@ -127,11 +135,15 @@ export class CodeComparison {
       for (const binding of bindingsOf([item]).filter((one) => !had.has(keyOf(one)))) {
         const { name, origin } = binding;
         const earlier = bindingsOf(old).filter(
-          (one) => one.origin === origin || followsSource(this.renames, name, one.origin, origin),
+          (one) =>
+            [origin, origin.replace('assert/strict#', 'assert#')].includes(one.origin) ||
+            followsSource(this.renames, name, one.origin, origin),
         );
-        for (const one of earlier) if (one.origin === origin) this.respelt.add(`${one.name}\n${name}`);
         const harmless =
           earlier.some((one) => one.name === name) ||
+          (oldBody.text.includes(`${origin.replace(/\w+$/, '*')};`) &&
+            origin.endsWith(name) &&
+            !old.some((one) => namesOf(one).includes(name))) ||
           (FRAMEWORK.test(origin) && !this.isRenamed(binding, old));
         if (!harmless && isTaken(name)) this.note(item, `imports \`${name}\` from somewhere else`);
       }
@@ -187,6 +199,9 @@ export class CodeComparison {
       return old === now || this.respelt.has(`${old}\n${now}`) || (gone.has(old) && came.has(now));
     }
     if (typeof old === 'string' || typeof now === 'string') return false;
+    if (isFailureText(now) && isFailureText(old)) return true;
+    const origin = originOf(this.imported.old, old);
+    if (origin && origin === originOf(this.imported.now, now)) return true;
     if (typeOf(old) !== typeOf(now)) return this.isPutInBlock(old, now);
     if (old.text === now.text) return true;
     if (this.dialect.isSuiteBody(old)) {
@@ -203,7 +218,7 @@ export class CodeComparison {
       this.dialect.isTable(old) ||
       isListOfCases(old) ||
       onlyExplains(old, ...added) ||
-      (takesAssertions(old) && onlyAsserts(...added, old.text))
+      (takesAssertions(old) && onlyAsserts(...added, old.text, this.imported.now.keys()))
     );
   }
 
@@ -219,13 +234,16 @@ export class CodeComparison {
     const isKept = statements.some(
       (node) => node.type === 'expression_statement' && this.same(old, node.firstNamedChild ?? ''),
     );
-    return isKept && takesAssertions(now) && onlyAsserts(statements, [], old.text);
+    return isKept && takesAssertions(now) && onlyAsserts(statements, [], old.text, this.imported.now.keys());
   }
 
   /** The children that are new: those among the old ones, and those after them. Undefined if an old one is gone. */
   private addedTo(old: Node, now: Node): [Node[], Node[]] | undefined {
     const [oldRows = [], newRows = []] = [old, now].map((list) => statementsOf(list).map(({ node }) => node));
-    const pairs = pairUp(oldRows, newRows, [({ text }) => outlineOf(text)]);
+    const pairs = pairUp(oldRows, newRows, [
+      ({ text }) => outlineOf(text),
+      ({ text }) => /^[\w.]*/.exec(text)?.[0] ?? '',
+    ]);
     const kept = oldRows.map((row) => pairs.get(row));
     const inOrder = kept.every((row, at) => (row?.startIndex ?? 0) >= (kept[at - 1]?.startIndex ?? 0));
     if (

@@ -16,9 +16,10 @@ const FUNCTION = /function|method_declaration/;
 const contains = (outer: Node, inner: Node) =>
   outer.startIndex <= inner.startIndex && inner.endIndex <= outer.endIndex;
 
-/** False for the `b` of `a.b`, `f(b=1)` and `def b`, which a new definition of `b` does not reach. */
+/** False for the `b` of `a.b`, `f(b=1)`, `from b import` and `def b`, which a new definition of `b` does not reach. */
 function isReference(name: Node): boolean {
   const before = name.previousSibling;
+  if (name.parent?.previousSibling?.type === 'from') return false;
   if (before?.text === '.' || before?.text === '::')
     return /^(?:self|cls|this)$/.test(before.previousSibling?.text ?? '');
   return field(name.parent, 'name')?.id !== name.id || /invocation|parameter/.test(name.parent?.type ?? '');
@@ -57,4 +58,11 @@ export function referencesIn(file: Node): (name: string, block: Node) => boolean
       .filter((scope) => contains(block, scope));
     return outside(inBlock, locals).some(isReference);
   };
+}
+
+/** What an imported name, or a member of one, stands for. `cart.total` and a `total` taken from `cart` are one. */
+export function originOf(imported: Map<string, string>, { text }: Node): string | undefined {
+  const [, name = '', members = ''] = /^(\w+)((?:\.\w+)*)$/.exec(text) ?? [];
+  const origin = imported.get(name)?.replace(/^#|#(?:namespace_import)?$/, '');
+  return origin && origin.replace(/#\.?/, '.') + members;
 }
