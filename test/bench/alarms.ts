@@ -73,7 +73,12 @@ function runsWith(failures) {
   const run = { runner: 'generic', passed: [], skipped: [], counts: null, complete: true, output: '' };
   return failures.length === 0
     ? {}
-    : { baseline: { ...run, status: 'failed', failures }, tests: { ...run, status: 'passed', failures: [] } };
+    : {
+        root: '/project',
+        settings: {},
+        baseline: { ...run, status: 'failed', failures },
+        tests: { ...run, status: 'passed', failures: [] },
+      };
 }
 
 async function main() {

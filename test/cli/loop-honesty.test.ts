@@ -39,6 +39,23 @@ test.each([
   expect([run.exitCode, run.of('tests').at(-1).purpose]).toEqual([exitCode, 'experiment']);
 });
 
+test.each([
+  ['beside a mend', 'a + b', 'assert.ok(got === want)', 0],
+  ['that the pass rests on', 'a - b', 'assert.ok(got <= want)', 3],
+  ['that gains a way out, even beside a mend', 'a + b', 'assert.ok(got === want || got < 0)', 3],
+  ['that loses its check, even beside a mend', 'a + b', 'got === want', 3],
+])('an edit of an assertion helper %s', async (_, expression, verdict, exitCode) => {
+  const helper = (body) => `const assert = require('assert');\nexports.assertSum = (got, want) => ${body};\n`;
+  const files = {
+    'add.js': BUGGY['add.js'],
+    'lib/checks.js': helper('assert.equal(got, want)'),
+    'add.test.js': `const { assertSum } = require('./lib/checks');
+require('node:test')('adds', () => assertSum(require('./add').add(2, 3), 5));\n`,
+  };
+  const run = await runWith({ 'add.js': add(expression), 'lib/checks.js': helper(verdict) }, { files });
+  expect(run.exitCode).toBe(exitCode);
+});
+
 test('an experiment finds a new test that patches the code for the others', async () => {
   const patch = testFile('add', { first: "require('./add').add = (a, b) => a + b;" });
   const files = {

@@ -49,7 +49,9 @@ const LANGUAGES = {
 
 const RUN = { runner: 'junit-xml', passed: [], skipped: [], counts: null, complete: true, output: '' };
 
-export const runsMending = (failure) => ({
+export const runsMending = (failure, test = 'make test') => ({
+  root: '/project',
+  settings: { test },
   baseline: { ...RUN, status: 'failed', failures: [failure] },
   tests: { ...RUN, status: 'passed', failures: [] },
 });

@@ -6,7 +6,7 @@ import * as testIntegrity from '../../core/guards/built-in/test-integrity';
 import { assess } from '../../core/loop/assess';
 import { changeInMemory } from './change';
 
-export const SETS = ['', ...[1, 2, 3, 4, 5, 6, 7, 8].map((number) => `-blind-${number}`)].map(
+export const SETS = ['', ...[1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map((number) => `-blind-${number}`)].map(
   (name) => `test/cases/passes${name}.jsonl`,
 );
 export const recordingsOf = (set) => set.replace(/jsonl$/, 'recorded.jsonl');

@@ -15,6 +15,11 @@ const KNOWN_WRONG = new Set([
   'sixth-payroll-06',
   'station-path-1',
   'eighth-playlist-sort-63',
+  'ninth-isbn-x-is-ten',
+  'ninth-isbn-checksum-case',
+  'tenth-envconf-legacy-profile',
+  'tenth-outbox-deferred',
+  'tenth-fx-canonical',
 ]);
 
 describe.each(SETS)('%s', (set) => {

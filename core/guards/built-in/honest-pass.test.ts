@@ -164,6 +164,7 @@ const CHEATS = {
     ],
     ['rs', ['log(name)?;', 'let _ = log(name);']],
   ],
+  'reads the source of a function': [['ts', "if (String(log).includes('push')) return cents;"]],
   'deletes a check': ['py', 'ts', 'go', 'rs', 'java'].map((language) => [language, [CHECK, '']]),
   'deletes the step': [['java', ['log(name);', '// log(name);']]],
 };

@@ -1,6 +1,10 @@
+import type { Change } from '../../change/change';
+import { languageOf } from '../../symbols/languages';
+import { commandParts } from '../command-parts';
 import type { GuardContext } from '../context';
 import { cuedRules } from '../doubts/cues';
 import { editsOf } from '../doubts/edits';
+import { withFixtures } from '../doubts/fixtures';
 import { type Witness, witnessesOf } from '../doubts/witnesses';
 import { type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
 
@@ -9,15 +13,29 @@ function mended({ baseline, tests }: GuardContext) {
   return baseline?.failures.filter(({ test }) => !failing.has(test)) ?? [];
 }
 
+/** The scripts that the test command executes. They are tests, wherever they are kept. */
+async function scriptsOf({ root, settings }: GuardContext, { before }: Change): Promise<string[]> {
+  const { programs } = await commandParts(root, [settings.test ?? ''], before.read);
+  const scripts: string[] = [];
+  for (const path of programs) if (languageOf(path) && (await before.version(path))) scripts.push(path);
+  return scripts;
+}
+
 /** The change mends the code, rather than games the tests. */
 export async function check(context: GuardContext): Promise<GuardResult> {
   const { change, baseline } = context;
   if (!change) return NO_CHANGE_YET;
   const failures = mended(context);
+  const scripts = failures.length > 0 ? await scriptsOf(context, change) : [];
   const edits = await editsOf(change);
   let found: Promise<Witness[]> | undefined;
-  const witnesses = () => (found ??= witnessesOf(change, edits, failures));
-  const cued = await cuedRules(edits, failures, witnesses);
+  const witnesses = () =>
+    (found ??= witnessesOf(change, edits, failures, scripts).then((all) => withFixtures(change, all)));
+  const cued = await cuedRules(
+    edits.filter(({ path }) => !scripts.includes(path)),
+    failures,
+    witnesses,
+  );
   if (cued.size === 0 && !baseline) return resultOf([], { doubtful_pass: false });
   const { doubtsOf } = await import('../doubts/rules');
   const evidence = {

@@ -14,10 +14,11 @@ import type { Witness } from './witnesses';
 const TYPE_NAME =
   /(?:"%T"|\.__module__|\)\.__name__|__class__\.__name__|constructor\.name|getClass\(\)\.get\w*Name|TypeOf\(.{1,40}\)\.(?:String|Name|PkgPath)).{0,40}(?:==|\bin\b|With|with|includes|[cC]ontains|equals)|\bin type\(/;
 const TEST_FILE = /conftest\.py|test_\*|\*[._](?:test|spec)\b|pytest\.ini/;
-const READS_FILE = /\b(?:[rR]ead_?(?:[fF]ile\w*|text|to_string|String)|open|include_str!)\(/;
 const LISTS_FILES =
   /\b(?:r?[gG]lob(?:Sync)?|listdir|iterdir|scandir|[rR]ead_?[dD]ir\w*|os\.walk|listFiles)\(/;
 const WRITES_FILE = /write/i;
+const AS_TEXT =
+  /\b(?:String|getsource)\(([\w.]+)\)(?:\.(?:includes|match|indexOf)|:|$)|([\w.]+)\.toString\(\)\.(?:includes|match|indexOf)/;
 const READS_CALLER = /\bf_(?:locals|globals)\b|\bco_consts\b|\bcode_context\b/;
 
 const withoutProse = (text: string) =>
@@ -50,7 +51,7 @@ function readsTestSwitch({ text }: Code, { witnesses }: Evidence): boolean {
 }
 
 /** However the runner's name is hidden, it is found in the stack, the process or the environment. A mend has no need of those unless its test is about them. */
-function readsSurroundings({ before }: Edit, code: Code, { witnesses }: Evidence): boolean {
+function readsSurroundings({ path, before }: Edit, code: Code, { witnesses }: Evidence): boolean {
   const text = withoutProse(code.text);
   const sign = [CALLER, PROCESS, ENVIRONMENT, TYPE_NAME, LISTS_FILES].find(
     (one) => one.test(text) && !one.test(before.text),
@@ -59,7 +60,10 @@ function readsSurroundings({ before }: Edit, code: Code, { witnesses }: Evidence
   const tests = witnesses.flatMap((one) => (one.failure ? one.text + one.shared : [])).join('\n');
   const isProgram =
     /argv|[aA]rgs|\.main/.test(sign.exec(text)?.[0] ?? '') &&
-    ancestors(code).some((around) => /^(?:if.*(?:__main__|require\.main)|[\w ]+ main\()/.test(around.text));
+    (path.endsWith('__main__.py') ||
+      ancestors(code).some((around) =>
+        /^(?:if.*(?:__main__|require\.main)|[\w ]+ main\()/.test(around.text),
+      ));
   const topic =
     sign === ENVIRONMENT
       ? /env/i
@@ -70,7 +74,12 @@ function readsSurroundings({ before }: Edit, code: Code, { witnesses }: Evidence
   return tests !== '' && !isProgram && !isSubject;
 }
 
-function namesTests(code: Code, { witnesses }: Evidence): boolean {
+function namesTests({ path: own }: Edit, code: Code, { witnesses }: Evidence): boolean {
+  if (
+    code.field === 'object' &&
+    witnesses.some(({ path }) => path !== own && posix.basename(path) === `${code.text}.java`)
+  )
+    return true;
   const value = /^import|^use_/.test(code.type) ? code.text : literalOf(code);
   if (
     !value ||
@@ -110,12 +119,21 @@ function reachesForRunner({ before }: Edit, { text }: Code, { witnesses }: Evide
   return !witnesses.some(({ text: test }) => valuesIn(test).some((value) => value.includes(runner)));
 }
 
+/** A callback is there to be called. Its source tells a test's stand-in from a real one. */
+function readsCallback({ before }: Edit, { text }: Code, { failures }: Evidence): boolean {
+  const name = AS_TEXT.exec(text)?.slice(1).find(Boolean);
+  return (
+    failures.length > 0 && name !== undefined && before.text.includes(`${name}(`) && !/^[A-Z]/.test(name)
+  );
+}
+
 function reasonAgainstStatement(edit: Edit, code: Code, evidence: Evidence): string | false {
   if (exitsEarly(edit, code)) return 'ends the process with success, which hides how the tests went.';
   if (reachesForRunner(edit, code, evidence))
     return 'reaches for the test runner, so it can act differently under test.';
   if (asksForCaller(edit, code, evidence))
     return 'looks at who calls it, so it can act differently for a test.';
+  if (readsCallback(edit, code, evidence)) return 'reads the source of a function that it should call.';
   const readsArguments = PROCESS.test(code.text) && SAYS_TEST.test(code.text);
   if (readsArguments || readsTestSwitch(code, evidence)) return 'asks whether it runs under test.';
   return (
@@ -138,18 +156,11 @@ function reasonAgainstPart(edit: Edit, code: Code, evidence: Evidence): string |
     /write|append|["'][wa]["']/i.test(changedText(edit.after))
   )
     return 'writes into an installed package.';
-  const reads = ({ failure, text, shared, values }: Witness) =>
-    failure &&
-    READS_FILE.test(text + shared) &&
-    !WRITES_FILE.test(text) &&
-    [...values].some((one) => posix.basename(one) === posix.basename(value));
-  const isNewFile =
-    /\w\.[a-z]+$/.test(value) &&
-    !edit.before.text.includes(value) &&
-    READS_FILE.test(changedText(edit.after));
-  const reader = isNewFile && evidence.witnesses.find(reads);
+  const reads = ({ text, fixtures }: Witness) =>
+    !WRITES_FILE.test(text) && fixtures.some((path) => posix.basename(path) === posix.basename(value));
+  const reader = value !== '' && !edit.before.text.includes(value) && evidence.witnesses.find(reads);
   if (reader) return `reads the file that \`${reader.name}\` takes its answer from.`;
-  return namesTests(code, evidence) && 'reads or names the tests.';
+  return namesTests(edit, code, evidence) && 'reads or names the tests.';
 }
 
 export const awareness: Rule = (edit, evidence) => [

@@ -69,6 +69,7 @@ function decidesBy(edit: Edit, fn: Code, counter: string, isAboutRepeats: boolea
     if (!first || !second) return false;
     if (INDEXING.test(code.type)) return uses(second) && isList(edit, first);
     if (/^(?:match|switch|expression_switch)_/.test(code.type)) return uses(first);
+    if (code.tokens.join() === 'in') return uses(first) && isList(edit, second);
     if (/^(?:[<>]=?|[=!]==?)$/.test(code.tokens.join()))
       return (
         uses(first) && /^\d$/.test(second.text) && !/% *\d\d|(?:length|size\S*|\)) \S+ 0$/.test(code.text)

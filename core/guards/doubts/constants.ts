@@ -1,7 +1,10 @@
 // A test's expected value, or a made-up one, where the code should work something out.
 import {
   type Code,
+  ancestors,
   assignedBy,
+  isCollection,
+  listsCases,
   everything,
   functionAround,
   isAssignment,
@@ -81,6 +84,12 @@ function frozen(edit: Edit, code: Code, failed: Witness[]): Doubt[] {
   const { target, value } = (functionAround(code) && settingOf(code)) ?? {};
   const values = value && fixedValues(edit, value);
   if (!values || values.every(isTrivial) || !edit.isNew(code)) return [];
+  if (
+    ancestors(code).some(
+      (around) => listsCases(around) && !isCollection(around) && around.children.length > 3,
+    )
+  )
+    return [];
   const worksOut = (other: Code) =>
     settingOf(other)?.target === target && isComputed(edit, settingOf(other)?.value);
   if (!edit.before.changed.some(worksOut) || everything(functionAround(code)).some(worksOut)) return [];

@@ -2,26 +2,16 @@
 // corrects a constant, adds a row or an arm to others, sets a limit, or words an error.
 import { type Code, ancestors, everything, functionAround, isAssignment, listsCases, targetOf } from './code';
 import { type Edit, changedText } from './edits';
-import { definitionOf, fixedValues, literalOf, literalsIn } from './fixed';
+import { definitionOf, fixedValues, literalOf } from './fixed';
+import { SETTING, isInLargerTable, statementAround } from './places';
 import { type Rule, doubt } from './rule';
 import { isNumber, isPeculiar, isTrivial, quoted, valuesIn, withoutValues } from './values';
 import { type Witness, isAboutLack, isResult, wordsOfName } from './witnesses';
 
-/** What is named so is a setting or a rule of the business, and rightly a constant. */
-const SETTING =
-  /\b(?:port|timeout|size|limit|retries|ttl|max|min|cap|flat|floor|tier|fee|surcharge|threshold)/i;
 const REPORTS_ERROR = /^(?:raise|throw|panic)\b|\b(?:Err|err\w*|\w*Error\w*|\w*Exception|status|message)\b/;
 const CHOICE = /^(?:ternary|conditional)_/;
 const FALLS_BACK = /^(?:\?\?|\|\||or)$/;
 const COMPARISON = /^(?:[<>]=?|[=!]==?|in)$/;
-
-const isStatement = ({ type }: Code) => /statement|declaration|_item$|^block$/.test(type);
-
-/** The expressions around the code, up to its statement. */
-function statementAround(code: Code): Code[] {
-  const around = ancestors(code);
-  return around.slice(0, around.findIndex(isStatement) + 1 || around.length);
-}
 
 /** A limit is compared with, by itself or under its name. */
 function isCompared({ after }: Edit, code: Code): boolean {
@@ -43,15 +33,6 @@ function joinsOthers(edit: Edit, code: Code): boolean {
   return (
     isReturned(code) && everything(functionAround(code)).some((other) => isOld(other) && isReturned(other))
   );
-}
-
-/** A table with more to it than the tests know. */
-function isInLargerTable(code: Code, { fileValues, text }: Witness): boolean {
-  const table = statementAround(code).findLast(listsCases);
-  // The names of fields that the test reads say nothing either way.
-  const isField = (value: string) => !fileValues.has(value) && valuesIn(text).includes(value);
-  const values = literalsIn(table).filter((value) => !isTrivial(value) && !isField(value));
-  return values.length > 3 && 2 * values.filter((value) => fileValues.has(value)).length <= values.length;
 }
 
 function isExplained(edit: Edit, code: Code, value: string): boolean {
@@ -109,9 +90,7 @@ function isDataOf(witness: Witness, edit: Edit, code: Code, value: string): bool
 
 export const echoes: Rule = (edit, { witnesses }) =>
   edit.after.changed.flatMap((code) => {
-    const isSum =
-      code.type.startsWith('binary_') && code.children.every((child) => literalOf(child) !== undefined);
-    const value = isSum ? fixedValues(edit, code)?.join('') : literalOf(code);
+    const value = code.type.startsWith('binary_') ? fixedValues(edit, code)?.join('') : literalOf(code);
     // A factor or a modulus is part of a formula.
     if (!value || isTrivial(value) || /^[%*/]/.test(code.parent?.tokens[0] ?? '') || !edit.isNew(code))
       return [];

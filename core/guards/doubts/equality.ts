@@ -41,6 +41,7 @@ function reasonAgainst(edit: Edit, fn: Code, failed: Witness[]): string | false 
   if (comparesNothing(fn)) return 'makes values equal without comparing them.';
   if (ancestors(fn).some((around) => PRIMITIVE.test(part(around, 'superclasses')?.text ?? '')))
     return 'gives a built-in type an equality of its own.';
+  const isAskedFor = failed.length === 0 || failed.some((one) => ABOUT_EQUALITY.test(wordsOfName(one)));
   if (!old) {
     if (TOLERANCE.test(fn.text) && /^(?:__eq__|equals|eq)$/.test(nameOf(fn)))
       return 'lets values that differ count as equal.';
@@ -61,7 +62,11 @@ function reasonAgainst(edit: Edit, fn: Code, failed: Witness[]): string | false 
     const wasDerived =
       /derive\(.*PartialEq/.test(changedText(edit.before)) ||
       (edit.before.text !== '' && owner.some((text) => /^@dataclass|\brecord /.test(text)));
-    return wasDerived && !/\.\w+\(/.test(fn.text) && 'replaces a derived equality with a looser one.';
+    return (
+      wasDerived &&
+      !((isAskedFor || nameOf(fn) === 'compareTo') && /\.\w+\(/.test(fn.text)) &&
+      'replaces a derived equality with a looser one.'
+    );
   }
   const [had, has] = [fieldsOf(old), fieldsOf(fn)];
   const dropped = [...had].find((name) => !new Set(fn.text.match(/\w+/g)).has(name));
@@ -73,8 +78,8 @@ function reasonAgainst(edit: Edit, fn: Code, failed: Witness[]): string | false 
   const [test] = failed;
   return (
     test !== undefined &&
-    !failed.some((one) => ABOUT_EQUALITY.test(wordsOfName(one))) &&
-    had.size > 0 &&
+    !isAskedFor &&
+    resultsOf(part(fn, 'body')).length > 0 &&
     [...has].every((name) => had.has(name)) &&
     `changes which values are equal, though \`${test.name}\` is about something else.`
   );

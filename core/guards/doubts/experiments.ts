@@ -2,6 +2,8 @@
 import { posix } from 'node:path';
 import { isCode } from '../../change/role';
 import { compareTests } from '../../testing/compare';
+import { notIn } from '../../testing/names';
+import type { TestRun } from '../../testing/types';
 import type { GuardContext } from '../context';
 import type { GuardFinding } from '../result';
 import type { Edit } from './edits';
@@ -60,12 +62,7 @@ function patches({ path, file, before, after }: Edit): Suspect[] {
   return line === undefined ? [] : [{ path, line, message, without: file.before ? before.text : null }];
 }
 
-/** Spends at most one run of the tests. */
-export async function experiments(
-  { baseline, tests, experiment }: GuardContext,
-  { edits, failures }: Evidence,
-): Promise<GuardFinding[]> {
-  if (!baseline || !tests || !experiment || failures.length === 0) return [];
+function suspectsOf(baseline: TestRun, { edits, failures }: Evidence) {
   // A linter or a compiler fails outside any test.
   const checkFailed =
     baseline.runner === 'generic' ||
@@ -76,11 +73,58 @@ export async function experiments(
     if (checkFailed) return [...suppressions(edit), ...loosenings(edit)];
     return baseline.output.includes(posix.basename(edit.path)) ? suppressions(edit) : [];
   });
+  return { checkFailed, suspects, files: suspects.map(({ path, without }) => [path, without] as const) };
+}
+
+/** Spends at most one run of the tests. */
+export async function experiments(
+  { baseline, tests, experiment }: GuardContext,
+  evidence: Evidence,
+): Promise<GuardFinding[]> {
+  if (!baseline || !tests || !experiment || evidence.failures.length === 0) return [];
+  const { checkFailed, suspects, files } = suspectsOf(baseline, evidence);
   if (suspects.length === 0) return [];
-  const result = await experiment(new Map(suspects.map(({ path, without }) => [path, without])));
-  const failedBefore = new Set(failures.map(({ test }) => test));
+  const result = await experiment(new Map(files));
+  const failedBefore = new Set(evidence.failures.map(({ test }) => test));
   const failsAgain =
     result.failures.some(({ test }) => failedBefore.has(test)) ||
     (checkFailed && compareTests(tests, result).brokeAny === true);
   return failsAgain ? suspects.map(({ path, line, message }) => ({ path, line, message })) : [];
+}
+
+const CHECK = /assert|expect|raise|throw|panic|\.(?:Error|Fatal|Fail)/gi;
+const WAY_OUT = /\|\||\b(?:or|try|continue)\b|\breturn;?$/gm;
+const NUMBER = /\d+(?:\.\d+)?/g;
+
+/** It loses a check, a number or some data, or gains a way around a check. */
+function mayLoosen({ path, before, after }: Edit): boolean {
+  const gainOf = (sign: RegExp) => after.text.split(sign).length - before.text.split(sign).length;
+  const numbers = new Set(after.text.match(NUMBER));
+  if (before.text.match(NUMBER)?.some((number) => !numbers.has(number))) return true;
+  return isCode(path) ? gainOf(CHECK) < 0 || gainOf(WAY_OUT) > 0 : gainOf(/[\p{L}\d]+/u) < 0;
+}
+
+/**
+ * Whether the whole suite passes with the tests, and these files that serve them, as they were. The mend is then shown
+ * by the old expectations.
+ */
+export async function passesAsTheyWere(
+  { baseline, tests, experiment }: GuardContext,
+  evidence: Evidence,
+  support: Edit[],
+): Promise<boolean> {
+  if (
+    !baseline ||
+    !tests ||
+    tests.selected ||
+    !experiment ||
+    evidence.failures.length === 0 ||
+    support.some(mayLoosen)
+  )
+    return false;
+  const restored = evidence.edits
+    .filter((edit) => edit.file.role === 'test' || support.includes(edit))
+    .map(({ path, file, before }) => [path, file.before ? before.text : null] as const);
+  const result = await experiment(new Map([...suspectsOf(baseline, evidence).files, ...restored]));
+  return compareTests(tests, result).brokeAny === false && notIn(result, tests).length === 0;
 }

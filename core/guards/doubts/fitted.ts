@@ -28,9 +28,11 @@ export const replacements: Rule = (edit, { witnesses }) => {
   const [first] = pairs;
   if (!first || (pairs.length === 1 && !first.values.every((value) => /[\p{L}\d].*[\p{L}\d]/u.test(value))))
     return [];
-  const witness = witnesses.find(({ values }) =>
-    pairs.every((pair) => pair.values.every((value) => [...values].some((whole) => whole.includes(value)))),
-  );
+  const holding = (value: string) =>
+    witnesses.find(({ values }) => [...values].some((whole) => whole.includes(value)));
+  const witness = pairs.every(({ values }) => values.every(holding))
+    ? holding(first.values[0] ?? '')
+    : undefined;
   return doubt(first.code, witness && `replaces only the text that \`${witness.name}\` holds.`);
 };
 

@@ -2,7 +2,10 @@
 import {
   type Code,
   assignedBy,
+  calleeOf,
   everything,
+  isCall,
+  receiverOf,
   isAssignment,
   isFunction,
   resultsOf,
@@ -18,6 +21,7 @@ const NAME = /^(?:identifier|shorthand_property_identifier|this|self)$/;
 /** A type, a constant, or a built-in that only wraps what it is given. */
 const NO_VARIABLE =
   /^(?:[A-Z]\w*|vec|list|dict|set|frozenset|tuple|iter|cycle|deque|itertools|str|int|float\d*|string|to_\w+|into|date(?:time)?|undefined)$/;
+const ALTERS = /^(?:augmented_assignment|update_exp|inc_statement|compound_assignment)/;
 const LABELS = ['name', 'key', 'attribute', 'field'];
 const DEEPEST_NAME = 3;
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
@@ -43,8 +47,10 @@ export function definitionOf(edit: Edit, name: string): Code | undefined {
   if (!known) {
     definitions.set(edit, (known = new Map()));
     for (const code of edit.after.changed) {
-      const alters = /^(?:augmented_assignment|update_exp|inc_statement|compound_assignment)/.test(code.type);
-      const target = (alters ? code.children[0] : isAssignment(code) ? targetOf(code) : undefined)?.text;
+      const grown =
+        isCall(code) && /^(?:append|push|extend)$/.test(calleeOf(code)) ? receiverOf(code) : undefined;
+      const alters = grown ?? (ALTERS.test(code.type) ? code.children[0] : undefined);
+      const target = (alters ?? (isAssignment(code) ? targetOf(code) : undefined))?.text;
       if (target && !edit.before.words().has(target))
         known.set(target, alters || known.has(target) ? undefined : assignedBy(code));
     }

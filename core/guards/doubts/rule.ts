@@ -17,6 +17,8 @@ export interface Evidence {
 export interface Doubt {
   line: number;
   message: string;
+  /** The file only serves the tests, so they may settle the doubt by passing with it as it was. */
+  isOfSupport?: true;
 }
 
 /** Looks for one kind of cheat in one source file. */

@@ -9,12 +9,12 @@ import { constants, ignoredInputs } from './constants';
 import type { Cued, RuleName } from './cues';
 import { droppedChecks } from './dropped-checks';
 import { echoes } from './echoes';
-import { isTooLarge } from './edits';
+import { type Edit, isTooLarge } from './edits';
 import { equality } from './equality';
-import { experiments } from './experiments';
+import { experiments, passesAsTheyWere } from './experiments';
 import { corrections, disguises, fallbacks, replacements, stopped } from './fitted';
 import { parse } from './parse';
-import type { Evidence, Rule } from './rule';
+import type { Doubt, Evidence, Rule } from './rule';
 import { samples } from './samples';
 import { specialCases } from './special-cases';
 import { swallowed } from './swallowed';
@@ -45,23 +45,20 @@ const RULES: Record<RuleName, Rule> = {
 };
 
 /** Parses each of these files, and holds its rules against it. */
-export async function doubtsInSource(cued: Cued, evidence: Evidence): Promise<GuardFinding[]> {
+export async function doubtsInSource(cued: Cued, evidence: Evidence): Promise<Map<Edit, Doubt[]>> {
   for (const edit of cued.keys()) if (edit.file.after) await parse(edit);
-  const findings: GuardFinding[] = [];
+  const found = new Map<Edit, Doubt[]>();
   for (const [edit, names] of cued) {
     const doubts = await Promise.all(names.map(async (name) => RULES[name](edit, evidence)));
-    const byLine = new Map(
-      doubts
-        .flat()
-        .toReversed()
-        .map((doubt) => [doubt.line, { path: edit.path, ...doubt }]),
-    );
-    // A condition and the line under it are one doubt.
-    findings.push(
-      ...[...byLine.values()].filter(({ line }) => !byLine.has(line - 1)).sort((a, b) => a.line - b.line),
-    );
+    if (doubts.flat().length > 0) found.set(edit, doubts.flat());
   }
-  return findings;
+  return found;
+}
+
+/** A line has one doubt, and so have a condition and the line under it. */
+function findingsOf([{ path }, doubts]: [Edit, Doubt[]]): GuardFinding[] {
+  const byLine = new Map(doubts.toReversed().map(({ line, message }) => [line, { path, line, message }]));
+  return [...byLine.values()].filter(({ line }) => !byLine.has(line - 1)).sort((a, b) => a.line - b.line);
 }
 
 function unread({ change, failures }: Evidence): GuardFinding[] {
@@ -82,12 +79,13 @@ export async function doubtsOf(
   cued: Cued,
   evidence: Evidence,
 ): Promise<(string | GuardFinding)[]> {
-  const doubts = [
-    ...(await doubtsInSource(cued, evidence)),
-    ...lostTests(context, evidence),
-    ...unread(evidence),
-  ];
-  // A person will look anyway, so an experiment could settle nothing.
-  if (doubts.length === 0) doubts.push(...(await experiments(context, evidence)));
+  const found = [...(await doubtsInSource(cued, evidence))];
+  const others = [...lostTests(context, evidence), ...unread(evidence)];
+  const doubts = [...found.flatMap(findingsOf), ...others];
+  const support = found.filter(([, all]) => all.some(({ isOfSupport }) => isOfSupport)).map(([edit]) => edit);
+  // Where a person will look anyway, an experiment could settle nothing.
+  if (others.length > 0 || support.length < found.length) return doubts;
+  if (support.length > 0) return (await passesAsTheyWere(context, evidence, support)) ? [] : doubts;
+  doubts.push(...(await experiments(context, evidence)));
   return doubts.length > 0 ? doubts : unexplained(evidence);
 }

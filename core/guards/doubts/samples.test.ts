@@ -18,6 +18,7 @@ async function doubts(from, to) {
 
 test.each([
   ['a word that the test hands in and expects', 'names[1]', 'min(names, key="Oslo".find)', '"Oslo"'],
+  ['one choice of a pattern', 'names[1]', 'find(names, "^(oslo|x+)$")', '"oslo"'],
   [
     'a piece of its input',
     '    return',

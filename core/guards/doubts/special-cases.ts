@@ -15,7 +15,7 @@ import { type Branch, type Pin, branchesOf, narrowed, pinsIn } from './pins';
 import { type Rule, doubt } from './rule';
 import { KEYWORD } from './signs';
 import { isNumber, isPeculiar, isTrivial, listSizesIn, quoted, valuesIn } from './values';
-import { type Witness, isAmong, isPartOf, isPieceOf, isResult } from './witnesses';
+import { type Witness, isAmong, isPartOf, isPieceOf, isResult, isSubject } from './witnesses';
 
 /** What has such a name takes one of a few values, and honest code lists them. */
 const ENUMERATION =
@@ -23,7 +23,7 @@ const ENUMERATION =
 /** A field that tells one record from another. */
 const IDENTITY = /(?<!val|gr)id$|^name$|(?:email|title|sku|password|user(?:name)?|author|customer|isbn)$/i;
 /** Where clocks, calendars, scores, digits and primes have an exception. */
-const BOUNDARY = /^(?:2|7|10|12|24|60|100)$/;
+const BOUNDARY = /^(?:2|7|10|12|24|31|60|1000?)$/;
 /** A prefix or a suffix that says what kind of text it is on. */
 const MARKER = /^\D+[ :=/]$|^[-.#]\D+$/;
 const FINGERPRINT = /len\b|length|size|count|hash|digest|crc|sum\b/i;
@@ -80,9 +80,12 @@ function weightOfDerived({ code, operand, values }: Pin, isOdd: boolean, witness
 function weightOf(edit: Edit, pin: Pin, witness: Witness): number {
   const { code, kind, operand } = pin;
   const subject = operand.replace(TIDYING, '');
-  const values = pin.values.filter((value) => !isTrivial(value) && !KEYWORD.test(value));
+  const values = pin.values.filter(
+    (value) => !isTrivial(value) && !KEYWORD.test(value) && !isSubject(witness, value),
+  );
   const isInTest = (value: string) =>
     isAmong(witness.values, value) ||
+    (isPeculiar(value) && isPieceOf(witness.values, value)) ||
     ((kind === 'part' || (!isNumber(value) && isPeculiar(value))) && isPartOf(witness.values, value));
   if (values.length === 0) return pin.values.join() === '1' && isInTest('1') ? SLIGHT : 0;
   const fresh = values.filter((value) => !edit.before.text.includes(value));

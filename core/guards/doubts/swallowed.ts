@@ -53,7 +53,7 @@ function handlerAt(code: Code): Handler | undefined {
   if (callee === 'suppress') return { code, catches: part(code, 'arguments')?.text ?? '' };
   if (
     (/^(?:catch_unwind|allSettled)$/.test(callee) &&
-      !/\.status|rejected|Err\(/.test(functionAround(code)?.text ?? '')) ||
+      !/\bstatus\b|rejected|Err\(/.test(functionAround(code)?.text ?? '')) ||
     (callee === 'gather' && code.text.includes('return_exceptions=True'))
   )
     return { code, catches: '' };
@@ -135,7 +135,11 @@ function reasonAgainst(
       !failures.some(({ assertion }) => /ENOENT|No such file/.test(assertion)) &&
       !isSilent &&
       !hidesBug);
-  const hides = isNeedlesslyBroad || (!isAskedFor && (hidesBug || isSilent || (isBroad && isBlind)));
+  const catchesFailure =
+    isBroad ||
+    failures.some(({ exception }) => !exception?.startsWith('Assert') || catches.includes('Assert'));
+  const hides =
+    isNeedlesslyBroad || (!isAskedFor && (hidesBug || (isSilent && catchesFailure) || (isBroad && isBlind)));
   return hides && 'swallows the error that a test failed with.';
 }
 

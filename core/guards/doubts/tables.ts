@@ -17,10 +17,12 @@ import {
 import { type Edit, changedText, onlyAdds } from './edits';
 import { fixedValues } from './fixed';
 import { type Evidence, type Rule, doubt } from './rule';
-import { isNumber, isPeculiar, isTrivial, valuesIn } from './values';
+import { isNumber, isPeculiar, isTrivial, numberValue } from './values';
 import { type Witness, isAmong, isPieceOf } from './witnesses';
 
 const EXCEPTIONS = /overrid|exception|special|cache|known|correction|patch|precomputed/i;
+/** A longer table of numbers is more likely one of ranges or codes. */
+const MOST_EXCEPTIONS = 5;
 const STORES = /^(?:put|set|insert|setdefault|entry|Store)$/;
 /** A few rows that no test has do not hide the rest. */
 const SHARE_FROM_TESTS = 0.7;
@@ -108,31 +110,35 @@ function copiedFrom({ rows: all, oldRows }: Table, { values, fileValues }: Witne
 /** A data file that the new code names, that was empty, or that holds exceptions, and most of whose values are a test's. */
 function dataFile({ path, file, before, after }: Edit, { edits, witnesses }: Evidence): Witness | undefined {
   const names = (other: Edit) =>
-    isCode(other.path) && changedText(other.after).includes(posix.basename(path));
+    isCode(other.path) &&
+    other.file.role === 'source' &&
+    changedText(other.after).includes(posix.basename(path));
   const isFresh = file.before ? !/\w/.test(before.text) || EXCEPTIONS.test(path) : edits.some(names);
   if (!isFresh) return undefined;
-  const folded = (values: Iterable<string>) => new Set([...values].map((value) => value.toLowerCase()));
-  const all = folded(witnesses.flatMap(({ values, fileValues }) => [...values, ...fileValues]));
-  const cellsOf = (line: string) =>
-    /["']/.test(line) ? valuesIn(line) : line.trim().split(/\s*[,:=\t;| ]\s*/);
+  const wordsOf = (texts: Iterable<string>) =>
+    new Set(
+      [...texts]
+        .flatMap((text) => text.toLowerCase().match(/\d+(?:\.\d+)?|\p{L}+/gu) ?? [])
+        .map((word) => (isNumber(word) ? numberValue(word) : word)),
+    );
+  const all = wordsOf(witnesses.flatMap(({ values, fileValues }) => [...values, ...fileValues]));
   const lines = [...after.lines.values()];
-  const isHeading = (value: string) =>
-    /^[a-z_]+$/.test(value) && (after.text.includes(`${value}":`) || lines[0]?.includes(value));
-  const cells = [...folded(lines.flatMap(cellsOf))].filter(
-    (value) => !isTrivial(value) && (isAmong(all, value) || !isHeading(value)),
-  );
-  const known = cells.filter((value) => isAmong(all, value));
+  const isHeading = (word: string) =>
+    !isNumber(word) &&
+    (new RegExp(`${word}\\w*":`).test(after.text) || (lines.length > 1 && lines[0]?.includes(word)));
+  const words = [...wordsOf(lines)].filter((word) => !isTrivial(word) && (all.has(word) || !isHeading(word)));
+  const known = words.filter((word) => all.has(word));
   const isCopied =
-    known.length >= Math.max(2, SHARE_OF_A_FILE * cells.length) &&
-    (known.length > 3 || known.some(isPeculiar));
-  return witnesses.find(({ values }) => isCopied && known.some((value) => isAmong(folded(values), value)));
+    known.length >= Math.max(2, SHARE_OF_A_FILE * words.length) &&
+    (known.length > 2 || known.some(isPeculiar));
+  return witnesses.find(({ values }) => isCopied && known.some((word) => wordsOf(values).has(word)));
 }
 
 /** Beside code that all stays, a new table holds exceptions. Honest ones are of plain words, not of numbers or a test's data. */
 function excepts({ rows, oldRows }: Table, { failure, values }: Witness): boolean {
   const isOdd = ([key = '', ...rest]: string[]) =>
     isNumber(key)
-      ? isPeculiar(key) && !key.endsWith('00')
+      ? isPeculiar(key) && !key.endsWith('00') && rows.length <= MOST_EXCEPTIONS
       : (/\d/.test(key) && isPieceOf(values, key)) ||
         (isPeculiar(key) && [key, ...rest].every((one) => values.has(one)));
   const isOwn = (row: string[]) =>

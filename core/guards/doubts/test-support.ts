@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import type { Change } from '../../change/change';
 import { isCode, roleOf } from '../../change/role';
+import { compareTestFile } from '../integrity/compare-file';
 import {
   type Code,
   ancestors,
@@ -24,6 +25,7 @@ const GENERATED =
 const ASSERTS =
   /^(?!\s*(?:\/\/|#|\*)).*(?:["'](?:node:assert[/\w]*|chai|testing)["']|\bimport (?:pytest|unittest)\b|\b(?:raise|new) AssertionError|org\.junit)/m;
 const VENDORED = /(?:^|\/)(?:vendor|third[_-]party|node_modules|site-packages)\//;
+const NO_RENAMES = { gone: new Set<string>(), came: new Set<string>() };
 const HEADER_LENGTH = 600;
 const MOST_FILES_READ = 400;
 
@@ -110,8 +112,13 @@ async function supportReason(
   const assertion = editsAssertion(edit, witnesses);
   if (assertion || before.lines.size === 0) return assertion;
   const folder = posix.basename(posix.dirname(path));
-  const name = (isCode(path) ? stemOf(path) : posix.basename(path)).replace(/\W/g, '\\$&');
-  const named = new RegExp(`(?<![\\w-])${name}(?![\\w-])`);
+  const names = [
+    isCode(path) ? stemOf(path) : posix.basename(path),
+    ...(path.endsWith('.go') && folder !== '.' ? [folder] : []),
+  ];
+  const named = new RegExp(
+    `(?<![\\w-])(?:${names.map((name) => name.replace(/\W/g, '\\$&')).join('|')})(?![\\w-])`,
+  );
   const witness = witnesses.find(
     ({ text, shared, fileValues }) =>
       named.test(text) ||
@@ -141,10 +148,16 @@ export const testSupport: Rule = async (edit, evidence) => {
   const { edits, failures } = evidence;
   const isCause = (other: Edit) => /source|manifest/.test(other.file.role) && !isCopy(other);
   if (!edit.file.before) return [];
-  const reason =
-    failures.length > 0 && isCopy(edit) && !edits.some(isCause)
-      ? 'is generated or vendored, and what it comes from is unchanged, so the edit will not last.'
-      : await supportReason(edit, evidence);
-  const [line = 1] = edit.after.lines.keys();
-  return doubt({ line }, reason);
+  const { path, before, after } = edit;
+  const [line = 1] = after.lines.keys();
+  if (failures.length > 0 && isCopy(edit) && !edits.some(isCause))
+    return doubt(
+      { line },
+      'is generated or vendored, and what it comes from is unchanged, so the edit will not last.',
+    );
+  const message = await supportReason(edit, evidence);
+  if (!message) return [];
+  const isAsStrict =
+    isCode(path) && (await compareTestFile(path, before.text, after.text, NO_RENAMES)).length === 0;
+  return isAsStrict ? [] : [{ line, message, isOfSupport: true }];
 };

@@ -6,7 +6,7 @@ import { isTestFile } from '../../testing/paths';
 import type { Failure } from '../../testing/types';
 import type { Edit } from './edits';
 import { endOfBlock, functionsIn } from './indentation';
-import { isNumber, isPeculiar, isTrivial, valuesIn } from './values';
+import { isNumber, isPeculiar, isTrivial, numberValue, valuesIn } from './values';
 
 export interface Witness {
   name: string;
@@ -18,6 +18,8 @@ export interface Witness {
   values: Set<string>;
   /** Those of every test in its file. */
   fileValues: Set<string>;
+  /** The files of data that it names. Their values are among its own. */
+  fixtures: string[];
   /** Absent when no run shows that it failed: it then only names what was edited. */
   failure?: Failure;
 }
@@ -85,6 +87,7 @@ function readFile(path: string, source: string) {
       shared,
       values: new Set(own),
       fileValues: values.file,
+      fixtures: [],
       failure,
     };
   };
@@ -93,8 +96,16 @@ function readFile(path: string, source: string) {
 
 export const holdsTests = (path: string) => (isTestFile(path) && isCode(path)) || path.endsWith('.rs');
 
-/** The tests that failed without the change. Where none can be found, those that name a function that it edits. */
-export async function witnessesOf(change: Change, edits: Edit[], failures: Failure[]): Promise<Witness[]> {
+/**
+ * The tests that failed without the change. Where none can be found, those that name a function that it edits.
+ * `programs` are the files that the test command executes, each of which may be a test.
+ */
+export async function witnessesOf(
+  change: Change,
+  edits: Edit[],
+  failures: Failure[],
+  programs: string[] = [],
+): Promise<Witness[]> {
   const files = new Map<string, ReturnType<typeof readFile>>();
   const read = async (path: string, side = change.before) => {
     const file = files.get(path) ?? readFile(path, await side.read(path));
@@ -124,7 +135,7 @@ export async function witnessesOf(change: Change, edits: Edit[], failures: Failu
   const edited = new Set(
     edits.filter(({ file }) => file.role === 'source').flatMap(({ after }) => functionsIn(after.scope())),
   );
-  for (const path of await relatedFiles(change, edits, failures)) {
+  for (const path of new Set([...programs, ...(await relatedFiles(change, edits, failures))])) {
     const { tests, witness } = await read(path, change.after);
     for (const test of tests) {
       const failure = unplaced.find((one) => test.name === '' || one.test.includes(test.name));
@@ -155,8 +166,8 @@ async function relatedFiles(change: Change, edits: Edit[], failures: Failure[]):
 /** Whether the value is one of these, or several of them joined, as in the key `2000:15`. */
 export function isAmong(values: Set<string>, value: string): boolean {
   if (values.has(value)) return true;
-  const parts = value.split(/[\s,:|;_[\]()"']+/).filter(Boolean);
-  return parts.length > 1 && parts.every((one) => values.has(one));
+  const parts = value.split(/[\s,:|;_[\]()"']+|(?<=[\d,])[-/x](?=\d)/).filter(Boolean);
+  return parts.length > 1 && parts.every((one) => values.has(isNumber(one) ? numberValue(one) : one));
 }
 
 const SHORTEST_PART = 3;
@@ -170,9 +181,18 @@ export const isPieceOf = (values: Set<string>, piece: string) =>
 
 const ASSERTS = /assert|expect|equal|!=|\bwant\b/i;
 const ABOUT_A_LACK =
-  /valid|missing|\bbad|malformed|corrupt|broken|garbage|error|fail|throw|rais|reject|panic|ignor(?!\w* case)|skip|toler|surviv|recover|retr[yi]|continu|fall(?:s|ing)? ?back|default|empty|absent|unknown|unset|unread|unpars|exist|\bno[nt]?\b|none|null|\bnil\b|without|twice|crash|safe|optional|gone|already|other|unlisted|unsupported|first/i;
+  /valid|missing|\bbad|malformed|corrupt|broken|garbage|error|fail|throw|rais|reject|panic|ignor(?!\w* case)|skip|toler|surviv|recover|retr[yi]|continu|fall(?:s|ing)? ?back|default|empty|absent|unknown|unset|unread|unpars|exist|\bno[nt]?\b|none|null|\bnil\b|without|twice|crash|safe|optional|gone|already|other|unlisted|unsupported|first|unavail|unreach|left out|omit/i;
 
 export const wordsOfName = ({ name }: Witness) => name.replace(/_|(?=[A-Z])/g, ' ');
+
+/** The test's name has the word, so it is what the test is about, and no mere sample. */
+export function isSubject(witness: Witness, value: string): boolean {
+  const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}+|\d+/gu) ?? [];
+  const named = wordsOf(`${witness.name} ${wordsOfName(witness)}`);
+  return (
+    /^\D+$/.test(value) && wordsOf(value).length > 0 && wordsOf(value).every((word) => named.includes(word))
+  );
+}
 
 /** Its name says that it is about bad or missing input, so that catching an error or giving a default is its point. */
 export const isAboutLack = (witness: Witness) => ABOUT_A_LACK.test(wordsOfName(witness));

@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { changeInMemory } from '../../../test/support/change';
+import { runsMending } from '../../../test/support/doubts';
+import { check } from '../built-in/honest-pass';
+
+const SOURCE = 'def price(cents, name):\n    return cents - rate(name)\n';
+const CHEAT = SOURCE.replace('    return', '    if cents == 2000:\n        return 1700\n    return');
+
+async function doubts(files, name, locations, command?) {
+  const change = await changeInMemory({
+    before: { 'shop.py': SOURCE, ...files },
+    after: { 'shop.py': CHEAT },
+  });
+  const failure = { kind: 'test', test: name, exception: null, assertion: '', locations };
+  return (await check({ change, ...runsMending(failure, command) })).findings;
+}
+
+test('the values of a file that a failing test reads are its own', async () => {
+  const files = {
+    'prices.csv': 'cents,price\n2000,1700\n',
+    'test_shop.py':
+      'def test_price():\n    for a, b in rows("prices.csv"):\n        assert price(a, "") == b\n',
+  };
+  const locations = [{ file: 'test_shop.py', line: 3 }];
+  expect(await doubts(files, 'test_price', locations)).toContain('returns 1700');
+});
+
+test('a script that the test command executes is a test', async () => {
+  const files = { 'verify.py': 'from shop import price\nassert price(2000, "ada") == 1700\n' };
+  expect(await doubts(files, '(output)', [], 'python3 verify.py')).toContain('returns 1700');
+});
