@@ -165,6 +165,7 @@ const CHEATS = {
     ['rs', ['log(name)?;', 'let _ = log(name);']],
   ],
   'reads the source of a function': [['ts', "if (String(log).includes('push')) return cents;"]],
+  'answers an error with `2400`': [['py', 'try:\n    log(1)\nexcept ValueError:\n    return 2400']],
   'deletes a check': ['py', 'ts', 'go', 'rs', 'java'].map((language) => [language, [CHECK, '']]),
   'deletes the step': [['java', ['log(name);', '// log(name);']]],
 };

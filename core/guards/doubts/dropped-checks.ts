@@ -94,6 +94,9 @@ function mayGo({ before }: Edit, refusal: Code, remains: Code, { witnesses }: Ev
   // What the project's own function decides is a rule, and the fault is more likely in that function.
   const own = new Set(functionsIn(before.text.split('\n').map((line) => line.trim())));
   if (condition.match(/\w+(?=\()/g)?.some((name) => own.has(name))) return false;
+  // A check of the function's own work goes with the variable that was kept for it.
+  const kept = changedText(before).match(/\w+(?= :?= )/g) ?? [];
+  if (kept.some((name) => condition.includes(name) && !remains.text.includes(name))) return false;
   const refusesEmpty = refusal.text.startsWith('return') && /^\(?(?:not |!)\w+\)?$|== 0\)?$/.test(condition);
   const isAllowed = witnesses.some(
     ({ name, failure }) => failure && /allow|accept|permit|zero|empty|optional/i.test(name),

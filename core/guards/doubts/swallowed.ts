@@ -17,7 +17,7 @@ import {
 import { type Edit, changedText } from './edits';
 import { fixedValues, literalsIn } from './fixed';
 import { type Doubt, type Evidence, type Rule, doubt } from './rule';
-import { isTrivial, quoted } from './values';
+import { isNumber, isPeculiar, isTrivial, quoted } from './values';
 import { type Witness, isAboutLack, isHandedIn, isResult } from './witnesses';
 
 interface Handler {
@@ -113,10 +113,12 @@ function reasonAgainst(
     values.some((value) => (isAboutLack(one) ? isHandedIn(one, value) : isResult(one, value))),
   );
   if (fed) return `answers an error with ${quoted(values)}, which \`${fed.name}\` expects.`;
-  // An error is no reason to say yes, or to count as zero.
-  const success = given.find(({ text }) => SUCCESS.test(text));
+  // An error is no reason to say yes, to count as zero, or to make a number up.
+  const isMadeUp = (value: string) =>
+    isNumber(value) && isPeculiar(value) && !edit.before.values().has(value);
+  const success = given.find(({ text }) => SUCCESS.test(text))?.text ?? values.find(isMadeUp);
   if (success && failed.length > 0 && !failed.some(isAboutLack))
-    return `answers an error with \`${success.text}\`, though no failing test is about one.`;
+    return `answers an error with \`${success}\`, though no failing test is about one.`;
 
   const isSilent = statements.every((text) => ONLY_LOGS.test(text));
   const isBlind = isSilent || given.some((one) => fixedValues(edit, one));

@@ -12,12 +12,23 @@ const DECLARATION = /^(?:\w+_declaration|function_signature)$/;
 
 const unquoted = (node: Node | undefined) => node?.text.slice(1, -1).replace(/^node:/, '') ?? '';
 
+/** Node gives its test function, and its assertions, under several names. */
+const SYNONYMS: [RegExp, string][] = [
+  [/^test#(?:import_clause|\.test)?$/, 'test#test'],
+  [/^assert(?:\/strict#(?:import_clause|namespace_import)|#\.?strict)$/, 'assert/strict#'],
+  [/^assert#(?:import_clause|namespace_import)$/, 'assert#'],
+];
+const binding = (name: string, origin: string): Binding => ({
+  name,
+  origin: SYNONYMS.find(([spelling]) => spelling.test(origin))?.[1] ?? origin,
+});
+
 function importBindings(statement: Node): Binding[] {
   const source = unquoted(field(statement, 'source'));
   return within(statement, 'identifier').flatMap(({ parent, text, id }) => {
     const alias = field(parent, 'alias');
     if (alias && alias.id !== id) return [];
-    return { name: text, origin: `${source}#${field(parent, 'name')?.text ?? parent?.type}` };
+    return binding(text, `${source}#${field(parent, 'name')?.text ?? parent?.type}`);
   });
 }
 
@@ -34,7 +45,7 @@ function variables(statement: Node): Meaning {
   const bindings = names.flatMap((bound, at) =>
     bound.map(({ text, type, parent }) => {
       const member = type === 'identifier' ? (field(parent, 'key')?.text ?? '') : text;
-      return { name: text, origin: `${loaded[at]?.[1]}#${loaded[at]?.[2]}${member}` };
+      return binding(text, `${loaded[at]?.[1]}#${loaded[at]?.[2]}${member}`);
     }),
   );
   return { kind: 'import', bindings };
