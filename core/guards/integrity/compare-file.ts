@@ -1,5 +1,6 @@
-import type { Node, Tree } from '@vscode/tree-sitter-wasm';
+import type { Node } from '@vscode/tree-sitter-wasm';
 import { languageOf } from '../../symbols/languages';
+import { Reparser } from '../../symbols/reparser';
 import { CodeComparison, type Weakening, sabotageIn } from './compare-code';
 import { compareLines } from './compare-lines';
 import { type Dialect, type Statement, field } from './dialect';
@@ -28,16 +29,15 @@ async function inspect(
   const unreadable = [{ what: 'is too large or too deeply nested to compare' }];
   if (texts.some(({ length }) => length > MAX_CHARACTERS)) return unreadable;
   const { parserFor } = await import('../../symbols/parser');
-  const parser = await parserFor(grammar);
-  const trees: (Tree | null)[] = texts.map((text) => parser.parse(text));
+  const parser = new Reparser(await parserFor(grammar));
   try {
-    const [old, now] = trees;
+    const [old, now] = texts.map((text) => parser.parse(text));
     return old && now ? use(dialect, old.rootNode, now.rootNode) : unreadable;
   } catch (error) {
     if (error instanceof RangeError) return unreadable;
     throw error;
   } finally {
-    for (const tree of trees) tree?.delete();
+    parser.close();
   }
 }
 
