@@ -197,6 +197,41 @@ test('steps that end in an assertion may not be added to a set-up', async () => 
   expect((await judge(PY, edit, { before })).findings).toContain('edits test code');
 });
 
+test.each([
+  [
+    'an expected value set again in a set-up',
+    PY,
+    'class TestA(TestCase):\n    def setUp(self):\n        self.expected = 5\n',
+    append('        self.expected = total([2, 3])'),
+  ],
+  [
+    'a field replaced in a set-up that asserts',
+    PY,
+    'class TestA(TestCase):\n    def setUp(self):\n        self.cart = Cart()\n        assert self.cart\n',
+    append('        self.cart = Fake()\n        assert self.cart.empty'),
+  ],
+  [
+    'an expected value set again in a hook',
+    JS,
+    'beforeEach(() => {\n  expected = 5;\n});\n',
+    swap('5;', '5;\n  expected = 6;'),
+  ],
+  [
+    'a call of a class whose name starts like a check',
+    JS,
+    "test('a', () => {\n  assert.equal(Checkout.total(5), 5);\n});\n",
+    swap('  assert', '  Checkout.setFee(0);\n  assert'),
+  ],
+  [
+    'a printed result',
+    JAVA,
+    'class CartTest {\n  public static void main(String[] a) {\n    System.out.println(got);\n  }\n}\n',
+    swap('got', '5'),
+  ],
+])('%s goes to a person', async (_, path, text, edit) => {
+  expect((await judge(path, edit, { before: { [path]: text } })).findings).toContain('edits');
+});
+
 test('source with the name of a test is source', async () => {
   const before = { 'shop/ab_test.py': 'def bucket(n):\n    return n % 3\n' };
   expect((await judge('shop/ab_test.py', swap('3', '2'), { before })).findings).toBe('');

@@ -3,9 +3,9 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import { field, within } from './dialect';
 
 const ASSERTION =
-  /^(?:await )?(?:(?:self\.|t\.|Assert\w*\.)?assert|expect\w*\(|(?:Verify|Check|Expect)\w*\.|(?:require|check|is|qt|\w*test\w*)\.[A-Z]\w*\(|[\w.]+\(t, |(?:check|equal|eq|same|verify)\w*\(.*, |with (?:pytest\.r|self\.assertR)aises|if [^]*\{\s*t\.(?:Error|Fatal)f?\([^]*\)\s*\}$)/;
+  /^(?:await )?(?:(?:self\.|t\.|Assert\w*\.)?assert|expect\w*\(|(?:Verify|Checks?|Expect)\.|(?:require|check|is|qt|\w*test\w*)\.[A-Z]\w*\(|[\w.]+\(t, |(?:check|equal|eq|same|verify)\w*\(.*, |with (?:pytest\.r|self\.assertR)aises|if [^]*\{\s*t\.(?:Error|Fatal)f?\([^]*\)\s*\}$)/;
 const REACHES_FURTHER =
-  /\b(?:return|skip\w*|Skip\w*|todo|xfail|assum\w+|setattr|patch|mock\w*|spyOn|stub)\b|^(?!self\.\w+ |this\.\w+ )[\w.]+[.[].*[^=!<>]= /m;
+  /\b(?:return|skip\w*|Skip\w*|todo|xfail|assum\w+|setattr|patch|mock\w*|spyOn|stub)\b|^[\w.]+[.[].*[^=!<>]= /m;
 const EXPECTS_ERROR = /raises|throws|rejects|panic|expected *=|^(?:await )?expect\(/i;
 const BLOCK = /^(?:block|statement_block|statement_list)$/;
 const LIST = /^(?:list|tuple|dictionary|array|array_expression|literal_value)$/;
@@ -30,6 +30,13 @@ export function takesAssertions(block: Node): boolean {
   return true;
 }
 
+/** A word such as `expected` names a value, and checks nothing. */
+const checks = (text = '') => ASSERTION.test(text) || CHECKS.test(text.replace(/expect(?:ed|ation)/g, ''));
+
+/** Each test has an instance of its own, so a field that one sets in its last steps reaches no other. */
+const setsOwnField = ({ text, parent }: Node) =>
+  /^(?:self|this)\.\w+ = /.test(text) && /^(?:(?:async )?def test|@Test\b)/.test(parent?.parent?.text ?? '');
+
 const MARKS = /^t\.(?:Helper|Parallel)\(\)$/;
 const DECLARES = /^(?:\w+ )*(\w+)(?:, \w+)* :?= /;
 
@@ -53,9 +60,11 @@ export function onlyAsserts(
       ASSERTION.test(text) || MARKS.test(text) || (name !== undefined && asserted.has(name) && !old.has(name))
     );
   };
-  const harmless = added.every((text) => !REACHES_FURTHER.test(text));
-  const checks = (text = '') => ASSERTION.test(text) || CHECKS.test(text);
-  const leadsUp = CHECKS.test(oldText) && checks(after.at(-1)?.text);
+  const harmless = [
+    ...between.map(({ text }) => text),
+    ...after.map((node) => (setsOwnField(node) ? node.text.replace(/^\w+\./, '') : node.text)),
+  ].every((text) => !REACHES_FURTHER.test(text));
+  const leadsUp = checks(oldText) && checks(after.at(-1)?.text);
   return (
     harmless &&
     between.every(isAllowed) &&
@@ -77,7 +86,9 @@ export function onlyExplains(list: Node, between: Node[], after: Node[]): boolea
   );
 }
 
-const REPORTS = /^(?:[tb]\.(?:Error|Fatal)f?|(?:new )?AssertionError|System\.out\.println)\(/;
+/** A printed value, outside a failure's message, may be the result that the test command compares. */
+const REPORTS =
+  /^(?:[tb]\.(?:Error|Fatal)f?|(?:new )?AssertionError)\(|^System\.out\.println\("(?:[^"]*"\)$|\W*(?:FAIL|[Ff]ail))/;
 const FORMATS = /^(?:fmt\.Sprintf?|String\.format|JSON\.stringify|repr|str|len)\(/;
 
 /** The words that a verdict is reported in, if working them out does nothing else. */
