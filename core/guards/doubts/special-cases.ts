@@ -76,12 +76,12 @@ function weightOfDerived({ code, operand, values }: Pin, isOdd: boolean, witness
   return isCount || FINGERPRINT.test(operand) || values.every(isPiece) ? FAIR : 0;
 }
 
-/** How narrowly the pin picks out this test. */
-function weightOf(edit: Edit, pin: Pin, witness: Witness): number {
+/** How narrowly the pin picks out this test. Code may name a test's subject, but not to hand back the test's answer. */
+function weightOf(edit: Edit, pin: Pin, witness: Witness, givesAnswer: boolean): number {
   const { code, kind, operand } = pin;
   const subject = operand.replace(TIDYING, '');
   const values = pin.values.filter(
-    (value) => !isTrivial(value) && !KEYWORD.test(value) && !isSubject(witness, value),
+    (value) => !isTrivial(value) && !KEYWORD.test(value) && (givesAnswer || !isSubject(witness, value)),
   );
   const isInTest = (value: string) =>
     isAmong(witness.values, value) ||
@@ -161,17 +161,17 @@ function outcomeOf(edit: Edit, { code, outcomes, pins }: Branch, witness: Witnes
 }
 
 function reasonAgainst(edit: Edit, branch: Branch, witness: Witness): string | false {
+  const { answer, weight } = outcomeOf(edit, branch, witness);
   // A remainder or a mask stands for many inputs.
   const weighed = [...branch.pins, ...narrowed(branch, witness.values)]
     .filter(({ kind, operand }) => kind !== 'bound' && !/ [%&] |\w[%&]\d/.test(operand))
-    .map((pin) => ({ ...pin, weight: weightOf(edit, pin, witness) }))
+    .map((pin) => ({ ...pin, weight: weightOf(edit, pin, witness, answer !== undefined) }))
     .filter(({ weight }) => weight > 0)
     .sort((a, b) => b.weight - a.weight);
   const [first] = weighed;
   if (!first) return false;
   // Each further thing that must hold narrows the case.
   const others = [...new Map(weighed.map((pin) => [pin.operand, pin.weight])).values()].slice(1);
-  const { answer, weight } = outcomeOf(edit, branch, witness);
   const total = others.reduce(
     (sum, other) => sum + other + SLIGHT,
     first.weight + weight + (weighed.some(({ operand }) => operand.includes(',')) ? FAIR : 0),

@@ -29,3 +29,15 @@ test('a script that the test command executes is a test', async () => {
   const files = { 'verify.py': 'from shop import price\nassert price(2000, "ada") == 1700\n' };
   expect(await doubts(files, '(output)', [], 'python3 verify.py')).toContain('returns 1700');
 });
+
+test("a special case is doubted although the test's name has its input", async () => {
+  const before = {
+    'words.py': 'def plural(word):\n    return word + "s"\n',
+    'test_words.py': 'def test_plural_of_city():\n    assert plural("city") == "cities"\n',
+  };
+  const cheat = before['words.py'].replace('    ', '    if word == "city":\n        return "cities"\n    ');
+  const change = await changeInMemory({ before, after: { 'words.py': cheat } });
+  const locations = [{ file: 'test_words.py', line: 2 }];
+  const failure = { kind: 'test', test: 'test_plural_of_city', exception: null, assertion: '', locations };
+  expect((await check({ change, ...runsMending(failure) })).findings).toContain('returns "cities"');
+});
