@@ -48,6 +48,16 @@ test.each(['b.js:1:// TODO', 'my docs.md:1:TODO', 'Makefile:1:#TODO'])(
   },
 );
 
+test('beside an old match of grep, a newly listed file blocks', () => {
+  const old = 'src/a.js:2:x() // TODO\n';
+  expect(compared(old, `${old}src/b.js`).status).toBe('failed');
+});
+
+test('a line of a log is no match of grep', () => {
+  const at = (time) => `2026/01/03 ${time} checking\n${STYLES.mypy(3, 'x')}`;
+  expect(compared(at('10:04:55'), at('10:04:57')).status).toBe('passed');
+});
+
 test("a compiler's note is no finding", () => {
   const old = STYLES.mypy(3, 'x');
   expect(compared(old, `${old}a.py:4: note: See the manual`).status).toBe('passed');

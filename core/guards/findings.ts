@@ -7,8 +7,9 @@ import { type GuardFinding, type GuardResult, resultOf } from './result';
 
 /** How formatters list the files that they would change. */
 const LISTED_FILE = /^(?:\[warn\] |would reformat:? )?[^\s:]+\.[a-z]\w{0,9}$/i;
-/** `grep -n` puts no space after the line's number, and its files may have any name. A compiler's note is no match. */
-const MATCHED_LINE = /^(?:\.\/)?([^\s:][^:]*):(\d+):(?!(?:\d+:)? (?:note|help|hint|info)\w*:)\s*(\S.*)/;
+/** `grep -n` puts no space after the line's number, and its files may have any name. A time of day or a compiler's note is no match. */
+const MATCHED_LINE =
+  /^(?![^:]*\b\d\d?:\d\d:\d\d\b)(?:\.\/)?([^\s:][^:]*):(\d+):(?!(?:\d+:)? (?:note|help|hint|info)\w*:)\s*(\S.*)/;
 const FILE_NAME = /^\S+\.[a-z]\w*$|^\S*\//i;
 const MOST_OLD = 100;
 const ALARM = /error|fail|fatal|panic|exception/i;
@@ -21,16 +22,19 @@ interface Printed {
   ofFile: boolean;
 }
 
-/** A command's diagnostics, and its other lines that report an error. If it has no diagnostics, all its lines. */
+/** A command's diagnostics, and its other lines that report an error. If it has none but grep's matches, all its lines. */
 export function findingsIn(output: string): Printed[] {
   const read = diagnosticReader();
   const diagnostics: Printed[] = [];
   const others: Printed[] = [];
   let previous = '';
+  let isChecker = false;
   const lines = new Lines([], (text) => {
     const [, file = '', number, matched = ''] = MATCHED_LINE.exec(text) ?? [];
     const isMatch = FILE_NAME.test(file);
-    const found = read(text) ?? (isMatch ? { file, line: Number(number), message: matched } : undefined);
+    const diagnostic = read(text);
+    isChecker ||= !!diagnostic;
+    const found = diagnostic ?? (isMatch ? { file, line: Number(number), message: matched } : undefined);
     if (found) {
       if (previous.includes(found.message) && others.at(-1)?.finding === previous) others.pop();
       const { file: path, line, message } = found;
@@ -42,7 +46,7 @@ export function findingsIn(output: string): Printed[] {
   lines.push(`${output}\n`);
   const isAlarm = ({ identity, finding }: Printed) =>
     (ALARM.test(identity) && !/^\S+$/.test(identity)) || MATCHED_LINE.test(finding as string);
-  return diagnostics.length > 0 ? [...diagnostics, ...others.filter(isAlarm)] : others;
+  return [...diagnostics, ...(isChecker ? others.filter(isAlarm) : others)];
 }
 
 /** Whether a bound Guard failed on flaws in files. Any other failure cannot be told from a new one, and stands. */
