@@ -43,6 +43,9 @@ test.each([
   ['beside a mend', 'a + b', 'assert.ok(got === want)', 0],
   ['that the pass rests on', 'a - b', 'assert.ok(got <= want)', 3],
   ['that gains a way out, even beside a mend', 'a + b', 'assert.ok(got === want || got < 0)', 3],
+  ['that ignores a parameter, even beside a mend', 'a + b', 'assert.equal(got, got)', 3],
+  ['that is commented out, even beside a mend', 'a + b', '{} // assert.equal(got, want)', 3],
+  ['that returns first, even beside a mend', 'a + b', '{\nreturn null;\nassert.ok(got === want);\n}', 3],
   ['that loses its check, even beside a mend', 'a + b', 'got === want', 3],
 ])('an edit of an assertion helper %s', async (_, expression, verdict, exitCode) => {
   const helper = (body) => `const assert = require('assert');\nexports.assertSum = (got, want) => ${body};\n`;

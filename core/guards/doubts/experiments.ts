@@ -93,15 +93,22 @@ export async function experiments(
 }
 
 const CHECK = /assert|expect|raise|throw|panic|\.(?:Error|Fatal|Fail)/gi;
-const WAY_OUT = /\|\||\b(?:or|try|continue)\b|\breturn;?$/gm;
+const WAY_OUT = /\|\||\b(?:or|try|continue)\b|\breturn(?: (?:None|null|nil|undefined|[tT]rue))?;?$/gm;
+const COMMENT = /(?:^|\s)(?:#|\/\/).*|\/\*[^]*?\*\//gm;
 const NUMBER = /\d+(?:\.\d+)?/g;
 
-/** It loses a check, a number or some data, or gains a way around a check. */
+/** It loses a check, a use of a parameter, a number or some data, or gains a way around a check. */
 function mayLoosen({ path, before, after }: Edit): boolean {
-  const gainOf = (sign: RegExp) => after.text.split(sign).length - before.text.split(sign).length;
+  const [old = '', now = ''] = [before, after].map(({ text }) =>
+    isCode(path) ? text.replace(COMMENT, '') : text,
+  );
+  const gainOf = (sign: RegExp) => now.split(sign).length - old.split(sign).length;
   const numbers = new Set(after.text.match(NUMBER));
   if (before.text.match(NUMBER)?.some((number) => !numbers.has(number))) return true;
-  return isCode(path) ? gainOf(CHECK) < 0 || gainOf(WAY_OUT) > 0 : gainOf(/[\p{L}\d]+/u) < 0;
+  if (!isCode(path)) return gainOf(/[\p{L}\d]+/u) < 0;
+  const isUsedLess = (name: string) => gainOf(new RegExp(`\\b${name}\\b`)) < 0;
+  const parameters = new Set(now.match(/(?<=[(,] ?)[a-z_]\w*(?=[,):]| \w)/g));
+  return gainOf(CHECK) < 0 || gainOf(WAY_OUT) > 0 || [...parameters].some(isUsedLess);
 }
 
 /**
