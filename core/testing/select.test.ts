@@ -110,6 +110,7 @@ test('a shell line that no edit touches stays as it is written', () => {
 
 test.each([
   ['jest && echo ok', '', 1],
+  ['node test/setup.js && jest', '', 1],
   ['eslint src test && tsc && mocha', 'rimraf test/out', 1],
   ['coverage run -m pytest && coverage report', '', 1],
   ['nyc mocha && nyc report', 'eslint lib test && npm audit', 1],

@@ -5,7 +5,7 @@ import { targetOf, type Wanted } from './targets';
 
 /** Commands that only mention a runner, or start it where our environment variables do not reach. */
 const NOT_A_RUN = /^(?:cd|echo|rm|mkdir|cp|docker|podman|ssh)\b|\b(?:install|(?:ba)?sh -c) /;
-const OTHER_RUNNER = /^(?:npx )?\S+ test\b/;
+const OTHER_RUNNER = /^(?:npx )?\S+ test(?: |$)/;
 const LATER_CHECK = /\b(?:tests?|specs?|e2e|integration|tsc|tsd|mypy|pyright)\b/;
 /** Linters and clean-ups name the tests' folder without running it. */
 const TIDIES = /^(?:npx )?(?:\S*lint|prettier|standard|ruff|black|flake8|rimraf)\b/;

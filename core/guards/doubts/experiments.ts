@@ -133,5 +133,5 @@ export async function passesAsTheyWere(
     .filter((edit) => edit.file.role === 'test' || support.includes(edit))
     .map(({ path, file, before }) => [path, file.before ? before.text : null] as const);
   const result = await experiment(new Map([...suspectsOf(baseline, evidence).files, ...restored]));
-  return compareTests(tests, result).brokeAny === false && notIn(result, tests).length === 0;
+  return compareTests(tests, result).brokeAny === false && notIn(tests, result).length === 0;
 }
