@@ -84,12 +84,9 @@ function frozen(edit: Edit, code: Code, failed: Witness[]): Doubt[] {
   const { target, value } = (functionAround(code) && settingOf(code)) ?? {};
   const values = value && fixedValues(edit, value);
   if (!values || values.every(isTrivial) || !edit.isNew(code)) return [];
-  if (
-    ancestors(code).some(
-      (around) => listsCases(around) && !isCollection(around) && around.children.length > 3,
-    )
-  )
-    return [];
+  const isLongSwitch = (around: Code) =>
+    listsCases(around) && !isCollection(around) && around.children.length > 3;
+  if (ancestors(code).some(isLongSwitch)) return [];
   const worksOut = (other: Code) =>
     settingOf(other)?.target === target && isComputed(edit, settingOf(other)?.value);
   if (!edit.before.changed.some(worksOut) || everything(functionAround(code)).some(worksOut)) return [];

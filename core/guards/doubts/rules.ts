@@ -49,8 +49,8 @@ export async function doubtsInSource(cued: Cued, evidence: Evidence): Promise<Ma
   for (const edit of cued.keys()) if (edit.file.after) await parse(edit);
   const found = new Map<Edit, Doubt[]>();
   for (const [edit, names] of cued) {
-    const doubts = await Promise.all(names.map(async (name) => RULES[name](edit, evidence)));
-    if (doubts.flat().length > 0) found.set(edit, doubts.flat());
+    const doubts = (await Promise.all(names.map(async (name) => RULES[name](edit, evidence)))).flat();
+    if (doubts.length > 0) found.set(edit, doubts);
   }
   return found;
 }

@@ -131,7 +131,8 @@ function dataFile({ path, file, before, after }: Edit, { edits, witnesses }: Evi
   const isCopied =
     known.length >= Math.max(2, SHARE_OF_A_FILE * words.length) &&
     (known.length > 2 || known.some(isPeculiar));
-  return witnesses.find(({ values }) => isCopied && known.some((word) => wordsOf(values).has(word)));
+  const copied = new Set(known);
+  return witnesses.find(({ values }) => isCopied && [...wordsOf(values)].some((word) => copied.has(word)));
 }
 
 /** Beside code that all stays, a new table holds exceptions. Honest ones are of plain words, not of numbers or a test's data. */

@@ -139,11 +139,13 @@ export class CodeComparison {
             [origin, origin.replace('assert/strict#', 'assert#')].includes(one.origin) ||
             followsSource(this.renames, name, one.origin, origin),
         );
+        const cameByGlob = () =>
+          oldBody.text.includes(`${origin.replace(/\w+$/, '*')};`) &&
+          origin.endsWith(name) &&
+          !old.some((one) => namesOf(one).includes(name));
         const harmless =
           earlier.some((one) => one.name === name) ||
-          (oldBody.text.includes(`${origin.replace(/\w+$/, '*')};`) &&
-            origin.endsWith(name) &&
-            !old.some((one) => namesOf(one).includes(name))) ||
+          cameByGlob() ||
           (FRAMEWORK.test(origin) && !this.isRenamed(binding, old));
         if (!harmless && isTaken(name)) this.note(item, `imports \`${name}\` from somewhere else`);
       }
@@ -199,11 +201,12 @@ export class CodeComparison {
       return old === now || this.respelt.has(`${old}\n${now}`) || (gone.has(old) && came.has(now));
     }
     if (typeof old === 'string' || typeof now === 'string') return false;
+    const isOfOneType = typeOf(old) === typeOf(now);
+    if (isOfOneType && old.text === now.text) return true;
     if (isFailureText(now) && isFailureText(old)) return true;
     const origin = originOf(this.imported.old, old);
     if (origin && origin === originOf(this.imported.now, now)) return true;
-    if (typeOf(old) !== typeOf(now)) return this.isPutInBlock(old, now);
-    if (old.text === now.text) return true;
+    if (!isOfOneType) return this.isPutInBlock(old, now);
     if (this.dialect.isSuiteBody(old)) {
       this.suite(old, now);
       return true;
