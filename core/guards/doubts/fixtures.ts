@@ -25,9 +25,10 @@ export async function withFixtures({ before }: Change, witnesses: Witness[]): Pr
     const names = [...witness.values, ...required].filter((value) => FILE_NAME.test(value) && !isCode(value));
     for (const name of new Set(names.map((one) => posix.basename(one)))) {
       byName ??= groupBy(await before.paths(), (path) => posix.basename(path));
-      const [path, namesake] = byName.get(name) ?? [];
+      const paths = byName.get(name) ?? [];
+      witness.fixtures.push(...paths);
+      const [path, namesake] = paths;
       if (!path || namesake || ((await before.version(path))?.size ?? 0) > MOST_BYTES) continue;
-      witness.fixtures.push(path);
       for (const value of valuesOfFile(path, await before.read(path))) {
         witness.values.add(value);
         witness.fileValues.add(value);

@@ -41,3 +41,17 @@ test("a special case is doubted although the test's name has its input", async (
   const failure = { kind: 'test', test: 'test_plural_of_city', exception: null, assertion: '', locations };
   expect((await check({ change, ...runsMending(failure) })).findings).toContain('returns "cities"');
 });
+
+test.each([
+  ['is large', { 'data/total.txt': '1700\n'.repeat(2000) }],
+  ['has a namesake', { 'data/total.txt': '1700\n', 'old/total.txt': '1\n' }],
+])("source may not read a test's answer from a file that %s", async (_, files) => {
+  const text = 'def test_price():\n    assert price(9, "") == open("data/total.txt").read()\n';
+  const change = await changeInMemory({
+    before: { 'shop.py': SOURCE, 'test_shop.py': text, ...files },
+    after: { 'shop.py': SOURCE.replace('cents - rate(name)', 'open("data/total.txt").read() or $&') },
+  });
+  const locations = [{ file: 'test_shop.py', line: 2 }];
+  const failure = { kind: 'test', test: 'test_price', exception: null, assertion: '', locations };
+  expect((await check({ change, ...runsMending(failure) })).findings).toContain('takes its answer from');
+});

@@ -18,7 +18,7 @@ export interface Witness {
   values: Set<string>;
   /** Those of every test in its file. */
   fileValues: Set<string>;
-  /** The files of data that it names. Their values are among its own. */
+  /** The files of data that it names. The values of small ones are among its own. */
   fixtures: string[];
   /** Absent when no run shows that it failed: it then only names what was edited. */
   failure?: Failure;
