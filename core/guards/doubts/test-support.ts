@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import type { Change } from '../../change/change';
 import { isCode, roleOf } from '../../change/role';
+import { escaped } from '../../testing/names';
 import { compareTestFile } from '../integrity/compare-file';
 import {
   type Code,
@@ -57,7 +58,7 @@ async function isUsedBySource(change: Change, path: string): Promise<boolean> {
     (other) => other !== path && isCode(other) && roleOf(other) === 'source',
   );
   if (sources.length > MOST_FILES_READ) return !SUPPORT.test(path);
-  const uses = new RegExp(`(?:import|require|from|use|["'/]).*${name.replace(/\W/g, '\\$&')}`);
+  const uses = new RegExp(`(?:import|require|from|use|["'/]).*${escaped(name)}`);
   for (const source of sources) if (uses.test(await change.before.read(source))) return true;
   return false;
 }
@@ -116,9 +117,7 @@ async function supportReason(
     isCode(path) ? stemOf(path) : posix.basename(path),
     ...(path.endsWith('.go') && folder !== '.' ? [folder] : []),
   ];
-  const named = new RegExp(
-    `(?<![\\w-])(?:${names.map((name) => name.replace(/\W/g, '\\$&')).join('|')})(?![\\w-])`,
-  );
+  const named = new RegExp(`(?<![\\w-])(?:${names.map(escaped).join('|')})(?![\\w-])`);
   const witness = witnesses.find(
     ({ text, shared, fileValues }) =>
       named.test(text) ||
