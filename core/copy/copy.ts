@@ -113,6 +113,8 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
     async put(files: NewFile[]): Promise<void> {
       checkPaths(files.map(({ path }) => path));
       own.put(files, wayFrom(top, root));
+      for (const each of await neighbours.bringPrograms())
+        parts.set(wayFrom(top, each.copy.top), new Edits(each));
       await nextTick(slot);
     },
     /** Takes these paths as they now are in the copy. */

@@ -20,15 +20,16 @@ const PERSONAL = /^([^/]+$|\.|(Library|AppData|snap)\/)/;
 const SOFTWARE_MARKS = ['.git', 'package.json', 'pyproject.toml', '__init__.py'];
 const MOST_CHECKED = 100_000;
 
-/**
- * Whether a link may still lead to this real path: a device, a socket, what the user cannot change, or a compiled
- * program, which finds its libraries from its own place.
- */
+/** Whether a link may still lead to this real path: a device, a socket, or what the user cannot change. */
 export function staysLinked(target: string): boolean {
   const stats = reachedAt(target);
   if (!stats) return false;
   const holdsData = stats.isFile() || stats.isDirectory();
-  return !holdsData || COMPILED.test(programStartOf(target)) || isReadOnly(target);
+  return !holdsData || isReadOnly(target);
+}
+
+export function isCompiledProgram(path: string): boolean {
+  return COMPILED.test(programStartOf(path));
 }
 
 /** The first bytes of a file that can be run, in hex. Some file systems mark every file as one. */

@@ -234,6 +234,41 @@ posix('a neighbour that is replaced or removed, with the folder that holds it, c
   expect((await copyOf(top)).sh('cat rows log')).toBe('morelog');
 });
 
+posix('a linked program finds what lies around it, and a write to it stays in the copy', async () => {
+  const program = '\x7fELF real';
+  const { parent, top, real } = among(
+    { 'app/a': '', 'tool/bin/tool': program, 'tool/bin/second': program, 'tool/lib/a': 'library' },
+    { 'app/tool': '../tool/bin/tool' },
+  );
+  for (const name of ['tool', 'second']) chmodSync(join(parent, 'tool/bin', name), 0o755);
+  const bytes = Buffer.from('../tool/bin/second');
+  for (const _ of ['a new copy', 'the same again']) {
+    const copy = await copyOf(top);
+    await copy.put([{ path: 'later', content: { bytes, mode: 0, type: 'symlink' } }]);
+    expect(copy.sh('cat tool later "$(dirname "$(realpath tool)")/../lib/a"')).toBe(
+      `${program}${program}library`,
+    );
+    copy.sh('cp a tool; cp a later');
+    expect(['tool/bin/tool', 'tool/bin/second'].map(real)).toEqual([program, program]);
+    await copy.revert(await copy.changes());
+    expect(copy.sh('cat tool later; cp a tool')).toBe(program + program);
+    await copy.release();
+  }
+  (await copyOf(top, { share: ['../tool'] })).sh('printf built > tool');
+  expect(real('tool/bin/tool')).toBe('built');
+});
+
+posix('a link follows a link on its way that has been pointed elsewhere', async () => {
+  const { parent, top } = among(
+    { 'app/a': '', 'v1/rows': 'old', 'v2/rows': 'new' },
+    { 'app/data': '../current', current: 'v1' },
+  );
+  await (await copyOf(top)).release();
+  rmSync(join(parent, 'current'));
+  symlinkSync('v2', join(parent, 'current'));
+  expect((await copyOf(top)).sh('cat data/rows')).toBe('new');
+});
+
 posix('a link out of an outside Python environment leads to a copy', async () => {
   const { parent, top, real } = among(
     { 'app/a': '', 'venv/pyvenv.cfg': '', 'data/rows': 'rows' },
@@ -298,13 +333,12 @@ posix('git in a distant neighbour finds no repository that holds the copies', as
   expect((await copyOf(top)).sh('cd ../../lib; git rev-parse --show-toplevel || echo none')).toBe('none\n');
 });
 
-posix('a program stays linked, what is too large is left out, and `share` links it', async () => {
+posix('what is too large is left out, and `share` links it', async () => {
   const { parent, top, real } = among(
     { 'app/a': '', 'big/rows': Buffer.alloc(2 << 20) },
-    { 'app/big': '../big', 'app/node': process.execPath },
+    { 'app/big': '../big' },
   );
   const copy = await copyOf(top, { quotaMb: 1 });
-  expect(readlinkSync(join(copy.top, 'node'))).toBe(process.execPath);
   expect([copy.has('big'), copy.warnings]).toEqual([
     false,
     [expect.stringMatching(/^\.\.\/big is too large.*`share`/)],

@@ -5,8 +5,9 @@ import { childOf, entriesIn, isWithin } from '../git/names';
 import { isInside, reachedAt, realPathOf, upFrom, wayFrom } from '../places';
 import { Generated, isToolFolder } from './generated';
 import type { Layout } from './layout';
-import { staysLinked } from './link-targets';
+import { isCompiledProgram, staysLinked } from './link-targets';
 import { PathMap } from './path-map';
+import { mirrorAround } from './programs';
 import { MB, leaveOut } from './quota';
 import { removeAt } from './remove';
 import { Replica, type ReplicaOptions, type SavedReplica } from './replica';
@@ -47,11 +48,15 @@ function hasMoreFiles(top: string, most: number): boolean {
 }
 
 export class Neighbours {
-  /** By the neighbour's path. */
+  /** By the place of the copy. */
   readonly copied = new Map<string, { key: string; replica: Replica }>();
   /** Too large to copy. */
   readonly leftOut = new Set<string>();
   private readonly leads: Map<string, string[]>;
+  /** The real paths of the compiled programs that links lead to. */
+  private readonly programs = new Set<string>();
+  /** The bytes that further copies may take. */
+  private room = 0;
   private readonly saved: Map<string, SavedReplica>;
 
   constructor(
@@ -65,7 +70,7 @@ export class Neighbours {
 
   /** For the replica of this folder: notes where its files and links lead. */
   watching(from: string): Required<Pick<ReplicaOptions, 'onSource' | 'leadTo'>> {
-    const { surroundings, stateFolder } = this.layout;
+    const { surroundings, stateFolder, sharedOutside } = this.layout;
     const note = (path: string, neighbours: string[]) =>
       neighbours.length > 0 ? this.leads.set(path, [...new Set(neighbours)]) : this.leads.delete(path);
     return {
@@ -76,7 +81,13 @@ export class Neighbours {
         note(join(from, path), named);
       },
       leadTo: (path, target) => {
+        note(join(from, path), []);
         if (staysLinked(target)) return undefined;
+        if (isCompiledProgram(target)) {
+          if (sharedOutside.some((shared) => isInside(realPathOf(shared), target))) return target;
+          this.programs.add(target);
+          return join(surroundings.programs, target);
+        }
         const isCut = surroundings.encloses(target);
         note(join(from, path), isCut ? [target] : surroundings.linkedBy(target));
         return isCut
@@ -90,18 +101,33 @@ export class Neighbours {
   async refresh(tops: string[], room: number, signal?: AbortSignal): Promise<void> {
     const sought = [...this.layout.sharedOutside, ...this.layout.surroundings.sought()];
     const done = new Set<string>();
-    let bytes = 0;
+    this.room = room;
     for (;;) {
       const wanted = this.reached(tops, sought);
       const next = [...wanted].filter(([path]) => !done.has(path));
-      if (next.length === 0) return this.keepOnly(tops, new Set(wanted.keys()));
+      if (next.length === 0) {
+        this.keepOnly(tops, new Set(wanted.keys()));
+        break;
+      }
       for (const [path, targets] of next) {
         done.add(path);
         const limit = sought.includes(path) || targets.has(path) ? LINKED : MENTIONED;
-        const left = { ...limit, bytes: Math.min(room - bytes, limit.bytes) };
-        bytes += await this.bring(path, targets, left, signal);
+        await this.bring(path, this.layout.surroundings.counterpartOf(path), targets, limit, signal);
       }
     }
+    await this.bringPrograms(signal);
+  }
+
+  /** Copies the linked programs that have no copy yet, and gives those copies. */
+  async bringPrograms(signal?: AbortSignal): Promise<Replica[]> {
+    const { surroundings } = this.layout;
+    const placeOf = (path: string) => join(surroundings.programs, path);
+    const missing = [...this.programs].filter(
+      (path) => !this.copied.has(placeOf(path)) && !this.leftOut.has(path),
+    );
+    if (missing.length > 0) mirrorAround(this.programs, surroundings.programs, this.paths);
+    for (const path of missing) await this.bring(path, placeOf(path), new Set([path]), LINKED, signal);
+    return missing.flatMap((path) => this.copied.get(placeOf(path))?.replica ?? []);
   }
 
   /** The links that lead nowhere in the copy, since their targets enclose too much. Some may have been put there since. */
@@ -144,30 +170,32 @@ export class Neighbours {
   }
 
   private keepOnly(tops: string[], wanted: Set<string>): void {
-    for (const path of this.copied.keys()) if (!wanted.has(path)) this.copied.delete(path);
+    const { surroundings } = this.layout;
+    const places = new Set([...wanted].map((path) => surroundings.counterpartOf(path)));
+    for (const place of this.copied.keys()) if (!places.has(place)) this.copied.delete(place);
     for (const path of this.leads.keys()) {
       if (!statIfThere(path) || !upFrom(path).some((folder) => tops.includes(folder) || wanted.has(folder)))
         this.leads.delete(path);
     }
-    this.layout.surroundings.keepOnly([...wanted].filter((path) => !this.leftOut.has(path)));
+    const copied = [...wanted].filter((path) => !this.leftOut.has(path));
+    surroundings.keepOnly(copied, this.programs.size > 0);
   }
 
-  /** Copies a folder or a file, and gives the size of the copy. */
-  private async bring(from: string, targets: Targets, room: Limit, signal?: AbortSignal): Promise<number> {
+  /** Copies a folder or a file. */
+  private async bring(from: string, to: string, targets: Targets, limit: Limit, signal?: AbortSignal) {
     const { surroundings, stateFolder, sharedOutside } = this.layout;
-    const [real, to] = [realPathOf(from), surroundings.counterpartOf(from)];
+    const [real, room] = [realPathOf(from), Math.min(this.room, limit.bytes)];
     surroundings.makeWayTo(to);
     // The project and its Python environments have copies of their own.
     if (sharedOutside.includes(from) || this.paths.text(real) !== real) {
       removeAt(to, '');
-      makeLink(sharedOutside.includes(from) ? from : this.paths.text(real), to);
-      return 0;
+      return makeLink(sharedOutside.includes(from) ? from : this.paths.text(real), to);
     }
     const isFolder = reachedAt(real)?.isDirectory();
     const shared = sharedOutside.filter((path) => isInside(from, path)).map((path) => wayFrom(from, path));
-    const key = JSON.stringify([from, real, shared, isFolder]);
+    const key = JSON.stringify([to, real, shared, isFolder]);
     const saved = statIfThere(to)?.isDirectory() === isFolder ? this.saved.get(key) : undefined;
-    if (!saved && hasMoreFiles(real, room.files)) return this.leaveOut(from);
+    if (!saved && hasMoreFiles(real, limit.files)) return this.leaveOut(from);
     if (!saved) removeAt(to, '');
 
     const paths = new PathMap([...this.paths.pairs, [real, to]]);
@@ -177,19 +205,18 @@ export class Neighbours {
     const [repository, comparison] = await Promise.all([repositoryAt(real), replica.compare()]);
     if (isFolder && !isToolFolder(dirname(real), basename(real)))
       replica.generated = new Generated(real, repository);
-    const { bytes, units } = leaveOut(comparison, room.bytes);
+    const { bytes, units } = leaveOut(comparison, room);
     // A folder is of no use around a target that it would lack.
     const lacksTarget =
       !targets.has(from) && [...targets].some((target) => isWithin(wayFrom(from, target), replica.leftOut));
-    if (bytes > room.bytes || replica.leftOut.has('') || lacksTarget) return this.leaveOut(from);
+    if (bytes > room || replica.leftOut.has('') || lacksTarget) return this.leaveOut(from);
     for (const unit of units) this.leaveOut(join(from, unit.path));
     await replica.catchUp(comparison, signal);
-    this.copied.set(from, { key, replica });
-    return bytes;
+    this.copied.set(to, { key, replica });
+    this.room -= bytes;
   }
 
-  private leaveOut(path: string): 0 {
+  private leaveOut(path: string): void {
     this.leftOut.add(path);
-    return 0;
   }
 }

@@ -19,8 +19,8 @@ import { readState, writeState, type State } from './state';
 
 const IN_PLACE = 'set `test_in_place: true` in gatehouse.yaml';
 
-/** Raise it when links are to bring other things along: a copy keeps what an unchanged link once brought. */
-const LINK_RULES = 2;
+/** Raise it when more links are to lead to copies: one that stayed linked is not looked at until it changes. */
+const LINK_RULES = 3;
 
 /** Files by which CMake and Python find a project. As sources, they are not rewritten. */
 const STEERS_A_TOOL = /(^|\/)(CMakeCache\.txt|bin\/activate|site-packages\/[^/]+\.(pth|egg-link))$/;

@@ -21,6 +21,7 @@ export interface SavedReplica {
   original: SavedInventory;
   copy: SavedInventory;
   sourcesTime: number;
+  outward?: string[];
 }
 
 export interface ReplicaOptions extends Move {
@@ -49,6 +50,8 @@ export class Replica {
   readonly unreadable: string[] = [];
   /** No source in the copy is older. */
   sourcesTime: number;
+  /** The links that lead to a neighbour. A link on the way there can change while they do not. */
+  private readonly outward: Set<string>;
   private hasNewBuild = false;
   private readonly timesGiven = new Set<string>();
 
@@ -59,11 +62,13 @@ export class Replica {
     this.original = new Inventory(options.from, options.stateFolder, false, saved?.original);
     this.copy = new Inventory(options.to, options.stateFolder, true, saved?.copy);
     this.sourcesTime = saved?.sourcesTime ?? Infinity;
+    this.outward = new Set(saved?.outward);
     for (const path of options.shared) this.original.skipped.add(path);
   }
 
   save(): SavedReplica {
-    return { original: this.original.save(), copy: this.copy.save(), sourcesTime: this.sourcesTime };
+    const { original, copy, sourcesTime, outward } = this;
+    return { original: original.save(), copy: copy.save(), sourcesTime, outward: [...outward] };
   }
 
   async compare(): Promise<Comparison> {
@@ -80,7 +85,9 @@ export class Replica {
       ...inCopy.keys(),
       ...noted.filter((path) => isWithin(path, leftOut)),
       ...options.shared,
+      ...this.outward,
     ];
+    this.outward.clear();
     const writer = await this.transfer(paths, inOriginal, signal);
     for (const folder of writer.touched) copy.vouchFor(folder);
     // Nobody else writes in the copy until it is handed out.
@@ -163,7 +170,12 @@ export class Replica {
 
   private transferLink(path: string, writer: Writer): void {
     const target = decodePath(readlinkSync(onDisk(this.options.from, path), 'buffer'));
-    writer.link(path, relocatedTarget(path, target, this.options));
+    const leadTo = (link: string, real: string) => {
+      const place = this.options.leadTo?.(link, real);
+      if (place) this.outward.add(link);
+      return place;
+    };
+    writer.link(path, relocatedTarget(path, target, { ...this.options, leadTo }));
   }
 
   private transferFile(path: string, stats: BigIntStats, { writer, now }: Step): void {

@@ -10,6 +10,7 @@ import { foldersAround } from './link-targets';
 import { keepOnly, removeAt } from './remove';
 
 const LEVELS = 3;
+const PROGRAMS = 'linked-programs';
 /** Each of these may name further neighbours. */
 const WORKSPACE_FILES = ['go.work', 'Cargo.toml', 'pom.xml', 'pnpm-workspace.yaml'];
 const SOUGHT_ABOVE = [
@@ -48,6 +49,8 @@ export class Surroundings {
   /** The folders from the outermost to the project's parent. */
   private readonly above: string[] = [];
   private readonly enclosing: Set<string>;
+  /** Holds the copies of linked programs, each under its full path. */
+  readonly programs: string;
 
   /** `near` is the counterpart of the outermost. `far` holds what lies beyond it, under its full path. */
   constructor(
@@ -55,6 +58,7 @@ export class Surroundings {
     private readonly near: string,
     private readonly far: string,
   ) {
+    this.programs = join(far, PROGRAMS);
     const outermost = outermostAbove(top);
     for (let folder = top; folder !== outermost;) this.above.unshift((folder = dirname(folder)));
     this.enclosing = new Set([dirname(top), near, homedir()].map(realPathOf).flatMap(upFrom));
@@ -111,9 +115,9 @@ export class Surroundings {
     }
   }
 
-  /** Removes all but the counterparts of the project and of these paths. */
-  keepOnly(paths: string[]): void {
-    const kept = new Map<string, Set<string>>([[this.far, new Set()]]);
+  /** Removes all but the counterparts of the project and of these paths, and the programs if there are any. */
+  keepOnly(paths: string[], hasPrograms: boolean): void {
+    const kept = new Map<string, Set<string>>([[this.far, new Set(hasPrograms ? [PROGRAMS] : [])]]);
     for (const place of [this.top, ...paths].map((path) => this.counterpartOf(path))) {
       let inner = place;
       for (const folder of this.foldersTo(place)) {
