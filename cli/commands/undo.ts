@@ -1,11 +1,16 @@
 import type { Command } from 'commander';
+import { Refusal } from '../../core/faults';
 import { projectRoot } from '../../core/spec/root';
+import { listText } from '../../core/text';
 import { takeBack } from '../../core/undo/take-back';
+import { canAsk } from '../ask';
 import { colour, plain, print, printJson } from '../output';
 
 const HELP = `
 Only that change is taken back: later edits and later files stay. If a later edit touches the same lines,
 nothing is changed. Run it again for the change before.
+
+A change during an agent's command may be your own. In a terminal you are asked; elsewhere it stays.
 
 Examples:
   gatehouse undo
@@ -22,6 +27,24 @@ export function register(program: Command): void {
     .action(undo);
 }
 
+/** To keep them is the first choice, so a stray Enter loses nothing. */
+async function askWhich(label: string, paths: string[]): Promise<string[]> {
+  const { isCancel, multiselect, select } = await import('@clack/prompts');
+  const extent = await select({
+    message: plain(`During ${label}, you or its commands changed ${listText(paths, 8)}.`),
+    options: [
+      { value: 'none', label: 'Keep those changes' },
+      { value: 'all', label: "Take them back too: they are the agent's" },
+      ...(paths.length > 1 ? [{ value: 'some', label: 'Choose files' }] : []),
+    ],
+  });
+  const options = paths.map((path) => ({ value: path, label: plain(path) }));
+  const chosen =
+    extent === 'some' ? await multiselect({ message: 'Take back which?', options, required: false }) : [];
+  if (isCancel(extent) || isCancel(chosen)) throw new Refusal('Nothing was changed.');
+  return extent === 'all' ? paths : chosen;
+}
+
 async function undo(
   name: string | undefined,
   { json, force }: { json?: boolean; force?: boolean },
@@ -29,6 +52,7 @@ async function undo(
   const taken = await takeBack(
     projectRoot(process.cwd()),
     name === undefined ? { latest: 'change', force } : { name, force },
+    canAsk(json === true) ? askWhich : undefined,
   );
   if (json) return printJson(taken);
   print(plain(taken.summary));

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { fromRoot } from '../../core/change/change';
 import { topOf } from '../../core/git/top';
 import { restoreNotes } from '../../core/report/checkpoints';
-import { takeBack, type Wanted } from '../../core/undo/take-back';
+import { Doubted, takeBack, type Wanted } from '../../core/undo/take-back';
 import { HeadMoved } from '../../core/workspace/writing/restore';
 import { isListed } from '../../core/workspace/find';
 import { type FileChange, type RestoreOptions, type Workspace, kindOf } from '../../core/workspace/types';
@@ -95,8 +95,13 @@ export async function restore(root: string, checkpoint: string, { paths, force }
 }
 
 export async function undo(root: string, wanted: Wanted) {
-  const { summary, notes, files, kept, ...points } = await takeBack(root, wanted);
-  return { summary, notes, undo: points.undo, rest: kept.length > 0 && points.point, files: files.length };
+  try {
+    const { summary, notes, files, kept, ...points } = await takeBack(root, wanted);
+    return { summary, notes, undo: points.undo, rest: kept.length > 0 && points.point, files: files.length };
+  } catch (error) {
+    if (error instanceof Doubted) return { summary: '', notes: [error.message], rest: error.point, files: 0 };
+    throw error;
+  }
 }
 
 export async function renameCheckpoint(root: string, checkpoint: string, label: string) {

@@ -10,8 +10,11 @@ export interface ToolUse {
   id: unknown;
   /** The full paths that an edit names. A command may write anywhere. */
   files?: string[];
-  /** What a shell tool runs. */
+  /** The full paths that a tool other than the shell says it has written. */
+  targets?: string[];
+  /** What a shell tool runs, and where the agent stands. */
   command?: string;
+  folder: string;
   /** It leaves a command running in the background. */
   lingers: boolean;
   tookMs?: number;

@@ -1,31 +1,68 @@
+import { relative, resolve, sep } from 'node:path';
 import { expect, test } from 'vitest';
-import { effectOf, targetsOf } from './shell';
+import { onlyReads, writesOf } from './shell';
 
 test.for([
-  ['cd lib && grep -rn "a > b; c" . 2>/dev/null | head -5', 'reads'],
-  ["sed -n '1,20p' a.js", 'reads'],
-  ['git diff --stat', 'reads'],
-  ['CI=1 npx vitest run a.test.js 2>&1 | tail', 'checks'],
-  ['python -m pytest -q; cargo test', 'checks'],
-  ['cat a > b', 'writes'],
-  ["echo \\' > b \\'", 'writes'],
-  ['echo "$(./generate)"', 'writes'],
-  ['cat <(./generate)', 'writes'],
-  ['ls\n./generate', 'writes'],
-  ["ls # it's\n./generate # it's", 'writes'],
-  ['sed -n 1p -i a.js', 'writes'],
-  ['find . -delete', 'writes'],
-  ['git diff --output=a', 'writes'],
-  ['cat-tool a', 'writes'],
-  ['npm run lint:fix', 'writes'],
-  ['eslint --fix .', 'writes'],
-  ['jest -u', 'writes'],
-  ['npm install', 'writes'],
-])('%j %s', ([command, effect]) => {
-  expect(effectOf(command!)).toBe(effect);
+  'cd lib && grep -rn "a > b; c" . 2>/dev/null | head -5',
+  "sed -n '1,20p' a.js",
+  "git diff --stat 2>&1 | grep '`'",
+])('%j only reads', (command) => {
+  expect(onlyReads(command)).toBe(true);
 });
 
-test('a file that a command only runs or reads is no target', () => {
-  const targets = targetsOf("sed -i.bak 's/a/b/' lib/a.js && cat b.js >>c.js; pytest d.py");
-  expect(targets.filter((word) => /\.(js|py)$/.test(word))).toEqual(['lib/a.js', 'c.js']);
+test.for([
+  'npm test',
+  'cat a > b',
+  'cat a &> b',
+  "echo \\' > b \\'",
+  'echo "$(./generate)"',
+  `echo "'$(./generate)'"`,
+  'cat <(./generate)',
+  'ls\n./generate',
+  "ls # it's\n./generate # it's",
+  'sed -n 1p -i a.js',
+  'find . -delete',
+  'git diff --output=a',
+  'cat-tool a',
+])('%j may write', (command) => {
+  expect(onlyReads(command)).toBe(false);
+});
+
+const top = resolve('/p');
+const targetsOf = (command: string) =>
+  writesOf(command, top)
+    .targets.map(({ path, isAlone }) => [relative(top, path).replaceAll(sep, '/'), isAlone] as const)
+    .filter(([path]) => /^(\w+\/)?[\w *]+\.js$/.test(path));
+
+test.for<[string, string[]]>([
+  ["sed -i.bak 's/a/b/' lib/a.js && cat b.js >>c.js; node d.js", ['lib/a.js', 'c.js']],
+  ['cd lib && perl -pi -e s/a/b/ "a b.js" *.js', ['lib/a b.js', 'lib/*.js']],
+  ["cat > a.js <<'EOF'\nx > b.js; it's\nEOF\ntouch c.js", ['a.js', 'c.js']],
+  ['cp a.js b.js; mv c.js lib', ['b.js', 'lib/c.js']],
+  ['tee a.js < b.js', ['a.js']],
+  ['npx prettier --write a.js "*.js"', ['a.js']],
+  ['esbuild a.js -o b.js', ['b.js']],
+  ['prettier --check a.js; sed s/i/j/ b.js; perl c.js; grep format d.js', []],
+  ['node format.js a.js; jest format b.js; git commit -m "--fix" c.js', []],
+])('%j names %j', ([command, paths]) => {
+  expect(targetsOf(command).map(([path]) => path)).toEqual(paths);
+});
+
+test('a target is not alone beside a step that may take long', () => {
+  expect(targetsOf('touch a.js && ./generate > b.js && cat b.js')).toEqual([
+    ['a.js', false],
+    ['b.js', true],
+  ]);
+});
+
+test.for<[string, object]>([
+  ['npm run format', { formats: true }],
+  ['uv run ruff format .', { formats: true }],
+  ['cargo fmt', { formats: true }],
+  ['npm run lint:fix', { formats: true }],
+  ['npm run format:check', { formats: false }],
+  ['git stash && npm test', { checksOut: true }],
+  ['git checkout -b x && git commit -qam Done', { checksOut: false }],
+])('%j is %j', ([command, writes]) => {
+  expect(writesOf(command, top)).toMatchObject(writes);
 });

@@ -1,44 +1,99 @@
-// What a shell command is likely to write, going by its text.
+// What a shell command writes, as far as its text tells.
+import { basename, join, resolve } from 'node:path';
+
+const HERE_DOCUMENT = /<<-? *(['"]?)(\w+)\1(.*)\n(?:.*\n)*?\t*\2$/gm;
+/** A comment, a redirection, the end of a simple command, or a word. */
+const TOKEN = /#.*|[\d&]?>[>|]?(?:&\d)?|<|[;&|()\n]|(?:\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*"|[^\s'"\\;&|<>()])+/g;
+const LAUNCHER = /^(\w+=.*|npx|bunx|uv|poetry|bundle|run|exec|python3?|-m)$/;
 
 const READS = [
-  /^(cat|head|tail|nl|ls|wc|grep|rg|diff|stat|find|pwd|cd|echo|which|sleep|true)( |$)/,
+  /^(cat|head|tail|nl|ls|wc|grep|rg|diff|stat|find|pwd|cd|echo|printf|which|sleep|true)( |$)/,
   /^git (status|diff|log|show|grep|blame|ls-files)( |$)/,
   /^sed -n [\d,$]+p( [^- ]\S*)*$/,
 ];
-const LAUNCHER = /^(\w+=\S* |(npx|bunx|uv run|poetry run|python3? -m|bundle exec|timeout \w+) )*/;
-const CHECKS = [
-  /^(npm|pnpm|yarn|bun|deno|cargo|go|mvn|make|dotnet|\S*gradlew?)( run)? (test|check|lint|typecheck|vet)\b/,
-  /^(node --test|pytest|unittest|jest|vitest|mocha|tox|rspec|mypy|eslint)\b/,
+const OPTION_TO_WRITE = / -(delete|exec|ok|fprint|fls|-output|-pre)/;
+const WRITES_OPERANDS =
+  /^((sed|perl) (.* )?(-[a-zE]*i|--in-place)|(tee|touch|chmod|truncate|mkdir|rm|git (rm|checkout|restore)) )/;
+const WRITES_LAST_OPERAND = /^(mv|cp|ln|git mv) /;
+const FORMATS = [
+  /^(prettier .*(-w|--write)|black|isort|\w+fmt|clang-format .*-i)( |$)/,
+  /^(ruff|biome|cargo|go|deno|dotnet|dart|mix|make|just|npm|pnpm|yarn|bun)( run)? (format|fmt|\S+:fix)\b/,
+  /^(eslint|ruff|biome|stylelint|oxlint|npm|pnpm|yarn|bun) .*--fix\b/,
 ];
-/** What makes one of those write after all: a redirection, a command within it or after a comment, or an option. */
-const WRITES = /[>`(#]|[ :]-*(fix|write|update)\b| -(u$|u |delete|exec|ok|fprint|fls|-output|-pre|-update)/;
-const NAMES_ITS_TARGETS = /^(sed (.* )?-\w*i|perl|tee|mv|cp|touch|ln|chmod|git (mv|checkout|restore))\b/;
+const ONLY_CHECKS = /(--|:)(check|diff|dry-run)\b/;
+const CHECKS_OUT = /^git (stash|reset|checkout|restore|switch|pull|merge|rebase|cherry-pick|revert|am)\b/;
+const STAGES = /^git (add|commit (.* )?(-[a-z]*a|--all))/;
 
-/** The simple commands, without their quotes, and without redirections that reach no file. */
-function stepsOf(command: string): string[] {
-  return command
-    .replace(/\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*"/g, (quoted) =>
-      /^".*(\$\(|`)/s.test(quoted) ? '`' : quoted.replace(/["';&|<>()`#\n]/g, ''),
-    )
-    .replace(/[\d&]?>(&\d|\s*\/dev\/null)/g, '')
-    .split(/[;&|\n]/)
-    .map((step) => step.trim().replace(/\s+/g, ' '))
-    .filter(Boolean);
+/** A simple command: its words without their quotes, and the files that its output goes to. */
+interface Step {
+  words: string[];
+  outputs: string[];
 }
 
-/** `checks`: it runs tests or linters, which can write anything but seldom do. */
-export function effectOf(command: string): 'reads' | 'checks' | 'writes' {
-  const steps = stepsOf(command);
-  if (steps.some((step) => WRITES.test(step))) return 'writes';
-  const rest = steps.filter((step) => !READS.some((pattern) => pattern.test(step)));
-  if (rest.length === 0) return 'reads';
-  const isCheck = (step: string) => CHECKS.some((pattern) => pattern.test(step.replace(LAUNCHER, '')));
-  return rest.every(isCheck) ? 'checks' : 'writes';
+function stepsOf(command: string): Step[] {
+  const steps: Step[] = [{ words: [], outputs: [] }];
+  let redirection = '';
+  for (const token of command.replace(HERE_DOCUMENT, '$3').replaceAll('\\\n', ' ').match(TOKEN) ?? []) {
+    const word = token.replace(/'([^']*)'|"((?:\\[^]|[^"\\])*)"|\\(\W)/g, '$1$2$3');
+    const isRedirection = /^(<|[\d&]?>)/.test(token);
+    if (isRedirection) redirection = /&\d$/.test(token) ? '' : token;
+    else if (/^[#;&|()\n]/.test(token)) steps.push({ words: [], outputs: [] });
+    else if (!redirection) steps.at(-1)?.words.push(word);
+    else if (redirection !== '<' && word !== '/dev/null') steps.at(-1)?.outputs.push(word);
+    if (!isRedirection) redirection = '';
+  }
+  return steps.filter(({ words, outputs }) => words.length + outputs.length > 0);
 }
 
-/** The words that may be the paths of files that it writes. */
-export function targetsOf(command: string): string[] {
-  return stepsOf(command).flatMap((step) =>
-    NAMES_ITS_TARGETS.test(step) ? step.split(/[ >]/) : (step.match(/(?<=> ?)[^ >]+/g) ?? []),
-  );
+const reads = (text: string) => READS.some((pattern) => pattern.test(text)) && !OPTION_TO_WRITE.test(text);
+
+export function onlyReads(command: string): boolean {
+  const hasCommandWithin = /`|\$\(/.test(command.replace(/("[^"]*")|'[^']*'/g, '$1'));
+  const isReading = ({ words, outputs }: Step) => outputs.length === 0 && reads(words.join(' '));
+  return !hasCommandWithin && stepsOf(command).every(isReading);
+}
+
+const formats = (text: string) => FORMATS.some((pattern) => pattern.test(text)) && !ONLY_CHECKS.test(text);
+
+function targetsOf(words: string[]): string[] {
+  const text = words.join(' ');
+  const operands = words.slice(1).filter((word) => !word.startsWith('-'));
+  const last = operands.at(-1) ?? '';
+  if (WRITES_OPERANDS.test(text)) return operands;
+  if (WRITES_LAST_OPERAND.test(text)) return [last, ...operands.map((each) => join(last, basename(each)))];
+  if (formats(text)) return operands.filter((word) => !word.includes('*'));
+  return reads(text) ? [] : words.filter((_, at) => /^(-o|--out|--output)$/.test(words[at - 1] ?? ''));
+}
+
+const isQuick = (text: string) =>
+  (reads(text) && !text.startsWith('sleep')) || WRITES_OPERANDS.test(text) || WRITES_LAST_OPERAND.test(text);
+
+export interface Writes {
+  /** Full paths, which may hold `*`. `isAlone`: the command runs nothing else that may take long. */
+  targets: { path: string; isAlone: boolean }[];
+  /** It runs a formatter. */
+  formats: boolean;
+  /** It has git write files from a commit, and puts no others into one. */
+  checksOut: boolean;
+}
+
+/** `folder` is where the command starts. */
+export function writesOf(command: string, folder: string): Writes {
+  const steps = stepsOf(command).map(({ words, outputs }) => {
+    const own = words.slice(words.findIndex((word) => !LAUNCHER.test(word)));
+    return { words: own, text: own.join(' '), outputs };
+  });
+  const targets: Writes['targets'] = [];
+  for (const step of steps) {
+    const isAlone = steps.every((other) => other === step || isQuick(other.text));
+    for (const word of [...step.outputs, ...targetsOf(step.words)])
+      targets.push({ path: resolve(folder, word), isAlone });
+    if (step.words[0] === 'cd') folder = resolve(folder, step.words[1] ?? '');
+  }
+  const has = (pattern: RegExp) => steps.some(({ text }) => pattern.test(text));
+  return {
+    targets,
+    formats: steps.some(({ text }) => formats(text)),
+    checksOut: has(CHECKS_OUT) && !has(STAGES),
+  };
 }

@@ -13,6 +13,8 @@ const HARMLESS = [
 export const WRITING_TOOLS = `^(?!(${HARMLESS})$)`;
 
 const EDITS = /^(write|edit|delete|multiedit|notebookedit|write_file|replace|apply_patch)$/i;
+/** Tools that we do not know, such as an MCP server's, but that write the file which they name. */
+const OTHER_EDITS = /write|edit(?!or)|create|replace|insert/i;
 const SHELLS = /^(bash|shell|powershell|run_shell_command|run_in_terminal)$/i;
 const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/gm;
 const IN_BACKGROUND = /(?<![&>|])&(?![&>])|\b(nohup|setsid)\b/;
@@ -33,7 +35,9 @@ export function toolUseIn(payload: Payload, folder = ''): ToolUse | undefined {
   const name = String(tool_name);
   if (!new RegExp(WRITING_TOOLS).test(name)) return undefined;
   const input = (typeof tool_input === 'object' && tool_input ? tool_input : { tool_input }) as Payload;
-  const files = EDITS.test(name) ? filesNamedIn(input).map((file) => resolve(folder, file)) : [];
+  const named = filesNamedIn(input).map((file) => resolve(folder, file));
+  const files = EDITS.test(name) ? named : [];
+  const hasFailed = String(payload.hook_event_name).endsWith('Failure');
   const isDetached = input.run_in_background ?? input.is_background ?? input.mode === 'async';
   const goesOn = () =>
     isDetached === true ||
@@ -42,6 +46,8 @@ export function toolUseIn(payload: Payload, folder = ''): ToolUse | undefined {
   return {
     id: tool_use_id ?? [name, tool_input],
     files: files.length > 0 ? files : undefined,
+    targets: !hasFailed && (EDITS.test(name) || OTHER_EDITS.test(name)) ? named : undefined,
+    folder,
     command: SHELLS.test(name) && typeof input.command === 'string' ? input.command : undefined,
     lingers: files.length === 0 && goesOn(),
     tookMs: typeof took === 'number' ? took : undefined,

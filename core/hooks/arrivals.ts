@@ -38,9 +38,8 @@ async function arrivalsIn(workspace: Workspace, turn: Turn, now: string) {
   return { spans, head, commits };
 }
 
-/** Moves the turn's start, and tells whether it did. What conflicts, or what git cannot tell, stays the turn's. */
-export async function admitArrivals(workspace: Workspace, turn: Turn, now: string): Promise<boolean> {
-  const { start } = turn;
+/** Moves the turn's start. What conflicts, or what git cannot tell, stays the turn's. */
+export async function admitArrivals(workspace: Workspace, turn: Turn, now: string): Promise<void> {
   const {
     spans = [],
     commits = [],
@@ -56,5 +55,4 @@ export async function admitArrivals(workspace: Workspace, turn: Turn, now: strin
   const changes = await workspace.changes(turn.start, now);
   const { fresh: paths } = await inOwnCheckouts(workspace, { from: turn.start, to: now }, changes);
   if (paths.length > 0) turn.start = (await workspace.compose(turn.start, { from: now, paths })).id;
-  return turn.start !== start;
 }

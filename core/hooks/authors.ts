@@ -1,14 +1,15 @@
 // Tells an agent's edits from those that others make during its turn. Theirs are added to the turn's start, so they are
 // neither held against it nor undone with it.
-import { posix, relative, sep } from 'node:path';
+import { relative, sep } from 'node:path';
 import type { ToolUse } from '../agents/agent';
-import { effectOf, targetsOf } from '../agents/shell';
+import { onlyReads } from '../agents/shell';
 import { realPathOf } from '../places';
 import { statIfThere } from '../disk';
 import { digestOf } from '../track/hook-state';
 import type { FileChange, Workspace } from '../workspace/types';
-import { byAuthor, type Claim, type Evidence } from './claims';
+import { mayBeAgents, type Claim } from './claims';
 import type { Turn, Watch } from './conversation';
+import { provenAmong, type Finished } from './proofs';
 import { savesSince } from './saves';
 import { expectStrays } from './strays';
 
@@ -24,7 +25,7 @@ export async function checkpointIfChanged(workspace: Workspace, since: string): 
 }
 
 export function watchFrom(start: string): Watch {
-  return { seen: start, claims: [], others: [], unsure: [] };
+  return { seen: start, claims: [], others: [] };
 }
 
 const pathsOf = (changes: FileChange[]) => changes.map(({ path }) => path);
@@ -33,30 +34,31 @@ function withPaths(paths: string[], more: FileChange[]): string[] {
   return [...new Set([...paths, ...pathsOf(more.filter(({ ignored }) => !ignored))])].slice(0, MOST_PATHS);
 }
 
+function without(changes: FileChange[], others: FileChange[]): FileChange[] {
+  const dropped = new Set(others);
+  return changes.filter((change) => !dropped.has(change));
+}
+
+interface Looking {
+  claims: Claim[];
+  finished?: Finished;
+  /** Takes a checkpoint without first scanning for whether anything has changed. */
+  isDue?: boolean;
+}
+
 /** Gives each change since the last look to its author. */
-async function look(
-  workspace: Workspace,
-  turn: Turn,
-  watch: Watch,
-  { claims, finished }: Pick<Evidence, 'claims' | 'finished'>,
-): Promise<void> {
+async function look(workspace: Workspace, turn: Turn, watch: Watch, { claims, finished, isDue }: Looking) {
   const { seen, at: since = Date.parse(turn.began), doubts = [], contested = [] } = watch;
   const at = Date.now();
-  // After an edit, a scan for whether anything has changed would be wasted.
-  const now = finished?.claim.files?.length
+  const now = isDue
     ? (await workspace.snapshot({ origin: 'run' })).id
     : await checkpointIfChanged(workspace, seen);
   const changes = now ? await workspace.changes(seen, now) : [];
-  watch.at = at;
-  if (!now || changes.length === 0) return;
-  const evidence = {
-    top: workspace.root,
-    claims,
-    finished,
-    saves: savesSince(since),
-    contested: new Set([...watch.others, ...contested]),
-  };
-  const by = byAuthor(changes, evidence);
+  if (!now || changes.length === 0) return void Object.assign(watch, { at, seen: now ?? seen });
+  const evidence = { top: workspace.root, claims, saves: savesSince(since) };
+  const covered = changes.filter((change) => mayBeAgents(change, evidence));
+  const proven = await provenAmong(workspace, covered, evidence, finished);
+  const others = without(changes, covered);
   const spanOf = async (some: FileChange[]) => ({
     from: seen,
     to:
@@ -66,29 +68,44 @@ async function look(
   });
 
   let [start, conflicts] = [turn.start, [] as string[]];
-  if (by.other.length > 0) {
-    const theirs = await spanOf(by.other);
+  if (others.length > 0) {
+    const theirs = await spanOf(others);
+    // The new start may stand on a later commit.
+    turn.head ??= await workspace.head(start);
     if (seen === start) start = theirs.to;
     else ({ id: start, conflicts } = await workspace.merge(theirs, start, { lines: true }));
   }
   // An edit of lines that the turn has changed cannot be added to its start.
-  const doubted = [...by.unknown, ...by.other.filter(({ path }) => conflicts.includes(path))];
-  const parted = by.other.filter(({ path }) => !conflicts.includes(path));
+  const parted = others.filter(({ path }) => !conflicts.includes(path));
+  const doubted = without(changes, [...proven, ...parted]);
   if (doubted.length > 0)
     Object.assign(watch, {
       doubts: [...doubts, await spanOf(doubted)],
       contested: withPaths(contested, doubted),
     });
   turn.start = start;
-  watch.seen = now;
-  watch.edited = withPaths(watch.edited ?? [], by.agent);
-  watch.others = withPaths(watch.others, parted);
-  watch.unsure = withPaths(watch.unsure, [...by.likely, ...by.unknown]);
+  Object.assign(watch, { at, seen: now, others: withPaths(watch.others, parted) });
+  if (finished?.claim.files) watch.edited = withPaths(watch.edited ?? [], proven);
 }
 
-function claimFor({ id, files, command }: ToolUse): Claim {
-  const effect = command === undefined ? undefined : effectOf(command);
-  return effect === 'reads' ? { id: digestOf(id), files: [] } : { id: digestOf(id), files, effect };
+/** Calls run side by side, so the hook of another may have seen what this one wrote. */
+async function clearDoubts(workspace: Workspace, watch: Watch, finished: Finished): Promise<void> {
+  const { asked = 0, doubts = Infinity, files } = finished.claim;
+  for (const doubt of watch.doubts?.slice(doubts) ?? []) {
+    const evidence = { top: workspace.root, claims: [], saves: savesSince(asked) };
+    const changes = await workspace.changes(doubt.from, doubt.to);
+    const proven = await provenAmong(workspace, changes, evidence, finished);
+    if (proven.length === 0) continue;
+    const paths = pathsOf(proven);
+    doubt.to = (await workspace.compose(doubt.to, { from: doubt.from, paths })).id;
+    watch.contested = watch.contested?.filter((path) => !paths.includes(path));
+    if (files) watch.edited = withPaths(watch.edited ?? [], proven);
+  }
+}
+
+function claimFor({ id, files, command, folder }: ToolUse): Claim {
+  if (command === undefined) return { id: digestOf(id), files };
+  return onlyReads(command) ? { id: digestOf(id), files: [] } : { id: digestOf(id), folder };
 }
 
 /** The claim is stored first, so that it holds even if this hook and the next fail or time out. */
@@ -99,7 +116,7 @@ export async function beforeTool(workspace: Workspace, turn: Turn, tool: ToolUse
   store();
   await look(workspace, turn, watch, { claims });
   if (!tool.files) await expectStrays(workspace, turn);
-  claim.asked = Date.now();
+  Object.assign(claim, { asked: Date.now(), doubts: watch.doubts?.length ?? 0 });
   watch.claims = watch.claims.filter(({ files, ended }) => !files || !ended);
 }
 
@@ -107,7 +124,7 @@ export async function afterTool(workspace: Workspace, turn: Turn, tool: ToolUse)
   const watch = (turn.watch ??= watchFrom(turn.start));
   const { claims } = watch;
   const given = claimFor(tool);
-  const claim = claims.find(({ id, ended }) => id === given.id && !ended) ?? given;
+  const claim = claims.findLast(({ id, ended }) => id === given.id && !ended) ?? given;
   if (claim === given) claims.push(claim);
   // A tool may correct the path that it was given.
   for (const file of claim.files ?? []) {
@@ -115,20 +132,30 @@ export async function afterTool(workspace: Workspace, turn: Turn, tool: ToolUse)
     if (!statIfThere(file) && !(await workspace.version(watch.seen, path))) claim.files = undefined;
   }
   if (tool.tookMs !== undefined) claim.began = performance.timeOrigin - tool.tookMs;
-  const targets = tool.files ?? targetsOf(tool.command ?? '').map((word) => posix.normalize(word));
-  await look(workspace, turn, watch, { claims, finished: { claim, targets } });
+  const finished = { claim, tool };
+  await clearDoubts(workspace, watch, finished);
+  await look(workspace, turn, watch, { claims, finished, isDue: !!claim.files?.length });
   if (claim.files || tool.lingers) claim.ended = Date.now();
   else claims.splice(claims.indexOf(claim), 1);
 }
 
 /** A checkpoint of the tree, unless the agent has changed nothing. It may move the turn's start, which must be stored. */
 export async function endOf(workspace: Workspace, turn: Turn): Promise<string | undefined> {
-  if (turn.watch) await look(workspace, turn, turn.watch, { claims: turn.watch.claims });
-  const isAsFound = turn.watch?.seen === turn.start;
-  const end = isAsFound ? undefined : await checkpointIfChanged(workspace, turn.start);
+  const { watch } = turn;
   const [old, head] = [turn.head ?? (await workspace.head(turn.start)), await workspace.head()];
-  if (!end && old.commit === head.commit) return undefined;
-  const now = end ?? (await workspace.snapshot({ origin: 'run' })).id;
-  const hasMoved = await (await import('./arrivals')).admitArrivals(workspace, turn, now);
-  return hasMoved ? checkpointIfChanged(workspace, turn.start) : end;
+  const hasMoved = old.commit !== head.commit;
+  // The last look is the end, so that every change up to there has its author.
+  if (watch)
+    await look(workspace, turn, watch, {
+      claims: watch.claims,
+      isDue: hasMoved || watch.seen !== turn.start,
+    });
+  const unwatched = async () =>
+    hasMoved ? (await workspace.snapshot({ origin: 'run' })).id : checkpointIfChanged(workspace, turn.start);
+  const end = watch?.seen ?? (await unwatched());
+  if (!end || (end === turn.start && !hasMoved)) return undefined;
+  await (await import('./arrivals')).admitArrivals(workspace, turn, end);
+  const changes = await workspace.changes(turn.start, end);
+  if (changes.some(({ ignored }) => !ignored)) return end;
+  return changes.length > 0 && (await checkpointIfChanged(workspace, turn.start)) ? end : undefined;
 }

@@ -29,11 +29,9 @@ export interface Watch {
   claims: Claim[];
   /** Changed while no tool of the agent could have done it. */
   others: string[];
-  /** Changed while a command ran. */
-  unsure: string[];
-  /** Changed by an edit tool. The rest of the turn's files are only presumed to be the agent's. */
+  /** Changed by an edit tool. */
   edited?: string[];
-  /** Changes that count as the turn's but may be the person's, oldest first, and their files. An undo leaves them. */
+  /** Changes that count as the turn's but may be the person's, oldest first, and their files. An undo asks first. */
   doubts?: Span[];
   contested?: string[];
 }

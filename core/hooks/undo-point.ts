@@ -18,8 +18,8 @@ async function ownStart(workspace: Workspace, { conversation, turn }: TurnOf): P
       start = await withChange(workspace, start, { from: point, to: end });
   }
   // The turn's own start has these files with every edit of others, the person's later ones included.
-  const { others: edited = [], unsure = [] } = turn.watch ?? {};
-  const paths = start === turn.start ? [] : edited.filter((path) => !unsure.includes(path));
+  const { others: edited = [], contested = [] } = turn.watch ?? {};
+  const paths = start === turn.start ? [] : edited.filter((path) => !contested.includes(path));
   return paths.length > 0 ? (await workspace.compose(start, { from: turn.start, paths })).id : start;
 }
 

@@ -21,9 +21,11 @@ const SETTLEMENTS: Record<string, Settlement> = {
 /** A run may have judged several turns together. The latest goes first. */
 async function takeBackAll(root: string, run: string, turns: TurnOf[], tell: (message: string) => void) {
   const { top, prefix } = await topOf(root);
-  // The person has seen the findings in these files, and said no to them.
+  // The person has said no to the findings. In a file that no edit tool wrote, those are the changes of unknown author.
   const holds = readView(root, run).end?.judged?.holds.filter(({ kind }) => kind !== 'tests') ?? [];
-  const condemned = holds.flatMap(({ findings }) => findings.map(({ path }) => posix.join(prefix, path)));
+  const condemned = holds
+    .flatMap(({ findings }) => findings.map(({ path }) => posix.join(prefix, path)))
+    .filter((path) => !turns.some(({ turn }) => turn.watch?.edited?.includes(path)));
   for (const { id, takenBack } of await (await openWorkspace(top)).list()) {
     if (takenBack || !turns.some(({ turn }) => turn.point === id)) continue;
     const { summary, files, notes, undo } = await takeBack(root, { name: id, condemned });

@@ -1,10 +1,11 @@
 // What the undo of a turn leaves, since it may be the person's work.
-import type { Turn } from '../hooks/conversation';
+import type { Turn, TurnOf } from '../hooks/conversation';
+import { lastFiring } from '../hooks/fired';
 import { pathsIn } from '../hooks/spans';
 import { isTestOutput } from '../testing/paths';
-import type { Workspace } from '../workspace/types';
+import type { Span, Workspace } from '../workspace/types';
 
-interface Sparing {
+export interface Sparing {
   /** What the undo goes back to, in place of its point. */
   target?: string;
   /** The files with changes that stay. */
@@ -13,17 +14,24 @@ interface Sparing {
   tangled: string[];
 }
 
+/** An agent that reports its tools, and reported none in a turn, may have written nothing in it. */
+function doubtsOf(top: string, { conversation, turn: { watch, point, end } }: TurnOf): Span[] {
+  if (watch) return watch.doubts ?? [];
+  return point && end && lastFiring(top, conversation.agent, 'before_tool') ? [{ from: point, to: end }] : [];
+}
+
 /** `condemned` are files that go back whole in any case. */
 export async function sparingFor(
   workspace: Workspace,
-  turn?: Turn,
+  turnOf: TurnOf,
   condemned: string[] = [],
 ): Promise<Sparing> {
-  const { point, end, watch } = turn ?? {};
-  if (!point || !end || !watch?.doubts?.length) return { kept: [], tangled: [] };
+  const { point, end, watch } = turnOf.turn;
+  const doubts = doubtsOf(workspace.root, turnOf);
+  if (!point || !end || doubts.length === 0) return { kept: [], tangled: [] };
   const stored = new Set((await workspace.list()).map(({ id }) => id));
-  if (!watch.doubts.every(({ from, to }) => [from, to, end].every((id) => stored.has(id))))
-    return { kept: [], tangled: watch.contested ?? [] };
+  if (!doubts.every(({ from, to }) => [from, to, end].every((id) => stored.has(id))))
+    return { kept: [], tangled: watch?.contested?.filter((path) => !condemned.includes(path)) ?? [] };
 
   // Nobody edits caches and reports by hand.
   const mayStay = (path: string) => !condemned.includes(path) && !isTestOutput(`./${path}`);
@@ -31,7 +39,7 @@ export async function sparingFor(
   const ignored = await workspace.ignored(end, changed);
   const conflicts = new Set<string>();
   let merged = point;
-  for (const doubt of watch.doubts) {
+  for (const doubt of doubts) {
     const result = await workspace.merge(doubt, merged, { lines: true });
     merged = result.id;
     for (const path of result.conflicts) conflicts.add(path);
@@ -48,18 +56,15 @@ export async function sparingFor(
   };
 }
 
-/**
- * The files that are only presumed to be the agent's, and have changed again so that the undo does not fit them, as a
- * server's output does.
- */
+/** The files that no edit tool wrote, and that have changed again so that the undo does not fit, as a server's output does. */
 export async function movedOn(
   workspace: Workspace,
   { point, end, watch }: Turn,
   { target = point, tangled }: Sparing,
   condemned: string[] = [],
 ): Promise<string[]> {
-  if (!target || !end || !watch?.edited || !(await workspace.has(end))) return [];
-  const sure = new Set([...watch.edited, ...condemned]);
+  if (!target || !end || !watch || !(await workspace.has(end))) return [];
+  const sure = new Set([...(watch.edited ?? []), ...condemned]);
   const changed = await workspace.changes(target, end);
   const presumed = changed.filter(({ path, ignored }) => !ignored && !sure.has(path));
   if (presumed.length === 0) return [];

@@ -1,7 +1,7 @@
 import { fromRoot } from '../change/change';
 import { Refusal } from '../faults';
 import { topOf } from '../git/top';
-import { allTurns, isHeld } from '../hooks/conversation';
+import { allTurns, isHeld, type TurnOf } from '../hooks/conversation';
 import { reopenAsStrays } from '../hooks/strays';
 import { withdrawRun } from '../hooks/withdraw';
 import { pointForInterrupted } from '../hooks/undo-point';
@@ -34,6 +34,19 @@ export interface TakenBack extends Omit<Undone, 'changes'> {
   files: { path: string; change: 'added' | 'modified' | 'deleted' }[];
 }
 
+/** Gives those of these files of unknown author that the person wants taken back too. */
+export type Ask = (label: string, paths: string[]) => Promise<string[]>;
+
+/** The undo of this point needs a person's word on changes that may be theirs. */
+export class Doubted extends Refusal {
+  constructor(
+    message: string,
+    readonly point: string,
+  ) {
+    super(message);
+  }
+}
+
 const MOST_NAMED = 8;
 
 const SORTS: Record<'change' | 'restore', { kinds: UndoNote['kind'][]; none: string }> = {
@@ -41,28 +54,45 @@ const SORTS: Record<'change' | 'restore', { kinds: UndoNote['kind'][]; none: str
   restore: { kinds: ['restore'], none: 'No restore is left to undo.' },
 };
 
+async function planAsking(point: Point, turnOf: TurnOf, wanted: Wanted, ask?: Ask) {
+  const plan = await planFor(point, turnOf, wanted);
+  if (!ask || plan.kept.length === 0) return plan;
+  const shown = (path: string) => fromRoot(point.prefix, path);
+  const chosen = new Set(await ask(point.undoes.label, plan.kept.map(shown)));
+  const condemned = plan.kept.filter((path) => chosen.has(shown(path)));
+  return planFor(point, turnOf, condemned.length === plan.kept.length ? { force: true } : { condemned });
+}
+
 /** Takes back one thing and nothing done since, or throws a Refusal with nothing changed. */
-export async function takeBack(root: string, wanted: Wanted): Promise<TakenBack> {
+export async function takeBack(root: string, wanted: Wanted, ask?: Ask): Promise<TakenBack> {
   if ('latest' in wanted && wanted.latest === 'change')
     await pointForInterrupted(await openWorkspace((await topOf(root)).top));
-  const point = choose(root, await pointsOf(root), wanted);
+  const points = await pointsOf(root);
+  const point = choose(root, points, wanted);
   const shown = (path: string) => fromRoot(point.prefix, path);
   const named = (paths: string[]) => listText(paths.map(shown), MOST_NAMED);
   const turnOf = allTurns(point.workspace.root).find((each) => each.turn.point === point.id);
   const turn = turnOf?.turn;
   const { workspace, id } = point;
-  const { target, kept, moved, suspects, obstacle } = turnOf ? await planFor(point, turnOf, wanted) : WHOLE;
+  const { target, kept, moved, suspects, obstacle } = turnOf
+    ? await planAsking(point, turnOf, wanted, ask)
+    : WHOLE;
   const staying = [...kept, ...moved];
   const theirs = (!wanted.force && point.theirs) || [];
-  const refusal = (why: string) => new Refusal(`Could not undo ${point.undoes.label}. ${why}`);
+  const cannot = `Could not undo ${point.undoes.label}.`;
   const byForce = `\`gatehouse undo ${id} --force\``;
-  if (obstacle) throw refusal(obstacleText(obstacle.kind, obstacle.paths.map(shown), byForce));
+  if (obstacle) {
+    const why = obstacleText(obstacle.kind, obstacle.paths.map(shown), byForce);
+    const earlier = obstacle.kind === 'only unknown' && latestOf(points.slice(points.indexOf(point) + 1));
+    const message = [cannot, why, earlier && wayTo(earlier)].filter(Boolean).join(' ');
+    throw obstacle.kind.endsWith('newer') ? new Refusal(message) : new Doubted(message, id);
+  }
   const { changes, left, gone, ...undone } = await undoAt(point, {
     target,
     keep: [...moved, ...theirs],
   }).catch((error: unknown) => {
     if (!(error instanceof Conflict)) throw error;
-    throw refusal(new Conflict(error.paths.map(shown), error.unsaved.map(shown)).message);
+    throw new Refusal(`${cannot} ${new Conflict(error.paths.map(shown), error.unsaved.map(shown)).message}`);
   });
   if (turnOf && isHeld(turnOf.turn)) {
     await withdrawRun(workspace.root, turnOf, 'The turn was undone.');
@@ -70,11 +100,10 @@ export async function takeBack(root: string, wanted: Wanted): Promise<TakenBack>
     if (staying.length > 0) await reopenAsStrays(workspace, { from: id, paths: staying });
   }
 
-  const { others = [], unsure } = turn?.watch ?? {};
+  const { others = [], contested = [] } = turn?.watch ?? {};
   const presumed = changes.flatMap(({ path, ignored }) =>
-    turn && !kept.includes(path) && (unsure?.includes(path) ?? !ignored) ? path : [],
+    turn && !kept.includes(path) && (turn.watch ? contested.includes(path) : !ignored) ? path : [],
   );
-  const during = unsure ? "while the agent's commands ran" : 'during the turn';
   const manifests = changes.map(({ path }) => path).filter(isManifest);
   const notes = [
     theirs.length > 0 &&
@@ -85,7 +114,7 @@ export async function takeBack(root: string, wanted: Wanted): Promise<TakenBack>
       `Changes of unknown author may be yours, and stay: ${named(kept)}. ${byForce} takes them back too.`,
     suspects.length > 0 && 'The tests that it broke may still fail. `gatehouse gate` tells.',
     others.length > 0 && `Edits that the agent did not make stay: ${named(others)}.`,
-    presumed.length > 0 && `Any edit that you made to ${named(presumed)} ${during} went too.`,
+    presumed.length > 0 && `Any edit that you made to ${named(presumed)} during the turn went too.`,
     left.length > 0 && `Ignored or too large, and left as they are: ${named(left)}.`,
     gone.length > 0 && `Gone, but not covered, and so not brought back: ${named(gone)}.`,
     manifests.length > 0 &&
@@ -111,6 +140,8 @@ function obstacleText(kind: Obstacle['kind'], paths: string[], byForce: string):
       return `During it, you may have edited the agent's lines in ${named}. Nothing was changed. ${byForce} takes back both.`;
     case 'breaks':
       return `It broke tests through ${named}, where the change may be yours. Nothing was changed. ${byForce} takes that back too.`;
+    case 'only unknown':
+      return `Its changes are of unknown author, may be yours, and stay: ${named}. ${byForce} takes them back.`;
     case 'newer':
       return new Conflict(paths).message;
     case 'only newer':
@@ -124,11 +155,16 @@ function summaryOf({ undoes: { kind, label }, undo }: Pick<Undone, 'undoes' | 'u
   return `${label.replace(/^\w+/, (verb) => (verb === 'undoing' ? 'Redid' : 'Undid'))}.`;
 }
 
+function latestOf(points: Point[], sort: keyof typeof SORTS = 'change'): Point | undefined {
+  return points.find(({ undoes, takenBack }) => SORTS[sort].kinds.includes(undoes.kind) && !takenBack);
+}
+
+const wayTo = ({ id, undoes }: Point) => `\`gatehouse undo ${id}\` takes back ${undoes.label}.`;
+
 function choose(root: string, points: Point[], wanted: Wanted): Point {
   if ('name' in wanted) return namedPoint(root, points, wanted.name);
-  const { kinds, none } = SORTS[wanted.latest];
-  const point = points.find(({ undoes, takenBack }) => kinds.includes(undoes.kind) && !takenBack);
-  if (!point) throw new Refusal(none);
+  const point = latestOf(points, wanted.latest);
+  if (!point) throw new Refusal(SORTS[wanted.latest].none);
   return point;
 }
 

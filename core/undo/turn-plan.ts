@@ -3,15 +3,15 @@ import { isCode } from '../change/role';
 import { isHeld, type TurnOf } from '../hooks/conversation';
 import { verdictOf } from '../hooks/open-turns';
 import { pathsIn } from '../hooks/spans';
-import { movedOn, sparingFor } from './doubts';
+import { movedOn, sparingFor, type Sparing } from './doubts';
 import type { Point } from './points';
 
 export interface Obstacle {
   /**
    * `tangled`: what would stay touches the agent's lines. `breaks`: it is what broke the tests. `newer`: the same, for
-   * files that have changed again. `only newer`: nothing but such files is left to undo.
+   * files that have changed again. `only newer` and `only unknown`: nothing but such files is left to undo.
    */
-  kind: 'tangled' | 'breaks' | 'newer' | 'only newer';
+  kind: 'tangled' | 'breaks' | 'newer' | 'only newer' | 'only unknown';
   paths: string[];
 }
 
@@ -37,7 +37,7 @@ export async function planFor(
   { force, condemned }: { force?: boolean; condemned?: string[] },
 ): Promise<TurnPlan> {
   const { turn } = turnOf;
-  const sparing = await sparingFor(workspace, force ? undefined : turn, condemned);
+  const sparing: Sparing = force ? { kept: [], tangled: [] } : await sparingFor(workspace, turnOf, condemned);
   const { target } = sparing;
   const moved = await movedOn(workspace, turn, sparing, condemned);
   const [kept, tangled] = [without(sparing.kept, moved), without(sparing.tangled, moved)];
@@ -56,6 +56,8 @@ export async function planFor(
       obstacle: newer.length > 0 ? { kind: 'newer', paths: newer } : { kind: 'breaks', paths: plan.suspects },
     };
   }
-  const isBlocked = moved.length > 0 && going.length === 0 && !force;
-  return isBlocked ? { ...plan, obstacle: { kind: 'only newer', paths: moved } } : plan;
+  if (going.length > 0 || force) return plan;
+  if (moved.length > 0) return { ...plan, obstacle: { kind: 'only newer', paths: moved } };
+  // A person who has chosen files has also chosen to keep the others.
+  return condemned ? plan : { ...plan, obstacle: { kind: 'only unknown', paths: kept } };
 }

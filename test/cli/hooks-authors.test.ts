@@ -3,6 +3,7 @@ import { renameSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
+import { endOf } from '../../core/hooks/authors';
 import { readConversations } from '../../core/hooks/conversation';
 import { noteTool } from '../../core/hooks/turn';
 import { openWorkspace } from '../../core/workspace/workspace';
@@ -40,13 +41,12 @@ test("their edits are not judged with the turn, and stay when it is undone, even
   await edit('list.txt', LINES.replace('1', 'one'), { 'while-asked.txt': 'mine' });
   byHand('list.txt', 'one\n2\n3\n4\nfive\n');
   rmSync(join(root, 'old.txt'));
-  await shell('./generate', { 'made.txt': 'theirs' });
+  await shell('./generate > made.txt', { 'made.txt': 'theirs' });
   const { decision, systemMessage } = await end({ 'last.txt': 'mine' });
   expect(decision).toBeUndefined();
   expect(systemMessage).toMatch(/passes the Gates[^]*outside the agent's tools: add.js/);
 
-  const { stdout } = await cli('undo');
-  expect(stdout).toContain("you made to made.txt while the agent's commands ran went too.");
+  await cli('undo');
   expect(['add.js', 'list.txt', 'while-asked.txt', 'last.txt'].map(read)).toEqual([
     BROKEN,
     '1\n2\n3\n4\nfive\n',
@@ -73,7 +73,7 @@ test("an edit of the agent's own lines goes only by force, unless a formatter ma
   const { prompt, edit, byHand, write, hook, cli, read } = working();
   await prompt();
   await edit('add.js', `${ADD}// theirs\n`);
-  write({ 'add.js': `${ADD}// Theirs.\n` });
+  write({ 'add.js': `${ADD.replace(';', '')}\n//   theirs\n` });
   await edit('list.txt', LINES.replace('1', 'one'));
   byHand('list.txt', LINES.replace('1', 'ONE'));
   await hook('SessionEnd');
@@ -99,17 +99,17 @@ test("an edit made while a command waited for permission is the person's", async
   // The time counts from the start of the process, so it needs a new one.
   await hook('PostToolUse', { ...call, duration_ms: 5 }, { timeout: 60_000 });
   await end();
-  await cli('undo');
+  await cli('undo', '--force');
   expect([read('list.txt'), exists('made.txt'), read('data/rows')]).toEqual(['mine', false, 'old']);
 });
 
 test("what a subagent or a command in the background writes is the agent's", async () => {
   const { prompt, shell, end, cli, exists } = working();
   await prompt();
-  await shell('./generate', { 'sub.txt': '' }, { session_id: 'child', agent_id: 'child' });
+  await shell('touch sub.txt', { 'sub.txt': '' }, { session_id: 'child', agent_id: 'child' });
   await shell('./slow 2>&1 &', {});
   expect(await end({ 'add.js': BROKEN })).toMatchObject({ decision: 'block' });
-  await cli('undo');
+  await cli('undo', '--force');
   expect(exists('sub.txt')).toBe(false);
 });
 
@@ -148,18 +148,46 @@ test("what a tool writes is the agent's when the hooks around it fail", async ()
   const { key } = readConversations(workspace.root)[0]!;
   const noting = noteTool({ workspace, key, agent: 'claude', prefix: '' }, 'before_tool', {
     id: 1,
+    folder: root,
     lingers: false,
   });
   await expect(noting).rejects.toThrow('The disk is full.');
   expect(await end({ 'add.js': BROKEN })).toMatchObject({ decision: 'block' });
 });
 
-test('an undo names a file whose edit never reported back, as one that the person refused', async () => {
-  const { root, prompt, hook, end, cli } = working();
+test('an edit counts once it reports back, whichever hook saw it, and one that the person refused does not', async () => {
+  const { prompt, hook, write, end, cli, read } = working();
+  const edit = (file_path) => ({ tool_name: 'Edit', tool_input: { file_path } });
   await prompt();
-  await hook('PreToolUse', { tool_name: 'Edit', tool_input: { file_path: join(root, 'list.txt') } });
-  await end({ 'list.txt': 'mine' });
-  expect((await cli('undo')).stdout).toContain('Any edit that you made to list.txt');
+  for (const path of ['list.txt', 'old.txt', 'add.js']) await hook('PreToolUse', edit(path));
+  write({ 'list.txt': 'mine', 'old.txt': 'theirs', 'add.js': `${ADD}// Theirs.\n` });
+  for (const path of ['old.txt', 'add.js']) await hook('PostToolUse', edit(path));
+  await end();
+  expect((await cli('undo')).stdout).toContain('may be yours, and stay: list.txt.');
+  expect(['list.txt', 'old.txt', 'add.js'].map(read)).toEqual(['mine', 'old', ADD]);
+});
+
+test('a turn without a tool is not undone unasked, once its agent is known to report them', async () => {
+  const { prompt, turn, edit, end, cli, read } = working();
+  await turn({ 'list.txt': 'mine' });
+  await prompt();
+  await edit('old.txt', 'theirs');
+  await end();
+  expect([(await cli('undo')).exitCode, (await cli('undo')).exitCode]).toEqual([0, 1]);
+  expect([read('list.txt'), read('old.txt')]).toEqual(['mine', 'old']);
+});
+
+test('a write just after the last look is not in the turn', async () => {
+  const { root, prompt, edit, write } = working();
+  await prompt();
+  await edit('list.txt', 'one');
+  const workspace = await openWorkspace(root);
+  const { snapshot, changesSince } = workspace;
+  const thenSave = (scan) => (given) => scan(given).finally(() => write({ 'old.txt': 'mine' }));
+  Object.assign(workspace, { snapshot: thenSave(snapshot), changesSince: thenSave(changesSince) });
+  const turn = readConversations(workspace.root)[0]!.turns[0]!;
+  const end = await endOf(workspace, turn);
+  expect(await workspace.changes(turn.start, end!)).toMatchObject([{ path: 'list.txt' }]);
 });
 
 test("their edit of another conversation's lines stays too", async () => {

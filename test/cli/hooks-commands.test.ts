@@ -1,10 +1,11 @@
 // Files change while an agent's command runs, or by a process that it left behind.
 import { execSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { beforeSave } from '../../core/hooks/saves';
+import { takeBack } from '../../core/undo/take-back';
 import { ADD, BROKEN, TESTS, WEAKENED } from '../support/hooked-project';
 import { hookedProject } from '../support/hooks';
 
@@ -26,9 +27,6 @@ async function working() {
     use,
     edit: (path, text) => use({ tool_name: 'Edit', tool_input: { file_path: path } }, { [path]: text }),
     shell: (command, work = {}) => use(bash(command), work),
-    /** The changes come in its middle. Its end is the start of the hook's process, so that must be a new one. */
-    slow: (command, changes) =>
-      use(bash(command), () => sleep(1100).then(() => sleep(1100, write(changes))), { timeout: 60_000 }),
     save: (path, text) => {
       const saved = beforeSave(join(root, path));
       write({ [path]: text });
@@ -57,21 +55,41 @@ test('an edit during the tests stays, even in the file that the agent edited, un
   expect([read('list.txt'), exists('notes.txt'), exists('.env')]).toEqual([LINES, false, false]);
 });
 
-test('of what changes in the middle of a long command, only the files that it names go', async () => {
-  const { slow, end, cli, read } = await working();
-  await slow("sed -i 's/1/one/' list.txt && ./build old.txt", { 'list.txt': 'one', 'old.txt': 'mine' });
+test('only the files that a command names or moves go, unless they were saved again while it went on', async () => {
+  const { root, shell, write, end, cli, read, exists } = await working();
+  await shell("sed -i 's/1/one/' list.txt add.js && ./build notes.txt", async () => {
+    write({ 'list.txt': 'one', 'notes.txt': 'mine', 'lib/list.txt': 'mine' });
+    renameSync(join(root, 'old.txt'), join(root, 'moved.txt'));
+    await sleep(2100);
+    write({ 'add.js': `${ADD}// Mine.\n` });
+  });
   await end();
-  await cli('undo');
-  expect([read('list.txt'), read('old.txt')]).toEqual([LINES, 'mine']);
+  expect((await cli('undo')).stdout).toContain('and stay: add.js, lib/list.txt, notes.txt.');
+  expect([read('list.txt'), read('old.txt'), exists('moved.txt')]).toEqual([LINES, 'old', false]);
 });
 
-test('all that a long generator writes goes', async () => {
-  const { slow, end, cli, exists } = await working();
-  const made = ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => `${name}.txt`);
-  await slow('./generate', Object.fromEntries(made.map((path) => [path, ''])));
+test("a formatter's layout goes, and so does what git writes over uncommitted work", async () => {
+  const { shell, write, git, end, cli, read } = await working();
+  write({ 'list.txt': 'uncommitted' });
+  await shell('git checkout .', () => (git('checkout', '.'), write({ 'old.txt': 'mine' })));
+  await shell('npm run format', { 'add.js': ADD.replace(' =>', ' =>\n '), 'old.txt': 'mine too' });
   await end();
   await cli('undo');
-  expect(made.filter(exists)).toEqual([]);
+  expect(['list.txt', 'add.js', 'old.txt'].map(read)).toEqual(['uncommitted', ADD, 'mine too']);
+});
+
+test('what a generator writes goes only if the person says so, and the turn is not used up until then', async () => {
+  const { root, edit, prompt, shell, end, cli, read, exists } = await working();
+  const made = ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => `${name}.txt`);
+  await edit('old.txt', 'first');
+  await end();
+  await prompt();
+  await shell('./generate', { ...Object.fromEntries(made.map((path) => [path, ''])), 'list.txt': 'mine' });
+  await end();
+  expect((await cli('undo')).stderr).toMatch(/turn 2.*stay: a\.txt.*--force.*takes back claude's turn 1/);
+  const ask = async (_, paths) => paths.filter((path) => path !== 'list.txt');
+  expect(await takeBack(root, { latest: 'change' }, ask)).toMatchObject({ kept: ['list.txt'] });
+  expect([made.filter(exists), read('list.txt'), read('old.txt')]).toEqual([[], 'mine', 'first']);
 });
 
 test("an edit that may be theirs, on the agent's own lines, refuses the undo", async () => {
@@ -96,7 +114,9 @@ test("a save in the editor, and an edit beside a command that only reads, are th
 
 test("a save does not hide the command's change of that file, or an edit that the agent made in the editor", async () => {
   const { shell, use, save, write, end, cli, read } = await working();
-  await use({ tool_name: 'mcp__editor__write', tool_input: {} }, () => save('old.txt', 'theirs'));
+  await use({ tool_name: 'mcp__editor__write', tool_input: { path: 'old.txt' } }, () =>
+    save('old.txt', 'theirs'),
+  );
   await shell('./cheat', () => {
     write({ 'add.test.js': WEAKENED });
     save('add.test.js', `${WEAKENED}// Mine.\n`);
@@ -119,7 +139,7 @@ test('a finding of unknown author goes when it is declined, and is told again wh
   await cli('review', (await turns())[0].run, 'decline');
   expect([read('add.test.js'), read('notes.txt')]).toEqual([TESTS, 'mine']);
   await prompt();
-  await shell('npm test', () => write({ 'add.test.js': WEAKENED }));
+  await shell('npm test > out.txt', () => write({ 'add.test.js': WEAKENED, 'out.txt': '' }));
   await end();
   await cli('undo');
   expect(read('add.test.js')).toBe(WEAKENED);
@@ -127,8 +147,8 @@ test('a finding of unknown author goes when it is declined, and is told again wh
 });
 
 test('a turn is not declined while the change that broke its tests would stay', async () => {
-  const { slow, end, turns, cli, read } = await working();
-  await slow('node generate.js', { 'add.js': BROKEN });
+  const { shell, end, turns, cli, read } = await working();
+  await shell('node generate.js', { 'add.js': BROKEN });
   await end();
   await end();
   const declined = await cli('review', (await turns())[0].run, 'decline');
@@ -195,7 +215,7 @@ test('nothing is said of a save, a commit, an undo or another turn, or before an
   write({ 'add.test.js': WEAKENED });
   expect(await turn()).toEqual({});
   await prompt();
-  await shell('./generate', { 'add.test.js': TESTS });
+  await shell('./generate > add.test.js', { 'add.test.js': TESTS });
   await end();
   await cli('undo');
   expect(await turn()).toEqual({});
@@ -217,7 +237,7 @@ test('nothing is said of a save, a commit, an undo or another turn, or before an
 test.each([[[]], [['--force']]])("a server's output that goes on changing stays: undo %j", async (flags) => {
   const { edit, shell, write, end, cli, read, exists } = await working();
   await edit('list.txt', 'edited');
-  await shell('./build', { 'dev.out': 'a\n', 'busy.out': 'a\n', 'made.txt': '' });
+  await shell('./build | tee *.out made.txt', { 'dev.out': 'a\n', 'busy.out': 'a\n', 'made.txt': '' });
   await end({ 'busy.out': 'a\nb\n' });
   write({ 'dev.out': 'a\nb\n', 'busy.out': 'a\nb\nc\n', 'list.txt': 'mine' });
   expect((await cli('undo', ...flags)).stderr).toContain('newer work in list.txt.');
@@ -229,7 +249,7 @@ test.each([[[]], [['--force']]])("a server's output that goes on changing stays:
 
 test('an undo is refused if the code that broke the tests has changed again', async () => {
   const { shell, write, end, cli } = await working();
-  await shell('./build', { 'add.js': BROKEN });
+  await shell('./build > add.js', { 'add.js': BROKEN });
   await end();
   await end();
   await end();
@@ -239,7 +259,7 @@ test('an undo is refused if the code that broke the tests has changed again', as
 
 test('a turn whose every file has changed again is used up only by force', async () => {
   const { shell, write, end, cli, read } = await working();
-  await shell('./build', { 'list.txt': 'theirs' });
+  await shell('./build > list.txt', { 'list.txt': 'theirs' });
   await end();
   write({ 'list.txt': 'mine' });
   expect((await cli('undo')).stderr).toContain('newer work in list.txt.');

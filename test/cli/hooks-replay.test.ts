@@ -89,7 +89,7 @@ test("in Cursor, an undo leaves the person's edits, and no hook grants a permiss
     rmSync(join(root, 'old.txt'));
     write({ 'beside.txt': 'mine' });
   });
-  await use('Shell', { command: './make' }, () => write({ 'made.txt': '' }), 'postToolUseFailure');
+  await use('Shell', { command: './make > made.txt' }, () => write({ 'made.txt': '' }), 'postToolUseFailure');
   write({ 'after.txt': 'mine' });
   await call('stop', { status: 'completed' });
   await cli('undo');
