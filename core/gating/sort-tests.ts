@@ -83,13 +83,12 @@ function otherWayText(failure?: Failure): string {
 }
 
 function untestedText(after: TestRun): string | undefined {
-  const { hidden, runner, counts, failures } = after;
-  // Unknown output never shows whether its runner went on, and a command may fail after its last test has passed.
+  const { hidden, counts, failures } = after;
+  // A command may fail after its last test has passed.
   const mayBeWhole =
-    runner === 'generic' ||
-    (counts?.failed === 0 && counts.passed > 0 && failures.every(({ kind }) => kind === 'crash'));
+    counts?.failed === 0 && counts.passed > 0 && failures.every(({ kind }) => kind === 'crash');
   const text = hidden || !mayBeWhole ? hiddenText(after) : undefined;
-  return text && `An old failure keeps ${text} from running.`;
+  return text && `An old failure may keep ${text} from running.`;
 }
 
 /** A failure that names no line is put in the file that its name starts with, which may be a package's own path. */

@@ -47,7 +47,7 @@ export const namesOf = (failures: Failure[]) => listText(failures.map(({ test })
 
 /** What a run's failures kept from running, in words. */
 export function hiddenText({ hidden, cutShort }: TestRun): string | undefined {
-  if (hidden) return listText(hidden.map((step) => `\`${step}\``));
+  if (hidden) return listText(hidden);
   return cutShort ? 'some tests' : undefined;
 }
 

@@ -1,6 +1,6 @@
 // What a step of a test command does, going by its text.
-import { join } from 'node:path';
-import type { Position } from './rewrite';
+import { join, resolve } from 'node:path';
+import { type Position, unquoted } from './rewrite';
 import { NOT_A_RUN, SELECTORS } from './selectors';
 import { textOf } from './targets';
 
@@ -12,7 +12,7 @@ const LAUNCHER =
 const NO_STEP =
   /^(?:[[{}:]|(?:cd|echo|printf|mkdir|set|export|test|if|fi|for|while|done|exit|true|command|which|type)(?: |$)|\w+=\S*$|$)| --version$/;
 const LINTS =
-  /^(?:\S*lint\S*|prettier|standard|xo|biome|ruff|black|flake8|cargo (?:clippy|fmt)|go vet)(?: |$)/;
+  /^(?:(?!\S*test)\S*lint\S*|prettier|standard|xo|biome|ruff|black|flake8|cargo (?:clippy|fmt)|go vet)(?: |$)/;
 const CHECKS_TYPES = /^(?:(?:vue-)?tsc|tsd|svelte-check|mypy|pyright)(?: |$)/;
 const BUILDS = /^(?:rimraf|babel|webpack|rollup|esbuild|tsup|(?!docker|podman)\S+ build)(?: |$)/;
 const RUNS_TESTS =
@@ -22,13 +22,37 @@ const TIDIES =
   /codecov|coveralls|^(?:\S+ )?(?:coverage|report|audit|clean)\b|^(?:mv|cat|ls|kill|sleep|touch) /;
 const SHIPS = /deploy|publish|release|upload|push/;
 
+const PASSES_ON = /^(?:(?:docker|podman)(?:[ -]compose)? (?:.* )?(?:run|exec)|ssh|(?:ba)?sh -c) /;
+const NAMED_FOR_CHECKS = /^\S*(?:check|phpstan|rubocop)|^\S+ (?:check|analy[sz]e)\b/;
+const RUNS_TASKS =
+  /^(?:\S*[/\\])?(?:g?make|just|tox|nox|gulp|grunt|[rj]ake|nps|wireit|poe|inv(?:oke)?|task|composer|\S+\.(?:bat|cmd|ps1))(?: |$)/;
+const RUNS_OWN_TASKS = /\b(?:(?:hatch|pdm|mise|lerna) run|deno task|cargo (?:xtask|make)|yarn workspaces) /;
+const STARTS_PROGRAMS =
+  /child_process|['"](?:execa|zx|shelljs|cross-spawn|tinyexec|bun)\b|Bun\.(?:spawn|\$)|Deno\.Command|subprocess|\bsystem\(/;
+
 const programOf = (command: string) => command.replace(LAUNCHER, '');
+const isRunner = (command: string) => SELECTORS.some(({ starts }) => starts.test(command));
 
 export const isCheck = (kind: StepKind) => kind !== 'build' && kind !== 'unknown';
 export const mayBeTests = (command: string) =>
   !NOT_A_RUN.test(command) && !SHIPS.test(command) && !TIDIES.test(programOf(command));
 export const isNamedForTests = (command: string) =>
   NAMED_FOR_TESTS.test(programOf(command)) && mayBeTests(command);
+export const isNamedForChecks = (command: string) => NAMED_FOR_CHECKS.test(programOf(command));
+/** It has a container, another machine or another shell run a command. */
+export const passesOn = (command: string) => PASSES_ON.test(command);
+
+/** Whether a command whose steps cannot be listed may have several: a task runner, or a script that starts tests. */
+export function isOpaque(command: string, { folder }: Position): boolean {
+  if (passesOn(command) && command.includes('&&')) return true;
+  if (isRunner(command) || !mayBeTests(command)) return false;
+  if (RUNS_TASKS.test(programOf(command)) || RUNS_OWN_TASKS.test(command)) return true;
+  const words = programOf(command).split(' ');
+  const scripts = words.slice(0, 4).map((word) => textOf(resolve(folder, unquoted(word))));
+  return scripts.some(
+    (text) => STARTS_PROGRAMS.test(text) && /test|spec\b|jest|mocha|\bava\b/i.test(command + text),
+  );
+}
 
 /** Before the first tests, a script in their folder sets them up, and `tsc` builds them unless it writes nothing. */
 export function kindOf(
@@ -46,8 +70,8 @@ export function kindOf(
       /--noEmit|"noEmit"\s*:\s*true/.test(command + textOf(join(folder, 'tsconfig.json')));
     return followsTests || !/^\S*tsc\b/.test(program) || writesNothing() ? 'types' : 'build';
   }
-  if (SELECTORS.some(({ starts }) => starts.test(command))) return 'tests';
-  const isRunner = RUNS_TESTS.test(program) && !SHIPS.test(program.split(' ', 1).join());
+  if (isRunner(command)) return 'tests';
+  const runsTests = RUNS_TESTS.test(program) && !SHIPS.test(program.split(' ', 1).join());
   const isCalledSo = /^tests?[:_-]/.test(script) && mayBeTests(command) && !SHIPS.test(script);
-  return isRunner || (followsTests && (isCalledSo || isNamedForTests(command))) ? 'tests' : 'unknown';
+  return runsTests || (followsTests && (isCalledSo || isNamedForTests(command))) ? 'tests' : 'unknown';
 }

@@ -32,6 +32,25 @@ test.each([
   expect(await checksIn(tempFolder(), line)).toEqual(checks);
 });
 
+test.each([
+  ['npx gulp test', true],
+  ['bundle exec rake', true],
+  ['hatch run test', true],
+  ['lerna run test', true],
+  ['cargo xtask ci', true],
+  ['scripts\\test.cmd', true],
+  ['python run.py', true],
+  ['for f in test/*.js; do node $f || exit 1; done', true],
+  ['docker compose run app sh -c "ruff check && pytest"', true],
+  ['pdm run pytest', false],
+  ['ava test/task', false],
+  ['python plain.py', false],
+  ['docker compose run app pytest', false],
+])('`%s` is taken to run tests, in steps of its own: %s', async (line, isOpaque) => {
+  const root = tempFolder({ 'run.py': 'import subprocess\nsubprocess.run("pytest")', 'plain.py': 'test()' });
+  expect(await stepsIn(root, line)).toMatchObject([{ kind: 'tests', isOpaque }]);
+});
+
 test('a `tsc` that its settings keep from writing prepares nothing', async () => {
   const root = tempFolder({ 'tsconfig.json': '{"compilerOptions": {"noEmit": true}}' });
   expect(await checksIn(root, 'tsc && jest')).toEqual(['types: tsc', 'tests: jest']);

@@ -2,7 +2,15 @@
 import type { ShellOptions } from '../process/shell';
 import { recipeOf } from './recipes';
 import { type Position, type Rewritten, rewrite } from './rewrite';
-import { type StepKind, isCheck, isNamedForTests, kindOf, mayBeTests } from './step-kinds';
+import {
+  type StepKind,
+  isCheck,
+  isNamedForTests,
+  isOpaque,
+  kindOf,
+  mayBeTests,
+  passesOn,
+} from './step-kinds';
 import type { TestRun } from './types';
 
 export interface Step {
@@ -10,6 +18,8 @@ export interface Step {
   kind: StepKind;
   /** Which of the line's commands it is. The steps of one recipe, as of make or tox, share theirs. */
   at: number;
+  /** It may have steps or rounds of its own, and nothing shows that the one that failed was its last. */
+  isOpaque: boolean;
 }
 
 type Command = Position & { command: string };
@@ -46,21 +56,27 @@ async function throughRecipes(one: Command, env: NodeJS.ProcessEnv, depth = 0): 
 /** The line's steps in their order, through package scripts and recipes. */
 export async function stepsOf(line: string, { cwd, env }: ShellOptions): Promise<Step[]> {
   const steps: Step[] = [];
+  const looped: Step[] = [];
   let [hasTests, loops] = [false, 0];
   for (const [at, outer] of commandsOf(cwd, line).entries()) {
     for (const { command, ...position } of await throughRecipes(outer, env)) {
       if (/^(?:do )?(?:for|while) /.test(command)) loops++;
       if (command === 'done') loops--;
       const kind = kindOf(command, position, hasTests);
-      const step = kind && { command: command.replace(/^(?:then|do) /, ''), kind, at };
-      // Nothing shows that a loop's failing round was its last, so a second step stands for the later ones.
-      if (step) steps.push(step, ...(loops > 0 && kind === 'tests' ? [{ ...step }] : []));
+      if (!kind) continue;
+      const own = command.replace(/^(?:then|do) /, '');
+      const mayTest = kind === 'tests' || kind === 'unknown';
+      const step = { command: own, kind, at, isOpaque: mayTest && isOpaque(own, position) };
+      steps.push(step);
+      if (loops > 0) looped.push(step);
       hasTests ||= kind === 'tests';
     }
   }
   // Where no step is known to run tests, the last one is taken to.
   const last = steps.at(-1);
-  if (!hasTests && last?.kind === 'unknown' && mayBeTests(last.command)) last.kind = 'tests';
+  if (!hasTests && last?.kind === 'unknown' && (mayBeTests(last.command) || passesOn(last.command)))
+    last.kind = 'tests';
+  for (const step of looped) step.isOpaque ||= step.kind === 'tests';
   return steps;
 }
 
@@ -80,12 +96,12 @@ function lastPrinted(steps: Step[], output: string): number {
   return last;
 }
 
-/** The checks that a failed run of these steps shows no sign of. An unknown step after the tests may be one. */
-export function unreached(steps: Step[], run: TestRun): Step[] {
+/** Which of the steps a failed run is known to have reached. */
+export function reachedBy(run: TestRun, steps: Step[]): number {
   const failsTests = run.failures.some(({ kind }) => kind === 'test');
   const seen = testRunnersOf(run).length || (failsTests || run.counts ? 1 : 0);
   const tests = steps
-    .filter(({ kind, command }) => kind === 'tests' || isNamedForTests(command))
+    .filter((step) => step.kind === 'tests' || step.isOpaque || isNamedForTests(step.command))
     .slice(0, seen);
   const lastSeen = steps.findLastIndex((step) => tests.includes(step));
   // Tests that have all passed did not fail the command. The next step did, if it is a checker or cannot be run to see.
@@ -93,7 +109,11 @@ export function unreached(steps: Step[], run: TestRun): Step[] {
   const hasPassed = !failsTests && !!run.counts?.passed && !/coverage/i.test(run.output.slice(-500));
   const isNext =
     (hasPassed && next === 'unknown') || (seen > 0 && /checker|tsc/.test(run.runner) && next !== 'tests');
-  const reached = Math.max(0, lastSeen + Number(isNext), lastPrinted(steps, run.output));
+  return Math.max(0, lastSeen + Number(isNext), lastPrinted(steps, run.output));
+}
+
+/** The checks after the step at `reached`. An unknown step after the tests may be one. */
+export function checksAfter(steps: Step[], reached: number): Step[] {
   const firstTests = steps.findIndex(({ kind }) => kind === 'tests');
   return steps.filter(
     ({ kind, command }, at) =>

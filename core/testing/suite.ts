@@ -4,8 +4,17 @@ import { withBins } from './invocation';
 import { notIn } from './names';
 import { sumOf } from './output/tally';
 import { type TestOptions, runTests } from './run';
-import { STEP_STARTS, type Step, alone, nameOf, stepsOf, testRunnersOf, unreached } from './steps';
-import { isCheck } from './step-kinds';
+import {
+  STEP_STARTS,
+  type Step,
+  alone,
+  checksAfter,
+  nameOf,
+  reachedBy,
+  stepsOf,
+  testRunnersOf,
+} from './steps';
+import { isCheck, isNamedForChecks } from './step-kinds';
 import type { TestRun } from './types';
 
 /** Such as the unknown output of a linter. */
@@ -46,18 +55,31 @@ async function runAlone(options: TestOptions, steps: Step[], at: number): Promis
   return output === undefined || run.status === 'broken' ? undefined : { ...run, output };
 }
 
+const showsTests = ({ counts, passed, failures }: TestRun) =>
+  !!counts?.passed || passed.length > 0 || failures.some(({ kind }) => kind === 'test');
+
+const named = (steps: Step[]) =>
+  steps.filter(({ kind }) => kind !== 'lint').map((step) => `\`${nameOf(step)}\``);
+
+/** What may not have run of the step in which a run failed. */
+function restOf(step: Step | undefined, run: TestRun): string[] {
+  if (!step) return [];
+  const isChecker = isNamedForChecks(step.command) && /checker|tsc/.test(run.runner);
+  const ranNoTest = step.kind === 'tests' && !isChecker && !showsTests(run);
+  return step.isOpaque || ranNoTest ? [`the rest of \`${nameOf(step)}\``] : [];
+}
+
 /** Names as `hidden` the tests and type checks that a failure kept from running. With `goesOn`, it runs those that it can. */
 export async function runSuite(options: TestOptions): Promise<TestRun> {
   const first = await runTests(options);
-  const ranSelected =
-    first.selected && (first.counts?.passed || first.failures.some(({ kind }) => kind === 'test'));
-  if (first.status !== 'failed' || first.timedOut || ranSelected) return first;
+  if (first.status !== 'failed' || first.timedOut || (first.selected && showsTests(first))) return first;
 
   const steps = await stepsOf(options.command, { cwd: options.root, env: options.env });
-  const waiting = unreached(steps, first);
+  const reached = reachedBy(first, steps);
+  const waiting = checksAfter(steps, reached);
   const only = first.selected ? options.only : undefined;
   let result = first;
-  let hidden: Step[] = [];
+  let hidden = restOf(steps[reached], first);
   for (const at of new Set(waiting.map((step) => step.at))) {
     const own = steps.filter((step) => step.at === at);
     const left = waiting.filter((step) => step.at === at);
@@ -68,9 +90,13 @@ export async function runSuite(options: TestOptions): Promise<TestRun> {
     if (later?.status === 'failed' && notIn(first, later).length + notIn(later, first).length === 0)
       [result, hidden] = [first, []];
     else if (later) result = joined(result, later);
-    if (!later) hidden.push(...left);
-    else if (later.status === 'failed') hidden.push(...unreached(own, later));
+    if (!later) hidden.push(...named(left));
+    else if (later.status === 'failed') {
+      const last = reachedBy(later, own);
+      hidden.push(...restOf(own[last], later), ...named(checksAfter(own, last)));
+    }
   }
-  const names = new Set(hidden.filter(({ kind }) => kind !== 'lint').map(nameOf));
-  return names.size > 0 ? { ...result, hidden: [...names] } : result;
+  if (hidden.length > 0) return { ...result, hidden: [...new Set(hidden)] };
+  const onlyChecks = steps.length > 0 && steps.every(({ kind }) => kind !== 'tests');
+  return onlyChecks && isOfNoTests(result) ? { ...result, cutShort: false } : result;
 }

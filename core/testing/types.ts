@@ -41,7 +41,7 @@ export interface TestRun extends TestReading {
   ms: number;
   /** Only some tests were run, so it compares only with another run of the same ones. */
   selected?: boolean;
-  /** The command's later tests and type checks that a failure kept from running. */
+  /** The command's tests and type checks that a failure kept from running, in words. */
   hidden?: string[];
 }
 

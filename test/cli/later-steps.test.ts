@@ -81,14 +81,14 @@ describe('gate', () => {
   test('asks a person when the runner stops at an old failure', async () => {
     expect(await gate('node old.test.js --bail', 'b + a')).toMatchObject({
       exitCode: 3,
-      found: ['An old failure keeps some tests from running.'],
+      found: ['An old failure may keep some tests from running.'],
     });
   });
 
   test('asks a person when the build that the tests need has long been failing', async () => {
     expect(await gate('node build.js && node --test zero.test.js', 'b + a')).toMatchObject({
       exitCode: 3,
-      found: ['An old failure keeps `node --test zero.test.js` from running.'],
+      found: ['An old failure may keep `node --test zero.test.js` from running.'],
     });
   });
 
@@ -101,7 +101,7 @@ describe('gate', () => {
   test.skipIf(lacksMake)('asks a person about the rest of a recipe, if make is installed', async () => {
     expect(await gate('make hides', '(a + b) || 1')).toMatchObject({
       exitCode: 3,
-      found: ['An old failure keeps `node --test zero.test.js` from running.'],
+      found: ['An old failure may keep `node --test zero.test.js` from running.'],
     });
     expect(await gate('make last', 'b + a')).toMatchObject({ exitCode: 0, old: 1 });
   });
