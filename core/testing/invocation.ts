@@ -5,9 +5,9 @@ import { rewrite } from './rewrite';
 import { selection } from './select';
 import type { Wanted } from './targets';
 
-/** Set by a test runner or an editor that started Gatehouse. They would change how the project's runner acts. */
+/** Set by a test runner, `npm run -s` or an editor that started Gatehouse. They would change how the project's runner acts. */
 const INHERITED =
-  /^(?:NODE_TEST_\w+|NODE_CHANNEL_\w+|NODE_UNIQUE_ID|VITEST(?:_(?:MODE|POOL_ID|WORKER_ID))?|JEST_WORKER_ID|PYTEST_(?:CURRENT_TEST|VERSION|XDIST_\w+)|ELECTRON_RUN_AS_NODE|CLICOLOR_FORCE|FORCE_COLOR)$/;
+  /^(?:NODE_TEST_\w+|NODE_CHANNEL_\w+|NODE_UNIQUE_ID|VITEST(?:_(?:MODE|POOL_ID|WORKER_ID))?|JEST_WORKER_ID|PYTEST_(?:CURRENT_TEST|VERSION|XDIST_\w+)|ELECTRON_RUN_AS_NODE|CLICOLOR_FORCE|FORCE_COLOR|npm_config_loglevel)$/;
 /** What keeps a runner from watching, from asking, from stopping early and from hiding tests. */
 const ONCE_AND_WHOLE: [RegExp, string][] = [
   [/ --watch(?:All|-all)?(?:=true)?(?= |$)| (?:--looponfail|--watch-path[= ]\S+)(?= |$)/g, ''],
