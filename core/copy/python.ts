@@ -6,6 +6,7 @@ import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { namesIn, readIfThere, textIn } from '../disk';
 import { isInside, realPathOf } from '../places';
+import { sitePackagesOf } from '../testing/site-packages';
 import type { PathMap } from './path-map';
 
 const PYTHON_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'Pipfile', 'tox.ini'];
@@ -26,9 +27,7 @@ export interface Python {
 
 /** The folders of the project that editable installs under this prefix import from. */
 function editablesIn(prefix: string, project: PathMap): string[] {
-  const versions = namesIn(join(prefix, 'lib')).filter((name) => /^(python|pypy)/.test(name));
-  return [...versions.map((name) => join(prefix, 'lib', name)), join(prefix, 'Lib')]
-    .flatMap((folder) => [join(folder, 'site-packages'), join(folder, 'dist-packages')])
+  return sitePackagesOf(prefix)
     .flatMap((site) => namesIn(site).map((name) => join(site, name)))
     .filter((file) => /\.(pth|egg-link)$|[\\/]_[^\\/]*editable[^\\/]*\.py$/.test(file))
     .flatMap((file) => {

@@ -1,4 +1,5 @@
 import { packagesDoubt } from '../guards/packages';
+import { unloadedDoubt } from '../guards/unloaded';
 import { GATED_STAGES, examine, type Examination } from './examine';
 import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
 import type { Rules } from './rules';
@@ -27,6 +28,9 @@ export async function weigh(given: Examination) {
   const { objections, results } = examined;
   const tests =
     examined.tried && (await withTestFiles(await withPlaces(examined.tried.sorted, change), change));
+  const after = examined.tried?.whole.after;
+  if (tests && after && tests.broken.length === 0)
+    tests.doubt ??= await unloadedDoubt(change, { ...after, failures: tests.old });
   if (tests && tests.old.length > 0 && !given.tested?.before)
     tests.doubt ??= await packagesDoubt(change, rules.settings);
   const locate = locatorOf(change);

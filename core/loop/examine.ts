@@ -1,5 +1,6 @@
 // Tests an attempt, with as few runs of the whole suite as it takes.
 import { packagesDoubt } from '../guards/packages';
+import { unloadedDoubt } from '../guards/unloaded';
 import { FAILURES_ROOM, failureList } from '../prompt/failures';
 import { alsoIn, hiddenText, keyed, namesOf, notIn } from '../testing/names';
 import { linesAddedBy } from '../testing/uncovered';
@@ -84,17 +85,19 @@ async function passesAgainAlone(run: Run, first: Tested): Promise<Tested | boole
 }
 
 /** A pass says nothing of the tests that an old failure kept from running. */
-function passBeside(whole: Tested, left: number) {
+async function passBeside(run: Run, whole: Tested, left: number) {
   const { timedOut, failures } = whole;
   const hidden = hiddenText(whole);
-  const hides = timedOut || (left > 0 && hidden !== undefined);
-  const doubt = `An old failure may have kept ${hidden} from running on the change: ${namesOf(failures)}.`;
-  return { left, unverified: hides ? [doubt] : undefined };
+  const doubt =
+    timedOut || (left > 0 && hidden !== undefined)
+      ? `An old failure may have kept ${hidden} from running on the change: ${namesOf(failures)}.`
+      : left > 0 && (await unloadedDoubt(await run.change(run.marks.start, run.latest), whole));
+  return { left, unverified: doubt ? [doubt] : undefined };
 }
 
 /** A pass that would finish the job counts only if the change alone repeats it. */
 async function confirm(run: Run, first: Tested, standard: Standard): Promise<Finding> {
-  const beside = passBeside(first, keyed(first.failures).size);
+  const beside = await passBeside(run, first, keyed(first.failures).size);
   const passed: Finding = { tests: first, assessment: { met: true }, ...beside };
   const dropped = (await run.site.dropIgnored('forNow')).filter(mayDecideTests);
   const swept = first.selected ? await sweep(run) : undefined;
@@ -124,7 +127,7 @@ async function confirm(run: Run, first: Tested, standard: Standard): Promise<Fin
   }
   const doubt =
     old > 0 && (await packagesDoubt(await run.change(run.marks.start, run.latest), run.inputs.settings));
-  return { ...passed, ...passBeside(whole, old), ...(doubt && { unverified: [doubt] }) };
+  return { ...passed, ...(await passBeside(run, whole, old)), ...(doubt && { unverified: [doubt] }) };
 }
 
 export async function examine(run: Run, purpose: Purpose) {

@@ -80,6 +80,9 @@ export function combineTallies(
     counts,
     complete: !cutShort && failures.every(({ kind }) => kind !== 'load'),
     cutShort,
+    unloaded: runners
+      .filter((tally) => tally.runner !== 'tsc')
+      .flatMap(({ drafts }) => drafts.flatMap(({ kind, test }) => (kind === 'load' ? test : []))),
     foundNoTests,
   };
 }

@@ -12,6 +12,18 @@ test.each([
     /^go test \.\/\.\.\.$/,
   ],
   [{ 'Cargo.toml': '', 'tests/a.rs': '' }, /^cargo test/],
+  [{ 'Cargo.toml': '[package]\r\n[workspace]\r\nmembers = ["a"]' }, /^cargo test --workspace /],
+  [{ 'Cargo.toml': '[workspace]\ndefault-members = ["a"]' }, /^cargo test --no-fail-fast$/],
+  [
+    {
+      'go.work': 'use (\r\n\t.\r\n\t./a // ./b\r\n\t../c\r\n)',
+      'go.mod': '',
+      'a/go.mod': '',
+      'b/go.mod': '',
+    },
+    'go test ./... ./a/...',
+  ],
+  [{ 'go.work': 'use ./a\nuse "b/"\n', 'a/go.mod': '', 'b/go.mod': '' }, 'go test ./a/... ./b/...'],
   [{ 'pom.xml': '' }, /^mvn .*test$/],
   [{ 'pom.xml': '', mvnw: '' }, /^\..mvnw .*test$/],
   [{ 'tests/test_shop.py': '' }, /^python3? -m pytest$/],

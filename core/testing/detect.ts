@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import which from 'which';
 import { namesIn } from '../disk';
@@ -17,8 +17,8 @@ const onWindows = process.platform === 'win32';
 /** The first that answers wins. Each command goes on past a failure, so that no test is hidden by another. */
 const DETECTORS: ((folder: Folder) => string | undefined)[] = [
   packageScript,
-  ({ has }) => (has('Cargo.toml') ? 'cargo test --no-fail-fast' : undefined),
-  ({ has }) => (has('go.mod') ? 'go test ./...' : undefined),
+  cargo,
+  go,
   (folder) => (folder.has('pom.xml') ? `${wrapperOr(folder, 'mvnw', 'mvn')} -B -fae test` : undefined),
   gradle,
   ({ has }) => (has('deno.json') || has('deno.jsonc') ? 'deno test' : undefined),
@@ -56,6 +56,28 @@ function packageScript({ has, read }: Folder): string | undefined {
   if (has('yarn.lock') && isInstalled('yarn')) return 'yarn test';
   if ((has('bun.lock') || has('bun.lockb')) && isInstalled('bun')) return 'bun run test';
   return 'npm test';
+}
+
+/** Where the workspace's root is a package too, Cargo would test only that one. */
+function cargo({ has, read }: Folder): string | undefined {
+  if (!has('Cargo.toml')) return undefined;
+  const manifest = read('Cargo.toml');
+  const wantsAll = /^\s*\[workspace\b/m.test(manifest) && !/^\s*default-members\b/m.test(manifest);
+  return `cargo test${wantsAll ? ' --workspace' : ''} --no-fail-fast`;
+}
+
+/** `./...` stops at the other modules of a workspace. */
+function go({ has, read }: Folder): string | undefined {
+  const uses =
+    read('go.work')
+      .replace(/\/\/.*/g, '')
+      .match(/^\s*use\b\s*(?:\([^)]*|.*)/gm) ?? [];
+  const listed = uses.flatMap((use) => use.split(/[\s("]+/).filter((word) => /^[\w./-]+$/.test(word)));
+  const modules = ['.', ...listed]
+    .map((folder) => posix.join(folder, '.'))
+    .filter((folder) => !/^(?:\.\.|\/)/.test(folder) && has(posix.join(folder, 'go.mod')));
+  const patterns = new Set(modules.map((folder) => `./${posix.join(folder, '...')}`));
+  return patterns.size > 0 ? `go test ${[...patterns].join(' ')}` : undefined;
 }
 
 function gradle(folder: Folder): string | undefined {

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { shadowedSources } from './site-packages';
 import { rewrite } from './rewrite';
 import { selection } from './select';
 import type { Wanted } from './targets';
@@ -44,7 +45,10 @@ export function invocationOf(
   // pytest then names the tests that pass, so that one that is gone can be told from one that is fixed.
   // It also goes on past a file that does not load, and past an `-x` in its settings.
   env.PYTEST_ADDOPTS = `-rfEpxX --continue-on-collection-errors --maxfail=0 ${env.PYTEST_ADDOPTS ?? ''}`;
-  if (existsSync(join(root, 'go.mod'))) env.GOFLAGS = `-count=1 ${goFlags(root, env)}`.trim();
+  if (['go.mod', 'go.work'].some((name) => existsSync(join(root, name))))
+    env.GOFLAGS = `-count=1 ${goFlags(root, env)}`.trim();
+  const sources = shadowedSources(root, given, env);
+  if (sources.length > 0) env.PYTHONPATH = [...sources, env.PYTHONPATH].filter(Boolean).join(delimiter);
 
   // Not every runner's output says that it stopped at its first failure.
   let bails = false;

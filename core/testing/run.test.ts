@@ -170,3 +170,16 @@ test.skipIf(lacks('python3 -m pytest --version'))(
     expect(await run(root, 'python3 -m pytest -x test_b.py')).toMatchObject({ cutShort: true, passed: [] });
   },
 );
+
+test.each([
+  ['pytest', 'shop', true],
+  ['pytest', 'other', false],
+  ['pip install . && pytest', 'shop', false],
+])('`%s` beside an installed copy of %s is sent to the sources: %s', (command, installed, isSent) => {
+  const root = tempFolder({
+    'pyproject.toml': '',
+    'src/shop/__init__.py': '',
+    [`.venv/lib/python3.12/site-packages/${installed}/__init__.py`]: '',
+  });
+  expect(invocationOf(root, command, {}).env.PYTHONPATH).toBe(isSent ? join(root, 'src') : undefined);
+});

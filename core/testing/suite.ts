@@ -39,6 +39,7 @@ function joined(first: TestRun, later: TestRun): TestRun {
     counts: sumOf(counted.map(({ counts }) => counts)),
     complete: first.complete && later.complete,
     cutShort: both.some((run) => run.cutShort && !isOfNoTests(run)),
+    unloaded: both.flatMap(({ unloaded = [] }) => unloaded),
     timedOut: first.timedOut || later.timedOut,
     output: `${first.output}\n${later.output}`,
     ms: first.ms + later.ms,

@@ -29,6 +29,8 @@ export interface TestReading {
   complete: boolean;
   /** The run ended early, so even tests outside the files that failed to load may not have run. */
   cutShort: boolean;
+  /** The names of the failures whose tests did not run. A checker's findings are not among them. */
+  unloaded?: string[];
 }
 
 export interface TestRun extends TestReading {
