@@ -1,17 +1,9 @@
-import { existsSync } from 'node:fs';
 import { ignoresOnDisk, outerRulesOf, type Ignores } from '../git/ignores';
 import type { IndexFile } from '../git/index-file';
-import { childOf, nameOf, onDisk, parentOf } from '../git/names';
+import { isToolFolder } from '../git/installed';
+import { existsIn, nameOf, parentOf } from '../git/names';
 import type { Repository } from '../git/repository';
 import { readStaging } from '../git/staging';
-
-const TOOL_FOLDERS = ['node_modules', '__pycache__', '.tox'];
-const TOOL_MARKS = ['pyvenv.cfg', 'conda-meta', 'CMakeCache.txt', 'CACHEDIR.TAG'];
-
-export function isToolFolder(top: string, folder: string): boolean {
-  const isMarked = (name: string) => existsSync(onDisk(top, childOf(folder, name)));
-  return TOOL_FOLDERS.includes(nameOf(folder)) || TOOL_MARKS.some(isMarked);
-}
 
 /** For a folder that holds no sources, such as a Python environment. */
 export const ALL_GENERATED: Pick<Generated, 'unitOf' | 'folderOf'> = { unitOf: () => '', folderOf: () => '' };
@@ -45,7 +37,7 @@ export class Generated {
 
   private isGenerated(folder: string): boolean {
     if (this.ignores.holdsTracked(folder)) return false;
-    return this.ignores.folder(folder) || isToolFolder(this.top, folder);
+    return this.ignores.folder(folder) || isToolFolder(nameOf(folder), existsIn(this.top, folder));
   }
 
   private index(): IndexFile | undefined {

@@ -5,9 +5,10 @@ import { basename, dirname, join } from 'node:path';
 import { isCode } from '../change/role';
 import { ifReachable, namesIn, startOf } from '../disk';
 import { codeOf } from '../faults';
+import { isToolFolder } from '../git/installed';
+import { existsIn } from '../git/names';
 import { nearestTop } from '../git/repository';
 import { isInside, reachedAt, realPathOf, upFrom, wayFrom } from '../places';
-import { isToolFolder } from './generated';
 
 /** The first bytes of ELF, Mach-O and Windows programs. */
 const COMPILED = /^(7f454c46|c[ef]faedfe|cafebab[ef]|4d5a)/;
@@ -60,11 +61,11 @@ function isReadOnly(target: string): boolean {
 function isPersonal(folder: string): boolean {
   const home = realPathOf(homedir());
   const way = isInside(home, folder) ? wayFrom(home, folder) : '';
-  const has = (name: string) => existsSync(join(folder, name));
+  const has = existsIn(folder);
   const isSoftware = () =>
     SOFTWARE_MARKS.some(has) ||
     (has('bin') && ['lib', 'libexec'].some(has)) ||
-    isToolFolder(dirname(folder), basename(folder));
+    isToolFolder(basename(folder), has);
   return GENERAL.test(way) || (PERSONAL.test(way) && !isSoftware());
 }
 

@@ -1,9 +1,10 @@
 // Copies what the project reaches outside its folder, so that no write of an attempt gets to the real thing.
 import { basename, dirname, join } from 'node:path';
 import { statIfThere } from '../disk';
-import { childOf, entriesIn, isWithin } from '../git/names';
+import { isToolFolder } from '../git/installed';
+import { childOf, entriesIn, existsIn, isWithin } from '../git/names';
 import { isInside, reachedAt, realPathOf, upFrom, wayFrom } from '../places';
-import { Generated, isToolFolder } from './generated';
+import { Generated } from './generated';
 import type { Layout } from './layout';
 import { isCompiledProgram, staysLinked } from './link-targets';
 import { PathMap } from './path-map';
@@ -203,7 +204,7 @@ export class Neighbours {
     const options = { from: real, to, paths, stateFolder, shared: new Set(shared), leadTo };
     const replica = new Replica(isFolder ? { ...options, onSource } : options, saved);
     const [repository, comparison] = await Promise.all([repositoryAt(real), replica.compare()]);
-    if (isFolder && !isToolFolder(dirname(real), basename(real)))
+    if (isFolder && !isToolFolder(basename(real), existsIn(real)))
       replica.generated = new Generated(real, repository);
     const { bytes, units } = leaveOut(comparison, room);
     // A folder is of no use around a target that it would lack.

@@ -5,6 +5,8 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { namesIn, readIfThere, textIn } from '../disk';
+import { isEnvironment } from '../git/installed';
+import { existsIn } from '../git/names';
 import { isInside, realPathOf } from '../places';
 import { sitePackagesOf } from '../testing/site-packages';
 import type { PathMap } from './path-map';
@@ -90,12 +92,12 @@ export function pythonOutside(top: string, root: string, project: PathMap): Pyth
   ])) {
     if (!folder || !isAbsolute(folder) || isInside(top, realPathOf(folder))) continue;
     const editables = editablesIn(folder, project);
-    const isVirtual = existsSync(join(folder, 'pyvenv.cfg'));
+    const has = existsIn(folder);
     // The base environment of conda holds all the others.
-    const isConda = existsSync(join(folder, 'conda-meta')) && !existsSync(join(folder, 'condabin'));
+    const canCopy = isEnvironment(has) && !has('condabin') && !isInside(realPathOf(folder), top);
     const isImplied = folder === implied;
-    if (!(isVirtual || isConda) || isInside(realPathOf(folder), top)) python.importedFrom.push(...editables);
-    else if (editables.length > 0 || (isVirtual && active.includes(folder))) {
+    if (!canCopy) python.importedFrom.push(...editables);
+    else if (editables.length > 0 || active.includes(folder)) {
       python.environments.push({ folder, isNeeded: isImplied || editables.length > 0, isImplied });
     }
   }

@@ -1,9 +1,9 @@
-// Sorts what was written in a copy: only files that git would see, and that are no output, can be part of a change.
+// Sorts what was written in a copy: only files that git would see, and that are neither output nor installed, can be part of a change.
 import { readFileSync, readlinkSync } from 'node:fs';
 import { fromRoot } from '../change/change';
 import { outputsAmong } from '../change/role';
 import { statIfThere } from '../disk';
-import { ancestorsOf, decodePath, encodePath, isWithin, nameOf, onDisk, parentOf } from '../git/names';
+import { ancestorsOf, decodePath, encodePath, existsIn, nameOf, onDisk } from '../git/names';
 import type { NewFile, Workspace } from '../workspace/types';
 import type { Copy } from './copy';
 
@@ -72,11 +72,15 @@ export async function sortWrites(
   // A path that leaves the top is in the copy of a neighbour or a Python environment.
   const inside = paths.filter((path) => !path.startsWith('../'));
   const ignored = await workspace.ignored(rules, inside);
-  const environments = new Set(paths.filter((path) => path.endsWith('/pyvenv.cfg')).map(parentOf));
+  const unignored = inside.filter((each) => !ignored.has(each));
+  const [installedThen, installedNow] = await Promise.all([
+    workspace.installed(rules, unignored),
+    workspace.installed(rules, unignored, existsIn(top)),
+  ]);
   const files: { fromTop: string; path: string; existed: boolean }[] = [];
-  for (const path of inside.filter((each) => !ignored.has(each))) {
+  for (const path of unignored) {
     const existed = (await workspace.version(at, path)) !== undefined;
-    if (existed || !isWithin(path, environments))
+    if (!(existed ? installedThen : installedNow).has(path))
       files.push({ fromTop: path, path: fromRoot(prefix, path), existed });
   }
   const outputs = await outputsAmong(files, async () =>

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project } from '../../test/support/project';
 import { readView } from '../track/runs';
@@ -24,6 +26,39 @@ async function turn(files, edits) {
   const judge = (options = {}) => gateChange({ root: made.root, subject, tests: true, ...options }, host);
   return { ...made, judge };
 }
+
+test('a turn leaves out what is installed wherever it exists, and nothing that git tracked', async () => {
+  const { root, write, git } = project({ 'kept/node_modules/a.js': '' });
+  write({
+    'old/pyvenv.cfg': '',
+    'old/lib/test_a.py': '',
+    'draft/lib/a.py': '',
+    'inner/.git/HEAD': '',
+    'inner/node_modules/a.js': '',
+  });
+  git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},inner`);
+  const workspace = await openWorkspace(root);
+  const { id: from } = await workspace.snapshot();
+  git('rm', '-rq', 'kept');
+  rmSync(join(root, 'old'), { recursive: true });
+  write({
+    'conda/conda-meta/history': '',
+    'conda/ssl/key.pem': '',
+    'draft/pyvenv.cfg': '',
+    'draft/lib/a.py': 'edited',
+    'inner/node_modules/a.js': 'edited',
+  });
+  const { source } = await subjectBetween(
+    workspace,
+    { from, to: (await workspace.snapshot()).id },
+    { prefix: '' },
+  );
+  expect(source.files.map(({ path }) => path)).toEqual([
+    'draft/lib/a.py',
+    'inner/node_modules/a.js',
+    'kept/node_modules/a.js',
+  ]);
+});
 
 test('tells broken, new and old failures apart, and reuses results that it is given', async () => {
   const { judge } = await turn(

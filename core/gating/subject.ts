@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { sourceBetween, type ChangeSource } from '../change/change';
-import { installedIn } from '../git/installed';
 import { parentOf } from '../git/names';
 import { SETTINGS_FILE } from '../spec/root';
 import type { SubjectKind } from '../track/events';
@@ -40,16 +39,19 @@ export async function subjectBetween(
   const source = await sourceBetween(workspace, span, prefix);
   const { all: nested } = await inOwnCheckouts(workspace, span, source.files);
   const judged = source.files.filter((file) => isJudgedFile(file) && !nested.has(file.path));
-  const isInstalled = await installedIn(
-    workspace.root,
-    judged.map(({ path }) => path),
-  );
+  const changed = judged.map(({ path }) => path);
+  const [earlier, later] = [
+    await workspace.installed(span.from, changed),
+    await workspace.installed(span.to, changed),
+  ];
+  const isInstalled = ({ path, before, after }: FileChange) =>
+    (!before || earlier.has(path)) && (!after || later.has(path));
   let paths: Promise<string[]> | undefined;
   return {
     kind,
     title,
     top: workspace.root,
-    source: { ...source, files: judged.filter(({ path }) => !isInstalled(path)) },
+    source: { ...source, files: judged.filter((file) => !isInstalled(file)) },
     filesIn: async (folder) =>
       (await (paths ??= source.pathsBefore())).filter((path) => parentOf(path) === folder),
     checkpoints: () => Promise.resolve(span),

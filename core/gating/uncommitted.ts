@@ -1,9 +1,10 @@
 // How the files on the disk differ from a commit, each named as `git add` would name it. Nothing is written.
 import { readFileSync, readlinkSync } from 'node:fs';
 import { statIfThere } from '../disk';
-import { installedIn } from '../git/installed';
+import { installedPaths } from '../git/installed';
 import { convertedTo } from '../git/line-ends';
-import { encodePath, onDisk, splitPaths } from '../git/names';
+import { encodePath, existsIn, onDisk, splitPaths } from '../git/names';
+import { readStaging, type Staging } from '../git/staging';
 import { IN_MEMORY_BYTES, algorithmOf, hashOf } from '../git/hash';
 import { SUBMODULE, type Difference, type Entry, type GitObjects } from './git-objects';
 
@@ -61,15 +62,20 @@ async function readFromDisk(objects: GitObjects, base: string, differences: Diff
 
 /** Untracked files are included, and ignored ones are not. */
 export async function uncommittedSince(objects: GitObjects, base: string): Promise<Difference[]> {
-  const [tracked, others] = await Promise.all([
+  const [tracked, others, gitDir = ''] = await Promise.all([
     objects.differences('diff-index', [base]),
     objects.git(['ls-files', '-z', '--others', '--exclude-standard']),
+    objects.answer('rev-parse', '--absolute-git-dir'),
   ]);
   const byPath = new Map(tracked.map((difference) => [difference.path, difference]));
   // A name with a final slash is a repository of its own.
   const untracked = splitPaths(others).filter((name) => !name.endsWith('/'));
-  const isInstalled = await installedIn(objects.top, untracked);
-  for (const path of untracked.filter((each) => !isInstalled(each)))
+  let staging: Staging | undefined;
+  const installed = installedPaths(untracked, existsIn(objects.top), (folder) => {
+    staging ??= readStaging({ gitDir, algorithm: algorithmOf(base) });
+    return staging?.index.holds(folder) ?? true;
+  });
+  for (const path of untracked.filter((each) => !installed.has(each)))
     byPath.set(path, { ...byPath.get(path), path, after: { mode: '', hash: '' } });
   const differences = [...byPath.values()];
   await readFromDisk(objects, base, differences);

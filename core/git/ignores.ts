@@ -37,10 +37,7 @@ export class Ignores {
   }
 
   holdsTracked(folder: string): boolean {
-    const index = this.source.index();
-    if (!index) return false;
-    const [first, end] = index.range(this.source.outer.prefix + folder);
-    return first < end || index.find(this.source.outer.prefix + folder) !== undefined;
+    return this.source.index()?.holds(this.source.outer.prefix + folder) ?? false;
   }
 
   private matches(path: string, end: string): boolean {

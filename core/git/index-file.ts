@@ -161,6 +161,12 @@ export class IndexFile {
     return [this.lowerBound(encodePath(`${bare}/`)), this.lowerBound(encodePath(`${bare}0`))];
   }
 
+  /** Whether there is an entry at this path, or under it. */
+  holds(folder: string): boolean {
+    const [first, end] = this.range(folder);
+    return first < end || this.find(folder) !== undefined;
+  }
+
   /** A hash of what is staged under a folder. It leaves out stat data, which any `git status` rewrites. */
   digest(folder: string): string {
     const [first, end] = this.range(folder);

@@ -1,7 +1,7 @@
 // File names are bytes, and not always UTF-8. In a name that is not, each byte past ASCII is held as a lone
 // surrogate (U+DC80 to U+DCFF), so that every name is a string, survives JSON, and turns back into its bytes.
 import { isUtf8 } from 'node:buffer';
-import { readdirSync, type Dirent } from 'node:fs';
+import { existsSync, readdirSync, type Dirent } from 'node:fs';
 import { ifReachable } from '../disk';
 
 const ESCAPED = /[\udc80-\udcff]/u;
@@ -35,6 +35,11 @@ export function sortKey(path: string): string {
 export function onDisk(root: string, path: string): string | Buffer {
   const full = path ? `${root}/${path}` : root;
   return ESCAPED.test(path) ? encodePath(full) : full;
+}
+
+/** Tells whether something is at a path from this folder. */
+export function existsIn(root: string, folder = ''): (path: string) => boolean {
+  return (path) => existsSync(onDisk(root, childOf(folder, path)));
 }
 
 export function readFolder(root: string, folder: string): Dirent[] {

@@ -16,7 +16,10 @@ export interface Staging {
 }
 
 /** Undefined when the index is damaged. */
-export function readStaging({ gitDir, algorithm }: Repository): Staging | undefined {
+export function readStaging({
+  gitDir,
+  algorithm,
+}: Pick<Repository, 'gitDir' | 'algorithm'>): Staging | undefined {
   const file = unless(ABSENT, () => openSync(join(gitDir, 'index'), 'r'));
   if (file === undefined) {
     const index = new IndexWriter(algorithm).finish();

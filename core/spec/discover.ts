@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { isToolFolder } from '../git/installed';
 import { SETTINGS_NAMES, hasSettings } from './root';
 import { KINDS, type Kind } from './layout';
 import type { Content, Source } from './source';
@@ -41,12 +42,10 @@ export interface Sighting {
   mayBeCatalogue: boolean;
 }
 
-const FOREIGN_FOLDERS = new Set(['node_modules', '.git', '.hg', '.svn', '.vscode-test', '__pycache__']);
-/** Files that mark their folder as a virtual environment or a build cache. */
-const FOREIGN_MARKS = new Set(['pyvenv.cfg', 'CACHEDIR.TAG']);
+const FOREIGN_FOLDERS = new Set(['.git', '.hg', '.svn', '.vscode-test']);
 
 export function isForeignFolder(name: string): boolean {
-  return FOREIGN_FOLDERS.has(name);
+  return FOREIGN_FOLDERS.has(name) || isToolFolder(name, () => false);
 }
 
 /** Visits every folder of a tree, one a step, so that the caller can do other work between. Links are not followed. */
@@ -54,11 +53,13 @@ export function* walk(top: string): Generator<Sighting> {
   const pending = [top];
   for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
     const entries = entriesOf(folder);
-    if (folder !== top && entries.some(({ name }) => FOREIGN_MARKS.has(name))) continue;
     const has = (wanted: string) => entries.some(({ name }) => name === wanted);
+    const isProject = SETTINGS_NAMES.some(has) && hasSettings(folder);
+    // An environment or a build may be made in a project's own folder.
+    if (folder !== top && !isProject && isToolFolder(basename(folder), has)) continue;
     yield {
       folder,
-      hasSettings: SETTINGS_NAMES.some(has) && hasSettings(folder),
+      hasSettings: isProject,
       mayBeCatalogue: has(KINDS.gate.folder) || has(KINDS.guard.folder),
     };
     for (const entry of entries) {

@@ -151,6 +151,8 @@ export interface Workspace {
   derive(base: string, files: NewFile[], options?: SnapshotOptions): Promise<Checkpoint>;
   /** Those of these paths that the checkpoint ignores by its own rules, or does not cover. */
   ignored(id: string, paths: string[]): Promise<Set<string>>;
+  /** Those that lie among installed packages which it does not track. `has` can look for environments elsewhere. */
+  installed(id: string, paths: string[], has?: (path: string) => boolean): Promise<Set<string>>;
   /** Those of these folders that hold a `.git` in the checkpoint. */
   checkouts(id: string, folders: string[]): Promise<string[]>;
   version(id: string, path: string): Promise<FileVersion | undefined>;

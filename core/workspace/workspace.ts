@@ -4,7 +4,7 @@ import { headOf, partsOfHead } from '../git/head';
 import { Sessions } from './sessions';
 import { differencesBetween } from './store/compare';
 import { derive } from './store/derive';
-import { changesOf, gapNames, ignoredAmong, unignoredFiles } from './store/describe';
+import { changesOf, gapNames, ignoredAmong, installedIn, unignoredFiles } from './store/describe';
 import { merge } from './store/merge';
 import { holdName, prune, runsInUse, sweepIfDue } from './store/prune';
 import { Records, publicPart } from './store/records';
@@ -76,6 +76,7 @@ export async function openWorkspace(
         publicPart(store.add(derive(store, store.treeOf(base), files), { origin: 'run', ...options })),
       ),
     ignored: (id, paths) => sessions.read((store) => ignoredAmong(store, store.treeOf(id), paths)),
+    installed: (id, paths, has) => sessions.read((store) => installedIn(store, store.treeOf(id), paths, has)),
     checkouts: (id, folders) =>
       sessions.read((store) => {
         const tree = store.treeOf(id);

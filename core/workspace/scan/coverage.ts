@@ -2,6 +2,7 @@ import { accessSync, constants, lstatSync, type Dirent, type Stats } from 'node:
 import { ABSENT, DENIED, QUIETLY, failedWith, isFileOrLink, isSettled, signatureOf } from '../../disk';
 import { Fault } from '../../faults';
 import type { Ignores } from '../../git/ignores';
+import { isEnvironment } from '../../git/installed';
 import { childOf, nameOf, onDisk, readFolder } from '../../git/names';
 import type { Gap } from '../store/base';
 
@@ -59,17 +60,15 @@ export class Coverage {
       return readFolder(this.root, folder);
     });
     if (typeof entries === 'object')
-      return folder && this.isEnvironment(folder, entries) ? 'environment' : entries;
+      return folder && this.isIgnoredEnvironment(folder, entries) ? 'environment' : entries;
     if (!folder) throw new Fault(`Cannot read the folder ${this.root}.`);
     return entries;
   }
 
-  /**
-   * A Python virtual environment that has its own `.gitignore`. It is left out whole, since a part of it is useless.
-   */
-  private isEnvironment(folder: string, entries: Dirent[]): boolean {
+  /** A Python environment that has its own `.gitignore`. It is left out whole, since a part of it is useless. */
+  private isIgnoredEnvironment(folder: string, entries: Dirent[]): boolean {
     return (
-      entries.some(({ name }) => name === 'pyvenv.cfg') &&
+      isEnvironment((mark) => entries.some(({ name }) => name === mark)) &&
       this.ignores.file(childOf(folder, '.gitignore')) &&
       !this.ignores.holdsTracked(folder)
     );

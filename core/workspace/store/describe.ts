@@ -1,4 +1,5 @@
-import { nameOf } from '../../git/names';
+import { installedPaths } from '../../git/installed';
+import { ancestorsOf, nameOf } from '../../git/names';
 import type { FileChange, FileVersion } from '../types';
 import { isFolderGap } from './base';
 import type { Difference } from './compare';
@@ -27,6 +28,19 @@ export function unignoredFiles(store: Store, tree: Tree): string[] {
 export function ignoredAmong(store: Store, tree: Tree, paths: string[]): Set<string> {
   const isIgnored = ignoredBy(store, tree);
   return new Set(paths.filter((path) => tree.isUncovered(path) || isIgnored(path)));
+}
+
+export function installedIn(
+  store: Store,
+  tree: Tree,
+  paths: string[],
+  has = (path: string) => tree.has(path),
+) {
+  const ignores = store.ignoresOf(tree);
+  // A checkpoint does not know what an inner repository tracks.
+  const isInner = (folder: string) =>
+    tree.has(folder) && ancestorsOf(folder).some((each) => tree.has(`${each}/.git`));
+  return installedPaths(paths, has, (folder) => ignores.holdsTracked(folder) || isInner(folder));
 }
 
 /** What a tree does not cover, folders with a final slash. `.git` is named only if its staging area could not be read. */
