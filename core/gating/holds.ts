@@ -46,7 +46,8 @@ async function inProject({ root, change, record }: Scene, finding: GuardFinding 
       : { message: finding };
   const given = record.forPeople(finding.path);
   const path = posix.normalize((isAbsolute(given) ? relative(root, given) : given).replaceAll(sep, '/'));
-  const exists = (await change.after.version(path)) ?? (await change.before.version(path));
+  const inHistory = change.superseded?.files.find((file) => file.path === path);
+  const exists = inHistory ?? (await change.after.version(path)) ?? (await change.before.version(path));
   return exists ? { ...finding, path } : { message: findingText(finding) };
 }
 

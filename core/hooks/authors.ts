@@ -54,7 +54,10 @@ async function look(workspace: Workspace, turn: Turn, watch: Watch, { claims, fi
     ? (await workspace.snapshot({ origin: 'run' })).id
     : await checkpointIfChanged(workspace, seen);
   const changes = now ? await workspace.changes(seen, now) : [];
-  if (!now || changes.length === 0) return void Object.assign(watch, { at, seen: now ?? seen });
+  if (!now || changes.length === 0) {
+    Object.assign(watch, { at, seen: now ?? seen });
+    return;
+  }
   const evidence = { top: workspace.root, claims, saves: savesSince(since) };
   const covered = changes.filter((change) => mayBeAgents(change, evidence));
   const proven = await provenAmong(workspace, covered, evidence, finished);
@@ -113,6 +116,7 @@ export async function beforeTool(workspace: Workspace, turn: Turn, tool: ToolUse
   const watch = (turn.watch ??= watchFrom(turn.start));
   const [claims, claim] = [watch.claims, { ...claimFor(tool), asked: Date.now() }];
   watch.claims = [...claims, claim];
+  watch.hasRun ||= !claim.files;
   store();
   await look(workspace, turn, watch, { claims });
   if (!tool.files) await expectStrays(workspace, turn);

@@ -4,27 +4,36 @@ import { GitObjects } from '../gating/git-objects';
 import type { Workspace } from '../workspace/types';
 import type { Turn, TurnOf } from './conversation';
 
-/** Those that HEAD, a branch or a tag still leads to, oldest first. */
-export async function liveCommits({ root }: Workspace, { commits = [] }: Turn): Promise<string[]> {
+const REFS = ['HEAD', '--branches', '--tags', '--remotes'];
+
+/**
+ * Those that HEAD, a branch or a tag still leads to, oldest first. An amend or a rebase keeps a commit's author and
+ * its date, by which its successor is known.
+ */
+export async function liveCommits({ root }: Workspace, { commits = [], began }: Turn): Promise<string[]> {
   if (commits.length === 0) return [];
-  const refs = ['HEAD', '--branches', '--tags', '--remotes'];
-  const lost = await new GitObjects(root).log(['%H'], '--ignore-missing', ...commits, '--not', ...refs);
-  return commits.filter((commit) => !lost.flat().includes(commit));
+  const stamped = (...range: string[]) => new GitObjects(root).log(['%H', '%at %ae'], ...range);
+  const lost = (await stamped('--ignore-missing', ...commits, '--not', ...REFS)).flat();
+  const live = commits.filter((commit) => !lost.includes(commit));
+  if (live.length === commits.length) return live;
+  const recent = await stamped('--reverse', `--since=${began.replace(/\.\d+/, '')}`, ...REFS);
+  const successors = recent.flatMap(([hash = '', stamp = '']) => (lost.includes(stamp) ? hash : []));
+  return [...new Set([...live, ...successors])];
 }
 
 /** The turns whose history has been rewritten. */
 export async function withLostCommits(workspace: Workspace, turns: TurnOf[]): Promise<TurnOf[]> {
   const live = await Promise.all(turns.map(({ turn }) => liveCommits(workspace, turn)));
-  return turns.filter(({ turn }, at) => live[at]?.length !== (turn.commits?.length ?? 0));
+  return turns.filter(({ turn }, at) => turn.commits?.some((commit) => !live[at]?.includes(commit)));
 }
 
-/** What the turn's commits hold, and the checkpoint does not. */
+/** What the turn's commits hold, and the checkpoint does not. Of a turn that was taken back, all that they hold. */
 export async function supersededAt(workspace: Workspace, checkpoint: string, turn: Turn) {
   const commits = (await liveCommits(workspace, turn)).reverse();
   if (commits.length === 0) return undefined;
   const objects = new GitObjects(workspace.root);
   const committed = await committedIn(objects, '--ignore-missing', '--no-walk=unsorted', ...commits);
-  const paths = [...new Set(committed.files.map(({ path }) => path))];
+  const paths = turn.inHistory ? [] : [...new Set(committed.files.map(({ path }) => path))];
   const ignored = await workspace.ignored(checkpoint, paths);
   const finals = new Map<string, string | undefined>();
   for (const path of paths.filter((each) => !ignored.has(each)))

@@ -171,7 +171,7 @@ export async function conclude(
     ...(isDue ? { state: 'unchecked', why: NO_VERDICT, run } : { state: 'unchanged', run: undefined }),
   });
   if (!isDue) {
-    const rewritten = hasMoved ? await withLostCommits(workspace, open) : [];
+    const rewritten = await withLostCommits(workspace, open);
     await reconsider(new Judge(workspace, open, signal), end, { turns: rewritten }).catch(() => undefined);
     return told(...warnings, ...reminders(top, standing));
   }

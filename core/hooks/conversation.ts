@@ -29,6 +29,8 @@ export interface Watch {
   claims: Claim[];
   /** Changed while no tool of the agent could have done it. */
   others: string[];
+  /** A tool that may write anywhere has been called. */
+  hasRun?: boolean;
   /** Changed by an edit tool. */
   edited?: string[];
   /** Changes that count as the turn's but may be the person's, oldest first, and their files. An undo asks first. */
@@ -56,6 +58,8 @@ export interface Turn {
   head?: { branch?: string; commit?: string };
   /** The commits that count as its work. */
   commits?: string[];
+  /** It was taken back, but its commits hold a finding, which therefore stays open. */
+  inHistory?: boolean;
   /** Absent if the agent does not report its tool calls. */
   watch?: Watch;
   /** What it was judged from: `start`, less the earlier turns that had not been checked. */

@@ -3,14 +3,16 @@ import { judgeUnrecorded } from '../gating/gate';
 import { GitObjects } from '../gating/git-objects';
 import type { Rules } from '../gating/rules';
 import { isJudgedFile, subjectBetween } from '../gating/subject';
+import { TestResults } from '../gating/tested';
 import { uncommittedSince } from '../gating/uncommitted';
 import { availability } from '../guards/availability';
 import { referenceId } from '../spec/reference';
 import type { Span, Workspace } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
 import { allTurns, lastActive, rootOf, type TurnOf } from './conversation';
-import { Judge } from './judge';
+import { Judge, envForTests } from './judge';
 import { strayText } from './messages';
+import { verdictOf } from './open-turns';
 import { savesSince } from './saves';
 import { pathsIn } from './spans';
 import type { Baseline } from './strays';
@@ -51,7 +53,7 @@ async function explanations(workspace: Workspace, own: TurnOf, { checkpoint, at 
     (!duringTurn.has(path) && (byGatehouse.has(path) || uncommitted?.has(path) === false));
 }
 
-/** No command runs and no Cog is paid for what may be the person's unfinished work. */
+/** No bound command runs and no Cog is paid for what may be the person's unfinished work. */
 function builtInPartOf({ settings, active }: Rules): Rules {
   const guards = active.guards.filter((guard) => availability(guard, settings).runs === 'built-in');
   const ids = guards.map(({ id }) => id);
@@ -71,7 +73,11 @@ export async function judgeStrays(top: string, own: TurnOf, baseline: Baseline, 
   const span = { from, to: turn.start };
   const subject = await subjectBetween(workspace, span, { prefix: conversation.prefix });
   const rules = builtInPartOf(await new Judge(workspace, [], signal).rulesFor(own, span));
-  const request = { root: rootOf(top, conversation), subject, rules, tests: false };
+  const root = rootOf(top, conversation);
+  // A test that was failing when the turn began may have been broken by these changes.
+  const tests = !!verdictOf(top, own)?.tests?.old.length;
+  const tested = tests ? await new TestResults(workspace, conversation.prefix, rules).known(span) : undefined;
+  const request = { root, env: envForTests(root), subject, rules, tests, tested, allowNewFailures: true };
   const { holds } = (await judgeUnrecorded(request, { origin: 'cli', signal })).verdict;
   return holds.length > 0 ? strayText(holds) : undefined;
 }

@@ -25,6 +25,12 @@ async function storable(tested: Tested, { hideCredentials }: Redactor): Promise<
   return kept;
 }
 
+/** This process's environment, without the agents' keys. */
+export function envForTests(root: string): NodeJS.ProcessEnv {
+  const keys = AGENTS.flatMap((each) => each.keyVariables?.(root) ?? []);
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !keys.includes(name)));
+}
+
 export class Judge {
   /** `open` are the turns whose findings nobody has answered. */
   constructor(
@@ -51,11 +57,9 @@ export class Judge {
     const results = new TestResults(workspace, prefix, rules);
     const tested = await results.known(span);
     const root = rootOf(workspace.root, conversation);
-    const keys = AGENTS.flatMap((each) => each.keyVariables?.(root) ?? []);
-    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !keys.includes(name)));
     const request = {
       root,
-      env,
+      env: envForTests(root),
       subject,
       rules,
       tested,

@@ -68,7 +68,9 @@ function testNotes({ tests }: GateVerdict): string[] {
   ];
 }
 
-function answerText({ state, run }: Turn, isAsking = true): string {
+function answerText({ state, run, inHistory }: Turn, isAsking = true): string {
+  if (inHistory)
+    return `It stays open until the history is rewritten, or you answer \`gatehouse review ${run} stop\`.`;
   return state === 'waiting' && isAsking
     ? `Answer with \`gatehouse review ${run} approve\`, or \`decline\` to take the turn back.`
     : `Have it mended, or take the turn back with \`gatehouse review ${run} decline\` (\`stop\` keeps it).`;
@@ -94,6 +96,11 @@ export function verdictLines(turn: Turn, verdict: GateVerdict): string[] {
     ...notes,
     answerText(turn),
   ];
+}
+
+export function inHistoryText(turn: Turn, holds: Hold[]): string {
+  const findings = holds.flatMap((hold) => holdLines(hold, MOST.forPerson, 200).slice(1));
+  return stacked("The turn's commits are still in the history.", ...findings, answerText(turn));
 }
 
 /** A turn that was undone and redone is open again, but its run takes no approval any more. */

@@ -14,12 +14,12 @@ import { withdrawRun } from './withdraw';
 
 const MOST_REMINDERS = 3;
 
-/** The other turns that have not been undone, oldest first. Those that are `stored` still have their checkpoints. */
+/** The other turns whose change or commits stand, oldest first. Those that are `stored` still have their checkpoints. */
 export async function standingBeside(workspace: Workspace, { conversation, turn }: TurnOf) {
   const kept = new Map((await workspace.list()).map((checkpoint) => [checkpoint.id, checkpoint]));
   const standing = allTurns(workspace.root)
     .filter((other) => other.conversation.key !== conversation.key || other.turn.number !== turn.number)
-    .filter((other) => !kept.get(other.turn.point ?? '')?.takenBack);
+    .filter((other) => other.turn.inHistory || !kept.get(other.turn.point ?? '')?.takenBack);
   const stored = standing.filter(({ turn: { start, from = start, end = '' } }) =>
     [start, from, end].every((id) => kept.has(id)),
   );
@@ -89,7 +89,8 @@ export async function reconsider(
   for (const open of turns) {
     if (!rewritten.includes(open) && !(await mayBeMended(workspace, open, present, tests))) continue;
     const { turn } = open;
-    const span = { from: await withoutFilesOf(workspace, present, [open]), to: present };
+    const isUndone = (await workspace.list()).some(({ id, takenBack }) => id === turn.point && takenBack);
+    const span = { from: isUndone ? present : await withoutFilesOf(workspace, present, [open]), to: present };
     const { run, verdict } = await judge.gate(open, span, { again: true });
     // The person has been given the earlier run's id.
     const [kept, dropped] = verdict.outcome === turn.state ? [turn.run, run] : [run, turn.run];

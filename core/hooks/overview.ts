@@ -29,7 +29,12 @@ export async function listConversations(root: string): Promise<ConversationSumma
   const summaryOf = (turn: Turn): TurnSummary => {
     const { sendings, from: _from, confirmed: _confirmed, watch: _watch, ...shown } = turn;
     const undone = takenBack.has(turn.point ?? '');
-    return { ...shown, undone, open: isHeld(turn) && !undone, sent_back: sendings.length };
+    return {
+      ...shown,
+      undone,
+      open: isHeld(turn) && (!undone || turn.inHistory === true),
+      sent_back: sendings.length,
+    };
   };
   const latest = ({ turns }: ConversationSummary) => Date.parse(turns[0]?.began ?? '');
   return conversations

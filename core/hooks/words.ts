@@ -22,7 +22,8 @@ const SETTLEMENTS: Record<Settlement, Label> = {
   checked_later: { word: 'checked with a later turn', mark: 'info' },
 };
 
-export function turnLabel({ state, settled, undone, sent_back, point }: TurnSummary): Label {
+export function turnLabel({ state, settled, undone, sent_back, point, open }: TurnSummary): Label {
+  if (undone && open) return { word: 'undone, but its commits hold a secret', mark: 'failed' };
   if (undone && settled !== 'declined') return { word: 'undone', mark: 'skipped' };
   if (settled) return SETTLEMENTS[settled];
   if (state === 'unchanged' && point) return { word: 'changed only ignored files', mark: 'info' };

@@ -8,6 +8,7 @@ import type { EventOf } from '../track/events';
 import { readView } from '../track/runs';
 import { takeBack } from './take-back';
 import { openWorkspace } from '../workspace/workspace';
+import { holdForHistory } from '../hooks/history';
 import { allTurns, isHeld, updateTurn, type Settlement, type TurnOf } from '../hooks/conversation';
 
 type Answer = Parameters<typeof answerGate>[2];
@@ -65,5 +66,7 @@ export async function answerTurn(
   // A Gate may refuse what a person answered for a Guard.
   const refusal = settled === 'approved' && end.judged?.outcome !== 'passed' && end.judged?.outcome;
   await updateTurn(top, held, refusal ? { state: refusal } : { settled });
+  const note = settled === 'declined' && (await holdForHistory(await openWorkspace(top), held));
+  if (note) tell(note);
   return end;
 }

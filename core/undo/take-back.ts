@@ -2,6 +2,7 @@ import { fromRoot } from '../change/change';
 import { Refusal } from '../faults';
 import { topOf } from '../git/top';
 import { allTurns, isHeld, type TurnOf } from '../hooks/conversation';
+import { holdForHistory } from '../hooks/history';
 import { reopenAsStrays } from '../hooks/strays';
 import { withdrawRun } from '../hooks/withdraw';
 import { pointForInterrupted } from '../hooks/undo-point';
@@ -11,6 +12,7 @@ import { Conflict } from '../workspace/conflict';
 import { kindOf, type UndoNote, type UndoOptions, type Undone } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
 import { namedPoint, pointsOf, type Point } from './points';
+import { workSetAside } from './set-aside';
 import { type Obstacle, planFor, WHOLE } from './turn-plan';
 
 /** A run or an undo point by its id, or else the latest of a sort. */
@@ -65,10 +67,7 @@ async function planAsking(point: Point, turnOf: TurnOf, wanted: Wanted, ask?: As
 
 /** Takes back one thing and nothing done since, or throws a Refusal with nothing changed. */
 export async function takeBack(root: string, wanted: Wanted, ask?: Ask): Promise<TakenBack> {
-  if ('latest' in wanted && wanted.latest === 'change')
-    await pointForInterrupted(await openWorkspace((await topOf(root)).top));
-  const points = await pointsOf(root);
-  const point = choose(root, points, wanted);
+  const { point, earlier } = await choose(root, wanted);
   const shown = (path: string) => fromRoot(point.prefix, path);
   const named = (paths: string[]) => listText(paths.map(shown), MOST_NAMED);
   const turnOf = allTurns(point.workspace.root).find((each) => each.turn.point === point.id);
@@ -83,9 +82,9 @@ export async function takeBack(root: string, wanted: Wanted, ask?: Ask): Promise
   const byForce = `\`gatehouse undo ${id} --force\``;
   if (obstacle) {
     const why = obstacleText(obstacle.kind, obstacle.paths.map(shown), byForce);
-    const earlier = obstacle.kind === 'only unknown' && latestOf(points.slice(points.indexOf(point) + 1));
-    const message = [cannot, why, earlier && wayTo(earlier)].filter(Boolean).join(' ');
-    throw obstacle.kind.endsWith('newer') ? new Refusal(message) : new Doubted(message, id);
+    const mayPass = obstacle.kind === 'only unknown' || obstacle.kind === 'stashed';
+    const message = `${cannot} ${why}${mayPass ? wayTo(earlier) : ''}`;
+    throw kept.length > 0 ? new Doubted(message, id) : new Refusal(message);
   }
   const { changes, left, gone, ...undone } = await undoAt(point, {
     target,
@@ -100,12 +99,16 @@ export async function takeBack(root: string, wanted: Wanted, ask?: Ask): Promise
     if (staying.length > 0) await reopenAsStrays(workspace, { from: id, paths: staying });
   }
 
+  // A declined turn is looked at once its answer is recorded.
+  const history = turnOf && !turnOf.turn.settled && (await holdForHistory(workspace, turnOf));
+
   const { others = [], contested = [] } = turn?.watch ?? {};
   const presumed = changes.flatMap(({ path, ignored }) =>
     turn && !kept.includes(path) && (turn.watch ? contested.includes(path) : !ignored) ? path : [],
   );
   const manifests = changes.map(({ path }) => path).filter(isManifest);
   const notes = [
+    history ?? false,
     theirs.length > 0 &&
       `Files that only you changed stay: ${named(theirs)}. ${byForce} takes them back too.`,
     moved.length > 0 &&
@@ -142,6 +145,8 @@ function obstacleText(kind: Obstacle['kind'], paths: string[], byForce: string):
       return `It broke tests through ${named}, where the change may be yours. Nothing was changed. ${byForce} takes that back too.`;
     case 'only unknown':
       return `Its changes are of unknown author, may be yours, and stay: ${named}. ${byForce} takes them back.`;
+    case 'stashed':
+      return `Its change is in the stash. Nothing was changed. Bring it back first, or ${byForce} counts the turn as undone.`;
     case 'newer':
       return new Conflict(paths).message;
     case 'only newer':
@@ -155,17 +160,24 @@ function summaryOf({ undoes: { kind, label }, undo }: Pick<Undone, 'undoes' | 'u
   return `${label.replace(/^\w+/, (verb) => (verb === 'undoing' ? 'Redid' : 'Undid'))}.`;
 }
 
-function latestOf(points: Point[], sort: keyof typeof SORTS = 'change'): Point | undefined {
-  return points.find(({ undoes, takenBack }) => SORTS[sort].kinds.includes(undoes.kind) && !takenBack);
-}
+const wayTo = (point?: Point) =>
+  point ? ` \`gatehouse undo ${point.id}\` takes back ${point.undoes.label}.` : '';
 
-const wayTo = ({ id, undoes }: Point) => `\`gatehouse undo ${id}\` takes back ${undoes.label}.`;
-
-function choose(root: string, points: Point[], wanted: Wanted): Point {
-  if ('name' in wanted) return namedPoint(root, points, wanted.name);
-  const point = latestOf(points, wanted.latest);
-  if (!point) throw new Refusal(SORTS[wanted.latest].none);
-  return point;
+/** The point that is meant, and the one of its sort that would be next. */
+async function choose(root: string, wanted: Wanted): Promise<{ point: Point; earlier?: Point }> {
+  if ('name' in wanted) return { point: namedPoint(root, await pointsOf(root), wanted.name) };
+  const { top } = await topOf(root);
+  const isChange = wanted.latest === 'change';
+  if (isChange) await pointForInterrupted(await openWorkspace(top));
+  const points = await pointsOf(root);
+  const { kinds, none } = SORTS[wanted.latest];
+  const [point, earlier] = points.filter(
+    ({ undoes, takenBack }) => kinds.includes(undoes.kind) && !takenBack,
+  );
+  const aside = isChange && (await workSetAside(top, points[0]?.created));
+  if (aside) throw new Refusal(aside + wayTo(point));
+  if (!point) throw new Refusal(none);
+  return { point, earlier };
 }
 
 async function undoAt({ workspace, id, span, run, undoes }: Point, options: UndoOptions): Promise<Undone> {

@@ -5,13 +5,15 @@ import { verdictOf } from '../hooks/open-turns';
 import { pathsIn } from '../hooks/spans';
 import { movedOn, sparingFor, type Sparing } from './doubts';
 import type { Point } from './points';
+import { isStashed } from './set-aside';
 
 export interface Obstacle {
   /**
    * `tangled`: what would stay touches the agent's lines. `breaks`: it is what broke the tests. `newer`: the same, for
-   * files that have changed again. `only newer` and `only unknown`: nothing but such files is left to undo.
+   * files that have changed again. `only newer` and `only unknown`: nothing but such files is left to undo. `stashed`:
+   * its change may come back.
    */
-  kind: 'tangled' | 'breaks' | 'newer' | 'only newer' | 'only unknown';
+  kind: 'tangled' | 'breaks' | 'newer' | 'only newer' | 'only unknown' | 'stashed';
   paths: string[];
 }
 
@@ -32,11 +34,13 @@ export const WHOLE: TurnPlan = { kept: [], moved: [], suspects: [] };
 const without = (paths: string[], others: string[]) => paths.filter((path) => !others.includes(path));
 
 export async function planFor(
-  { workspace, id }: Point,
+  point: Point,
   turnOf: TurnOf,
   { force, condemned }: { force?: boolean; condemned?: string[] },
 ): Promise<TurnPlan> {
-  const { turn } = turnOf;
+  const [{ workspace, id }, { turn }] = [point, turnOf];
+  if (!force && !point.takenBack && (await isStashed(point, turn)))
+    return { ...WHOLE, obstacle: { kind: 'stashed', paths: [] } };
   const sparing: Sparing = force ? { kept: [], tangled: [] } : await sparingFor(workspace, turnOf, condemned);
   const { target } = sparing;
   const moved = await movedOn(workspace, turn, sparing, condemned);

@@ -399,7 +399,7 @@ test('finds a secret that only the commits of a branch hold, among the latest hu
     return {
       outcome,
       unchecked,
-      said: holds.flatMap(({ findings }) => findings.map(({ message }) => message)),
+      said: holds.flatMap(({ findings }) => findings.map(({ path, message }) => `${path} ${message}`)),
     };
   };
   const said = () => [

@@ -195,6 +195,19 @@ test('a test that is weakened after the turn is shown at the end of the next, in
   expect(testRuns()).toBe(0);
 });
 
+test('a test that is broken after the turn is not passed off as an old failure', async () => {
+  const { shell, end, write, prompt, edit, testRuns } = await working();
+  await shell('node detach.js &', { 'made.txt': '' });
+  await end();
+  write({ 'add.js': BROKEN });
+  await prompt();
+  await edit('list.txt', 'one');
+  expect(await end()).toEqual({
+    systemMessage: expect.stringMatching(/left running[^]*breaks 1 test:\n- add\.test\.js:6 adds/),
+  });
+  expect(testRuns()).toBe(4);
+});
+
 test('source that changes between turns waits for the next turn that is judged', async () => {
   const { shell, end, write, turn, prompt, edit } = await working();
   await shell('node detach.js');

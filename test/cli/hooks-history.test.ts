@@ -148,7 +148,7 @@ test.each(['git worktree add trees/x', 'git clone . trees/x'])(
 
 const LEAK = `echo "key = '${FAKE.github}'" > key.js && git add key.js && git commit -m Key`;
 const inCommit = (hash) =>
-  new RegExp(`key\\.js.* has a secret \\(github\\) in commit ${hash.slice(0, 10)}\\. Rewrite`);
+  new RegExp(`- key\\.js:1 has a secret \\(github\\) in commit ${hash.slice(0, 10)}\\. Rewrite`);
 
 test.each(['echo > key.js && git commit -am Mend', 'git rm key.js && git commit -m Mend', 'rm key.js'])(
   'a committed secret is not mended by `%s`, but by rewriting the history',
@@ -173,6 +173,55 @@ test('a secret that one command commits and removes goes back, and a rewrite men
   expect(reason).toMatch(inCommit(sh(root, 'git rev-parse HEAD~')));
   await shell('git reset --hard origin/work');
   expect([await end(), (await turns())[0].open]).toEqual([{}, false]);
+});
+
+test.each(['undo', 'decline'])(
+  'a committed secret outlasts %s and a rebase, until it is dropped',
+  async (how) => {
+    const { root, run, end, turn, turns, cli, exists, teammate } = await shared();
+    await run(LEAK);
+    await end();
+    const { stdout } = await cli(...(how === 'undo' ? [how] : ['review', (await turns())[0].run, how]));
+    expect([stdout, exists('key.js')]).toEqual([
+      expect.stringMatching(/key\.js:1 has a secret[^]*stays open/),
+      false,
+    ]);
+    teammate({ 'new.txt': '' });
+    sh(root, 'git commit -am Undone && git pull --rebase');
+    expect((await turn()).systemMessage).toMatch(/Still open.*key\.js/);
+    sh(root, 'git reset --hard origin/work');
+    expect([await turn(), (await turns())[0].open]).toEqual([{}, false]);
+  },
+);
+
+test.each([
+  ['in the stash', ['echo > new.txt && git stash -u -- new.txt']],
+  [
+    'on side',
+    ['git switch -c side && echo > new.txt && git add new.txt && git commit -m A && git switch work'],
+  ],
+])('a turn whose work is %s is not passed over by undo', async (place, [command]) => {
+  const { run, cli, read } = await shared();
+  await run('echo 2 >> list.txt');
+  await run(command);
+  const { stderr } = await cli('undo');
+  expect([stderr, read('list.txt')]).toEqual([
+    expect.stringContaining(`turn 2. Its work is ${place}`),
+    '1\n2\n',
+  ]);
+  await cli(.../gatehouse (undo \w+)/.exec(stderr)![1]!.split(' '));
+  expect(read('list.txt')).toBe('1\n');
+});
+
+test('an undo does not use up a turn whose change was stashed since', async () => {
+  const { root, run, cli, read } = await shared();
+  await run('echo 2 >> list.txt && git commit -am Mine');
+  await run('echo 3 >> list.txt');
+  sh(root, 'git stash');
+  expect((await cli('undo')).stderr).toContain('turn 2. Its change is in the stash.');
+  sh(root, 'git stash pop');
+  await cli('undo');
+  expect(read('list.txt')).toBe('1\n2\n');
 });
 
 test("a secret in the commits that it pulls is not the turn's", async () => {

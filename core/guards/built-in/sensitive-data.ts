@@ -86,7 +86,12 @@ async function inHistory(
       told.add(value);
       if ((await file.textsBefore()).some((one) => one.includes(value))) continue;
       const advice = 'Rewrite the history without it, or revoke the secret.';
-      found.push({ path, message: `has a secret (${rule}) in commit ${commit.slice(0, 10)}. ${advice}` });
+      const line = text.slice(0, start).split('\n').length;
+      found.push({
+        path,
+        line,
+        message: `has a secret (${rule}) in commit ${commit.slice(0, 10)}. ${advice}`,
+      });
     }
   }
   return found;

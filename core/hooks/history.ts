@@ -1,0 +1,33 @@
+// An undo moves no branch, so what the Gates find in a turn's commits outlasts it.
+import { posix } from 'node:path';
+import type { Workspace } from '../workspace/types';
+import { supersededAt } from './commits';
+import { isHeld, updateTurn, type TurnOf } from './conversation';
+import { Judge } from './judge';
+import { inHistoryText } from './messages';
+import { standingBeside } from './open-turns';
+import { withdrawRun } from './withdraw';
+
+/** For a turn that has just been taken back. If its commits hold a secret, it stays open, and this says so. */
+export async function holdForHistory(workspace: Workspace, turnOf: TurnOf): Promise<string | undefined> {
+  const { conversation, turn } = turnOf;
+  if (!turn.commits || turn.state === 'passed' || (turn.settled ?? 'declined') !== 'declined')
+    return undefined;
+  const { id: present } = await workspace.snapshot({ origin: 'run' });
+  const undone = { conversation, turn: { ...turn, inHistory: true } };
+  const committed = (await supersededAt(workspace, present, undone.turn))?.files.map(({ path }) => path);
+  if (!committed) return undefined;
+  const open = (await standingBeside(workspace, turnOf)).stored.filter((other) => isHeld(other.turn));
+  const judge = new Judge(workspace, open, new AbortController().signal);
+  const { run, verdict } = await judge.gate(undone, { from: present, to: present }, { again: true });
+  const holds = verdict.holds.filter(({ findings }) =>
+    findings.some(({ path }) => committed.includes(posix.join(conversation.prefix, path))),
+  );
+  if (holds.length === 0) {
+    await withdrawRun(workspace.root, turnOf, 'The turn was undone.', run);
+    return undefined;
+  }
+  const update = { inHistory: true, state: verdict.outcome, settled: undefined, run, confirmed: present };
+  await updateTurn(workspace.root, turnOf, update);
+  return inHistoryText(turn, holds);
+}
