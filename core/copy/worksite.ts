@@ -146,6 +146,15 @@ export class Worksite {
     return this.whileAt((await workspace.derive(at, files, { origin: 'run', run })).id, work);
   }
 
+  /** Does the work while the copy lacks these ignored files. */
+  async withoutIgnored<T>(fromProject: string[], work: () => Promise<T>): Promise<T> {
+    const paths = fromProject.map((path) => posix.join(this.options.prefix, path));
+    await this.copy.put(paths.map((path) => ({ path, content: null })));
+    const result = await work();
+    await this.copy.revert(paths);
+    return result;
+  }
+
   /** Does the work while the copy holds another checkpoint. */
   async whileAt<T>(checkpoint: string, work: () => Promise<T>): Promise<T> {
     const { at, lent } = this;

@@ -41,8 +41,7 @@ async function withoutFlaky(site: GateSite, before: TestRun, first: TestRun): Pr
   return { sorted, whole: { before, after }, compared: { before, after } };
 }
 
-/** With `leaveOutput`, the last run is a whole one of the change, since a bound Guard may read what it wrote. */
-export async function tryTests(
+async function compareSides(
   open: () => Promise<GateSite>,
   known: Tested,
   leaveOutput: boolean,
@@ -76,4 +75,20 @@ export async function tryTests(
   const sorted = sortTests(before, after);
   if (sorted.broken.length > 0 && !isSteady) return withoutFlaky(await open(), before, after);
   return { sorted, whole: { before, after }, compared: { before, after } };
+}
+
+/** With `leaveOutput`, the last run is a whole one of the change, since a bound Guard may read what it wrote. */
+export async function tryTests(
+  open: () => Promise<GateSite>,
+  known: Tested,
+  leaveOutput: boolean,
+): Promise<Tried> {
+  const tried = await compareSides(open, known, leaveOutput);
+  const { sorted, whole } = tried;
+  if (known.before || sorted.old.length === 0) return tried;
+  const doubt = await (await open()).doubtAbout(sorted.old, leaveOutput);
+  // A run of the base that is in doubt is not handed on, since a later call would trust it.
+  return doubt
+    ? { ...tried, sorted: { ...sorted, doubt: sorted.doubt ?? doubt }, whole: { after: whole.after } }
+    : tried;
 }

@@ -1,4 +1,3 @@
-import { packagesDoubt } from '../guards/packages';
 import { unloadedDoubt } from '../guards/unloaded';
 import { GATED_STAGES, examine, type Examination } from './examine';
 import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
@@ -31,8 +30,6 @@ export async function weigh(given: Examination) {
   const after = examined.tried?.whole.after;
   if (tests && after && tests.broken.length === 0)
     tests.doubt ??= await unloadedDoubt(change, { ...after, failures: tests.old });
-  if (tests && tests.old.length > 0 && !given.tested?.before)
-    tests.doubt ??= await packagesDoubt(change, rules.settings);
   const locate = locatorOf(change);
   const allowed = allowNewFailures ? (tests?.added ?? []) : [];
   const fromTests = tests ? testHolds(allowNewFailures ? { ...tests, added: [] } : tests, change) : [];

@@ -1,13 +1,10 @@
 // With `--only`, the one run of the whole suite. The baseline did not run the other tests.
-import { notIn } from '../testing/names';
-import { steady } from '../testing/output/volatile';
+import { notIn, wayOf } from '../testing/names';
 import type { Failure } from '../testing/types';
 import { tryAgain } from './chance';
 import { jobIn } from './job';
 import type { Run } from './run';
 import { testCopy, testStartingCode, type Tested } from './testing';
-
-const wayOf = ({ test, assertion }: Failure) => `${test}\n${steady(assertion)}`;
 
 /** Those of these failures that the starting code does not have. */
 async function newAmong(run: Run, failures: Failure[]): Promise<{ fresh: Failure[]; flaky?: number }> {

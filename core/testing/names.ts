@@ -43,6 +43,9 @@ export function alsoIn(other: Pick<TestRun, 'failures'>, run: Pick<TestRun, 'fai
   return [...keyed(run.failures).values()].filter((failure) => !fresh.has(failure));
 }
 
+/** Equal for one test that fails twice with the same words. */
+export const wayOf = ({ test, assertion }: Failure) => `${test}\n${steady(assertion)}`;
+
 export const namesOf = (failures: Failure[]) => listText(failures.map(({ test }) => test));
 
 /** What a run's failures kept from running, in words. */

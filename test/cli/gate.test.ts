@@ -153,6 +153,21 @@ test("a checker's new message counts, even in a file that had another", async ()
   });
 });
 
+test("a failure is not called old while the base may have been tested with the change's build", async () => {
+  const { gate, write, commit } = repository({
+    '.gitignore': 'dist\n',
+    'gatehouse.yaml': 'test: node --test\n',
+    'src/add.js': add('a + b'),
+    'built.test.js': testFile('dist/add', { adds: 'assert.equal(it.add(2, 3), 5);' }),
+  });
+  write({ 'src/add.js': add('a - b'), 'dist/add.js': add('a - b') });
+  expect(await gate()).toMatchObject({ exitCode: 3, found: ['tests src/add.js:1'] });
+
+  commit({ 'built.test.js': testFile('src/add', { 'long broken': 'assert.fail();' }) });
+  write({ 'src/add.js': add('a + b'), 'dist/add.js': add('a + b') });
+  expect(await gate()).toMatchObject({ exitCode: 0, notes: [{ why: 'old' }] });
+});
+
 test('a test that fails only once is named as flaky, and holds nothing', async () => {
   const mark = JSON.stringify(join(tempFolder(), 'ran'));
   const once = `const fs = require('fs'); if (!fs.existsSync(${mark})) { fs.writeFileSync(${mark}, ''); assert.fail(); }`;
