@@ -423,7 +423,7 @@ test('finds a secret that only the commits of a branch hold, among the latest hu
   git('branch', 'start');
   commit({ 'key.js': `const key = '${FAKE.github}';\n`, 'old.js': `${old}// More.\n` });
   git('branch', 'leak');
-  expect((await branch()).said).toEqual(['adds a secret (github).']);
+  expect((await branch()).said).toEqual(['key.js adds a secret (github).']);
   git('rm', 'key.js');
   write({ 'old.js': old });
   expect(await branch()).toMatchObject({ outcome: 'stopped', said: said() });
