@@ -37,6 +37,15 @@ export async function committedIn(objects: GitObjects, ...range: string[]): Prom
   return { files: files.reverse(), gap: count > MOST_COMMITS ? gap : undefined };
 }
 
+/** The files whose final state none of the commits gave them. */
+export function uncommittedAmong(
+  { files, gap }: Committed,
+  finals: Map<string, string | undefined>,
+): string[] {
+  const states = new Set(files.map(({ path, after }) => `${after?.hash} ${path}`));
+  return gap ? [] : [...finals].flatMap(([path, hash]) => (states.has(`${hash} ${path}`) ? [] : path));
+}
+
 /** `finals` are the hashes of the files that are judged as they are. */
 export async function supersededAmong(
   objects: GitObjects,

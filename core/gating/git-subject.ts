@@ -8,7 +8,8 @@ import { runGit } from '../git/command';
 import { headOf, partsOfHead } from '../git/head';
 import { repositoryOf, type Repository } from '../git/repository';
 import { nearest } from '../spec/nearest';
-import { committedIn, supersededAmong } from './git-commits';
+import { listText } from '../text';
+import { committedIn, supersededAmong, uncommittedAmong } from './git-commits';
 import { GitObjects, type Difference } from './git-objects';
 import { warningsTo, type GateHost } from './host';
 import type { Subject } from './subject';
@@ -78,7 +79,10 @@ async function unknownRef(objects: GitObjects, ref: string): Promise<Fault> {
   ]);
   const refs = listed.toString().split('\n');
   const meant = refs.find((name) => name.endsWith(`/${ref}`)) ?? nearest(ref, refs);
-  const advice = meant ? `Did you mean \`${meant}\`?` : 'Check the name, or fetch it with `git fetch`.';
+  // A clone of one branch fetches another only when it is named so.
+  const [, remote = 'origin', branch = ref] = /^(origin|upstream)\/(.+)/.exec(ref) ?? [];
+  const fetch = `git fetch ${remote} ${branch}:${ref === branch ? ref : `refs/remotes/${ref}`}`;
+  const advice = meant ? `Did you mean \`${meant}\`?` : `Check the name, or fetch it with \`${fetch}\`.`;
   return new Fault(`Git knows no commit \`${ref}\`. ${advice}${await shallowAdvice(objects)}`);
 }
 
@@ -136,6 +140,9 @@ export async function gitSubject(
   if (committed) {
     const finals = new Map(change.map(({ path, after }) => [path, after?.hash]));
     subject.source.superseded = await supersededAmong(objects, committed, finals);
+    const loose = uncommittedAmong(committed, finals);
+    if (loose.length > 0)
+      await warningsTo(host)(`Uncommitted work is judged with the branch: ${listText(loose)}.`);
   }
   return { kind: target.kind, title: await titleOf(target, repository), ...subject };
 }

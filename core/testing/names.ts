@@ -48,8 +48,13 @@ export const wayOf = ({ test, assertion }: Failure) => `${test}\n${steady(assert
 
 export const namesOf = (failures: Failure[]) => listText(failures.map(({ test }) => test));
 
+const PORT_IN_USE =
+  /EADDRINUSE|AddrInUse|address already in use|Only one usage of each socket|:\d+ is already used/i;
+
 /** What a run's failures kept from running, in words. */
-export function hiddenText({ hidden, cutShort }: TestRun): string | undefined {
+export function hiddenText({ hidden, cutShort, failures }: TestRun): string | undefined {
+  if (failures.some(({ assertion }) => PORT_IN_USE.test(assertion)))
+    return 'tests whose port is taken, as by a dev server,';
   if (hidden) return listText(hidden);
   return cutShort ? 'some tests' : undefined;
 }

@@ -20,6 +20,7 @@ const FILES = {
   'thin.js': "require('./lint-and-test');",
   'asserts.js': "console.log('ok first'); require('assert').equal(1, 2); console.log('ok third');",
   'own-runner.js': says('FAIL first\nok second\n1 passed, 1 failed'),
+  'port.test.js': "require('node:test')('serves', () => { throw new Error('listen EADDRINUSE: :::3000'); });",
   'scripts/test': '#!/bin/sh\nset -e\nnode lint.js\nnode --test new.test.js\n',
 };
 
@@ -34,6 +35,7 @@ test.each([
   ['node thin.js', 'the rest of `node thin.js`'],
   ['node asserts.js', 'some tests'],
   ['node prepare.js && node --test old.test.js', undefined],
+  ['node --test port.test.js', 'tests whose port is taken, as by a dev server,'],
   ['node own-runner.js', undefined],
   ['node check.js', undefined],
   ['node unread-lint.js', undefined],

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -252,6 +252,19 @@ test('says what to do about an unknown ref, a shallow clone and a missing reposi
     exitCode: 2,
     stderr: expect.stringContaining('git init'),
   });
+});
+
+test('the advice for a clone of one branch brings the base, and uncommitted work is named', async () => {
+  const { root, git, commit } = repository(REVIEW);
+  git('checkout', '-qb', 'work');
+  commit({ 'a.txt': '' });
+  const clone = tempFolder();
+  git('clone', '-q', '--single-branch', pathToFileURL(root).href, clone);
+  const gate = () => gatehouse(clone, ['gate', '--base', 'origin/main']);
+  git('-C', clone, .../`git (fetch .*?)`/.exec((await gate()).stderr)[1].split(' '));
+  expect(await gate()).toMatchObject({ exitCode: 0, stderr: '' });
+  writeFileSync(join(clone, 'b.txt'), '');
+  expect((await gate()).stderr).toContain('Uncommitted work is judged with the branch: b.txt.');
 });
 
 test("a failing test among a project's first is new, and broke nothing", async () => {
