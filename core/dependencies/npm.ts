@@ -9,3 +9,9 @@ export const packageJson: ManifestReader = (text) =>
   tablesAt(JSON.parse(text), [...TABLES, ...REPLACEMENTS, ...CATALOGS]);
 
 export const pnpmWorkspace: ManifestReader = (text) => tablesAt(parse(text), [...REPLACEMENTS, ...CATALOGS]);
+
+/** The packages that lie directly in `node_modules`. */
+export const packageLock: ManifestReader = (text) =>
+  Object.entries((JSON.parse(text) as { packages?: Record<string, { version?: string }> }).packages ?? {})
+    .filter(([path]) => path.lastIndexOf('node_modules/') === 0)
+    .map(([path, { version = '' }]) => ({ name: path.slice('node_modules/'.length), wanted: version }));

@@ -30,6 +30,14 @@ export async function weigh(given: Examination) {
   const after = examined.tried?.whole.after;
   if (tests && after && tests.broken.length === 0)
     tests.doubt ??= await unloadedDoubt(change, { ...after, failures: tests.old });
+  if (tests && files.some(({ role }) => role === 'manifest')) {
+    const { uninstalledDoubt } = await import('../guards/uninstalled');
+    tests.doubt ??= await uninstalledDoubt(
+      change,
+      { root: given.root, env: given.env ?? process.env },
+      rules.settings,
+    );
+  }
   const locate = locatorOf(change);
   const allowed = allowNewFailures ? (tests?.added ?? []) : [];
   const fromTests = tests ? testHolds(allowNewFailures ? { ...tests, added: [] } : tests, change) : [];

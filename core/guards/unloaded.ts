@@ -23,7 +23,7 @@ export async function unloadedDoubt(
   if (edited.length === 0) return undefined;
   const modules = new Set(edited.map((path) => escaped(moduleOf(path))));
   const named = new RegExp(`(?<![a-z\\d])(?:${[...modules].join('|')})(?![a-z\\d])`);
-  const packages = new Set(edited.filter((path) => path.endsWith('.go')).map(posix.dirname));
+  const packages = new Set(edited.filter((path) => path.endsWith('.go')).map((path) => posix.dirname(path)));
   const names = new Set(unloaded);
   const hiding = new Set<string>();
   for (const { test, locations } of failures.filter((failure) => names.has(failure.test))) {

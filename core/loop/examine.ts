@@ -1,5 +1,6 @@
 // Tests an attempt, with as few runs of the whole suite as it takes.
 import { packagesDoubt } from '../guards/packages';
+import { uninstalledDoubt } from '../guards/uninstalled';
 import { unloadedDoubt } from '../guards/unloaded';
 import { FAILURES_ROOM, failureList } from '../prompt/failures';
 import { alsoIn, hiddenText, keyed, namesOf, notIn } from '../testing/names';
@@ -84,14 +85,18 @@ async function passesAgainAlone(run: Run, first: Tested): Promise<Tested | boole
   return again !== undefined && again.status !== 'broken' && notIn(first, again).length === 0;
 }
 
-/** A pass says nothing of the tests that an old failure kept from running. */
+/** A pass says nothing of the tests that an old failure kept from running, nor of packages that are not installed. */
 async function passBeside(run: Run, whole: Tested, left: number) {
   const { timedOut, failures } = whole;
   const hidden = hiddenText(whole);
+  const change = await run.change(run.marks.start, run.latest);
+  const { copy } = run.site;
+  const place = { root: copy.root, env: copy.env(run.env) };
   const doubt =
     timedOut || (left > 0 && hidden !== undefined)
       ? `An old failure may have kept ${hidden} from running on the change: ${namesOf(failures)}.`
-      : left > 0 && (await unloadedDoubt(await run.change(run.marks.start, run.latest), whole));
+      : ((await unloadedDoubt(change, whole)) ??
+        (await uninstalledDoubt(change, place, { ...run.inputs.settings, test: run.inputs.test })));
   return { left, unverified: doubt ? [doubt] : undefined };
 }
 
