@@ -195,6 +195,15 @@ describe('refusals', () => {
     ].map((line) => [whole(`${FIXED}${line}\n`), /left out/]),
   ])('%j', async (text, reason) => expect(await outcome(text)).toMatch(reason));
 
+  test('a lone new comment where definitions go missing is a placeholder in any language', async () => {
+    const [total, tax] = FIXED.split(/(?<=\n\n)/);
+    const sent = (text) => outcome(`Whole file: src/cart.js\n${fence(text)}`);
+    for (const remark of ['// Der Rest bleibt gleich', '// 其余代码不变', '/* tax as it was */'])
+      expect(await sent(`${total}${remark}\n`)).toMatch(/left out/);
+    for (const text of [total, `// Adds both.\n${total}`, `${total}// Tax\n\n${tax}`])
+      expect(await sent(text)).toEqual({ 'src/cart.js': text });
+  });
+
   test('dots that are code are no elision', async () => {
     const stub = 'class Shop:\n    def total(self):\n        ...\n';
     expect(await outcome(`a.py\n${fence(stub)}`)).toEqual({ 'a.py': stub });

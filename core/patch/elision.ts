@@ -45,6 +45,7 @@ const BARE_MARK = new RegExp(
   'i',
 );
 const GAP_IN_A_PROMPT = /^⋯ lines \d+-\d+ not shown$/;
+const WHOLE_LINE_COMMENT = /^\{?(?:\/\/|#|--|\/\*|<!--) /;
 const DOTS = /^(?:\.{3}|…),?$/;
 
 const trimmed = (content: string) =>
@@ -78,17 +79,28 @@ function losesLinesAt(at: number, lines: string[], old: string[], places: Map<st
   return was.length >= below - above - 1 || was.filter((line) => !now.has(line)).length > 1;
 }
 
-/** A line of `content` that stands for code which was left out, such as `// ... rest unchanged`. */
-export function findElision(path: string, content: string, replaced: string): string | undefined {
+/**
+ * A line of `content` that stands for code which was left out, such as `// ... rest unchanged`. If it `dropsCode`, any
+ * new comment in that place which introduces nothing does, in whatever language.
+ */
+export function findElision(
+  path: string,
+  content: string,
+  replaced: string,
+  dropsCode = false,
+): string | undefined {
   const old = trimmed(replaced);
   const known = placesOf(old);
   const stubs = new Set(old.filter((_, at) => DOTS.test(old[at + 1] ?? '')));
   const lines = trimmed(content);
   return lines.find((line, at) => {
-    if (!DOTS.test(line))
-      return (
-        !known.has(line) && saysLeftOut(line, () => replaced === '' || losesLinesAt(at, lines, old, known))
-      );
+    if (!DOTS.test(line)) {
+      if (known.has(line)) return false;
+      const replacesLines = () => replaced === '' || losesLinesAt(at, lines, old, known);
+      const standsAlone =
+        dropsCode && WHOLE_LINE_COMMENT.test(line) && /^[\])};]*$/.test(lines[at + 1] ?? '');
+      return (standsAlone && replacesLines()) || saysLeftOut(line, replacesLines);
+    }
     const above = lines[at - 1] ?? '';
     if (stubs.has(above)) return false;
     // In Python, dots are the body of a new stub. Under a line that had a real body, they stand for it.

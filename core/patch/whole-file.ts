@@ -15,7 +15,14 @@ export function rewritten(file: WholeFile, old: string | null): string {
   const { path, comment = '' } = file;
   const keepsComment = old?.replace(BOM, '').startsWith(comment.trimEnd()) === true;
   const content = (keepsComment ? comment : '') + file.content;
-  refuseElision(path, path, content, old ?? '');
+  const [before, after] = [textLines(old ?? ''), textLines(content)];
+  refuseElision(
+    path,
+    path,
+    content,
+    old ?? '',
+    after.length < before.length && lacksDefinitions(before, after),
+  );
   const doubt = doubtAbout(file, content, old);
   if (doubt) {
     throw new Refusal(
@@ -33,8 +40,14 @@ export function rewritten(file: WholeFile, old: string | null): string {
   return bom + (old.includes('\r\n') ? withEndingsOf(linesOf(old), linesOf(content)).join('') : content);
 }
 
-export function refuseElision(where: string, path: string, content: string, replaced: string): void {
-  const elision = findElision(path, content, replaced);
+export function refuseElision(
+  where: string,
+  path: string,
+  content: string,
+  replaced: string,
+  dropsCode = false,
+): void {
+  const elision = findElision(path, content, replaced, dropsCode);
   if (elision !== undefined) {
     throw new Refusal(
       `${where}: \`${elision}\` stands for code that was left out, which would be lost. Write out every line.`,
@@ -48,6 +61,13 @@ const textLines = (content: string) =>
     .split(/\r?\n/)
     .filter((line) => !isBlank(line));
 const startsIndented = (lines: string[]) => /^[ \t]/.test(lines[0] ?? '');
+
+function lacksDefinitions(before: string[], after: string[]): boolean {
+  const definedIn = (lines: string[]) =>
+    lines.flatMap((line) => DEFINITION.exec(line)?.slice(1).find(Boolean) ?? []);
+  const defined = new Set(definedIn(after));
+  return definedIn(before).some((name) => !defined.has(name));
+}
 
 /** Why this may be a snippet. The reasons quote nothing from the file, which may be one that a Cog must not see. */
 function doubtAbout(file: WholeFile, content: string, old: string | null): string | undefined {
@@ -71,10 +91,7 @@ function doubtAboutRewrite(content: string, old: string): string | undefined {
   const lost = before.filter((line) => !kept.has(line));
   if (after.length >= before.length && lost.length * 2 <= before.length) return undefined;
 
-  const definedIn = (lines: string[]) =>
-    lines.flatMap((line) => DEFINITION.exec(line)?.slice(1).find(Boolean) ?? []);
-  const defined = new Set(definedIn(after));
-  if (definedIn(lost).some((name) => !defined.has(name))) return 'it lacks definitions that the file has';
+  if (lacksDefinitions(lost, after)) return 'it lacks definitions that the file has';
   const hasPreamble = (lines: string[]) => lines.some((line) => PREAMBLE.test(line));
   if (hasPreamble(before) && !hasPreamble(after)) return "it lacks the file's imports";
   const lacksAnEnd = [before.slice(0, 3), before.slice(-3)].some((end) =>
