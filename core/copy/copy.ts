@@ -2,7 +2,7 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { failedWith } from '../disk';
+import { failedWith, isBinary } from '../disk';
 import { Fault, Refusal } from '../faults';
 import { ancestorsOf, childOf } from '../git/names';
 import { wayFrom } from '../places';
@@ -77,6 +77,7 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
   const mainTree =
     repository && basename(repository.commonDir) === '.git' ? [dirname(repository.commonDir)] : [];
   const toCopy = paths.text;
+  const back = new PathMap(moves.map(({ from, to }) => [to, from]));
   return {
     top,
     root,
@@ -93,7 +94,10 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
     /** Text for Cogs and commands, with the copy's path for the project's. */
     toCopy,
     /** Text for people, with the project's path for the copy's. */
-    toProject: new PathMap(moves.map(({ from, to }) => [to, from])).text,
+    toProject: back.text,
+    /** The same for the content of a file. */
+    contentInProject: (bytes: Buffer) =>
+      back.mayOccurIn(bytes) && !isBinary(bytes) ? back.bytes(bytes) : bytes,
     /** Where a link with this target in the project leads in the copy. */
     targetInCopy: (path: string, target: string) => relocatedTarget(path, target, replica.options),
     /** The links that lead nowhere in the copy. */

@@ -3,7 +3,7 @@ import { ABSENT, ifReachable, isFileOrLink, unless } from '../disk';
 import { ancestorsOf, childOf, decodePath, isWithin, nameOf, parentOf, readFolder } from '../git/names';
 import { statAt } from '../git/stamp';
 import type { NewFile } from '../workspace/types';
-import { relocatedTarget } from './relocate';
+import { relocatedSource, relocatedTarget } from './relocate';
 import type { Replica } from './replica';
 import { Writer } from './writer';
 
@@ -43,12 +43,8 @@ export class Edits {
     }
     for (const { path, content } of files) {
       if (content?.type === 'file') {
-        writer.file(
-          path,
-          content.bytes,
-          content.mode,
-          replica.freshTime(writer, path, content.bytes.length, now),
-        );
+        const bytes = relocatedSource(Buffer.from(content.bytes), replica.options);
+        writer.file(path, bytes, content.mode, replica.freshTime(writer, path, bytes.length, now));
       } else if (content) {
         writer.link(path, relocatedTarget(path, decodePath(Buffer.from(content.bytes)), replica.options));
       }

@@ -46,6 +46,10 @@ export class PathMap {
     this.needles = [...new Set(needles)].map((path) => Buffer.from(path));
   }
 
+  reversed(): PathMap {
+    return new PathMap(this.pairs.map(([from, to]) => [to, from]));
+  }
+
   mayOccurIn(bytes: Buffer): boolean {
     return this.needles.some((needle) => bytes.includes(needle));
   }

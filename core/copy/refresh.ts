@@ -19,10 +19,10 @@ import { readState, writeState, type State } from './state';
 
 const IN_PLACE = 'set `test_in_place: true` in gatehouse.yaml';
 
-/** Raise it when more links are to lead to copies: one that stayed linked is not looked at until it changes. */
-const LINK_RULES = 3;
+/** Raise it when a file or a link is to be copied in another way: it is not looked at again until it changes. */
+const RULES = 4;
 
-/** Files by which CMake and Python find a project. As sources, they are not rewritten. */
+/** Files by which CMake and Python find a project. The compiled files beside them cannot be rewritten. */
 const STEERS_A_TOOL = /(^|\/)(CMakeCache\.txt|bin\/activate|site-packages\/[^/]+\.(pth|egg-link))$/;
 
 export interface CopyOptions {
@@ -46,7 +46,7 @@ function planOf({ top, shared, outside }: Layout, { inPlace = false }: CopyOptio
     inPlace,
     shared,
     outside: outside.map(({ from }) => from),
-    links: LINK_RULES,
+    rules: RULES,
   });
 }
 

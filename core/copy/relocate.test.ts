@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -41,10 +41,13 @@ test("Cargo's folder is the copy's own when it lies outside the project", async 
   expect((await copyOf(root)).env(process.env).CARGO_TARGET_DIR).toContain(home);
 });
 
-test('generated files name the copy, even unignored, and sources stay as they are', async () => {
-  const { root, write } = project();
+test('text files name the copy, and git finds nothing changed there', async () => {
+  const { root, write, git } = project();
+  write({ 'notes.txt': root });
+  git('add', '.');
+  git('commit', '-qm', 'Notes');
+  utimesSync(join(root, '.git/index'), 2 ** 31, 2 ** 31);
   write({
-    'notes.txt': root,
     'b/CMakeCache.txt': root,
     'b/build.ninja': `${root} `.padEnd(2 << 20),
     'b/a.o': `\0${root}`,
@@ -52,11 +55,12 @@ test('generated files name the copy, even unignored, and sources stay as they ar
   const copy = await copyOf(root);
   const read = (path) => copy.read(path).trim();
   expect(['notes.txt', 'b/CMakeCache.txt', 'b/build.ninja', 'b/a.o'].map(read)).toEqual([
-    root,
+    copy.top,
     copy.top,
     copy.top,
     `\0${root}`,
   ]);
+  expect(execFileSync('git', ['show', 'HEAD:notes.txt'], { cwd: copy.top, encoding: 'utf8' })).toBe(copy.top);
 });
 
 test('sources are newer than what the user has built since the copy was made', async () => {

@@ -1,4 +1,4 @@
-// What has to change in a link or a generated file, so that it leads to the copy and not to the original.
+// What has to change in a link or a file, so that it leads to the copy and not to the original.
 import { dirname, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
 import { isBinary } from '../disk';
 import { parentOf } from '../git/names';
@@ -25,15 +25,23 @@ export function relocatedTarget(path: string, target: string, { from, paths, lea
   return leadTo?.(path, real) ?? (isAbsolute(target) ? target : full);
 }
 
+/** To a package or a source, `/app` is a route or an example, and not this project. */
+const isJustUnderRoot = (folder: string) => dirname(dirname(folder)) === dirname(folder);
+
+/** The content that a source has in the copy. A change to it is mapped back, so it is rewritten only if that is exact. */
+export function relocatedSource(bytes: Buffer, { from, paths }: Move): Buffer {
+  if (!paths.mayOccurIn(bytes) || isBinary(bytes) || isJustUnderRoot(from)) return bytes;
+  const mapped = paths.bytes(bytes);
+  return paths.reversed().bytes(mapped).equals(bytes) ? mapped : bytes;
+}
+
 /** The content that a generated file has in the copy. Undefined if it is better left out. */
 export function relocatedContent(path: string, bytes: Buffer, move: Move): Buffer | undefined {
   if (/(^|\/)\.pnp\.(c?js|data\.json)$/.test(path)) return relocatedPlugAndPlay(path, bytes, move);
   if (!move.paths.mayOccurIn(bytes)) return bytes;
   if (path.endsWith('.pyc')) return holdsOnlyOwnName(path, bytes, move) ? bytes : undefined;
   if (/(^|\/)Scripts\/[^/]+\.exe$/.test(path)) return relocatedLauncher(bytes, move);
-  // To a package, `/app` is a route or an example, and not this project.
-  if (isBinary(bytes) || (dirname(dirname(move.from)) === dirname(move.from) && PUBLISHED.test(path)))
-    return bytes;
+  if (isBinary(bytes) || (isJustUnderRoot(move.from) && PUBLISHED.test(path))) return bytes;
   return withWorkingShebang(move.paths.bytes(bytes));
 }
 

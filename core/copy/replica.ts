@@ -6,7 +6,7 @@ import { decodePath, isWithin, nameOf, onDisk, parentOf } from '../git/names';
 import { doubted, stampOf, statAt } from '../git/stamp';
 import { ALL_GENERATED } from './generated';
 import { Inventory, type Differences, type SavedInventory } from './inventory';
-import { relocatedContent, relocatedTarget, type Move } from './relocate';
+import { relocatedContent, relocatedSource, relocatedTarget, type Move } from './relocate';
 import { Writer } from './writer';
 
 /** Past this size a file is cloned, unless it is generated text, which may name the original. */
@@ -193,7 +193,9 @@ export class Replica {
     }
     if (!bytes) return writer.clone(path, source, time);
     if (!isGenerated || unit === path) this.options.onSource?.(path, bytes, isGenerated);
-    const content = isGenerated ? relocatedContent(path, bytes, this.options) : bytes;
+    const content = isGenerated
+      ? relocatedContent(path, bytes, this.options)
+      : relocatedSource(bytes, this.options);
     if (content) writer.file(path, content, mode, time);
     else writer.remove(path);
   }

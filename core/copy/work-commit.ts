@@ -69,7 +69,10 @@ export async function storeWork(store: string, work: Work) {
   return { tree, bytes, exclude: `${usersExclude}\n${[...unignored].join('')}` };
 }
 
-/** The user's index knows the hash of each file that is untouched since it was staged, so that need not be read. */
+/**
+ * The user's index knows the hash of each file that is untouched since it was staged, so that need not be read,
+ * unless it names the project and so is longer in the copy.
+ */
 function indexOfUnedited({ replica, folder, repository, heads }: Work): { index: Buffer; edited: string[] } {
   const writer = new IndexWriter(repository.algorithm);
   const edited = [];
@@ -94,6 +97,7 @@ function indexOfUnedited({ replica, folder, repository, heads }: Work): { index:
     const isKnown =
       index.isPlain(entry) &&
       !index.isSymlink(entry) &&
+      sizeIn(stamp) === sizeIn(replica.original.stamp(path) ?? '') &&
       index.time(entry, FIELD.mtime) < (stats?.mtimeMs ?? 0) &&
       sameFile(staged.toString('latin1', 0, STAT_BYTES), replica.original.stamp(path) ?? '');
     if (!isKnown) {

@@ -9,7 +9,7 @@ import type { NewFile, Workspace } from '../workspace/types';
 import { openCopy, type Copy } from './copy';
 import { inTurn, whileInProject, withoutAttempts } from './in-place';
 import { installedAmong } from './installs';
-import { fileIn, sortWrites, withOwnTargets } from './writes';
+import { fileIn, sortWrites, withOwnPaths } from './writes';
 
 export interface WorksiteOptions {
   /** Of the repository's top, and the way from there to the project's root. */
@@ -113,7 +113,7 @@ export class Worksite {
   private async derive(paths: string[]): Promise<string> {
     const { workspace, run } = this.options;
     const written = paths.map((path) => fileIn(this.copy.top, path));
-    const files = await withOwnTargets(written, { workspace, copy: this.copy, at: this.at });
+    const files = await withOwnPaths(written, { workspace, copy: this.copy, at: this.at });
     return (await workspace.derive(this.at, files, { origin: 'run', run })).id;
   }
 

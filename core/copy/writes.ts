@@ -28,18 +28,18 @@ function linkAt(top: string, path: string): Buffer | undefined {
 }
 
 /**
- * Takes the copy's paths out of links. One that was only moved or written again, or that repeats a link which leads
+ * Takes the copy's paths out of files and links. A link that was only moved or written again, or that repeats a link which leads
  * nowhere, gets the target that its source has in `at`, or else in the project.
  */
-export async function withOwnTargets(
+export async function withOwnPaths(
   files: NewFile[],
   { workspace, copy, at }: { workspace: Workspace; copy: Copy; at: string },
 ): Promise<NewFile[]> {
-  if (!files.some(({ content }) => content?.type === 'symlink')) return files;
+  const links = files.some(({ content }) => content?.type === 'symlink') ? files.map(({ path }) => path) : [];
   // By the target in the copy.
   const known = new Map<string, { path: string; own: string }[]>();
-  const cut = new Set(copy.cutLinks());
-  for (const path of new Set([...files.map((file) => file.path), ...cut])) {
+  const cut = new Set(links.length > 0 ? copy.cutLinks() : []);
+  for (const path of new Set([...links, ...cut])) {
     const version = await workspace.version(at, path);
     const link =
       version?.type === 'symlink'
@@ -51,7 +51,11 @@ export async function withOwnTargets(
     known.set(inCopy, [...(known.get(inCopy) ?? []), { path, own }]);
   }
   return files.map(({ path, content }) => {
-    if (content?.type !== 'symlink') return { path, content };
+    if (content?.type !== 'symlink')
+      return {
+        path,
+        content: content && { ...content, bytes: copy.contentInProject(Buffer.from(content.bytes)) },
+      };
     const target = decodePath(Buffer.from(content.bytes));
     const alike = known.get(target) ?? [];
     // Links at different depths spell one place differently.

@@ -261,11 +261,27 @@ describe('an ignored file that a Cog changes', () => {
 describe("tests that need the project's own folder", () => {
   function pinned(cog, settings = {}) {
     const it = loop([cog], settings);
-    const from = JSON.stringify(join(it.root, 'add'));
+    // Like a server that runs in that folder, this is not rewritten in the copy.
+    const from = `Buffer.from('${Buffer.from(join(it.root, 'add')).toString('hex')}', 'hex').toString()`;
     it.write({ 'add.test.js': BUGGY['add.test.js'].replace("'./add'", from) });
     it.git('commit', '-qam', 'Pin');
     return it;
   }
+
+  test("run the copy's code if they spell out its path, which no change hands over", async () => {
+    const it = loop([]);
+    const naming = (path) => JSON.stringify(join(it.root, path));
+    const script = `const fs = require('fs');
+      fs.writeFileSync('add.js', fs.readFileSync('add.js', 'utf8').replace('a - b', 'a + b') + '// ' + process.cwd());`;
+    it.write({
+      'add.test.js': BUGGY['add.test.js'].replace("'./add'", naming('add')),
+      'add.js': `${BUGGY['add.js']}// ${it.root}\n`,
+      'fix.cjs': script,
+      'gatehouse.yaml': JSON.stringify({ test: RUN_TESTS, cogs: [{ id: 'c', command: 'node fix.cjs' }] }),
+    });
+    expect((await it.run()).exitCode).toBe(0);
+    expect(it.read('add.js')).toBe(`${add('a + b')}// ${it.root}\n// ${it.root}`);
+  });
 
   test('are found out after one attempt', async () => {
     const run = await pinned(agent('c', [{ write: FIX }])).run();
