@@ -15,7 +15,7 @@ import { copyOf } from '../../test/support/copy';
 import { project, tempFolder, writeFiles } from '../../test/support/project';
 import { posix } from '../../test/support/workspace';
 import { copiesHome } from './slots';
-import { Surroundings } from './surroundings';
+import { Surroundings, neighboursIn } from './surroundings';
 
 /** A project called `app`, so deep that only `parent` and two folders above it are near. */
 function among(files, links = {}) {
@@ -40,6 +40,17 @@ posix('only the neighbours that the project names are beside the copy, with thei
     'go.work': 'use ./y',
   });
   expect((await copyOf(top)).sh('ls ..; cat ../w/a')).toBe('app\ngo.work\nw\nx\ny\nw');
+});
+
+posix.for([
+  ['tests/a.py', 'Path(__file__).resolve().parents[2] / "data"', ['../data']],
+  ['a.py', "Path(__file__).parent.parent / 'data'", ['../data']],
+  ['tests/a.py', "Path(__file__).parent.parent / 'data'", []],
+  ['tests/a.py', 'open("../data/rows")', ['../data/rows']],
+  ['test/a.js', "join(__dirname, '..', '..', 'data'); require('../src')", ['../data']],
+  ['a_test.go', 'filepath.Join("..", "data")', ['../data']],
+] as const)('in %s, %s names %j', ([path, text, named]) => {
+  expect(neighboursIn(path, Buffer.from(text))).toEqual(named);
 });
 
 posix('a write to a neighbour or through a link stays in the copy, is seen, and is taken back', async () => {

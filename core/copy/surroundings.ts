@@ -6,6 +6,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { statIfThere, textIn } from '../disk';
 import { parentOf } from '../git/names';
 import { isInside, leaves, realPathOf, upFrom } from '../places';
+import { isTestFile } from '../testing/paths';
 import { foldersAround } from './link-targets';
 import { keepOnly, removeAt } from './remove';
 
@@ -19,6 +20,7 @@ const SOUGHT_ABOVE = [
   ...'node_modules package.json .npmrc .yarnrc.yml .nvmrc .node-version .editorconfig'.split(' '),
   ...'.python-version .ruby-version .tool-versions mise.toml .mise.toml CLAUDE.md CLAUDE.local.md'.split(' '),
 ];
+const MENTION = /(?<![\w.])(\.\.\/)+[\p{L}\p{N}_.@+/-]+/gu;
 /** What these name, no test reads. */
 const PROSE = /\.(md|rst|gitmodules)$/i;
 const SYSTEM_FOLDER = /^(\/private)?\/(s?bin|boot|dev|etc|home|lib\d*|opt|proc|root|run|sys|tmp|usr|var)$/;
@@ -38,11 +40,25 @@ function outermostAbove(top: string): string {
   return folder;
 }
 
+/** Writes out the paths that code joins from parts, as `'..', 'data'` and `Path(__file__).parents[2] / 'data'`. */
+function withPathsJoined(text: string): string {
+  const up = (_: string, parents: string, index = '-1') =>
+    `'${'../'.repeat(parents.length / '.parent'.length + Number(index))}`;
+  return text
+    .replace(/__file__\)(?:\.\w+\(\))?((?:\.parent){0,9})(?:\.parents\[(\d)\]|(?<=parent)) ?\/ ?["']/g, up)
+    .replace(/\.\.["'] ?[,/] ?["']/g, '../');
+}
+
 /** The paths outside the top that a file names, relative to the top. */
 export function neighboursIn(path: string, bytes: Buffer): string[] {
-  if (PROSE.test(path) || !bytes.includes('../'.repeat(path.split('/').length))) return [];
-  const mentions = bytes.toString().match(/(?<![\w.])(\.\.\/)+[\p{L}\p{N}_.@+/-]+/gu) ?? [];
-  return mentions.map((mention) => join(parentOf(path), mention)).filter(leaves);
+  // Python's tests open a path from the folder in which they were started.
+  const startsAtTop = path.endsWith('.py') && isTestFile(path);
+  const way = '../'.repeat(startsAtTop ? 1 : path.split('/').length);
+  if (PROSE.test(path) || ![way, '.."', "..'", '__file__'].some((sign) => bytes.includes(sign))) return [];
+  const text = bytes.toString();
+  const fromFile = (withPathsJoined(text).match(MENTION) ?? []).map((each) => join(parentOf(path), each));
+  const fromTop = (startsAtTop && text.match(MENTION)) || [];
+  return [...fromFile, ...fromTop.map((each) => join(each))].filter(leaves);
 }
 
 export class Surroundings {
