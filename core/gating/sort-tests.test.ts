@@ -11,6 +11,11 @@ const failure = (name) => ({
   locations: [{ file: 'test_b.py', line: 1 }],
 });
 
+function failed(output: string) {
+  const reading = readOutput(output, '/p', { failed: true });
+  return { ...reading, status: 'failed' as const, exitCode: 1, timedOut: false, output, ms: 1 };
+}
+
 test('a failing test stays old when its file is renamed, and one that passed is broken', async () => {
   const text = 'def test_old(): assert 0\ndef test_good(): assert f()\n';
   const change = await changeInMemory({
@@ -48,16 +53,63 @@ test.each([
 
 test.each([
   ['one more row', ['m_test.go:9: Abs(7) = 7', 'm_test.go:9: Abs(-1) = -1'], true],
+  ['the same words twice', ['m_test.go:9: Abs(7) = 7', 'm_test.go:9: Abs(7) = 7'], true],
+  ['two other rows', ['m_test.go:9: Abs(1) = 0', 'm_test.go:9: Abs(2) = 0'], true],
   ['an earlier check', ['m_test.go:5: Abs(0) = 1'], true],
   ['a later check', ['m_test.go:12: Abs(9) = 0'], false],
   ['another value', ['m_test.go:9: Abs(7) = 6'], false],
   ['the same, moved up', ['m_test.go:5: Abs(7) = 7'], false],
 ])('an old failure that now has %s is in doubt or not', (_, lines, isInDoubt) => {
-  const run = (said) => {
-    const output = `--- FAIL: TestAbs (0.00s)\n    ${said.join('\n    ')}\nFAIL\nFAIL\tm\t0.1s\n`;
-    const reading = readOutput(output, '/p', { failed: true });
-    return { ...reading, status: 'failed' as const, exitCode: 1, timedOut: false, output, ms: 1 };
-  };
+  const run = (said) =>
+    failed(`--- FAIL: TestAbs (0.00s)\n    ${said.join('\n    ')}\nFAIL\nFAIL\tm\t0.1s\n`);
   const { doubt, old } = sortTests(run(['m_test.go:9: Abs(7) = 7']), run(lines));
   expect([doubt !== undefined, old.length]).toEqual([isInDoubt, isInDoubt ? 0 : 1]);
+});
+
+test('one more row is seen past the end of a long message', () => {
+  const run = (rows) =>
+    failed(`--- FAIL: TestAbs (0.00s)\n${'    m_test.go:9: wrong\n'.repeat(rows)}FAIL\nFAIL\tm\t0.1s\n`);
+  expect(sortTests(run(500), run(501)).doubt).toContain('another way');
+});
+
+const RULES = ['='.repeat(70), '-'.repeat(70)];
+
+/** The output of a run in which these cases of one name fail, each with its words, out of three. */
+const OUTPUTS: Record<string, (cases: string[]) => string> = {
+  unittest: (cases) =>
+    cases
+      .map((one) => `${RULES[0]}\nFAIL: test_a (t.T.test_a) (a=${one})\n${RULES[1]}\nAssertionError: no\n\n`)
+      .join('') + `${RULES[1]}\nRan 2 tests in 0.001s\n\nFAILED (failures=${cases.length})\n`,
+  pytest: (cases) => `=== FAILURES ===
+${cases.map((one) => `___ T.test_a (a=${one}) ___\nt.py:6: in test_a\nE   AssertionError: no`).join('\n')}
+${OUTPUTS['pytest --tb=no'](cases)}`,
+  'pytest --tb=no': (cases) => `=== short test summary info ===
+${cases.map((one) => `SUBFAILED(a=${one}) t.py::T::test_a - AssertionError: no`).join('\n')}
+=== ${cases.length} failed, 2 passed in 0.04s ===\n`,
+  tape: (cases) => `TAP version 13\n# sums
+${cases.map((one, at) => `not ok ${at + 1} row ${one}`).join('\n')}\n1..${cases.length}\n`,
+  mocha: (cases) => `  adds\n${'    ✔ sums\n'.repeat(3 - cases.length)}
+  ${3 - cases.length} passing (3ms)\n  ${cases.length} failing\n
+${cases.map((one, at) => `  ${at + 1}) sums:\n     Error: row ${one}\n`).join('\n')}`,
+  gradle: (cases) => `> Task :test FAILED\n
+${cases.map((one) => `ATest > [1] 0 FAILED\n    row ${one}\n`).join('\n')}
+3 tests completed, ${cases.length} failed\n`,
+};
+
+test.each(Object.keys(OUTPUTS))('%s: failures that share a name are told apart', (runner) => {
+  const sorted = (before, after) => {
+    const { broken, old, doubt } = sortTests(failed(OUTPUTS[runner](before)), failed(OUTPUTS[runner](after)));
+    const rows = (some) => some.map(({ assertion }) => /(?:a=|row )(\w)/.exec(assertion)?.[1]).join('');
+    return { broken: rows(broken), old: rows(old), doubt };
+  };
+  expect(sorted(['y'], ['x', 'y'])).toEqual({ broken: 'x', old: 'y', doubt: undefined });
+  expect(sorted(['x', 'y'], ['y'])).toEqual({ broken: '', old: 'y', doubt: undefined });
+  const swapped = sorted(['x', 'y'], ['y', 'z']);
+  expect(swapped.old).toBe('y');
+  expect(swapped.broken || swapped.doubt).toContain('z');
+});
+
+test('subtests that an old failure kept from running are not broken', () => {
+  const stopped = OUTPUTS.unittest(['x']).replace(' (a=x)', '');
+  expect(sortTests(failed(stopped), failed(OUTPUTS.unittest(['x', 'y']))).broken).toEqual([]);
 });

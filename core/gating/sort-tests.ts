@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { Change, FileInChange } from '../change/change';
 import { groupBy } from '../group-by';
-import { compareTests } from '../testing/compare';
+import { compareTests, lookUp } from '../testing/compare';
 import { gistOf } from '../testing/gist';
-import { hiddenText, notIn } from '../testing/names';
+import { hiddenText, partnersIn } from '../testing/names';
 import { steady } from '../testing/output/volatile';
 import { isTestFile } from '../testing/paths';
 import type { Failure, TestRun } from '../testing/types';
@@ -29,12 +29,12 @@ export function sortTests(before: TestRun, after: TestRun): SortedTests & { doub
   if (after.status === 'passed') return { ...sorted, fixed, doubt: vanished };
 
   const failures = after.failures.length > 0 ? after.failures : [crash(after.output)];
-  const unknown = new Set(notIn(before, { failures }));
+  const partners = partnersIn(before, { failures });
   const endsSooner =
     !!before.counts?.passed && !after.counts?.passed && after.passed.length === 0 && !after.timedOut;
   const isOld = (failure: Failure) =>
     before.status === 'failed' &&
-    (failure.kind === 'crash' ? !before.complete && !endsSooner : !unknown.has(failure));
+    (failure.kind === 'crash' ? !before.complete && !endsSooner : partners.has(failure));
   const isAllOld = before.status === 'failed' && before.fingerprint === after.fingerprint;
   const old = failures.filter((failure) => isAllOld || isOld(failure));
   const fresh = isAllOld ? [] : failures.filter((failure) => !isOld(failure));
@@ -44,13 +44,13 @@ export function sortTests(before: TestRun, after: TestRun): SortedTests & { doub
   const isBroken = ({ kind, test }: Failure) =>
     kind !== 'test' || (!nonePassed && (brokenNames.has(test) || (names.length === 0 && brokeAny !== false)));
   const unclear = brokeAny !== false && fresh.length === 0 && !isAllOld;
-  const earlierByName = groupBy(before.failures, ({ test }) => test);
-  // A crash in other words is not known to be old.
-  const changed = old.find(
-    (failure) =>
-      (unclear && failure.kind === 'crash' && unknown.has(failure)) ||
-      (!isAllOld && isWorse(failure, earlierByName.get(failure.test))),
-  );
+  const hasNamesake = namesakesIn(before);
+  const changed = old.find((failure) => {
+    const earlier = partners.get(failure);
+    // A crash in other words is not known to be old.
+    if (!earlier) return unclear;
+    return !isAllOld && failure.kind === 'test' && isWorse(failure, earlier, hasNamesake(earlier));
+  });
   return {
     ...sorted,
     broken: fresh.filter(isBroken),
@@ -65,15 +65,28 @@ export function sortTests(before: TestRun, after: TestRun): SortedTests & { doub
   };
 }
 
-const linesOf = ({ assertion }: Failure) => new Set(assertion.split('\n').map((line) => steady(line)));
+const linesOf = ({ assertion }: Failure) => assertion.split('\n').map((line) => steady(line));
+const lengthOf = ({ assertion, linesCut = 0 }: Failure) => assertion.split('\n').length + linesCut;
 const lineInTest = ({ locations }: Failure) => locations.findLast(({ file }) => isTestFile(file))?.line;
 
-/** Whether a test that failed before now says all that it said and more, or says something else at an earlier line. */
-function isWorse(failure: Failure, [earlier, ...namesakes]: Failure[] = []): boolean {
-  if (failure.kind !== 'test' || !earlier || namesakes.length > 0) return false;
-  const [said, says] = [linesOf(earlier), linesOf(failure)];
-  if ([...said].every((line) => says.has(line))) return says.size > said.size;
-  return (lineInTest(failure) ?? Infinity) < (lineInTest(earlier) ?? 0);
+/** Whether a failure's name is also that of another failure or of a pass. A subtest has a label of its own. */
+function namesakesIn({ failures, passed }: TestRun): (failure: Failure) => boolean {
+  const byName = groupBy(
+    failures.filter(({ isSubtest }) => !isSubtest),
+    ({ test }) => test,
+  );
+  const hasPassed = lookUp(passed);
+  return ({ test, isSubtest }) => !isSubtest && (byName.get(test)?.length !== 1 || hasPassed(test));
+}
+
+/** Whether an old failure may hold a new one. It may get further, or say as much in other words at the same line. */
+function isWorse(failure: Failure, earlier: Failure, hasNamesake: boolean): boolean {
+  const [said, says] = [new Set(linesOf(earlier)), new Set(linesOf(failure))];
+  const saysMore = lengthOf(failure) > lengthOf(earlier);
+  if ([...said].every((line) => says.has(line))) return saysMore;
+  const [was, now] = [lineInTest(earlier) ?? 0, lineInTest(failure) ?? 0];
+  if (hasNamesake) return [...says].some((line) => !said.has(line));
+  return (now > 0 && now < was) || (now === was && saysMore);
 }
 
 function otherWayText(failure?: Failure): string {

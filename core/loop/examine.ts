@@ -3,7 +3,7 @@ import { packagesDoubt } from '../guards/packages';
 import { uninstalledDoubt } from '../guards/uninstalled';
 import { unloadedDoubt } from '../guards/unloaded';
 import { FAILURES_ROOM, failureList } from '../prompt/failures';
-import { alsoIn, hiddenText, keyed, namesOf, notIn } from '../testing/names';
+import { alsoIn, hiddenText, namesOf, notIn } from '../testing/names';
 import { linesAddedBy } from '../testing/uncovered';
 import { listText } from '../text';
 import { assess, type Assessment, type Standard } from './assess';
@@ -102,7 +102,7 @@ async function passBeside(run: Run, whole: Tested, left: number) {
 
 /** A pass that would finish the job counts only if the change alone repeats it. */
 async function confirm(run: Run, first: Tested, standard: Standard): Promise<Finding> {
-  const beside = await passBeside(run, first, keyed(first.failures).size);
+  const beside = await passBeside(run, first, first.failures.length);
   const passed: Finding = { tests: first, assessment: { met: true }, ...beside };
   const dropped = (await run.site.dropIgnored('forNow')).filter(mayDecideTests);
   const swept = first.selected ? await sweep(run) : undefined;

@@ -1,5 +1,5 @@
 // Which tests a run is asked to make pass, and how far it got.
-import { alsoIn, keyed, mentionedIn, namedBy, notIn, ownTitleOf } from '../testing/names';
+import { alsoIn, mentionedIn, namedBy, notIn, ownTitleOf } from '../testing/names';
 import { targetOf } from '../testing/targets';
 import type { Failure, TestRun } from '../testing/types';
 import { countText } from '../text';
@@ -59,5 +59,5 @@ export function progressText(run: Run): string {
   const [fixed, uncovered] = [notIn(step, { failures }).length, notIn(baseline, step).length];
   if (fixed === 0) return '';
   const more = uncovered > 0 ? `, which uncovered ${countText(uncovered, 'more failure')}` : '';
-  return `${fixed} of ${keyed(failures).size} fixed${more}.`;
+  return `${fixed} of ${failures.length} fixed${more}.`;
 }

@@ -1,5 +1,5 @@
 import { listText } from '../text';
-import { keyed, ownTitleOf } from './names';
+import { notIn, ownTitleOf } from './names';
 import { isTestFile } from './paths';
 import type { Failure, TestComparison, TestRun } from './types';
 
@@ -15,8 +15,7 @@ const listOf = (tests: string[]) => listText(tests, 5);
 interface Side {
   run: TestRun;
   failing: Set<string>;
-  /** Load errors, by what they say. */
-  unloaded: Map<string, Failure>;
+  unloaded: Failure[];
   passed: (test: string) => boolean;
   skipped: (test: string) => boolean;
   /** Every test that passed is named, so one that is not named did not pass. */
@@ -60,12 +59,11 @@ export function compareTests(earlier: TestRun, later: TestRun): TestComparison {
 
 function sideOf(run: TestRun): Side {
   const failing = new Set(run.failures.filter(({ kind }) => kind === 'test').map(({ test }) => test));
-  const loads = run.failures.filter(({ kind }) => kind === 'load');
   const { counts } = run;
   return {
     run,
     failing,
-    unloaded: keyed(loads),
+    unloaded: run.failures.filter(({ kind }) => kind === 'load'),
     passed: lookUp(run.passed),
     skipped: lookUp(run.skipped),
     namesEveryPass: !!counts && run.runner !== 'generic' && run.passed.length >= counts.passed,
@@ -75,7 +73,7 @@ function sideOf(run: TestRun): Side {
 }
 
 /** Runners that print a tree name a failure by its whole path, and other tests by their last part. */
-function lookUp(names: string[]): (test: string) => boolean {
+export function lookUp(names: string[]): (test: string) => boolean {
   const known = new Set(names);
   return (test) =>
     known.has(test) || [...test.matchAll(/ [>›] /g)].some(({ index }) => known.has(test.slice(index + 3)));
@@ -84,32 +82,38 @@ function lookUp(names: string[]): (test: string) => boolean {
 /** Whether the later run kept tests from running, beyond files that did not load before either. */
 function hides(before: Side, after: Side): boolean {
   if (after.run.status === 'passed') return false;
-  const unloadedBefore = new Set([...before.unloaded.values()].map(({ test }) => test));
-  if ([...after.unloaded.values()].some(({ test }) => !unloadedBefore.has(test))) return true;
+  const unloadedBefore = new Set(before.unloaded.map(({ test }) => test));
+  if (after.unloaded.some(({ test }) => !unloadedBefore.has(test))) return true;
   if (!after.run.cutShort) return false;
   const earlierTests = [...before.failing, ...before.run.passed];
   // If the earlier run stopped early too, the later one hides nothing as long as it names the same tests.
-  const onlyCompiled = before.unloaded.size > 0 && before.unloaded.size === before.run.failures.length;
+  const onlyCompiled = before.unloaded.length > 0 && before.unloaded.length === before.run.failures.length;
   const namedAll =
     (before.run.complete || (before.run.cutShort && !after.run.timedOut)) &&
     (before.namesEveryPass || (!before.run.counts && (before.run.passed.length > 0 || onlyCompiled)));
   return !namedAll || !earlierTests.every((test) => after.failing.has(test) || after.passed(test));
 }
 
+function namesNotIn(other: Side, side: Side, kind: Failure['kind']): string[] {
+  const failures = notIn(other.run, side.run).filter((failure) => failure.kind === kind);
+  return [...new Set(failures.map(({ test }) => test))];
+}
+
 function breakage(before: Side, after: Side): { broken: string[]; unsure: boolean } {
-  const unloaded = [...before.unloaded.values()].map(({ test }) => test);
+  const unloaded = before.unloaded.map(({ test }) => test);
   const couldNotPass = (test: string) =>
     before.namesEveryPass || before.skipped(test) || unloaded.some((file) => test.startsWith(file));
-  const fresh = [...after.failing].filter((test) => !before.failing.has(test));
-  const suspects = fresh.filter((test) => before.passed(test) || !couldNotPass(test));
+  const fresh = namesNotIn(before, after, 'test');
+  // A further failure under a name that failed before is of a subtest, a soft assertion or a namesake.
+  const suspects = fresh.filter(
+    (test) => before.passed(test) || before.failing.has(test) || !couldNotPass(test),
+  );
   // When no test was added, one that fails now and did not before must have passed.
   const noneAdded = before.run.complete && before.ran !== undefined && (after.ran ?? Infinity) <= before.ran;
   const broken = suspects.filter((test) => noneAdded || before.passed(test));
-  const newLoads = [...after.unloaded]
-    .filter(([key]) => !before.unloaded.has(key))
-    .map(([, { test }]) => test);
+  const newLoads = namesNotIn(before, after, 'load');
   if (before.run.status !== 'empty' && !before.run.cutShort) {
-    broken.push(...new Set(newLoads.filter((file) => !unloaded.includes(file))));
+    broken.push(...newLoads.filter((file) => !unloaded.includes(file)));
   }
   const unnamedFailures =
     after.run.failures.some(({ kind }) => kind === 'crash') &&
@@ -124,8 +128,7 @@ function mendedLoads(before: Side, after: Side): string[] {
   const morePass =
     COMPILES_ONLY.test(before.run.runner) ||
     (after.run.counts?.passed ?? Infinity) > (before.run.counts?.passed ?? 0);
-  const mended = [...before.unloaded].filter(([key]) => !after.unloaded.has(key)).map(([, { test }]) => test);
-  return morePass && after.unloaded.size < before.unloaded.size ? [...new Set(mended)] : [];
+  return morePass && after.unloaded.length < before.unloaded.length ? namesNotIn(after, before, 'load') : [];
 }
 
 /** The earlier tests that the later run does not name. Undefined where the output cannot tell. */
@@ -194,17 +197,17 @@ function vanishedByTotals(before: Side, after: Side, unproven: string[]): string
   const names = unproven.length > 0 ? `: ${listOf(unproven)}` : '';
   const inDoubt =
     unproven.length > 0 ||
-    (before.failing.size === 0 && before.unloaded.size === 0 && now.failed < was.failed);
+    (before.failing.size === 0 && before.unloaded.length === 0 && now.failed < was.failed);
   if (inDoubt && before.run.complete && now.skipped > was.skipped) {
     return `More tests are skipped (${now.skipped}, from ${was.skipped}), and nothing shows that those that failed now pass${names}.`;
   }
   if (inDoubt && after.ran < before.ran) {
     return `Fewer tests run (${after.ran}, from ${before.ran}), and nothing shows that those that failed now pass${names}.`;
   }
-  const files = [...before.unloaded.values()]
+  const files = before.unloaded
     .filter(({ test, assertion }) => isTestFile(test) && NEVER_LOADED.test(assertion))
     .map(({ test }) => test);
-  const loadsNow = files.length > 0 && after.unloaded.size === 0 && !COMPILES_ONLY.test(before.run.runner);
+  const loadsNow = files.length > 0 && after.unloaded.length === 0 && !COMPILES_ONLY.test(before.run.runner);
   if (loadsNow && after.ran <= before.ran)
     return `A test file that failed to load now adds no test: ${listOf(files)}.`;
   return undefined;

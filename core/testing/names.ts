@@ -1,4 +1,6 @@
 // Tells which failures are the same from one run to the next, and which a person means by a name.
+import { groupBy } from '../group-by';
+import { pairUp } from '../pair-up';
 import { listText } from '../text';
 import { identityOf } from './output/diagnostics';
 import { steady } from './output/volatile';
@@ -16,37 +18,52 @@ function sharedNames(failures: Failure[]): string[] {
     .map(({ test }) => test);
 }
 
-/** A test is known by its name. Any other failure is known by its words, and counts as often as it occurs. */
-export function keyed(failures: Failure[], shared = new Set(sharedNames(failures))): Map<string, Failure> {
-  const seen = new Map<string, number>();
-  return new Map(
-    failures.map((failure) => {
-      const { kind, test } = failure;
-      if (kind === 'test') return [shared.has(test) ? `${test}\n${testFileOf(failure)}` : test, failure];
-      const key = identityOf({ file: test, message: steady(failure.assertion) });
-      seen.set(key, (seen.get(key) ?? 0) + 1);
-      return [`${key}\n${seen.get(key)}`, failure];
-    }),
-  );
+type Failing = Pick<TestRun, 'failures'>;
+
+/**
+ * For each failure of a run, the same one in another run. A test is known by its name and a subtest by its label too.
+ * Any other failure is known by its words. Each counts as often as it occurs, since names need not differ.
+ */
+export function partnersIn(other: Failing, run: Failing): Map<Failure, Failure> {
+  const shared = new Set([...sharedNames(other.failures), ...sharedNames(run.failures)]);
+  function nameOf(failure: Failure): string {
+    const { kind, test, assertion } = failure;
+    if (kind !== 'test') return identityOf({ file: test, message: steady(assertion) });
+    return shared.has(test) ? `${test}\n${testFileOf(failure)}` : test;
+  }
+  const labelOf = ({ isSubtest, assertion }: Failure) =>
+    isSubtest ? steady(assertion.replace(/\n.*/s, ''), 'prose') : '';
+  const partners = pairUp(run.failures, other.failures, [
+    (failure) => nameOf(failure) + steady(failure.assertion),
+    (failure) => nameOf(failure) + labelOf(failure),
+  ]);
+  // A test that failed outside its subtests may never have reached them.
+  const taken = new Set(partners.values());
+  const stopped = other.failures.filter((failure) => !failure.isSubtest && !taken.has(failure));
+  const stoppedByName = groupBy(stopped, nameOf);
+  for (const failure of run.failures.filter((one) => one.isSubtest && !partners.has(one))) {
+    const [whole] = stoppedByName.get(nameOf(failure)) ?? [];
+    if (whole) partners.set(failure, whole);
+  }
+  return partners;
 }
 
 /** The failures of one run that another does not have. */
-export function notIn(other: Pick<TestRun, 'failures'>, run: Pick<TestRun, 'failures'>): Failure[] {
-  const shared = new Set([...sharedNames(other.failures), ...sharedNames(run.failures)]);
-  const known = keyed(other.failures, shared);
-  return [...keyed(run.failures, shared)].flatMap(([key, failure]) => (known.has(key) ? [] : failure));
+export function notIn(other: Failing, run: Failing): Failure[] {
+  const partners = partnersIn(other, run);
+  return run.failures.filter((failure) => !partners.has(failure));
 }
 
 /** The failures of one run that another has too. */
-export function alsoIn(other: Pick<TestRun, 'failures'>, run: Pick<TestRun, 'failures'>): Failure[] {
-  const fresh = new Set(notIn(other, run));
-  return [...keyed(run.failures).values()].filter((failure) => !fresh.has(failure));
+export function alsoIn(other: Failing, run: Failing): Failure[] {
+  const partners = partnersIn(other, run);
+  return run.failures.filter((failure) => partners.has(failure));
 }
 
 /** Equal for one test that fails twice with the same words. */
 export const wayOf = ({ test, assertion }: Failure) => `${test}\n${steady(assertion)}`;
 
-export const namesOf = (failures: Failure[]) => listText(failures.map(({ test }) => test));
+export const namesOf = (failures: Failure[]) => listText([...new Set(failures.map(({ test }) => test))]);
 
 const PORT_IN_USE =
   /EADDRINUSE|AddrInUse|address already in use|Only one usage of each socket|:\d+ is already used/i;

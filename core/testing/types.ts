@@ -5,6 +5,10 @@ export interface Failure {
   test: string;
   exception: string | null;
   assertion: string;
+  /** One of a test's subtests failed, and the first line of `assertion` says which. */
+  isSubtest?: boolean;
+  /** How many lines did not fit in `assertion`. */
+  linesCut?: number;
   /** Where it points inside the project, innermost first. Not part of the fingerprint. */
   locations: { file: string; line: number }[];
 }

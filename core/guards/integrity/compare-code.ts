@@ -1,8 +1,8 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { pairUp } from '../../pair-up';
 import { isFailureText, isListOfCases, onlyAsserts, onlyExplains, takesAssertions } from './additions';
 import { type Binding, type Dialect, type Meaning, type Statement } from './dialect';
 import { originOf, referencesIn } from './names';
-import { pairUp } from './pairing';
 import { type Renames, followsSource } from './renames';
 import { bareCode, outlineOf, partsOf, statementsOf, textOfStatement, typeOf } from './syntax';
 

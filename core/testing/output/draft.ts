@@ -40,6 +40,8 @@ export class Draft {
   private name = '';
   private raised: string | null = null;
   private assertion = '';
+  private isSubtest?: boolean;
+  private linesCut?: number;
   private readonly digest = new Digest();
   private readonly frames: string[] = [];
   private fields?: Fields;
@@ -101,6 +103,12 @@ export class Draft {
     this.show(text.trim());
   }
 
+  /** Says which of its test's subtests failed. It comes before any message. */
+  subtest(label: string): void {
+    this.isSubtest = true;
+    this.aside(label);
+  }
+
   /** A line of a compiler's message. Its values come from the source, so none is masked as noise. */
   quote(text: string): void {
     this.comparing = true;
@@ -145,14 +153,15 @@ export class Draft {
   }
 
   toFailure(): Failure {
-    const { kind, test, exception, assertion } = this;
+    const { kind, test, exception, assertion, isSubtest, linesCut } = this;
     const locations = this.innermostLast ? this.locations.toReversed() : this.locations;
-    return { kind, test, exception, assertion, locations };
+    return { kind, test, exception, assertion, isSubtest, linesCut, locations };
   }
 
   private show(line: string): void {
     const room = LONGEST_ASSERTION - this.assertion.length;
     if (room > 0) this.assertion += detached(this.isSilent ? line : `\n${line}`, room);
+    else this.linesCut = (this.linesCut ?? 0) + 1;
   }
 }
 

@@ -9,7 +9,8 @@ const STAGE = /^ERROR (collecting|at setup of|at teardown of) (.+)$/;
 const VERDICT_FIRST =
   /^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(PASSED|SKIPPED|XFAIL|XPASS) (\S+::[^\s[]+(?:\[.*?\](?= |$))?)/;
 const VERDICT_LAST = /^(\S+::.+?) (?:<- \S+ )?(PASSED|SKIPPED|XFAIL|XPASS)\b/;
-const SUMMARY = /^(?:SUB(?=FAIL))?(FAILED|ERROR)(?:[[(].*?[\])])? ([^\s[]+(?:\[.*?\])?)(?: - (.*))?$/;
+const SUMMARY =
+  /^(?:SUB(?=FAIL))?(FAILED|ERROR)([[(].*?[\])](?= [^\s[]+::))? ([^\s[]+(?:\[.*?\])?)(?: - (.*))?$/;
 
 export const pytest: Reader = {
   runner: 'pytest',
@@ -133,7 +134,7 @@ class Session {
     const draft = this.tally.fail(name, stage === 'collecting' ? 'load' : 'test');
     // A subtest's heading adds its parameters to the name of its test.
     const [, parent = draft.test, subtest] = /^([\w.]+(?:\[.*?\])?) ([[(].*)$/.exec(draft.test) ?? [];
-    if (subtest) draft.aside(subtest);
+    if (subtest) draft.subtest(subtest);
     draft.heard = true;
     const key = `${stage ? 'ERROR' : 'FAILED'} ${parent}`;
     if (this.tally.overflowed) return draft;
@@ -152,7 +153,7 @@ class Session {
   }
 
   private readSummary(line: string): void {
-    const [, verdict, id = '', message = ''] = SUMMARY.exec(line) ?? [];
+    const [, verdict, subtest, id = '', message = ''] = SUMMARY.exec(line) ?? [];
     if (!verdict) {
       if (this.readVerdict(line) || /^[A-Z]{4,}\b/.test(line)) this.body = undefined;
       return this.body?.(line);
@@ -168,6 +169,7 @@ class Session {
     draft.test = id;
     this.body = undefined;
     if (!draft.isSilent) return;
+    if (subtest) draft.subtest(subtest);
     sayRaised(draft, message);
     this.body = (more) => sayExplained(draft, more);
   }

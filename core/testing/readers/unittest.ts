@@ -26,7 +26,7 @@ export const unittest: Reader = {
       const draft = tally.fail(unloaded ? method : isFixture ? owner : idOf(method, owner));
       if (unloaded || isFixture) draft.kind = 'load';
       if (!isFixture && draft.test !== failing.last) failing = { count: failing.count + 1, last: draft.test };
-      if (subtest) draft.aside(subtest);
+      if (subtest) draft.subtest(subtest);
       tally.begin();
       body = pythonTraceback(draft);
       rulesLeft = 1;

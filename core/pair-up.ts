@@ -1,4 +1,4 @@
-import { groupBy } from '../../group-by';
+import { groupBy } from './group-by';
 
 /** Gives each old item the first free new item with the same key, trying one kind of key after another. */
 export function pairUp<Item>(old: Item[], now: Item[], keys: ((item: Item) => string)[]): Map<Item, Item> {
