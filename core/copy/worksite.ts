@@ -176,7 +176,13 @@ export class Worksite {
   ): Promise<{ checkpoint: string; ignored: string[]; gitTampering: string[] }> {
     const gitTampering = this.lent ? await this.copy.resetGit() : [];
     this.lent = false;
-    const { visible, ignored } = await this.writes(paths);
+    const writes = await this.writes(paths);
+    // A database that git does not track holds the user's data, and a server may have it open.
+    const data = await this.options.workspace.databases(this.present, writes.visible);
+    const [visible, ignored] = [
+      writes.visible.filter((path) => !data.has(path)),
+      [...writes.ignored, ...data],
+    ];
     this.at = await this.derive(visible);
     this.touch(visible);
     // What `git clean` removed comes back at once: the tests would fail without it, whatever the change.

@@ -153,6 +153,8 @@ export interface Workspace {
   ignored(id: string, paths: string[]): Promise<Set<string>>;
   /** Those that lie among installed packages which it does not track. `has` can look for environments elsewhere. */
   installed(id: string, paths: string[], has?: (path: string) => boolean): Promise<Set<string>>;
+  /** Those that belong to one of its databases which git does not track. */
+  databases(id: string, paths: string[]): Promise<Set<string>>;
   /** Those of these folders that hold a `.git` in the checkpoint. */
   checkouts(id: string, folders: string[]): Promise<string[]>;
   version(id: string, path: string): Promise<FileVersion | undefined>;

@@ -3,6 +3,7 @@ import { Refusal } from '../faults';
 import { headOf, partsOfHead } from '../git/head';
 import { Sessions } from './sessions';
 import { differencesBetween } from './store/compare';
+import { inUntrackedDatabases } from './store/databases';
 import { derive } from './store/derive';
 import { changesOf, gapNames, ignoredAmong, installedIn, unignoredFiles } from './store/describe';
 import { merge } from './store/merge';
@@ -77,6 +78,7 @@ export async function openWorkspace(
       ),
     ignored: (id, paths) => sessions.read((store) => ignoredAmong(store, store.treeOf(id), paths)),
     installed: (id, paths, has) => sessions.read((store) => installedIn(store, store.treeOf(id), paths, has)),
+    databases: (id, paths) => sessions.read((store) => inUntrackedDatabases(store, store.treeOf(id), paths)),
     checkouts: (id, folders) =>
       sessions.read((store) => {
         const tree = store.treeOf(id);

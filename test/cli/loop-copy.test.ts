@@ -39,6 +39,16 @@ describe("the user's work", () => {
     expect([it.status(), it.read('dev.log')]).toEqual(['A  notes.md\n?? draft.txt\n', 'more']);
   });
 
+  test('what an agent writes to a database is handed over only if git tracks that', async () => {
+    const written = { 'dev.db': 'agent', 'dev.db-wal': 'agent', 'fixture.db': 'agent', 'new.db': 'agent' };
+    const it = loop([agent('c', [{ write: { ...FIX, ...written } }])], {
+      files: { ...BUGGY, 'fixture.db': '' },
+    });
+    it.write({ 'dev.db': 'rows' });
+    expect([(await it.run()).exitCode, it.read('dev.db')]).toEqual([0, 'rows']);
+    expect(it.status()).toBe(' M add.js\n M fixture.db\n?? dev.db\n?? new.db\n');
+  });
+
   test('a fix made through a link out of the repository stays in the copy, and proves too little', async () => {
     const outside = tempFolder({ 'sum.js': add('a - b') });
     const cog = agent('c', [{ write: { 'linked/sum.js': add('a + b'), 'notes.md': 'Fixed.' } }]);

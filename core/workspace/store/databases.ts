@@ -41,8 +41,6 @@ export function sparing(store: Store, present: Tree, target: Tree, named: string
   const trees = [present, target];
   const rules = trees.map((tree) => store.ignoresOf(tree));
   const isIgnored = (path: string) => rules.some((ignores) => ignores.file(path));
-  const isMarked = (folder: string) =>
-    trees.some((tree) => MARKERS.some((names) => names.every((name) => tree.has(childOf(folder, name)))));
   const isLost = (path: string) => target.isUncovered(path) || (present.gaps.has(path) && !target.has(path));
   const spared = new Map<string, string[]>();
 
@@ -56,7 +54,7 @@ export function sparing(store: Store, present: Tree, target: Tree, named: string
     if (members.length === 0) continue;
     if (members.length > 1 && members.some(isLost)) spared.set(main, members);
     if (!isIgnored(main) || family.some((member) => named.includes(member))) continue;
-    const folder = ancestorsOf(path).find(isMarked);
+    const folder = markedFolderOf(trees, path);
     if (folder !== undefined) {
       if (present.has(folder) && !named.includes(folder)) spared.set(`${folder}/`, [folder]);
     } else if (members.some((member) => present.has(member))) {
@@ -64,6 +62,25 @@ export function sparing(store: Store, present: Tree, target: Tree, named: string
     }
   }
   return { spared: [...spared.keys()].sort(), paths: [...spared.values()].flat() };
+}
+
+function markedFolderOf(trees: Tree[], path: string): string | undefined {
+  return ancestorsOf(path).find((folder) =>
+    trees.some((tree) => MARKERS.some((names) => names.every((name) => tree.has(childOf(folder, name))))),
+  );
+}
+
+/** Those of the paths that belong to a database of the tree which git does not track. */
+export function inUntrackedDatabases(store: Store, tree: Tree, paths: string[]): Set<string> {
+  const ignores = store.ignoresOf(tree);
+  return new Set(
+    paths.filter((path) => {
+      const folder = markedFolderOf([tree], path);
+      const database = folder ?? familyOf(path)[0];
+      if (!tree.has(database) || ignores.holdsTracked(database)) return false;
+      return folder !== undefined || isDatabase(store, [tree], database);
+    }),
+  );
 }
 
 /** The paths, and the other files of each database among them. */
