@@ -73,8 +73,9 @@ export interface Writes {
   targets: { path: string; isAlone: boolean }[];
   /** It runs a formatter. */
   formats: boolean;
-  /** It has git write files from a commit, and puts no others into one. */
+  /** It has git write files, and stages no others. */
   checksOut: boolean;
+  stash?: 'push' | 'pop';
 }
 
 /** `folder` is where the command starts. */
@@ -95,5 +96,6 @@ export function writesOf(command: string, folder: string): Writes {
     targets,
     formats: steps.some(({ text }) => formats(text)),
     checksOut: has(CHECKS_OUT) && !has(STAGES),
+    stash: has(/^git stash (pop|apply)/) ? 'pop' : has(/^git stash($| -| push| save)/) ? 'push' : undefined,
   };
 }

@@ -14,11 +14,15 @@ const MOST_COMMITS = 200;
 /** The changes, in their order, by which commits that are not the agent's work have moved the tree. */
 async function arrivalsIn(workspace: Workspace, turn: Turn, now: string) {
   const [old, head] = [turn.head ?? (await workspace.head(turn.start)), await workspace.head(now)];
-  if (!old.commit || !head.commit || old.commit === head.commit) return undefined;
+  if (!old.commit || !head.commit) return undefined;
   const objects = new GitObjects(workspace.root);
+  // A merge that stopped at a conflict has brought its other files already.
+  const merging = await objects.answer('rev-parse', '--quiet', '--verify', 'MERGE_HEAD');
+  if (old.commit === head.commit && !merging) return undefined;
   const between = (from: string, to: string) => checkpointsBetween(objects, workspace, now, { from, to });
   const provenance = await provenanceFor(workspace, objects, turn, old.commit);
   const { commits, tips } = await provenance.upTo(head.commit);
+  if (merging) tips.push(...(await provenance.upTo(merging)).tips);
   const spans: Span[] = [];
   for (const [at, tip] of tips.entries()) {
     const isSwitch = at === 0 && head.branch !== old.branch;
@@ -46,7 +50,13 @@ export async function admitArrivals(workspace: Workspace, turn: Turn, now: strin
     head = turn.head,
   } = (await arrivalsIn(workspace, turn, now).catch(() => undefined)) ?? {};
   for (const span of spans) {
-    turn.start = (await workspace.merge(span, turn.start, { lines: true })).id;
+    const { id, conflicts } = await workspace.merge(span, turn.start, { lines: true });
+    turn.start = id;
+    // An undo of such a file would take others' lines along, so it must ask.
+    if (turn.watch && conflicts.length > 0) {
+      const { id: to } = await workspace.compose(span.from, { from: span.to, paths: conflicts });
+      (turn.watch.doubts ??= []).push({ from: span.from, to });
+    }
     await addToBaseline(workspace, span);
   }
   turn.head = head;

@@ -9,7 +9,7 @@ import { digestOf } from '../track/hook-state';
 import type { FileChange, Workspace } from '../workspace/types';
 import { mayBeAgents, type Claim } from './claims';
 import type { Turn, Watch } from './conversation';
-import { provenAmong, type Finished } from './proofs';
+import { provenAmong, writesBy, type Finished } from './proofs';
 import { savesSince } from './saves';
 import { expectStrays } from './strays';
 
@@ -136,9 +136,13 @@ export async function afterTool(workspace: Workspace, turn: Turn, tool: ToolUse)
     if (!statIfThere(file) && !(await workspace.version(watch.seen, path))) claim.files = undefined;
   }
   if (tool.tookMs !== undefined) claim.began = performance.timeOrigin - tool.tookMs;
-  const finished = { claim, tool };
+  const [{ seen, stashed }, writes] = [watch, writesBy(tool, claim)];
+  const pops = writes.stash === 'pop' && stashed && (await workspace.has(stashed.to));
+  const popped = pops ? (await workspace.merge(stashed, seen, { lines: true })).id : undefined;
+  const finished = { claim, writes, popped };
   await clearDoubts(workspace, watch, finished);
   await look(workspace, turn, watch, { claims, finished, isDue: !!claim.files?.length });
+  if (writes.stash === 'push') watch.stashed = { from: watch.seen, to: seen };
   if (claim.files || tool.lingers) claim.ended = Date.now();
   else claims.splice(claims.indexOf(claim), 1);
 }

@@ -31,6 +31,8 @@ export interface Watch {
   others: string[];
   /** A tool that may write anywhere has been called. */
   hasRun?: boolean;
+  /** The change that brings back what the agent last stashed. */
+  stashed?: Span;
   /** Changed by an edit tool. */
   edited?: string[];
   /** Changes that count as the turn's but may be the person's, oldest first, and their files. An undo asks first. */

@@ -27,7 +27,8 @@ export async function holdForHistory(workspace: Workspace, turnOf: TurnOf): Prom
     await withdrawRun(workspace.root, turnOf, 'The turn was undone.', run);
     return undefined;
   }
-  const update = { inHistory: true, state: verdict.outcome, settled: undefined, run, confirmed: present };
-  await updateTurn(workspace.root, turnOf, update);
+  // The person may have been given a run's id by an earlier undo.
+  const update = { state: verdict.outcome, run: turn.inHistory ? turn.run : run, confirmed: present };
+  await updateTurn(workspace.root, turnOf, { ...update, inHistory: true, settled: undefined });
   return inHistoryText(turn, holds);
 }

@@ -79,5 +79,5 @@ export async function judgeStrays(top: string, own: TurnOf, baseline: Baseline, 
   const tested = tests ? await new TestResults(workspace, conversation.prefix, rules).known(span) : undefined;
   const request = { root, env: envForTests(root), subject, rules, tests, tested, allowNewFailures: true };
   const { holds } = (await judgeUnrecorded(request, { origin: 'cli', signal })).verdict;
-  return holds.length > 0 ? strayText(holds) : undefined;
+  return holds.length > 0 ? strayText(holds, paths) : undefined;
 }

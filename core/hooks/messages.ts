@@ -45,9 +45,9 @@ export function toAgent(
   return stacked(SENT_BACK, ...parts, isShared && shared, contested.length > 0 && meanwhile);
 }
 
-export function strayText(holds: Hold[]): string {
+export function strayText(holds: Hold[], paths: string[]): string {
   return stacked(
-    'Gatehouse: look at these changes, which you or a process that an agent left running made. No undo takes them back.',
+    `Gatehouse: look at the changes to ${listText(paths)}, which you or a process that an agent left running made. No undo takes them back.`,
     ...holds.slice(0, MOST.holds).flatMap((hold) => holdLines(hold, MOST.forPerson, 200)),
   );
 }

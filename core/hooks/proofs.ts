@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import type { ToolUse } from '../agents/agent';
 import { writesOf, type Writes } from '../agents/shell';
 import { statIfThere } from '../disk';
+import { runGit } from '../git/command';
+import { ancestorsOf, splitPaths } from '../git/names';
 import { realPathOf } from '../places';
 import type { FileChange, Workspace } from '../workspace/types';
 import { START_SLACK_MS, covers, type Claim, type Evidence } from './claims';
@@ -12,10 +14,12 @@ const LAYOUT = /[\s;,'"()]/g;
 /** A tool call that has reported back. */
 export interface Finished {
   claim: Claim;
-  tool: ToolUse;
+  writes: Partial<Writes>;
+  /** For a command that brings back what the agent stashed: a checkpoint of what that gives. */
+  popped?: string;
 }
 
-function writesBy({ claim, tool: { command, folder, targets = [] } }: Finished): Partial<Writes> {
+export function writesBy({ command, folder, targets = [] }: ToolUse, claim: Claim): Partial<Writes> {
   if (command !== undefined) return writesOf(command, claim.folder ?? folder);
   return { targets: targets.map((path) => ({ path, isAlone: true })) };
 }
@@ -33,14 +37,13 @@ async function differsInLayoutOnly(workspace: Workspace, { before, after }: File
   return old.toString('latin1').replace(LAYOUT, '') === now.toString('latin1').replace(LAYOUT, '');
 }
 
-/** Undefined where git cannot tell. */
-async function uncommittedIn(top: string): Promise<Set<string> | undefined> {
-  const { GitObjects } = await import('../gating/git-objects');
-  const { uncommittedSince } = await import('../gating/uncommitted');
-  const objects = new GitObjects(top);
-  const head = await objects.answer('rev-parse', 'HEAD');
-  const differences = head ? await uncommittedSince(objects, head).catch(() => undefined) : undefined;
-  return differences && new Set(differences.map(({ path }) => path));
+/** The files that are neither as git has staged them nor in conflict. Undefined where git cannot tell. */
+async function unstagedIn(top: string): Promise<Set<string> | undefined> {
+  const list = (...which: string[]) => runGit(['ls-files', '-z', ...which], { cwd: top }).then(splitPaths);
+  const lists = Promise.all([list('--modified', '--others', '--exclude-standard'), list('--unmerged')]);
+  const [changed, unmerged = []] = await lists.catch(() => []);
+  const conflicts = new Set(unmerged.map((entry) => entry.slice(entry.indexOf('\t') + 1)));
+  return changed && new Set(changed.filter((path) => !conflicts.has(path)));
 }
 
 export async function provenAmong(
@@ -50,11 +53,11 @@ export async function provenAmong(
   finished?: Finished,
 ): Promise<FileChange[]> {
   if (changes.length === 0) return [];
-  const { targets = [], formats, checksOut } = finished ? writesBy(finished) : {};
+  const { targets = [], formats, checksOut } = finished?.writes ?? {};
   const { asked = 0, began = asked } = finished?.claim ?? {};
   const named = targets.map(({ path, isAlone }) => ({ matches: matcherFor(path), isAlone }));
   const removed = new Set(changes.flatMap(({ before, after }) => (after ? [] : before?.hash)));
-  const uncommitted = checksOut ? await uncommittedIn(top) : undefined;
+  const unstaged = checksOut ? await unstagedIn(top) : undefined;
 
   async function isProven(change: FileChange): Promise<boolean> {
     const { path, after, ignored } = change;
@@ -65,7 +68,12 @@ export async function provenAmong(
     // While the rest of a command runs, as the tests do, the person may edit the file that it began with.
     const isUntouched = () => (statIfThere(file)?.ctimeMs ?? Infinity) < began + START_SLACK_MS;
     if (named.some(({ matches, isAlone }) => matches(file) && (isAlone || isUntouched()))) return true;
-    if (!ignored && uncommitted?.has(path) === false) return true;
+    // A nested checkout is listed only by its folder.
+    const isStaged = () =>
+      [path, ...ancestorsOf(path).map((folder) => `${folder}/`)].every((each) => !unstaged?.has(each));
+    if (unstaged && !ignored && isStaged()) return true;
+    if (finished?.popped && (await workspace.version(finished.popped, path))?.hash === after.hash)
+      return true;
     const followsEdit = claims.some((claim) => claim.files && claim.ended && covers(claim, top, change));
     return (formats === true || followsEdit) && differsInLayoutOnly(workspace, change);
   }

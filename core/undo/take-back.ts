@@ -73,7 +73,7 @@ export async function takeBack(root: string, wanted: Wanted, ask?: Ask): Promise
   const turnOf = allTurns(point.workspace.root).find((each) => each.turn.point === point.id);
   const turn = turnOf?.turn;
   const { workspace, id } = point;
-  const { target, kept, moved, suspects, obstacle } = turnOf
+  const { target, kept, moved, suspects, forced, obstacle } = turnOf
     ? await planAsking(point, turnOf, wanted, ask)
     : WHOLE;
   const staying = [...kept, ...moved];
@@ -102,9 +102,9 @@ export async function takeBack(root: string, wanted: Wanted, ask?: Ask): Promise
   // A declined turn is looked at once its answer is recorded.
   const history = turnOf && !turnOf.turn.settled && (await holdForHistory(workspace, turnOf));
 
-  const { others = [], contested = [] } = turn?.watch ?? {};
+  const { others = [] } = turn?.watch ?? {};
   const presumed = changes.flatMap(({ path, ignored }) =>
-    turn && !kept.includes(path) && (turn.watch ? contested.includes(path) : !ignored) ? path : [],
+    turn && !kept.includes(path) && (turn.watch ? forced.includes(path) : !ignored) ? path : [],
   );
   const manifests = changes.map(({ path }) => path).filter(isManifest);
   const notes = [
@@ -140,7 +140,7 @@ function obstacleText(kind: Obstacle['kind'], paths: string[], byForce: string):
   const named = listText(paths, MOST_NAMED);
   switch (kind) {
     case 'tangled':
-      return `During it, you may have edited the agent's lines in ${named}. Nothing was changed. ${byForce} takes back both.`;
+      return `During it, you or a pull may have edited the agent's lines in ${named}. Nothing was changed. ${byForce} takes back both.`;
     case 'breaks':
       return `It broke tests through ${named}, where the change may be yours. Nothing was changed. ${byForce} takes that back too.`;
     case 'only unknown':

@@ -26,10 +26,12 @@ export interface TurnPlan {
   moved: string[];
   /** Code among those, if the turn broke tests. */
   suspects: string[];
+  /** Files whose changes of unknown author go too. */
+  forced: string[];
   obstacle?: Obstacle;
 }
 
-export const WHOLE: TurnPlan = { kept: [], moved: [], suspects: [] };
+export const WHOLE: TurnPlan = { kept: [], moved: [], suspects: [], forced: [] };
 
 const without = (paths: string[], others: string[]) => paths.filter((path) => !others.includes(path));
 
@@ -47,7 +49,14 @@ export async function planFor(
   const [kept, tangled] = [without(sparing.kept, moved), without(sparing.tangled, moved)];
   const isOpen = isHeld(turn) || turn.settled === 'declined';
   const brokeTests = isOpen && verdictOf(workspace.root, turnOf)?.tests?.broken.length;
-  const plan = { target, kept, moved, suspects: brokeTests ? [...kept, ...moved].filter(isCode) : [] };
+  const forced = (turn.watch?.contested ?? []).filter((path) => force || condemned?.includes(path));
+  const plan = {
+    target,
+    kept,
+    moved,
+    forced,
+    suspects: brokeTests ? [...kept, ...moved].filter(isCode) : [],
+  };
   if (tangled.length > 0) return { ...plan, obstacle: { kind: 'tangled', paths: tangled } };
   if (kept.length + moved.length === 0) return plan;
 

@@ -182,9 +182,9 @@ test('a write just after the last look is not in the turn', async () => {
   await prompt();
   await edit('list.txt', 'one');
   const workspace = await openWorkspace(root);
-  const { snapshot, changesSince } = workspace;
-  const thenSave = (scan) => (given) => scan(given).finally(() => write({ 'old.txt': 'mine' }));
-  Object.assign(workspace, { snapshot: thenSave(snapshot), changesSince: thenSave(changesSince) });
+  const scans = { ...workspace };
+  for (const scan of ['snapshot', 'changesSince'])
+    workspace[scan] = (given) => scans[scan](given).finally(() => write({ 'old.txt': 'mine' }));
   const turn = readConversations(workspace.root)[0]!.turns[0]!;
   const end = await endOf(workspace, turn);
   expect(await workspace.changes(turn.start, end!)).toMatchObject([{ path: 'list.txt' }]);

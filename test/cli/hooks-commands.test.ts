@@ -203,7 +203,9 @@ test('a test that is broken after the turn is not passed off as an old failure',
   await prompt();
   await edit('list.txt', 'one');
   expect(await end()).toEqual({
-    systemMessage: expect.stringMatching(/left running[^]*breaks 1 test:\n- add\.test\.js:6 adds/),
+    systemMessage: expect.stringMatching(
+      /to add\.js.*left running[^]*breaks 1 test:\n- add\.test\.js:6 adds/,
+    ),
   });
   expect(testRuns()).toBe(4);
 });

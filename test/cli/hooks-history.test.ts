@@ -100,6 +100,26 @@ test('so is one that it commits in another clone', async () => {
   expect((await end()).systemMessage).toMatch(HELD);
 });
 
+test("a merge that stops at a conflict has not made the other side's changes the turn's", async () => {
+  const { root, run, teammate, cli, read } = await shared();
+  teammate({ 'add.test.js': WEAKENED, 'list.txt': 'theirs\n' });
+  sh(root, 'echo mine > list.txt && git commit -am Mine');
+  expect((await run('git pull --no-rebase || true')).systemMessage).toMatch(/passes/);
+  expect((await cli('undo')).stderr).toContain("a pull may have edited the agent's lines in list.txt");
+  await cli('undo', '--force');
+  expect([read('list.txt'), read('add.test.js')]).toEqual(['mine\n', WEAKENED]);
+});
+
+test('what it stashes and brings back is still its own', async () => {
+  const { prompt, shell, end, write, cli, read } = await shared();
+  write({ 'list.txt': 'mine\n' });
+  await prompt();
+  for (const command of ['echo 2 >> list.txt', 'git stash', 'git stash pop']) await shell(command);
+  await end();
+  await cli('undo');
+  expect(read('list.txt')).toBe('mine\n');
+});
+
 test('dropping a commit, and deleting a test that a pull brought, are its work', async () => {
   const { run, teammate, cli, exists } = await shared();
   teammate({ 'more.test.js': TESTS });
