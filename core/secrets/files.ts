@@ -16,7 +16,7 @@ const DEPTH = 3;
 const FOLDERS_WORTH_A_CACHE = 100;
 const UNREADABLE = [...ABSENT, ...DENIED];
 
-function textOf(file: string): string {
+export function textOf(file: string): string {
   try {
     const stats = statSync(file);
     const bytes = stats.isFile() && stats.size <= MAX_BYTES ? readFileSync(file) : Buffer.alloc(0);

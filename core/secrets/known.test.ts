@@ -40,6 +40,25 @@ test.each([
   expect(await redactWith({}, { root })(values.join(' '))).toBe(values.map(() => '[redacted]').join(' '));
 });
 
+test('knows the secrets of ignored files once a test has failed, and leaves their other values', async () => {
+  const marked = {
+    'config/master.key': `«${noise(32)}»\n`,
+    'secrets/db_password': '«Blue-Heron-4471»',
+    'local_settings.py': "DB_PASSWORD = '«Red-Kite-2290»'\nADMIN_PASSWORD = getpass\nHOST = 'postgres-14'",
+    'wp-config.php': `define('AUTH_SALT', '«${noise(24)}»');`,
+    '.ruby-version': 'ruby-3.2.2',
+  };
+  const { root, write } = project({ '.gitignore': 'secrets/\n*.key\n*.py\n*.php\n.ruby-version', 'a/b': '' });
+  for (const [path, text] of Object.entries(marked)) write({ [path]: text.replace(/[«»]/g, '') });
+  const values = Object.values(marked)
+    .join()
+    .match(/(?<=«)[^»]+/g);
+  const { trace, redact } = createRedactor({ root: join(root, 'a') });
+  const ordinary = 'getpass postgres-14 ruby-3.2.2';
+  await trace('');
+  expect(await redact(`${values.join(' ')} ${ordinary}`)).toBe(`${'[redacted] '.repeat(4)}${ordinary}`);
+});
+
 test("reads UTF-16, and the .env at the top of a package's repository", async () => {
   const { root } = project({ '.env': Buffer.from('\ufeffA_SECRET=swordfish', 'utf16le'), 'a/b/c.js': '' });
   expect(await redactWith({}, { root: join(root, 'a/b') })('swordfish')).toBe('[redacted]');

@@ -76,18 +76,22 @@ function secretsAmong(variables: Variable[], root = ''): KnownSecret[] {
     .filter(({ value }) => !names.has(value) || looksRandom(value));
 }
 
+export function namedIn(path: string, text: string, root?: string): KnownSecret[] {
+  return secretsAmong(variablesIn(path, text), root).map((secret) => ({ ...secret, file: path }));
+}
+
+export function unnamedIn(text: string): string[] {
+  return (text.match(/[\w+-]{12,}/g) ?? []).filter((word) =>
+    /\d/.test(word) ? looksRandom(word) : looksGenerated(word),
+  );
+}
+
 function secretsInFile(root: string, path: string, text: string): KnownSecret[] {
   if (!isSecretFile(path)) {
     // Source may hold any word under any name, and hiding that word everywhere would garble a record.
     return surrounded(text).flatMap(({ value }) => (looksRandom(value) ? { value } : []));
   }
-  const unnamed = (text.match(/[\w+-]{12,}/g) ?? []).filter((word) =>
-    /\d/.test(word) ? looksRandom(word) : looksGenerated(word),
-  );
-  return [
-    ...secretsAmong(variablesIn(path, text), root).map((secret) => ({ ...secret, file: path })),
-    ...unnamed.map((value) => ({ value })),
-  ];
+  return [...namedIn(path, text, root), ...unnamedIn(text).map((value) => ({ value }))];
 }
 
 function secretsInCommands({ test, setup, guards = {}, cogs = [] }: Sources['settings'] = {}): KnownSecret[] {

@@ -1,4 +1,4 @@
-import { once } from '../remember';
+import { once, oncePer } from '../remember';
 import { Copies } from './copies';
 import type { Sources } from './known';
 import { looksRandom } from './looks';
@@ -19,7 +19,7 @@ export interface Redactor {
   hideCredentials: Redact;
   /** Masks the secrets in files that a model is to see. From then on, `redact` knows their values too. */
   mask: <File extends SourceFile>(files: File[]) => Promise<(File & Masked)[]>;
-  /** Learns the secrets of the project's source that a run of the tests printed. */
+  /** Learns the secrets of the project's source and ignored files that a run of the tests printed. */
   trace: (output: string) => Promise<void>;
 }
 
@@ -64,6 +64,9 @@ export function createRedactor(sources: Sources, names: string[] = []): Redactor
   const known = once(async () => new Copies(await (await import('./known')).knownSecrets(sources)));
   const nameMatcher = once(() => matcherOf(names));
   const seenInFiles = new Copies();
+  const learnIgnored = oncePer(async (root: string) => {
+    for (const value of await (await import('./ignored')).ignoredSecrets(root)) seenInFiles.add({ value });
+  });
 
   const find = async (text: string, seen: Copies): Promise<Span[]> => {
     const found = await secretSpans(text);
@@ -82,6 +85,7 @@ export function createRedactor(sources: Sources, names: string[] = []): Redactor
     hideCredentials: async (text) => without(text, await credentials(text)),
     async trace(output) {
       if (sources.root === undefined) return;
+      await learnIgnored(sources.root);
       const { filesEchoedIn } = await import('./trace');
       for (const { text } of await filesEchoedIn(sources.root, output)) await find(text, seenInFiles);
     },

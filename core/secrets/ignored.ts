@@ -1,0 +1,54 @@
+// What git ignores is never shown to a model, but a test can print a value from it.
+import { join } from 'node:path';
+import { runGit } from '../git/command';
+import { isToolFolder } from '../git/installed';
+import { entriesIn, existsIn, nameOf, splitPaths } from '../git/names';
+import { reachedAt } from '../places';
+import { textOf } from './files';
+import { namedIn, unnamedIn } from './known';
+import { isPlaceholder, looksRandom } from './looks';
+
+/** For all files together. The smallest are read first. */
+const MOST_BYTES = 1 << 20;
+const MOST_VALUES = 1000;
+/** An ignored folder with more entries holds data or a build. */
+const MOST_ENTRIES = 50;
+const NAMES_A_SECRET = /key|token|secret|pass|cred|auth|conf|settings|env/i;
+
+async function ignoredFiles(root: string): Promise<string[]> {
+  const list = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory', ':/'];
+  // Git fails outside a repository.
+  const listed = splitPaths(await runGit(list, { cwd: root }).catch(() => Buffer.alloc(0)));
+  return listed.flatMap((path) => {
+    if (!path.endsWith('/')) return path;
+    const folder = path.slice(0, -1);
+    const entries = isToolFolder(nameOf(folder), existsIn(root, folder)) ? [] : entriesIn(root, folder);
+    return entries.length > MOST_ENTRIES ? [] : entries.map(({ name }) => path + name);
+  });
+}
+
+function valuesIn(path: string, text: string): string[] {
+  const named = namedIn(path, text).map(({ value }) => value);
+  if (!NAMES_A_SECRET.test(path)) return named;
+  const alone = /^\s*(\S+)\s*$/.exec(text)?.slice(1) ?? [];
+  return [...named, ...unnamedIn(text), ...alone];
+}
+
+/** The secrets in the repository's small ignored files. These may be source too, so a plain word is none. */
+export async function ignoredSecrets(root: string): Promise<string[]> {
+  const files = (await ignoredFiles(root)).map((path) => ({
+    path,
+    size: reachedAt(join(root, path))?.size ?? 0,
+  }));
+  let values: string[] = [];
+  let bytes = 0;
+  for (const { path, size } of files.sort((a, b) => a.size - b.size)) {
+    if ((bytes += size) > MOST_BYTES) break;
+    const text = textOf(join(root, path));
+    if (!text.includes('\0')) values = values.concat(valuesIn(path, text));
+  }
+  const isOdd = (value: string) => looksRandom(value) || (/\d/.test(value) && /[a-z]{2}/i.test(value));
+  return values
+    .filter((value) => value.length >= 8 && isOdd(value) && !isPlaceholder(value))
+    .slice(0, MOST_VALUES);
+}
