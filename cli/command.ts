@@ -26,5 +26,8 @@ export function wholeNumber(text: string): number {
 
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
-/** The project that a command works on. */
+/** The project of a command that writes files. It never reaches wider than it was asked. */
 export const here = () => projectRoot(process.cwd());
+
+/** The project of a command that judges a change, or works on a record. */
+export const gatedHere = async () => (await import('../core/gating/projects')).gatedRoot(process.cwd());

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { examine } from '../../core/setup/doctor';
 import { conclusionOf, detailOf, markOf } from '../../core/setup/finding';
 import { oneLine } from '../../core/text';
-import { here, subcommand, type JsonOption } from '../command';
+import { gatedHere, subcommand, type JsonOption } from '../command';
 import { EXIT } from '../exit';
 import { indented, marked } from '../layout';
 import { inline, print, printJson } from '../output';
@@ -20,7 +20,7 @@ export function register(program: Command): void {
 }
 
 async function doctor({ json }: JsonOption): Promise<void> {
-  const findings = await examine(here(), {});
+  const findings = await examine(await gatedHere(), {});
   const ok = findings.every((found) => found.ok);
   process.exitCode = ok ? EXIT.yes : EXIT.no;
   if (json) return printJson({ ok, findings });

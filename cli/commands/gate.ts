@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { gitSubject, type Target } from '../../core/gating/git-subject';
 import { newRunId } from '../../core/track/recorder';
-import { formatOption, here, subcommand, type JsonOption } from '../command';
+import { formatOption, gatedHere, subcommand, type JsonOption } from '../command';
 import { EXIT } from '../exit';
 import { FORMATS, type Format } from '../gate/formats';
 import { terminalHost } from '../gate/host';
@@ -49,7 +49,7 @@ export function register(program: Command): void {
 }
 
 async function gate({ staged, base, tests, approvedBy, format, json, write = [] }: Options): Promise<void> {
-  const root = here();
+  const root = await gatedHere();
   const target: Target = base === undefined ? { kind: staged ? 'index' : 'tree' } : { kind: 'branch', base };
   const run = newRunId();
   const host = terminalHost();

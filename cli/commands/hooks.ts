@@ -5,9 +5,9 @@ import { installHooks, removeHooks } from '../../core/hooks/install';
 import { listConversations } from '../../core/hooks/overview';
 import { turnLabel } from '../../core/hooks/words';
 import { GLYPHS, ageText } from '../../core/report/words';
-import { projectRoot } from '../../core/spec/root';
 import { isOnPath } from '../../core/process/on-path';
 import { joined } from '../../core/text';
+import { gatedHere, here } from '../command';
 import { colour, plain, print, printJson } from '../output';
 
 interface Options {
@@ -40,7 +40,7 @@ export function register(program: Command): void {
 }
 
 function install(names: string[], { json }: Options): void {
-  const agents = installHooks(projectRoot(process.cwd()), names);
+  const agents = installHooks(here(), names);
   const warnings = isOnPath('gatehouse') ? [] : [NOT_ON_PATH];
   if (json) return printJson({ agents, warnings });
   for (const { name, file, changed, advice } of agents)
@@ -50,7 +50,7 @@ function install(names: string[], { json }: Options): void {
 }
 
 function remove(names: string[], { json }: Options): void {
-  const agents = removeHooks(projectRoot(process.cwd()), names);
+  const agents = removeHooks(here(), names);
   if (json) return printJson({ agents });
   if (agents.length === 0) print('This project has no hooks of Gatehouse.');
   for (const { name, file, changed } of agents)
@@ -58,7 +58,7 @@ function remove(names: string[], { json }: Options): void {
 }
 
 async function turns({ json }: Options): Promise<void> {
-  const conversations = await listConversations(projectRoot(process.cwd()));
+  const conversations = await listConversations(await gatedHere());
   if (json) return printJson({ conversations });
   if (conversations.length === 0) print('No turn is recorded. `gatehouse hooks install` sets that up.');
   for (const conversation of conversations) {

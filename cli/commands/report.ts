@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { findRun } from '../../core/track/runs';
-import { formatOption, here, subcommand, type JsonOption } from '../command';
+import { formatOption, gatedHere, subcommand, type JsonOption } from '../command';
 import { print } from '../output';
 
 interface Options extends JsonOption {
@@ -30,7 +30,7 @@ export function register(program: Command): void {
     .addOption(formatOption(Object.keys(FORMATS)))
     .option('--diffs', "add each attempt's diff to the text report, and every step too to the Markdown")
     .action(async (run: string | undefined, options: Options) => {
-      const root = here();
+      const root = await gatedHere();
       print(
         (await FORMATS[options.json ? 'json' : options.format](root, findRun(root, run), options)).trimEnd(),
       );

@@ -6,7 +6,7 @@ import type { Signals } from '../../core/spec/words';
 import type { Decision, RunEvent } from '../../core/track/events';
 import { findRun, readEvents } from '../../core/track/runs';
 import { viewOf } from '../../core/track/view';
-import { here, subcommand, type JsonOption } from '../command';
+import { gatedHere, subcommand, type JsonOption } from '../command';
 import { driveInTerminal } from '../drive';
 
 interface Options extends JsonOption {
@@ -66,7 +66,7 @@ async function review(
   note: string | undefined,
   options: Options,
 ) {
-  const root = here();
+  const root = await gatedHere();
   const run = findRun(root, named);
   const terminal = { root, ...options, past: readEvents(root, run) };
   if (!decision) return askAgain(terminal);

@@ -3,7 +3,7 @@ import { ageText, costText, goalText, statusLabel } from '../../core/report/word
 import { countText, oneLine } from '../../core/text';
 import { listRuns, type RunSummary } from '../../core/track/runs';
 import { spendJson } from '../../core/track/spend';
-import { here, subcommand, wholeNumber, type JsonOption } from '../command';
+import { gatedHere, subcommand, wholeNumber, type JsonOption } from '../command';
 import { marked, tableLines } from '../layout';
 import { colour, inline, print, printJson } from '../output';
 
@@ -30,8 +30,8 @@ export function register(program: Command): void {
     .action(list);
 }
 
-function list({ limit, all, json }: JsonOption & { limit?: number; all?: boolean }): void {
-  const runs = listRuns(here());
+async function list({ limit, all, json }: JsonOption & { limit?: number; all?: boolean }): Promise<void> {
+  const runs = listRuns(await gatedHere());
   const asJson = (run: RunSummary) => ({ ...run, cost: spendJson(run.cost) });
   if (json) return printJson({ runs: runs.slice(0, limit).map(asJson) });
   if (runs.length === 0) return print('No runs yet. Start one with `gatehouse run`.');

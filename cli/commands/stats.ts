@@ -5,7 +5,7 @@ import { runsFolder } from '../../core/track/paths';
 import { recordedRuns } from '../../core/track/runs';
 import { spendJson } from '../../core/track/spend';
 import { outcomesText, statsOf, type GateStats, type Stats } from '../../core/track/stats';
-import { here, subcommand, type JsonOption } from '../command';
+import { gatedHere, subcommand, type JsonOption } from '../command';
 import { marked, tableLines } from '../layout';
 import { colour, inline, print, printJson } from '../output';
 
@@ -47,8 +47,8 @@ export function register(program: Command): void {
   ).action(count);
 }
 
-function count({ json }: JsonOption): void {
-  const stats = statsOf(recordedRuns(runsFolder(here())));
+async function count({ json }: JsonOption): Promise<void> {
+  const stats = statsOf(recordedRuns(runsFolder(await gatedHere())));
   if (json) printJson({ ...stats, spend: spendJson(stats.spend), wasted: spendJson(stats.wasted) });
   else print(stats.runs > 0 ? statsLines(stats) : 'No runs yet. Start one with `gatehouse run`.');
 }

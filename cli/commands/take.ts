@@ -3,7 +3,7 @@ import { takeWork, type Taken, type TakeRequest } from '../../core/gating/take';
 import { wayBack, whereText } from '../../core/report/ending';
 import { outcomeLabel, totalsOf } from '../../core/report/judged';
 import { findRun } from '../../core/track/runs';
-import { here, subcommand, wholeNumber, type JsonOption } from '../command';
+import { gatedHere, subcommand, wholeNumber, type JsonOption } from '../command';
 import { terminalHost } from '../gate/host';
 import { findingLines } from '../gate/text';
 import { factLines, fileLines, heading, markedLines, outcomeLine } from '../layout';
@@ -37,7 +37,7 @@ export function register(program: Command): void {
     .option('--branch <name>', 'commit it on a new branch, and leave the tree alone')
     .option('--no-tests', 'judge it without running the tests')
     .action(async (named: string, { json, ...options }: JsonOption & Omit<TakeRequest, 'root' | 'run'>) => {
-      const root = here();
+      const root = await gatedHere();
       const taken = await takeWork({ root, run: findRun(root, named), ...options }, terminalHost());
       return json ? printJson(taken) : show(taken);
     });

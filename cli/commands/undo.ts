@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { Refusal } from '../../core/faults';
-import { projectRoot } from '../../core/spec/root';
 import { listText } from '../../core/text';
 import { takeBack } from '../../core/undo/take-back';
+import { storeFolder } from '../../core/workspace/store/store';
 import { canAsk } from '../ask';
+import { gatedHere, here } from '../command';
 import { colour, plain, print, printJson } from '../output';
 
 const HELP = `
@@ -49,8 +51,10 @@ async function undo(
   name: string | undefined,
   { json, force }: { json?: boolean; force?: boolean },
 ): Promise<void> {
+  // `apply` and `checkpoint` keep their undo points in the folder that they worked on.
+  const root = existsSync(storeFolder(here()).path()) ? here() : await gatedHere();
   const taken = await takeBack(
-    projectRoot(process.cwd()),
+    root,
     name === undefined ? { latest: 'change', force } : { name, force },
     canAsk(json === true) ? askWhich : undefined,
   );

@@ -12,6 +12,7 @@ import { ALL_KINDS, KINDS, isYamlName } from '../spec/layout';
 import { readSpec, catalogueFolderOf } from '../spec/read';
 import { disk, type Content, type Source } from '../spec/source';
 import { detectTestCommand } from '../testing/detect';
+import { withOtherProjects } from './projects';
 import type { Subject } from './subject';
 
 /** Plain data, which may be stored and given back. */
@@ -83,6 +84,16 @@ export async function rulesBefore(root: string, subject: Subject, change: Change
     throw new Fault([heading, ...lines].join('\n'));
   }
   const { settings, catalogue } = project;
-  const test = settings.test ?? (await detectedBefore(root, change));
+  const own = {
+    prefix: subject.source.prefix,
+    command: settings.test ?? (await detectedBefore(root, change)),
+  };
+  // With no settings, nothing says that only this folder matters.
+  const paths = text === undefined ? change.files.filter(({ ignored }) => !ignored) : [];
+  const test = withOtherProjects(
+    subject.top,
+    own,
+    paths.map(({ fromTop }) => fromTop),
+  );
   return { settings: { ...settings, test }, active: activeGates(settings, catalogue) };
 }

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
+import { gatedRoot } from '../gating/projects';
 import { topOf, type Top } from '../git/top';
 import { hasSettings, projectRoot } from '../spec/root';
 import type { Agent } from '../agents/agent';
@@ -24,7 +25,7 @@ export async function placeOf(agent: Agent, given: string[]): Promise<Place | un
   const [first] = folders;
   const base = folders.map((folder) => installedAbove(folder, agent)).find(Boolean) ?? first;
   if (first === undefined || base === undefined || base === homedir()) return undefined;
-  const { top, prefix } = await topOf(projectRoot(base));
+  const { top, prefix } = await topOf(await gatedRoot(base));
   // Started in a package with settings of its own, the agent is judged by those.
   const nearest = projectRoot(first);
   const isPackage = nearest.startsWith(base + sep) && hasSettings(nearest);

@@ -461,3 +461,13 @@ test('finds a secret that only the commits of a branch hold, among the latest hu
     unchecked: expect.arrayContaining(['Only the latest 100 commits were searched for secrets.']),
   });
 });
+
+test('from a folder of a package with no settings, every package that the change touches is tested', async () => {
+  const inside = (folder) => Object.entries(TESTED).map(([path, text]) => [`${folder}/${path}`, text]);
+  const other = { 'b/add.test.js': testFile('add', { sums: 'assert.strictEqual(it.add(2, 3), 5);' }) };
+  const files = Object.fromEntries([...inside('a'), ...inside('b')]);
+  const { root, write } = project({ ...files, ...other, 'a/src/notes.txt': '' });
+  write({ 'b/add.js': add('a - b') });
+  const { exitCode, stdout } = await gatehouse(join(root, 'a/src'), ['gate']);
+  expect([exitCode, stdout]).toEqual([1, expect.stringMatching(/breaks 1 test\n.* sums: /)]);
+});

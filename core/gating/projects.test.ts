@@ -1,0 +1,46 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { project, tempFolder } from '../../test/support/project';
+import { runsFolder } from '../track/paths';
+import { gatedRoot, withOtherProjects } from './projects';
+
+const NPM = '{"scripts":{"test":"node --test"}}';
+
+test.each([
+  ['a folder of source', { 'package.json': NPM }, 'src/deep', ''],
+  ['a package with tests', { 'package.json': NPM, 'web/package.json': NPM }, 'web/src', 'web'],
+  ['a package without', { 'package.json': NPM, 'web/package.json': '{}' }, 'web', ''],
+  ['a fixture', { 'package.json': NPM, 'test/app/package.json': NPM }, 'test/app', ''],
+  ['a Django app', { 'manage.py': '', 'shop/test_cart.py': '' }, 'shop', ''],
+  ['Python beside npm', { 'package.json': NPM, 'tools/test_a.py': '' }, 'tools', 'tools'],
+  ['a repository without tests', {}, 'src', ''],
+  ['a folder with settings', { 'package.json': NPM, 'src/gatehouse.yaml': '' }, 'src/deep', 'src'],
+  ['an ignored folder', { 'package.json': NPM, '.gitignore': 'scratch\n' }, 'scratch', 'scratch'],
+])('the root for %s', async (_, files, folder, expected) => {
+  const { root } = project({ ...files, 'a.txt': '', [`${folder}/a.txt`]: '' });
+  expect(await gatedRoot(join(root, folder))).toBe(join(root, expected));
+});
+
+test('a folder stays the root of the runs that it has', async () => {
+  const folder = join(project({ 'package.json': NPM, 'src/a.js': '' }).root, 'src');
+  mkdirSync(runsFolder(folder), { recursive: true });
+  expect(await gatedRoot(folder)).toBe(folder);
+});
+
+test.each([
+  ['x/a/', 'own', ['x/a/a.js', 'notes/a.md'], 'own'],
+  [
+    'x/a/',
+    'own',
+    ['x/b/a.js', 'x/b/src/a.js', 'x/c/a.go'],
+    'own && cd "../b" && npm test && cd "../c" && go test ./...',
+  ],
+  ['x/a/', 'own', ['x/b/a.js', 'x/b/inner/a.js'], 'own && cd "../b" && npm test'],
+  ['x/b/src/', undefined, ['x/b/src/a.js'], 'cd ".." && npm test'],
+  ['', undefined, ['x/b/a.js'], 'cd "x/b" && npm test'],
+  ['', undefined, ['notes/a.md'], undefined],
+])('in "%s" with the command %s, a change to %j is tested by %s', (prefix, command, paths, expected) => {
+  const top = tempFolder({ 'x/b/package.json': NPM, 'x/b/inner/package.json': NPM, 'x/c/go.mod': '' });
+  expect(withOtherProjects(top, { prefix, command }, paths)).toBe(expected);
+});
