@@ -16,7 +16,8 @@ async function inResident(command) {
   const resident =
     idle.pop() ??
     fork(resolve('test/support/resident.cjs'), [CLI], {
-      execArgv: [],
+      // No core is free for V8's helper threads, and little of the code gets hot enough to repay optimising.
+      execArgv: ['--single-threaded', '--no-opt'],
       stdio: ['ignore', 'ignore', 2, 'ipc'],
     });
   const { stdout, stderr, exitCode } = await new Promise<any>((answer, fail) => {
