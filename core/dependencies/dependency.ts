@@ -8,7 +8,7 @@ export interface Dependency {
 /** Throws if the text cannot be read. */
 export type ManifestReader = (text: string) => Dependency[];
 
-const isTable = (value: unknown): value is Record<string, unknown> =>
+export const isTable = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** The values at a dotted path, in which `*` stands for every key or item. */

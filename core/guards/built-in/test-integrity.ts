@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Change, FileInChange, Side } from '../../change/change';
+import { isCode } from '../../change/role';
 import { once } from '../../remember';
 import { isTestFile } from '../../testing/paths';
 import { type CommandParts, changedScripts, testCommandParts } from '../command-parts';
@@ -12,8 +13,10 @@ import {
   inspectNewTestFile,
 } from '../integrity/compare-file';
 import { compareDocTests } from '../integrity/doc-tests';
+import { movedTo, movesIn } from '../integrity/moves';
 import { type Renames, renamesIn } from '../integrity/renames';
-import { changesRunnerSettings, mayHoldRunnerSettings } from '../integrity/runner-settings';
+import { changedSettings, mayHoldRunnerSettings } from '../integrity/runner-settings';
+import { type Scene, reachesOldTests } from '../integrity/settings-reach';
 import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
 
 /** How a file bears on the tests. */
@@ -56,47 +59,43 @@ async function standsInForSource(after: Side, path: string): Promise<boolean> {
   return (await Promise.all(found)).some(Boolean);
 }
 
-/** Where a deleted test file went: to a new file with its content or its name, that a runner would still find. */
-function movedTo({ files }: Change, { path, before, role }: FileInChange): FileInChange | undefined {
-  const isFound = (other: string) =>
-    isTestFile(posix.basename(other)) === isTestFile(posix.basename(path)) &&
-    posix.extname(other) === posix.extname(path);
-  const added = files.filter(
-    (file) => !file.before && !file.ignored && file.role === 'test' && role === 'test' && isFound(file.path),
-  );
-  return (
-    added.find(({ after }) => after?.hash === before?.hash) ??
-    added.find((file) => posix.basename(file.path) === posix.basename(path)) ??
-    (added.length === 1 ? added[0] : undefined)
-  );
-}
+/** A relative import follows its file. */
+const withoutDepth = (text: string) => text.replace(/(?<=['"])(?:\.\.?\/)+/g, './');
 
 async function compareMoved(change: Change, file: FileInChange, renames: Renames): Promise<Weakening[]> {
   const moved = movedTo(change, file);
   const texts = await Promise.all([file.before, moved?.after].map(change.text));
-  // A relative import follows the file.
-  const [before = '', after = ''] = texts.map((text) => text.replace(/(?<=['"])(?:\.\.?\/)+/g, './'));
+  const [before = '', after = ''] = texts.map(withoutDepth);
   const isWhole = moved && (await compareTestFile(file.path, before, after, renames)).length === 0;
   return isWhole ? [] : [{ what: 'is deleted' }];
 }
 
-async function weakenings(
-  change: Change,
-  runner: Runner,
-  renamed: () => Promise<Renames>,
-  file: FileInChange,
-): Promise<Weakening[]> {
+interface Inspection extends Scene {
+  runner: Runner;
+  renamed: () => Promise<Renames>;
+}
+
+/** `old` is the file that it was, if it has moved. */
+async function weakenings(scene: Inspection, file: FileInChange, old = file): Promise<Weakening[]> {
+  const { change, runner, renamed } = scene;
   const { path } = file;
-  const bearing = file.before?.hash === file.after?.hash ? undefined : bearingOf(file, runner);
+  const bearing = old.before?.hash === file.after?.hash ? undefined : bearingOf(file, runner);
   if (bearing === undefined) return [];
-  const [before, after] = [await change.text(file.before), await change.text(file.after)];
+  const texts = [await change.text(old.before), await change.text(file.after)];
+  const [before = '', after = ''] = old === file ? texts : texts.map(withoutDepth);
+  const changesSettings = async () =>
+    old === file ? reachesOldTests(scene, file) : changedSettings(path, before, after).length > 0;
   switch (bearing) {
     case 'runner':
-      return [{ what: 'changes what the test command runs' }];
+      return runner.programs.has(path) || (await changesSettings())
+        ? [{ what: 'changes what the test command runs' }]
+        : [];
     case 'mixed': {
       const scripts = changedScripts(runner.packageScripts.get(path) ?? [], before, after);
-      const changed = scripts.length > 0 || changesRunnerSettings(path, before, after);
-      return changed ? [{ what: "changes the test runner's settings" }] : [];
+      const changesCalled = scripts.some((name) => !/^(?:pre|post)?test$/.test(name));
+      return changesCalled || (await changesSettings())
+        ? [{ what: "changes the test runner's settings" }]
+        : [];
     }
     case 'source with tests':
       return [
@@ -107,7 +106,7 @@ async function weakenings(
       return compareSharedSetup(path, before, after, await renamed());
     case 'test':
       if (!file.after) return compareMoved(change, file, await renamed());
-      if (file.before) return compareTestFile(path, before, after, await renamed());
+      if (old.before) return compareTestFile(path, before, after, await renamed());
       if (await standsInForSource(change.after, path))
         return [{ what: 'takes the name of a module under test' }];
       return inspectNewTestFile(path, after);
@@ -124,11 +123,28 @@ export async function check(context: GuardContext): Promise<GuardResult> {
   const runsDoctests =
     command.includes('doctest') || settings.some((text) => text.includes('--doctest-modules'));
   const runner = { ...(await testCommandParts(context, change)), runsDoctests };
-  const renamed = once(() => renamesIn(change));
+  // What the command names by its path cannot move unseen.
+  const isNamed = ({ path }: FileInChange) => runner.programs.has(path) || runner.packageScripts.has(path);
+  const moves = new Map([...(await movesIn(change))].filter((pair) => !pair.some(isNamed)));
+  const movedFrom = new Map([...moves].map(([old, file]) => [file, old]));
+  const operands = [...runner.operands];
+  const mayRun = (path: string) =>
+    runner.programs.has(path) ||
+    path.endsWith('.rs') ||
+    (runsDoctests && path.endsWith('.py')) ||
+    (isCode(path) && operands.some((operand) => `${path}/`.startsWith(posix.join(operand, '/'))));
+  const origins = new Map<string, string>();
+  for (const file of change.files.filter(
+    ({ after, role, path }) => !after && (role === 'test' || mayRun(path)),
+  )) {
+    const moved = moves.get(file) ?? movedTo(change, file);
+    if (moved) origins.set(moved.path, file.path);
+  }
+  const scene = { change, runner, renamed: once(() => renamesIn(change)), mayRun, origins };
   const problems: GuardFinding[] = [];
-  for (const file of change.files) {
+  for (const file of change.files.filter((one) => !moves.has(one))) {
     const { path, ignored } = file;
-    for (const { what, ...place } of await weakenings(change, runner, renamed, file))
+    for (const { what, ...place } of await weakenings(scene, file, movedFrom.get(file)))
       problems.push(ignored ? { path, message: 'changes tests.' } : { path, ...place, message: `${what}.` });
   }
   return resultOf(problems, { tests_changed: problems.length > 0 });
