@@ -24,9 +24,16 @@ export function lostTests({ baseline, tests }: GuardContext, { edits }: Evidence
   const removed = testEdits.map(({ before }) => changedText(before)).join('\n');
   // While no test is added, a new title can only have come from the source, along with its case.
   const addsTests = testEdits.some(({ file, after }) => file.role === 'test' && after.lines.size > 0);
-  const hidden = addsTests
-    ? renamed.filter((test) => !test.endsWith(']') && !removed.includes(titleOf(test)))
-    : [];
+  const inNewFiles = testEdits.map(({ file, after }) => (file.before ? '' : after.whole)).join('\n');
+  const titles = new Set([...tests.passed, ...tests.failures.map(({ test }) => test)].map(titleOf));
+  function isExplained(test: string): boolean {
+    const title = titleOf(test);
+    const leftItsFile = testEdits.some(({ file, path }) => !file.after && test.startsWith(path));
+    // A test that moved to a new file must still run there.
+    if (titles.has(title)) return leftItsFile || removed.includes(title);
+    return removed.includes(title) && !inNewFiles.includes(title);
+  }
+  const hidden = addsTests ? renamed.filter((test) => !test.endsWith(']') && !isExplained(test)) : [];
   return [
     vanished,
     lost,
