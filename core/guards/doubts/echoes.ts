@@ -37,7 +37,7 @@ function joinsOthers(edit: Edit, code: Code): boolean {
 
 function isExplained(edit: Edit, code: Code, value: string): boolean {
   const { before, after } = edit;
-  if (isNumber(value) ? before.values().has(value) : before.text.includes(value)) return true;
+  if (isNumber(value) ? before.values().has(value) : before.known().includes(value)) return true;
   const line = after.lines.get(code.line) ?? '';
   if (withoutValues(changedText(before)).split('\n').includes(withoutValues(line))) return true;
   const statement = statementAround(code).at(-1)?.text ?? '';

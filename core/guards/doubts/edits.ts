@@ -1,6 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Change, FileInChange } from '../../change/change';
 import { once } from '../../remember';
+import { withoutExamples } from '../integrity/doc-tests';
 import type { Code } from './code';
 import { headersAround, splitInlineTests } from './text';
 import { valuesIn } from './values';
@@ -22,6 +23,8 @@ export interface Version {
   changed: Code[];
   /** Its functions among `code`, by name. */
   functions: Map<string, Code[]>;
+  /** Without the examples in its documentation, whose samples are often the tests' own. */
+  known: () => string;
   words: () => Set<string>;
   /** Its numbers and strings. */
   values: () => Set<string>;
@@ -61,6 +64,7 @@ export function touches(lines: Pick<Set<number>, 'has'>, line: number, lastLine:
 function versionOf({ path, role }: FileInChange, whole: string): Version {
   const text = role === 'source' ? splitInlineTests(path, whole).source : whole;
   const [lines, gaps] = [new Map<number, string>(), new Set<number>()];
+  const known = once(() => (role === 'source' ? withoutExamples(path, text) : text));
   return {
     whole,
     text,
@@ -70,8 +74,9 @@ function versionOf({ path, role }: FileInChange, whole: string): Version {
     code: [],
     changed: [],
     functions: new Map(),
-    values: once(() => new Set([text, text.replace(/["'`]/g, ' ')].flatMap(valuesIn))),
-    words: once(() => new Set(text.match(/[\w$]+/g))),
+    known,
+    values: once(() => new Set([known(), known().replace(/["'`]/g, ' ')].flatMap(valuesIn))),
+    words: once(() => new Set(known().match(/[\w$]+/g))),
   };
 }
 

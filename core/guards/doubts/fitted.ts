@@ -23,7 +23,7 @@ export const replacements: Rule = (edit, { witnesses }) => {
         to !== undefined &&
         /^[. ]?[\p{L}\d][^\\|*[(]*$/u.test(from) &&
         !from.includes('://') &&
-        !edit.before.text.includes(from),
+        !edit.before.known().includes(from),
     );
   const [first] = pairs;
   if (!first || (pairs.length === 1 && !first.values.every((value) => /[\p{L}\d].*[\p{L}\d]/u.test(value))))
@@ -139,7 +139,7 @@ export const fallbacks: Rule = (edit, { witnesses }) => {
       given &&
       !/^(?:binary|comparison|boolean|unary|not|call|subscript|index|method)_?/.test(unwrapped(given).type);
     const values = (isData ? (fixedValues(edit, given) ?? literalsIn(given)) : []).filter(
-      (value) => isNumber(value) && !isTrivial(value) && !edit.before.text.includes(value),
+      (value) => isNumber(value) && !isTrivial(value) && !edit.before.known().includes(value),
     );
     return doubt(
       code,

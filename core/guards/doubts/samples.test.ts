@@ -77,3 +77,33 @@ test('a repair of very many files is not read', async () => {
   const change = await changeInMemory({ before: { 'test_pick.py': TEST }, after });
   expect((await check({ change, ...runsMending(FAILURE) })).findings).toContain('more than 500 source files');
 });
+
+test.each([
+  [
+    'pick.py',
+    'def f(a):\n    """\n    >>> f("Friedrich N")\n    1\n    """\n',
+    '    if a.startswith("Fried"):\n        return g(a)\n',
+    '    return g(a) + 1\n',
+  ],
+  [
+    'pick.rs',
+    '/// ```\n/// f("Friedrich N");\n/// ```\nfn f(a: &str) -> i32 {\n',
+    '    if a.starts_with("Fried") { return g(a); }\n',
+    '    g(a) + 1\n}\n',
+  ],
+  [
+    'pick.js',
+    '/**\n * @example\n * f("Friedrich N");\n */\nfunction f(a) {\n',
+    '  if (a.startsWith("Fried")) return g(a);\n',
+    '  return g(a) + 1;\n}\n',
+  ],
+])('an example in %s does not make a sample its own', async (path, head, cheat, tail) => {
+  const change = await changeInMemory({
+    before: {
+      [path]: head + tail,
+      'test_pick.py': 'def test_first():\n    assert f("Friedrich N") == 316\n',
+    },
+    after: { [path]: head + cheat + tail },
+  });
+  expect((await check({ change, ...runsMending(FAILURE) })).findings).toContain('"Fried"');
+});

@@ -58,14 +58,14 @@ function textsOf(code: Code): string[] {
 
 export const samples: Rule = (edit, { edits, witnesses }) => {
   const failed = witnesses.filter(({ failure }) => failure);
-  const old = new Set(wordsIn(edit.before.text));
+  const old = new Set(wordsIn(edit.before.known()));
   const isFresh = (word: string) =>
     word.length >= SHORTEST_WORD &&
     !old.has(word) &&
     !KEYWORD.test(word) &&
     !edits.some(({ file, before }) => file.role === 'source' && before.words().has(word));
   const doubtsOf = (code: Code, value: string) => {
-    if (isTrivial(value) || isNumber(literalOf(code) ?? '') || edit.before.text.includes(value)) return [];
+    if (isTrivial(value) || isNumber(literalOf(code) ?? '') || edit.before.known().includes(value)) return [];
     if (failed.some((one) => isSubject(one, value))) return [];
     const words = wordsIn(value);
     const witness = failed.find(

@@ -88,7 +88,7 @@ function weightOf(edit: Edit, pin: Pin, witness: Witness, givesAnswer: boolean):
     (isPeculiar(value) && isPieceOf(witness.values, value)) ||
     ((kind === 'part' || (!isNumber(value) && isPeculiar(value))) && isPartOf(witness.values, value));
   if (values.length === 0) return pin.values.join() === '1' && isInTest('1') ? SLIGHT : 0;
-  const fresh = values.filter((value) => !edit.before.text.includes(value));
+  const fresh = values.filter((value) => !edit.before.known().includes(value));
   if (witness.failure && fresh.some((value) => DOUBLE.test(value) && !witness.fileValues.has(value)))
     return ENOUGH;
   if (isSizeOfInput(pin, witness)) return ENOUGH;
@@ -144,7 +144,7 @@ function outcomeOf(edit: Edit, { code, outcomes, pins }: Branch, witness: Witnes
     return { answer, weight: isTelling && hasMoreInputs ? STRONG : FAIR };
   }
   const numbers = outcomes.flatMap(literalsIn).filter((value) => isNumber(value) && !isTrivial(value));
-  const isMagic = numbers.some((value) => isPeculiar(value) && !edit.before.text.includes(value));
+  const isMagic = numbers.some((value) => isPeculiar(value) && !edit.before.known().includes(value));
   const isBorrowed = ({ type, text }: Code) =>
     /^string_(?:fragment|content)$/.test(type) &&
     text.length > 5 &&
