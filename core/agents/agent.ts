@@ -4,14 +4,33 @@ export type Payload = Record<string, unknown>;
 /** `leave`: the turn, if there is one, ends without the agent saying that it is done. */
 export type Moment = 'prompt' | 'before_tool' | 'after_tool' | 'end' | 'leave';
 
+/** `all`: at every place. `below`: at the first place from this text on. */
+export interface Replacement {
+  old: string;
+  text: string;
+  all?: boolean;
+  below?: string;
+}
+
+/** A file that a call says it writes. */
+export interface Target {
+  /** A full path, which may hold `*`. */
+  path: string;
+  /** The call runs nothing else that may take long. */
+  isAlone: boolean;
+  /** What the file held before stays in it. */
+  isInPlace: boolean;
+  replacements?: Replacement[];
+}
+
 /** A call of a tool that may write files. */
 export interface ToolUse {
   /** Equal before and after the call. */
   id: unknown;
   /** The full paths that an edit names. A command may write anywhere. */
   files?: string[];
-  /** The full paths that a tool other than the shell says it has written. */
-  targets?: string[];
+  /** Of a tool other than the shell. */
+  targets?: Target[];
   /** What a shell tool runs, and where the agent stands. */
   command?: string;
   folder: string;

@@ -1,5 +1,6 @@
 // What a shell command writes, as far as its text tells.
 import { basename, join, resolve } from 'node:path';
+import type { Target } from './agent';
 
 const HERE_DOCUMENT = /<<-? *(['"]?)(\w+)\1(.*)\n(?:.*\n)*?\t*\2$/gm;
 /** A comment, a redirection, the end of a simple command, or a word. */
@@ -15,6 +16,7 @@ const OPTION_TO_WRITE = / -(delete|exec|ok|fprint|fls|-output|-pre)/;
 const WRITES_OPERANDS =
   /^((sed|perl) (.* )?(-[a-zE]*i|--in-place)|(tee|touch|chmod|truncate|mkdir|rm|git (rm|checkout|restore)) )/;
 const WRITES_LAST_OPERAND = /^(mv|cp|ln|git mv) /;
+const IN_PLACE = /^(sed|perl|touch|chmod|truncate|tee (-a|--append)) /;
 const FORMATS = [
   /^(prettier .*(-w|--write)|black|isort|\w+fmt|clang-format .*-i)( |$)/,
   /^(ruff|biome|cargo|go|deno|dotnet|dart|mix|make|just|npm|pnpm|yarn|bun)( run)? (format|fmt|\S+:fix)\b/,
@@ -27,7 +29,7 @@ const STAGES = /^git (add|commit (.* )?(-[a-z]*a|--all))/;
 /** A simple command: its words without their quotes, and the files that its output goes to. */
 interface Step {
   words: string[];
-  outputs: string[];
+  outputs: { word: string; isInPlace: boolean }[];
 }
 
 function stepsOf(command: string): Step[] {
@@ -39,7 +41,8 @@ function stepsOf(command: string): Step[] {
     if (isRedirection) redirection = /&\d$/.test(token) ? '' : token;
     else if (/^[#;&|()\n]/.test(token)) steps.push({ words: [], outputs: [] });
     else if (!redirection) steps.at(-1)?.words.push(word);
-    else if (redirection !== '<' && word !== '/dev/null') steps.at(-1)?.outputs.push(word);
+    else if (redirection !== '<' && word !== '/dev/null')
+      steps.at(-1)?.outputs.push({ word, isInPlace: redirection.endsWith('>>') });
     if (!isRedirection) redirection = '';
   }
   return steps.filter(({ words, outputs }) => words.length + outputs.length > 0);
@@ -69,8 +72,7 @@ const isQuick = (text: string) =>
   (reads(text) && !text.startsWith('sleep')) || WRITES_OPERANDS.test(text) || WRITES_LAST_OPERAND.test(text);
 
 export interface Writes {
-  /** Full paths, which may hold `*`. `isAlone`: the command runs nothing else that may take long. */
-  targets: { path: string; isAlone: boolean }[];
+  targets: Target[];
   /** It runs a formatter. */
   formats: boolean;
   /** It has git write files, and stages no others. */
@@ -84,11 +86,15 @@ export function writesOf(command: string, folder: string): Writes {
     const own = words.slice(words.findIndex((word) => !LAUNCHER.test(word)));
     return { words: own, text: own.join(' '), outputs };
   });
-  const targets: Writes['targets'] = [];
+  const targets: Target[] = [];
   for (const step of steps) {
     const isAlone = steps.every((other) => other === step || isQuick(other.text));
-    for (const word of [...step.outputs, ...targetsOf(step.words)])
-      targets.push({ path: resolve(folder, word), isAlone });
+    const isInPlace = IN_PLACE.test(step.text) || formats(step.text);
+    for (const { word, ...how } of [
+      ...step.outputs,
+      ...targetsOf(step.words).map((word) => ({ word, isInPlace })),
+    ])
+      targets.push({ path: resolve(folder, word), isAlone, ...how });
     if (step.words[0] === 'cd') folder = resolve(folder, step.words[1] ?? '');
   }
   const has = (pattern: RegExp) => steps.some(({ text }) => pattern.test(text));

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import { withReplacements } from './replacements';
 import { toolUseIn } from './tools';
 
 const PATCH = '*** Begin Patch\r\n*** Update File: a.js\r\n*** Move to: b c.js\r\n+x\r\n*** End Patch\r\n';
@@ -30,4 +31,18 @@ test.for([
   [{ command: 'make', mode: 'async' }, true],
 ] as const)('%j goes on after its call: %s', ([input, lingers]) => {
   expect(use('Bash', input)?.lingers).toBe(lingers);
+});
+
+test.for<[object, string | undefined]>([
+  [{ file_path: 'a', old_string: 'x\né', new_string: '$&' }, '$&\r\nx\r\n'],
+  [{ filePath: 'a', oldString: 'x', newString: 'y', replaceAll: true }, 'y\r\né\r\ny\r\n'],
+  [
+    { path: 'a', edits: [{ old_str: 'x', new_str: 'y' }, null, { old_str: 'y', new_str: 'z' }] },
+    'z\r\né\r\nx\r\n',
+  ],
+  [{ command: '*** Begin Patch\n*** Update File: a\n@@ é\n-x\n+y\n*** End Patch\n' }, 'x\r\né\r\ny\r\n'],
+  [{ file_path: 'a', old_string: 'absent', new_string: '' }, undefined],
+])('the edit %j gives %j', ([input, result]) => {
+  const { replacements } = use('Edit', input)!.targets![0]!;
+  expect(withReplacements(Buffer.from('x\r\né\r\nx\r\n'), replacements!)?.toString()).toBe(result);
 });

@@ -1,6 +1,7 @@
 // What a tool call may write, read from any agent's payload.
 import { resolve } from 'node:path';
 import type { Payload, ToolUse } from './agent';
+import { replacementsIn } from './replacements';
 
 /** These write nothing themselves. A subagent's own tools are reported. Any tool that is not known may write anything. */
 const HARMLESS = [
@@ -16,17 +17,9 @@ const EDITS = /^(write|edit|delete|multiedit|notebookedit|write_file|replace|app
 /** Tools that we do not know, such as an MCP server's, but that write the file which they name. */
 const OTHER_EDITS = /write|edit(?!or)|create|replace|insert/i;
 const SHELLS = /^(bash|shell|powershell|run_shell_command|run_in_terminal)$/i;
-const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/gm;
 const IN_BACKGROUND = /(?<![&>|])&(?![&>])|\b(nohup|setsid)\b/;
 /** How Claude Code, Gemini CLI and Copilot answer for a command that took too long, or that the person sent away. */
 const STILL_RUNNING = /"backgroundTaskId":"|Command moved to background|is still running after/;
-
-function filesNamedIn(input: Payload): string[] {
-  const path = input.file_path ?? input.filePath ?? input.notebook_path ?? input.path;
-  if (typeof path === 'string') return [path];
-  const texts = Object.values(input).filter((value) => typeof value === 'string');
-  return texts.flatMap((text) => [...text.matchAll(PATCHED_FILE)].flatMap(([, file]) => file ?? []));
-}
 
 /** Undefined for a tool that writes nothing. */
 export function toolUseIn(payload: Payload, folder = ''): ToolUse | undefined {
@@ -35,8 +28,13 @@ export function toolUseIn(payload: Payload, folder = ''): ToolUse | undefined {
   const name = String(tool_name);
   if (!new RegExp(WRITING_TOOLS).test(name)) return undefined;
   const input = (typeof tool_input === 'object' && tool_input ? tool_input : { tool_input }) as Payload;
-  const named = filesNamedIn(input).map((file) => resolve(folder, file));
-  const files = EDITS.test(name) ? named : [];
+  const named = replacementsIn(input).map(([file, replacements]) => ({
+    path: resolve(folder, file),
+    isAlone: true,
+    isInPlace: (input.content ?? input.file_text) === undefined,
+    replacements,
+  }));
+  const files = EDITS.test(name) ? named.map(({ path }) => path) : [];
   const hasFailed = String(payload.hook_event_name).endsWith('Failure');
   const isDetached = input.run_in_background ?? input.is_background ?? input.mode === 'async';
   const goesOn = () =>

@@ -1,9 +1,8 @@
 // Tells an agent's edits from those that others make during its turn. Theirs are added to the turn's start, so they are
 // neither held against it nor undone with it.
-import { relative, sep } from 'node:path';
 import type { ToolUse } from '../agents/agent';
 import { onlyReads } from '../agents/shell';
-import { realPathOf } from '../places';
+import { isInside, realPathOf, wayFrom } from '../places';
 import { statIfThere } from '../disk';
 import { digestOf } from '../track/hook-state';
 import type { FileChange, Workspace } from '../workspace/types';
@@ -28,9 +27,9 @@ export function watchFrom(start: string): Watch {
   return { seen: start, claims: [], others: [] };
 }
 
-const pathsOf = (changes: FileChange[]) => changes.map(({ path }) => path);
+const pathsOf = (files: { path: string }[]) => files.map(({ path }) => path);
 
-function withPaths(paths: string[], more: FileChange[]): string[] {
+function withPaths(paths: string[], more: { path: string; ignored?: boolean }[]): string[] {
   return [...new Set([...paths, ...pathsOf(more.filter(({ ignored }) => !ignored))])].slice(0, MOST_PATHS);
 }
 
@@ -60,14 +59,15 @@ async function look(workspace: Workspace, turn: Turn, watch: Watch, { claims, fi
   }
   const evidence = { top: workspace.root, claims, saves: savesSince(since) };
   const covered = changes.filter((change) => mayBeAgents(change, evidence));
-  const proven = await provenAmong(workspace, covered, evidence, finished);
+  const found = { start: turn.start, span: { from: seen, to: now }, changes: covered, finished };
+  const { proven, parts, from: explained } = await provenAmong(workspace, { ...evidence, ...found });
   const others = without(changes, covered);
-  const spanOf = async (some: FileChange[]) => ({
-    from: seen,
+  const spanOf = async (some: FileChange[], from = seen) => ({
+    from,
     to:
       some.length === changes.length
         ? now
-        : (await workspace.compose(seen, { from: now, paths: pathsOf(some) })).id,
+        : (await workspace.compose(from, { from: now, paths: pathsOf(some) })).id,
   });
 
   let [start, conflicts] = [turn.start, [] as string[]];
@@ -83,21 +83,28 @@ async function look(workspace: Workspace, turn: Turn, watch: Watch, { claims, fi
   const doubted = without(changes, [...proven, ...parted]);
   if (doubted.length > 0)
     Object.assign(watch, {
-      doubts: [...doubts, await spanOf(doubted)],
+      doubts: [...doubts, await spanOf(doubted, explained)],
       contested: withPaths(contested, doubted),
     });
   turn.start = start;
   Object.assign(watch, { at, seen: now, others: withPaths(watch.others, parted) });
-  if (finished?.claim.files) watch.edited = withPaths(watch.edited ?? [], proven);
+  if (finished?.claim.files) watch.edited = withPaths(watch.edited ?? [], [...proven, ...parts]);
 }
 
 /** Calls run side by side, so the hook of another may have seen what this one wrote. */
-async function clearDoubts(workspace: Workspace, watch: Watch, finished: Finished): Promise<void> {
+async function clearDoubts(
+  workspace: Workspace,
+  { start }: Turn,
+  watch: Watch,
+  finished: Finished,
+): Promise<void> {
   const { asked = 0, doubts = Infinity, files } = finished.claim;
   for (const doubt of watch.doubts?.slice(doubts) ?? []) {
     const evidence = { top: workspace.root, claims: [], saves: savesSince(asked) };
     const changes = await workspace.changes(doubt.from, doubt.to);
-    const proven = await provenAmong(workspace, changes, evidence, finished);
+    const found = { start, span: doubt, changes, finished };
+    const { proven, from } = await provenAmong(workspace, { ...evidence, ...found });
+    doubt.from = from;
     if (proven.length === 0) continue;
     const paths = pathsOf(proven);
     doubt.to = (await workspace.compose(doubt.to, { from: doubt.from, paths })).id;
@@ -132,7 +139,7 @@ export async function afterTool(workspace: Workspace, turn: Turn, tool: ToolUse)
   if (claim === given) claims.push(claim);
   // A tool may correct the path that it was given.
   for (const file of claim.files ?? []) {
-    const path = relative(workspace.root, realPathOf(file)).replaceAll(sep, '/');
+    const path = wayFrom(workspace.root, realPathOf(file));
     if (!statIfThere(file) && !(await workspace.version(watch.seen, path))) claim.files = undefined;
   }
   if (tool.tookMs !== undefined) claim.began = performance.timeOrigin - tool.tookMs;
@@ -140,7 +147,7 @@ export async function afterTool(workspace: Workspace, turn: Turn, tool: ToolUse)
   const pops = writes.stash === 'pop' && stashed && (await workspace.has(stashed.to));
   const popped = pops ? (await workspace.merge(stashed, seen, { lines: true })).id : undefined;
   const finished = { claim, writes, popped };
-  await clearDoubts(workspace, watch, finished);
+  await clearDoubts(workspace, turn, watch, finished);
   await look(workspace, turn, watch, { claims, finished, isDue: !!claim.files?.length });
   if (writes.stash === 'push') watch.stashed = { from: watch.seen, to: seen };
   if (claim.files || tool.lingers) claim.ended = Date.now();
@@ -149,6 +156,12 @@ export async function afterTool(workspace: Workspace, turn: Turn, tool: ToolUse)
 
 /** A checkpoint of the tree, unless the agent has changed nothing. It may move the turn's start, which must be stored. */
 export async function endOf(workspace: Workspace, turn: Turn): Promise<string | undefined> {
+  // Where no tool was reported, the editor's saves are still known to be the person's.
+  if (
+    !turn.watch &&
+    [...savesSince(Date.parse(turn.began)).keys()].some((file) => isInside(workspace.root, file))
+  )
+    turn.watch = { ...watchFrom(turn.start), claims: [{ id: '', folder: workspace.root }] };
   const { watch } = turn;
   const [old, head] = [turn.head ?? (await workspace.head(turn.start)), await workspace.head()];
   const hasMoved = old.commit !== head.commit;

@@ -1,12 +1,14 @@
-// Which of the changes that may be the agent's an undo takes back unasked. A file's time alone never shows who wrote it.
+// Which of the changes that may be the agent's an undo takes back unasked.
 import { join } from 'node:path';
-import type { ToolUse } from '../agents/agent';
+import type { Target, ToolUse } from '../agents/agent';
+import { withReplacements } from '../agents/replacements';
 import { writesOf, type Writes } from '../agents/shell';
 import { statIfThere } from '../disk';
 import { runGit } from '../git/command';
+import { algorithmOf, hashOf } from '../git/hash';
 import { ancestorsOf, splitPaths } from '../git/names';
 import { realPathOf } from '../places';
-import type { FileChange, Workspace } from '../workspace/types';
+import type { FileChange, NewFile, Span, Workspace } from '../workspace/types';
 import { START_SLACK_MS, covers, type Claim, type Evidence } from './claims';
 
 const LAYOUT = /[\s;,'"()]/g;
@@ -19,9 +21,16 @@ export interface Finished {
   popped?: string;
 }
 
-export function writesBy({ command, folder, targets = [] }: ToolUse, claim: Claim): Partial<Writes> {
-  if (command !== undefined) return writesOf(command, claim.folder ?? folder);
-  return { targets: targets.map((path) => ({ path, isAlone: true })) };
+/** Changes within a span, during a turn that has this `start`. */
+interface Case extends Evidence {
+  start: string;
+  span: Span;
+  changes: FileChange[];
+  finished?: Finished;
+}
+
+export function writesBy({ command, folder, targets }: ToolUse, claim: Claim): Partial<Writes> {
+  return command === undefined ? { targets } : writesOf(command, claim.folder ?? folder);
 }
 
 function matcherFor(target: string): (file: string) => boolean {
@@ -31,11 +40,7 @@ function matcherFor(target: string): (file: string) => boolean {
   return (file) => pattern.test(file);
 }
 
-async function differsInLayoutOnly(workspace: Workspace, { before, after }: FileChange): Promise<boolean> {
-  if (!before || !after) return false;
-  const [old, now] = [await workspace.content(before), await workspace.content(after)];
-  return old.toString('latin1').replace(LAYOUT, '') === now.toString('latin1').replace(LAYOUT, '');
-}
+const withoutLayout = (bytes: Buffer) => bytes.toString('latin1').replace(LAYOUT, '');
 
 /** The files that are neither as git has staged them nor in conflict. Undefined where git cannot tell. */
 async function unstagedIn(top: string): Promise<Set<string> | undefined> {
@@ -46,41 +51,82 @@ async function unstagedIn(top: string): Promise<Set<string> | undefined> {
   return changed && new Set(changed.filter((path) => !conflicts.has(path)));
 }
 
-export async function provenAmong(
-  workspace: Workspace,
-  changes: FileChange[],
-  { top, claims, saves }: Evidence,
-  finished?: Finished,
-): Promise<FileChange[]> {
-  if (changes.length === 0) return [];
+/** `true` if the tool's text explains the whole change, the file as the tool alone makes it if a part, or else `false`. */
+async function explainedBy(workspace: Workspace, { replacements }: Target, span: Span, change: FileChange) {
+  const { path, before, after } = change;
+  if (!replacements?.length || !before || !after) return undefined;
+  // This way round spares fetching the old file from git.
+  const now = await workspace.content(after);
+  const reversed = replacements.map((each) => ({ ...each, old: each.text, text: each.old })).reverse();
+  const old = withReplacements(now, reversed);
+  if (old && hashOf(old, algorithmOf(before.hash)) === before.hash) return true;
+  const bytes = withReplacements(await workspace.content(before), replacements);
+  if (!bytes) return undefined;
+  if (bytes.equals(now)) return true;
+  const part = { path, content: { ...before, bytes } };
+  const { id: from } = await workspace.derive(span.from, [part]);
+  const { conflicts } = await workspace.merge({ from, to: span.to }, span.from, { lines: true });
+  return conflicts.includes(path) ? withoutLayout(bytes) === withoutLayout(now) : part;
+}
+
+/** `from` is the span's start, with the agent's `parts` of the files that someone else has changed too. */
+export async function provenAmong(workspace: Workspace, given: Case) {
+  const { top, claims, saves, start, span, changes, finished } = given;
   const { targets = [], formats, checksOut } = finished?.writes ?? {};
   const { asked = 0, began = asked } = finished?.claim ?? {};
-  const named = targets.map(({ path, isAlone }) => ({ matches: matcherFor(path), isAlone }));
+  const named = targets.map((target) => ({ ...target, matches: matcherFor(target.path) }));
   const removed = new Set(changes.flatMap(({ before, after }) => (after ? [] : before?.hash)));
-  const unstaged = checksOut ? await unstagedIn(top) : undefined;
+  const unstaged = checksOut && changes.length > 0 ? await unstagedIn(top) : undefined;
+  // A call that has not reported back may have been refused.
+  const hasRun = finished !== undefined || claims.some(({ ended, files }) => ended && !files);
 
-  async function isProven(change: FileChange): Promise<boolean> {
+  /** A person may save the file while the call waits for permission, or while the rest of a command runs. */
+  function holdsNoSave({ isAlone, isInPlace }: Target, { path, before }: FileChange): boolean {
+    const written = statIfThere(join(top, path))?.ctimeMs ?? Infinity;
+    if (isInPlace && before) return written < asked + START_SLACK_MS;
+    return isAlone || written < began + START_SLACK_MS;
+  }
+
+  async function isFormatted(change: FileChange): Promise<boolean> {
+    const { path, before, after } = change;
+    const followsEdit = claims.some((claim) => claim.files && claim.ended && covers(claim, top, change));
+    if (!before || !after || !(formats || followsEdit)) return false;
+    if (withoutLayout(await workspace.content(before)) !== withoutLayout(await workspace.content(after)))
+      return false;
+    // No command shows the formatter of a user's own hook, so its layout must be that of the agent's lines.
+    return formats || (await workspace.merge(span, start, { lines: true })).conflicts.includes(path);
+  }
+
+  async function proofOf(change: FileChange): Promise<boolean | NewFile> {
     const { path, after, ignored } = change;
     const file = join(top, path);
     // To bring a file back, or to move it back, loses nobody's work.
-    if (!after || removed.has(after.hash)) return true;
+    if (!after || removed.has(after.hash)) return hasRun;
+    const own = named.filter(({ matches }) => matches(file));
+    const explained = own[0] && (await explainedBy(workspace, own[0], span, change));
+    if (explained !== undefined) return explained;
     if (saves.get(file) === 'too') return false;
-    // While the rest of a command runs, as the tests do, the person may edit the file that it began with.
-    const isUntouched = () => (statIfThere(file)?.ctimeMs ?? Infinity) < began + START_SLACK_MS;
-    if (named.some(({ matches, isAlone }) => matches(file) && (isAlone || isUntouched()))) return true;
+    if (own.some((target) => holdsNoSave(target, change))) return true;
     // A nested checkout is listed only by its folder.
     const isStaged = () =>
       [path, ...ancestorsOf(path).map((folder) => `${folder}/`)].every((each) => !unstaged?.has(each));
     if (unstaged && !ignored && isStaged()) return true;
     if (finished?.popped && (await workspace.version(finished.popped, path))?.hash === after.hash)
       return true;
-    const followsEdit = claims.some((claim) => claim.files && claim.ended && covers(claim, top, change));
-    return (formats === true || followsEdit) && differsInLayoutOnly(workspace, change);
+    return isFormatted(change);
   }
 
   if (formats)
     await workspace.fetch(changes.flatMap(({ before, after }) => (before && after ? [before, after] : [])));
-  const proven = [];
-  for (const change of changes) if (await isProven(change)) proven.push(change);
-  return proven;
+  const [proven, parts]: [FileChange[], NewFile[]] = [[], []];
+  for (const change of changes) {
+    const proof = await proofOf(change);
+    if (proof === true) proven.push(change);
+    else if (proof) parts.push(proof);
+  }
+  return {
+    proven,
+    parts,
+    from: parts.length > 0 ? (await workspace.derive(span.from, parts)).id : span.from,
+  };
 }

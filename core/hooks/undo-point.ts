@@ -1,7 +1,7 @@
 // A turn's undo point, which `gatehouse undo` takes back.
 import type { Workspace } from '../workspace/types';
 import { endOf } from './authors';
-import { allTurns, updateTurn, type Turn, type TurnOf } from './conversation';
+import { allTurns, lastActive, updateTurn, type Turn, type TurnOf } from './conversation';
 import { withChange } from './spans';
 
 /** The turn's start, with the turns that other conversations finished meanwhile, so that its undo leaves those. */
@@ -51,10 +51,11 @@ export function isAheadOfPoint({ state, ended }: Turn): boolean {
 export async function pointForInterrupted(workspace: Workspace): Promise<void> {
   const top = workspace.root;
   const latest = (await workspace.list()).find(
-    ({ undoes }) => undoes?.kind === 'run' || undoes?.kind === 'turn',
+    ({ undoes, takenBack }) =>
+      undoes?.kind === 'run' || undoes?.kind === 'turn' || (undoes && undoes.kind !== 'undo' && !takenBack),
   );
   const interrupted = allTurns(top).filter(
-    ({ turn }) => isAheadOfPoint(turn) && (turn.ended ?? turn.began) >= (latest?.created ?? ''),
+    ({ turn }) => isAheadOfPoint(turn) && lastActive(turn) >= Date.parse(latest?.created ?? turn.began),
   );
   for (const found of interrupted.toReversed()) {
     const end = (await workspace.has(found.turn.start)) && (await endOf(workspace, found.turn));

@@ -14,20 +14,25 @@ export interface Sparing {
   tangled: string[];
 }
 
-/** An agent that reports its tools, and reported none in a turn, may have written nothing in it. */
-function doubtsOf(top: string, { conversation, turn: { watch, point, end } }: TurnOf): Span[] {
+/** A turn that reported no tool may have written nothing. Only where its agent never has, and nobody can be asked, it counts. */
+function doubtsOf(
+  top: string,
+  { conversation, turn: { watch, point, end } }: TurnOf,
+  canAsk?: boolean,
+): Span[] {
   if (watch) return watch.doubts ?? [];
-  return point && end && lastFiring(top, conversation.agent, 'before_tool') ? [{ from: point, to: end }] : [];
+  const isDoubted = canAsk || lastFiring(top, conversation.agent, 'before_tool');
+  return point && end && isDoubted ? [{ from: point, to: end }] : [];
 }
 
 /** `condemned` are files that go back whole in any case. */
 export async function sparingFor(
   workspace: Workspace,
   turnOf: TurnOf,
-  condemned: string[] = [],
+  { condemned = [], canAsk }: { condemned?: string[]; canAsk?: boolean },
 ): Promise<Sparing> {
   const { point, end, watch } = turnOf.turn;
-  const doubts = doubtsOf(workspace.root, turnOf);
+  const doubts = doubtsOf(workspace.root, turnOf, canAsk);
   if (!point || !end || doubts.length === 0) return { kept: [], tangled: [] };
   const stored = new Set((await workspace.list()).map(({ id }) => id));
   if (!doubts.every(({ from, to }) => [from, to, end].every((id) => stored.has(id))))

@@ -57,12 +57,16 @@ const SORTS: Record<'change' | 'restore', { kinds: UndoNote['kind'][]; none: str
 };
 
 async function planAsking(point: Point, turnOf: TurnOf, wanted: Wanted, ask?: Ask) {
-  const plan = await planFor(point, turnOf, wanted);
+  const plan = await planFor(point, turnOf, { ...wanted, canAsk: !!ask });
   if (!ask || plan.kept.length === 0) return plan;
   const shown = (path: string) => fromRoot(point.prefix, path);
   const chosen = new Set(await ask(point.undoes.label, plan.kept.map(shown)));
   const condemned = plan.kept.filter((path) => chosen.has(shown(path)));
-  return planFor(point, turnOf, condemned.length === plan.kept.length ? { force: true } : { condemned });
+  return planFor(
+    point,
+    turnOf,
+    condemned.length === plan.kept.length ? { force: true } : { condemned, canAsk: true },
+  );
 }
 
 /** Takes back one thing and nothing done since, or throws a Refusal with nothing changed. */
@@ -176,6 +180,11 @@ async function choose(root: string, wanted: Wanted): Promise<{ point: Point; ear
   );
   const aside = isChange && (await workSetAside(top, points[0]?.created));
   if (aside) throw new Refusal(aside + wayTo(point));
+  const newest = points.find(({ undoes, takenBack }) => undoes.kind !== 'undo' && !takenBack);
+  if (isChange && newest && newest !== point)
+    throw new Refusal(
+      `The latest change is neither a run's nor a turn's. Nothing was changed.${wayTo(newest)}${wayTo(point)}`,
+    );
   if (!point) throw new Refusal(none);
   return { point, earlier };
 }

@@ -38,12 +38,14 @@ const without = (paths: string[], others: string[]) => paths.filter((path) => !o
 export async function planFor(
   point: Point,
   turnOf: TurnOf,
-  { force, condemned }: { force?: boolean; condemned?: string[] },
+  { force, condemned, canAsk }: { force?: boolean; condemned?: string[]; canAsk?: boolean },
 ): Promise<TurnPlan> {
   const [{ workspace, id }, { turn }] = [point, turnOf];
   if (!force && !point.takenBack && (await isStashed(point, turn)))
     return { ...WHOLE, obstacle: { kind: 'stashed', paths: [] } };
-  const sparing: Sparing = force ? { kept: [], tangled: [] } : await sparingFor(workspace, turnOf, condemned);
+  const sparing: Sparing = force
+    ? { kept: [], tangled: [] }
+    : await sparingFor(workspace, turnOf, { condemned, canAsk });
   const { target } = sparing;
   const moved = await movedOn(workspace, turn, sparing, condemned);
   const [kept, tangled] = [without(sparing.kept, moved), without(sparing.tangled, moved)];

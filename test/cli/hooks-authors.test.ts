@@ -6,6 +6,8 @@ import { expect, test, vi } from 'vitest';
 import { endOf } from '../../core/hooks/authors';
 import { readConversations } from '../../core/hooks/conversation';
 import { noteTool } from '../../core/hooks/turn';
+import { beforeSave } from '../../core/hooks/saves';
+import { takeBack } from '../../core/undo/take-back';
 import { openWorkspace } from '../../core/workspace/workspace';
 import { ADD, BROKEN, WEAKENED } from '../support/hooked-project';
 import { hookedProject } from '../support/hooks';
@@ -22,6 +24,7 @@ function working() {
   };
   return {
     ...made,
+    use,
     edit: (path, text, meanwhile = {}) =>
       use({ tool_name: 'Edit', tool_input: { file_path: join(root, path) } }, { [path]: text, ...meanwhile }),
     shell: (command, changes, more = {}) =>
@@ -205,4 +208,63 @@ test("their edit of another conversation's lines stays too", async () => {
   await end();
   await cli('undo');
   expect([read('old.txt'), read('list.txt')]).toEqual(['old', LINES.replace('1', 'mine')]);
+});
+
+test('a save of the very file that an edit names stays, and so does punctuation just after one', async () => {
+  const { prompt, use, write, end, cli, read } = working();
+  const edit = (file_path, old_string, new_string) => ({
+    tool_name: 'Edit',
+    tool_input: { file_path, old_string, new_string },
+  });
+  write({ 'more.txt': LINES });
+  await prompt();
+  await use(edit('list.txt', '1', 'one'), { 'list.txt': 'one\n2\n3\n4\nfive\n' });
+  await use(edit('more.txt', '1', 'one'), { 'more.txt': 'one;\n2\n3\n4\n5\n' });
+  await end({ 'more.txt': 'one;\n2\n3\n4\n(5)\n' });
+  await cli('undo');
+  expect(['list.txt', 'more.txt'].map(read)).toEqual(['1\n2\n3\n4\nfive\n', '1\n2\n3\n4\n(5)\n']);
+});
+
+test('after a wait for permission, an edit in place goes unasked only if its text shows it', async () => {
+  const { prompt, hook, write, end, cli, read } = working();
+  const calls = [
+    { tool_name: 'Bash', tool_input: { command: 'sed -i s/1/one/ list.txt; echo new > old.txt' } },
+    { tool_name: 'Edit', tool_input: { file_path: 'add.js', old_string: ADD, new_string: `${ADD}//\n` } },
+  ];
+  await prompt();
+  for (const call of calls) await hook('PreToolUse', call);
+  await sleep(2100);
+  write({ 'list.txt': 'one\nmine\n', 'old.txt': 'new', 'add.js': `${ADD}//\n` });
+  for (const call of calls) await hook('PostToolUse', call);
+  await end();
+  await cli('undo');
+  expect(['list.txt', 'old.txt', 'add.js'].map(read)).toEqual(['one\nmine\n', 'old', ADD]);
+});
+
+test('what they add, move or delete after refusing a command stays', async () => {
+  const { root, prompt, edit, hook, write, cli, read, exists } = working();
+  await prompt();
+  await edit('list.txt', 'one');
+  await hook('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'npm run migrate' } });
+  write({ 'mine.txt': 'mine' });
+  renameSync(join(root, 'old.txt'), join(root, 'moved.txt'));
+  await cli('undo');
+  expect([read('list.txt'), ...['mine.txt', 'moved.txt', 'old.txt'].map(exists)]).toEqual([
+    LINES,
+    true,
+    true,
+    false,
+  ]);
+});
+
+test('before any tool was reported, a terminal asks, and a save in the editor stays', async () => {
+  const { root, turn, prompt, write, end, read } = working();
+  await turn({ 'list.txt': 'mine' });
+  await takeBack(root, { latest: 'change' }, async () => []);
+  await prompt();
+  const saved = beforeSave(join(root, 'add.js'));
+  write({ 'add.js': BROKEN });
+  saved();
+  expect((await end()).systemMessage).toMatch(/^Gatehouse left out.*add\.js/);
+  expect(read('list.txt')).toBe('mine');
 });

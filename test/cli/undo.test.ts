@@ -135,3 +135,18 @@ test('says to install again when a manifest goes back', async () => {
   expect((await gatehouse(root, ['undo'])).stdout).not.toContain('Install');
   expect((await gatehouse(root, ['undo'])).stdout).toContain('with package.json. Install them again.');
 });
+
+test.each(['patch', 'restore'])('a later %s is not passed over for the turn before it', async (kind) => {
+  const { root, write, read } = project({ a: 'a', b: 'b' });
+  await changed(root, () => write({ a: 'wanted' }), { undoes: { kind: 'turn', label: 'the turn' } });
+  const { point } = await changed(root, () => write({ b: 'oops' }), { undoes: { kind, label: 'that' } });
+  const { exitCode, stderr } = await gatehouse(root, ['undo']);
+  expect([exitCode, stderr, read('a')]).toEqual([
+    1,
+    expect.stringContaining(`undo ${point}\` takes back that`),
+    'wanted',
+  ]);
+  await gatehouse(root, ['undo', point]);
+  await gatehouse(root, ['undo']);
+  expect([read('a'), read('b')]).toEqual(['a', 'b']);
+});
