@@ -1,6 +1,6 @@
 // A change is not sent back for a test that failed by chance.
 import { compareTests } from '../testing/compare';
-import { alsoIn, namesOf, notIn } from '../testing/names';
+import { alsoIn, goneIn, namesOf, notIn } from '../testing/names';
 import type { Failure, TestRun } from '../testing/types';
 import { setAside } from './job';
 import type { Run } from './run';
@@ -15,8 +15,10 @@ export async function tryAgain(
   failures: Failure[],
 ): Promise<{ lasting: Failure[]; again: Tested }> {
   const { attempt } = run.attempt;
-  const stillIn = (tests: Tested, some: Failure[]) =>
-    tests.cutShort || tests.status === 'broken' ? some : alsoIn(tests, { failures: some });
+  function stillIn(tests: Tested, some: Failure[]): Failure[] {
+    const gone = tests.cutShort || tests.status === 'broken' ? [] : goneIn(tests, { failures: some });
+    return some.filter((failure) => !gone.includes(failure));
+  }
   let again = await testCopy(run, 'repeat', attempt, { only: failures });
   const failedAlone = stillIn(again, failures);
   let lasting = failedAlone;
@@ -52,7 +54,9 @@ export async function pastChance(run: Run, first: Tested, step: TestRun): Promis
   const { again } = await tryAgain(run, doubtful);
   if (again.selected || again.cutShort) return first;
   const passedFirst = compareTests(first, again).broken;
-  const flaky = notIn(first, again).filter(({ kind, test }) => kind === 'test' && passedFirst.includes(test));
+  const flaky = goneIn(first, again).filter(
+    ({ kind, test }) => kind === 'test' && passedFirst.includes(test),
+  );
   if (flaky.length > 0)
     await run.warn(`These tests passed, and then failed. They count as flaky: ${namesOf(flaky)}.`);
   return { ...asPassed(again, flaky), gitTampering: first.gitTampering, isPieced: flaky.length > 0 };

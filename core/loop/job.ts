@@ -1,5 +1,5 @@
 // Which tests a run is asked to make pass, and how far it got.
-import { alsoIn, mentionedIn, namedBy, notIn, ownTitleOf } from '../testing/names';
+import { alsoIn, goneIn, mentionedIn, namedBy, notIn, ownTitleOf } from '../testing/names';
 import { targetOf } from '../testing/targets';
 import type { Failure, TestRun } from '../testing/types';
 import { countText } from '../text';
@@ -35,7 +35,7 @@ export function unmatched(run: Run, tests: TestRun): string[] {
 /** The failures of a checkpoint that passed by themselves. They may be flaky, or fail only beside other tests. */
 export function setAside(run: Run, checkpoint: string): Failure[] {
   const [focus, whole] = [run.recall(`focus-${checkpoint}`), run.recall(`tests-${checkpoint}`)];
-  return focus && whole ? notIn(focus, whole) : [];
+  return focus && whole ? goneIn(focus, whole) : [];
 }
 
 /** The tests as a Cog is told of them: without old failures that are no part of its job. */

@@ -1,5 +1,5 @@
 // No Cog is paid for a failure until it has been seen twice, and is known not to be Gatehouse's own doing.
-import { alsoIn, namesOf, notIn } from '../testing/names';
+import { alsoIn, goneIn, namesOf } from '../testing/names';
 import { targetOf } from '../testing/targets';
 import type { Failure } from '../testing/types';
 import type { Run } from './run';
@@ -24,7 +24,7 @@ export async function focusOn(run: Run, whole: Tested, attempt?: number): Promis
   const recurring = alone.complete ? alsoIn(alone, whole) : whole.failures;
   const standAlone = recurring.length > 0 && recurring.every((failure) => ways.has(wayOf(failure)));
   if (!standAlone) return alone;
-  if (notIn(alone, whole).length > 0) {
+  if (goneIn(alone, whole).length > 0) {
     await focusOn(run, { ...whole, failures: recurring }, attempt);
   } else if (alone.ms <= WORTHWHILE * whole.ms) await run.remember(`focus-${run.latest}`, alone);
   return alone;
@@ -34,7 +34,7 @@ export async function focusOn(run: Run, whole: Tested, attempt?: number): Promis
 async function flakyAmong(run: Run, first: Tested): Promise<{ flaky: Failure[]; latest: Tested }> {
   const alone = await focusOn(run, first);
   if (alone?.selected) {
-    const passedAlone = notIn(alone, first);
+    const passedAlone = goneIn(alone, first);
     const again = await testAlone(run, 'repeat', undefined, passedAlone);
     const flaky = alsoIn(again ?? alone, { failures: passedAlone });
     // The others may fail only beside other tests. With a focus to work on, the next whole run will tell.
@@ -44,8 +44,8 @@ async function flakyAmong(run: Run, first: Tested): Promise<{ flaky: Failure[]; 
   const second = alone && !alone.selected ? alone : await testCopy(run, 'repeat');
   const isNamed = ({ kind }: Failure) => kind === 'test' || second.status === 'passed';
   const ranAgain = ({ test }: Failure) => !second.cutShort || second.passed.includes(test);
-  const passedLater = notIn(second, first).filter(ranAgain);
-  const failedLater = first.complete ? notIn(first, second) : [];
+  const passedLater = goneIn(second, first).filter(ranAgain);
+  const failedLater = first.complete ? goneIn(first, second) : [];
   return { flaky: [...passedLater, ...failedLater].filter(isNamed), latest: second };
 }
 
@@ -60,11 +60,11 @@ async function withoutCi(run: Run, tests: Tested): Promise<Tested | undefined> {
   const focus = run.recall(`focus-${run.latest}`);
   const alone = focus && (await testCopy(run, 'plain', undefined, { only: focus.only, timeoutMs }));
   const plain =
-    alone && notIn(alone, focus).length === 0
+    alone && goneIn(alone, focus).length === 0
       ? tests
       : await testCopy(run, 'plain', undefined, { timeoutMs });
-  const mended = notIn(plain, tests).filter(({ kind }) => kind !== 'crash' || plain.status === 'passed');
-  if (mended.length > 0 && notIn(tests, plain).length === 0) {
+  const mended = goneIn(plain, tests).filter(({ kind }) => kind !== 'crash' || plain.status === 'passed');
+  if (mended.length > 0 && goneIn(tests, plain).length === 0) {
     await run.notice('info', `Only with CI=true do these fail, so it is left unset: ${namesOf(mended)}.`);
     if (focus && plain.failures.length > 0) await focusOn(run, plain);
     return plain;

@@ -10,10 +10,12 @@ import { testCopy, testStartingCode, type Tested } from './testing';
 async function newAmong(run: Run, failures: Failure[]): Promise<{ fresh: Failure[]; flaky?: number }> {
   if (failures.length === 0) return { fresh: [] };
   let before = await testStartingCode(run, failures);
-  // A test that needs others to run first fails by itself too, but in another way.
+  // A test that needs others to run first fails by itself too, but in another way. A namesake may not have run.
   const names = new Set(before.failures.map(({ test }) => test));
   const ways = new Set(before.failures.map(wayOf));
-  const failsDifferently = (failure: Failure) => names.has(failure.test) && !ways.has(wayOf(failure));
+  const unmatched = new Set(notIn(before, { failures }));
+  const failsDifferently = (failure: Failure) =>
+    names.has(failure.test) && (!ways.has(wayOf(failure)) || unmatched.has(failure));
   if (before.selected && failures.some(failsDifferently)) before = await testStartingCode(run, 'all');
   const fresh = notIn(before, { failures });
   if (fresh.length === 0) return { fresh };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { tempFolder } from '../../test/support/project';
-import { mentionedIn, namedBy } from './names';
+import { goneIn, mentionedIn, namedBy, notIn } from './names';
 import { testAt } from './test-at';
 
 const FILES = { 'tests/test_a.py': '', 'tests/test_b.py': '', 'a.test.js': '' };
@@ -52,4 +52,10 @@ test.each([
   ['A.java', 'class A {\n  @Test\n  void adds() {$0', 'A.java::adds'],
 ])('the test at the cursor in %s', (path, text, expected) => {
   expect(testAt(path, text, text.split('\n').length - 1)).toBe(expected);
+});
+
+test('a further failure under one name is new, and its absence is no sign of a flaky test', () => {
+  const [once, twice] = [['a'], ['a', 'a', 'b']].map((names) => ({ failures: names.map(failure) }));
+  expect(notIn(once, twice).map((one) => one.test)).toEqual(['a', 'b']);
+  expect(goneIn(once, twice).map((one) => one.test)).toEqual(['b']);
 });

@@ -60,6 +60,15 @@ export function alsoIn(other: Failing, run: Failing): Failure[] {
   return run.failures.filter((failure) => partners.has(failure));
 }
 
+/**
+ * The failures of one run whose tests do not fail at all in another, of the same code. Only these may be flaky: a
+ * selection need not run every test of a name, and a subtest's label may vary.
+ */
+export function goneIn(other: Failing, run: Failing): Failure[] {
+  const failing = new Set(other.failures.map(({ test }) => test));
+  return notIn(other, run).filter(({ kind, test }) => kind !== 'test' || !failing.has(test));
+}
+
 /** Equal for one test that fails twice with the same words. */
 export const wayOf = ({ test, assertion }: Failure) => `${test}\n${steady(assertion)}`;
 
