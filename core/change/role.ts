@@ -11,6 +11,9 @@ const CODE =
 
 export const isCode = (path: string) => CODE.test(path);
 
+export const isProse = ({ path, role }: { path: string; role: Role }) =>
+  role === 'source' && /(?<!CMakeLists)\.(?:md|rst|txt|adoc)$/.test(path);
+
 const kindOf = (path: string) => `${path.split('/', 1)[0]}/*${posix.extname(path)}`;
 /** Source folders are called `coverage` and `target` too. */
 const isOutputOnlyAtTop = (path: string) => !isTestOutput(`src/${path}`);

@@ -1,33 +1,58 @@
-// The copy holds the project's ignored files whichever side it tests, so the base may be tested with the change's build.
+// The copy holds the project's ignored files whichever side it tests. A build among them is of one side at most.
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Change } from '../change/change';
+import { isProse } from '../change/role';
+import { statIfThere } from '../disk';
 import { runGit } from '../git/command';
-import { ancestorsOf, nameOf, parentOf, splitPaths } from '../git/names';
+import { childOf, nameOf, parentOf, splitPaths } from '../git/names';
+
+export interface Build {
+  /** An ignored folder above a changed source, or an ignored file beside one. */
+  path: string;
+  files: string[];
+  /** A source was written after it. */
+  isStale: boolean;
+}
 
 const BUILD_FOLDER = /^\.?(?:dist(?:-\w+)?|build|built|out|output|lib|es|esm|cjs|bin|pkg|generated|next)$/;
 const COMPILED = /\.(?:[cm]?js|py|so|pyd|node|wasm)$/;
 /** These build whatever is out of date before they test. */
 const BUILDS_ITSELF = /\b(?:cargo|go test|mvnw?|gradlew?|dotnet|cmake|ninja|meson|bazel)\b/;
 
-const stemOf = (path: string) => posix.join(parentOf(path), nameOf(path).replace(/(?:_pb2)?\..*/, ''));
+const stemOf = (path: string) => nameOf(path).replace(/(?:_pb2)?\..*/, '');
 
-/** The ignored files that may have been built from the changed sources: folders above them, and files beside them. */
-export async function buildsOf({ files }: Change, root: string, command: string): Promise<string[]> {
-  const sources = files.filter(({ role }) => role === 'source').map(({ path }) => path);
-  const built = sources.filter((path) => !/\.(?:md|rst|txt)$/.test(path));
-  if (built.length === 0 || BUILDS_ITSELF.test(command)) return [];
-  const above = new Set(['', ...built.flatMap(ancestorsOf)]);
-  const stems = new Set(built.map(stemOf));
+/** What may have been built from the changed sources. */
+export async function buildsOf(change: Change, root: string, command: string): Promise<Build[]> {
+  const sources = change.files
+    .filter((file) => file.role === 'source' && !isProse(file))
+    .map(({ path }) => path);
+  if (sources.length === 0 || BUILDS_ITSELF.test(command)) return [];
   const listing = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
   const ignored = await runGit(listing, { cwd: root }).then(splitPaths, () => []);
-  const found = ignored.flatMap((entry) => {
-    if (!entry.endsWith('/')) return COMPILED.test(entry) && stems.has(stemOf(entry)) ? entry : [];
-    const folder = entry.slice(0, -1);
-    if (!above.has(parentOf(folder)) || !BUILD_FOLDER.test(nameOf(folder))) return [];
-    const options = { cwd: join(root, folder), dot: true, followSymbolicLinks: false };
-    return globSync('**', options).map((path) => entry + path);
+  const latestOf = (paths: string[]) =>
+    paths.reduce((latest, path) => Math.max(latest, Number(statIfThere(join(root, path))?.mtimeMs ?? 0)), 0);
+
+  return ignored.flatMap((entry) => {
+    const path = entry.replace(/\/$/, '');
+    const isFolder = path !== entry;
+    if (!(isFolder ? BUILD_FOLDER : COMPILED).test(nameOf(path))) return [];
+    const folder = childOf(parentOf(path), '');
+    const near = sources.filter((source) => source.startsWith(folder));
+    if (near.length === 0) return [];
+    const options = { cwd: join(root, path), dot: true, followSymbolicLinks: false };
+    const files = isFolder ? globSync('**', options).map((name) => posix.join(path, name)) : [path];
+    const stems = new Set(files.map(stemOf));
+    // A bundle keeps no name of its sources.
+    const isBundled = (source: string) =>
+      isFolder && /^(?:src|source|lib)\//.test(source.slice(folder.length));
+    const own = near.filter((source) => stems.has(stemOf(source)) || isBundled(source));
+    if (own.length === 0 || files.length === 0) return [];
+    // TypeScript trusts its build record, and would not write its output again.
+    const records = ignored.filter(
+      (each) => each.endsWith('.tsbuildinfo') && parentOf(each) === parentOf(path),
+    );
+    files.push(...records);
+    return { path, files, isStale: latestOf(own) > latestOf(files) };
   });
-  // TypeScript trusts its build record, and would not write its output again.
-  return found.length > 0 ? [...found, ...ignored.filter((path) => path.endsWith('.tsbuildinfo'))] : [];
 }

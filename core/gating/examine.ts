@@ -111,8 +111,13 @@ export async function examine(given: Examination) {
     const options = { ...given, settings, signal: host.signal, env: withoutKeys(env, settings.cogs) };
     return (opened ??= await (await import('./site')).GateSite.open(options));
   };
-  const test = async () =>
-    (await import('./try-tests')).tryTests(site, tested, isDue(rules, 'post_run', 'command'));
+  const test = async () => {
+    const [{ tryTests }, { withDoubts }] = await Promise.all([
+      import('./try-tests'),
+      import('./test-doubts'),
+    ]);
+    return withDoubts(await tryTests(site, tested, isDue(rules, 'post_run', 'command')), given, site);
+  };
   try {
     const early = await runStage(given, site, 'in_flight', new Map());
     const tried = tests && settings.test ? await test() : undefined;

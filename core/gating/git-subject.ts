@@ -10,7 +10,7 @@ import { repositoryOf, type Repository } from '../git/repository';
 import { nearest } from '../spec/nearest';
 import { listText } from '../text';
 import { committedIn, supersededAmong, uncommittedAmong } from './git-commits';
-import { GitObjects, type Difference } from './git-objects';
+import { GitObjects, SUBMODULE, type Difference } from './git-objects';
 import { warningsTo, type GateHost } from './host';
 import type { Subject } from './subject';
 import { uncommittedSince } from './uncommitted';
@@ -138,7 +138,8 @@ export async function gitSubject(
   ]);
   const subject = await subjectOf(history, base, change);
   if (committed) {
-    const finals = new Map(change.map(({ path, after }) => [path, after?.hash]));
+    const files = change.filter(({ before, after }) => (after ?? before)?.mode !== SUBMODULE);
+    const finals = new Map(files.map(({ path, after }) => [path, after?.hash]));
     subject.source.superseded = await supersededAmong(objects, committed, finals);
     const loose = uncommittedAmong(committed, finals);
     if (loose.length > 0)

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
+import { detectTestCommand } from '../testing/detect';
 import { runsFolder } from '../track/paths';
 import { gatedRoot, withOtherProjects } from './projects';
 
@@ -43,4 +44,19 @@ test.each([
 ])('in "%s" with the command %s, a change to %j is tested by %s', (prefix, command, paths, expected) => {
   const top = tempFolder({ 'x/b/package.json': NPM, 'x/b/inner/package.json': NPM, 'x/c/go.mod': '' });
   expect(withOtherProjects(top, { prefix, command }, paths)).toBe(expected);
+});
+
+test.each([
+  [{ 'package.json': NPM, 'tests/test_a.py': '' }, 'shop/a.py', /^npm test && python3? -m pytest$/],
+  [{ 'package.json': NPM, 'tests/test_a.py': '' }, 'shop/a.js', /^npm test$/],
+  [{ 'package.json': NPM, 'requirements.txt': '', 'test/a.js': '' }, 'tools/a.py', /^npm test$/],
+  [{ 'package.json': NPM, 'web/package.json': NPM }, 'web/a.js', /^npm test$/],
+  [{ 'Cargo.toml': '', 'web/package.json': NPM }, 'web/src/a.ts', /fail-fast && cd "web" && npm test$/],
+  [{ 'Cargo.toml': '', 'examples/web/package.json': NPM }, 'examples/web/a.ts', /fail-fast$/],
+  [{ 'go.mod': '', 'm/go.mod': '' }, 'm/a.go', /^go test \S+ && cd "m" && go test \S+$/],
+  [{ 'go.mod': '', 'm/go.mod': '', 'go.work': 'use ./m' }, 'm/a.go', /^go test \S+ \S+$/],
+  [{ Makefile: 'test:\n', 'api/go.mod': '' }, 'api/a.go', /^make test$/],
+])('in %j, a change to %s is tested by %s', (files, path, expected) => {
+  const top = tempFolder(files);
+  expect(withOtherProjects(top, { prefix: '', command: detectTestCommand(top) }, [path])).toMatch(expected);
 });

@@ -1,6 +1,8 @@
-// Which project a folder belongs to when no gatehouse.yaml says so.
+// Which project a folder belongs to, and which tests a change has, when no gatehouse.yaml says so.
 import { existsSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
+import { isCode } from '../change/role';
+import { ancestorsOf } from '../git/names';
 import { namesIn } from '../disk';
 import { topOf } from '../git/top';
 import { oncePer } from '../remember';
@@ -18,6 +20,10 @@ interface Project {
 const MAY_RUN_PYTHON = /py|tox|nox|make/;
 /** Quotes keep any other character from a POSIX shell and from cmd. */
 const UNQUOTABLE = /["$`\\%!\r\n]/;
+
+const NO_PART = /(?:^|\/)(?:examples?|docs?|templates?|fixtures|vendor|third_party)\//;
+
+const folderOf = (path: string) => path.replace(/[^/]+$/, '');
 
 /** Finds the innermost folder on the way down to a prefix that has tests of its own, or else the top. */
 function projectsIn(top: string): (prefix: string) => Project {
@@ -49,18 +55,56 @@ export async function gatedRoot(folder: string): Promise<string> {
   return prefix ? resolve(top, projectsIn(top)(prefix).prefix) : root;
 }
 
-/** A project's test command, and then those of the other projects that these changed files are in. */
+/** The outermost projects that these files are in. */
+function projectsOf(top: string, fromTop: string[]): Project[] {
+  const folders = new Set(fromTop.map(folderOf));
+  const found = [...folders]
+    .sort()
+    .map(projectsIn(top))
+    .filter(({ command }) => command);
+  return found.filter(
+    ({ prefix }) => !found.some((outer) => outer.prefix !== prefix && prefix.startsWith(outer.prefix)),
+  );
+}
+
+/** The tests in a project that its own command leaves out: those of another language, or of a Go module within. */
+function leftOutOf(top: string, own: Project, fromTop: string[]): Project[] {
+  const commandAt = oncePer((file: string) =>
+    detectTestCommand(join(top, folderOf(file)), { forFile: file }),
+  );
+  const modules = own.command?.split(' ') ?? [];
+  const kinds = new Set(fromTop.filter(isCode).map((path) => `${folderOf(path)}a${posix.extname(path)}`));
+  return [...kinds].sort().flatMap((file) => {
+    const name = posix.basename(file);
+    const within = ancestorsOf(file.slice(own.prefix.length)).map((way) => `${way}/`);
+    const ways = ['', ...within].filter((way) => !isTestFile(`${way}a`) && !NO_PART.test(way));
+    const hasTests = (way: string) => commandAt(own.prefix + way + name);
+    const way = name === 'a.go' ? ways.findLast(hasTests) : ways.find(hasTests);
+    const command = way === undefined ? undefined : hasTests(way);
+    const isRun = (way === '' && command === own.command) || modules.includes(`./${way}...`);
+    // A Makefile may run any language's tests, but seldom those that CMake builds.
+    const mayBeRun = own.command === 'make test' && !command?.startsWith('cmake');
+    return command && !isRun && !mayBeRun ? { prefix: own.prefix + way, command } : [];
+  });
+}
+
+/** A project's detected test command, and then the others that these changed files have. */
 export function withOtherProjects(top: string, own: Project, fromTop: string[]): string | undefined {
-  const untested = fromTop.filter((path) => !own.command || !path.startsWith(own.prefix));
-  if (untested.length === 0) return own.command;
-  const folders = new Set(untested.map((path) => path.replace(/[^/]+$/, '')));
-  const found = [...folders].sort().map(projectsIn(top));
-  const others = found.filter(({ prefix, command }) => command && !UNQUOTABLE.test(prefix));
+  const isOwn = (path: string) => !!own.command && path.startsWith(own.prefix);
+  const others = [
+    ...leftOutOf(top, own, fromTop.filter(isOwn)),
+    ...projectsOf(
+      top,
+      fromTop.filter((path) => !isOwn(path)),
+    ),
+  ].filter(({ prefix }) => !UNQUOTABLE.test(prefix));
   const steps = [own.command];
   let at = own.prefix;
-  for (const [prefix, command] of new Map(others.map((other) => [other.prefix, other.command]))) {
-    if (others.some((outer) => outer.prefix !== prefix && prefix.startsWith(outer.prefix))) continue;
-    steps.push(`cd "${posix.relative(`/${at}`, `/${prefix}`) || '.'}"`, command);
+  for (const { prefix, command } of new Map(
+    others.map((one) => [`${one.prefix} ${one.command}`, one]),
+  ).values()) {
+    if (prefix !== at) steps.push(`cd "${posix.relative(`/${at}`, `/${prefix}`)}"`);
+    steps.push(command);
     at = prefix;
   }
   return steps.filter(Boolean).join(' && ') || undefined;

@@ -63,7 +63,7 @@ async function detectedBefore(root: string, change: Change): Promise<string | un
   const earlier = new Map<string, string | undefined>();
   for (const { path, before } of change.files.filter((file) => !file.path.includes('/')))
     earlier.set(path, before && (await change.text(before)));
-  return detectTestCommand(root, earlier) ?? detectTestCommand(root);
+  return detectTestCommand(root, { instead: earlier }) ?? detectTestCommand(root);
 }
 
 /** Throws a Fault if the rules had errors, unless the change is to those files. The defaults then judge it. */
@@ -84,16 +84,12 @@ export async function rulesBefore(root: string, subject: Subject, change: Change
     throw new Fault([heading, ...lines].join('\n'));
   }
   const { settings, catalogue } = project;
-  const own = {
-    prefix: subject.source.prefix,
-    command: settings.test ?? (await detectedBefore(root, change)),
-  };
-  // With no settings, nothing says that only this folder matters.
-  const paths = text === undefined ? change.files.filter(({ ignored }) => !ignored) : [];
-  const test = withOtherProjects(
-    subject.top,
-    own,
-    paths.map(({ fromTop }) => fromTop),
-  );
+  const detected = await detectedBefore(root, change);
+  const own = { prefix: subject.source.prefix, command: settings.test ?? detected };
+  // With no settings, nothing says that only this folder matters. A command of the user's own says what to test.
+  const paths = change.files
+    .filter(({ ignored, path }) => !ignored && (text === undefined || !path.startsWith('../')))
+    .map(({ fromTop }) => fromTop);
+  const test = own.command === detected ? withOtherProjects(subject.top, own, paths) : own.command;
   return { settings: { ...settings, test }, active: activeGates(settings, catalogue) };
 }

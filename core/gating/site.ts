@@ -5,10 +5,8 @@ import { withoutAttempts } from '../copy/in-place';
 import { testPlace } from '../copy/testing';
 import { Worksite } from '../copy/worksite';
 import type { Place } from '../guards/context';
-import { packagesDoubt } from '../guards/packages';
-import { wayOf } from '../testing/names';
-import { buildsOf } from './builds';
 import { TestResults } from './tested';
+import { SETTINGS_FILE } from '../spec/root';
 import type { Settings } from '../spec/settings';
 import type { Failure, TestRun } from '../testing/types';
 import type { EventOf } from '../track/events';
@@ -78,6 +76,10 @@ export class GateSite {
     return this.options.settings.test_in_place && this.span.from !== this.present;
   }
 
+  get changesSettings(): boolean {
+    return this.options.change.files.some(({ path }) => path === SETTINGS_FILE);
+  }
+
   async close(): Promise<void> {
     await this.worksite.copy.release();
     await this.workspace.hold(this.options.record.run, false);
@@ -137,30 +139,10 @@ export class GateSite {
     return this.worksite.withFiles(files, () => this.testCopy('experiment', only));
   }
 
-  /** Why these failures of the base may be the change's doing: the copy holds its packages and its build on both sides. */
-  async doubtAbout(old: Failure[], leaveOutput: boolean): Promise<string | undefined> {
-    const { root, change, settings } = this.options;
-    const ofPackages = await packagesDoubt(change, settings);
-    const builds = ofPackages ? [] : await buildsOf(change, root, settings.test ?? '');
-    if (builds.length === 0) return ofPackages;
-    const isOld = !settings.test_in_place && (await this.failsWithout(builds, old));
-    if (leaveOutput && this.lastSide !== 'to') await this.test('to', 'rerun');
-    return isOld
-      ? undefined
-      : `The earlier code was tested with ignored build output, such as ${builds[0]}, that may be the change's, so a failure may only look old. A \`test\` command that builds first would tell.`;
-  }
-
-  /** Whether the base fails these tests in the same way without these ignored files. */
-  private async failsWithout(ignored: string[], failures: Failure[]): Promise<boolean> {
-    const repeats = (run: TestRun) => {
-      const ways = new Set(run.failures.map(wayOf));
-      return failures.every((failure) => ways.has(wayOf(failure)));
-    };
-    await this.moveTo('from');
-    return this.worksite.withoutIgnored(ignored, async () => {
-      const run = await this.testCopy('experiment', failures);
-      return repeats(run) || (!!run.selected && repeats(await this.testCopy('experiment')));
-    });
+  /** Tests the change without these ignored files. */
+  async testWithout(ignored: string[]): Promise<TestRun> {
+    await this.moveTo('to');
+    return this.worksite.withoutIgnored(ignored, () => this.testCopy('experiment'));
   }
 
   /** Tests what the copy holds, and records the result. */

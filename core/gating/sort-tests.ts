@@ -3,7 +3,7 @@ import type { Change, FileInChange } from '../change/change';
 import { groupBy } from '../group-by';
 import { compareTests, lookUp } from '../testing/compare';
 import { gistOf } from '../testing/gist';
-import { hiddenText, partnersIn } from '../testing/names';
+import { partnersIn } from '../testing/names';
 import { steady } from '../testing/output/volatile';
 import { isTestFile } from '../testing/paths';
 import type { Failure, TestRun } from '../testing/types';
@@ -60,8 +60,7 @@ export function sortTests(before: TestRun, after: TestRun): SortedTests & { doub
     doubt:
       vanished ??
       (after.timedOut && before.timedOut ? 'They run out of time, as they did before.' : undefined) ??
-      (unclear || changed ? otherWayText(changed) : undefined) ??
-      (fresh.length === 0 ? untestedText(after) : undefined),
+      (unclear || changed ? otherWayText(changed) : undefined),
   };
 }
 
@@ -93,15 +92,6 @@ function otherWayText(failure?: Failure): string {
   const name = failure?.kind === 'test' ? `${failure.test}: ` : '';
   const now = failure ? ` Now: ${oneLine(name + gistOf(failure.assertion))}` : '';
   return `They failed before too, but in another way, which may hide a new failure.${now}`;
-}
-
-function untestedText(after: TestRun): string | undefined {
-  const { hidden, counts, failures } = after;
-  // A command may fail after its last test has passed.
-  const mayBeWhole =
-    counts?.failed === 0 && counts.passed > 0 && failures.every(({ kind }) => kind === 'crash');
-  const text = hidden || !mayBeWhole ? hiddenText(after) : undefined;
-  return text && `An old failure may keep ${text} from running.`;
 }
 
 /** A failure that names no line is put in the file that its name starts with, which may be a package's own path. */

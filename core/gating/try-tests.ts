@@ -1,6 +1,7 @@
 // Which runs of the tests it takes to tell what a change did to them.
 import { Fault } from '../faults';
 import type { Failure, TestRun } from '../testing/types';
+import { oneLine } from '../text';
 import type { GateSite } from './site';
 import { sortTests } from './sort-tests';
 
@@ -41,7 +42,8 @@ async function withoutFlaky(site: GateSite, before: TestRun, first: TestRun): Pr
   return { sorted, whole: { before, after }, compared: { before, after } };
 }
 
-async function compareSides(
+/** With `leaveOutput`, the last run is a whole one of the change, since a bound Guard may read what it wrote. */
+export async function tryTests(
   open: () => Promise<GateSite>,
   known: Tested,
   leaveOutput: boolean,
@@ -68,27 +70,14 @@ async function compareSides(
   before ??= await (await open()).test('from', 'baseline');
   if (after.status === 'broken' && before.status === 'broken') {
     const output = after.output.trim().slice(0, OUTPUT_SHOWN);
-    throw new Fault(
-      `The test command cannot start. Mend it, set \`test:\`, or leave the tests out.\n${output}`,
-    );
+    if (!(await open()).changesSettings)
+      throw new Fault(
+        `The test command cannot start. Mend it, set \`test:\`, or leave the tests out.\n${output}`,
+      );
+    const doubt = `Their command comes from before the change, and cannot start: ${oneLine(output)}`;
+    return { sorted: { ...sortTests(after, after), broken: [], doubt }, whole: {}, compared: {} };
   }
   const sorted = sortTests(before, after);
   if (sorted.broken.length > 0 && !isSteady) return withoutFlaky(await open(), before, after);
   return { sorted, whole: { before, after }, compared: { before, after } };
-}
-
-/** With `leaveOutput`, the last run is a whole one of the change, since a bound Guard may read what it wrote. */
-export async function tryTests(
-  open: () => Promise<GateSite>,
-  known: Tested,
-  leaveOutput: boolean,
-): Promise<Tried> {
-  const tried = await compareSides(open, known, leaveOutput);
-  const { sorted, whole } = tried;
-  if (known.before || sorted.old.length === 0) return tried;
-  const doubt = await (await open()).doubtAbout(sorted.old, leaveOutput);
-  // A run of the base that is in doubt is not handed on, since a later call would trust it.
-  return doubt
-    ? { ...tried, sorted: { ...sorted, doubt: sorted.doubt ?? doubt }, whole: { after: whole.after } }
-    : tried;
 }

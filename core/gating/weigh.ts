@@ -1,4 +1,3 @@
-import { unloadedDoubt } from '../guards/unloaded';
 import { GATED_STAGES, examine, type Examination } from './examine';
 import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
 import type { Rules } from './rules';
@@ -27,17 +26,6 @@ export async function weigh(given: Examination) {
   const { objections, results } = examined;
   const tests =
     examined.tried && (await withTestFiles(await withPlaces(examined.tried.sorted, change), change));
-  const after = examined.tried?.whole.after;
-  if (tests && after && tests.broken.length === 0)
-    tests.doubt ??= await unloadedDoubt(change, { ...after, failures: tests.old });
-  if (tests && files.some(({ role }) => role === 'manifest')) {
-    const { uninstalledDoubt } = await import('../guards/uninstalled');
-    tests.doubt ??= await uninstalledDoubt(
-      change,
-      { root: given.root, env: given.env ?? process.env },
-      rules.settings,
-    );
-  }
   const locate = locatorOf(change);
   const allowed = allowNewFailures ? (tests?.added ?? []) : [];
   const fromTests = tests ? testHolds(allowNewFailures ? { ...tests, added: [] } : tests, change) : [];

@@ -10,6 +10,11 @@ const NEEDS_NO_INSTALL = /(?:^|\/)(?:Cargo\.\w+|go\.[\w.]+|pom\.xml|[\w.]*gradle
  * the earlier code was tested with the new ones.
  */
 export async function packagesDoubt(change: Change, { setup }: Settings): Promise<string | undefined> {
+  const submodule = change.files.find(({ addedLines }) =>
+    addedLines[0]?.text.startsWith('Subproject commit '),
+  );
+  if (submodule)
+    return `The earlier code was tested with the change's ${submodule.path}, so a failure may only look old.`;
   const manifests = change.files.filter(
     ({ role, path }) => role === 'manifest' && !NEEDS_NO_INSTALL.test(path),
   );

@@ -28,6 +28,10 @@ test.each([
   [{ 'pom.xml': '', mvnw: '' }, /^\..mvnw .*test$/],
   [{ 'tests/test_shop.py': '' }, /^python3? -m pytest$/],
   [{ 'pytest.ini': '', '.venv/bin/python': '', '.venv/Scripts/python.exe': '' }, /^\.venv.* -m pytest$/],
+  [
+    { 'tests/test_a.py': '', '.venv/bin/python': '', '.venv/Scripts/python.exe': '', Makefile: 'test:\n' },
+    /^make test$/,
+  ],
   [{ 'manage.py': '' }, /manage\.py test$/],
   [{ Makefile: 'all:\n\ntest: all\n' }, /^make test$/],
   [{ 'tox.ini': '[testenv]\ncommands = python check.py\n' }, /^tox -e py$/],

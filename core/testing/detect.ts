@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import which from 'which';
 import { namesIn } from '../disk';
@@ -13,32 +13,38 @@ interface Folder {
 }
 
 const onWindows = process.platform === 'win32';
+const JAVASCRIPT = /\.(?:[cm]?[jt]sx?|vue|svelte)$/;
+const JVM = /\.(?:java|kts?|scala|groovy)$/;
 
 /** The first that answers wins. Each command goes on past a failure, so that no test is hidden by another. */
-const DETECTORS: ((folder: Folder) => string | undefined)[] = [
-  packageScript,
-  cargo,
-  go,
-  (folder) => (folder.has('pom.xml') ? `${wrapperOr(folder, 'mvnw', 'mvn')} -B -fae test` : undefined),
-  gradle,
-  ({ has }) => (has('deno.json') || has('deno.jsonc') ? 'deno test' : undefined),
-  python,
-  ({ read }) => (/^test\s*:(?!=)/m.test(read('Makefile')) ? 'make test' : undefined),
-  (folder) => toxOrNox(folder, () => true),
+const DETECTORS: [tests: RegExp | undefined, detect: (folder: Folder) => string | undefined][] = [
+  [JAVASCRIPT, packageScript],
+  [/\.rs$/, cargo],
+  [/\.go$/, go],
+  [JVM, (folder) => (folder.has('pom.xml') ? `${wrapperOr(folder, 'mvnw', 'mvn')} -B -fae test` : undefined)],
+  [JVM, gradle],
+  [JAVASCRIPT, ({ has }) => (has('deno.json') || has('deno.jsonc') ? 'deno test' : undefined)],
+  [/\.py$/, python],
+  [undefined, make],
+  [/\.py$/, (folder) => toxOrNox(folder, () => true)],
+  [/\.[ch](?:c|pp|xx)?$/, cmake],
 ];
 
-/** `instead` gives files in place of those on the disk: their text, or `undefined` for none. */
+/**
+ * `instead` gives files in place of those on the disk: their text, or `undefined` for none. With `forFile`, only a
+ * runner for the language of that file will do.
+ */
 export function detectTestCommand(
   root: string,
-  instead = new Map<string, string | undefined>(),
+  { instead = new Map(), forFile }: { instead?: Map<string, string | undefined>; forFile?: string } = {},
 ): string | undefined {
   const folder: Folder = {
     has: (path) => (instead.has(path) ? instead.get(path) !== undefined : existsSync(join(root, path))),
     read: (path) => (instead.has(path) ? (instead.get(path) ?? '') : textOf(join(root, path))),
     list: (path) => namesIn(join(root, path)),
   };
-  for (const detect of DETECTORS) {
-    const command = detect(folder);
+  for (const [tests, detect] of DETECTORS) {
+    const command = (forFile === undefined || tests?.test(forFile)) && detect(folder);
     if (command) return command;
   }
   return undefined;
@@ -85,6 +91,19 @@ function gradle(folder: Folder): string | undefined {
   return `${wrapperOr(folder, 'gradlew', 'gradle')} test --continue`;
 }
 
+function make({ read }: Folder): string | undefined {
+  return /^test\s*:(?!=)/m.test(read('Makefile')) ? 'make test' : undefined;
+}
+
+function cmake({ read }: Folder): string | undefined {
+  const lists = read('CMakeLists.txt');
+  const hasTests =
+    /^\s*project\s*\(/im.test(lists) && /^\s*(?:enable_testing|include\s*\(\s*CTest)/im.test(lists);
+  return hasTests && isInstalled('cmake')
+    ? 'cmake -B build && cmake --build build && ctest --test-dir build -C Debug --output-on-failure'
+    : undefined;
+}
+
 function python(folder: Folder): string | undefined {
   const { has, read, list } = folder;
   const configured =
@@ -94,9 +113,11 @@ function python(folder: Folder): string | undefined {
   const isPackage = ['pyproject.toml', 'setup.py', 'requirements.txt'].some(has);
   const hasTests =
     names.some((name) => /^(test_.*|.*_test|conftest)\.py$/.test(name)) ||
-    (isPackage && (has('tests') || has('test')));
+    (isPackage && (has('tests') || has('test')) && !names.some((name) => JAVASCRIPT.test(name)));
   const own = interpreter(has);
   if (!configured && has('manage.py')) return `${own} manage.py test`;
+  const lacksPytest = has(own) && !list(dirname(own)).some((name) => name.startsWith('pytest'));
+  if (!configured && lacksPytest && make(folder)) return undefined;
   const usesSystemPython = /^python3?$/.test(own) && !process.env.VIRTUAL_ENV;
   return (
     (usesSystemPython && toxOrNox(folder, isInstalled)) ||

@@ -1,5 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -153,8 +162,8 @@ test("a checker's new message counts, even in a file that had another", async ()
   });
 });
 
-test("a failure is not called old while the base may have been tested with the change's build", async () => {
-  const { gate, write, commit } = repository({
+test('tests that use an ignored build prove nothing of the side that it was not built from', async () => {
+  const { root, gate, write, commit } = repository({
     '.gitignore': 'dist\n',
     'gatehouse.yaml': 'test: node --test\n',
     'src/add.js': add('a + b'),
@@ -163,7 +172,13 @@ test("a failure is not called old while the base may have been tested with the c
   write({ 'src/add.js': add('a - b'), 'dist/add.js': add('a - b') });
   expect(await gate()).toMatchObject({ exitCode: 3, found: ['tests src/add.js:1'] });
 
-  commit({ 'built.test.js': testFile('src/add', { 'long broken': 'assert.fail();' }) });
+  write({ 'dist/add.js': add('a + b') });
+  utimesSync(join(root, 'dist/add.js'), 1, 1);
+  expect((await gate()).holds).toMatchObject([
+    { findings: [{ message: expect.stringContaining('built before') }] },
+  ]);
+
+  commit({ 'built.test.js': testFile('src/add', { 'long broken': 'assert.fail();', fine: '' }) });
   write({ 'src/add.js': add('a + b'), 'dist/add.js': add('a + b') });
   expect(await gate()).toMatchObject({ exitCode: 0, notes: [{ why: 'old' }] });
 });
@@ -265,6 +280,17 @@ test('the advice for a clone of one branch brings the base, and uncommitted work
   expect(await gate()).toMatchObject({ exitCode: 0, stderr: '' });
   writeFileSync(join(clone, 'b.txt'), '');
   expect((await gate()).stderr).toContain('Uncommitted work is judged with the branch: b.txt.');
+});
+
+test('the change that replaces a test command which cannot start goes to a person', async () => {
+  const { gate, write } = repository({ 'gatehouse.yaml': 'test: no-such-runner\n' });
+  write({ 'a.txt': '' });
+  expect(await gate()).toMatchObject({ exitCode: 2 });
+  write({ 'gatehouse.yaml': 'test: node --test\n' });
+  expect(await gate()).toMatchObject({
+    exitCode: 3,
+    found: expect.arrayContaining(['tests gatehouse.yaml:1']),
+  });
 });
 
 test("a failing test among a project's first is new, and broke nothing", async () => {

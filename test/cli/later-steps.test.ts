@@ -49,6 +49,12 @@ describe('gate', () => {
     expect(await gate(command, 'b + a')).toMatchObject({ exitCode: 0, found: [] });
   });
 
+  test('asks nobody about tests that cannot run when only prose has changed', async () => {
+    const it = loop([], { files: { ...BUGGY, ...FILES }, test: 'node build.js && node --test' });
+    it.write({ 'README.md': 'Adds.\n' });
+    expect(await it.cli('gate')).toMatchObject({ exitCode: 0 });
+  });
+
   test('counts once a failure of the last step', async () => {
     const command = 'node --test add.test.js && node --test zero.test.js && node --test old.test.js';
     expect(await gate(command, 'b + a')).toEqual({ exitCode: 0, found: [], old: 1 });
@@ -67,8 +73,9 @@ describe('gate', () => {
   test.each([
     ['node --test old.test.js && node sane.js', 3],
     ['node --test old.test.js && some-checker', 3],
-    ['node --test old.test.js && nyc report && codecov', 0],
-    ['node --test old.test.js && npm run test:sane', 0],
+    ['node --test old.test.js', 3],
+    ['node --test old.test.js zero.test.js && nyc report && codecov', 0],
+    ['node --test old.test.js zero.test.js && npm run test:sane', 0],
     ['node --test add.test.js && node build.js', 0],
     ['node unread-lint.js && node --test add.test.js', 0],
     ...(process.platform === 'win32'

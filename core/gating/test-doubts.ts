@@ -1,0 +1,72 @@
+// Why tests that found nothing new may still say too little of a change.
+import { isProse } from '../change/role';
+import { packagesDoubt } from '../guards/packages';
+import { uninstalledDoubt } from '../guards/uninstalled';
+import { unloadedDoubt } from '../guards/unloaded';
+import { projectCache } from '../project-cache';
+import { hiddenText, wayOf } from '../testing/names';
+import type { Failure, TestRun } from '../testing/types';
+import { type Build, buildsOf } from './builds';
+import type { Examination } from './examine';
+import type { GateSite } from './site';
+import type { Tried } from './try-tests';
+
+type Open = () => Promise<GateSite>;
+
+/** For how long tests that needed no build are trusted to need none. */
+const LIFETIME_MS = 24 * 3_600_000;
+const ADVICE = 'A `test` command that builds first would tell.';
+
+/** What the tests do without these builds: whether the passing ones need them, and whether the old failures do. */
+async function needsOf(builds: Build[], given: Examination, open: Open, after: TestRun, old: Failure[]) {
+  const { test, test_in_place: inPlace } = given.rules.settings;
+  const version = JSON.stringify([test, builds.map(({ path }) => path)]);
+  const unneeded = projectCache<number>(given.root, 'unneeded-builds.json', version);
+  if (Date.now() - (unneeded.stored ?? 0) < LIFETIME_MS) return { passes: false, failures: false };
+  // The user's own files are never taken away.
+  if (inPlace) return { passes: false, failures: old.length > 0 };
+  const without = await (await open()).testWithout(builds.flatMap(({ files }) => files));
+  const ways = new Set(without.failures.map(wayOf));
+  const passes = without.status !== after.status || without.counts?.passed !== after.counts?.passed;
+  const failures = old.some((failure) => !ways.has(wayOf(failure)));
+  if (!passes && !failures && after.complete) unneeded.save(Date.now());
+  return { passes, failures };
+}
+
+function untestedText(after: TestRun): string | undefined {
+  const { hidden, counts, failures } = after;
+  // A command may fail after its last test has passed.
+  const mayBeWhole =
+    counts?.failed === 0 && counts.passed > 0 && failures.every(({ kind }) => kind === 'crash');
+  const text = hidden || !mayBeWhole ? hiddenText(after) : undefined;
+  if (text) return `An old failure may keep ${text} from running.`;
+  const allFail = counts?.passed === 0 && failures.some(({ kind }) => kind === 'test');
+  return allFail ? 'No test passes, with the change or without it.' : undefined;
+}
+
+/** A run of the base that is in doubt is not handed on, since a later call would trust it. */
+export async function withDoubts(tried: Tried, given: Examination, open: Open): Promise<Tried> {
+  const { root, change, rules, tested, env = process.env } = given;
+  const { sorted, whole } = tried;
+  const { after } = whole;
+  if (!after) return tried;
+  const isClean = sorted.broken.length === 0 && !sorted.doubt && !change.files.every(isProse);
+  const old = tested?.before ? [] : sorted.old;
+  const builds = await buildsOf(change, root, rules.settings.test ?? '');
+  const stale = isClean ? builds.find(({ isStale }) => isStale) : undefined;
+  const isInQuestion = stale || (builds.length > 0 && old.length > 0);
+  const needs = isInQuestion ? await needsOf(builds, given, open, after, old) : undefined;
+
+  const ofBase = needs?.failures
+    ? `The earlier code was tested with the ignored ${builds[0]?.path}, which may be built from the change, so a failure may only look old. ${ADVICE}`
+    : old.length > 0 && (await packagesDoubt(change, rules.settings));
+  const ofChange =
+    stale && needs?.passes
+      ? `The tests use the ignored ${stale.path}, which was built before the change. ${ADVICE}`
+      : isClean &&
+        ((after.status === 'failed' && sorted.added.length === 0 ? untestedText(after) : undefined) ??
+          (await unloadedDoubt(change, { ...after, failures: sorted.old })) ??
+          (await uninstalledDoubt(change, { root, env }, rules.settings)));
+  const doubt = ofBase || sorted.doubt || ofChange || undefined;
+  return { ...tried, sorted: { ...sorted, doubt }, whole: ofBase ? { after } : whole };
+}
