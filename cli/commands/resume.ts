@@ -9,7 +9,7 @@ Example:
   gatehouse resume 3f9a`;
 
 export function register(program: Command): void {
-  subcommand(program, 'resume', 'go on with a run after your edit, an outage or an interruption', HELP)
+  subcommand(program, 'resume', 'go on with a run after your edit, an outage or a crash', HELP)
     .argument('[run]', 'a run, or the start of its id; by default the latest that can go on')
     .option('--test <command>', "the run's own `--test` again, if it holds a credential")
     .action(async (named: string | undefined, options: JsonOption & { test?: string }) => {

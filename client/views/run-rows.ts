@@ -127,7 +127,7 @@ export function runRows(
         status === 'running' && 'running',
         status === 'waiting' && 'waiting',
         halted && 'halted',
-        status === 'unresolved' && summary.attempts > 0 && 'takeable',
+        ['unresolved', 'cancelled'].includes(status) && summary.attempts > 0 && 'takeable',
         halted && status !== 'waiting' && !summary.subject && 'resumable',
         isUndoable(summary) && 'undoable',
       ],

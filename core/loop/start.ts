@@ -5,6 +5,7 @@ import { identity } from '../git/repository';
 import { topAbove, topOf, type Top } from '../git/top';
 import { listText } from '../text';
 import { answerTurn } from '../undo/answer-turn';
+import { hasWorkToTake } from '../report/ending';
 import { createRedactor } from '../secrets/redact';
 import { RECORD_FORMAT, type EventOf } from '../track/events';
 import { expireRuns } from '../track/expire';
@@ -107,7 +108,8 @@ export async function reviewRun(
   review: Review | undefined,
   host: RunHost,
 ): Promise<End> {
-  const { start, wait } = viewOf(readEvents(root, id));
+  const view = viewOf(readEvents(root, id));
+  const { start, wait } = view;
   if (start?.subject) {
     if (review?.askedAt !== undefined && review.askedAt !== wait?.at)
       throw new Fault(`Run ${id} was answered elsewhere meanwhile.`);
@@ -115,9 +117,10 @@ export async function reviewRun(
     const answer = start.subject.kind === 'turn' ? answerTurn : answerGate;
     return answer(root, id, { decision, note, role, signals, by: await identity(root) }, host);
   }
-  const ended = new Fault(
-    `Run ${id} has ended, and cannot go on. \`gatehouse report ${id}\` tells how it went.`,
-  );
+  const advice = hasWorkToTake(view)
+    ? `\`gatehouse take ${id}\` hands over what it kept, and a new run goes on from there.`
+    : `\`gatehouse report ${id}\` tells how it went.`;
+  const ended = new Fault(`Run ${id} has ended, and cannot go on. ${advice}`);
   const kept = readKept<RunInputs>(root, id, 'inputs');
   if (!kept) throw ended;
   const stored = { ...(start?.format === 1 ? await migratedInputs({ ...kept, root }) : kept), root };

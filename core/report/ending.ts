@@ -98,12 +98,16 @@ export function caveatsOf(view: RunView): Caveat[] {
   ];
 }
 
-function waysOn({ run, status, wait, end, tree, subject }: RunView): Fact[] {
+/** Whether a run that ended short of its job kept work that the project lacks. */
+export const hasWorkToTake = ({ status, tree }: RunView) =>
+  ['unresolved', 'cancelled'].includes(status) && !!tree && tree.step !== (tree.placed ?? tree.start);
+
+function waysOn(view: RunView): Fact[] {
+  const { run, status, wait, end, subject } = view;
   if (status === 'waiting' && wait) return answersTo(wait, run);
   if (subject) return [];
-  const hasKept = status === 'unresolved' && tree && tree.step !== (tree.placed ?? tree.start);
   if (status !== 'interrupted' && status !== 'waiting' && !end?.resumable)
-    return hasKept ? [['Take what was won', `gatehouse take ${run}`]] : [];
+    return hasWorkToTake(view) ? [['Take what was won', `gatehouse take ${run}`]] : [];
   return [
     ['Go on', `gatehouse resume ${run}`],
     ['Give up', `gatehouse review ${run} stop`],
