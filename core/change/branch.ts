@@ -125,11 +125,13 @@ export async function commitOnBranch(
       .flatMap((line) => /^160000 [^\t]+\t(.*)/s.exec(line)?.[1] ?? []);
     let entries = '';
     const changes = await workspace.changes(from, to);
+    const added = changes.flatMap(({ path, before, ignored }) => (before || ignored ? [] : path));
+    const newlyIgnored = await workspace.ignored(to, added);
     for (const file of changes) {
       const inside = submodules.find((path) => file.path.startsWith(`${path}/`));
       if (inside)
         throw new Fault(`The change reaches into the submodule ${inside}, which one commit cannot hold.`);
-      if (!file.ignored) entries += await committer.entry(file, parent);
+      if (!file.ignored && !newlyIgnored.has(file.path)) entries += await committer.entry(file, parent);
     }
     await git(['update-index', '-z', '--index-info'], encodePath(entries));
     const commit = await git(
@@ -138,6 +140,10 @@ export async function commitOnBranch(
     );
     // The empty old value makes git refuse a branch that has appeared meanwhile.
     await git(['update-ref', '-m', 'gatehouse', `refs/heads/${name}`, commit, '']);
+    if (newlyIgnored.size > 0)
+      await warn(
+        `The change has git ignore ${listText([...newlyIgnored])}, which the branch therefore lacks.`,
+      );
     if (withUncommitted.length > 0)
       await warn(
         `The change builds on your uncommitted work in ${listText(withUncommitted)}, so the commit holds that too.`,

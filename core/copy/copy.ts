@@ -12,7 +12,7 @@ import { environmentFor } from './environment';
 import { PathMap } from './path-map';
 import { MB, sizeOfCopies } from './quota';
 import { refresh, type CopyOptions, type Refreshed } from './refresh';
-import { relocatedTarget } from './relocate';
+import { relocatedSource, relocatedTarget } from './relocate';
 import { IN_USE, copiesHome, takeSlot, type Slot } from './slots';
 import { withTrust } from './trust';
 
@@ -98,6 +98,8 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
     /** The same for the content of a file. */
     contentInProject: (bytes: Buffer) =>
       back.mayOccurIn(bytes) && !isBinary(bytes) ? back.bytes(bytes) : bytes,
+    /** What a source with this content in the project holds in the copy. */
+    contentInCopy: (bytes: Buffer) => relocatedSource(bytes, replica.options),
     /** Where a link with this target in the project leads in the copy. */
     targetInCopy: (path: string, target: string) => relocatedTarget(path, target, replica.options),
     /** The links that lead nowhere in the copy. */
@@ -127,6 +129,8 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
     revert: (reverted: string[]) => settle(reverted, 'revert'),
     /** Removes the empty folders that the last `changes` saw come, and makes those that it saw go. */
     revertFolders: () => own.revertFolders(),
+    /** The files whose uncommitted work git's HEAD has left behind since `.git` was put back. */
+    abandoned: () => repositories.abandoned(),
     /** Puts each `.git` back as it was set up. Gives the hooks and config files that had harmful changes. */
     resetGit: () => repositories.reset(),
     release: () => slot.release(sizeOfCopies([replica, ...others, ...near])),

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { textIn } from '../disk';
 import { ancestorsOf, childOf, nameOf, parentOf } from '../git/names';
 import { repositoryOf, type Repository } from '../git/repository';
 import {
@@ -10,7 +11,9 @@ import {
   tamperedWith,
   type GitFolder,
 } from './git-folder';
+import { staysOn } from './reflog';
 import type { Replica } from './replica';
+import { filesOfWork } from './work-commit';
 import { Writer } from './writer';
 
 /** Null for a `.git` that git does not take for a repository. */
@@ -69,6 +72,16 @@ export class Repositories {
       if (!git) new Writer(this.replica.copy).remove(childOf(folder, '.git'));
       else if (!isInPlace(git, this.gitDirOf(folder))) this.place(folder, git);
     }
+  }
+
+  /** The files with the user's uncommitted work, in each repository whose HEAD has left that work's commit behind. */
+  async abandoned(): Promise<string[]> {
+    const lists = Array.from(this.folders, async ([folder, git]) => {
+      if (!git || staysOn(git.head, textIn(join(this.gitDirOf(folder), 'logs', 'HEAD')))) return [];
+      const files = await filesOfWork(join(this.replica.options.stateFolder, git.template), git.head);
+      return files.map((path) => childOf(folder, path));
+    });
+    return (await Promise.all(lists)).flat();
   }
 
   /** Puts each `.git` back as it was made. Returns the hooks and settings that had been changed. */

@@ -12,6 +12,7 @@ import { sameFile, sizeIn } from '../git/stamp';
 import { removeAt } from './remove';
 import type { Replica } from './replica';
 
+const COMMITTER = 'Gatehouse <gatehouse@localhost>';
 const GITLINK = 0o160000;
 const SKIP_WORKTREE = 0x4000;
 /** An allowance for the trees and the commit. */
@@ -113,9 +114,16 @@ function indexOfUnedited({ replica, folder, repository, heads }: Work): { index:
   return { index: writer.finish(sparseness).bytes, edited };
 }
 
+/** The files that hold uncommitted work, if this is a commit of it. */
+export async function filesOfWork(gitDir: string, commit: string): Promise<string[]> {
+  const names = ['-z', '--name-only', '--no-renames', '--root', '--format=', '--no-show-signature'];
+  const args = ['log', '--no-walk', `--committer=${COMMITTER}`, ...names, commit, '--'];
+  return splitPaths(await runGit(args, plainCall(gitDir)));
+}
+
 /** Stores a commit of the tree. */
 export async function commitWork(store: string, tree: string, parent: string | undefined): Promise<string> {
-  const by = `Gatehouse <gatehouse@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
+  const by = `${COMMITTER} ${Math.floor(Date.now() / 1000)} +0000`;
   const lines = [`tree ${tree}`, ...(parent ? [`parent ${parent}`] : []), `author ${by}`, `committer ${by}`];
   const input = `${lines.join('\n')}\n\nUncommitted work\n`;
   const args = ['hash-object', '-t', 'commit', '-w', '--stdin'];

@@ -9,7 +9,7 @@ import type { NewFile, Workspace } from '../workspace/types';
 import { openCopy, type Copy } from './copy';
 import { inTurn, whileInProject, withoutAttempts } from './in-place';
 import { installedAmong } from './installs';
-import { fileIn, sortWrites, withOwnPaths } from './writes';
+import { fileIn, movedFromIgnored, namesProject, sortWrites, withOwnPaths } from './writes';
 
 export interface WorksiteOptions {
   /** Of the repository's top, and the way from there to the project's root. */
@@ -170,21 +170,34 @@ export class Worksite {
     this.lent = true;
   }
 
-  /** Takes what a Cog has written as a new checkpoint. With `paths`, from the top, the copy is not searched. */
-  async collect(
-    paths?: string[],
-  ): Promise<{ checkpoint: string; ignored: string[]; gitTampering: string[] }> {
+  /**
+   * Takes what a Cog has written as a new checkpoint. With `paths`, from the top, the copy is not searched. `dropped`
+   * are the files that changed along with git leaving the user's uncommitted work in them behind.
+   */
+  async collect(paths?: string[]) {
+    const { workspace } = this.options;
+    const abandoned = new Set(this.lent ? await this.copy.abandoned() : []);
     const gitTampering = this.lent ? await this.copy.resetGit() : [];
     this.lent = false;
     const writes = await this.writes(paths);
     // A database that git does not track holds the user's data, and a server may have it open.
-    const data = await this.options.workspace.databases(this.present, writes.visible);
+    const data = new Set([
+      ...(await workspace.databases(this.present, writes.visible)),
+      ...(await movedFromIgnored(writes, { workspace, copy: this.copy, at: this.at })),
+    ]);
     const [visible, ignored] = [
       writes.visible.filter((path) => !data.has(path)),
       [...writes.ignored, ...data],
     ];
+    const from = this.at;
     this.at = await this.derive(visible);
     this.touch(visible);
+    await this.putAsIn(
+      this.at,
+      visible.filter((path) => namesProject(this.copy, path)),
+    );
+    const changed = abandoned.size > 0 ? await this.differing(from, this.at) : [];
+    const dropped = this.fromRoot(changed.filter((path) => abandoned.has(path)));
     // What `git clean` removed comes back at once: the tests would fail without it, whatever the change.
     const installed = new Set(await this.installed(ignored));
     const removed = new Set(
@@ -194,7 +207,7 @@ export class Worksite {
     if (!paths) this.copy.revertFolders();
     const written = ignored.filter((path) => !removed.has(path));
     this.loose = [...new Set([...this.loose, ...written])];
-    return { checkpoint: this.at, ignored: this.fromRoot(written), gitTampering };
+    return { checkpoint: this.at, ignored: this.fromRoot(written), gitTampering, dropped };
   }
 
   private async installed(paths: string[]): Promise<string[]> {

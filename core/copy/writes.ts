@@ -22,6 +22,11 @@ export function fileIn(top: string, path: string): NewFile {
   return { path, content: { bytes: readFileSync(location), mode: stats.mode & 0o7777, type: 'file' } };
 }
 
+function bytesAt(top: string, path: string): Buffer | undefined {
+  const location = onDisk(top, path);
+  return statIfThere(location)?.isFile() ? readFileSync(location) : undefined;
+}
+
 function linkAt(top: string, path: string): Buffer | undefined {
   const location = onDisk(top, path);
   return statIfThere(location)?.isSymbolicLink() ? readlinkSync(location, 'buffer') : undefined;
@@ -65,6 +70,31 @@ export async function withOwnPaths(
       alike[0];
     return { path, content: { ...content, bytes: encodePath(source?.own ?? copy.toProject(target)) } };
   });
+}
+
+/** Whether a written file has the project's own path, by which the tests would leave the copy. */
+export function namesProject(copy: Copy, path: string): boolean {
+  const bytes = bytesAt(copy.top, path);
+  return bytes !== undefined && !copy.contentInCopy(bytes).equals(bytes);
+}
+
+/** The new files that are ignored files of the project in another folder. They are as private there. */
+export async function movedFromIgnored(
+  { visible, ignored }: { visible: string[]; ignored: string[] },
+  { workspace, copy, at }: { workspace: Workspace; copy: Copy; at: string },
+): Promise<string[]> {
+  const gone = new Map<string, string[]>();
+  const names = new Set(visible.map(nameOf));
+  for (const path of ignored.filter((each) => names.has(nameOf(each)) && !existsIn(copy.top)(each)))
+    gone.set(nameOf(path), [...(gone.get(nameOf(path)) ?? []), path]);
+  const moved = [];
+  for (const path of visible) {
+    const sources = gone.get(nameOf(path));
+    const bytes = sources && !(await workspace.version(at, path)) ? bytesAt(copy.top, path) : undefined;
+    const own = bytes?.length ? copy.contentInProject(bytes) : undefined;
+    if (own && sources?.some((source) => bytesAt(workspace.root, source)?.equals(own))) moved.push(path);
+  }
+  return moved;
 }
 
 /** `rules` is the checkpoint whose ignore rules hold, and `at` the one that the copy held before the writes. */

@@ -124,6 +124,24 @@ describe("the user's work", () => {
     expect(it.git('log', '--format=%s')).toBe('Start\n');
   });
 
+  test("an attempt that resets past the user's uncommitted work is refused, and the agent is told", async () => {
+    const cog = agent('c', [{ run: 'git reset -q --hard HEAD~1' }, { write: FIX }]);
+    const it = loop([cog], { files: { ...BUGGY, 'notes.md': '' } });
+    it.write({ 'notes.md': 'mine', 'draft.txt': 'mine' });
+    expect((await it.run()).exitCode).toBe(0);
+    expect(it.status()).toBe(' M add.js\n M notes.md\n?? draft.txt\n');
+    expect(cog.prompts()[1]).toContain('uncommitted work in draft.txt, notes.md');
+  });
+
+  test('a branch gets no ignored file that moved with its folder, nor one that the change ignores', async () => {
+    const write = { ...FIX, '.gitignore': 'made.cfg', 'made.cfg': 'new' };
+    const files = { ...BUGGY, '.gitignore': 'old/local.cfg', 'old/a': 'a' };
+    const it = loop([agent('c', [{ write, run: 'git mv old new' }])], { files });
+    it.write({ 'old/local.cfg': 'private' });
+    expect(JSON.stringify((await it.run('--branch', 'x')).events)).not.toContain('+private');
+    expect(it.git('diff', '--name-only', 'HEAD', 'x')).toBe('.gitignore\nadd.js\nnew/a\n');
+  });
+
   test("people see the project's paths, and Cogs the copy's", async () => {
     const cog = agent('c', [{ write: FIX }]);
     const says = 'assert.strictEqual(it.add(2, 3), 5, `in ${__dirname}`);';

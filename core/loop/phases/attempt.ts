@@ -161,7 +161,11 @@ export async function attempt(run: Run): Promise<Step> {
 
   const written = cog.editsTree ? undefined : await applyReply(run, answer.text, answer.truncationChecked);
   if (written && 'to' in written) return written;
-  const { checkpoint, ignored, gitTampering } = await run.site.collect(written);
+  const { checkpoint, ignored, gitTampering, dropped } = await run.site.collect(written);
+  if (dropped.length > 0) {
+    const reason = `Git's HEAD was moved off the commit that holds the user's uncommitted work in ${listText(dropped)}. Edit the files, and do not reset, revert or leave that commit.`;
+    return withoutPatch(run, 'refused', reason);
+  }
   await run.mark({ candidate: await formatted(run, checkpoint) });
   if ((await recordPatch(run, answer)) || gitTampering.length > 0)
     return { to: 'stage', stage: 'in_flight', gitTampering };
