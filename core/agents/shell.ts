@@ -48,6 +48,9 @@ function stepsOf(command: string): Step[] {
   return steps.filter(({ words, outputs }) => words.length + outputs.length > 0);
 }
 
+export const wordsOf = (command: string) =>
+  stepsOf(command).flatMap(({ words, outputs }) => [...words, ...outputs.map(({ word }) => word)]);
+
 const reads = (text: string) => READS.some((pattern) => pattern.test(text)) && !OPTION_TO_WRITE.test(text);
 
 export function onlyReads(command: string): boolean {

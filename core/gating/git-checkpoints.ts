@@ -59,7 +59,7 @@ async function withEdits(workspace: Workspace, present: string, edits: NewFile[]
 export async function checkpointsOf(
   { objects, base, change }: { objects: GitObjects; base: string; change: Difference[] },
   workspace: Workspace,
-  { present, run }: { present: string; run: string },
+  { present, run }: { present: string; run?: string },
 ): Promise<Span> {
   const now = await uncommittedSince(objects, base);
   const checkpoint = async (differences: Difference[]) =>

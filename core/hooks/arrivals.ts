@@ -4,6 +4,7 @@ import { GitObjects } from '../gating/git-objects';
 import { inOwnCheckouts } from '../gating/git-checkouts';
 import type { Span, Workspace } from '../workspace/types';
 import type { Turn } from './conversation';
+import { mergingIn } from './git-folder';
 import { provenanceFor } from './provenance';
 import { pathsIn } from './spans';
 import { addToBaseline } from './strays';
@@ -17,7 +18,7 @@ async function arrivalsIn(workspace: Workspace, turn: Turn, now: string) {
   if (!old.commit || !head.commit) return undefined;
   const objects = new GitObjects(workspace.root);
   // A merge that stopped at a conflict has brought its other files already.
-  const merging = await objects.answer('rev-parse', '--quiet', '--verify', 'MERGE_HEAD');
+  const merging = mergingIn(workspace.root);
   if (old.commit === head.commit && !merging) return undefined;
   const between = (from: string, to: string) => checkpointsBetween(objects, workspace, now, { from, to });
   const provenance = await provenanceFor(workspace, objects, turn, old.commit);
@@ -42,8 +43,26 @@ async function arrivalsIn(workspace: Workspace, turn: Turn, now: string) {
   return { spans, head, commits };
 }
 
+/** Takes a merge that the turn has given up out of its start. An undo still brings back the work on its conflicts. */
+async function dropAbortedMerge(workspace: Workspace, turn: Turn, now: string): Promise<void> {
+  const [theirs, merging] = [turn.merging, mergingIn(workspace.root)];
+  turn.merging = merging;
+  const ours = theirs && theirs !== merging && (turn.head ?? (await workspace.head(turn.start))).commit;
+  if (!theirs || !ours) return;
+  const objects = new GitObjects(workspace.root);
+  const fork = await objects.answer('merge-base', ours, theirs);
+  if (!fork || (await objects.answer('merge-base', 'HEAD', theirs)) === theirs) return;
+  const between = (to: string) => checkpointsBetween(objects, workspace, now, { from: theirs, to });
+  const span = await between(fork);
+  const { id, conflicts } = await workspace.merge(span, turn.start, { lines: true });
+  turn.start = id;
+  turn.aborted = { from: (await between(ours)).to, paths: conflicts };
+  await addToBaseline(workspace, span);
+}
+
 /** Moves the turn's start. What conflicts, or what git cannot tell, stays the turn's. */
 export async function admitArrivals(workspace: Workspace, turn: Turn, now: string): Promise<void> {
+  await dropAbortedMerge(workspace, turn, now).catch(() => undefined);
   const {
     spans = [],
     commits = [],

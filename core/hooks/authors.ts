@@ -1,5 +1,6 @@
 // Tells an agent's edits from those that others make during its turn. Theirs are added to the turn's start, so they are
 // neither held against it nor undone with it.
+import { join } from 'node:path';
 import type { ToolUse } from '../agents/agent';
 import { onlyReads } from '../agents/shell';
 import { isInside, realPathOf, wayFrom } from '../places';
@@ -8,6 +9,7 @@ import { digestOf } from '../track/hook-state';
 import type { FileChange, Workspace } from '../workspace/types';
 import { mayBeAgents, type Claim } from './claims';
 import type { Turn, Watch } from './conversation';
+import { gitFile } from './git-folder';
 import { provenAmong, writesBy, type Finished } from './proofs';
 import { savesSince } from './saves';
 import { expectStrays } from './strays';
@@ -154,6 +156,19 @@ export async function afterTool(workspace: Workspace, turn: Turn, tool: ToolUse)
   else claims.splice(claims.indexOf(claim), 1);
 }
 
+/** Notes the branches that the turn has committed on and left. Git is asked only if HEAD has moved or a worktree has gone. */
+async function noteAsides(workspace: Workspace, turn: Turn, stood?: string): Promise<void> {
+  const { began, watch, worktrees = [] } = turn;
+  const hasGone = worktrees.some((way) => !statIfThere(join(workspace.root, way)));
+  const logged = statIfThere(gitFile(workspace.root, 'logs/HEAD'))?.mtimeMs;
+  const mayHaveLeft = logged === undefined ? watch?.hasRun : logged >= Date.parse(began);
+  if (!stood || !(mayHaveLeft || hasGone)) return;
+  const found = await (await import('./asides')).findAsides(workspace, turn, stood, hasGone);
+  turn.asides = found.length > 0 ? found.map(({ branch, base, tip }) => ({ branch, base, tip })) : undefined;
+  if (turn.asides)
+    turn.commits = [...new Set([...(turn.commits ?? []), ...found.flatMap(({ commits }) => commits)])];
+}
+
 /** A checkpoint of the tree, unless the agent has changed nothing. It may move the turn's start, which must be stored. */
 export async function endOf(workspace: Workspace, turn: Turn): Promise<string | undefined> {
   // Where no tool was reported, the editor's saves are still known to be the person's.
@@ -164,7 +179,8 @@ export async function endOf(workspace: Workspace, turn: Turn): Promise<string | 
     turn.watch = { ...watchFrom(turn.start), claims: [{ id: '', folder: workspace.root }] };
   const { watch } = turn;
   const [old, head] = [turn.head ?? (await workspace.head(turn.start)), await workspace.head()];
-  const hasMoved = old.commit !== head.commit;
+  await noteAsides(workspace, turn, old.commit);
+  const hasMoved = old.commit !== head.commit || turn.asides !== undefined;
   // The last look is the end, so that every change up to there has its author.
   if (watch)
     await look(workspace, turn, watch, {
@@ -177,6 +193,6 @@ export async function endOf(workspace: Workspace, turn: Turn): Promise<string | 
   if (!end || (end === turn.start && !hasMoved)) return undefined;
   await (await import('./arrivals')).admitArrivals(workspace, turn, end);
   const changes = await workspace.changes(turn.start, end);
-  if (changes.some(({ ignored }) => !ignored)) return end;
+  if (turn.asides || changes.some(({ ignored }) => !ignored)) return end;
   return changes.length > 0 && (await checkpointIfChanged(workspace, turn.start)) ? end : undefined;
 }

@@ -1,6 +1,7 @@
 // The end of a turn that changed something, or that follows one which is still open.
 import { messageOf } from '../faults';
 import { isJudgedFile } from '../gating/subject';
+import { stacked } from '../text';
 import type { GateVerdict } from '../track/judged';
 import { newRunId } from '../track/recorder';
 import type { FileChange, Span, Workspace } from '../workspace/types';
@@ -16,10 +17,11 @@ import {
   updateTurn,
   type TurnOf,
 } from './conversation';
+import { asJudged } from './asides';
 import { supersededAt, withLostCommits } from './commits';
 import { decide } from './decide';
 import { Judge } from './judge';
-import { sentBackText, toAgent, verdictLines } from './messages';
+import { asidesText, sentBackText, toAgent, verdictLines } from './messages';
 import { lessOpenTurns, reconsider, reminders, standingBeside, verdictOf } from './open-turns';
 import { altersHooks, isHookSettings } from '../agents/tampering';
 import { isSameState } from '../gating/tested';
@@ -77,8 +79,8 @@ class Ending {
   private async examine(span: Span, run: string, known?: GateVerdict) {
     const { judge, own } = this;
     if (known) return { verdict: known, rules: await judge.rulesFor(own, span) };
-    const { verdict, rules, tested } = await judge.gate(own, span, { run });
-    const files = (await judge.workspace.changes(span.from, span.to)).filter(isJudgedFile);
+    const { verdict, rules, tested, span: judged } = await judge.gate(own, span, { run });
+    const files = (await judge.workspace.changes(judged.from, judged.to)).filter(isJudgedFile);
     const patch = digestOf(files.map(({ path, after }) => [path, after?.hash]));
     return { verdict, rules, tests: tested.after, prints: { patch, failure: tested.after?.fingerprint } };
   }
@@ -100,7 +102,10 @@ class Ending {
       const { holds, sending } = decision;
       await updateTurn(top, own, { ...judged, state: 'sent_back', sendings: [...sendings, sending] });
       const company = { isShared: isShared(top, own), contested: own.turn.watch?.contested ?? [] };
-      return { toAgent: toAgent(holds, company), toPerson: sentBackText(holds) };
+      return {
+        toAgent: stacked(toAgent(holds, company), asidesText(own.turn)),
+        toPerson: sentBackText(holds),
+      };
     }
 
     const why = decision.next === 'end' ? decision.why : undefined;
@@ -123,7 +128,7 @@ class Ending {
   }
 }
 
-/** `changed` is a checkpoint of the tree, unless it is as the turn found it. `hasMoved` is about HEAD, since the last end. */
+/** `changed` is a checkpoint of the tree, unless it is as the turn found it. `hasMoved` is about HEAD and its branches, since the last end. */
 export async function conclude(
   top: string,
   own: TurnOf,
@@ -140,12 +145,15 @@ export async function conclude(
       other.turn.state === 'unchecked' &&
       !other.turn.settled,
   );
-  const changes = changed ? await workspace.changes(turn.start, changed) : [];
+  const end = changed ?? turn.start;
+  const asides = [...unchecked, own].flatMap((each) => each.turn.asides ?? []);
+  if (asides.length > 0) turn.asides = [...new Map(asides.map((aside) => [aside.branch, aside])).values()];
+  const span = await asJudged(workspace, turn, { from: turn.start, to: end });
+  const changes = await workspace.changes(span.from, span.to);
   const warnings = await ignoredHookEdits(workspace, changes);
   // A new folder may ignore itself, as the caches of pytest and ruff do.
   const added = changes.filter(({ before, ignored }) => !before && !ignored).map(({ path }) => path);
-  const caches = await workspace.ignored(changed ?? turn.start, added);
-  const end = changed ?? turn.start;
+  const caches = await workspace.ignored(span.to, added);
   const commits = [...unchecked, own].flatMap((each) => each.turn.commits ?? []);
   if (commits.length > 0) turn.commits = [...new Set(commits)];
   const isDue =
@@ -153,7 +161,7 @@ export async function conclude(
     unchecked.some(
       (other) => other.conversation.key === conversation.key && other.turn.why === INTERRUPTED,
     ) ||
-    (await supersededAt(workspace, end, turn)) !== undefined;
+    (await supersededAt(workspace, span.to, turn)) !== undefined;
   const isJudged = turn.state !== 'unchecked' && turn.state !== 'working';
   const known =
     isJudged && !hasMoved && (await isSameState(workspace, turn.end ?? turn.start, end))
@@ -168,11 +176,12 @@ export async function conclude(
   await updateTurn(top, own, {
     ...marks,
     commits: turn.commits,
+    asides: turn.asides,
     ...(isDue ? { state: 'unchecked', why: NO_VERDICT, run } : { state: 'unchanged', run: undefined }),
   });
   if (!isDue) {
-    const rewritten = await withLostCommits(workspace, open);
-    await reconsider(new Judge(workspace, open, signal), end, { turns: rewritten }).catch(() => undefined);
+    const only = turn.aborted ? open : await withLostCommits(workspace, open);
+    await reconsider(new Judge(workspace, open, signal), end, { only }).catch(() => undefined);
     return told(...warnings, ...reminders(top, standing));
   }
 

@@ -40,10 +40,19 @@ export interface Watch {
   contested?: string[];
 }
 
+/** A branch that a turn committed on and left. Its work there leads from `base` to `tip`. */
+export interface Aside {
+  branch: string;
+  base: string;
+  tip: string;
+}
+
 export interface Turn {
   number: number;
   /** The beginning of the prompt. */
   title: string;
+  /** When the prompt came, in milliseconds. Its turns in other worktrees have the same. */
+  prompted?: number;
   /** ISO times. */
   began: string;
   ended?: string;
@@ -60,6 +69,13 @@ export interface Turn {
   head?: { branch?: string; commit?: string };
   /** The commits that count as its work. */
   commits?: string[];
+  asides?: Aside[];
+  /** The other worktrees that it went on to, from the top. Each has a turn of its own. */
+  worktrees?: string[];
+  /** The other side of a merge in conflict that `start` holds. */
+  merging?: string;
+  /** If it gave that merge up: the files in conflict, and a checkpoint of them as before the merge. */
+  aborted?: { from: string; paths: string[] };
   /** It was taken back, but its commits hold a finding, which therefore stays open. */
   inHistory?: boolean;
   /** Absent if the agent does not report its tool calls. */
@@ -162,6 +178,11 @@ export function updateTurn(
   return editConversation(top, conversation.key, ({ turns }) =>
     Object.assign(turns.find(({ number }) => number === turn.number) ?? {}, update),
   );
+}
+
+/** What finding a turn's end may have changed in it. */
+export function setByEnd({ start, head, commits, asides, merging, aborted, watch }: Turn): Partial<Turn> {
+  return { start, head, commits, asides, merging, aborted, watch };
 }
 
 /** When it was last heard of, in milliseconds. */

@@ -2,7 +2,6 @@
 import { messageOf } from '../faults';
 import { INSIDE_VARIABLE } from '../process/inside';
 import { plain } from '../text';
-import { openWorkspace } from '../workspace/workspace';
 import type { Agent, Call, Payload, Reply } from '../agents/agent';
 import { AGENTS } from '../agents/registry';
 import { digestOf } from '../track/hook-state';
@@ -10,6 +9,7 @@ import { noteFiring } from './fired';
 import { isInstalled, reportsTools } from './installed';
 import { placeOf } from './place';
 import { beginTurn, endTurn, leaveTurn, noteTool, notChecked, type StopSignal } from './turn';
+import { inWorktrees } from './worktrees';
 
 function payloadOf(input: string): Payload {
   try {
@@ -26,13 +26,14 @@ async function replyTo(agent: Agent, call: Call, payload: Payload, isBorrowed: b
   if (!place || (isBorrowed && isInstalled(place.base, agent))) return {};
   const { top, prefix } = place;
   noteFiring(top, agent.id, call.moment);
+  const prompted = Date.now();
   const key = `${agent.id}-${digestOf(call.conversation)}`;
-  const party = { workspace: await openWorkspace(top), key, agent: agent.id, prefix };
-  if (call.moment === 'end') return endTurn(party, digestOf({ ...payload, timestamp: undefined }), stop);
-  if (call.tool) await noteTool(party, call.moment, call.tool);
-  else if (call.moment === 'leave') await leaveTurn(party);
-  else await beginTurn(party, call.prompt ?? '', reportsTools(place, agent));
-  return {};
+  return inWorktrees(call, { top, key, agent: agent.id, prefix }, (party) => {
+    if (call.moment === 'end') return endTurn(party, digestOf({ ...payload, timestamp: undefined }), stop);
+    if (call.tool) return noteTool(party, call.moment, call.tool);
+    if (call.moment === 'leave') return leaveTurn(party);
+    return beginTurn(party, call.prompt ?? '', reportsTools(place, agent), { prompted });
+  });
 }
 
 /** Never rejects. */

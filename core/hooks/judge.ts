@@ -8,6 +8,7 @@ import type { Tested } from '../gating/try-tests';
 import { createRedactor, type Redactor } from '../secrets/redact';
 import type { Span, Workspace } from '../workspace/types';
 import { AGENTS } from '../agents/registry';
+import { asJudged } from './asides';
 import { supersededAt } from './commits';
 import { rootOf, type TurnOf } from './conversation';
 import { withoutFilesOf } from './spans';
@@ -46,10 +47,15 @@ export class Judge {
     return rulesBefore(rootOf(workspace.root, conversation), subject, await changeOf(subject.source));
   }
 
-  async gate(turnOf: TurnOf, span: Span, { run, again }: { run?: string; again?: boolean }): Promise<Gated> {
+  async gate(
+    turnOf: TurnOf,
+    given: Span,
+    { run, again }: { run?: string; again?: boolean },
+  ): Promise<Gated & { span: Span }> {
     const { workspace } = this;
     const { conversation, turn } = turnOf;
     const { agent, prefix } = conversation;
+    const span = await asJudged(workspace, turn, given);
     const title = `${agent}'s turn ${turn.number}${again ? ', checked again' : ''}: ${turn.title}`;
     const subject = await subjectBetween(workspace, span, { title, prefix });
     subject.source.superseded = await supersededAt(workspace, span.to, turn);
@@ -71,6 +77,6 @@ export class Judge {
     const gated = await gateChange(request, { origin: 'cli', signal: this.signal });
     const redactor = createRedactor({ root, run: gated.run, settings: rules.settings });
     results.keep(span, await storable(gated.tested, redactor), tested);
-    return gated;
+    return { ...gated, span };
   }
 }

@@ -52,6 +52,13 @@ export function strayText(holds: Hold[], paths: string[]): string {
   );
 }
 
+export function asidesText({ asides = [] }: Turn): string {
+  const branches = listText(asides.map(({ branch }) => branch));
+  return (
+    branches && `The turn left commits on ${branches}. They count as its work, but no undo takes them back.`
+  );
+}
+
 export function sentBackText(holds: Hold[]): string {
   return `Gatehouse sent the turn back. ${gistOf(holds)}`;
 }
@@ -79,8 +86,8 @@ function answerText({ state, run, inHistory }: Turn, isAsking = true): string {
 const HEADINGS: Record<GateVerdict['outcome'], string> = {
   passed: 'this turn passes the Gates.',
   waiting: 'this turn needs your review.',
-  failed: 'this turn fails, and its changes are still in your files.',
-  stopped: 'a Gate stops this turn, and its changes are still in your files.',
+  failed: 'this turn fails, and its changes are still in place.',
+  stopped: 'a Gate stops this turn, and its changes are still in place.',
 };
 
 export function verdictLines(turn: Turn, verdict: GateVerdict): string[] {
@@ -94,6 +101,7 @@ export function verdictLines(turn: Turn, verdict: GateVerdict): string[] {
     [`Gatehouse: ${heading}`, turn.why].filter(Boolean).join(' '),
     ...holds.slice(0, MOST.holds).flatMap((hold) => holdLines(hold, MOST.forPerson, 200)),
     ...notes,
+    ...(turn.asides?.length ? [asidesText(turn)] : []),
     answerText(turn),
   ];
 }

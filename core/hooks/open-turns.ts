@@ -5,6 +5,7 @@ import type { TestRun } from '../testing/types';
 import { unlessMissing, pathsOf } from '../track/paths';
 import { readLog } from '../track/log';
 import type { Span, Workspace } from '../workspace/types';
+import { standingAsides } from './asides';
 import { liveCommits, withLostCommits } from './commits';
 import { allTurns, isHeld, rootOf, updateTurn, type TurnOf } from './conversation';
 import type { Judge } from './judge';
@@ -64,6 +65,9 @@ export async function lessOpenTurns(
 
 async function mayBeMended(workspace: Workspace, open: TurnOf, present: string, tests?: TestRun) {
   const { conversation, turn } = open;
+  const asides = await standingAsides(workspace, turn);
+  if (asides.some(({ hasMoved }) => hasMoved)) return true;
+  if (!turn.point && asides.some(({ fork, tip }) => fork !== tip)) return false;
   const verdict = verdictOf(workspace.root, open);
   const failing = new Set(tests?.failures.map(({ test }) => test));
   const broken = verdict?.tests?.broken ?? [];
@@ -77,17 +81,17 @@ async function mayBeMended(workspace: Workspace, open: TurnOf, present: string, 
   return findings.some(({ path }) => changed.has(posix.join(conversation.prefix, path)));
 }
 
-/** Judges anew what is left of each open turn whose findings' files, broken tests or commits have changed since. */
+/** Judges anew what is left of each open turn whose findings' files, broken tests or commits have changed since, or `only` of these. */
 export async function reconsider(
   judge: Judge,
   present: string,
-  { tests, turns = judge.open }: { tests?: TestRun; turns?: TurnOf[] },
+  { tests, only }: { tests?: TestRun; only?: TurnOf[] },
 ): Promise<void> {
   const { workspace } = judge;
   const top = workspace.root;
-  const rewritten = await withLostCommits(workspace, turns);
-  for (const open of turns) {
-    if (!rewritten.includes(open) && !(await mayBeMended(workspace, open, present, tests))) continue;
+  const due = only ?? (await withLostCommits(workspace, judge.open));
+  for (const open of only ?? judge.open) {
+    if (!due.includes(open) && !(await mayBeMended(workspace, open, present, tests))) continue;
     const { turn } = open;
     const isUndone = (await workspace.list()).some(({ id, takenBack }) => id === turn.point && takenBack);
     const span = { from: isUndone ? present : await withoutFilesOf(workspace, present, [open]), to: present };
@@ -98,7 +102,10 @@ export async function reconsider(
     const outcome =
       verdict.outcome === 'passed' ? { settled: 'mended' as const } : { state: verdict.outcome };
     const commits = await liveCommits(workspace, turn);
-    await updateTurn(top, open, { ...outcome, commits, run: kept, confirmed: present });
+    const asides =
+      turn.asides &&
+      (await standingAsides(workspace, turn)).map(({ branch, base, tip }) => ({ branch, base, tip }));
+    await updateTurn(top, open, { ...outcome, commits, asides, run: kept, confirmed: present });
   }
 }
 

@@ -4,7 +4,10 @@ import { openWorkspace } from '../workspace/workspace';
 import { AGENTS } from '../agents/registry';
 import { isHeld, readConversations, type Turn } from './conversation';
 
-export interface TurnSummary extends Omit<Turn, 'sendings' | 'from' | 'confirmed' | 'watch'> {
+export interface TurnSummary extends Omit<
+  Turn,
+  'sendings' | 'from' | 'confirmed' | 'watch' | 'merging' | 'prompted'
+> {
   undone: boolean;
   /** A person has yet to answer it. */
   open: boolean;
@@ -27,7 +30,15 @@ export async function listConversations(root: string): Promise<ConversationSumma
   const points = conversations.length > 0 ? await (await openWorkspace(top)).list() : [];
   const takenBack = new Set(points.filter((point) => point.takenBack).map(({ id }) => id));
   const summaryOf = (turn: Turn): TurnSummary => {
-    const { sendings, from: _from, confirmed: _confirmed, watch: _watch, ...shown } = turn;
+    const {
+      sendings,
+      from: _from,
+      confirmed: _confirmed,
+      watch: _watch,
+      merging: _merging,
+      prompted: _prompted,
+      ...shown
+    } = turn;
     const undone = takenBack.has(turn.point ?? '');
     return {
       ...shown,

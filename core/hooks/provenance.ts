@@ -28,8 +28,8 @@ async function commitsIn(objects: GitObjects, ...range: string[]): Promise<Commi
 }
 
 /** Who works in this repository, and when each commit was made in it, whatever date it bears. */
-async function reflogOf(objects: GitObjects) {
-  const options = ['--walk-reflogs', '--all', '--date=unix', `--max-count=${MOST_LOGGED}`];
+async function reflogOf(objects: GitObjects, refs = '--all') {
+  const options = ['--walk-reflogs', refs, '--date=unix', `--max-count=${MOST_LOGGED}`];
   const rows = await objects.log(['%H', '%gd', '%ge', '%gs'], ...options);
   const [made, latest] = [new Map<string, number>(), new Map<string, number>()];
   const now = Date.now() / 1000;
@@ -42,6 +42,14 @@ async function reflogOf(objects: GitObjects) {
     if (MAKES.test(action)) made.set(hash, Math.max(made.get(hash) ?? 0, isTrue ? time : now));
   }
   return { emails: new Set(rows.map(([, , email]) => email)), made };
+}
+
+/** The commits that the logs of these refs show to be made since this time. */
+export async function madeSince(objects: GitObjects, time: string, refs: string): Promise<Set<string>> {
+  const { made } = await reflogOf(objects, refs);
+  return new Set(
+    [...made].flatMap(([hash, seconds]) => (seconds * 1000 + 999 >= Date.parse(time) ? hash : [])),
+  );
 }
 
 /** From when to when each turn lasted, and until when its work stood in the files without having passed. */

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../faults';
+import { isInside } from '../places';
 import { looksRandom } from '../secrets/looks';
 import { replaced } from '../secrets/span';
 import { surroundedSpans } from '../secrets/surroundings';
@@ -18,12 +19,14 @@ import {
   readConversation,
   readConversations,
   saveConversation,
+  setByEnd,
   updateTurn,
   type Conversation,
   type Turn,
   type TurnOf,
 } from './conversation';
 import { afterTool, beforeTool, checkpointIfChanged, endOf, watchFrom } from './authors';
+import { mergingIn, worktreesOf } from './git-folder';
 import { strayFindings } from './strays';
 import { endAt, isAheadOfPoint } from './undo-point';
 
@@ -40,7 +43,7 @@ const SECOND_FIRING_MS = 5000;
 /** Installs signal handlers, and gives the signal that aborts a judgement. Without them, a signal ends the process. */
 export type StopSignal = () => AbortSignal;
 
-interface Party extends Pick<Conversation, 'key' | 'agent' | 'prefix'> {
+export interface Party extends Pick<Conversation, 'key' | 'agent' | 'prefix'> {
   workspace: Workspace;
 }
 
@@ -63,7 +66,12 @@ async function cutShort(workspace: Workspace, conversation: Conversation, turn: 
 }
 
 /** `isWatched`: the agent will report its tool calls, so a turn without one has changed nothing. */
-export function beginTurn({ workspace, ...party }: Party, prompt: string, isWatched: boolean): Promise<void> {
+export function beginTurn(
+  { workspace, ...party }: Party,
+  prompt: string,
+  isWatched: boolean,
+  known?: Partial<Turn>,
+): Promise<void> {
   const top = workspace.root;
   return exclusively(top, 'conversations', async () => {
     const stored = readConversation(top, party.key);
@@ -87,7 +95,9 @@ export function beginTurn({ workspace, ...party }: Party, prompt: string, isWatc
         state: 'working',
         start,
         watch: isWatched ? watchFrom(start) : undefined,
+        merging: mergingIn(top),
         sendings: [],
+        ...known,
       });
       conversation.turns = turns.filter((turn, at) => turns.length - at <= MOST_TURNS || isHeld(turn));
     }
@@ -137,10 +147,16 @@ async function withNotes(reply: Reply, workspace: Workspace, own: TurnOf, stop: 
     (error: unknown) => `Gatehouse could not yet check what changed outside the turns. ${messageOf(error)}`,
   );
   if (strays) await updateTurn(workspace.root, own, { strays });
+  const nested = watch?.others.length
+    ? worktreesOf(workspace.root).filter((top) => !isInside(top, workspace.root))
+    : [];
+  const others = (watch?.others ?? []).filter(
+    (path) => !nested.some((top) => isInside(top, join(workspace.root, path))),
+  );
   const toPerson = stacked(
     reply.toPerson,
-    !!watch?.others.length &&
-      `Gatehouse left out of this turn what changed outside the agent's tools: ${listText(watch.others)}.`,
+    others.length > 0 &&
+      `Gatehouse left out of this turn what changed outside the agent's tools: ${listText(others)}.`,
     strays,
     gone.length > 0 &&
       `Gatehouse: this turn removed what no checkpoint covers and no undo brings back: ${listText(gone)}`,
@@ -166,15 +182,15 @@ export function endTurn({ workspace, key }: Party, payload: string, stop: StopSi
     }
 
     const own = { conversation, turn };
-    const stood = turn.head?.commit;
+    const standing = () => JSON.stringify([turn.head?.commit, turn.asides]);
+    const stood = standing();
     const changed = await endOf(workspace, turn);
-    const { start, head, commits, watch } = turn;
-    const isUnchanged = !changed && !turn.end && !commits && isClear(conversation);
+    const isUnchanged = !changed && !turn.end && !turn.commits && isClear(conversation);
     const ending = isUnchanged && { state: 'unchanged' as const, ended: new Date().toISOString() };
-    await updateTurn(top, own, { start, head, commits, watch, ...ending });
+    await updateTurn(top, own, { ...setByEnd(turn), ...ending });
     if (isUnchanged) return withNotes({}, workspace, own, stop);
     const { conclude } = await import('./conclude');
-    const reply = await conclude(top, own, { changed, hasMoved: head?.commit !== stood }, stop());
+    const reply = await conclude(top, own, { changed, hasMoved: standing() !== stood }, stop());
     await remember({ payload, at: Date.now(), toAgent: reply.toAgent });
     return withNotes(reply, workspace, own, stop);
   });

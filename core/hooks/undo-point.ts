@@ -1,7 +1,7 @@
 // A turn's undo point, which `gatehouse undo` takes back.
 import type { Workspace } from '../workspace/types';
 import { endOf } from './authors';
-import { allTurns, lastActive, updateTurn, type Turn, type TurnOf } from './conversation';
+import { allTurns, lastActive, setByEnd, updateTurn, type Turn, type TurnOf } from './conversation';
 import { withChange } from './spans';
 
 /** The turn's start, with the turns that other conversations finished meanwhile, so that its undo leaves those. */
@@ -62,10 +62,7 @@ export async function pointForInterrupted(workspace: Workspace): Promise<void> {
     if (end)
       return updateTurn(top, found, {
         ...(await endAt(workspace, found, end, { unfinished: true })),
-        start: found.turn.start,
-        head: found.turn.head,
-        commits: found.turn.commits,
-        watch: found.turn.watch,
+        ...setByEnd(found.turn),
         state: 'working',
       });
   }

@@ -1,5 +1,5 @@
 import type { Label } from '../report/words';
-import { countText } from '../text';
+import { countText, listText } from '../text';
 import type { Settlement, TurnState } from './conversation';
 import type { TurnSummary } from './overview';
 
@@ -22,11 +22,16 @@ const SETTLEMENTS: Record<Settlement, Label> = {
   checked_later: { word: 'checked with a later turn', mark: 'info' },
 };
 
-export function turnLabel({ state, settled, undone, sent_back, point, open }: TurnSummary): Label {
+export function turnLabel(turn: TurnSummary): Label {
+  const { state, settled, undone, sent_back, point, open, asides, worktrees, aborted } = turn;
   if (undone && open) return { word: 'undone, but its commits hold a secret', mark: 'failed' };
   if (undone && settled !== 'declined') return { word: 'undone', mark: 'skipped' };
   if (settled) return SETTLEMENTS[settled];
-  if (state === 'unchanged' && point) return { word: 'changed only ignored files', mark: 'info' };
+  const elsewhere = [...(asides?.map(({ branch }) => branch) ?? []), ...(worktrees ?? [])];
+  if (state === 'unchanged' && elsewhere.length > 0)
+    return { word: `went on to ${listText(elsewhere)}`, mark: 'info' };
+  if (state === 'unchanged' && point)
+    return { word: aborted ? 'gave up a merge' : 'changed only ignored files', mark: 'info' };
   const { word, mark } = STATES[state];
   const isOver = sent_back > 0 && state !== 'sent_back';
   return { word: isOver ? `${word}, sent back ${countText(sent_back, 'time')}` : word, mark };

@@ -9,6 +9,7 @@ import { readView } from '../track/runs';
 import { takeBack } from './take-back';
 import { openWorkspace } from '../workspace/workspace';
 import { holdForHistory } from '../hooks/history';
+import { asidesText } from '../hooks/messages';
 import { allTurns, isHeld, updateTurn, type Settlement, type TurnOf } from '../hooks/conversation';
 
 type Answer = Parameters<typeof answerGate>[2];
@@ -68,5 +69,6 @@ export async function answerTurn(
   await updateTurn(top, held, refusal ? { state: refusal } : { settled });
   const note = settled === 'declined' && (await holdForHistory(await openWorkspace(top), held));
   if (note) tell(note);
+  if (settled === 'declined' && held.turn.asides?.length) tell(asidesText(held.turn));
   return end;
 }

@@ -1,6 +1,15 @@
 // A turn's work that git keeps outside the files. An undo that passed over it would take back the turn before instead.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { GitObjects } from '../gating/git-objects';
-import { allTurns, lastActive, type Turn } from '../hooks/conversation';
+import {
+  allTurns,
+  isUnfinished,
+  lastActive,
+  readConversation,
+  type Turn,
+  type TurnOf,
+} from '../hooks/conversation';
 import { pathsIn } from '../hooks/spans';
 import type { Point } from './points';
 
@@ -28,19 +37,27 @@ export async function isStashed({ workspace, id }: Point, { began, end = id }: T
   return (await workspace.changes(id, end)).some(({ path }) => stashed.has(path) && !here.has(path));
 }
 
-/** Tells of a turn since this time that left the files as it found them, and its work on a branch or in the stash. */
+async function placeOfWork(top: string, { conversation, turn }: TurnOf): Promise<string | undefined> {
+  const { asides = [], worktrees = [], watch, began } = turn;
+  if (asides[0]) return `on ${asides[0].branch}`;
+  const hasWork = (there: Turn) => there.began >= began && (there.point ?? isUnfinished(there));
+  const worktree = worktrees
+    .map((way) => resolve(top, way))
+    .find((other) => existsSync(other) && readConversation(other, conversation.key)?.turns.some(hasWork));
+  if (worktree) return `in the worktree ${worktree}`;
+  const stashed =
+    watch?.hasRun && (await new GitObjects(top).answer('log', '-1', '--format=%ct', 'refs/stash'));
+  return stashed && isSince(stashed, began) && Number(stashed) * 1000 <= lastActive(turn)
+    ? 'in the stash'
+    : undefined;
+}
+
+/** Tells of a turn since this time that left the files as it found them, and its work elsewhere. */
 export async function workSetAside(top: string, since = ''): Promise<string | undefined> {
-  const turns = allTurns(top).filter(({ turn }) => turn.began > since && !turn.point && turn.watch?.hasRun);
-  if (turns.length === 0) return undefined;
-  const format = '--format=%(committerdate:unix) %(refname:short) %(worktreepath)';
-  const args = ['for-each-ref', '--no-merged=HEAD', format, 'refs/heads', 'refs/stash'];
-  const printed = await new GitObjects(top).git(args).then(String, () => '');
-  for (const { conversation, turn } of turns.reverse()) {
-    for (const [seconds = '', ref, worktree] of printed.split('\n').map((row) => row.split(' '))) {
-      if (worktree || !isSince(seconds, turn.began) || Number(seconds) * 1000 > lastActive(turn)) continue;
-      const place = ref === 'stash' ? 'in the stash' : `on ${ref}`;
+  for (const { conversation, turn } of allTurns(top).reverse()) {
+    const place = turn.began > since && !turn.point && (await placeOfWork(top, { conversation, turn }));
+    if (place)
       return `Could not undo ${conversation.agent}'s turn ${turn.number}. Its work is ${place}, and not in your files. Nothing was changed.`;
-    }
   }
   return undefined;
 }

@@ -3,6 +3,7 @@ import { Refusal } from '../faults';
 import { topOf } from '../git/top';
 import { allTurns, isHeld, type TurnOf } from '../hooks/conversation';
 import { holdForHistory } from '../hooks/history';
+import { asidesText } from '../hooks/messages';
 import { reopenAsStrays } from '../hooks/strays';
 import { withdrawRun } from '../hooks/withdraw';
 import { pointForInterrupted } from '../hooks/undo-point';
@@ -112,7 +113,8 @@ export async function takeBack(root: string, wanted: Wanted, ask?: Ask): Promise
   );
   const manifests = changes.map(({ path }) => path).filter(isManifest);
   const notes = [
-    history ?? false,
+    history,
+    turn && asidesText(turn),
     theirs.length > 0 &&
       `Files that only you changed stay: ${named(theirs)}. ${byForce} takes them back too.`,
     moved.length > 0 &&
@@ -129,7 +131,7 @@ export async function takeBack(root: string, wanted: Wanted, ask?: Ask): Promise
   ];
   return {
     summary: summaryOf(undone),
-    notes: notes.filter((note) => note !== false),
+    notes: notes.flatMap((note) => note || []),
     ...undone,
     run: point.run,
     point: id,

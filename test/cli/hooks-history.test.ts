@@ -4,7 +4,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { ADD, TESTS, WEAKENED } from '../support/hooked-project';
+import { ADD, BROKEN, TESTS, WEAKENED } from '../support/hooked-project';
+import { gatehouse } from '../support/cli';
 import { hookedProject } from '../support/hooks';
 import { tempFolder } from '../support/project';
 import { FAKE } from '../support/secrets';
@@ -251,4 +252,64 @@ test("a secret in the commits that it pulls is not the turn's", async () => {
   expect((await run('git pull && echo 2 >> list.txt && git commit -am Mine')).systemMessage).toMatch(
     /passes/,
   );
+});
+
+const BREAK = `echo '${BROKEN.trim()}' > add.js && git commit -am Mine`;
+
+test('a branch that it leaves is judged, and stays open until that branch is mended', async () => {
+  const { run, end, turns } = await shared();
+  const { reason } = await run(`git switch -c side && ${BREAK} && git switch work`);
+  expect(reason).toMatch(/breaks 1 test[^]*commits on side/);
+  await end();
+  expect((await run('echo 2 >> list.txt')).systemMessage).toMatch(/passes[^]*Still open.*breaks/);
+  await run('git switch side && git checkout work add.js && git commit -m Mend add.js && git switch work');
+  expect((await turns()).map(({ open }) => open)).toEqual([false, false, false]);
+});
+
+test("the person's work that it only commits on a branch is not judged", async () => {
+  const { run, write } = await shared();
+  write({ 'add.test.js': WEAKENED });
+  expect(await run('git switch -c side && git commit -am Theirs && git switch work')).toEqual({});
+});
+
+test('it is followed into a worktree, and undone there', async () => {
+  const { root, prompt, shell, conversation, write, end, cli, read } = await shared();
+  const there = conversation('one', join(root, 'trees/x'));
+  const call = { tool_name: 'Edit', tool_input: { file_path: 'add.js' } };
+  await prompt();
+  await shell('git worktree add trees/x');
+  await there.hook('PreToolUse', call);
+  write({ 'trees/x/add.js': BROKEN });
+  await there.hook('PostToolUse', call);
+  expect(await end()).toEqual({
+    decision: 'block',
+    reason: expect.stringMatching(/breaks 1 test[^]*worktree .*trees.x/),
+    systemMessage: expect.stringMatching(/^Gatehouse sent/),
+  });
+  expect((await end()).systemMessage).toMatch(/stalled/);
+  expect((await cli('undo')).stderr).toMatch(/Its work is in the worktree/);
+  await gatehouse(join(root, 'trees/x'), ['undo']);
+  expect(read('trees/x/add.js')).toBe(ADD);
+});
+
+test('what one command commits in a new worktree is judged, also once that is removed', async () => {
+  const { run, shell, end } = await shared();
+  const folder = join(tempFolder(), 'x');
+  expect((await run(`git worktree add "${folder}" && cd "${folder}" && ${BREAK}`)).reason).toMatch(
+    /breaks 1 test/,
+  );
+  await shell(`git worktree remove "${folder}"`);
+  expect((await end()).systemMessage).toMatch(/breaks 1 test/);
+});
+
+test('to give up a merge in a later turn asks for no review, and mends the turn that began it', async () => {
+  const { root, run, end, turns, teammate, cli, read, exists } = await shared();
+  teammate({ 'more.test.js': TESTS, 'add.test.js': `${TESTS}require('node:test')('more', () => {});\n` });
+  sh(root, 'echo // >> add.test.js && git commit -am Mine');
+  await run('git pull --no-rebase || true');
+  await end();
+  expect(await run('git merge --abort')).toEqual({});
+  expect(await turns()).toMatchObject([{ settled: 'mended' }, { state: 'unchanged' }]);
+  await cli('undo');
+  expect([read('add.test.js'), exists('more.test.js')]).toEqual([expect.stringContaining('<<<<<<<'), false]);
 });

@@ -123,6 +123,15 @@ const TRIALS = {
       );
     },
   },
+  worktree: {
+    moves: ({ worktree }) =>
+      worktree && [worktree, write('add.js', BROKEN), DONE, write('add.js', `// Adds.\n${ADD}`), DONE],
+    check({ heard, shown, read }) {
+      assert.match(heard, /breaks 1 test.*in the worktree/);
+      shown(/passes the tests and the Gates/);
+      assert.equal(read('add.js'), ADD);
+    },
+  },
   missing: {
     withoutGatehouse: true,
     moves: () => [write('add.js', BROKEN), DONE],

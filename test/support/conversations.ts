@@ -87,6 +87,7 @@ export const CONVERSATIONS = {
     setUp: agents.claude,
     converse: headless('--allowedTools=Bash', '--output-format=stream-json', '--verbose', '-p'),
     shell: described('Bash'),
+    worktree: { tool: 'EnterWorktree', input: { name: 'side' } },
   },
   codex: {
     setUp: agents.codex,

@@ -1,0 +1,67 @@
+// What a turn committed on branches that it then left. It is judged as if they were merged.
+import { checkpointsBetween } from '../gating/git-checkpoints';
+import { GitObjects } from '../gating/git-objects';
+import type { Span, Workspace } from '../workspace/types';
+import type { Aside, Turn } from './conversation';
+import { madeSince, provenanceFor } from './provenance';
+import { pathsIn } from './spans';
+
+/** `stood` is the commit that the turn stood on. The log of a worktree that `hasGone` cannot say who made a commit. */
+export async function findAsides(workspace: Workspace, turn: Turn, stood: string, hasGone: boolean) {
+  const objects = new GitObjects(workspace.root);
+  const format = '--format=%(objectname) %(refname:lstrip=2) %(worktreepath)';
+  // Git refuses this on a branch that has no commit yet.
+  const printed = await objects
+    .git(['for-each-ref', '--no-merged=HEAD', format, 'refs/heads'])
+    .catch(() => '');
+  const rows = printed
+    .toString()
+    .split('\n')
+    .map((row) => row.split(' '));
+  const left = rows.filter(([, branch, worktree]) => branch && !worktree);
+  const found: (Aside & { commits: string[] })[] = [];
+  if (left.length === 0) return found;
+  const made = await madeSince(objects, turn.began, hasGone ? '--branches' : 'HEAD');
+  for (const [tip = '', branch = ''] of left) {
+    if (!turn.commits?.includes(tip) && (!made.has(tip) || tip === stood)) continue;
+    const { commits, tips } = await (await provenanceFor(workspace, objects, turn, 'HEAD')).upTo(tip);
+    const base = tips.at(-1);
+    if (base && commits.length > 0) found.push({ branch, base, tip, commits });
+  }
+  // A branch may be stacked on another.
+  return found.filter(({ tip }) => !found.some((other) => other.tip !== tip && other.commits.includes(tip)));
+}
+
+/** As the branches are now, each with the commit at which it parts from HEAD. One that was deleted unmerged is left out. */
+export async function standingAsides({ root }: Workspace, { asides = [], inHistory }: Turn) {
+  const objects = new GitObjects(root);
+  const standing = [];
+  for (const aside of inHistory ? [] : asides) {
+    const now = await objects.answer('rev-parse', '--quiet', '--verify', `refs/heads/${aside.branch}`);
+    const tip = now ?? aside.tip;
+    const fork = await objects.answer('merge-base', 'HEAD', tip);
+    if (fork && (now || fork === tip)) standing.push({ ...aside, tip, fork, hasMoved: tip !== aside.tip });
+  }
+  return standing;
+}
+
+/** What the Gates see of a turn's span: with its branches, and without the conflicts of a merge that it gave up. */
+export async function asJudged(workspace: Workspace, turn: Turn, span: Span): Promise<Span> {
+  const objects = new GitObjects(workspace.root);
+  let { from, to } = span;
+  if (turn.aborted && (await workspace.has(turn.aborted.from)))
+    from = (await workspace.compose(from, turn.aborted)).id;
+  const withCommits = async (onto: string, commits: Span) => {
+    const change = await checkpointsBetween(objects, workspace, span.to, commits);
+    const { id, conflicts } = await workspace.merge(change, onto, { lines: true });
+    // A branch must not hide what the turn did to the files.
+    const own = await pathsIn(workspace, span);
+    const paths = conflicts.filter((path) => !own.has(path));
+    return (await workspace.compose(id, { from: change.to, paths })).id;
+  };
+  for (const { base, tip, fork } of await standingAsides(workspace, turn)) {
+    from = await withCommits(from, { from: fork, to: base });
+    to = await withCommits(to, { from: fork, to: tip });
+  }
+  return { from, to };
+}
