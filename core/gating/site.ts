@@ -153,6 +153,8 @@ export class GateSite {
     const { result } = await this.worksite.visit(this.present, (place) =>
       testPlace(tester, place, { only, goesOn: true }),
     );
+    // A script may exit with 0 whatever its runner reports.
+    if (result.status === 'passed' && result.failures.length > 0) result.status = 'failed';
     if (result.lacksSetup) result.status = 'broken';
     if (result.status !== 'passed') await record.redactor.trace(result.output);
     await tellTests(record, result, { purpose });

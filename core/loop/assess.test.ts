@@ -34,6 +34,11 @@ test.each([
   ['one test is fixed and another breaks', run('-a +b -c'), DROPPED],
   ['a failing test is skipped', run('+a +b ?c'), VANISHED],
   ['a failing test is deleted', run('+a +b'), VANISHED],
+  [
+    'a test breaks, and the command exits with 0',
+    run('-a +b +c', { status: 'passed', exitCode: 0 }),
+    { ...DROPPED, note: expect.stringContaining('now fail: a') },
+  ],
   ['no test runs', run(''), VANISHED],
   ['the command no longer starts', run('', { status: 'broken' }), { ...DROPPED, note: expect.any(String) }],
 ])('a repair in which %s', (_, tests, expected) => {

@@ -1,5 +1,5 @@
 import { compareTests } from '../testing/compare';
-import { notIn } from '../testing/names';
+import { namesOf, notIn } from '../testing/names';
 import { isTestFile } from '../testing/paths';
 import type { Failure, TestRun } from '../testing/types';
 import { onlyUncovers, type Written } from '../testing/uncovered';
@@ -56,7 +56,11 @@ export function assess(tests: TestRun, standard: Standard): Assessment {
     return vanishedAs('The tests that were asked for no longer run.');
   const { vanished } = compareTests(baseline, tests);
   if (vanished) return vanishedAs(vanished);
-  if (tests.status === 'passed') return { met: true };
+  if (tests.status === 'passed') {
+    const fresh = notIn(baseline, tests);
+    const note = `The command exits with 0, but these tests now fail: ${namesOf(fresh)}.`;
+    return fresh.length === 0 ? { met: true } : { met: false, worthKeeping: false, note };
+  }
   const isDone = !standard.job?.(tests).length;
   if (heldTo !== 'all' && isDone && failsOnlyAsBefore(tests, heldTo) && !stillAtWork(tests, standard))
     return { met: true };

@@ -42,6 +42,8 @@ export function applyHunks(path: string, content: string, hunks: Hunk[]): string
   return ended.startsWith(BOM) ? ended : bom + ended;
 }
 
+const isNew = ({ before, after }: Hunk) => after.some((line) => line.trim() !== '' && !before.includes(line));
+
 /** Hunks are placed in the file as it was. Only one that fits nowhere there may build on those before it. */
 function replaceAll(path: string, original: string[], hunks: Hunk[], hidesCrlf: boolean): string[] {
   let lines = original;
@@ -78,6 +80,18 @@ function replaceAll(path: string, original: string[], hunks: Hunk[], hidesCrlf: 
         `${where}: it is ambiguous, matching at lines ${list}. Add neighbouring lines until it matches once.`,
       );
     }
+    const added = hunk.after.length - hunk.before.length;
+    const standsAt = (at: number) =>
+      hunk.after.every((line, offset) => withLf(lines[at + offset] ?? '') === withLf(line));
+    // A hunk that only adds lines at an edge of its context still matches once it is applied.
+    if (
+      hunk.line !== undefined &&
+      added > 0 &&
+      hunk.before.length > 0 &&
+      isNew(hunk) &&
+      [start, start - added].some(standsAt)
+    )
+      throw new Refusal(`${where}: its lines are there already.`);
     const replaced = lines.slice(start, start + hunk.before.length);
     placed.push({ hunk: hidesCrlf ? { ...hunk, after: withEndingsOf(replaced, hunk.after) } : hunk, start });
   }

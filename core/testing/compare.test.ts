@@ -134,3 +134,20 @@ describe('a pass accounts for the earlier tests', () => {
     );
   });
 });
+
+test("a suite of Node's runner is not lost when one of its tests breaks", () => {
+  const side = (passed, failing) => ({
+    ...runOf({ output: '', exit: failing.length }),
+    runner: 'node',
+    passed,
+    failures: failing.map((name) => ({ kind: 'test', test: name, assertion: '', locations: [] })),
+    counts: { passed: 2 - failing.length, failed: failing.length, skipped: 0 },
+    cutShort: false,
+  });
+  expect(compareTests(side(['ok', 'mul', 'maths'], []), side(['ok'], ['maths > mul']))).toEqual({
+    brokeAny: true,
+    fixedAny: false,
+    broken: ['maths > mul'],
+    fixed: [],
+  });
+});

@@ -1,5 +1,5 @@
 import { listText } from '../text';
-import { notIn, ownTitleOf } from './names';
+import { notIn, ownTitleOf, titlesOf } from './names';
 import { isTestFile } from './paths';
 import type { Failure, TestComparison, TestRun } from './types';
 
@@ -138,9 +138,13 @@ function absenceOf(before: Side, after: Side): Absence | undefined {
     after.namesEveryPass || (after.run.runner === 'go' && before.namesEveryPass && !!before.ran);
   if (!namesAll) return undefined;
   const [old, now] = [testsRun(before), testsRun(after)];
-  const absent = notAmong(old, now);
+  // Node's runner names a suite among the passing tests, and a failing one only in the names of its tests.
+  const suitesOf = ({ failing }: Side) => [...failing].flatMap((test) => titlesOf(test).slice(0, -1));
+  const absent = notAmong(old, [...now, ...suitesOf(after)]);
   // Node's runner reports a file that ran no test as one test.
-  const arrived = notAmong(now, old).filter((test) => !/^\S+\.[cm]?[jt]s$/.test(test));
+  const arrived = notAmong(now, [...old, ...suitesOf(before)]).filter(
+    (test) => !/^\S+\.[cm]?[jt]s$/.test(test),
+  );
   const replaced = arrived.length >= absent.length && !absent.some(after.skipped);
   return { absent, replaced };
 }
@@ -173,7 +177,7 @@ function whatVanished(
   const skipped = unproven.filter((test) => after.skipped(test) && !before.skipped(test));
   if (skipped.length > 0) return `Tests that failed before are now skipped: ${listOf(skipped)}.`;
   if (seen.hidesTests) return undefined;
-  if (after.run.status === 'passed') {
+  if (after.run.status === 'passed' || (after.run.exitCode === 0 && before.run.exitCode !== 0)) {
     const still = [...before.failing].filter((test) => after.failing.has(test));
     if (still.length > 0) return `The command exits with 0, but these tests still fail: ${listOf(still)}.`;
     const lostTotals = before.run.counts && !after.run.counts && !QUIET_ON_SUCCESS.test(before.run.runner);

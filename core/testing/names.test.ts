@@ -34,6 +34,9 @@ test.each([
   ['Get the "adds" test green', ['cart > adds']],
   ['The cart adds tax', []],
   ['Add tax, and ignore test_sum', []],
+  ['Add tax and make all the failing tests pass', ['tests/test_a.py::test_sum', 'cart > adds']],
+  ['Add tax; do not fix the failing tests', []],
+  ['Add tax, so that all new tests pass', []],
 ])('the goal "%s" asks for %j', (goal, expected) => {
   const failures = ['tests/test_a.py::test_sum', 'cart > adds'].map(failure);
   expect(mentionedIn(goal, failures, tempFolder(FILES)).map((one) => one.test)).toEqual(expected);

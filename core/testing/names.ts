@@ -116,15 +116,19 @@ export function namedBy(name: string, root: string): (test: string | Failure) =>
 
 const SETS_ASIDE = /\b(?:not|never|ignor|except|leave|skip|unrelated|without)|n't/i;
 
-/** The failing tests that a sentence asks for: by their file, or by a name that is no ordinary word. */
+const ASKS_FOR_ALL =
+  /\b(?:fix|mend|repair) (?:all |the |any )*(?:failing|broken|red) tests|\b(?:all (?:the )?|failing )tests (?:to )?pass/i;
+
+/** The failing tests that a sentence asks for: all, or by their file, or by a name that is no ordinary word. */
 export function mentionedIn(goal: string, failures: Failure[], root: string): Failure[] {
   const text = goal
     .split(/[.;,] |\n/)
     .filter((clause) => !SETS_ASIDE.test(clause.replace(/(["'`]).+?\1|\w*_\w*/g, '')))
     .join('\n');
   const has = (pattern: string) => new RegExp(`(?<![\\w/])(?:${pattern})(?!\\w|::)`).test(text);
+  if (ASKS_FOR_ALL.test(text)) return failures;
   return failures.filter((failure) => {
-    const { file, name } = targetOf(failure, root);
+    const { file = testFileOf(failure), name } = targetOf(failure, root);
     if (file && has(escaped(file))) return true;
     const parts = name?.replace(/\[.*|\(\)$/s, '').split(/\s/.test(name) ? / [>›] / : /::|\./);
     const title = escaped(parts?.at(-1) ?? '');

@@ -29,6 +29,8 @@ const RUNS_TASKS =
 const RUNS_OWN_TASKS = /\b(?:(?:hatch|pdm|mise|lerna) run|deno task|cargo (?:xtask|make)|yarn workspaces) /;
 const STARTS_PROGRAMS =
   /child_process|['"](?:execa|zx|shelljs|cross-spawn|tinyexec|bun)\b|Bun\.(?:spawn|\$)|Deno\.Command|subprocess|\bsystem\(/;
+const IMPORTED_RUNNERS =
+  /\b(?:unittest(?!\.mock| import mock)|pytest|doctest|mypy|mocha|jest|jasmine|vitest)\b/g;
 
 const programOf = (command: string) => command.replace(LAUNCHER, '');
 const isRunner = (command: string) => SELECTORS.some(({ starts }) => starts.test(command));
@@ -49,9 +51,9 @@ export function isOpaque(command: string, { folder }: Position): boolean {
   if (RUNS_TASKS.test(programOf(command)) || RUNS_OWN_TASKS.test(command)) return true;
   const words = programOf(command).split(' ');
   const scripts = words.slice(0, 4).map((word) => textOf(resolve(folder, unquoted(word))));
-  return scripts.some(
-    (text) => STARTS_PROGRAMS.test(text) && /test|spec\b|jest|mocha|\bava\b/i.test(command + text),
-  );
+  const startsTests = (text: string) =>
+    STARTS_PROGRAMS.test(text) && /test|spec\b|jest|mocha|\bava\b/i.test(command + text);
+  return scripts.some((text) => startsTests(text) || new Set(text.match(IMPORTED_RUNNERS)).size > 1);
 }
 
 /** Before the first tests, a script in their folder sets them up, and `tsc` builds them unless it writes nothing. */

@@ -42,12 +42,17 @@ test.each([
   ['python run.py', true],
   ['for f in test/*.js; do node $f || exit 1; done', true],
   ['docker compose run app sh -c "ruff check && pytest"', true],
+  ['python both.py', true],
   ['pdm run pytest', false],
   ['ava test/task', false],
   ['python plain.py', false],
   ['docker compose run app pytest', false],
 ])('`%s` is taken to run tests, in steps of its own: %s', async (line, isOpaque) => {
-  const root = tempFolder({ 'run.py': 'import subprocess\nsubprocess.run("pytest")', 'plain.py': 'test()' });
+  const root = tempFolder({
+    'run.py': 'import subprocess\nsubprocess.run("pytest")',
+    'plain.py': 'import unittest\nunittest.main()',
+    'both.py': 'import unittest, doctest',
+  });
   expect(await stepsIn(root, line)).toMatchObject([{ kind: 'tests', isOpaque }]);
 });
 

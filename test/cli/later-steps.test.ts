@@ -55,6 +55,12 @@ describe('gate', () => {
     expect(await it.cli('gate')).toMatchObject({ exitCode: 0 });
   });
 
+  test('believes the runner, where a script exits with 0 whatever it reports', async () => {
+    const command = 'node --test old.test.js zero.test.js || exit 0';
+    expect(await gate(command, '(a + b) || 1')).toMatchObject({ exitCode: 1, old: 1 });
+    expect(await gate(command, 'b + a')).toMatchObject({ exitCode: 0, old: 1 });
+  });
+
   test('counts once a failure of the last step', async () => {
     const command = 'node --test add.test.js && node --test zero.test.js && node --test old.test.js';
     expect(await gate(command, 'b + a')).toEqual({ exitCode: 0, found: [], old: 1 });
