@@ -4,7 +4,7 @@ import { describeChanges, type Contents, type DescribedChange } from '../workspa
 import type { FileChange, FileVersion, Span, Workspace, ChangedFile } from '../workspace/types';
 import { outputsAmong, roleByContent, type Role } from './role';
 
-/** The versions of files that a change's commits hold, and its final tree does not. */
+/** The versions of files that a change's commits hold and its final tree does not, and their messages with a secret. */
 export interface Superseded {
   /** Oldest first. `textsBefore` are those of the files that the commit changed. */
   files: { commit: string; path: string; text(): Promise<string>; textsBefore(): Promise<string[]> }[];

@@ -1,13 +1,19 @@
 // What the commits of a change hold, and its final tree does not.
 import type { Superseded } from '../change/change';
 import { splitPaths } from '../git/names';
+import { secretSpans } from '../secrets/scan';
 import { LOG, SUBMODULE, type Difference, type GitObjects } from './git-objects';
 
-const MOST_COMMITS = 100;
+const FEWEST_COMMITS = 100;
+/** Past the fewest commits, the search ends at this many commits, or versions of files. */
+const MOST = 1000;
+/** Stands for a path in a finding. */
+const MESSAGE = 'commit message';
 
 /** `gap` says what was not read. */
 interface Committed {
   files: (Difference & { commit: string })[];
+  messages: { commit: string; text: string }[];
   gap?: string;
 }
 
@@ -15,26 +21,32 @@ const UNREAD = 'The commits were not searched for secrets: git lacks their files
 
 /** What the latest of these commits changed, oldest first. A merge has only what none of its parents had. */
 export async function committedIn(objects: GitObjects, ...range: string[]): Promise<Committed> {
-  const raw = ['--raw', '-c', '--root', '--no-abbrev', '--no-renames', '--format=%H'];
-  const limit = `--max-count=${MOST_COMMITS + 1}`;
+  const raw = ['--raw', '-c', '--root', '--no-abbrev', '--no-renames', '--format=%H %B'];
+  const limit = `--max-count=${MOST + 1}`;
   const printed = await objects.git([...LOG, ...raw, limit, ...range, '--']).catch(() => undefined);
-  if (!printed) return { files: [], gap: UNREAD };
+  if (!printed) return { files: [], messages: [], gap: UNREAD };
   const parts = splitPaths(printed);
   const entry = (mode = '', hash = '') => (Number(mode) && mode !== SUBMODULE ? { mode, hash } : undefined);
   const files: Committed['files'] = [];
-  let [commit, count] = ['', 0];
-  for (let at = 0; at < parts.length && count <= MOST_COMMITS; at++) {
+  const messages: Committed['messages'] = [];
+  let commit = '';
+  let gap: string | undefined;
+  for (let at = 0; at < parts.length && !gap; at++) {
     const part = parts[at]?.trim() ?? '';
     // A colon for each parent, then the modes and the hashes, the parents' first.
-    const parents = part.lastIndexOf(':') + 1;
+    const parents = part.search(/[^:]/);
     if (parents > 0) {
       const fields = part.slice(parents).split(' ');
       const side = (index: number) => entry(fields[index], fields[parents + 1 + index]);
       files.push({ commit, path: parts[++at] ?? '', before: side(0), after: side(parents) });
-    } else if (part) [commit, count] = [part, count + 1];
+    } else if (part && messages.length >= (files.length < MOST ? MOST : FEWEST_COMMITS)) {
+      gap = `Only the latest ${messages.length} commits were searched for secrets.`;
+    } else if (part) {
+      commit = part.split(' ', 1).join('');
+      messages.push({ commit, text: part.slice(commit.length + 1) });
+    }
   }
-  const gap = `Only the latest ${MOST_COMMITS} commits were searched for secrets.`;
-  return { files: files.reverse(), gap: count > MOST_COMMITS ? gap : undefined };
+  return { files: files.reverse(), messages, gap };
 }
 
 /** The files whose final state none of the commits gave them. */
@@ -49,11 +61,15 @@ export function uncommittedAmong(
 /** `finals` are the hashes of the files that are judged as they are. */
 export async function supersededAmong(
   objects: GitObjects,
-  { files, gap }: Committed,
+  { files, messages, gap }: Committed,
   finals: Map<string, string | undefined>,
 ): Promise<Superseded | undefined> {
   const gone = files.filter(({ path, after }) => after && finals.get(path) !== after.hash);
-  if (gone.length === 0 && !gap) return undefined;
+  const leaking = [];
+  for (const message of messages)
+    if ((await secretSpans(message.text)).some(({ certainty }) => certainty === 'certain'))
+      leaking.push(message);
+  if (gone.length + leaking.length === 0 && !gap) return undefined;
   try {
     await objects.fetch(gone.flatMap(({ after }) => after ?? []));
   } catch {
@@ -61,14 +77,18 @@ export async function supersededAmong(
   }
   const text = async (entry: Difference['after']) =>
     entry ? new TextDecoder().decode(await objects.content(entry)).replaceAll('\r\n', '\n') : '';
+  const version = (commit: string, path: string, read: () => Promise<string>) => ({
+    commit,
+    path,
+    text: read,
+    textsBefore: () =>
+      Promise.all(files.filter((file) => file.commit === commit).map(({ before }) => text(before))),
+  });
   return {
     gap,
-    files: gone.map(({ commit, path, after }) => ({
-      commit,
-      path,
-      text: () => text(after),
-      textsBefore: () =>
-        Promise.all(files.filter((file) => file.commit === commit).map(({ before }) => text(before))),
-    })),
+    files: [
+      ...gone.map(({ commit, path, after }) => version(commit, path, () => text(after))),
+      ...leaking.map((message) => version(message.commit, MESSAGE, () => Promise.resolve(message.text))),
+    ],
   };
 }

@@ -3,13 +3,13 @@ import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ABSENT, DENIED, isSettled, signatureOf, unless } from '../disk';
 import { projectCache } from '../project-cache';
-import { isSecretFile } from './secret-file';
+import { isLocalSettings, isSecretFile } from './secret-file';
 
 const MAX_BYTES = 1024 * 1024;
 const SETTINGS =
   /(?:^|\/)(?:(?:\w+[._])?(?:settings|config|secrets?|credentials)|application|appsettings|(?:docker-)?compose)(?:[._-]\w+)?\.(?:py|[cm]?[jt]s|rb|php|json|ya?ml|toml|ini|properties)$|\.tfvars$/;
 /** A quick filter on a file's name, before the slower patterns. */
-const CANDIDATE = /^\.|^app|env$|tfvars$|secret|credentials|settings|config|compose|service/;
+const CANDIDATE = /^\.|^app|env$|tfvars$|secret|credentials|settings|config|compose|service|^local/;
 const NOT_THE_PROJECTS = /^(?:node_modules|\.git|\.?venv|site-packages|vendor|target|\.cache)$/;
 /** Files of secrets are found at any depth; settings, and whatever lies behind a link, only this far down. */
 const DEPTH = 3;
@@ -80,7 +80,9 @@ function pathsIn(root: string): string[] {
     visit(join(root, way), way, Infinity, basename(join(root, way.slice(3))));
   if (listings.length >= FOLDERS_WORTH_A_CACHE && listings.some(([way, one]) => one !== known.get(way)))
     cache.save(listings);
-  return found.filter((path) => isSecretFile(path) || (SETTINGS.test(path) && isShallow(path)));
+  return found.filter(
+    (path) => isSecretFile(path) || isLocalSettings(path) || (SETTINGS.test(path) && isShallow(path)),
+  );
 }
 
 let latest: { root: string; run: string; paths: string[] } | undefined;

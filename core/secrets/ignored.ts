@@ -13,6 +13,7 @@ const MOST_BYTES = 1 << 20;
 const MOST_VALUES = 1000;
 /** An ignored folder with more entries holds data or a build. */
 const MOST_ENTRIES = 50;
+const CODE = /\.(?:[cm]?[jt]sx?|map|py|rb|php|go|java|kt|cs|rs|cc?|cpp|h)$/;
 const NAMES_A_SECRET = /key|token|secret|pass|cred|auth|conf|settings|env/i;
 
 async function ignoredFiles(root: string): Promise<string[]> {
@@ -28,10 +29,12 @@ async function ignoredFiles(root: string): Promise<string[]> {
 }
 
 function valuesIn(path: string, text: string): string[] {
-  const named = namedIn(path, text).map(({ value }) => value);
-  if (!NAMES_A_SECRET.test(path)) return named;
+  const values = namedIn(path, text).map(({ value }) => value);
   const alone = /^\s*(\S+)\s*$/.exec(text)?.slice(1) ?? [];
-  return [...named, ...unnamedIn(text), ...alone];
+  if (NAMES_A_SECRET.test(path)) values.push(...unnamedIn(text).slice(0, MOST_VALUES), ...alone);
+  // Built code repeats the source, whose names and expressions a Cog must see.
+  const isString = (value: string) => ['"', "'", '`'].some((quote) => text.includes(quote + value + quote));
+  return CODE.test(path) ? values.slice(0, MOST_VALUES).filter(isString) : values;
 }
 
 /** The secrets in the repository's small ignored files. These may be source too, so a plain word is none. */

@@ -47,6 +47,7 @@ test('knows the secrets of ignored files once a test has failed, and leaves thei
     'local_settings.py': "DB_PASSWORD = '«Red-Kite-2290»'\nADMIN_PASSWORD = getpass\nHOST = 'postgres-14'",
     'wp-config.php': `define('AUTH_SALT', '«${noise(24)}»');`,
     '.ruby-version': 'ruby-3.2.2',
+    'secrets/auth.js': 'const password = hash.base64(signPKCS1v15);',
   };
   const { root, write } = project({ '.gitignore': 'secrets/\n*.key\n*.py\n*.php\n.ruby-version', 'a/b': '' });
   for (const [path, text] of Object.entries(marked)) write({ [path]: text.replace(/[«»]/g, '') });
@@ -54,7 +55,7 @@ test('knows the secrets of ignored files once a test has failed, and leaves thei
     .join()
     .match(/(?<=«)[^»]+/g);
   const { trace, redact } = createRedactor({ root: join(root, 'a') });
-  const ordinary = 'getpass postgres-14 ruby-3.2.2';
+  const ordinary = 'getpass postgres-14 ruby-3.2.2 hash.base64(signPKCS1v15);';
   await trace('');
   expect(await redact(`${values.join(' ')} ${ordinary}`)).toBe(`${'[redacted] '.repeat(4)}${ordinary}`);
 });

@@ -5,7 +5,7 @@ import type { CogHost } from '../cogs/types';
 import type { Settings } from '../spec/settings';
 import { filesWithSecrets } from './files';
 import { isLocation, isPlaceholder, looksGenerated, looksRandom, namesCredential } from './looks';
-import { isSecretFile } from './secret-file';
+import { isLocalSettings, isSecretFile } from './secret-file';
 import { surroundedSpans } from './surroundings';
 
 /** Where secrets are looked for, besides the environment. */
@@ -89,7 +89,8 @@ export function unnamedIn(text: string): string[] {
 function secretsInFile(root: string, path: string, text: string): KnownSecret[] {
   if (!isSecretFile(path)) {
     // Source may hold any word under any name, and hiding that word everywhere would garble a record.
-    return surrounded(text).flatMap(({ value }) => (looksRandom(value) ? { value } : []));
+    const random = surrounded(text).filter(({ value }) => looksRandom(value));
+    return random.map(({ value, rule }) => (isLocalSettings(path) ? { value, rule, file: path } : { value }));
   }
   return [...namedIn(path, text, root), ...unnamedIn(text).map((value) => ({ value }))];
 }

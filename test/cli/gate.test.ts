@@ -481,11 +481,10 @@ test('finds a secret that only the commits of a branch hold, among the latest hu
   commit({});
   expect((await branch()).said).toEqual(said());
 
-  for (let count = 0; count < 99; count++) git('commit', '--allow-empty', '-qm', 'More');
-  expect(await branch()).toMatchObject({
-    outcome: 'passed',
-    unchecked: expect.arrayContaining(['Only the latest 100 commits were searched for secrets.']),
-  });
+  git('checkout', '-qb', 'message', 'start');
+  git('commit', '--allow-empty', '-qm', `Fix: the key\n\nUse ${FAKE.github}`);
+  git('branch', '-f', 'leak');
+  expect((await branch()).said).toEqual([said()[0].replace('key.js', 'commit message')]);
 });
 
 test('from a folder of a package with no settings, every package that the change touches is tested', async () => {

@@ -99,3 +99,34 @@ test('placeholders, and a secret that moves to another file, stop nothing', asyn
   const after = { 'a.py': 'import b\n', 'b.py': line + placeholders.join('\n') };
   expect((await scan({ before: { 'a.py': line }, after })).status).toBe('passed');
 });
+
+test.each([
+  [
+    'a Java package called example',
+    'src/main/java/com/example/Pay.java',
+    `String apiKey = "${noise(30)}";`,
+    'failed',
+  ],
+  [
+    'an example in Java',
+    'examples/src/main/java/com/example/Pay.java',
+    `String apiKey = "${noise(30)}";`,
+    'passed',
+  ],
+  ['UTF-16', 'deploy.ps1', Buffer.from(`\ufeff$t = "${FAKE.github}"`, 'utf16le'), 'failed'],
+  ['big-endian UTF-16', 'deploy.ps1', Buffer.from(`\ufeff${FAKE.github}`, 'utf16le').swap16(), 'failed'],
+  ['a new .env', '.env', 'DB_PASSWORD=Tr0ub4dor&3', 'failed'],
+  ['a new .env for tests', '.env.test', 'DB_PASSWORD=Tr0ub4dor&3', 'passed'],
+  ['a new .env of stand-ins', '.env', 'DB_PASSWORD=admin123\nREDIS_PASSWORD=swordfish', 'passed'],
+])('a credential in %s', async (_, path, content, status) => {
+  expect((await scan({ after: { [path]: content } })).status).toBe(status);
+});
+
+test("a copy of a password from one machine's settings counts", async () => {
+  const { findings } = await scan({
+    before: { 'config/local.json': `{"password":"${noise(16)}"}`, '.gitignore': 'config/local.*' },
+    ignored: ['config/local.json'],
+    after: { 'db.js': `connect('${noise(16)}')`, 'config/local.json': (text) => `${text}\n` },
+  });
+  expect(findings).toBe('db.js:1 adds a secret (the value of password).');
+});

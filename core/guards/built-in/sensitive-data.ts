@@ -3,10 +3,10 @@ import { roleByContent } from '../../change/role';
 import { askGit } from '../../git/command';
 import { oncePer } from '../../remember';
 import { Copies } from '../../secrets/copies';
-import { type KnownSecret, knownSecrets } from '../../secrets/known';
+import { type KnownSecret, knownSecrets, namedIn } from '../../secrets/known';
 import { looksRandom, seemsMadeUp } from '../../secrets/looks';
 import { secretSpans } from '../../secrets/scan';
-import { isSecretFile } from '../../secrets/secret-file';
+import { isLocalSettings, isSecretFile } from '../../secrets/secret-file';
 import { type Shaped, merged } from '../../secrets/span';
 import type { GuardContext } from '../context';
 import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
@@ -15,11 +15,25 @@ import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '..
 const EXAMPLES =
   /\.(?:mdx?|rst|adoc)$|(?:^|[/._-])(?:example|sample|template|fixture|mock|doc)s?(?:[/._-]|$)/i;
 
+/** The folders of a Java package, such as `com/example`, say nothing of what a file is for. */
+const PACKAGE = /(?<=\bsrc\/main\/(?:java|kotlin|scala|groovy)\/).*\/|\b(?:com|org)\/example\//;
+/** A file of secrets that says it is for tests or development. */
+const OF_STAND_INS =
+  /(?:^|[/._-])(?:test(?:ing)?|e2e|ci|dev(?:elopment|container)?|docker|defaults?)(?:[/._-]|$)/i;
+
+/** Windows PowerShell writes UTF-16, also onto the end of a file in another encoding. */
+const withoutWideZeros = (text: string) =>
+  text.includes('\0') ? text.replace(/(?:[\t-~]\0){4,4096}/g, (wide) => wide.replaceAll('\0', '')) : text;
+
 /** Whether a known value is unusual enough to stop a run. Redaction asks for less. */
-function isDistinctive({ value, rule }: KnownSecret): boolean {
+function isDistinctive({ value, rule }: KnownSecret, shortest = 12): boolean {
   const isOdd = looksRandom(value) || (/\d/.test(value) && /[a-z]/i.test(value));
-  return rule !== undefined && value.length >= 12 && isOdd && !seemsMadeUp(value);
+  return rule !== undefined && value.length >= shortest && isOdd && !seemsMadeUp(value);
 }
+
+/** In the file that holds it, a shorter password is sure enough, unless it is a label or like `admin123`. */
+const passwordsIn = (path: string, text: string) =>
+  namedIn(path, text).filter((secret) => isDistinctive(secret, 8) && !/123|\s/.test(secret.value));
 
 /** What a committed `.env` file holds is a stand-in, which tests may repeat. */
 async function isCommitted(root: string, { before }: Change, path: string): Promise<boolean> {
@@ -30,17 +44,20 @@ async function isCommitted(root: string, { before }: Change, path: string): Prom
 
 /** Finds the secrets that stop a change, in a text of the given file. */
 async function finderFor(context: GuardContext, change: Change) {
-  const known = new Copies((await knownSecrets(context)).filter(isDistinctive));
+  const known = new Copies((await knownSecrets(context)).filter((secret) => isDistinctive(secret)));
   const isStandIn = oncePer((file: string) => isCommitted(context.root, change, file));
   return async (
     text: string,
     { path, role, ignored }: Pick<FileInChange, 'path' | 'role' | 'ignored'>,
   ): Promise<Shaped[]> => {
-    const holdsExamples = ignored || (role !== 'source' && role !== 'manifest') || EXAMPLES.test(path);
+    const holdsExamples =
+      ignored || (role !== 'source' && role !== 'manifest') || EXAMPLES.test(path.replace(PACKAGE, ''));
     const spans: Shaped[] = [];
-    for (const { secret, share, start, end } of known.in(text)) {
+    const isPrivate = isSecretFile(path) && !holdsExamples && !OF_STAND_INS.test(path);
+    const own = isPrivate ? new Copies(passwordsIn(path, text)).in(text) : [];
+    for (const { secret, share, start, end } of [...known.in(text), ...own]) {
       // An ignored `.env` file is where such values belong.
-      if (share < 0.5 || (secret.file && ignored && isSecretFile(path))) continue;
+      if (share < 0.5 || (secret.file && ignored && (isSecretFile(path) || isLocalSettings(path)))) continue;
       if (secret.file && (await isStandIn(secret.file))) continue;
       spans.push({ rule: secret.rule ?? '', start, end });
     }
@@ -57,7 +74,7 @@ async function finderFor(context: GuardContext, change: Change) {
  */
 async function textsBefore(change: Change, file: FileInChange): Promise<string[]> {
   const sources = change.files.filter((other) => other === file || !other.ignored);
-  return Promise.all(sources.map(({ before }) => change.text(before)));
+  return Promise.all(sources.map(({ before }) => change.text(before).then(withoutWideZeros)));
 }
 
 function findingsAt(path: string, text: string, spans: Shaped[]): GuardFinding[] {
@@ -78,13 +95,13 @@ async function inHistory(
   const found: GuardFinding[] = [];
   for (const file of superseded?.files ?? []) {
     const { path, commit } = file;
-    const text = await file.text();
+    const text = withoutWideZeros(await file.text());
     const role = await roleByContent(path, () => file.text());
     for (const { rule, start, end } of await find(text, { path, role, ignored: false })) {
       const value = text.slice(start, end);
       if (told.has(value)) continue;
       told.add(value);
-      if ((await file.textsBefore()).some((one) => one.includes(value))) continue;
+      if ((await file.textsBefore()).some((one) => withoutWideZeros(one).includes(value))) continue;
       const advice = 'Rewrite the history without it, or revoke the secret.';
       const line = text.slice(0, start).split('\n').length;
       found.push({
@@ -110,7 +127,7 @@ export async function check(context: GuardContext): Promise<GuardResult> {
   for (const file of change.files) {
     if (!file.before && (await find(file.path, file)).length > 0)
       found.push([{ path: file.path, message: 'has a secret in its name.' }]);
-    const text = await change.text(file.after);
+    const text = withoutWideZeros(await change.text(file.after));
     const spans = await find(text, file);
     const old = spans.length > 0 ? await textsBefore(change, file) : [];
     const added = spans.filter(({ start, end }) => !old.some((one) => one.includes(text.slice(start, end))));
