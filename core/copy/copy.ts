@@ -78,6 +78,7 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
     repository && basename(repository.commonDir) === '.git' ? [dirname(repository.commonDir)] : [];
   const toCopy = paths.text;
   const back = new PathMap(moves.map(({ from, to }) => [to, from]));
+  const contentBack = new PathMap([...back.pairs, surroundings.mirror], { anywhere: true });
   return {
     top,
     root,
@@ -95,9 +96,9 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
     toCopy,
     /** Text for people, with the project's path for the copy's. */
     toProject: back.text,
-    /** The same for the content of a file. */
+    /** The same for the content of a file, and for the folders around the copy. */
     contentInProject: (bytes: Buffer) =>
-      back.mayOccurIn(bytes) && !isBinary(bytes) ? back.bytes(bytes) : bytes,
+      contentBack.mayOccurIn(bytes) && !isBinary(bytes) ? contentBack.bytes(bytes) : bytes,
     /** What a source with this content in the project holds in the copy. */
     contentInCopy: (bytes: Buffer) => relocatedSource(bytes, replica.options),
     /** Where a link with this target in the project leads in the copy. */

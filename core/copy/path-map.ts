@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 
 const ON_WINDOWS = process.platform === 'win32';
 /** A mention starts a path, or follows a compiler's flag (`-I`) or a URL's scheme. */
-const START = String.raw`(?<=^|[^\w.~/\\)}*@-]|(?:^|[\s"'=;,])-[A-Za-z]+|file:/{0,3}|/@fs|\\[nt]|\x1b\[[\d;]*m)`;
+const START = String.raw`(?<=^|[^\w.~/\\)}*@-]|(?:^|[\s"'=;,])-[A-Za-z]+|file:/{0,3}|:///|/@fs|\\[nt]|\x1b\[[\d;]*m)`;
 /** `/work/app-2` and `/work/app.old` are other folders, but a full stop may end a sentence. */
 const END = String.raw`(?![\w@+~\u0080-\uffff-]|\.\w)`;
 
@@ -14,14 +14,15 @@ function spellingsOf(path: string): string[] {
     : [path, inUrl];
 }
 
-function replacerOf(pairs: [string, string][]): (text: string) => string {
+function replacerOf(pairs: [string, string][], anywhere: boolean): (text: string) => string {
   const keyOf = (path: string) => (ON_WINDOWS ? path.toLowerCase() : path);
   const targets = new Map(pairs.toReversed().map(([from, to]) => [keyOf(from), to]));
   const choices = [...targets.keys()]
     .sort((a, b) => b.length - a.length)
     .map((path) => path.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
     .join('|');
-  const mention = new RegExp(`(?=${choices})${START}(?:${choices})${END}`, ON_WINDOWS ? 'gi' : 'g');
+  const pattern = anywhere ? choices : `(?=${choices})${START}(?:${choices})${END}`;
+  const mention = new RegExp(pattern, ON_WINDOWS ? 'gi' : 'g');
   return (text) => text.replace(mention, (path) => targets.get(keyOf(path)) ?? path);
 }
 
@@ -31,14 +32,21 @@ export class PathMap {
   private readonly latin1: (text: string) => string;
   private readonly needles: Buffer[];
 
-  constructor(readonly pairs: [from: string, to: string][]) {
+  /** `anywhere` is for folders whose paths cannot be a part of anything else. */
+  constructor(
+    readonly pairs: [from: string, to: string][],
+    { anywhere = false } = {},
+  ) {
     const spelled = [...pairs, ...pairs.map(([, to]): [string, string] => [to, to])].flatMap(([from, to]) => {
       const targets = spellingsOf(to);
       return spellingsOf(from).map((path, at): [string, string] => [path, targets[at] ?? to]);
     });
     const asBytes = (path: string) => Buffer.from(path).toString('latin1');
-    this.text = replacerOf(spelled);
-    this.latin1 = replacerOf(spelled.map(([from, to]) => [asBytes(from), asBytes(to)]));
+    this.text = replacerOf(spelled, anywhere);
+    this.latin1 = replacerOf(
+      spelled.map(([from, to]) => [asBytes(from), asBytes(to)]),
+      anywhere,
+    );
     // A drive's letter comes in either case.
     const needles = pairs
       .flatMap(([from]) => spellingsOf(from))

@@ -20,7 +20,7 @@ import { readState, writeState, type State } from './state';
 const IN_PLACE = 'set `test_in_place: true` in gatehouse.yaml';
 
 /** Raise it when a file or a link is to be copied in another way: it is not looked at again until it changes. */
-const RULES = 4;
+const RULES = 5;
 
 /** Files by which CMake and Python find a project. The compiled files beside them cannot be rewritten. */
 const STEERS_A_TOOL = /(^|\/)(CMakeCache\.txt|bin\/activate|site-packages\/[^/]+\.(pth|egg-link))$/;

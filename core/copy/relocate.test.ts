@@ -63,6 +63,14 @@ test('text files name the copy, and git finds nothing changed there', async () =
   expect(execFileSync('git', ['show', 'HEAD:notes.txt'], { cwd: copy.top, encoding: 'utf8' })).toBe(copy.top);
 });
 
+test("no spelling of the copy's path, or of a folder beside it, goes back to the project", async () => {
+  const { root } = project();
+  const copy = await copyOf(root);
+  const naming = (top) => `${top}-old \${HOST}${top} ${join(top, '../other')}`;
+  expect(String(copy.contentInProject(Buffer.from(naming(copy.top))))).toBe(naming(root));
+  expect(copy.toCopy(`sqlite:///${root}/db`)).toBe(`sqlite:///${copy.top}/db`);
+});
+
 test('sources are newer than what the user has built since the copy was made', async () => {
   const { root, write } = project({ '.gitignore': '*.o\n', 'a.c': '', 'b.c': '' });
   await (await copyOf(root)).release();

@@ -80,6 +80,11 @@ export class Surroundings {
     this.enclosing = new Set([dirname(top), near, homedir()].map(realPathOf).flatMap(upFrom));
   }
 
+  /** How a path starts beside the copy, and how it starts beside the project. */
+  get mirror(): [string, string] {
+    return [join(this.near, sep), join(outermostAbove(this.top), sep)];
+  }
+
   counterpartOf(path: string): string {
     const way = relative(outermostAbove(this.top), path);
     return leaves(way) ? join(this.far, path.replace(':', '')) : join(this.near, way);

@@ -10,6 +10,7 @@ import { isPlaceholder, looksRandom } from './looks';
 
 /** For all files together. The smallest are read first. */
 const MOST_BYTES = 1 << 20;
+const MOST_FILES = 2000;
 const MOST_VALUES = 1000;
 /** An ignored folder with more entries holds data or a build. */
 const MOST_ENTRIES = 50;
@@ -39,7 +40,9 @@ function valuesIn(path: string, text: string): string[] {
 
 /** The secrets in the repository's small ignored files. These may be source too, so a plain word is none. */
 export async function ignoredSecrets(root: string): Promise<string[]> {
-  const files = (await ignoredFiles(root)).map((path) => ({
+  const all = await ignoredFiles(root);
+  const likeliest = new Set([...all.filter((path) => NAMES_A_SECRET.test(nameOf(path))), ...all]);
+  const files = [...likeliest].slice(0, MOST_FILES).map((path) => ({
     path,
     size: reachedAt(join(root, path))?.size ?? 0,
   }));

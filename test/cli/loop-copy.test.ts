@@ -311,6 +311,16 @@ describe("tests that need the project's own folder", () => {
     expect(it.read('add.js')).toBe(`${add('a + b')}// ${it.root}\n// ${it.root}`);
   });
 
+  test("run the copy's code if an agent writes the project's path", async () => {
+    const it = loop([]);
+    const write = {
+      'add.js': `module.exports = require(${JSON.stringify(join(it.root, 'sum'))});`,
+      'sum.js': FIX['add.js'],
+    };
+    it.write({ 'gatehouse.yaml': loop([agent('c', [{ write }])]).read('gatehouse.yaml') });
+    expect([(await it.run()).exitCode, it.read('add.js')]).toEqual([0, write['add.js']]);
+  });
+
   test('are found out after one attempt', async () => {
     const run = await pinned(agent('c', [{ write: FIX }])).run();
     expect([run.exitCode, run.of('attempt').length]).toEqual([2, 1]);
