@@ -111,13 +111,8 @@ export async function examine(given: Examination) {
     const options = { ...given, settings, signal: host.signal, env: withoutKeys(env, settings.cogs) };
     return (opened ??= await (await import('./site')).GateSite.open(options));
   };
-  const test = async () => {
-    const [{ tryTests }, { withDoubts }] = await Promise.all([
-      import('./try-tests'),
-      import('./test-doubts'),
-    ]);
-    return withDoubts(await tryTests(site, tested, isDue(rules, 'post_run', 'command')), given, site);
-  };
+  const test = async () =>
+    (await import('./try-tests')).tryTests(site, tested, isDue(rules, 'post_run', 'command'));
   try {
     const early = await runStage(given, site, 'in_flight', new Map());
     const tried = tests && settings.test ? await test() : undefined;
@@ -125,7 +120,8 @@ export async function examine(given: Examination) {
     return {
       objections: [...early.objections, ...objections],
       results,
-      tried,
+      // This may take away what the tests wrote, which a bound Guard reads.
+      tried: tried && (await (await import('./test-doubts')).withDoubts(tried, given, site)),
       span: subject.span ?? opened?.span,
     };
   } finally {

@@ -1,10 +1,18 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { chmodSync, mkdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
 import { detectTestCommand } from '../testing/detect';
 import { runsFolder } from '../track/paths';
 import { gatedRoot, withOtherProjects } from './projects';
+
+/** Only whether a program is there is looked at. */
+beforeEach(() => {
+  const names = ['go', 'python3', 'python', 'pytest'].flatMap((name) => [name, `${name}.cmd`]);
+  const bin = tempFolder(Object.fromEntries(names.map((name) => [name, ''])));
+  for (const name of names) chmodSync(join(bin, name), 0o755);
+  vi.stubEnv('PATH', bin + delimiter + process.env.PATH);
+});
 
 const NPM = '{"scripts":{"test":"node --test"}}';
 
@@ -43,7 +51,7 @@ test.each([
   ['', undefined, ['notes/a.md'], undefined],
 ])('in "%s" with the command %s, a change to %j is tested by %s', (prefix, command, paths, expected) => {
   const top = tempFolder({ 'x/b/package.json': NPM, 'x/b/inner/package.json': NPM, 'x/c/go.mod': '' });
-  expect(withOtherProjects(top, { prefix, command }, paths)).toBe(expected);
+  expect(withOtherProjects(top, { prefix, command }, paths).test).toBe(expected);
 });
 
 test.each([
@@ -55,8 +63,20 @@ test.each([
   [{ 'Cargo.toml': '', 'examples/web/package.json': NPM }, 'examples/web/a.ts', /fail-fast$/],
   [{ 'go.mod': '', 'm/go.mod': '' }, 'm/a.go', /^go test \S+ && cd "m" && go test \S+$/],
   [{ 'go.mod': '', 'm/go.mod': '', 'go.work': 'use ./m' }, 'm/a.go', /^go test \S+ \S+$/],
+  [{ 'package.json': '{"scripts":{"test":"A=1 pytest"}}', 'tests/test_a.py': '' }, 'a.py', /^npm test$/],
+  [{ 'package.json': NPM, 'api/pyproject.toml': '', 'api/tests/__init__.py': '' }, 'api/a.py', /^npm test$/],
   [{ Makefile: 'test:\n', 'api/go.mod': '' }, 'api/a.go', /^make test$/],
 ])('in %j, a change to %s is tested by %s', (files, path, expected) => {
   const top = tempFolder(files);
-  expect(withOtherProjects(top, { prefix: '', command: detectTestCommand(top) }, [path])).toMatch(expected);
+  expect(withOtherProjects(top, { prefix: '', command: detectTestCommand(top) }, [path]).test).toMatch(
+    expected,
+  );
+});
+
+test('tests whose runner is not installed are named, and not run', () => {
+  const top = tempFolder({ 'web/package.json': '{"scripts":{"test":"no-such-runner"}}' });
+  expect(withOtherProjects(top, { prefix: '', command: 'go test ./...' }, ['web/a.js'])).toEqual({
+    test: 'go test ./...',
+    unrun: ['The tests in web/ were not run: `npm test` cannot start here.'],
+  });
 });

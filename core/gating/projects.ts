@@ -5,10 +5,12 @@ import { isCode } from '../change/role';
 import { ancestorsOf } from '../git/names';
 import { namesIn } from '../disk';
 import { topOf } from '../git/top';
-import { oncePer } from '../remember';
+import { findProgram, missingIn, startsOf } from '../process/needs';
+import { once, oncePer } from '../remember';
 import { hasSettings, projectRoot } from '../spec/root';
 import { detectTestCommand } from '../testing/detect';
-import { isManifest, isTestFile } from '../testing/paths';
+import { isAside, isManifest, isTestFile } from '../testing/paths';
+import { sitesFor } from '../testing/site-packages';
 import { runsFolder } from '../track/paths';
 
 interface Project {
@@ -21,7 +23,7 @@ const MAY_RUN_PYTHON = /py|tox|nox|make/;
 /** Quotes keep any other character from a POSIX shell and from cmd. */
 const UNQUOTABLE = /["$`\\%!\r\n]/;
 
-const NO_PART = /(?:^|\/)(?:examples?|docs?|templates?|fixtures|vendor|third_party)\//;
+const RUNNER = /pytest|manage\.py|tox|nox|cargo|go test|mvn|gradle|ctest|deno/;
 
 const folderOf = (path: string) => path.replace(/[^/]+$/, '');
 
@@ -73,23 +75,44 @@ function leftOutOf(top: string, own: Project, fromTop: string[]): Project[] {
     detectTestCommand(join(top, folderOf(file)), { forFile: file }),
   );
   const modules = own.command?.split(' ') ?? [];
+  const ownWords = once(() =>
+    startsOf(own.command ?? '', { cwd: join(top, own.prefix), env: {} })
+      .flatMap(({ words }) => words)
+      .join(' '),
+  );
   const kinds = new Set(fromTop.filter(isCode).map((path) => `${folderOf(path)}a${posix.extname(path)}`));
   return [...kinds].sort().flatMap((file) => {
     const name = posix.basename(file);
     const within = ancestorsOf(file.slice(own.prefix.length)).map((way) => `${way}/`);
-    const ways = ['', ...within].filter((way) => !isTestFile(`${way}a`) && !NO_PART.test(way));
+    const ways = ['', ...within].filter((way) => !isTestFile(`${way}a`) && !isAside(way));
     const hasTests = (way: string) => commandAt(own.prefix + way + name);
     const way = name === 'a.go' ? ways.findLast(hasTests) : ways.find(hasTests);
     const command = way === undefined ? undefined : hasTests(way);
     const isRun = (way === '' && command === own.command) || modules.includes(`./${way}...`);
     // A Makefile may run any language's tests, but seldom those that CMake builds.
     const mayBeRun = own.command === 'make test' && !command?.startsWith('cmake');
-    return command && !isRun && !mayBeRun ? { prefix: own.prefix + way, command } : [];
+    const runner = name === 'a.go' && way ? undefined : RUNNER.exec(command ?? '')?.[0];
+    const isInScript = runner !== undefined && ownWords().includes(runner);
+    return command && !isRun && !mayBeRun && !isInScript ? { prefix: own.prefix + way, command } : [];
   });
 }
 
-/** A project's detected test command, and then the others that these changed files have. */
-export function withOtherProjects(top: string, own: Project, fromTop: string[]): string | undefined {
+function canStart(top: string, { prefix, command = '' }: Project): boolean {
+  const place = { cwd: join(top, prefix), env: process.env };
+  if (missingIn(command, place).some(({ first }) => first)) return false;
+  if (!/^\S+ -m pytest$/.test(command)) return true;
+  const isInstalled = sitesFor(place.cwd, command, place.env).some((site) =>
+    existsSync(join(site, 'pytest')),
+  );
+  return isInstalled || (command.startsWith('python') && findProgram('pytest', place) !== undefined);
+}
+
+/** A project's detected test command, and then the others that these changed files have. `unrun` tells of those that cannot start. */
+export function withOtherProjects(
+  top: string,
+  own: Project,
+  fromTop: string[],
+): { test?: string; unrun: string[] } {
   const isOwn = (path: string) => !!own.command && path.startsWith(own.prefix);
   const others = [
     ...leftOutOf(top, own, fromTop.filter(isOwn)),
@@ -99,13 +122,17 @@ export function withOtherProjects(top: string, own: Project, fromTop: string[]):
     ),
   ].filter(({ prefix }) => !UNQUOTABLE.test(prefix));
   const steps = [own.command];
+  const unrun: string[] = [];
   let at = own.prefix;
-  for (const { prefix, command } of new Map(
-    others.map((one) => [`${one.prefix} ${one.command}`, one]),
-  ).values()) {
+  for (const other of new Map(others.map((one) => [`${one.prefix} ${one.command}`, one])).values()) {
+    const { prefix, command } = other;
+    if (!canStart(top, other)) {
+      unrun.push(`The tests in ${prefix || './'} were not run: \`${command}\` cannot start here.`);
+      continue;
+    }
     if (prefix !== at) steps.push(`cd "${posix.relative(`/${at}`, `/${prefix}`)}"`);
     steps.push(command);
     at = prefix;
   }
-  return steps.filter(Boolean).join(' && ') || undefined;
+  return { test: steps.filter(Boolean).join(' && ') || undefined, unrun };
 }

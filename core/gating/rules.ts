@@ -20,6 +20,8 @@ export interface Rules {
   /** With the test command filled in, if one was detected. */
   settings: Settings;
   active: ActiveGates;
+  /** Says which tests of the change were detected and cannot start. */
+  unrun?: string[];
 }
 
 const ERRORS_SHOWN = 20;
@@ -84,12 +86,13 @@ export async function rulesBefore(root: string, subject: Subject, change: Change
     throw new Fault([heading, ...lines].join('\n'));
   }
   const { settings, catalogue } = project;
-  const detected = await detectedBefore(root, change);
-  const own = { prefix: subject.source.prefix, command: settings.test ?? detected };
-  // With no settings, nothing says that only this folder matters. A command of the user's own says what to test.
+  const active = activeGates(settings, catalogue);
+  if (settings.test !== undefined) return { settings, active };
+  const own = { prefix: subject.source.prefix, command: await detectedBefore(root, change) };
+  // With no settings, nothing says that only this folder matters.
   const paths = change.files
     .filter(({ ignored, path }) => !ignored && (text === undefined || !path.startsWith('../')))
     .map(({ fromTop }) => fromTop);
-  const test = own.command === detected ? withOtherProjects(subject.top, own, paths) : own.command;
-  return { settings: { ...settings, test }, active: activeGates(settings, catalogue) };
+  const { test, unrun } = withOtherProjects(subject.top, own, paths);
+  return { settings: { ...settings, test }, active, unrun };
 }

@@ -140,21 +140,20 @@ export class GateSite {
   }
 
   /** Tests the change without these ignored files. */
-  async testWithout(ignored: string[]): Promise<TestRun> {
+  async testWithout(ignored: string[], timeoutMs: number): Promise<TestRun> {
     await this.moveTo('to');
-    return this.worksite.withoutIgnored(ignored, () => this.testCopy('experiment'));
+    return this.worksite.withoutIgnored(ignored, () => this.testCopy('experiment', undefined, timeoutMs));
   }
 
   /** Tests what the copy holds, and records the result. */
-  private async testCopy(purpose: Purpose, only?: Failure[]): Promise<TestRun> {
+  private async testCopy(purpose: Purpose, only?: Failure[], timeoutMs?: number): Promise<TestRun> {
     const { settings, signal, record } = this.options;
     const onStart = (doing: 'setup' | 'tests') => record.emit({ type: 'activity', doing });
     const tester = { site: this.worksite, settings, signal, onStart };
     const { result } = await this.worksite.visit(this.present, (place) =>
-      testPlace(tester, place, { only, goesOn: true }),
+      testPlace(tester, place, { only, timeoutMs, goesOn: true }),
     );
-    // A script may exit with 0 whatever its runner reports.
-    if (result.status === 'passed' && result.failures.length > 0) result.status = 'failed';
+    if (result.isMasked) result.status = 'failed';
     if (result.lacksSetup) result.status = 'broken';
     if (result.status !== 'passed') await record.redactor.trace(result.output);
     await tellTests(record, result, { purpose });

@@ -3,35 +3,15 @@ import { isProse } from '../change/role';
 import { packagesDoubt } from '../guards/packages';
 import { uninstalledDoubt } from '../guards/uninstalled';
 import { unloadedDoubt } from '../guards/unloaded';
-import { projectCache } from '../project-cache';
-import { hiddenText, wayOf } from '../testing/names';
-import type { Failure, TestRun } from '../testing/types';
-import { type Build, buildsOf } from './builds';
+import { hiddenText } from '../testing/names';
+import type { TestRun } from '../testing/types';
+import { needsOf } from './build-needs';
+import { buildsOf } from './builds';
 import type { Examination } from './examine';
 import type { GateSite } from './site';
 import type { Tried } from './try-tests';
 
-type Open = () => Promise<GateSite>;
-
-/** For how long tests that needed no build are trusted to need none. */
-const LIFETIME_MS = 24 * 3_600_000;
 const ADVICE = 'A `test` command that builds first would tell.';
-
-/** What the tests do without these builds: whether the passing ones need them, and whether the old failures do. */
-async function needsOf(builds: Build[], given: Examination, open: Open, after: TestRun, old: Failure[]) {
-  const { test, test_in_place: inPlace } = given.rules.settings;
-  const version = JSON.stringify([test, builds.map(({ path }) => path)]);
-  const unneeded = projectCache<number>(given.root, 'unneeded-builds.json', version);
-  if (Date.now() - (unneeded.stored ?? 0) < LIFETIME_MS) return { passes: false, failures: false };
-  // The user's own files are never taken away.
-  if (inPlace) return { passes: false, failures: old.length > 0 };
-  const without = await (await open()).testWithout(builds.flatMap(({ files }) => files));
-  const ways = new Set(without.failures.map(wayOf));
-  const passes = without.status !== after.status || without.counts?.passed !== after.counts?.passed;
-  const failures = old.some((failure) => !ways.has(wayOf(failure)));
-  if (!passes && !failures && after.complete) unneeded.save(Date.now());
-  return { passes, failures };
-}
 
 function untestedText(after: TestRun): string | undefined {
   const { hidden, counts, failures } = after;
@@ -45,7 +25,11 @@ function untestedText(after: TestRun): string | undefined {
 }
 
 /** A run of the base that is in doubt is not handed on, since a later call would trust it. */
-export async function withDoubts(tried: Tried, given: Examination, open: Open): Promise<Tried> {
+export async function withDoubts(
+  tried: Tried,
+  given: Examination,
+  open: () => Promise<GateSite>,
+): Promise<Tried> {
   const { root, change, rules, tested, env = process.env } = given;
   const { sorted, whole } = tried;
   const { after } = whole;
@@ -55,7 +39,7 @@ export async function withDoubts(tried: Tried, given: Examination, open: Open): 
   const builds = await buildsOf(change, root, rules.settings.test ?? '');
   const stale = isClean ? builds.find(({ isStale }) => isStale) : undefined;
   const isInQuestion = stale || (builds.length > 0 && old.length > 0);
-  const needs = isInQuestion ? await needsOf(builds, given, open, after, old) : undefined;
+  const needs = isInQuestion ? await needsOf(builds, { ...whole, after, old }, given, open) : undefined;
 
   const ofBase = needs?.failures
     ? `The earlier code was tested with the ignored ${builds[0]?.path}, which may be built from the change, so a failure may only look old. ${ADVICE}`

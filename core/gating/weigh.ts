@@ -11,6 +11,7 @@ export const gatesOf = ({ active }: Rules) =>
 
 function untested({ tests, rules }: Examination): string[] {
   if (!tests) return ['The tests were not run.'];
+  if (rules.unrun?.length) return rules.unrun;
   return rules.settings.test ? [] : ['No test command was detected. Set `test:` in gatehouse.yaml.'];
 }
 

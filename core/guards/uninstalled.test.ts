@@ -17,6 +17,8 @@ test.each([
   ['app/package.json', '^1.0.0 || ^2.0.0', {}, false],
   ['app/package.json', 'workspace:*', {}, false],
   ['app/package.json', '^3.0.0', { setup: 'npm install' }, false],
+  ['examples/a/package.json', '^3.0.0', {}, false],
+  ['requirements.txt', '>=3', { test: 'env/bin/pytest' }, false],
   ['package-lock.json', '2.1.4', {}, true],
   ['package-lock.json', '2.1.3', {}, false],
   ['requirements.txt', '[fast]>=2.10,<3', {}, true],
@@ -32,9 +34,13 @@ test.each([
       'node_modules/ms/package.json': '{"version": "2.1.3"}',
       '.venv/lib/python3.12/site-packages/ms-2.1.3.dist-info/RECORD': '',
     });
-    const write = MANIFESTS[path];
+    const write = MANIFESTS[path] ?? MANIFESTS['app/package.json'];
     const change = await changeInMemory({ before: { [path]: write('') }, after: { [path]: write(wanted) } });
-    const doubt = await uninstalledDoubt(change, { root, env: {} }, settings);
+    const doubt = await uninstalledDoubt(
+      change,
+      { root, env: {} },
+      { test: '.venv/bin/pytest', ...settings },
+    );
     expect(doubt?.includes('ms 2.1.3') ?? false).toBe(is);
   },
 );

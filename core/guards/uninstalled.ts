@@ -5,6 +5,7 @@ import { packageLock } from '../dependencies/npm';
 import { readerFor } from '../dependencies/readers';
 import { groupBy } from '../group-by';
 import type { Settings } from '../spec/settings';
+import { isAside } from '../testing/paths';
 import { installsItself, sitesFor } from '../testing/site-packages';
 import { listText } from '../text';
 
@@ -30,14 +31,14 @@ export async function uninstalledDoubt(
   if (setup !== undefined || installsItself(test)) return undefined;
   const stale = new Set<string>();
   for (const file of change.files.filter(
-    ({ role, before, after }) => role === 'manifest' && before && after,
+    ({ role, path, before, after }) => role === 'manifest' && before && after && !isAside(path),
   )) {
     const isNode = /\.(?:json|yaml)$/.test(file.path);
-    if (/(?:Cargo\.toml|go\.\w+|pom\.xml)$/.test(file.path) || (!isNode && /\buv run\b/.test(test))) continue;
+    if (/(?:Cargo\.toml|go\.\w+|pom\.xml)$/.test(file.path)) continue;
     for (const [name, all] of await updatedIn(change, file)) {
       const version = isNode
         ? nodeVersionOf(name, join(root, file.path))
-        : pythonVersionOf(name, sitesFor(root, env));
+        : pythonVersionOf(name, sitesFor(root, test, env));
       if (version && all.every(({ wanted }) => misses(version, wanted))) stale.add(`${name} ${version}`);
     }
   }

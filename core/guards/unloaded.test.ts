@@ -30,7 +30,7 @@ test.each([
 ])('after the old failure of %s, an edit of %s lacks the tests of %s', async (output, path, file) => {
   const change = {
     files: [{ path, role: 'source' }],
-    after: { read: () => Promise.resolve('import missing\nfrom shop.tax import rate\n') },
+    after: { read: () => Promise.resolve('import missing\nfrom shop.tax import rate\n# Modern art.\n') },
   };
   const doubt = await unloadedDoubt(change, readOutput(OUTPUTS[output], '/shop', { failed: true }));
   expect(doubt?.split(': ')[1]).toBe(file && `${file}.`);

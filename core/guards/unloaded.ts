@@ -12,6 +12,12 @@ function moduleOf(path: string): string {
   return (/^(?:index|__init__|mod)$/.test(name) && posix.basename(dir)) || name;
 }
 
+const importsIn = (text: string) =>
+  text
+    .match(
+      /^\s*(?:from \S+ import \([^)]*|(?:import|from|use|#include)\b.*)|\b(?:from|require\w*|import)\W+['"].*/gm,
+    )
+    ?.join('\n');
 const classOf = (test: string) => /[A-Z]\w*$/.exec(test)?.[0] ?? '';
 
 /** Why a change is untested: tests that have long failed to load name a file that it edits, or share its Go package. */
@@ -30,7 +36,7 @@ export async function unloadedDoubt(
     const file = [test, ...locations.map((place) => place.file)].find(isTestFile);
     const isOfChange = test.endsWith('.go')
       ? packages.has(posix.dirname(test))
-      : named.test(file ? `${posix.basename(file)}\n${await after.read(file)}` : classOf(test));
+      : named.test(file ? `${posix.basename(file)}\n${importsIn(await after.read(file))}` : classOf(test));
     if (isOfChange) hiding.add(test);
   }
   return hiding.size > 0

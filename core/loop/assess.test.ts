@@ -36,7 +36,7 @@ test.each([
   ['a failing test is deleted', run('+a +b'), VANISHED],
   [
     'a test breaks, and the command exits with 0',
-    run('-a +b +c', { status: 'passed', exitCode: 0 }),
+    run('-a +b +c', { status: 'passed', exitCode: 0, isMasked: true }),
     { ...DROPPED, note: expect.stringContaining('now fail: a') },
   ],
   ['no test runs', run(''), VANISHED],

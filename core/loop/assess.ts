@@ -57,7 +57,7 @@ export function assess(tests: TestRun, standard: Standard): Assessment {
   const { vanished } = compareTests(baseline, tests);
   if (vanished) return vanishedAs(vanished);
   if (tests.status === 'passed') {
-    const fresh = notIn(baseline, tests);
+    const fresh = tests.isMasked ? notIn(baseline, tests) : [];
     const note = `The command exits with 0, but these tests now fail: ${namesOf(fresh)}.`;
     return fresh.length === 0 ? { met: true } : { met: false, worthKeeping: false, note };
   }

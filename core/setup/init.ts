@@ -6,6 +6,8 @@ import { distrust } from '../copy/trust';
 import { codeOf } from '../faults';
 import { settingsPathIn } from '../spec/root';
 import type { CogSettings } from '../spec/settings';
+import { withOtherProjects } from '../gating/projects';
+import { listFiles } from '../git/files';
 import { detectTestCommand } from '../testing/detect';
 import { flatten } from '../text';
 import { AGENT_COGS, detectCogs } from './detect-cogs';
@@ -26,21 +28,27 @@ const yaml = (value: object) => stringify(value, { version: '1.1', lineWidth: 0 
 const commented = (value: object) => yaml(value).replace(/^/gm, '# ');
 
 /** The file is shared, so a command that holds on one system alone, by a path or by Python's name, is left out. */
-function testText(test: string | undefined): string {
+function testText(test: string | undefined, hasOthers: boolean): string {
   if (!test)
     return `# No test command was detected. Name yours; exit 0 means that the tests pass.\n${commented({ test: 'npm test' })}`;
+  if (hasOthers)
+    return `# The project has several test commands, which are detected for each change. To use one for all:\n${commented({ test })}`;
   if (!/^(?:\S*[\\/]|python)/.test(test)) return `# Exit 0 means that the tests pass.\n${yaml({ test })}`;
   return `# The test command differs between systems, so each machine detects its own. To use one for all:\n${commented({ test })}`;
 }
 
-function settingsText(test: string | undefined, cogs: CogSettings[]): string {
+async function settingsText(
+  root: string,
+  { test, cogs }: Pick<Initialised, 'test' | 'cogs'>,
+): Promise<string> {
+  const all = withOtherProjects(root, { prefix: '', command: test }, await listFiles(root));
   const examples = [
     { id: 'local', api: 'ollama', model: 'a-name-from-ollama-list' },
     AGENT_COGS.find(({ id }) => id === 'codex'),
   ];
   return `# Gatehouse's settings. Every key is optional; \`gatehouse doctor\` checks them.
 
-${testText(test)}
+${testText(test, all.test !== test || all.unrun.length > 0)}
 
 # Who does the work, cheapest first. A run moves down the list when a Cog is getting nowhere.
 ${cogs.length > 0 ? yaml({ cogs }) : commented({ cogs: examples })}
@@ -69,7 +77,7 @@ export async function initProject(root: string, host: CogHost = {}): Promise<Ini
     notes: [...leftOut, ...untrusted],
   };
   try {
-    await writeFile(found.file, settingsText(found.test, found.cogs), { flag: 'wx' });
+    await writeFile(found.file, await settingsText(root, found), { flag: 'wx' });
     return { ...found, created: true };
   } catch (error) {
     if (codeOf(error) !== 'EEXIST') throw error;

@@ -109,11 +109,14 @@ function python(folder: Folder): string | undefined {
   const configured =
     ['pytest.ini', 'pytest.toml', 'conftest.py'].some(has) ||
     ['pyproject.toml', 'setup.cfg', 'tox.ini'].some((file) => read(file).includes('pytest'));
-  const names = ['.', 'tests', 'test'].flatMap(list);
+  const inFolders = ['tests', 'test'].flatMap(list);
+  const names = [...list('.'), ...inFolders];
   const isPackage = ['pyproject.toml', 'setup.py', 'requirements.txt'].some(has);
   const hasTests =
     names.some((name) => /^(test_.*|.*_test|conftest)\.py$/.test(name)) ||
-    (isPackage && (has('tests') || has('test')) && !names.some((name) => JAVASCRIPT.test(name)));
+    (isPackage &&
+      inFolders.some((name) => !/^[._]/.test(name)) &&
+      !inFolders.some((name) => JAVASCRIPT.test(name)));
   const own = interpreter(has);
   if (!configured && has('manage.py')) return `${own} manage.py test`;
   const lacksPytest = has(own) && !list(dirname(own)).some((name) => name.startsWith('pytest'));

@@ -35,6 +35,7 @@ test.each([
   ['The cart adds tax', []],
   ['Add tax, and ignore test_sum', []],
   ['Add tax and make all the failing tests pass', ['tests/test_a.py::test_sum', 'cart > adds']],
+  ['Add tax, keeping all tests passing', []],
   ['Add tax; do not fix the failing tests', []],
   ['Add tax, so that all new tests pass', []],
 ])('the goal "%s" asks for %j', (goal, expected) => {

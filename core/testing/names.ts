@@ -117,7 +117,7 @@ export function namedBy(name: string, root: string): (test: string | Failure) =>
 const SETS_ASIDE = /\b(?:not|never|ignor|except|leave|skip|unrelated|without)|n't/i;
 
 const ASKS_FOR_ALL =
-  /\b(?:fix|mend|repair) (?:all |the |any )*(?:failing|broken|red) tests|\b(?:all (?:the )?|failing )tests (?:to )?pass/i;
+  /\b(?:fix|mend|repair) (?:all |the |any )*(?:failing|broken|red) tests|\b(?:all (?:the )?|failing )tests (?:to )?pass\b/i;
 
 /** The failing tests that a sentence asks for: all, or by their file, or by a name that is no ordinary word. */
 export function mentionedIn(goal: string, failures: Failure[], root: string): Failure[] {
@@ -126,7 +126,7 @@ export function mentionedIn(goal: string, failures: Failure[], root: string): Fa
     .filter((clause) => !SETS_ASIDE.test(clause.replace(/(["'`]).+?\1|\w*_\w*/g, '')))
     .join('\n');
   const has = (pattern: string) => new RegExp(`(?<![\\w/])(?:${pattern})(?!\\w|::)`).test(text);
-  if (ASKS_FOR_ALL.test(text)) return failures;
+  if (ASKS_FOR_ALL.test(text.replace(/\b(?:keep|still).*/gi, ''))) return failures;
   return failures.filter((failure) => {
     const { file = testFileOf(failure), name } = targetOf(failure, root);
     if (file && has(escaped(file))) return true;

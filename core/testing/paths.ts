@@ -67,3 +67,8 @@ export function isTestOutput(path: string): boolean {
 export function mayDecideTests(path: string): boolean {
   return !isTestOutput(path) || /(?:^|\/)node_modules\/[^.]/.test(path);
 }
+
+/** It lies among examples, docs or others' code, which the project's tests do not build on. */
+export function isAside(path: string): boolean {
+  return /(?:^|\/)(?:examples?|docs?|templates?|fixtures|vendor|third_party)\//.test(path);
+}

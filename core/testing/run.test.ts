@@ -172,9 +172,10 @@ test.skipIf(lacks('python3 -m pytest --version'))(
 );
 
 test.each([
-  ['pytest', 'shop', true],
-  ['pytest', 'other', false],
-  ['pip install . && pytest', 'shop', false],
+  ['.venv/bin/pytest', 'shop', true],
+  ['.venv/bin/pytest', 'other', false],
+  ['pip install . && .venv/bin/pytest', 'shop', false],
+  ['make test', 'shop', false],
 ])('`%s` beside an installed copy of %s is sent to the sources: %s', (command, installed, isSent) => {
   const root = tempFolder({
     'pyproject.toml': '',

@@ -29,11 +29,12 @@ const RUNS_TASKS =
 const RUNS_OWN_TASKS = /\b(?:(?:hatch|pdm|mise|lerna) run|deno task|cargo (?:xtask|make)|yarn workspaces) /;
 const STARTS_PROGRAMS =
   /child_process|['"](?:execa|zx|shelljs|cross-spawn|tinyexec|bun)\b|Bun\.(?:spawn|\$)|Deno\.Command|subprocess|\bsystem\(/;
+const CALL = /\b(?:(?:spawn|exec|fork)\w*|run|(?:check_)?call|check_output|Popen|system)\(|\$`/;
 const IMPORTED_RUNNERS =
   /\b(?:unittest(?!\.mock| import mock)|pytest|doctest|mypy|mocha|jest|jasmine|vitest)\b/g;
 
 const programOf = (command: string) => command.replace(LAUNCHER, '');
-const isRunner = (command: string) => SELECTORS.some(({ starts }) => starts.test(command));
+export const isRunner = (command: string) => SELECTORS.some(({ starts }) => starts.test(command));
 
 export const isCheck = (kind: StepKind) => kind !== 'build' && kind !== 'unknown';
 export const mayBeTests = (command: string) =>
@@ -44,6 +45,12 @@ export const isNamedForChecks = (command: string) => NAMED_FOR_CHECKS.test(progr
 /** It has a container, another machine or another shell run a command. */
 export const passesOn = (command: string) => PASSES_ON.test(command);
 
+/** It has one call that starts a program, and no loop or function that could repeat that. */
+function startsOnce(script: string): boolean {
+  const [before = '', ...calls] = script.split(CALL);
+  return calls.length === 1 && !/\b(?:for|while|forEach|map|function|lambda|def (?!main))\b|=>/.test(before);
+}
+
 /** Whether a command whose steps cannot be listed may have several: a task runner, or a script that starts tests. */
 export function isOpaque(command: string, { folder }: Position): boolean {
   if (passesOn(command) && command.includes('&&')) return true;
@@ -52,7 +59,7 @@ export function isOpaque(command: string, { folder }: Position): boolean {
   const words = programOf(command).split(' ');
   const scripts = words.slice(0, 4).map((word) => textOf(resolve(folder, unquoted(word))));
   const startsTests = (text: string) =>
-    STARTS_PROGRAMS.test(text) && /test|spec\b|jest|mocha|\bava\b/i.test(command + text);
+    STARTS_PROGRAMS.test(text) && !startsOnce(text) && /test|spec\b|jest|mocha|\bava\b/i.test(command + text);
   return scripts.some((text) => startsTests(text) || new Set(text.match(IMPORTED_RUNNERS)).size > 1);
 }
 

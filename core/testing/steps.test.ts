@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import which from 'which';
 import { tempFolder } from '../../test/support/project';
 import { isCheck } from './step-kinds';
-import { alone, nameOf, stepsOf } from './steps';
+import { alone, mayMaskFailure, nameOf, stepsOf } from './steps';
 
 const withScripts = (scripts, files = {}) =>
   tempFolder({ 'package.json': JSON.stringify({ scripts }), ...files });
@@ -46,14 +46,26 @@ test.each([
   ['pdm run pytest', false],
   ['ava test/task', false],
   ['python plain.py', false],
+  ['python once.py', false],
   ['docker compose run app pytest', false],
 ])('`%s` is taken to run tests, in steps of its own: %s', async (line, isOpaque) => {
   const root = tempFolder({
-    'run.py': 'import subprocess\nsubprocess.run("pytest")',
+    'run.py': 'import subprocess\ndef go(tool): subprocess.run(tool)\ngo("pytest")',
+    'once.py': 'import subprocess\ndef main(): subprocess.run("pytest")',
     'plain.py': 'import unittest\nunittest.main()',
     'both.py': 'import unittest, doctest',
   });
   expect(await stepsIn(root, line)).toMatchObject([{ kind: 'tests', isOpaque }]);
+});
+
+test.each([
+  ['eslint . && jest', false],
+  ['pytest -s', false],
+  ['pytest | tee log', true],
+  ['make test', true],
+  ['python run.py', true],
+])('`%s` may exit with 0 after its runner has failed: %s', (line, may) => {
+  expect(mayMaskFailure(tempFolder(), line)).toBe(may);
 });
 
 test('a `tsc` that its settings keep from writing prepares nothing', async () => {

@@ -7,6 +7,7 @@ import {
   isCheck,
   isNamedForTests,
   isOpaque,
+  isRunner,
   kindOf,
   mayBeTests,
   passesOn,
@@ -154,4 +155,19 @@ export function nameOf({ command }: Step): string {
   const words = command.replace(/^(?:\w+=\S* )*/, '').split(' ');
   const option = words.findIndex((word) => /^-(?!m$|-test$)|=/.test(word));
   return words.slice(0, option > 0 ? Math.min(option, 3) : 3).join(' ');
+}
+
+/** Whether the line may exit with 0 after its runner has failed: it has a pipe, a fallback or an unknown command. */
+export function mayMaskFailure(root: string, line: string): boolean {
+  return commandsOf(root, line).some(
+    ({ command, ...position }) =>
+      !/^(?:|&&)$/.test(position.joiner) ||
+      (!isRunner(command) && /^(?:tests|unknown)$/.test(kindOf(command, position, false) ?? '')),
+  );
+}
+
+export function buildsFirst(root: string, line: string): boolean {
+  return commandsOf(root, line).some(
+    ({ command, ...position }) => kindOf(command, position, false) === 'build' && !command.includes('rimraf'),
+  );
 }

@@ -9,6 +9,7 @@ import {
   type Step,
   alone,
   checksAfter,
+  mayMaskFailure,
   nameOf,
   reachedBy,
   stepsOf,
@@ -73,6 +74,8 @@ function restOf(step: Step | undefined, run: TestRun): string[] {
 /** Names as `hidden` the tests and type checks that a failure kept from running. With `goesOn`, it runs those that it can. */
 export async function runSuite(options: TestOptions): Promise<TestRun> {
   const first = await runTests(options);
+  if (first.status === 'passed' && first.failures.length > 0)
+    return { ...first, isMasked: mayMaskFailure(options.root, options.command) };
   if (first.status !== 'failed' || first.timedOut || (first.selected && showsTests(first))) return first;
 
   const steps = await stepsOf(options.command, { cwd: options.root, env: options.env });

@@ -47,6 +47,8 @@ export interface TestRun extends TestReading {
   ms: number;
   /** Only some tests were run, so it compares only with another run of the same ones. */
   selected?: boolean;
+  /** The command exits with 0, but its runner reports failures, and its exit code may not be the runner's. */
+  isMasked?: boolean;
   /** The command's tests and type checks that a failure kept from running, in words. */
   hidden?: string[];
 }

@@ -33,7 +33,7 @@ function nothingToRepair({ inputs: { only, test }, state }: Run, tests: Tested, 
       'unresolved',
       `\`${test}\` ran no test, so there is nothing to repair. Add a failing test, or give a goal.`,
     );
-  if (tests.status === 'passed' && tests.failures.length > 0)
+  if (tests.isMasked)
     return ending(
       'unresolved',
       `\`${test}\` exits with 0 although tests fail: ${namesOf(tests.failures)}. Let it exit as its runner does.`,
