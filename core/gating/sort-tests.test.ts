@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { changeInMemory } from '../../test/support/change';
 import { readOutput } from '../testing/read';
-import { sortTests, withPlaces, withTestFiles } from './sort-tests';
+import { sortTests, withLaterChecks, withPlaces, withTestFiles } from './sort-tests';
 
 const failure = (name) => ({
   kind: 'test' as const,
@@ -55,6 +55,7 @@ test.each([
   ['one more row', ['m_test.go:9: Abs(7) = 7', 'm_test.go:9: Abs(-1) = -1'], true],
   ['the same words twice', ['m_test.go:9: Abs(7) = 7', 'm_test.go:9: Abs(7) = 7'], true],
   ['two other rows', ['m_test.go:9: Abs(1) = 0', 'm_test.go:9: Abs(2) = 0'], true],
+  ['another row', ['m_test.go:9: Abs(-1) = -1'], true],
   ['an earlier check', ['m_test.go:5: Abs(0) = 1'], true],
   ['a later check', ['m_test.go:12: Abs(9) = 0'], false],
   ['another value', ['m_test.go:9: Abs(7) = 6'], false],
@@ -112,4 +113,86 @@ test.each(Object.keys(OUTPUTS))('%s: failures that share a name are told apart',
 test('subtests that an old failure kept from running are not broken', () => {
   const stopped = OUTPUTS.unittest(['x']).replace(' (a=x)', '');
   expect(sortTests(failed(stopped), failed(OUTPUTS.unittest(['x', 'y']))).broken).toEqual([]);
+});
+
+const ctest = (tests: Record<string, string | null>, build = '') => {
+  const results = Object.entries(tests).map(
+    ([name, printed], at) =>
+      `${at + 1}/9 Test #${at + 1}: ${name} ......${printed === null ? '   Passed' : '***Failed'}    0.0${at} sec\n${printed ?? ''}`,
+  );
+  const failing = Object.values(tests).filter((printed) => printed !== null).length;
+  return failed(
+    `${build}${results.join('\n')}\n50% tests passed, ${failing} tests failed out of ${results.length}\n`,
+  );
+};
+const OLD_CASE = 'unit.c:4:old:FAIL\n';
+
+test.each([
+  ['one more failing case', { a: `${OLD_CASE}unit.c:5:adds:FAIL\n`, b: 'odd\n', c: null }, true],
+  ['other words that sound harmless', { a: OLD_CASE, b: 'even\n', c: null }, true],
+  ['less output', { a: OLD_CASE, b: '', c: null }, true],
+  ['another failing case, while one is mended', { a: 'unit.c:5:adds:FAIL\n', b: null, c: null }, true],
+  ['the same output, moved down', { a: 'unit.c:9:old:FAIL\n', b: 'odd\n', c: null }, false],
+  ['a new program that passes', { a: OLD_CASE, b: 'odd\n', c: null, d: null }, false],
+  ['a program mended', { a: OLD_CASE, b: null, c: null }, false],
+])('failing programs with %s are in doubt or not', (_, tests, isInDoubt) => {
+  const build = '[ 50%] Building C object error.c.o\ncc -Werror -c a.c\na.c:1:2: warning: unused\n';
+  const { doubt, broken } = sortTests(ctest({ a: OLD_CASE, b: 'odd\n', c: null }), ctest(tests, build));
+  expect([doubt !== undefined, broken]).toEqual([isInDoubt, []]);
+});
+
+test.each([
+  ['Automake', (said) => `FAIL: unit\nPASS: other\n# TOTAL: 2\n\nFAIL: unit\n====\n${said}\n`],
+  [
+    'prove',
+    (said) => `#   Failed test '${said}'\nt/a.t .. \nFailed 1/3 subtests\nt/b.t .. ok\nResult: FAIL\n`,
+  ],
+  ['bats', (said) => `1..2\nok 1 other\nnot ok 2 unit\n#   \`${said}' failed\n`],
+])('%s: an old failure is in doubt unless its output is the same', (_, output) => {
+  const doubtOf = (said) => sortTests(failed(output('old')), failed(output(said))).doubt;
+  expect([doubtOf('old'), doubtOf('adds')]).toEqual([undefined, expect.stringContaining('another way')]);
+});
+
+const failing = (assertion, line = 2) => ({
+  ...failed(OUTPUTS.unittest(['x'])),
+  fingerprint: assertion,
+  failures: [{ ...failure(''), test: 'adds', assertion, locations: [{ file: 'a.test.js', line }] }],
+});
+
+test.each([
+  ['got 7, want 8', 'got 1, want 2', true],
+  ['got 7, want 8', 'got 6, want 8', false],
+  ['expected 8, got 7', 'expected 8, got 6', false],
+  ['Abs(7) = 0, want 7', 'Abs(-7) = 0, want 7', true],
+  ['expected: 8\nactual: 7', 'expected: 2\nactual: 1', true],
+  ['expected 7 to be 8', 'expected 6 to be 8', false],
+  ['expected 7 to be 8', 'TypeError: no sum', false],
+])('at one line, %j and then %j may be two cases: %s', (said, says, isInDoubt) => {
+  expect(sortTests(failing(said), failing(says)).doubt !== undefined).toBe(isInDoubt);
+});
+
+test.each([
+  ['expect(a).toBe(1);', "it('subtracts', () => {", false],
+  ['expect(a).toBe(1);', "it('adds', () => {", true],
+  ['expect.soft(a).toBe(1);', '', true],
+  ['t.equal(a, 1);', '', true],
+  ['t.Errorf("wrong")', '', true],
+  ['t.Fatalf("wrong")', '', false],
+])('a failure below an old one at `%s`, and past `%s`, may be new: %s', async (check, next, isInDoubt) => {
+  const change = await changeInMemory({
+    before: { 'a.test.js': `it('adds', () => {\n  ${check}\n${next}\n` },
+    after: { 'a.js': '' },
+  });
+  const before = failing('one');
+  const { doubt } = await withLaterChecks(sortTests(before, failing('two', 4)), change, before);
+  expect(doubt !== undefined).toBe(isInDoubt);
+});
+
+test('subtests whose labels vary between two runs of the change are counted', () => {
+  const brokenIn = (...runs: string[]) => {
+    const [before, after, again] = runs.map((cases) => failed(OUTPUTS.unittest(cases.split(''))));
+    const { broken, doubt } = sortTests(before, after, again);
+    return doubt ?? broken.length;
+  };
+  expect([brokenIn('x', 'y', 'z'), brokenIn('x', 'y', 'y'), brokenIn('x', 'yv', 'zw')]).toEqual([0, 1, 1]);
 });

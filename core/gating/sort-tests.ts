@@ -3,7 +3,7 @@ import type { Change, FileInChange } from '../change/change';
 import { groupBy } from '../group-by';
 import { compareTests, lookUp } from '../testing/compare';
 import { gistOf } from '../testing/gist';
-import { partnersIn } from '../testing/names';
+import { escaped, notIn, ownTitleOf, partnersIn } from '../testing/names';
 import { steady } from '../testing/output/volatile';
 import { isTestFile } from '../testing/paths';
 import type { Failure, TestRun } from '../testing/types';
@@ -18,8 +18,30 @@ const crash = (assertion: string): Failure => ({
   locations: [],
 });
 
-/** Which failures are the change's doing. `doubt` says why the two runs cannot settle that. */
-export function sortTests(before: TestRun, after: TestRun): SortedTests & { doubt?: string } {
+type Sorting = SortedTests & { doubt?: string };
+
+/** The tests whose failing subtests have other labels in each of two runs of the same code. */
+export function labelledByChance(one: TestRun, other: TestRun): string[] {
+  const namesOf = (failures: Failure[]) => failures.flatMap(({ test, isSubtest }) => (isSubtest ? test : []));
+  const inOther = new Set(namesOf(notIn(one, other)));
+  return namesOf(notIn(other, one)).filter((test) => inOther.has(test));
+}
+
+function withoutLabels(run: TestRun, tests: string[]): TestRun {
+  const bare = (failure: Failure) =>
+    failure.isSubtest && tests.includes(failure.test)
+      ? { ...failure, assertion: failure.assertion.replace(/.*/, '(a label that varies)') }
+      : failure;
+  return { ...run, failures: run.failures.map(bare) };
+}
+
+/**
+ * Which failures are the change's doing. `doubt` says why the two runs cannot settle that. `again` is a second run of
+ * the change.
+ */
+export function sortTests(before: TestRun, after: TestRun, again?: TestRun): Sorting {
+  const varying = again ? labelledByChance(after, again) : [];
+  if (varying.length > 0) return sortTests(withoutLabels(before, varying), withoutLabels(after, varying));
   const sorted = { counts: after.counts, broken: [], added: [], old: [], flaky: [], fixed: [] };
   if (after.status === 'broken')
     return { ...sorted, broken: [crash(`It no longer starts. ${after.output}`)] };
@@ -47,8 +69,8 @@ export function sortTests(before: TestRun, after: TestRun): SortedTests & { doub
   const hasNamesake = namesakesIn(before);
   const changed = old.find((failure) => {
     const earlier = partners.get(failure);
-    // A crash in other words is not known to be old.
-    if (!earlier) return unclear;
+    // A crash or an unknown runner's failure in other words is not known to be old.
+    if (!earlier || after.runner === 'generic') return unclear;
     return !isAllOld && failure.kind === 'test' && isWorse(failure, earlier, hasNamesake(earlier));
   });
   return {
@@ -66,7 +88,7 @@ export function sortTests(before: TestRun, after: TestRun): SortedTests & { doub
 
 const linesOf = ({ assertion }: Failure) => assertion.split('\n').map((line) => steady(line));
 const lengthOf = ({ assertion, linesCut = 0 }: Failure) => assertion.split('\n').length + linesCut;
-const lineInTest = ({ locations }: Failure) => locations.findLast(({ file }) => isTestFile(file))?.line;
+const placeInTest = ({ locations }: Failure) => locations.findLast(({ file }) => isTestFile(file));
 
 /** Whether a failure's name is also that of another failure or of a pass. A subtest has a label of its own. */
 function namesakesIn({ failures, passed }: TestRun): (failure: Failure) => boolean {
@@ -78,20 +100,49 @@ function namesakesIn({ failures, passed }: TestRun): (failure: Failure) => boole
   return ({ test, isSubtest }) => !isSubtest && (byName.get(test)?.length !== 1 || hasPassed(test));
 }
 
-/** Whether an old failure may hold a new one. It may get further, or say as much in other words at the same line. */
+/** The call that a message starts with, or the value that it expects. Unlike the result, these come from the test. */
+const ASKED =
+  /^[\w.]+\(.*?\)(?= =|:)|(?:\bwant(?:ed)?\b|^expected ?:|\bto (?:\w+ )?(?:be|equal) ).*?(?=\bgot\b|$)|\bexpected .*(?=\bgot\b)/gim;
+const askedIn = ({ assertion }: Failure) => steady(assertion.match(ASKED)?.join('\n') ?? '', 'prose');
+
+function saysNew(failure: Failure, earlier: Failure): boolean {
+  const said = new Set(linesOf(earlier));
+  return linesOf(failure).some((line) => !said.has(line));
+}
+
+/** Whether an old failure may hold a new one. It may get further, or give another result at the same line. */
 function isWorse(failure: Failure, earlier: Failure, hasNamesake: boolean): boolean {
-  const [said, says] = [new Set(linesOf(earlier)), new Set(linesOf(failure))];
   const saysMore = lengthOf(failure) > lengthOf(earlier);
-  if ([...said].every((line) => says.has(line))) return saysMore;
-  const [was, now] = [lineInTest(earlier) ?? 0, lineInTest(failure) ?? 0];
-  if (hasNamesake) return [...says].some((line) => !said.has(line));
-  return (now > 0 && now < was) || (now === was && saysMore);
+  if (!saysNew(earlier, failure)) return saysMore;
+  const [was, now] = [placeInTest(earlier)?.line ?? 0, placeInTest(failure)?.line ?? 0];
+  // With no place, as in bats and Perl's TAP, nothing shows that it is the same check.
+  if (hasNamesake || failure.locations.length === 0) return saysNew(failure, earlier);
+  const [asked, asks] = [askedIn(earlier), askedIn(failure)];
+  const isOtherCase = asked !== '' && asks !== '' && asked !== asks;
+  return (now > 0 && now < was) || (now === was && (saysMore || isOtherCase));
 }
 
 function otherWayText(failure?: Failure): string {
   const name = failure?.kind === 'test' ? `${failure.test}: ` : '';
   const now = failure ? ` Now: ${oneLine(name + gistOf(failure.assertion))}` : '';
   return `They failed before too, but in another way, which may hide a new failure.${now}`;
+}
+
+/** A check that fails without ending its test: in Go, testify, Vitest, Playwright and tape. */
+const GOES_ON = /\b[tb]\.Errorf?\(|\bassert\.\w+\(t,|\.soft\(|^\s*s?t\.[a-z]\w*\(/;
+
+/** An old failure at a later line has not got further if that line ran before too, or is in a test of the same title. */
+export async function withLaterChecks(sorted: Sorting, change: Change, before?: TestRun): Promise<Sorting> {
+  if (!before || sorted.doubt) return sorted;
+  for (const [failure, earlier] of partnersIn(before, { failures: sorted.old })) {
+    const place = placeInTest(earlier);
+    if (!place || (placeInTest(failure)?.line ?? 0) <= place.line || !saysNew(failure, earlier)) continue;
+    const [check = '', ...below] = (await change.before.read(place.file)).split('\n').slice(place.line - 1);
+    const title = new RegExp(`\\b(?:it|test)\\((["'\`])${escaped(ownTitleOf(failure.test))}\\1`);
+    if (GOES_ON.test(check) || below.some((line) => title.test(line)))
+      return { ...sorted, old: sorted.old.filter((one) => one !== failure), doubt: otherWayText(failure) };
+  }
+  return sorted;
 }
 
 /** A failure that names no line is put in the file that its name starts with, which may be a package's own path. */

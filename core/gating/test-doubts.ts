@@ -9,6 +9,7 @@ import { needsOf } from './build-needs';
 import { buildsOf } from './builds';
 import type { Examination } from './examine';
 import type { GateSite } from './site';
+import { withLaterChecks } from './sort-tests';
 import type { Tried } from './try-tests';
 
 const ADVICE = 'A `test` command that builds first would tell.';
@@ -31,7 +32,8 @@ export async function withDoubts(
   open: () => Promise<GateSite>,
 ): Promise<Tried> {
   const { root, change, rules, tested, env = process.env } = given;
-  const { sorted, whole } = tried;
+  const { whole } = tried;
+  const sorted = await withLaterChecks(tried.sorted, change, tried.compared.before);
   const { after } = whole;
   if (!after) return tried;
   const isClean = sorted.broken.length === 0 && !sorted.doubt && !change.files.every(isProse);

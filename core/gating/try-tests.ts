@@ -3,7 +3,7 @@ import { Fault } from '../faults';
 import type { Failure, TestRun } from '../testing/types';
 import { oneLine } from '../text';
 import type { GateSite } from './site';
-import { sortTests } from './sort-tests';
+import { labelledByChance, sortTests } from './sort-tests';
 
 /** Runs of the tests without the change and with it. They are not redacted. */
 export interface Tested {
@@ -32,7 +32,7 @@ const failsIn =
 /** A broken test that passes when the suite is run again is flaky. */
 async function withoutFlaky(site: GateSite, before: TestRun, first: TestRun): Promise<Tried> {
   const after = await site.test('to', 'rerun');
-  const [once, twice] = [sortTests(before, first), sortTests(before, after)];
+  const [once, twice] = [sortTests(before, first, after), sortTests(before, after, first)];
   const flaky = [
     ...once.broken.filter((failure) => after.complete && !failsIn(after)(failure)),
     ...twice.broken.filter((failure) => first.complete && !failsIn(first)(failure)),
@@ -54,7 +54,7 @@ export async function tryTests(
   let isSteady = known.after !== undefined || after.status !== 'failed' || after.timedOut;
   if (!isSteady && !leaveOutput && after.complete && after.ms > SLOW_MS && only.length > 0) {
     const again = await (await open()).test('to', 'rerun', only);
-    isSteady = only.every(failsIn(again));
+    isSteady = only.every(failsIn(again)) && labelledByChance(after, again).length === 0;
     if (isSteady && again.selected && !before) {
       // One test that fails alone, and passed alone before, settles the verdict.
       const earlier = await (await open()).test('from', 'baseline', only);

@@ -83,6 +83,7 @@ export function combineTallies(
     unloaded: runners
       .filter((tally) => tally.runner !== 'tsc')
       .flatMap(({ drafts }) => drafts.flatMap(({ kind, test }) => (kind === 'load' ? test : []))),
+    ...(isGeneric && generic.tally.drafts.length > 0 && { printed: generic.printed.map(String) }),
     foundNoTests,
   };
 }

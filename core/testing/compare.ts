@@ -41,13 +41,14 @@ export function compareTests(earlier: TestRun, later: TestRun): TestComparison {
   const vanished = whatVanished(before, after, { gone, hidesTests, absence });
   const fixed = hidesTests || vanished ? gone.filter(shownPassing) : [...gone, ...mendedLoads(before, after)];
   const { broken, unsure } = breakage(before, after);
+  const mayHoldMore = printsOtherwise(earlier, later, gone.length > 0);
   const lostPasses = (later.counts?.passed ?? Infinity) < (earlier.counts?.passed ?? 0);
   const nowFails = earlier.status === 'passed' && later.status === 'failed';
   const nowPasses = earlier.status === 'failed' && later.status === 'passed' && !vanished;
 
   let brokeAny: boolean | null = false;
   if (broken.length > 0 || (nowFails && (hidesTests || unsure))) brokeAny = true;
-  else if (later.status !== 'passed' && (hidesTests || unsure || lostPasses)) brokeAny = null;
+  else if (later.status !== 'passed' && (hidesTests || unsure || lostPasses || mayHoldMore)) brokeAny = null;
   return {
     brokeAny,
     fixedAny: fixed.length > 0 || nowPasses,
@@ -121,6 +122,13 @@ function breakage(before: Side, after: Side): { broken: string[]; unsure: boolea
   // A test that an early stop kept from running may have been a passing one.
   const wasHidden = before.run.cutShort && before.ran !== undefined && before.ran > 0 && fresh.length > 0;
   return { broken, unsure: suspects.length > 0 || newLoads.length > 0 || unnamedFailures || wasHidden };
+}
+
+/** Whether an unknown runner says anything new of its failures, or more or less although none of them is gone. */
+function printsOtherwise({ printed: said }: TestRun, { printed: says }: TestRun, anyGone: boolean): boolean {
+  if (!said || !says) return false;
+  const known = new Set(said);
+  return says.some((line) => !known.has(line)) || (!anyGone && says.length !== said.length);
 }
 
 /** Load errors that are gone count as fixed once more tests pass, or where the runner only compiles. */

@@ -45,6 +45,9 @@ export function invocationOf(
   // pytest then names the tests that pass, so that one that is gone can be told from one that is fixed.
   // It also goes on past a file that does not load, and past an `-x` in its settings.
   env.PYTEST_ADDOPTS = `-rfEpxX --continue-on-collection-errors --maxfail=0 ${env.PYTEST_ADDOPTS ?? ''}`;
+  // CTest and Automake then show what a failing program printed, where they would only name it.
+  env.CTEST_OUTPUT_ON_FAILURE = '1';
+  if (existsSync(join(root, 'Makefile.am'))) env.VERBOSE = '1';
   if (['go.mod', 'go.work'].some((name) => existsSync(join(root, name))))
     env.GOFLAGS = `-count=1 ${goFlags(root, env)}`.trim();
   const sources = shadowedSources(root, given, env);

@@ -10,6 +10,7 @@ const says = (text) => `console.log(${JSON.stringify(text)}); process.exit(1);`;
 const FILES = {
   'old.test.js': "require('node:test')('old', () => { throw new Error('old'); });",
   'new.test.js': "require('node:test')('new', () => {});",
+  'twin.test.js': "require('node:test')('old', () => { throw new Error('old'); });",
   'lint.js': says('notes.txt:1: an old finding'),
   'check.js': says('notes.txt:1: an old finding'),
   'unread-lint.js': says('untidy'),
@@ -49,4 +50,14 @@ test.each([
   const options = { root: tempFolder(FILES), env: process.env, timeoutMs: 60_000, touched: [], goesOn: true };
   const run = await runSuite({ ...options, command });
   expect([run.status, hiddenText(run)]).toEqual(['failed', hidden]);
+});
+
+test.each([
+  [['old', 'twin'], 2],
+  [['new', 'twin'], 1],
+  [['new', 'old', 'twin'], 2],
+])('the steps %j, whose failing tests have one name, give %d failures', async (files, count) => {
+  const command = files.map((file) => `node --test ${file}.test.js`).join(' && ');
+  const options = { root: tempFolder(FILES), env: process.env, timeoutMs: 60_000, touched: [], goesOn: true };
+  expect((await runSuite({ ...options, command })).failures).toHaveLength(count);
 });

@@ -1,4 +1,5 @@
 // Runs a test command past a step that fails, since an old failure must not hide what a change does to the others.
+import { once } from '../remember';
 import { fingerprintOf } from './combine';
 import { withBins } from './invocation';
 import { notIn } from './names';
@@ -41,6 +42,7 @@ function joined(first: TestRun, later: TestRun): TestRun {
     complete: first.complete && later.complete,
     cutShort: both.some((run) => run.cutShort && !isOfNoTests(run)),
     unloaded: both.flatMap(({ unloaded = [] }) => unloaded),
+    printed: both.flatMap(({ printed = [] }) => printed),
     timedOut: first.timedOut || later.timedOut,
     output: `${first.output}\n${later.output}`,
     ms: first.ms + later.ms,
@@ -82,7 +84,12 @@ export async function runSuite(options: TestOptions): Promise<TestRun> {
   const reached = reachedBy(first, steps);
   const waiting = checksAfter(steps, reached);
   const only = first.selected ? options.only : undefined;
+  const reachedAt = steps[reached]?.at ?? 0;
+  const reachedFails = once(
+    async () => (await runAlone({ ...options, only }, steps, reachedAt))?.status === 'failed',
+  );
   let result = first;
+  let isPlaced = false;
   let hidden = restOf(steps[reached], first);
   for (const at of new Set(waiting.map((step) => step.at))) {
     const own = steps.filter((step) => step.at === at);
@@ -91,8 +98,11 @@ export async function runSuite(options: TestOptions): Promise<TestRun> {
     const hasBegun = own.some((step) => isCheck(step.kind) && !left.includes(step));
     const later = options.goesOn && !hasBegun ? await runAlone({ ...options, only }, steps, at) : undefined;
     // The output need not show which step failed. If it was this one, those before it had run.
-    if (later?.status === 'failed' && notIn(first, later).length + notIn(later, first).length === 0)
-      [result, hidden] = [first, []];
+    // Tests of two packages may fail alike, so the step that was taken to have failed is asked too.
+    const failsAlike =
+      later?.status === 'failed' && notIn(first, later).length + notIn(later, first).length === 0;
+    if (failsAlike && !isPlaced && (at === reachedAt || !(await reachedFails())))
+      [result, hidden, isPlaced] = [first, [], true];
     else if (later) result = joined(result, later);
     if (!later) hidden.push(...named(left));
     else if (later.status === 'failed') {

@@ -35,6 +35,8 @@ export interface TestReading {
   cutShort: boolean;
   /** The names of the failures whose tests did not run. A checker's findings are not among them. */
   unloaded?: string[];
+  /** Digests of what was printed of an unknown runner's failing tests, each of which may be a program of many cases. */
+  printed?: string[];
 }
 
 export interface TestRun extends TestReading {

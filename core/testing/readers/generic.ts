@@ -25,6 +25,9 @@ const IDLE = new RegExp(`^(?:${IDLE_LINES.map(({ source }) => source.slice(1)).j
 /** A test's number changes with the order of the tests, and so do the marks of progress before a printed line. */
 const ORDER =
   /^(?:\d+\) |\d+\/\d+ Test +#\d+: |\d+ - (?=\S+ \()|((?:not )?ok )\d+ |F?\.(?:\.|F(?![a-z]))*(?![./\\])|(?:[•✘] )*• )/;
+/** These vary with what is left to build and with the tests that pass, whatever words they hold. */
+const BESIDE_FAILURES = /: (?:warning|note):|^\[[ \d/%]+\] | -[co] \S|\b(?:total|pass(?:ed)?): +\d/i;
+const MOST_PRINTED = 5000;
 
 /** Reads the output of any runner or script, as the lines that say something, in any order. */
 export class Generic {
@@ -36,6 +39,8 @@ export class Generic {
   death?: Digest;
   /** The best account of a failure that names no test. */
   readonly trouble = new Draft('(output)', 'crash');
+  /** A digest of each alarm, and of each line from the first failing test on. The last covers all that do not fit. */
+  readonly printed: Digest[] = [];
   lastLine = '';
   private readonly everything = new Digest();
   private readonly fields = new Fields();
@@ -53,12 +58,15 @@ export class Generic {
     if (!verdict) this.verdicts.readListed(bare, bare !== line && /^\d+\) /.test(line));
     const role = roleOf(bare);
     const text = steady(withoutPadding(verdict ? withoutTime(bare) : bare), role);
-    this.include(Fields.mayBeIn(text) ? this.fields.mask(text) : text, role === 'value');
+    const telling = Fields.mayBeIn(text) ? this.fields.mask(text) : text;
+    this.include(telling, role === 'value');
     if (verdict === 'passed' || verdict === 'totals') return;
 
     const dying = this.death ? 0 : text.search(DEATH);
     if (dying >= 0) (this.death ??= new Digest()).include(text.slice(dying));
-    if (ALARM.test(bare)) this.readAlarm(bare, text, verdict !== undefined);
+    const isAlarm = ALARM.test(bare);
+    if (isAlarm) this.readAlarm(bare, text, verdict !== undefined);
+    if (isAlarm || this.tally.drafts.length > 0) this.notePrinted(telling);
     if (/\.[a-z]{1,6}(?::|", line |:? line )\d/.test(bare)) this.readPlace(bare);
   }
 
@@ -71,6 +79,14 @@ export class Generic {
   private include(text: string, isSide: boolean): void {
     this.everything.include(isSide && this.previousValue ? `${this.previousValue}\n${text}` : text);
     this.previousValue = isSide ? text : '';
+  }
+
+  private notePrinted(text: string): void {
+    if (this.printed.length < MOST_PRINTED) {
+      if (BESIDE_FAILURES.test(text)) return;
+      this.printed.push(new Digest());
+    }
+    this.printed.at(-1)?.include(text);
   }
 
   /** Python quotes the source under each frame. As in the known readers, only a test's counts. */
