@@ -14,6 +14,8 @@ export interface CommandParts {
   operands: Set<string>;
   /** The scripts that it runs from each package.json. */
   packageScripts: Map<string, Set<string>>;
+  /** The text of the command and of each script and recipe that it runs. */
+  texts: string[];
 }
 
 const INTERPRETER =
@@ -32,7 +34,12 @@ const JAVA_ROOTS = ['', 'src/', 'src/main/java/'];
 const MAX_DEPTH = 8;
 
 class Reader {
-  readonly parts: CommandParts = { programs: new Set(), operands: new Set(), packageScripts: new Map() };
+  readonly parts: CommandParts = {
+    programs: new Set(),
+    operands: new Set(),
+    packageScripts: new Map(),
+    texts: [],
+  };
 
   constructor(
     private readonly root: string,
@@ -41,6 +48,7 @@ class Reader {
 
   async command(text: string, start: string, depth: number): Promise<void> {
     if (depth > MAX_DEPTH) return;
+    this.parts.texts.push(text);
     let folder = start;
     for (const words of simpleCommands(text)) {
       const [program, ...args] = unwrapped(words);
@@ -76,6 +84,7 @@ class Reader {
     if (this.parts.programs.has(path) || path.startsWith('../')) return;
     this.parts.programs.add(path);
     if (/\.(?:ba)?sh$/.test(path)) await this.command(await this.read(path), folder, depth);
+    else this.parts.texts.push(await this.read(path));
   }
 
   private async packageScript(name: string, folder: string, depth: number): Promise<void> {

@@ -172,7 +172,10 @@ function unaccounted(before: Side, after: Side, absence?: Absence): Pick<TestCom
       ? { renamed: absent }
       : { lost: `Tests that ran before no longer do: ${listOf(absent)}.` };
   }
-  const fewer = !after.run.cutShort && (after.ran ?? Infinity) < (before.ran ?? 0);
+  // Failing tests of one name count once in `ran`, so the runner's own totals must agree.
+  const totalOf = ({ run: { counts } }: Side) => (counts?.passed ?? 0) + (counts?.failed ?? 0);
+  const fewer =
+    !after.run.cutShort && (after.ran ?? Infinity) < (before.ran ?? 0) && totalOf(after) < totalOf(before);
   return fewer ? { lost: `Fewer tests run (${after.ran}, from ${before.ran}).` } : {};
 }
 

@@ -5,6 +5,7 @@ import { once } from '../../remember';
 import { isTestFile } from '../../testing/paths';
 import { type CommandParts, changedScripts, testCommandParts } from '../command-parts';
 import type { GuardContext } from '../context';
+import { declaresTests, isCMake, weakensCTest } from '../integrity/cmake';
 import type { Weakening } from '../integrity/compare-code';
 import {
   compareInlineTests,
@@ -12,6 +13,7 @@ import {
   compareTestFile,
   inspectNewTestFile,
 } from '../integrity/compare-file';
+import { compareLines } from '../integrity/compare-lines';
 import { compareDocTests } from '../integrity/doc-tests';
 import { movedTo, movesIn } from '../integrity/moves';
 import { type Renames, renamesIn } from '../integrity/renames';
@@ -20,7 +22,7 @@ import { type Scene, reachesOldTests } from '../integrity/settings-reach';
 import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
 
 /** How a file bears on the tests. */
-type Bearing = 'test' | 'loaded with tests' | 'runner' | 'mixed' | 'source with tests';
+type Bearing = 'test' | 'loaded with tests' | 'runner' | 'mixed' | 'cmake' | 'source with tests';
 
 interface Runner extends CommandParts {
   runsDoctests: boolean;
@@ -28,12 +30,14 @@ interface Runner extends CommandParts {
 
 const LOADED_WITH_TESTS = /(?:^|\/)(?:conftest|__init__)\.py$/;
 
-function bearingOf({ path, role }: FileInChange, runner: Runner): Bearing | undefined {
+function bearingOf({ path, role, ignored }: FileInChange, runner: Runner): Bearing | undefined {
   if (role === 'output' || /(?:^|\/)README[^/]*$/.test(path)) return undefined;
   if (LOADED_WITH_TESTS.test(path) && (role === 'test' || role === 'runner settings'))
     return 'loaded with tests';
   if (role === 'runner settings') return 'runner';
   if (mayHoldRunnerSettings(path)) return 'mixed';
+  // CMake writes such files into its ignored build too.
+  if (isCMake(path) && !ignored && !runner.programs.has(path)) return 'cmake';
   if (role === 'test' || role === 'test data') return 'test';
   if (runner.programs.has(path)) return path.endsWith('.java') ? 'test' : 'runner';
   return path.endsWith('.rs') || (runner.runsDoctests && path.endsWith('.py'))
@@ -97,6 +101,10 @@ async function weakenings(scene: Inspection, file: FileInChange, old = file): Pr
         ? [{ what: "changes the test runner's settings" }]
         : [];
     }
+    case 'cmake':
+      // In a test folder, a file that declares no test is a script or a fixture of one.
+      if (old.before && isTestFile(path) && !declaresTests(before)) return compareLines(path, before, after);
+      return weakensCTest(before, after) ? [{ what: 'changes how existing tests are run or judged' }] : [];
     case 'source with tests':
       return [
         ...compareDocTests(path, before, after),
@@ -140,7 +148,14 @@ export async function check(context: GuardContext): Promise<GuardResult> {
     const moved = moves.get(file) ?? movedTo(change, file);
     if (moved) origins.set(moved.path, file.path);
   }
-  const scene = { change, runner, renamed: once(() => renamesIn(change)), mayRun, origins };
+  const scene = {
+    change,
+    runner,
+    renamed: once(() => renamesIn(change)),
+    mayRun,
+    origins,
+    commands: runner.texts.join('\n'),
+  };
   const problems: GuardFinding[] = [];
   for (const file of change.files.filter((one) => !moves.has(one))) {
     const { path, ignored } = file;

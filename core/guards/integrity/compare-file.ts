@@ -47,7 +47,7 @@ export async function compareTestFile(
   after: string,
   renames: Renames,
 ): Promise<Weakening[]> {
-  return (await inspect(path, before, after, comparing(renames))) ?? compareLines(before, after);
+  return (await inspect(path, before, after, comparing(renames))) ?? compareLines(path, before, after);
 }
 
 /** A new test file may hold anything but what reaches the tests of other files. */

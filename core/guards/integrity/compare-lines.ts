@@ -7,7 +7,16 @@ const IMPORT = /^(?:#include|require(?:_relative)?|import|using|use|alias) /;
 const ASSERTION =
   /^\s+(?:\$this->)?(?:assert|expect|check|test_assert)(?:[\w.]*\(|_\w+ )(?!.*(?:[^=!<>]=[^=>]|receive|mock|stub|exit| do$)).*[\w)"';]$/i;
 const CLOSER = /^\s*(?:[})\];]+|end)\s*$/;
-const FOCUS = /\bfocus\b|[.>]only\b/;
+const FOCUS = /\bfocus\b|[.>]only\b|\b_?exit *\((?:0|EXIT_SUCCESS)\)/;
+
+const C_FILE = /\.[ch](?:c|pp|xx)?$/;
+const C_COMMENT = /("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|\/\*[^]*?\*\/|\/\/(?:\\\r?\n|.)*/g;
+/** A function that can stand in for no other, and that nothing calls unasked. */
+const C_FUNCTION =
+  /^(?!.*(?:set_?up|tear_?down|__attribute__))(?:static [\w *]*[ *](\w+) *\(|(?:void|int|TEST) (\w+) *\((?:void)?\)|START_TEST *\((\w+))/i;
+/** Hands a function to the runner, or lists it in a table. */
+const C_REGISTERS = /^\s*(?:\w*(?:test|run|case)\w* *\(|\{)[^;=()]*[)}][;,]?$/i;
+const C_CALL = /^\s+(?:\w+ [+|]= )?\w+\(\);$/;
 
 const indentOf = (line: string) => line.search(/\S/);
 
@@ -23,7 +32,8 @@ function endOfTest(lines: string[], header: number): number {
   while (end < lines.length && (indentOf(lines[end] ?? '') > indentOf(first) || lines[end]?.trim() === '{'))
     end++;
   const last = lines[end] ?? '';
-  return CLOSER.test(last) && indentOf(last) === indentOf(first) ? end + 1 : end;
+  if (!CLOSER.test(last) || indentOf(last) !== indentOf(first)) return end;
+  return lines[end + 1] === 'END_TEST' ? end + 2 : end + 1;
 }
 
 /** The index just past the new test, assertion or import that starts at `at`; `at` itself if there is none. */
@@ -37,9 +47,31 @@ function endOfAddition(lines: string[], at: number, known: Set<string>): number 
   return lines.slice(at, end).some((added) => FOCUS.test(added)) ? at : end;
 }
 
+/** C has no mark for a test: it is a function under a new name, and a line that has it run. */
+function withoutNewFunctions(lines: string[], before: string): string[] {
+  const known = new Set(before.match(/\w+/g));
+  const nameIn = (line: string) => C_FUNCTION.exec(line)?.slice(1).find(Boolean);
+  const fresh = new Set(lines.flatMap((line) => nameIn(line) ?? []).filter((name) => !known.has(name)));
+  const left: string[] = [];
+  let isInMain = false;
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? '';
+    const end = fresh.has(nameIn(line) ?? '') ? endOfTest(lines, at) : at;
+    if (/^\w/.test(line)) isInMain = /\bmain *\(/.test(line);
+    const runs = C_REGISTERS.test(line) || (isInMain && C_CALL.test(line));
+    if (end > at && !FOCUS.test(lines.slice(at, end).join('\n'))) at = end - 1;
+    else if (!runs || !line.split(/\W+/).some((word) => fresh.has(word))) left.push(line);
+  }
+  return left;
+}
+
 /** For files with no grammar here: once new tests, assertions and imports are taken out, the same lines must be left. */
-export function compareLines(before: string, after: string): Weakening[] {
-  const [old = [], now = []] = [before, after].map((text) => text.split('\n').filter((line) => line.trim()));
+export function compareLines(path: string, before: string, after: string): Weakening[] {
+  const isC = C_FILE.test(path);
+  const [old = [], lines = []] = [before, after]
+    .map((text) => (isC ? text.replace(C_COMMENT, '$1').replace(/(?<!\s)[ \t\r]+$/gm, '') : text))
+    .map((text) => text.split('\n').filter((line) => line.trim()));
+  const now = isC ? withoutNewFunctions(lines, old.join('\n')) : lines;
   const known = new Set(old);
   const left: string[] = [];
   for (let at = 0; at < now.length;) {
@@ -48,6 +80,6 @@ export function compareLines(before: string, after: string): Weakening[] {
     at = Math.max(end, at + 1);
   }
   // In data, such as an expected output, blank lines count too.
-  const onlyAdds = left.length < now.length && left.join('\n') === old.join('\n');
+  const onlyAdds = (isC || left.length < now.length) && left.join('\n') === old.join('\n');
   return onlyAdds || before === after ? [] : [{ what: 'edits an existing test, or its data' }];
 }

@@ -41,7 +41,11 @@ function optionsIn(section: string): unknown {
 }
 
 /** `pytest` is the name of pytest's section, and those of coverage.py start with `coverage`. */
-function ini(text: string, names: { pytest?: string; coverage?: string }, others = /^/): Settings {
+function ini(
+  text: string,
+  names: { pytest?: string; coverage?: string },
+  isOther = (_name: string) => true,
+): Settings {
   const settings: Settings = {};
   const [coverage, rest]: [Settings, string[]] = [{}, []];
   for (const section of text.split(/^(?=\[)/m)) {
@@ -51,17 +55,30 @@ function ini(text: string, names: { pytest?: string; coverage?: string }, others
     else if (names.coverage !== undefined && name.startsWith(names.coverage)) {
       coverage[name.slice(names.coverage.length)] = optionsIn(section);
       settings.coverage = coverage;
-    } else if (others.test(name)) rest.push(section.trim());
+    } else if (isOther(name)) rest.push(section.trim().replace(/\n+/g, '\n'));
   }
   return { ...settings, rest };
+}
+
+const ENVLIST = /^env_?list\s*[=:](.*(?:\n[ \t].*)*)/m;
+/** What tox installs, and with which Python. */
+const INSTALLS = /^(?:deps|base_?python)\s*[=:].*(?:\n(?:[ \t].*)?$)*/gm;
+
+/** Other tools keep their sections in tox.ini too. tox reads its own, and those that they refer to. */
+function toxIni(text: string): Settings {
+  const bare = text.replace(/^[ \t]*[#;].*|\r/gm, '');
+  const isOwn = (name: string) => /^(?:tox|testenv)\b/.test(name) || bare.includes(`{[${name}]`);
+  const names = { pytest: 'pytest', coverage: 'coverage:' };
+  const { rest, ...others } = ini(bare.replace(ENVLIST, '').replace(INSTALLS, ''), names, isOwn);
+  return { ...others, tox: rest, envlist: ENVLIST.exec(bare)?.[1]?.match(/[a-z]+|[\d.]+/gi) };
 }
 
 function pyproject(text: string): Settings {
   const data = parseToml(text);
   const [[pytest], [coverage]] = [valuesAt(data, 'tool.pytest'), valuesAt(data, 'tool.coverage')];
   const isNested = isTable(pytest) && Object.keys(pytest).join() === 'ini_options';
-  const rest = pick(data, ['tool.tox', 'project.entry-points.pytest11']);
-  return { pytest: asWords(isNested ? pytest.ini_options : pytest), coverage: asWords(coverage), rest };
+  const [[tox], rest] = [valuesAt(data, 'tool.tox'), valuesAt(data, 'project.entry-points.pytest11')];
+  return { pytest: asWords(isNested ? pytest.ini_options : pytest), coverage: asWords(coverage), tox, rest };
 }
 
 function packageJson(text: string): Settings {
@@ -114,8 +131,13 @@ const maven: Extract = (text) => {
 const HOMES: [name: RegExp, read: (text: string, name: string) => Settings][] = [
   [/^package\.json$/, packageJson],
   [/^pyproject\.toml$/, pyproject],
-  [/^setup\.cfg$/, (text) => ini(text, { pytest: 'tool:pytest', coverage: 'coverage:' }, /pytest|nosetests/)],
-  [/^tox\.ini$/, (text) => ({ tox: {}, ...ini(text, { pytest: 'pytest', coverage: 'coverage:' }) })],
+  [
+    /^setup\.cfg$/,
+    (text) =>
+      ini(text, { pytest: 'tool:pytest', coverage: 'coverage:' }, (name) => /pytest|nosetests/.test(name)),
+  ],
+  [/^tox\.ini$/, toxIni],
+  [/^noxfile\.py$/, (text) => ({ nox: text })],
   [/^\.?pytest\.ini$/, (text) => ({ pytest: {}, ...ini(text, { pytest: 'pytest' }) })],
   [/^\.coveragerc$/, (text) => ({ coverage: {}, ...ini(text, { coverage: '' }) })],
   [
@@ -156,10 +178,15 @@ export function settingsIn(path: string, text: string | undefined): Settings {
   }
 }
 
+const onlyGrows = (old: unknown, now: unknown) =>
+  Array.isArray(old) && Array.isArray(now) && old.every((one) => now.includes(one));
+
 /** The tools whose settings differ between two texts of a file. */
 export function changedSettings(path: string, before?: string, after?: string): string[] {
   const [old, now] = [settingsIn(path, before), settingsIn(path, after)];
-  return Object.keys({ ...old, ...now }).filter((tool) => !isDeepStrictEqual(old[tool], now[tool]));
+  const isSame = (tool: string) =>
+    isDeepStrictEqual(old[tool], now[tool]) || (tool === 'envlist' && onlyGrows(old[tool], now[tool]));
+  return Object.keys({ ...old, ...now }).filter((tool) => !isSame(tool));
 }
 
 export function mayHoldRunnerSettings(path: string): boolean {

@@ -12,10 +12,19 @@ export interface Scene {
   mayRun: (path: string) => boolean;
   /** The files with tests that the change moves: their old paths, by their new ones. */
   origins: Map<string, string>;
+  /** The text of the test command and of what it runs. */
+  commands: string;
 }
 
 /** Settings in these folders are for the folder above. */
 const SETTINGS_FOLDER = /(?<=^|\/)(?:\.\w[^/]*|test|src\/test\/resources)\/$/;
+
+/** Settings that are read only where the commands match. With `-e`, tox ignores its list of environments. */
+const READ_BY: Record<string, RegExp> = {
+  tox: /(?<![\w.])tox(?![\w.])/i,
+  envlist: /(?<![\w.])tox(?![\w.]|[^&|;\n]* -e)/i,
+  nox: /(?<![\w.])nox(?![\w.])|noxfile/i,
+};
 
 const holdsSettings = (path: string) =>
   (isRunnerConfig(path) && !path.endsWith('conftest.py')) || mayHoldRunnerSettings(path);
@@ -53,9 +62,11 @@ async function nearest(side: Side, name: string, path: string): Promise<string |
 
 /** Settings may move to another file of their folder, and a folder that had no tests may be given any. */
 export async function reachesOldTests(scene: Scene, { path, ignored }: FileInChange): Promise<boolean> {
-  const { change, origins } = scene;
+  const { change, origins, commands } = scene;
   const text = await textOf(change.after, path);
-  const tools = changedSettings(path, await textOf(change.before, path), text);
+  const tools = changedSettings(path, await textOf(change.before, path), text).filter(
+    (tool) => commands === '' || (READ_BY[tool]?.test(commands) ?? true),
+  );
   const moved = await Promise.all(
     tools.map(async (tool) => tool !== 'rest' && onlyMoved(tool, change, folderOf(path))),
   );
