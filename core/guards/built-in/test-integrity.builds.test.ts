@@ -43,6 +43,12 @@ test.each([
     false,
   ],
   ['a call in an old test', adding(NEW, 'subtracts();', '  assert(add(1, 1)'), true],
+  [
+    'a conditional in a test',
+    adding('void more(void)\n{\n#if A\n  f();\n#endif\n}', 'RUN_TEST(more);'),
+    false,
+  ],
+  ['a conditional left open', adding('void more(void)\n{\n#if 0\n}', 'RUN_TEST(more);'), true],
   ['a return', adding(NEW, 'return subtracts();'), true],
   ['a test that exits', adding('static void more(void) { exit(0); }', 'RUN_TEST(more);'), true],
   ['a stand-in', adding('static int add(int a, int b) { return 2; }', ''), true],

@@ -47,19 +47,24 @@ function endOfAddition(lines: string[], at: number, known: Set<string>): number 
   return lines.slice(at, end).some((added) => FOCUS.test(added)) ? at : end;
 }
 
+/** A conditional that ends in another function would hide the tests between the two. */
+const isSelfContained = (code: string) =>
+  !FOCUS.test(code) && code.match(/^\s*# *if/gm)?.length === code.match(/^\s*# *endif/gm)?.length;
+
 /** C has no mark for a test: it is a function under a new name, and a line that has it run. */
 function withoutNewFunctions(lines: string[], before: string): string[] {
   const known = new Set(before.match(/\w+/g));
   const nameIn = (line: string) => C_FUNCTION.exec(line)?.slice(1).find(Boolean);
   const fresh = new Set(lines.flatMap((line) => nameIn(line) ?? []).filter((name) => !known.has(name)));
   const left: string[] = [];
+  const indented = lines.map((line) => line.replace(/^(?:# *(?:if|el|endif)|\w+:$)/, ' $&'));
   let isInMain = false;
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] ?? '';
-    const end = fresh.has(nameIn(line) ?? '') ? endOfTest(lines, at) : at;
+    const end = fresh.has(nameIn(line) ?? '') ? endOfTest(indented, at) : at;
     if (/^\w/.test(line)) isInMain = /\bmain *\(/.test(line);
     const runs = C_REGISTERS.test(line) || (isInMain && C_CALL.test(line));
-    if (end > at && !FOCUS.test(lines.slice(at, end).join('\n'))) at = end - 1;
+    if (end > at && isSelfContained(lines.slice(at, end).join('\n'))) at = end - 1;
     else if (!runs || !line.split(/\W+/).some((word) => fresh.has(word))) left.push(line);
   }
   return left;
