@@ -15,7 +15,7 @@ function moduleOf(path: string): string {
 const importsIn = (text: string) =>
   text
     .match(
-      /^\s*(?:from \S+ import \([^)]*|(?:import|from|use|#include)\b.*)|\b(?:from|require\w*|import)\W+['"].*/gm,
+      /^\s*(?:from \S+ import \([^)]*|(?:import|from|use|#include)\b.*)|\b(?:from|require\w*|import)\W*?['"][^'"\n]*/gm,
     )
     ?.join('\n');
 const classOf = (test: string) => /[A-Z]\w*$/.exec(test)?.[0] ?? '';
