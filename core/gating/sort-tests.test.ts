@@ -141,6 +141,29 @@ test.each([
   expect([doubt !== undefined, broken]).toEqual([isInDoubt, []]);
 });
 
+/** What a program prints with this many passing cases, which stand above its one failing case. */
+const PROGRAMS: Record<string, (passes: number) => string> = {
+  GoogleTest: (passes) => `[==========] Running ${passes + 1} tests from 1 test suite.
+${`[ RUN      ] M.Ok${passes}\n[       OK ] M.Ok${passes} (0 ms)\n`.repeat(passes)}[ RUN      ] M.Old
+unit.cc:${passes}: Failure\n[  FAILED  ] M.Old (0 ms)\n[  PASSED  ] ${passes} tests.\n`,
+  Unity: (passes) =>
+    `${'unit.c:1:adds:PASS\n'.repeat(passes)}unit.c:${passes}:old:FAIL\n${passes + 1} Tests 1 Failures 0 Ignored\n`,
+  Catch2: (passes) =>
+    `Randomness seeded to: 7${passes}\nunit.cc:${passes}: FAILED:\ntest cases: ${passes + 1} | ${passes} passed | 1 failed\n`,
+  'a macro': (passes) => `FAIL unit.c:${passes}: add(1, 1) == 3\n`,
+};
+
+test.each(Object.keys(PROGRAMS))('%s: a passing case may be added above an old failure', (name) => {
+  const [before, after] = [2, 3].map((passes) => ctest({ a: PROGRAMS[name](passes), b: null }));
+  const { broken, added, fixed, doubt } = sortTests(before, after);
+  expect([broken, added, fixed, doubt]).toEqual([[], [], [], undefined]);
+});
+
+test('another failing check in the same file is not taken for one that moved', () => {
+  const run = (said) => ctest({ a: `FAIL unit.c:${said}\n`, b: null });
+  expect(sortTests(run('4: a == 1'), run('9: b == 2')).doubt).toContain('another way');
+});
+
 test.each([
   ['Automake', (said) => `FAIL: unit\nPASS: other\n# TOTAL: 2\n\nFAIL: unit\n====\n${said}\n`],
   [
@@ -167,6 +190,7 @@ test.each([
   ['expected: 8\nactual: 7', 'expected: 2\nactual: 1', true],
   ['expected 7 to be 8', 'expected 6 to be 8', false],
   ['expected 7 to be 8', 'TypeError: no sum', false],
+  ['TypeError: no split', "Not deep-equal:\n+ 'a,b'\n- 'a',\n- 'b'", false],
 ])('at one line, %j and then %j may be two cases: %s', (said, says, isInDoubt) => {
   expect(sortTests(failing(said), failing(says)).doubt !== undefined).toBe(isInDoubt);
 });

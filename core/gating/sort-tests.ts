@@ -110,7 +110,7 @@ function saysNew(failure: Failure, earlier: Failure): boolean {
   return linesOf(failure).some((line) => !said.has(line));
 }
 
-/** Whether an old failure may hold a new one. It may get further, or give another result at the same line. */
+/** Whether an old failure may hold a new one. Getting further, or another result at the same line, is not worse. */
 function isWorse(failure: Failure, earlier: Failure, hasNamesake: boolean): boolean {
   const saysMore = lengthOf(failure) > lengthOf(earlier);
   if (!saysNew(earlier, failure)) return saysMore;
@@ -119,7 +119,9 @@ function isWorse(failure: Failure, earlier: Failure, hasNamesake: boolean): bool
   if (hasNamesake || failure.locations.length === 0) return saysNew(failure, earlier);
   const [asked, asks] = [askedIn(earlier), askedIn(failure)];
   const isOtherCase = asked !== '' && asks !== '' && asked !== asks;
-  return (now > 0 && now < was) || (now === was && (saysMore || isOtherCase));
+  // Go gives a line to each row of a table that fails. Elsewhere, a longer message is another result.
+  const hasMoreRows = saysMore && !!placeInTest(failure)?.file.endsWith('.go');
+  return (now > 0 && now < was) || (now === was && (hasMoreRows || isOtherCase));
 }
 
 function otherWayText(failure?: Failure): string {
@@ -131,7 +133,10 @@ function otherWayText(failure?: Failure): string {
 /** A check that fails without ending its test: in Go, testify, Vitest, Playwright and tape. */
 const GOES_ON = /\b[tb]\.Errorf?\(|\bassert\.\w+\(t,|\.soft\(|^\s*s?t\.[a-z]\w*\(/;
 
-/** An old failure at a later line has not got further if that line ran before too, or is in a test of the same title. */
+/**
+ * An old failure that moves to a later line has usually got further. It is in doubt if the later check ran before too:
+ * the earlier check does not end its test, or another test below has the same title.
+ */
 export async function withLaterChecks(sorted: Sorting, change: Change, before?: TestRun): Promise<Sorting> {
   if (!before || sorted.doubt) return sorted;
   for (const [failure, earlier] of partnersIn(before, { failures: sorted.old })) {

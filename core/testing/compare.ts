@@ -35,7 +35,7 @@ export function compareTests(earlier: TestRun, later: TestRun): TestComparison {
   const [before, after] = [sideOf(earlier), sideOf(later)];
   if (later.status === 'broken') return { brokeAny: true, fixedAny: false, broken: [], fixed: [] };
   const hidesTests = hides(before, after);
-  const gone = [...before.failing].filter((test) => !after.failing.has(test));
+  const gone = namesNotIn(after, before, 'test').filter((test) => !after.failing.has(test));
   const shownPassing = (test: string) => after.passed(test) && !before.passed(test);
   const absence = hidesTests ? undefined : absenceOf(before, after);
   const vanished = whatVanished(before, after, { gone, hidesTests, absence });
@@ -124,7 +124,7 @@ function breakage(before: Side, after: Side): { broken: string[]; unsure: boolea
   return { broken, unsure: suspects.length > 0 || newLoads.length > 0 || unnamedFailures || wasHidden };
 }
 
-/** Whether an unknown runner says anything new of its failures, or more or less although none of them is gone. */
+/** Whether an unknown runner prints a new line about its failures, or another number of lines while no failure is gone. */
 function printsOtherwise({ printed: said }: TestRun, { printed: says }: TestRun, anyGone: boolean): boolean {
   if (!said || !says) return false;
   const known = new Set(said);

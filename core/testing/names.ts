@@ -36,6 +36,8 @@ export function partnersIn(other: Failing, run: Failing): Map<Failure, Failure> 
   const partners = pairUp(run.failures, other.failures, [
     (failure) => nameOf(failure) + steady(failure.assertion),
     (failure) => nameOf(failure) + labelOf(failure),
+    // Some runners name a failure by its line, which moves with any edit above it.
+    (failure) => nameOf(failure).replace(/^(\S+\.\w+):\d+/, '$1') + labelOf(failure),
   ]);
   // A test that failed outside its subtests may never have reached them.
   const taken = new Set(partners.values());

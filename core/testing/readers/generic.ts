@@ -19,14 +19,17 @@ const IDLE_LINES = [
   // A stack frame in the runtime or a library. Which of them show depends on the order of the tests.
   /^(?:at |❯ |› |from |File ").*(?:node:|node_modules|<anonymous>\)?$|\(index \d|site-packages|\/lib\/(?:python|ruby))/,
   /^(?:at )?(?:java\.base\/|org\.junit\.)/,
-  /^(?:\[Previous line repeated|Compiling|Downloading|Downloaded|Finished|Start +\d+:|Progress|Files=\d|Run options:|Randomized with|Duration\b|Time:|Total (?:Test )?time|(?:real|user|sys)\s+\d|npm (?:notice|error A complete log)|\[INFO\] (?:Download|Compiling|Recompiling|Nothing to compile|Changes detected))/,
+  /^(?:\[Previous line repeated|Compiling|Downloading|Downloaded|Finished|Start +\d+:|Progress|Files=\d|Run options:|Randomized with|Randomness seeded|Duration\b|Time:|Total (?:Test )?time|(?:real|user|sys)\s+\d|npm (?:notice|error A complete log)|\[INFO\] (?:Download|Compiling|Recompiling|Nothing to compile|Changes detected))/,
 ];
 const IDLE = new RegExp(`^(?:${IDLE_LINES.map(({ source }) => source.slice(1)).join('|')})`);
 /** A test's number changes with the order of the tests, and so do the marks of progress before a printed line. */
 const ORDER =
   /^(?:\d+\) |\d+\/\d+ Test +#\d+: |\d+ - (?=\S+ \()|((?:not )?ok )\d+ |F?\.(?:\.|F(?![a-z]))*(?![./\\])|(?:[•✘] )*• )/;
-/** These vary with what is left to build and with the tests that pass, whatever words they hold. */
-const BESIDE_FAILURES = /: (?:warning|note):|^\[[ \d/%]+\] | -[co] \S|\b(?:total|pass(?:ed)?): +\d/i;
+/** Lines of a build, which vary with what is left to compile. */
+const OF_A_BUILD = /: (?:warning|note):|^\[[ \d/%]+\] | -[co] \S/i;
+/** Lines that a new passing test adds or alters, as in GoogleTest, Unity, Catch2 and Check. */
+const OF_PASSES =
+  /^\[[ =-]+(?:(?:RUN|OK|PASSED) +)?\]|:PASS$|^\d+ Tests \d|\| +\d+ passed|\b(?:total|pass(?:ed)?|checks): +\d/i;
 const MOST_PRINTED = 5000;
 
 /** Reads the output of any runner or script, as the lines that say something, in any order. */
@@ -83,7 +86,7 @@ export class Generic {
 
   private notePrinted(text: string): void {
     if (this.printed.length < MOST_PRINTED) {
-      if (BESIDE_FAILURES.test(text)) return;
+      if (OF_A_BUILD.test(text) || OF_PASSES.test(text)) return;
       this.printed.push(new Digest());
     }
     this.printed.at(-1)?.include(text);
