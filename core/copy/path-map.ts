@@ -32,7 +32,7 @@ export class PathMap {
   private readonly latin1: (text: string) => string;
   private readonly needles: Buffer[];
 
-  /** `anywhere` is for folders whose paths cannot be a part of anything else. */
+  /** With `anywhere`, a path is replaced whatever stands around it. That is safe for the copy's unique paths. */
   constructor(
     readonly pairs: [from: string, to: string][],
     { anywhere = false } = {},

@@ -7,6 +7,7 @@ test.each([
   ['an amended commit', ['work a commit (amend): Fix', 'a b commit: More'], true],
   ['its own commit taken back', ['work a commit: Fix', 'a work reset: moving to HEAD~1'], true],
   ['a look at an old commit', ['work old checkout: moving', 'old work checkout: moving'], true],
+  ['a revert of an older commit', ['work a revert: Revert "Round up"'], true],
   ['a reset', ['work old reset: moving to origin/main'], false],
   ['a commit on another branch', ['work old checkout: moving', 'old a commit: Fix'], false],
   ['a revert', ['work a revert: Revert "Uncommitted work"'], false],

@@ -28,7 +28,7 @@ export function relocatedTarget(path: string, target: string, { from, paths, lea
 /** To a package or a source, `/app` is a route or an example, and not this project. */
 const isJustUnderRoot = (folder: string) => dirname(dirname(folder)) === dirname(folder);
 
-/** The content that a source has in the copy. A change to it is mapped back, so it is rewritten only if that is exact. */
+/** The content that a source has in the copy. It is rewritten only if mapping it back gives the same bytes. */
 export function relocatedSource(bytes: Buffer, { from, paths }: Move): Buffer {
   if (!paths.mayOccurIn(bytes) || isBinary(bytes) || isJustUnderRoot(from)) return bytes;
   const mapped = paths.bytes(bytes);

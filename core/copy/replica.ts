@@ -50,7 +50,7 @@ export class Replica {
   readonly unreadable: string[] = [];
   /** No source in the copy is older. */
   sourcesTime: number;
-  /** The links that lead to a neighbour. A link on the way there can change while they do not. */
+  /** The links to a neighbour. Each refresh resolves them again, since a link that they pass through may have changed. */
   private readonly outward: Set<string>;
   private hasNewBuild = false;
   private readonly timesGiven = new Set<string>();

@@ -12,6 +12,7 @@ import { sameFile, sizeIn } from '../git/stamp';
 import { removeAt } from './remove';
 import type { Replica } from './replica';
 
+export const WORK_SUBJECT = 'Uncommitted work';
 const COMMITTER = 'Gatehouse <gatehouse@localhost>';
 const GITLINK = 0o160000;
 const SKIP_WORKTREE = 0x4000;
@@ -125,7 +126,7 @@ export async function filesOfWork(gitDir: string, commit: string): Promise<strin
 export async function commitWork(store: string, tree: string, parent: string | undefined): Promise<string> {
   const by = `${COMMITTER} ${Math.floor(Date.now() / 1000)} +0000`;
   const lines = [`tree ${tree}`, ...(parent ? [`parent ${parent}`] : []), `author ${by}`, `committer ${by}`];
-  const input = `${lines.join('\n')}\n\nUncommitted work\n`;
+  const input = `${lines.join('\n')}\n\n${WORK_SUBJECT}\n`;
   const args = ['hash-object', '-t', 'commit', '-w', '--stdin'];
   return String(await runGit(args, { ...plainCall(store), input })).trim();
 }

@@ -172,7 +172,7 @@ export class Worksite {
 
   /**
    * Takes what a Cog has written as a new checkpoint. With `paths`, from the top, the copy is not searched. `dropped`
-   * are the files that changed along with git leaving the user's uncommitted work in them behind.
+   * are the changed files whose uncommitted work the Cog's git commands took out of HEAD.
    */
   async collect(paths?: string[]) {
     const { workspace } = this.options;

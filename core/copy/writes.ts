@@ -78,7 +78,7 @@ export function namesProject(copy: Copy, path: string): boolean {
   return bytes !== undefined && !copy.contentInCopy(bytes).equals(bytes);
 }
 
-/** The new files that are ignored files of the project in another folder. They are as private there. */
+/** The new files that are ignored files moved to another folder. They stay out of the change. */
 export async function movedFromIgnored(
   { visible, ignored }: { visible: string[]; ignored: string[] },
   { workspace, copy, at }: { workspace: Workspace; copy: Copy; at: string },
