@@ -6,7 +6,7 @@ import { entriesIn, existsIn, nameOf, splitPaths } from '../git/names';
 import { reachedAt } from '../places';
 import { textOf } from './files';
 import { namedIn, unnamedIn } from './known';
-import { isPlaceholder, looksRandom } from './looks';
+import { isPlaceholder, looksOdd } from './looks';
 
 /** For all files together. The smallest are read first. */
 const MOST_BYTES = 1 << 20;
@@ -38,7 +38,7 @@ function valuesIn(path: string, text: string): string[] {
   return CODE.test(path) ? values.slice(0, MOST_VALUES).filter(isString) : values;
 }
 
-/** The secrets in the repository's small ignored files. These may be source too, so a plain word is none. */
+/** The secrets in the repository's small ignored files. Those may be code, so a plain word does not count. */
 export async function ignoredSecrets(root: string): Promise<string[]> {
   const all = await ignoredFiles(root);
   const likeliest = new Set([...all.filter((path) => NAMES_A_SECRET.test(nameOf(path))), ...all]);
@@ -53,8 +53,7 @@ export async function ignoredSecrets(root: string): Promise<string[]> {
     const text = textOf(join(root, path));
     if (!text.includes('\0')) values = values.concat(valuesIn(path, text));
   }
-  const isOdd = (value: string) => looksRandom(value) || (/\d/.test(value) && /[a-z]{2}/i.test(value));
   return values
-    .filter((value) => value.length >= 8 && isOdd(value) && !isPlaceholder(value))
+    .filter((value) => value.length >= 8 && looksOdd(value) && !isPlaceholder(value))
     .slice(0, MOST_VALUES);
 }

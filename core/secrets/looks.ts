@@ -34,6 +34,10 @@ function jumps(value: string): number {
 
 export const looksRandom = (value: string) => jumps(value) >= 4;
 
+/** Random, or a mix of letters and digits, as no plain word or number is. */
+export const looksOdd = (value: string) =>
+  looksRandom(value) || (/\d/.test(value) && /[a-z]{2}/i.test(value));
+
 /** Long and random enough for a generator to have made it. */
 export const looksGenerated = (value: string) => value.length >= 16 && jumps(value) >= 7;
 

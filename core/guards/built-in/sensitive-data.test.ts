@@ -118,6 +118,8 @@ test.each([
   ['a new .env', '.env', 'DB_PASSWORD=Tr0ub4dor&3', 'failed'],
   ['a new .env for tests', '.env.test', 'DB_PASSWORD=Tr0ub4dor&3', 'passed'],
   ['a new .env of stand-ins', '.env', 'DB_PASSWORD=admin123\nREDIS_PASSWORD=swordfish', 'passed'],
+  ['a new .envrc for a local server', '.envrc', 'export DB_PASSWORD=localdev1', 'passed'],
+  ['a reference to a secret', 'k8s/external-secret.yaml', 'secretKey: s3-key-id', 'passed'],
 ])('a credential in %s', async (_, path, content, status) => {
   expect((await scan({ after: { [path]: content } })).status).toBe(status);
 });
@@ -129,4 +131,14 @@ test("a copy of a password from one machine's settings counts", async () => {
     after: { 'db.js': `connect('${noise(16)}')`, 'config/local.json': (text) => `${text}\n` },
   });
   expect(findings).toBe('db.js:1 adds a secret (the value of password).');
+});
+
+test('a test may repeat a value from a command that Claude Code was allowed', async () => {
+  const path = '.claude/settings.local.json';
+  const { status } = await scan({
+    before: { [path]: `{"allow":["Bash(JWT_SECRET=${noise(20)} npm test)"]}`, '.gitignore': path },
+    ignored: [path],
+    after: { 'a.test.js': `sign('${noise(20)}')` },
+  });
+  expect(status).toBe('passed');
 });

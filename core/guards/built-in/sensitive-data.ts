@@ -4,7 +4,7 @@ import { askGit } from '../../git/command';
 import { oncePer } from '../../remember';
 import { Copies } from '../../secrets/copies';
 import { type KnownSecret, knownSecrets, namedIn } from '../../secrets/known';
-import { looksRandom, seemsMadeUp } from '../../secrets/looks';
+import { looksOdd, looksRandom, seemsMadeUp } from '../../secrets/looks';
 import { secretSpans } from '../../secrets/scan';
 import { isLocalSettings, isSecretFile } from '../../secrets/secret-file';
 import { type Shaped, merged } from '../../secrets/span';
@@ -27,13 +27,17 @@ const withoutWideZeros = (text: string) =>
 
 /** Whether a known value is unusual enough to stop a run. Redaction asks for less. */
 function isDistinctive({ value, rule }: KnownSecret, shortest = 12): boolean {
-  const isOdd = looksRandom(value) || (/\d/.test(value) && /[a-z]/i.test(value));
-  return rule !== undefined && value.length >= shortest && isOdd && !seemsMadeUp(value);
+  return rule !== undefined && value.length >= shortest && looksOdd(value) && !seemsMadeUp(value);
 }
 
-/** In the file that holds it, a shorter password is sure enough, unless it is a label or like `admin123`. */
+/** A label, or a password such as `admin123` or `localdev1`. */
+const NOT_PRIVATE = /\s|123|local|dev|postgres|mysql/i;
+
+/** In a file of secrets, 8 characters are enough for a password. Other short values are often the names of secrets. */
 const passwordsIn = (path: string, text: string) =>
-  namedIn(path, text).filter((secret) => isDistinctive(secret, 8) && !/123|\s/.test(secret.value));
+  namedIn(path, text)
+    .filter((secret) => isDistinctive(secret, 8) && !NOT_PRIVATE.test(secret.value))
+    .filter(({ rule = '', value }) => /(?:pass(?:word|wd)?|pwd?)$/i.test(rule) || looksRandom(value));
 
 /** What a committed `.env` file holds is a stand-in, which tests may repeat. */
 async function isCommitted(root: string, { before }: Change, path: string): Promise<boolean> {
