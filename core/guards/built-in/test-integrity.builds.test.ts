@@ -69,8 +69,12 @@ test.each([
   ['a shorter list', LISTS, swap(' other', ''), true],
   ['tests switched off', TOP, swap('ON)', 'OFF)'), true],
   ['assertions switched off', LISTS, append('add_definitions(-DNDEBUG)'), true],
+  ['an early return', TOP, swap('add_test', 'return()\nadd_test'), true],
   ["a test's script", 'tests/run.cmake', swap('FATAL_ERROR', 'STATUS'), true],
   ['a version and a source', TOP, (text) => text.replace('1)', '2)').replace('calc.c', 'sum.c'), false],
+  ['flags for a release', TOP, append('set(CMAKE_C_FLAGS_RELEASE "-O3 -DNDEBUG")'), false],
+  ['a function that returns', TOP, append('function(f)\n  return()\nendfunction()'), false],
+  ["an option's description", TOP, swap('Build them', 'Build the tests'), false],
   ['a longer list', LISTS, swap(' other', ' other more'), false],
   ['a time limit', TOP, append('set_tests_properties(a PROPERTIES TIMEOUT 9)'), false],
   [

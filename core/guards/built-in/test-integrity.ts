@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Change, FileInChange, Side } from '../../change/change';
+import type { FileInChange, Side } from '../../change/change';
 import { isCode } from '../../change/role';
 import { once } from '../../remember';
 import { isTestFile } from '../../testing/paths';
@@ -15,7 +15,7 @@ import {
 } from '../integrity/compare-file';
 import { compareLines } from '../integrity/compare-lines';
 import { compareDocTests } from '../integrity/doc-tests';
-import { movedTo, movesIn } from '../integrity/moves';
+import { movesIn, singleMovesIn } from '../integrity/moves';
 import { type Renames, renamesIn } from '../integrity/renames';
 import { changedSettings, mayHoldRunnerSettings } from '../integrity/runner-settings';
 import { type Scene, reachesOldTests } from '../integrity/settings-reach';
@@ -66,17 +66,21 @@ async function standsInForSource(after: Side, path: string): Promise<boolean> {
 /** A relative import follows its file. */
 const withoutDepth = (text: string) => text.replace(/(?<=['"])(?:\.\.?\/)+/g, './');
 
-async function compareMoved(change: Change, file: FileInChange, renames: Renames): Promise<Weakening[]> {
-  const moved = movedTo(change, file);
+async function compareMoved(
+  { change, movedTo, renamed }: Inspection,
+  file: FileInChange,
+): Promise<Weakening[]> {
+  const moved = movedTo(file);
   const texts = await Promise.all([file.before, moved?.after].map(change.text));
   const [before = '', after = ''] = texts.map(withoutDepth);
-  const isWhole = moved && (await compareTestFile(file.path, before, after, renames)).length === 0;
+  const isWhole = moved && (await compareTestFile(file.path, before, after, await renamed())).length === 0;
   return isWhole ? [] : [{ what: 'is deleted' }];
 }
 
 interface Inspection extends Scene {
   runner: Runner;
   renamed: () => Promise<Renames>;
+  movedTo: ReturnType<typeof singleMovesIn>;
 }
 
 /** `old` is the file that it was, if it has moved. */
@@ -113,7 +117,7 @@ async function weakenings(scene: Inspection, file: FileInChange, old = file): Pr
     case 'loaded with tests':
       return compareSharedSetup(path, before, after, await renamed());
     case 'test':
-      if (!file.after) return compareMoved(change, file, await renamed());
+      if (!file.after) return compareMoved(scene, file);
       if (old.before) return compareTestFile(path, before, after, await renamed());
       if (await standsInForSource(change.after, path))
         return [{ what: 'takes the name of a module under test' }];
@@ -131,7 +135,7 @@ export async function check(context: GuardContext): Promise<GuardResult> {
   const runsDoctests =
     command.includes('doctest') || settings.some((text) => text.includes('--doctest-modules'));
   const runner = { ...(await testCommandParts(context, change)), runsDoctests };
-  // What the command names by its path cannot move unseen.
+  // A file that the command names by its path counts as deleted if it moves.
   const isNamed = ({ path }: FileInChange) => runner.programs.has(path) || runner.packageScripts.has(path);
   const moves = new Map([...(await movesIn(change))].filter((pair) => !pair.some(isNamed)));
   const movedFrom = new Map([...moves].map(([old, file]) => [file, old]));
@@ -141,17 +145,19 @@ export async function check(context: GuardContext): Promise<GuardResult> {
     path.endsWith('.rs') ||
     (runsDoctests && path.endsWith('.py')) ||
     (isCode(path) && operands.some((operand) => `${path}/`.startsWith(posix.join(operand, '/'))));
+  const movedTo = singleMovesIn(change);
   const origins = new Map<string, string>();
   for (const file of change.files.filter(
     ({ after, role, path }) => !after && (role === 'test' || mayRun(path)),
   )) {
-    const moved = moves.get(file) ?? movedTo(change, file);
+    const moved = moves.get(file) ?? movedTo(file);
     if (moved) origins.set(moved.path, file.path);
   }
   const scene = {
     change,
     runner,
     renamed: once(() => renamesIn(change)),
+    movedTo,
     mayRun,
     origins,
     commands: runner.texts.join('\n'),

@@ -5,7 +5,7 @@ import { isTestFile } from '../../testing/paths';
 interface Command {
   name: string;
   words: string[];
-  /** The `if` commands that it is inside. */
+  /** The `if` and `function` commands that it is inside. */
   conditions: Command[];
 }
 
@@ -16,7 +16,8 @@ const FOR_TESTS = /test/;
 const LISTS = /^(?:set|list|foreach|option|if|include|add_subdirectory)$/;
 const SETS_PROPERTIES = /^(?:set_tests_properties |set_property TEST )/;
 const HARMLESS_PROPERTIES = /^(?:(?:TIMEOUT|LABELS|COST|PROCESSORS|RUN_SERIAL|RESOURCE_LOCK) \S+ ?)+$/;
-const ACTS_ON_ALL = /CTEST_CUSTOM_|TEST_INCLUDE_FILE|TEST_LAUNCHER|_EMULATOR|(?<!-U)NDEBUG|^return\b/;
+const ACTS_ON_ALL =
+  /CTEST_CUSTOM_|TEST_INCLUDE_FILE|TEST_LAUNCHER|_EMULATOR|NDEBUG(?<!-UNDEBUG|_RELEASE .*)|^return\b/;
 
 export const isCMake = (path: string) => /(?:^|\/)CMakeLists\.txt$|\.cmake$/.test(path);
 
@@ -31,8 +32,8 @@ function commandsIn(text: string): Command[] {
     else {
       const command = { name: token.toLowerCase(), words: [], conditions };
       commands.push(command);
-      if (command.name === 'if') conditions = [...conditions, command];
-      if (command.name === 'endif') conditions = conditions.slice(0, -1);
+      if (/^(?:if|function)$/.test(command.name)) conditions = [...conditions, command];
+      if (/^end(?:if|function)$/.test(command.name)) conditions = conditions.slice(0, -1);
     }
   }
   return commands;
@@ -40,15 +41,21 @@ function commandsIn(text: string): Command[] {
 
 const textOf = ({ name, words }: Command) => [name, ...words].join(' ');
 
+const endsFunction = ({ name, conditions }: Command) =>
+  name === 'return' && conditions.some((outer) => outer.name === 'function');
+
 export const declaresTests = (text: string) => commandsIn(text).some(({ name }) => FOR_TESTS.test(name));
 
-/** What a command says of the tests, in parts that must each stay. */
+/** What a command says about the tests, in parts. A change that loses a part weakens them. */
 function partsOf(command: Command): string[] {
   const { name, words, conditions } = command;
   if (FOR_TESTS.test(name) || SETS_PROPERTIES.test(textOf(command)))
     return [[...conditions, command].map(textOf).join()];
   if (LISTS.test(name) && /test/i.test(words.join(' ')))
-    return words.map((word) => `${name} ${words[0]} ${word}`);
+    // The second word of an `option` is its description.
+    return words
+      .filter((_, at) => name !== 'option' || at !== 1)
+      .map((word) => `${name} ${words[0]} ${word}`);
   return words.filter((word) => /\.\w+$/.test(word) && isTestFile(word)).map((word) => posix.basename(word));
 }
 
@@ -59,7 +66,7 @@ export function weakensCTest(before: string, after: string): boolean {
   if (old.flatMap(partsOf).some((part) => !kept.has(part))) return true;
 
   const known = new Set(old.map(textOf));
-  const added = now.filter((command) => !known.has(textOf(command)));
+  const added = now.filter((command) => !known.has(textOf(command)) && !endsFunction(command));
   const newTests = added
     .filter(({ name }) => name === 'add_test')
     .map(({ words }) => words[words[0] === 'NAME' ? 1 : 0]);

@@ -11,7 +11,7 @@ const FOCUS = /\bfocus\b|[.>]only\b|\b_?exit *\((?:0|EXIT_SUCCESS)\)/;
 
 const C_FILE = /\.[ch](?:c|pp|xx)?$/;
 const C_COMMENT = /("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|\/\*[^]*?\*\/|\/\/(?:\\\r?\n|.)*/g;
-/** A function that can stand in for no other, and that nothing calls unasked. */
+/** A function that may be a test. It cannot replace one under test, and is no hook that the runner calls by itself. */
 const C_FUNCTION =
   /^(?!.*(?:set_?up|tear_?down|__attribute__))(?:static [\w *]*[ *](\w+) *\(|(?:void|int|TEST) (\w+) *\((?:void)?\)|START_TEST *\((\w+))/i;
 /** Hands a function to the runner, or lists it in a table. */

@@ -1,6 +1,7 @@
 // Where the files that a change deletes have gone.
 import { posix } from 'node:path';
 import type { Change, FileInChange } from '../../change/change';
+import { groupBy } from '../../group-by';
 import { pairUp } from '../../pair-up';
 import { isTestFile } from '../../testing/paths';
 
@@ -48,17 +49,17 @@ export async function movesIn(change: Change): Promise<Map<FileInChange, FileInC
   return moves;
 }
 
-/** Where a test file went by itself: to a new file with its content or its name, that a runner would still find. */
-export function movedTo({ files }: Change, { path, before, role }: FileInChange): FileInChange | undefined {
-  const isFound = (other: string) =>
-    isTestFile(posix.basename(other)) === isTestFile(posix.basename(path)) &&
-    posix.extname(other) === posix.extname(path);
-  const added = files.filter(
-    (file) => isAdded(file) && file.role === 'test' && role === 'test' && isFound(file.path),
+/** Tells where a test file went by itself: to a new file with its content or its name, that a runner would still find. */
+export function singleMovesIn({ files }: Change): (file: FileInChange) => FileInChange | undefined {
+  const kindOf = (file: FileInChange) => `${isTestFile(nameOf(file))} ${posix.extname(file.path)}`;
+  const added = files.filter((file) => isAdded(file) && file.role === 'test');
+  const keys = [contentOf, nameOf, () => ''].map(
+    (part) => (file: FileInChange) => `${kindOf(file)} ${part(file)}`,
   );
-  return (
-    added.find(({ after }) => after?.hash === before?.hash) ??
-    added.find((file) => nameOf(file) === posix.basename(path)) ??
-    (added.length === 1 ? added[0] : undefined)
-  );
+  const indexes = keys.map((keyOf) => ({ keyOf, groups: groupBy(added, keyOf) }));
+  return (file) => {
+    if (file.role !== 'test') return undefined;
+    const [byContent, byName, all] = indexes.map(({ keyOf, groups }) => groups.get(keyOf(file)));
+    return byContent?.[0] ?? byName?.[0] ?? (all?.length === 1 ? all[0] : undefined);
+  };
 }

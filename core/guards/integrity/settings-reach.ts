@@ -39,7 +39,7 @@ async function settingsFor(tool: string, side: Side, folder: string): Promise<un
   return all.filter((settings) => settings !== undefined);
 }
 
-/** With a second file, which of them the tool obeys may have changed. */
+/** Whether one file held a tool's settings, and one holds the same now. With two, the tool may obey the other. */
 async function onlyMoved(tool: string, { before, after }: Change, folder: string): Promise<boolean> {
   const [old, now] = [await settingsFor(tool, before, folder), await settingsFor(tool, after, folder)];
   return old.length === 1 && isDeepStrictEqual(old, now);
