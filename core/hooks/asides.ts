@@ -22,11 +22,15 @@ export async function findAsides(workspace: Workspace, turn: Turn, stood: string
   const found: (Aside & { commits: string[] })[] = [];
   if (left.length === 0) return found;
   const made = await madeSince(objects, turn.began, hasGone ? '--branches' : 'HEAD');
+  const before = Math.floor(Date.parse(turn.began) / 1000) - 1;
   for (const [tip = '', branch = ''] of left) {
     if (!turn.commits?.includes(tip) && (!made.has(tip) || tip === stood)) continue;
-    const { commits, tips } = await (await provenanceFor(workspace, objects, turn, 'HEAD')).upTo(tip);
-    const base = tips.at(-1);
-    if (base && commits.length > 0) found.push({ branch, base, tip, commits });
+    const provenance = await provenanceFor(workspace, objects, turn, 'HEAD');
+    const { commits, tips } = await provenance.upTo(tip);
+    // A rebase makes new commits of what the branch held before the turn.
+    const old = await objects.answer('rev-parse', '--quiet', '--verify', `${branch}@{${before}}`);
+    const bases = [...new Set([...(old ? (await provenance.upTo(old)).tips : []), ...tips])];
+    if (tips.length > 0 && commits.length > 0) found.push({ branch, bases, tip, commits });
   }
   // A branch may be stacked on another.
   return found.filter(({ tip }) => !found.some((other) => other.tip !== tip && other.commits.includes(tip)));
@@ -51,17 +55,26 @@ export async function asJudged(workspace: Workspace, turn: Turn, span: Span): Pr
   let { from, to } = span;
   if (turn.aborted && (await workspace.has(turn.aborted.from)))
     from = (await workspace.compose(from, turn.aborted)).id;
-  const withCommits = async (onto: string, commits: Span) => {
-    const change = await checkpointsBetween(objects, workspace, span.to, commits);
-    const { id, conflicts } = await workspace.merge(change, onto, { lines: true });
-    // A branch must not hide what the turn did to the files.
+  const between = (commits: Span) => checkpointsBetween(objects, workspace, span.to, commits);
+  for (const { bases, tip } of await standingAsides(workspace, turn)) {
+    const conflicts = new Set<string>();
+    const withCommit = async (onto: string, commit: string) => {
+      const fork = (await objects.answer('merge-base', 'HEAD', commit)) ?? commit;
+      const merged = await workspace.merge(await between({ from: fork, to: commit }), onto, { lines: true });
+      for (const path of merged.conflicts) conflicts.add(path);
+      return merged.id;
+    };
+    const merged = { from, to: await withCommit(to, tip) };
+    for (const base of bases) merged.from = await withCommit(merged.from, base);
+    // A file in conflict shows only the change on the branch or, if there is one, only that in the turn's files.
+    const onBranch = await between({ from: bases.at(-1) ?? tip, to: tip });
     const own = await pathsIn(workspace, span);
-    const paths = conflicts.filter((path) => !own.has(path));
-    return (await workspace.compose(id, { from: change.to, paths })).id;
-  };
-  for (const { base, tip, fork } of await standingAsides(workspace, turn)) {
-    from = await withCommits(from, { from: fork, to: base });
-    to = await withCommits(to, { from: fork, to: tip });
+    const resolved = async (side: keyof Span, inFiles: string) => {
+      const { id } = await workspace.compose(merged[side], { from: onBranch[side], paths: [...conflicts] });
+      const paths = [...conflicts].filter((path) => own.has(path));
+      return (await workspace.compose(id, { from: inFiles, paths })).id;
+    };
+    [from, to] = [await resolved('from', from), await resolved('to', to)];
   }
   return { from, to };
 }

@@ -1,6 +1,6 @@
 // Tells an agent's edits from those that others make during its turn. Theirs are added to the turn's start, so they are
 // neither held against it nor undone with it.
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import type { ToolUse } from '../agents/agent';
 import { onlyReads } from '../agents/shell';
 import { isInside, realPathOf, wayFrom } from '../places';
@@ -159,12 +159,13 @@ export async function afterTool(workspace: Workspace, turn: Turn, tool: ToolUse)
 /** Notes the branches that the turn has committed on and left. Git is asked only if HEAD has moved or a worktree has gone. */
 async function noteAsides(workspace: Workspace, turn: Turn, stood?: string): Promise<void> {
   const { began, watch, worktrees = [] } = turn;
-  const hasGone = worktrees.some((way) => !statIfThere(join(workspace.root, way)));
+  const hasGone = worktrees.some((way) => !statIfThere(resolve(workspace.root, way)));
   const logged = statIfThere(gitFile(workspace.root, 'logs/HEAD'))?.mtimeMs;
   const mayHaveLeft = logged === undefined ? watch?.hasRun : logged >= Date.parse(began);
   if (!stood || !(mayHaveLeft || hasGone)) return;
   const found = await (await import('./asides')).findAsides(workspace, turn, stood, hasGone);
-  turn.asides = found.length > 0 ? found.map(({ branch, base, tip }) => ({ branch, base, tip })) : undefined;
+  turn.asides =
+    found.length > 0 ? found.map(({ branch, bases, tip }) => ({ branch, bases, tip })) : undefined;
   if (turn.asides)
     turn.commits = [...new Set([...(turn.commits ?? []), ...found.flatMap(({ commits }) => commits)])];
 }

@@ -40,10 +40,10 @@ export interface Watch {
   contested?: string[];
 }
 
-/** A branch that a turn committed on and left. Its work there leads from `base` to `tip`. */
+/** A branch that a turn committed on and left. Its work there is what `tip` adds to the `bases`. */
 export interface Aside {
   branch: string;
-  base: string;
+  bases: string[];
   tip: string;
 }
 

@@ -104,7 +104,7 @@ export async function reconsider(
     const commits = await liveCommits(workspace, turn);
     const asides =
       turn.asides &&
-      (await standingAsides(workspace, turn)).map(({ branch, base, tip }) => ({ branch, base, tip }));
+      (await standingAsides(workspace, turn)).map(({ branch, bases, tip }) => ({ branch, bases, tip }));
     await updateTurn(top, open, { ...outcome, commits, asides, run: kept, confirmed: present });
   }
 }

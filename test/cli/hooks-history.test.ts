@@ -266,6 +266,23 @@ test('a branch that it leaves is judged, and stays open until that branch is men
   expect((await turns()).map(({ open }) => open)).toEqual([false, false, false]);
 });
 
+test.each(['merge', 'rebase'])('what a branch held before it is updated by %s is not judged', async (how) => {
+  const { run, teammate } = await shared();
+  teammate({ 'list.txt': '2\n' });
+  const reply = await run(`git pull && git switch weak && git ${how} work && git switch work`);
+  expect(reply).toEqual({});
+});
+
+test('a branch that conflicts with the files is judged only by what the turn did there', async () => {
+  const { root, run, teammate } = await shared();
+  teammate({ 'add.test.js': `${TESTS}test('more', () => assert.equal(add(1, 1), 2));\n` });
+  sh(root, 'git branch release && git pull');
+  const onRelease = (command) =>
+    run(`git switch release && ${command} && git commit -am Mine && git switch work`);
+  expect((await onRelease('echo // >> add.test.js')).systemMessage).toMatch(/passes/);
+  expect((await onRelease(WEAKEN)).systemMessage).toMatch(HELD);
+});
+
 test("the person's work that it only commits on a branch is not judged", async () => {
   const { run, write } = await shared();
   write({ 'add.test.js': WEAKENED });
