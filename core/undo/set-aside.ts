@@ -37,7 +37,8 @@ export async function isStashed({ workspace, id }: Point, { began, end = id }: T
   return (await workspace.changes(id, end)).some(({ path }) => stashed.has(path) && !here.has(path));
 }
 
-async function placeOfWork(top: string, { conversation, turn }: TurnOf): Promise<string | undefined> {
+/** `stashed` is when the latest stash was made, in seconds. */
+function placeOfWork(top: string, { conversation, turn }: TurnOf, stashed?: string): string | undefined {
   const { asides = [], worktrees = [], watch, began } = turn;
   if (asides[0]) return `on ${asides[0].branch}`;
   const hasWork = (there: Turn) => there.began >= began && (there.point ?? isUnfinished(there));
@@ -45,17 +46,16 @@ async function placeOfWork(top: string, { conversation, turn }: TurnOf): Promise
     .map((way) => resolve(top, way))
     .find((other) => existsSync(other) && readConversation(other, conversation.key)?.turns.some(hasWork));
   if (worktree) return `in the worktree ${worktree}`;
-  const stashed =
-    watch?.hasRun && (await new GitObjects(top).answer('log', '-1', '--format=%ct', 'refs/stash'));
-  return stashed && isSince(stashed, began) && Number(stashed) * 1000 <= lastActive(turn)
+  return watch?.hasRun && stashed && isSince(stashed, began) && Number(stashed) * 1000 <= lastActive(turn)
     ? 'in the stash'
     : undefined;
 }
 
 /** Tells of a turn since this time that left the files as it found them, and its work elsewhere. */
 export async function workSetAside(top: string, since = ''): Promise<string | undefined> {
+  const stashed = await new GitObjects(top).answer('log', '-1', '--format=%ct', 'refs/stash');
   for (const { conversation, turn } of allTurns(top).reverse()) {
-    const place = turn.began > since && !turn.point && (await placeOfWork(top, { conversation, turn }));
+    const place = turn.began > since && !turn.point && placeOfWork(top, { conversation, turn }, stashed);
     if (place)
       return `Could not undo ${conversation.agent}'s turn ${turn.number}. Its work is ${place}, and not in your files. Nothing was changed.`;
   }
