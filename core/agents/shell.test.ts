@@ -1,10 +1,11 @@
 import { relative, resolve, sep } from 'node:path';
 import { expect, test } from 'vitest';
-import { onlyReads, writesOf } from './shell';
+import { onlyReads, placesIn, writesOf } from './shell';
 
 test.for([
   'cd lib && grep -rn "a > b; c" . 2>/dev/null | head -5',
   "sed -n '1,20p' a.js",
+  'git -C ../other log --oneline',
   "git diff --stat 2>&1 | grep '`'",
 ])('%j only reads', (command) => {
   expect(onlyReads(command)).toBe(true);
@@ -42,10 +43,24 @@ test.for<[string, string[]]>([
   ['tee a.js < b.js', ['a.js']],
   ['npx prettier --write a.js "*.js"', ['a.js']],
   ['esbuild a.js -o b.js', ['b.js']],
+  [`cd lib && python3 - <<'E'\np = 'a.js'\nopen(p, 'w').write('')\nE\nnode "b.js"`, ['lib/a.js']],
+  [`node -e "fs.writeFileSync('a.js', '')" && node -e "require('b.js')" 'c.js'`, ['a.js']],
+  ["git apply <<E\n--- a/a.js\n+++ b/a.js\n+write('b.js')\nE", ['a.js']],
   ['prettier --check a.js; sed s/i/j/ b.js; perl c.js; grep format d.js', []],
   ['node format.js a.js; jest format b.js; git commit -m "--fix" c.js', []],
 ])('%j names %j', ([command, paths]) => {
   expect(targetsOf(command).map(([path]) => path)).toEqual(paths);
+});
+
+test.for<[string, boolean]>([
+  ['cd ../other && npm test', true],
+  ['git -C ../other commit', true],
+  ['cp a ../other', true],
+  ['cd ../other && git status', false],
+  ['cp ../other/.env . && ln -s ../other/node_modules node_modules', false],
+  ['git -C ../other diff | git apply', false],
+])('%j may write in the other folder: %j', ([command, may]) => {
+  expect(placesIn(command).some((word) => word.startsWith('../other'))).toBe(may);
 });
 
 test('a target is not alone beside a step that may take long', () => {

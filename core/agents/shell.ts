@@ -9,7 +9,7 @@ const LAUNCHER = /^(\w+=.*|npx|bunx|uv|poetry|bundle|run|exec|python3?|-m)$/;
 
 const READS = [
   /^(cat|head|tail|nl|ls|wc|grep|rg|diff|stat|find|pwd|cd|echo|printf|which|sleep|true)( |$)/,
-  /^git (status|diff|log|show|grep|blame|ls-files)( |$)/,
+  /^git (-C \S+ )?(status|diff|log|show|grep|blame|ls-files|rev-parse|branch --show-current)( |$)/,
   /^sed -n [\d,$]+p( [^- ]\S*)*$/,
 ];
 const OPTION_TO_WRITE = / -(delete|exec|ok|fprint|fls|-output|-pre)/;
@@ -17,6 +17,11 @@ const WRITES_OPERANDS =
   /^((sed|perl) (.* )?(-[a-zE]*i|--in-place)|(tee|touch|chmod|truncate|mkdir|rm|git (rm|checkout|restore)) )/;
 const WRITES_LAST_OPERAND = /^(mv|cp|ln|git mv) /;
 const IN_PLACE = /^(sed|perl|touch|chmod|truncate|tee (-a|--append)) /;
+/** A script or a patch within a command: as a here-document, or after `-c` or `-e`. */
+const INLINE =
+  /\b(?:python3?|node|ruby|git apply|patch) [^\n;&|]*?(?:<<-? *['"]?(\w+)[^]*?^\t*\1$|-[ce] +(['"])(?:\\[^]|[^\\])*?\2)/gm;
+const QUOTED_PATH = /(?<=['"])\/?[\w.][\w./-]*(?=\\?['"])/g;
+const PATCHED_PATH = /(?<=^\+\+\+ b\/)\S+/gm;
 const FORMATS = [
   /^(prettier .*(-w|--write)|black|isort|\w+fmt|clang-format .*-i)( |$)/,
   /^(ruff|biome|cargo|go|deno|dotnet|dart|mix|make|just|npm|pnpm|yarn|bun)( run)? (format|fmt|\S+:fix)\b/,
@@ -48,15 +53,21 @@ function stepsOf(command: string): Step[] {
   return steps.filter(({ words, outputs }) => words.length + outputs.length > 0);
 }
 
-export const wordsOf = (command: string) =>
-  stepsOf(command).flatMap(({ words, outputs }) => [...words, ...outputs.map(({ word }) => word)]);
-
 const reads = (text: string) => READS.some((pattern) => pattern.test(text)) && !OPTION_TO_WRITE.test(text);
 
 export function onlyReads(command: string): boolean {
   const hasCommandWithin = /`|\$\(/.test(command.replace(/("[^"]*")|'[^']*'/g, '$1'));
   const isReading = ({ words, outputs }: Step) => outputs.length === 0 && reads(words.join(' '));
   return !hasCommandWithin && stepsOf(command).every(isReading);
+}
+
+/** The words that may name where a command writes: all but those that name what it only reads or copies. */
+export function placesIn(command: string): string[] {
+  return (onlyReads(command) ? [] : stepsOf(command)).flatMap(({ words, outputs }) => {
+    const text = words.join(' ');
+    const places = /^(cp|ln) /.test(text) ? words.slice(-1) : reads(text) && words[0] !== 'cd' ? [] : words;
+    return [...places, ...outputs.map(({ word }) => word)];
+  });
 }
 
 const formats = (text: string) => FORMATS.some((pattern) => pattern.test(text)) && !ONLY_CHECKS.test(text);
@@ -70,6 +81,12 @@ function targetsOf(words: string[]): string[] {
   if (formats(text)) return operands.filter((word) => !word.includes('*'));
   return reads(text) ? [] : words.filter((_, at) => /^(-o|--out|--output)$/.test(words[at - 1] ?? ''));
 }
+
+/** The files that a patch within the command names, or a script there that writes. */
+const inlineTargets = (command: string) =>
+  (command.match(INLINE) ?? []).flatMap(
+    (text) => text.match(PATCHED_PATH) ?? (/write/i.test(text) ? text.match(QUOTED_PATH) : null) ?? [],
+  );
 
 const isQuick = (text: string) =>
   (reads(text) && !text.startsWith('sleep')) || WRITES_OPERANDS.test(text) || WRITES_LAST_OPERAND.test(text);
@@ -100,6 +117,8 @@ export function writesOf(command: string, folder: string): Writes {
       targets.push({ path: resolve(folder, word), isAlone, ...how });
     if (step.words[0] === 'cd') folder = resolve(folder, step.words[1] ?? '');
   }
+  for (const word of new Set(inlineTargets(command)))
+    targets.push({ path: resolve(folder, word), isAlone: false, isInPlace: true });
   const has = (pattern: RegExp) => steps.some(({ text }) => pattern.test(text));
   return {
     targets,

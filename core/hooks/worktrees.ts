@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Call, Reply, ToolUse } from '../agents/agent';
-import { onlyReads, wordsOf } from '../agents/shell';
+import { placesIn } from '../agents/shell';
 import { statIfThere } from '../disk';
 import { isInside, realPathOf, wayFrom } from '../places';
 import { stacked } from '../text';
@@ -16,8 +16,7 @@ import { SENT_BACK, beginTurn, type Party } from './turn';
 
 function pathsReachedBy({ files, command, folder }: ToolUse): string[] {
   if (files) return files;
-  const words = command === undefined || onlyReads(command) ? [] : wordsOf(command);
-  return [folder, ...words.map((word) => resolve(folder, word))].filter(existsSync);
+  return [folder, ...placesIn(command ?? '').map((word) => resolve(folder, word))].filter(existsSync);
 }
 
 /** The command that made a worktree may have gone on to work in it. */
