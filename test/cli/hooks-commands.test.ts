@@ -225,7 +225,12 @@ test('source that changes between turns waits for the next turn that is judged',
 
 test('nothing is said of a save, a commit, an undo or another turn, or before any command has run', async () => {
   const { root, shell, edit, prompt, end, turn, save, write, cli, conversation } = await working();
-  const reset = () => (write({ 'add.test.js': TESTS }), turn());
+  const reset = async () => {
+    write({ 'add.test.js': TESTS });
+    // File times are coarse, so a write within one tick of the turn's end may count as after it.
+    await sleep(30);
+    await turn();
+  };
   await end();
   write({ 'add.test.js': WEAKENED });
   expect(await turn()).toEqual({});
