@@ -1,4 +1,4 @@
-// What a turn committed on branches that it then left. It is judged as if they were merged.
+// Commits that a turn made on branches that it then left. The turn is judged as if those branches were merged.
 import { checkpointsBetween } from '../gating/git-checkpoints';
 import { GitObjects } from '../gating/git-objects';
 import type { Span, Workspace } from '../workspace/types';
@@ -6,7 +6,10 @@ import type { Aside, Turn } from './conversation';
 import { madeSince, provenanceFor } from './provenance';
 import { pathsIn } from './spans';
 
-/** `stood` is the commit that the turn stood on. The log of a worktree that `hasGone` cannot say who made a commit. */
+/**
+ * `stood` is the commit that the turn began on. `hasGone` says that one of its worktrees was removed along with its
+ * reflog, so the branches' reflogs are read instead.
+ */
 export async function findAsides(workspace: Workspace, turn: Turn, stood: string, hasGone: boolean) {
   const objects = new GitObjects(workspace.root);
   const format = '--format=%(objectname) %(refname:lstrip=2) %(worktreepath)';
@@ -32,11 +35,11 @@ export async function findAsides(workspace: Workspace, turn: Turn, stood: string
     const bases = [...new Set([...(old ? (await provenance.upTo(old)).tips : []), ...tips])];
     if (tips.length > 0 && commits.length > 0) found.push({ branch, bases, tip, commits });
   }
-  // A branch may be stacked on another.
+  // A branch that another one contains is judged with that one.
   return found.filter(({ tip }) => !found.some((other) => other.tip !== tip && other.commits.includes(tip)));
 }
 
-/** As the branches are now, each with the commit at which it parts from HEAD. One that was deleted unmerged is left out. */
+/** The turn's branches with their present tips, and where each forks from HEAD. One deleted unmerged is left out. */
 export async function standingAsides({ root }: Workspace, { asides = [], inHistory }: Turn) {
   const objects = new GitObjects(root);
   const standing = [];
@@ -66,7 +69,7 @@ export async function asJudged(workspace: Workspace, turn: Turn, span: Span): Pr
     };
     const merged = { from, to: await withCommit(to, tip) };
     for (const base of bases) merged.from = await withCommit(merged.from, base);
-    // A file in conflict shows only the change on the branch or, if there is one, only that in the turn's files.
+    // For a file in conflict, the turn's change in the working tree is judged, or else its change on the branch.
     const onBranch = await between({ from: bases.at(-1) ?? tip, to: tip });
     const own = await pathsIn(workspace, span);
     const resolved = async (side: keyof Span, inFiles: string) => {

@@ -93,7 +93,7 @@ async function look(workspace: Workspace, turn: Turn, watch: Watch, { claims, fi
   if (finished?.claim.files) watch.edited = withPaths(watch.edited ?? [], [...proven, ...parts]);
 }
 
-/** Calls run side by side, so the hook of another may have seen what this one wrote. */
+/** Calls run in parallel, so another call's hook may have recorded this call's writes as of unknown author. */
 async function clearDoubts(
   workspace: Workspace,
   { start }: Turn,
@@ -182,7 +182,7 @@ export async function endOf(workspace: Workspace, turn: Turn): Promise<string | 
   const [old, head] = [turn.head ?? (await workspace.head(turn.start)), await workspace.head()];
   await noteAsides(workspace, turn, old.commit);
   const hasMoved = old.commit !== head.commit || turn.asides !== undefined;
-  // The last look is the end, so that every change up to there has its author.
+  // The turn ends at the checkpoint of this look, so that each of its changes has an author.
   if (watch)
     await look(workspace, turn, watch, {
       claims: watch.claims,

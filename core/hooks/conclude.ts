@@ -128,7 +128,7 @@ class Ending {
   }
 }
 
-/** `changed` is a checkpoint of the tree, unless it is as the turn found it. `hasMoved` is about HEAD and its branches, since the last end. */
+/** `changed` is a checkpoint of the tree, unless it is as the turn found it. `hasMoved`: HEAD or its branches moved since the last end. */
 export async function conclude(
   top: string,
   own: TurnOf,

@@ -1,4 +1,4 @@
-// What every hook asks of git is read from its files, since a process takes too long.
+// Reads git's own files directly, since starting git would slow every hook.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { namesIn, readIfThere, statIfThere } from '../disk';

@@ -1,4 +1,4 @@
-// An undo moves no branch, so what the Gates find in a turn's commits outlasts it.
+// An undo leaves a turn's commits in the history, so a finding in them stays open.
 import { posix } from 'node:path';
 import type { Workspace } from '../workspace/types';
 import { supersededAt } from './commits';
@@ -8,7 +8,7 @@ import { inHistoryText } from './messages';
 import { standingBeside } from './open-turns';
 import { withdrawRun } from './withdraw';
 
-/** For a turn that has just been taken back. If its commits hold a secret, it stays open, and this says so. */
+/** Keeps an undone turn open if its commits hold a secret, and gives the message for the person. */
 export async function holdForHistory(workspace: Workspace, turnOf: TurnOf): Promise<string | undefined> {
   const { conversation, turn } = turnOf;
   if (!turn.commits || turn.state === 'passed' || (turn.settled ?? 'declined') !== 'declined')

@@ -1,4 +1,4 @@
-// Which of the changes that may be the agent's an undo takes back unasked.
+// Decides which changes a tool call provably made. An undo takes back only those without asking.
 import { join } from 'node:path';
 import type { Target, ToolUse } from '../agents/agent';
 import { withReplacements } from '../agents/replacements';
@@ -17,7 +17,7 @@ const LAYOUT = /[\s;,'"()]/g;
 export interface Finished {
   claim: Claim;
   writes: Partial<Writes>;
-  /** For a command that brings back what the agent stashed: a checkpoint of what that gives. */
+  /** For a command that brings back what the agent stashed: a checkpoint of the expected result. */
   popped?: string;
 }
 
@@ -42,7 +42,7 @@ function matcherFor(target: string): (file: string) => boolean {
 
 const withoutLayout = (bytes: Buffer) => bytes.toString('latin1').replace(LAYOUT, '');
 
-/** The files that are neither as git has staged them nor in conflict. Undefined where git cannot tell. */
+/** The files that differ from git's index, without those in conflict. Undefined where git cannot tell. */
 async function unstagedIn(top: string): Promise<Set<string> | undefined> {
   const list = (...which: string[]) => runGit(['ls-files', '-z', ...which], { cwd: top }).then(splitPaths);
   const lists = Promise.all([list('--modified', '--others', '--exclude-standard'), list('--unmerged')]);
@@ -51,11 +51,14 @@ async function unstagedIn(top: string): Promise<Set<string> | undefined> {
   return changed && new Set(changed.filter((path) => !conflicts.has(path)));
 }
 
-/** `true` if the tool's text explains the whole change, the file as the tool alone makes it if a part, or else `false`. */
+/**
+ * Compares a change with an edit tool's replacements. Gives `true` if they explain all of it, the file with only them
+ * applied if the rest is on other lines, `false` if it is on the same lines, and undefined if they do not apply.
+ */
 async function explainedBy(workspace: Workspace, { replacements }: Target, span: Span, change: FileChange) {
   const { path, before, after } = change;
   if (!replacements?.length || !before || !after) return undefined;
-  // This way round spares fetching the old file from git.
+  // Reversing the replacements in the new file avoids fetching the old one from git.
   const now = await workspace.content(after);
   const reversed = replacements.map((each) => ({ ...each, old: each.text, text: each.old })).reverse();
   const old = withReplacements(now, reversed);
@@ -69,7 +72,7 @@ async function explainedBy(workspace: Workspace, { replacements }: Target, span:
   return conflicts.includes(path) ? withoutLayout(bytes) === withoutLayout(now) : part;
 }
 
-/** `from` is the span's start, with the agent's `parts` of the files that someone else has changed too. */
+/** `parts` are files that someone else changed too, with only the agent's edits. `from` is the span's start with those. */
 export async function provenAmong(workspace: Workspace, given: Case) {
   const { top, claims, saves, start, span, changes, finished } = given;
   const { targets = [], formats, checksOut } = finished?.writes ?? {};
@@ -93,7 +96,7 @@ export async function provenAmong(workspace: Workspace, given: Case) {
     if (!before || !after || !(formats || followsEdit)) return false;
     if (withoutLayout(await workspace.content(before)) !== withoutLayout(await workspace.content(after)))
       return false;
-    // No command shows the formatter of a user's own hook, so its layout must be that of the agent's lines.
+    // A formatter that the user's own hook starts is in no command. It counts only if it touches the agent's lines.
     return formats || (await workspace.merge(span, start, { lines: true })).conflicts.includes(path);
   }
 

@@ -19,7 +19,7 @@ function pathsReachedBy({ files, command, folder }: ToolUse): string[] {
   return [folder, ...placesIn(command ?? '').map((word) => resolve(folder, word))].filter(existsSync);
 }
 
-/** The command that made a worktree may have gone on to work in it. */
+/** Starts a turn from a new worktree's first commit, since the command that made it may have edited it too. */
 async function asCreated(workspace: Workspace): Promise<Partial<Turn>> {
   const objects = new (await import('../gating/git-objects')).GitObjects(workspace.root);
   const { checkpointsOf } = await import('../gating/git-checkpoints');

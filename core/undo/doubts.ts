@@ -14,7 +14,10 @@ export interface Sparing {
   tangled: string[];
 }
 
-/** A turn that reported no tool may have written nothing. Only where its agent never has, and nobody can be asked, it counts. */
+/**
+ * All changes of a turn without a reported tool call are of unknown author. They count as the agent's only if that
+ * agent has never reported a call and nobody can be asked.
+ */
 function doubtsOf(
   top: string,
   { conversation, turn: { watch, point, end } }: TurnOf,

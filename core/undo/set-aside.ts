@@ -1,4 +1,4 @@
-// A turn's work that git keeps outside the files. An undo that passed over it would take back the turn before instead.
+// Finds a turn's work in a stash, a branch or another worktree, so that an undo does not skip to the turn before.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { GitObjects } from '../gating/git-objects';
@@ -51,7 +51,7 @@ function placeOfWork(top: string, { conversation, turn }: TurnOf, stashed?: stri
     : undefined;
 }
 
-/** Tells of a turn since this time that left the files as it found them, and its work elsewhere. */
+/** The reason to refuse an undo, if a turn since this time changed no file here but left work elsewhere. */
 export async function workSetAside(top: string, since = ''): Promise<string | undefined> {
   const stashed = await new GitObjects(top).answer('log', '-1', '--format=%ct', 'refs/stash');
   for (const { conversation, turn } of allTurns(top).reverse()) {
