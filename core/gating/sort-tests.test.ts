@@ -150,6 +150,7 @@ unit.cc:${passes}: Failure\n[  FAILED  ] M.Old (0 ms)\n[  PASSED  ] ${passes} te
     `${'unit.c:1:adds:PASS\n'.repeat(passes)}unit.c:${passes}:old:FAIL\n${passes + 1} Tests 1 Failures 0 Ignored\n`,
   Catch2: (passes) =>
     `Randomness seeded to: 7${passes}\nunit.cc:${passes}: FAILED:\ntest cases: ${passes + 1} | ${passes} passed | 1 failed\n`,
+  'a script': (passes) => `FAIL: old\nRunning t${passes}.sh\nPASS: t${passes}.sh\n`,
   'a macro': (passes) => `FAIL unit.c:${passes}: add(1, 1) == 3\n`,
 };
 

@@ -29,7 +29,7 @@ const ORDER =
 const OF_A_BUILD = /: (?:warning|note):|^\[[ \d/%]+\] | -[co] \S/i;
 /** Lines that a new passing test adds or alters, as in GoogleTest, Unity, Catch2 and Check. */
 const OF_PASSES =
-  /^\[[ =-]+(?:(?:RUN|OK|PASSED) +)?\]|:PASS$|^\d+ Tests \d|\| +\d+ passed|\b(?:total|pass(?:ed)?|checks): +\d/i;
+  /^\[[ =-]+(?:(?:RUN|OK|PASSED) +)?\]|^(?:Running|Testing) \S+$|:PASS$|^\d+ Tests \d|\| +\d+ passed|\b(?:total|pass(?:ed)?|checks): +\d/i;
 const MOST_PRINTED = 5000;
 
 /** Reads the output of any runner or script, as the lines that say something, in any order. */
