@@ -67,6 +67,13 @@ test.each([
   expect([doubt !== undefined, old.length]).toEqual([isInDoubt, isInDoubt ? 0 : 1]);
 });
 
+test('an old failure that asks for another value in each run is not in doubt', () => {
+  const run = (want) =>
+    failed(`--- FAIL: TestAbs (0.00s)\n    m_test.go:9: got 0, want ${want}\nFAIL\nFAIL\tm\t0.1s\n`);
+  expect(sortTests(run(1), run(2), run(3)).doubt).toBeUndefined();
+  expect(sortTests(run(1), run(2), run(2)).doubt).toContain('another way');
+});
+
 test('one more row is seen past the end of a long message', () => {
   const run = (rows) =>
     failed(`--- FAIL: TestAbs (0.00s)\n${'    m_test.go:9: wrong\n'.repeat(rows)}FAIL\nFAIL\tm\t0.1s\n`);

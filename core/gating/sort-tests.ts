@@ -67,11 +67,18 @@ export function sortTests(before: TestRun, after: TestRun, again?: TestRun): Sor
     kind !== 'test' || (!nonePassed && (brokenNames.has(test) || (names.length === 0 && brokeAny !== false)));
   const unclear = brokeAny !== false && fresh.length === 0 && !isAllOld;
   const hasNamesake = namesakesIn(before);
+  const inAgain = again && partnersIn(again, { failures });
+  const asksByChance = (failure: Failure) => askedIn(inAgain?.get(failure) ?? failure) !== askedIn(failure);
   const changed = old.find((failure) => {
     const earlier = partners.get(failure);
     // A crash or an unknown runner's failure in other words is not known to be old.
     if (!earlier || after.runner === 'generic') return unclear;
-    return !isAllOld && failure.kind === 'test' && isWorse(failure, earlier, hasNamesake(earlier));
+    return (
+      !isAllOld &&
+      failure.kind === 'test' &&
+      !asksByChance(failure) &&
+      isWorse(failure, earlier, hasNamesake(earlier))
+    );
   });
   return {
     ...sorted,

@@ -78,6 +78,7 @@ export async function tryTests(
     return { sorted: { ...sortTests(after, after), broken: [], doubt }, whole: {}, compared: {} };
   }
   const sorted = sortTests(before, after);
-  if (sorted.broken.length > 0 && !isSteady) return withoutFlaky(await open(), before, after);
+  const mayVary = !!sorted.doubt && !known.after && after.status === 'failed' && !after.timedOut;
+  if (mayVary || (sorted.broken.length > 0 && !isSteady)) return withoutFlaky(await open(), before, after);
   return { sorted, whole: { before, after }, compared: { before, after } };
 }

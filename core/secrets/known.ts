@@ -38,14 +38,13 @@ function entriesIn(text: string): Variable[] {
   ]);
 }
 
+/** The library takes quadratic time over a run of blank lines. */
+const assignedIn = (text: string) => Object.entries(parse(text.replace(/\n\s*\n/g, '\n\n')));
+
 function variablesIn(path: string, text: string): Variable[] {
   if (path.endsWith('.pgpass')) return entriesIn(text.replace(PGPASS_LINE, 'password=$1'));
   // Loaders differ on `#` within a value, so each way of reading it counts.
-  return [
-    ...entriesIn(text),
-    ...Object.entries(parse(text)),
-    ...Object.entries(parse(text.replace(/^\s*#+/gm, ''))),
-  ];
+  return [...entriesIn(text), ...assignedIn(text), ...assignedIn(text.replace(/^[ \t]*#+/gm, ''))];
 }
 
 function isCredential([name, value]: Variable): boolean {
