@@ -30,4 +30,4 @@ export const repeated = (value: string, earlier: string[] = []) => [...earlier, 
 export const here = () => projectRoot(process.cwd());
 
 /** The project of a command that judges a change, or works on a record. */
-export const gatedHere = async () => (await import('../core/gating/projects')).gatedRoot(process.cwd());
+export const gatedHere = async () => (await import('../core/gating/root')).gatedRoot(process.cwd());

@@ -152,7 +152,7 @@ async function withdrawEarlier({ root, subject, fingerprint, runs, record }: Jud
 export async function gateChange(request: GateRequest, host: GateHost): Promise<Gated> {
   const { root, subject, run = newRunId() } = request;
   const change = await changeOf(subject.source);
-  const rules = request.rules ?? (await rulesBefore(root, subject, change));
+  const rules = request.rules ?? (await rulesBefore(root, subject, change, request.tests));
   return withRecord({ root, run, rules, host }, async (record) => {
     let listed: RunSummary[] | undefined;
     const runs = () => (listed ??= listRuns(root));

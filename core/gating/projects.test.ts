@@ -4,7 +4,8 @@ import { beforeEach, expect, test, vi } from 'vitest';
 import { project, tempFolder } from '../../test/support/project';
 import { detectTestCommand } from '../testing/detect';
 import { runsFolder } from '../track/paths';
-import { gatedRoot, withOtherProjects } from './projects';
+import { withOtherProjects } from './projects';
+import { gatedRoot } from './root';
 
 /** Only whether a program is there is looked at. */
 beforeEach(() => {

@@ -1,17 +1,14 @@
 // Which project a folder belongs to, and which tests a change has, when no gatehouse.yaml says so.
 import { existsSync } from 'node:fs';
-import { join, posix, resolve } from 'node:path';
+import { join, posix } from 'node:path';
 import { isCode } from '../change/role';
 import { ancestorsOf } from '../git/names';
 import { namesIn } from '../disk';
-import { topOf } from '../git/top';
 import { findProgram, missingIn, startsOf } from '../process/needs';
 import { once, oncePer } from '../remember';
-import { hasSettings, projectRoot } from '../spec/root';
 import { detectTestCommand } from '../testing/detect';
 import { isAside, isManifest, isTestFile } from '../testing/paths';
 import { sitesFor } from '../testing/site-packages';
-import { runsFolder } from '../track/paths';
 
 interface Project {
   /** From the repository's top, with a slash at its end, or empty. */
@@ -28,7 +25,7 @@ const RUNNER = /pytest|manage\.py|tox|nox|cargo|go test|mvn|gradle|ctest|deno/;
 const folderOf = (path: string) => path.replace(/[^/]+$/, '');
 
 /** Finds the innermost folder on the way down to a prefix that has tests of its own, or else the top. */
-function projectsIn(top: string): (prefix: string) => Project {
+export function projectsIn(top: string): (prefix: string) => Project {
   const projectAt: (prefix: string) => Project = oncePer((prefix) =>
     prefix === ''
       ? { prefix, command: detectTestCommand(top) }
@@ -47,14 +44,6 @@ function projectWithin(outer: Project, top: string, prefix: string): Project {
     isTestFile(`${prefix.slice(outer.prefix.length)}a`) ||
     (isLoose && MAY_RUN_PYTHON.test(outer.command ?? ''));
   return outer.command && isPart ? outer : { prefix, command };
-}
-
-/** The root that changes are judged and recorded in. A folder that has runs of its own stays their root. */
-export async function gatedRoot(folder: string): Promise<string> {
-  const root = projectRoot(folder);
-  if (hasSettings(root) || existsSync(join(root, '.git')) || existsSync(runsFolder(root))) return root;
-  const { top, prefix } = await topOf(root);
-  return prefix ? resolve(top, projectsIn(top)(prefix).prefix) : root;
 }
 
 /** The outermost projects that these files are in. */

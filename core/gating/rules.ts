@@ -12,7 +12,6 @@ import { ALL_KINDS, KINDS, isYamlName } from '../spec/layout';
 import { readSpec, catalogueFolderOf } from '../spec/read';
 import { disk, type Content, type Source } from '../spec/source';
 import { detectTestCommand } from '../testing/detect';
-import { withOtherProjects } from './projects';
 import type { Subject } from './subject';
 
 /** Plain data, which may be stored and given back. */
@@ -69,7 +68,12 @@ async function detectedBefore(root: string, change: Change): Promise<string | un
 }
 
 /** Throws a Fault if the rules had errors, unless the change is to those files. The defaults then judge it. */
-export async function rulesBefore(root: string, subject: Subject, change: Change): Promise<Rules> {
+export async function rulesBefore(
+  root: string,
+  subject: Subject,
+  change: Change,
+  tests = true,
+): Promise<Rules> {
   const [right, wrong] = await Promise.all(
     [SETTINGS_FILE, MISNAMED_SETTINGS].map((name) => textBefore(change, name)),
   );
@@ -89,6 +93,8 @@ export async function rulesBefore(root: string, subject: Subject, change: Change
   const active = activeGates(settings, catalogue);
   if (settings.test !== undefined) return { settings, active };
   const own = { prefix: subject.source.prefix, command: await detectedBefore(root, change) };
+  if (!tests) return { settings: { ...settings, test: own.command }, active };
+  const { withOtherProjects } = await import('./projects');
   // With no settings, nothing says that only this folder matters.
   const paths = change.files
     .filter(({ ignored, path }) => !ignored && (text === undefined || !path.startsWith('../')))

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
-import { gatedRoot } from '../gating/projects';
+import { gatedRoot } from '../gating/root';
 import { topOf, type Top } from '../git/top';
 import { hasSettings, projectRoot } from '../spec/root';
 import type { Agent } from '../agents/agent';

@@ -38,10 +38,16 @@ export function detectTestCommand(
   root: string,
   { instead = new Map(), forFile }: { instead?: Map<string, string | undefined>; forFile?: string } = {},
 ): string | undefined {
+  // One listing answers for most of the files that are asked about. Windows and macOS ignore their case.
+  const names = namesIn(root);
+  const listed = new Set(['.', ...names.map((name) => name.toLowerCase())]);
+  const mayHave = (path: string) => listed.has(path.replace(/[\\/].*/, '').toLowerCase());
   const folder: Folder = {
-    has: (path) => (instead.has(path) ? instead.get(path) !== undefined : existsSync(join(root, path))),
-    read: (path) => (instead.has(path) ? (instead.get(path) ?? '') : textOf(join(root, path))),
-    list: (path) => namesIn(join(root, path)),
+    has: (path) =>
+      instead.has(path) ? instead.get(path) !== undefined : mayHave(path) && existsSync(join(root, path)),
+    read: (path) =>
+      instead.has(path) ? (instead.get(path) ?? '') : mayHave(path) ? textOf(join(root, path)) : '',
+    list: (path) => (path === '.' ? names : mayHave(path) ? namesIn(join(root, path)) : []),
   };
   for (const [tests, detect] of DETECTORS) {
     const command = (forFile === undefined || tests?.test(forFile)) && detect(folder);
@@ -117,6 +123,7 @@ function python(folder: Folder): string | undefined {
     (isPackage &&
       inFolders.some((name) => !/^[._]/.test(name)) &&
       !inFolders.some((name) => JAVASCRIPT.test(name)));
+  if (!configured && !hasTests && !has('manage.py') && !toxOrNox(folder, () => true)) return undefined;
   const own = interpreter(has);
   if (!configured && has('manage.py')) return `${own} manage.py test`;
   const lacksPytest = has(own) && !list(dirname(own)).some((name) => name.startsWith('pytest'));
