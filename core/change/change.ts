@@ -52,10 +52,12 @@ export function fromRoot(prefix: string, fromTop: string): string {
     : posix.relative(`/${prefix}`, `/${fromTop}`);
 }
 
+export const asText = (bytes: Buffer) => new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
+
 export async function changeOf(source: ChangeSource): Promise<Change> {
   const { prefix } = source;
   const text = async (version: FileVersion | undefined) =>
-    version ? new TextDecoder().decode(await source.content(version)).replaceAll('\r\n', '\n') : '';
+    version ? asText(await source.content(version)) : '';
   let listing: Promise<string[]> | undefined;
   const pathsBefore = () =>
     (listing ??= source.pathsBefore().then((paths) => paths.map((path) => fromRoot(prefix, path))));

@@ -4,7 +4,6 @@ import { nameOf } from '../git/names';
 import { projectCache } from '../project-cache';
 import { wayOf } from '../testing/names';
 import { isTestFile } from '../testing/paths';
-import { buildsFirst } from '../testing/steps';
 import type { Failure, TestRun } from '../testing/types';
 import type { Build } from './builds';
 import type { Examination } from './examine';
@@ -37,7 +36,6 @@ export async function needsOf(
   open: () => Promise<GateSite>,
 ): Promise<typeof NO_NEEDS> {
   const { test = '', test_in_place: inPlace } = rules.settings;
-  if (buildsFirst(root, test)) return NO_NEEDS;
   const mentions = await mentionsOf(builds, root);
   // The user's own files are never taken away.
   if (inPlace) {

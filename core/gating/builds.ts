@@ -4,8 +4,9 @@ import { globSync } from 'tinyglobby';
 import type { Change } from '../change/change';
 import { isProse } from '../change/role';
 import { statIfThere } from '../disk';
-import { runGit } from '../git/command';
-import { childOf, nameOf, parentOf, splitPaths } from '../git/names';
+import { listIgnored } from '../git/ignored';
+import { childOf, nameOf, parentOf } from '../git/names';
+import { buildsFirst } from '../testing/steps';
 
 export interface Build {
   /** An ignored folder above a changed source, or an ignored file beside one. */
@@ -22,14 +23,13 @@ const BUILDS_ITSELF = /\b(?:cargo|go test|mvnw?|gradlew?|dotnet|cmake|ninja|meso
 
 const stemOf = (path: string) => nameOf(path).replace(/(?:_pb2)?\..*/, '');
 
-/** What may have been built from the changed sources. */
+/** What may have been built from the changed sources, unless the test command builds it anew. */
 export async function buildsOf(change: Change, root: string, command: string): Promise<Build[]> {
   const sources = change.files
     .filter((file) => file.role === 'source' && !isProse(file))
     .map(({ path }) => path);
-  if (sources.length === 0 || BUILDS_ITSELF.test(command)) return [];
-  const listing = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  const ignored = await runGit(listing, { cwd: root }).then(splitPaths, () => []);
+  if (sources.length === 0 || BUILDS_ITSELF.test(command) || buildsFirst(root, command)) return [];
+  const ignored = await listIgnored(root);
   const latestOf = (paths: string[]) =>
     paths.reduce((latest, path) => Math.max(latest, Number(statIfThere(join(root, path))?.mtimeMs ?? 0)), 0);
 

@@ -5,7 +5,7 @@ import type { FileChange, Span, Workspace } from '../workspace/types';
 
 /** The changed files that lie in one wherever they exist, and those of one that is `fresh`. A submodule is none. */
 export async function inOwnCheckouts(workspace: Workspace, { from, to }: Span, changes: FileChange[]) {
-  const folders = [...new Set(changes.flatMap(({ path }) => ancestorsOf(path)))].filter(Boolean);
+  const folders = [...new Set(changes.flatMap(({ path }) => ancestorsOf(path)))];
   const checkoutsAt = async (id: string) => {
     const found = new Set<string>();
     for (const folder of await workspace.checkouts(id, folders)) {

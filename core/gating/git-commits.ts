@@ -1,5 +1,5 @@
 // What the commits of a change hold, and its final tree does not.
-import type { Superseded } from '../change/change';
+import { asText, type Superseded } from '../change/change';
 import { splitPaths } from '../git/names';
 import { secretSpans } from '../secrets/scan';
 import { LOG, SUBMODULE, type Difference, type GitObjects } from './git-objects';
@@ -75,8 +75,7 @@ export async function supersededAmong(
   } catch {
     return { files: [], gap: UNREAD };
   }
-  const text = async (entry: Difference['after']) =>
-    entry ? new TextDecoder().decode(await objects.content(entry)).replaceAll('\r\n', '\n') : '';
+  const text = async (entry: Difference['after']) => (entry ? asText(await objects.content(entry)) : '');
   const version = (commit: string, path: string, read: () => Promise<string>) => ({
     commit,
     path,

@@ -7,7 +7,7 @@ import { namesIn } from '../disk';
 import { findProgram, missingIn, startsOf } from '../process/needs';
 import { once, oncePer } from '../remember';
 import { detectTestCommand } from '../testing/detect';
-import { isAside, isManifest, isTestFile } from '../testing/paths';
+import { isPeripheral, isManifest, isTestFile } from '../testing/paths';
 import { sitesFor } from '../testing/site-packages';
 
 interface Project {
@@ -49,10 +49,7 @@ function projectWithin(outer: Project, top: string, prefix: string): Project {
 /** The outermost projects that these files are in. */
 function projectsOf(top: string, fromTop: string[]): Project[] {
   const folders = new Set(fromTop.map(folderOf));
-  const found = [...folders]
-    .sort()
-    .map(projectsIn(top))
-    .filter(({ command }) => command);
+  const found = [...new Set([...folders].sort().map(projectsIn(top)))].filter(({ command }) => command);
   return found.filter(
     ({ prefix }) => !found.some((outer) => outer.prefix !== prefix && prefix.startsWith(outer.prefix)),
   );
@@ -73,7 +70,7 @@ function leftOutOf(top: string, own: Project, fromTop: string[]): Project[] {
   return [...kinds].sort().flatMap((file) => {
     const name = posix.basename(file);
     const within = ancestorsOf(file.slice(own.prefix.length)).map((way) => `${way}/`);
-    const ways = ['', ...within].filter((way) => !isTestFile(`${way}a`) && !isAside(way));
+    const ways = ['', ...within].filter((way) => !isTestFile(`${way}a`) && !isPeripheral(way));
     const hasTests = (way: string) => commandAt(own.prefix + way + name);
     const way = name === 'a.go' ? ways.findLast(hasTests) : ways.find(hasTests);
     const command = way === undefined ? undefined : hasTests(way);

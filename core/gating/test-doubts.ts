@@ -38,7 +38,7 @@ export async function withDoubts(
   if (!after) return tried;
   const isClean = sorted.broken.length === 0 && !sorted.doubt && !change.files.every(isProse);
   const old = tested?.before ? [] : sorted.old;
-  const builds = await buildsOf(change, root, rules.settings.test ?? '');
+  const builds = isClean || old.length > 0 ? await buildsOf(change, root, rules.settings.test ?? '') : [];
   const stale = isClean ? builds.find(({ isStale }) => isStale) : undefined;
   const isInQuestion = stale || (builds.length > 0 && old.length > 0);
   const needs = isInQuestion ? await needsOf(builds, { ...whole, after, old }, given, open) : undefined;

@@ -60,16 +60,22 @@ async function readFromDisk(objects: GitObjects, base: string, differences: Diff
   }
 }
 
-/** Untracked files are included, and ignored ones are not. */
-export async function uncommittedSince(objects: GitObjects, base: string): Promise<Difference[]> {
-  const [tracked, others, gitDir = ''] = await Promise.all([
-    objects.differences('diff-index', [base]),
-    objects.git(['ls-files', '-z', '--others', '--exclude-standard']),
-    objects.answer('rev-parse', '--absolute-git-dir'),
-  ]);
-  const byPath = new Map(tracked.map((difference) => [difference.path, difference]));
+/** Git's own folder is needed only to sort untracked files, so without any it is not asked for. */
+async function untrackedIn(objects: GitObjects) {
+  const others = await objects.git(['ls-files', '-z', '--others', '--exclude-standard']);
   // A name with a final slash is a repository of its own.
   const untracked = splitPaths(others).filter((name) => !name.endsWith('/'));
+  const gitDir = untracked.length > 0 ? await objects.answer('rev-parse', '--absolute-git-dir') : undefined;
+  return { untracked, gitDir };
+}
+
+/** Untracked files are included, and ignored ones are not. */
+export async function uncommittedSince(objects: GitObjects, base: string): Promise<Difference[]> {
+  const [tracked, { untracked, gitDir = '' }] = await Promise.all([
+    objects.differences('diff-index', [base]),
+    untrackedIn(objects),
+  ]);
+  const byPath = new Map(tracked.map((difference) => [difference.path, difference]));
   let staging: Staging | undefined;
   const installed = installedPaths(untracked, existsIn(objects.top), (folder) => {
     staging ??= readStaging({ gitDir, algorithm: algorithmOf(base) });

@@ -5,7 +5,7 @@ import { packageLock } from '../dependencies/npm';
 import { readerFor } from '../dependencies/readers';
 import { groupBy } from '../group-by';
 import type { Settings } from '../spec/settings';
-import { isAside } from '../testing/paths';
+import { isPeripheral } from '../testing/paths';
 import { installsItself, sitesFor } from '../testing/site-packages';
 import { listText } from '../text';
 
@@ -31,7 +31,7 @@ export async function uninstalledDoubt(
   if (setup !== undefined || installsItself(test)) return undefined;
   const stale = new Set<string>();
   for (const file of change.files.filter(
-    ({ role, path, before, after }) => role === 'manifest' && before && after && !isAside(path),
+    ({ role, path, before, after }) => role === 'manifest' && before && after && !isPeripheral(path),
   )) {
     const isNode = /\.(?:json|yaml)$/.test(file.path);
     if (/(?:Cargo\.toml|go\.\w+|pom\.xml)$/.test(file.path)) continue;

@@ -16,6 +16,10 @@ interface Commit {
   emails: string[];
 }
 
+/** Git keeps whole seconds. */
+export const isSince = (seconds: number | string, time: string) =>
+  Number(seconds) * 1000 + 999 >= Date.parse(time);
+
 /** Parents come before their children. */
 async function commitsIn(objects: GitObjects, ...range: string[]): Promise<Commit[]> {
   const rows = await objects.log(['%H', '%P', '%ct', '%ae', '%ce'], '--topo-order', '--reverse', ...range);
@@ -47,9 +51,7 @@ async function reflogOf(objects: GitObjects, refs = '--all') {
 /** The commits that the logs of these refs show to be made since this time. */
 export async function madeSince(objects: GitObjects, time: string, refs: string): Promise<Set<string>> {
   const { made } = await reflogOf(objects, refs);
-  return new Set(
-    [...made].flatMap(([hash, seconds]) => (seconds * 1000 + 999 >= Date.parse(time) ? hash : [])),
-  );
+  return new Set([...made].flatMap(([hash, seconds]) => (isSince(seconds, time) ? hash : [])));
 }
 
 /** From when to when each turn lasted, and until when its work stood in the files without having passed. */

@@ -1,8 +1,8 @@
 // What git ignores is never shown to a model, but a test can print a value from it.
 import { join } from 'node:path';
-import { runGit } from '../git/command';
+import { listIgnored } from '../git/ignored';
 import { isToolFolder } from '../git/installed';
-import { entriesIn, existsIn, nameOf, splitPaths } from '../git/names';
+import { entriesIn, existsIn, nameOf } from '../git/names';
 import { reachedAt } from '../places';
 import { textOf } from './files';
 import { namedIn, unnamedIn } from './known';
@@ -18,10 +18,7 @@ const CODE = /\.(?:[cm]?[jt]sx?|map|py|rb|php|go|java|kt|cs|rs|cc?|cpp|h)$/;
 const NAMES_A_SECRET = /key|token|secret|pass|cred|auth|conf|settings|env/i;
 
 async function ignoredFiles(root: string): Promise<string[]> {
-  const list = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory', ':/'];
-  // Git fails outside a repository.
-  const listed = splitPaths(await runGit(list, { cwd: root }).catch(() => Buffer.alloc(0)));
-  return listed.flatMap((path) => {
+  return (await listIgnored(root, ':/')).flatMap((path) => {
     if (!path.endsWith('/')) return path;
     const folder = path.slice(0, -1);
     const entries = isToolFolder(nameOf(folder), existsIn(root, folder)) ? [] : entriesIn(root, folder);

@@ -69,6 +69,6 @@ export function mayDecideTests(path: string): boolean {
 }
 
 /** It lies among examples, docs or others' code, which the project's tests do not build on. */
-export function isAside(path: string): boolean {
+export function isPeripheral(path: string): boolean {
   return /(?:^|\/)(?:examples?|docs?|templates?|fixtures|vendor|third_party)\//.test(path);
 }

@@ -10,11 +10,9 @@ import {
   type Turn,
   type TurnOf,
 } from '../hooks/conversation';
+import { isSince } from '../hooks/provenance';
 import { pathsIn } from '../hooks/spans';
 import type { Point } from './points';
-
-/** Git keeps whole seconds. */
-const isSince = (seconds: string, time: string) => Number(seconds) * 1000 + 999 >= Date.parse(time);
 
 /** Whether a file that the turn changed is as before it, and is in a stash that was made since. */
 export async function isStashed({ workspace, id }: Point, { began, end = id }: Turn): Promise<boolean> {

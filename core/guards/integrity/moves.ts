@@ -1,6 +1,7 @@
 // Where the files that a change deletes have gone.
 import { posix } from 'node:path';
 import type { Change, FileInChange } from '../../change/change';
+import { ancestorsOf } from '../../git/names';
 import { groupBy } from '../../group-by';
 import { pairUp } from '../../pair-up';
 import { isTestFile } from '../../testing/paths';
@@ -11,7 +12,9 @@ const isAdded = ({ before, ignored }: FileInChange) => !before && !ignored;
 
 /** The folders that a path is in, innermost first, each with a slash at its end. The root is left out. */
 export const foldersOf = (path: string) =>
-  [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)).reverse();
+  ancestorsOf(path)
+    .map((folder) => `${folder}/`)
+    .reverse();
 
 /** Each folder of tests or of a package that is gone, with the new folder that holds its files. */
 async function movedFolders({ before, after }: Change, gone: FileInChange[], added: FileInChange[]) {
