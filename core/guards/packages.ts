@@ -3,7 +3,7 @@ import type { Settings } from '../spec/settings';
 import type { Signals } from '../spec/words';
 
 /** Cargo, Go and the JVM's tools take their packages from the manifest at each build. Others need an install. */
-const NEEDS_NO_INSTALL = /(?:^|\/)(?:Cargo\.\w+|go\.[\w.]+|pom\.xml|[\w.]*gradle[\w.]*)$/;
+export const NEEDS_NO_INSTALL = /(?:^|\/)(?:Cargo\.\w+|go\.[\w.]+|pom\.xml|[\w.]*gradle[\w.]*)$/;
 
 /**
  * Why a failure of the earlier code may be the change's doing: it replaces or removes packages, and without `setup`

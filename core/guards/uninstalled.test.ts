@@ -7,6 +7,7 @@ const MANIFESTS = {
   'app/package.json': (wanted) => JSON.stringify({ dependencies: { ms: wanted } }),
   'package-lock.json': (version) => JSON.stringify({ packages: { '': {}, 'node_modules/ms': { version } } }),
   'requirements.txt': (wanted) => `Ms${wanted}\n`,
+  'requirements/django.txt': (wanted) => `Ms${wanted}\n`,
 };
 
 test.each([
@@ -23,6 +24,7 @@ test.each([
   ['package-lock.json', '2.1.3', {}, false],
   ['requirements.txt', '[fast]>=2.10,<3', {}, true],
   ['requirements.txt', '==2.1.0', {}, true],
+  ['requirements/django.txt', '==2.1.0', {}, true],
   ['requirements.txt', '==2.1.*', {}, false],
   ['requirements.txt', '>=1.5, <3', {}, false],
   ['requirements.txt', '>=3; python_version > "3.20"', {}, false],

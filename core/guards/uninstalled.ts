@@ -4,10 +4,12 @@ import { misses, nodeVersionOf, pythonVersionOf } from '../dependencies/installe
 import { packageLock } from '../dependencies/npm';
 import { readerFor } from '../dependencies/readers';
 import { groupBy } from '../group-by';
+import { once } from '../remember';
 import type { Settings } from '../spec/settings';
 import { isPeripheral } from '../testing/paths';
 import { installsItself, sitesFor } from '../testing/site-packages';
 import { listText } from '../text';
+import { NEEDS_NO_INSTALL } from './packages';
 
 /** The dependencies for which a manifest no longer asks as it did, each with all that it now asks. */
 async function updatedIn({ text }: Change, { path, before, after }: FileInChange) {
@@ -29,16 +31,15 @@ export async function uninstalledDoubt(
   { setup, test = '' }: Settings,
 ): Promise<string | undefined> {
   if (setup !== undefined || installsItself(test)) return undefined;
+  const sites = once(() => sitesFor(root, test, env));
   const stale = new Set<string>();
   for (const file of change.files.filter(
     ({ role, path, before, after }) => role === 'manifest' && before && after && !isPeripheral(path),
   )) {
     const isNode = /\.(?:json|yaml)$/.test(file.path);
-    if (/(?:Cargo\.toml|go\.\w+|pom\.xml)$/.test(file.path)) continue;
+    if (NEEDS_NO_INSTALL.test(file.path)) continue;
     for (const [name, all] of await updatedIn(change, file)) {
-      const version = isNode
-        ? nodeVersionOf(name, join(root, file.path))
-        : pythonVersionOf(name, sitesFor(root, test, env));
+      const version = isNode ? nodeVersionOf(name, join(root, file.path)) : pythonVersionOf(name, sites());
       if (version && all.every(({ wanted }) => misses(version, wanted))) stale.add(`${name} ${version}`);
     }
   }
