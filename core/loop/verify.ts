@@ -2,7 +2,9 @@ import { SETTINGS_FILE } from '../spec/root';
 import { languageOf } from '../symbols/languages';
 import { compareTests } from '../testing/compare';
 import { isRunnerConfig, isTestFile } from '../testing/paths';
+import { listText } from '../text';
 import { tookBackManifest } from '../track/standing';
+import { filesLosingWork } from './dropped-work';
 import type { Run } from './run';
 import { testCopy } from './testing';
 
@@ -48,6 +50,11 @@ export async function doubtsOf(run: Run): Promise<string[]> {
       "An earlier attempt's manifest or lockfile was taken back, and there is no `setup` to put the installed packages right.",
     );
   }
+  const losing = run.inputs.branch
+    ? []
+    : await filesLosingWork(run.workspace.root, await run.change(run.marks.start, run.latest));
+  if (losing.length > 0)
+    doubts.push(`The change takes out all your uncommitted work in ${listText(losing)}.`);
   if (run.inputs.goal !== undefined && !(await isShownByTest(run))) {
     doubts.push('No test fails on the starting code and passes now, so nothing shows that the goal is met.');
   }

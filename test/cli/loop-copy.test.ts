@@ -133,6 +133,18 @@ describe("the user's work", () => {
     expect(cog.prompts()[1]).toContain('uncommitted work in draft.txt, notes.md');
   });
 
+  test("a pass that takes out the user's uncommitted work waits for them", async () => {
+    const cog = agent('c', [{ run: 'git checkout -q HEAD~1 -- add.js && git rm -q draft.txt' }]);
+    const it = loop([cog], { files: { ...BUGGY, ...FIX } });
+    const mine = `${add('a - b')}exports.half = (a) => a / 2;\nexports.twice = (a) => a * 2;\n`;
+    it.write({ 'add.js': mine, 'draft.txt': 'mine' });
+    const run = await it.run();
+    expect([run.exitCode, it.read('add.js'), it.read('draft.txt')]).toEqual([3, mine, 'mine']);
+    expect(run.of('wait')[0].unverified).toEqual([
+      'The change takes out all your uncommitted work in add.js, draft.txt.',
+    ]);
+  });
+
   test('a branch gets no ignored file that moved with its folder, nor one that the change ignores', async () => {
     const write = { ...FIX, '.gitignore': 'made.cfg', 'made.cfg': 'new' };
     const files = { ...BUGGY, '.gitignore': 'old/local.cfg', 'old/a': 'a' };

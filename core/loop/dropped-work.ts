@@ -1,0 +1,53 @@
+// Tests may pass because a change takes out what the user has not committed yet, which git cannot bring back.
+import { asText, type Change } from '../change/change';
+import { repositoryAt } from '../copy/repositories';
+import { CatFile } from '../git/cat-file';
+
+/** Mending a slip in the user's own edit takes out fewer lines than this, in one place. */
+const FEWEST_LINES = 3;
+
+const linesOf = (text: string) => text.split('\n').map((line) => line.trim());
+const saysSomething = (line: string) => /[\p{L}\p{N}]/u.test(line);
+
+interface Versions {
+  committed: string;
+  before: string;
+  /** Undefined for a file that the change deletes. */
+  after?: string;
+}
+
+/** Whether all of a file's uncommitted lines go, with little in their place. `elsewhere` are lines that the change adds. */
+export function dropsWork({ committed, before, after }: Versions, elsewhere: ReadonlySet<string>): boolean {
+  const old = new Set(linesOf(committed));
+  const newIn = (text: string) =>
+    linesOf(text).flatMap((line, at) => (saysSomething(line) && !old.has(line) ? { line, at } : []));
+  const work = newIn(before);
+  const written = newIn(after ?? '');
+  const left = new Set(written.map(({ line }) => line));
+  if (work.length === 0 || work.some(({ line }) => left.has(line))) return false;
+  const moved = work.filter(({ line }) => elsewhere.has(line));
+  const isSlip = work.length < FEWEST_LINES && (work.at(-1)?.at ?? 0) - (work[0]?.at ?? 0) < FEWEST_LINES;
+  return (after === undefined || !isSlip) && 2 * (written.length + moved.length) < work.length;
+}
+
+/** The files of a change in which it does so. None in a project without a commit. */
+export async function filesLosingWork(top: string, change: Change): Promise<string[]> {
+  const files = change.files.filter(
+    ({ before, removed, role, fromTop }) => before && removed > 0 && role !== 'output' && !/\n/.test(fromTop),
+  );
+  if (files.length === 0 || !(await repositoryAt(top))) return [];
+  const names = files.map(({ fromTop }) => `HEAD:${fromTop}`);
+  const [head, ...blobs] = await new CatFile(top).ask(['HEAD', ...names]);
+  const added = new Set(change.files.flatMap(({ addedLines }) => addedLines.map(({ text }) => text.trim())));
+  const losing = [];
+  for (const [at, { path, before, after }] of head ? files.entries() : []) {
+    const bytes = blobs[at]?.bytes;
+    const versions = {
+      committed: bytes ? asText(bytes) : '',
+      before: await change.text(before),
+      after: after && (await change.text(after)),
+    };
+    if (dropsWork(versions, added)) losing.push(path);
+  }
+  return losing;
+}
