@@ -175,7 +175,8 @@ test.each([
   ['.venv/bin/pytest', 'shop', true],
   ['.venv/bin/pytest', 'other', false],
   ['pip install . && .venv/bin/pytest', 'shop', false],
-  ['make test', 'shop', false],
+  ['make test', 'shop', true],
+  ['sh scripts/check.sh', 'other', false],
 ])('`%s` beside an installed copy of %s is sent to the sources: %s', (command, installed, isSent) => {
   const root = tempFolder({
     'pyproject.toml': '',
