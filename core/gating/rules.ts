@@ -2,6 +2,7 @@
 import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { fromRoot, type Change } from '../change/change';
 import { followLinks } from '../change/links';
+import { isProse } from '../change/role';
 import { Fault } from '../faults';
 import { activeGates, type ActiveGates } from '../gates/active';
 import { projectOf } from '../settings/load';
@@ -96,9 +97,17 @@ export async function rulesBefore(
   if (!tests) return { settings: { ...settings, test: own.command }, active };
   const { withOtherProjects } = await import('./projects');
   // With no settings, nothing says that only this folder matters.
-  const paths = change.files
-    .filter(({ ignored, path }) => !ignored && (text === undefined || !path.startsWith('../')))
-    .map(({ fromTop }) => fromTop);
+  const isOwn = (fromTop: string) => text === undefined || fromTop.startsWith(own.prefix);
+  const files = change.files.filter(({ ignored, fromTop }) => !ignored && isOwn(fromTop));
+  const used = files.flatMap((file) =>
+    (file.role === 'source' && !isProse(file)) || file.role === 'manifest' ? file.fromTop : [],
+  );
+  // The command at the top of a repository runs its packages' tests.
+  const dependents =
+    own.command && !own.prefix
+      ? []
+      : await (await import('../dependencies/dependents')).dependentsOf(subject.top, used);
+  const paths = [...files.map(({ fromTop }) => fromTop), ...dependents.filter(isOwn)];
   const { test, unrun } = withOtherProjects(subject.top, own, paths);
   return { settings: { ...settings, test }, active, unrun };
 }

@@ -1,3 +1,4 @@
+import { isProse } from '../change/role';
 import { GATED_STAGES, examine, type Examination } from './examine';
 import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
 import type { Rules } from './rules';
@@ -15,6 +16,12 @@ function untested({ tests, rules }: Examination): string[] {
   return rules.settings.test ? [] : ['No test command was detected. Set `test:` in gatehouse.yaml.'];
 }
 
+/** A turn only names such tests: a hook never holds up an agent over the person's set-up. */
+function unrunDoubt({ tests, rules, change, subject }: Examination): string | undefined {
+  const isDue = tests && subject.kind !== 'turn' && rules.unrun?.length && !change.files.every(isProse);
+  return isDue ? 'Some of its tests cannot start here. Install what they need, or set `test`.' : undefined;
+}
+
 const NOTHING_FOUND: Examined = { objections: [], results: new Map(), tried: undefined, span: undefined };
 
 /** The verdict before any approval, and what it rests on. */
@@ -29,7 +36,9 @@ export async function weigh(given: Examination) {
     examined.tried && (await withTestFiles(await withPlaces(examined.tried.sorted, change), change));
   const locate = locatorOf(change);
   const allowed = allowNewFailures ? (tests?.added ?? []) : [];
-  const fromTests = tests ? testHolds(allowNewFailures ? { ...tests, added: [] } : tests, change) : [];
+  const doubt = tests?.doubt ?? unrunDoubt(given);
+  const added = allowNewFailures ? [] : (tests?.added ?? []);
+  const fromTests = testHolds({ broken: tests?.broken ?? [], added, doubt }, change);
   const holds = bySeverity([...fromTests, ...(await holdsOf(objections, results, given))]);
   const skipped = [...results].flatMap(([guard, result]) =>
     result.status === 'skipped' ? `Guard ${guard} was skipped: ${result.reason}` : [],

@@ -496,3 +496,28 @@ test('from a folder of a package with no settings, every package that the change
   const { exitCode, stdout } = await gatehouse(join(root, 'a/src'), ['gate']);
   expect([exitCode, stdout]).toEqual([1, expect.stringMatching(/breaks 1 test\n.* sums: /)]);
 });
+
+test('a package is also tested by those that are built on it', async () => {
+  const manifest = (name, dependencies) =>
+    JSON.stringify({ name, dependencies, scripts: { test: RUN_TESTS } });
+  const { root, write } = project({
+    'a/package.json': manifest('a'),
+    'a/add.js': add('a + b'),
+    'a/add.test.js': testFile('add', { loads: '' }),
+    'b/package.json': manifest('b', { a: 'file:../a' }),
+    'b/sum.test.js': testFile('../a/add', { sums: 'assert.strictEqual(it.add(2, 3), 5);' }),
+  });
+  write({ 'a/add.js': add('a - b') });
+  const { exitCode, stdout } = await gatehouse(join(root, 'a'), ['gate']);
+  expect([exitCode, stdout]).toEqual([1, expect.stringMatching(/breaks 1 test\n.* sums: /)]);
+});
+
+test('code whose tests cannot start here needs a person, and prose beside them does not', async () => {
+  const { root, write } = project({ 'web/package.json': '{"scripts":{"test":"no-such-runner"}}' });
+  write({ 'web/README.md': 'Words.' });
+  expect((await gatehouse(root, ['gate'])).exitCode).toBe(0);
+  write({ 'web/add.js': add('a - b') });
+  const { exitCode, stdout } = await gatehouse(root, ['gate']);
+  expect([exitCode, stdout]).toEqual([3, expect.stringContaining('The tests in web/ were not run')]);
+  expect((await gatehouse(root, ['gate', '--no-tests'])).exitCode).toBe(0);
+});

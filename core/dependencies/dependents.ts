@@ -1,0 +1,55 @@
+// Which packages of a repository are built on which others.
+import { join, posix } from 'node:path';
+import { textIn } from '../disk';
+import { runGit } from '../git/command';
+import { ancestorsOf, parentOf, splitPaths } from '../git/names';
+import { groupBy } from '../group-by';
+import { isPeripheral, isTestFile } from '../testing/paths';
+import { readerFor } from './readers';
+
+const inToml = (text: string) => /^name\s*=\s*["']([^"']+)/m.exec(text)?.[1];
+/** How each kind of manifest names its own package. */
+const OWN_NAME: Record<string, (text: string) => string | undefined> = {
+  'package.json': (text) => (JSON.parse(text) as { name?: string }).name,
+  'Cargo.toml': inToml,
+  'pyproject.toml': inToml,
+  'go.mod': (text) => /^module\s+"?([^\s"]+)/m.exec(text)?.[1],
+};
+
+interface Package {
+  manifest: string;
+  name: string;
+  needs: string[];
+}
+
+/** Undefined if its manifest cannot be read. Names are equal only within one kind of manifest. */
+async function packageAt(top: string, manifest: string): Promise<Package | undefined> {
+  const kind = posix.basename(manifest);
+  const named = (name = '') => `${kind} ${name.toLowerCase().replace(/[-_.]+/g, '-')}`;
+  const text = textIn(join(top, manifest)).trimStart();
+  const read = await readerFor(manifest);
+  try {
+    const needs = read?.(text).map(({ name }) => named(name)) ?? [];
+    return { manifest, name: named(OWN_NAME[kind]?.(text)), needs };
+  } catch {
+    return undefined;
+  }
+}
+
+/** The manifests of the packages that depend, directly or not, on one that holds any of these files. */
+export async function dependentsOf(top: string, fromTop: string[]): Promise<string[]> {
+  const patterns = Object.keys(OWN_NAME).map((name) => `:(glob)**/${name}`);
+  const listed = await runGit(['ls-files', '-z', '--', ...patterns], { cwd: top }).then(splitPaths, () => []);
+  const manifests = listed.filter((path) => !isTestFile(path) && !isPeripheral(path));
+  const read = await Promise.all(manifests.map((path) => packageAt(top, path)));
+  const packages = read.filter((one) => one !== undefined);
+  const inFolder = groupBy(packages, ({ manifest }) => parentOf(manifest));
+  const changed = new Set(
+    fromTop.flatMap((path) => inFolder.get(ancestorsOf(path).findLast((up) => inFolder.has(up)) ?? '') ?? []),
+  );
+  const uses = packages.flatMap((user) => user.needs.map((name) => ({ name, user })));
+  const usesOf = groupBy(uses, ({ name }) => name);
+  const reached = new Set(changed);
+  for (const { name } of reached) for (const { user } of usesOf.get(name) ?? []) reached.add(user);
+  return [...reached].filter((one) => !changed.has(one)).map(({ manifest }) => manifest);
+}
