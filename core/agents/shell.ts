@@ -1,10 +1,11 @@
 // What a shell command writes, as far as its text tells.
 import { basename, join, resolve } from 'node:path';
+import { commandsIn } from '../process/shell-text';
 import type { Target } from './agent';
 
 const HERE_DOCUMENT = /<<-? *(['"]?)(\w+)\1(.*)\n(?:.*\n)*?\t*\2$/gm;
-/** A comment, a redirection, the end of a simple command, or a word. */
-const TOKEN = /#.*|[\d&]?>[>|]?(?:&\d)?|<|[;&|()\n]|(?:\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*"|[^\s'"\\;&|<>()])+/g;
+/** A redirection, then a space and its word, that writes to no file. */
+const NO_OUTPUT = /^\d?<|^\S+( |& [\d-]| \/dev\/null)$/;
 const LAUNCHER = /^(\w+=.*|npx|bunx|uv|poetry|bundle|run|exec|python3?|-m)$/;
 
 const READS = [
@@ -37,20 +38,17 @@ interface Step {
   outputs: { word: string; isInPlace: boolean }[];
 }
 
+const valueOf = (word: string) => word.replace(/'([^']*)'|"((?:\\[^]|[^"\\])*)"|\\(\W)/g, '$1$2$3');
+
 function stepsOf(command: string): Step[] {
-  const steps: Step[] = [{ words: [], outputs: [] }];
-  let redirection = '';
-  for (const token of command.replace(HERE_DOCUMENT, '$3').replaceAll('\\\n', ' ').match(TOKEN) ?? []) {
-    const word = token.replace(/'([^']*)'|"((?:\\[^]|[^"\\])*)"|\\(\W)/g, '$1$2$3');
-    const isRedirection = /^(<|[\d&]?>)/.test(token);
-    if (isRedirection) redirection = /&\d$/.test(token) ? '' : token;
-    else if (/^[#;&|()\n]/.test(token)) steps.push({ words: [], outputs: [] });
-    else if (!redirection) steps.at(-1)?.words.push(word);
-    else if (redirection !== '<' && word !== '/dev/null')
-      steps.at(-1)?.outputs.push({ word, isInPlace: redirection.endsWith('>>') });
-    if (!isRedirection) redirection = '';
-  }
-  return steps.filter(({ words, outputs }) => words.length + outputs.length > 0);
+  return commandsIn(command.replace(HERE_DOCUMENT, '$3').replaceAll('\\\n', ' '))
+    .map(({ words, redirections }) => ({
+      words: words.map(valueOf),
+      outputs: redirections
+        .filter(({ operator, word }) => !NO_OUTPUT.test(`${operator} ${valueOf(word)}`))
+        .map(({ operator, word }) => ({ word: valueOf(word), isInPlace: operator.endsWith('>>') })),
+    }))
+    .filter(({ words, outputs }) => words.length + outputs.length > 0);
 }
 
 const reads = (text: string) => READS.some((pattern) => pattern.test(text)) && !OPTION_TO_WRITE.test(text);

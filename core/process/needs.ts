@@ -4,6 +4,7 @@ import { delimiter, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import which from 'which';
 import { upFrom } from '../places';
+import { binsOf } from './on-path';
 import { simpleCommands } from './shell-words';
 
 interface Place {
@@ -82,8 +83,7 @@ export function startsOf(command: string, { cwd, env }: Place, depth = 0): Start
     if (/^(?:\.|source|call|eval|if|for|while|case|pushd)$/.test(words[0] ?? '')) break;
     const script = scriptRunBy(start);
     if (script?.text === undefined || depth === MOST_NESTED_SCRIPTS) continue;
-    const bins = upFrom(script.cwd).map((folder) => join(folder, 'node_modules', '.bin'));
-    const place = { cwd: script.cwd, env: { PATH: [...bins, pathOf(env)].join(delimiter) } };
+    const place = { cwd: script.cwd, env: { PATH: [...binsOf(script.cwd), pathOf(env)].join(delimiter) } };
     starts.push(
       ...startsOf(script.text, place, depth + 1).map((each) => ({
         ...each,

@@ -1,4 +1,5 @@
 import { parse } from 'shell-quote';
+import { commandsIn } from './shell-text';
 
 const WRAPPER =
   /^(?:\w+=.*|env|cross-env|exec|time|nice|npx|bunx|uv|poetry|pipenv|bundle|run|c8|nyc|if|then|else|do|!|-.*)$/;
@@ -10,25 +11,24 @@ export function simpleCommands(text: string): string[][] {
     .replaceAll('\\\n', ' ')
     .replace(/(?<=[\w.])\\(?=[\w.])/g, '/')
     .split('\n');
-  return lines.flatMap((line) => {
-    const commands: string[][] = [[]];
-    let redirected = false;
-    for (const entry of wordsOf(line)) {
-      const operator = typeof entry !== 'string' && 'op' in entry ? entry.op : undefined;
-      if (typeof entry === 'string' && !redirected) commands.at(-1)?.push(...entry.split(/(?<=^--[\w-]+)=/));
-      else if (operator && /^[;&|(]/.test(operator)) commands.push([]);
-      redirected = operator?.startsWith('>') ?? false;
-    }
-    return commands;
-  });
+  const commands: string[][] = [];
+  for (const { words, redirections, joiner } of lines.flatMap((line) => commandsIn(line))) {
+    const inputs = redirections.flatMap(({ operator, word }) => (operator.endsWith('<') ? word : []));
+    const values = valuesOf([...words, ...inputs]).flatMap((value) => value.split(/(?<=^--[\w-]+)=/));
+    // The words after a substitution start no command.
+    if (/^\)+$/.test(joiner)) commands.at(-1)?.push(...values);
+    else commands.push(values);
+  }
+  return commands;
 }
 
-function wordsOf(line: string): ReturnType<typeof parse> {
+/** Without quotes, variables and globs. */
+function valuesOf(words: string[]): string[] {
   try {
-    return parse(line, { PWD: '.' });
+    return parse(words.join(' '), { PWD: '.' }).filter((entry) => typeof entry === 'string');
   } catch {
     // A substitution that the parser does not know.
-    return line.split(/\s+/);
+    return words;
   }
 }
 

@@ -1,5 +1,7 @@
 // Edits the commands of a shell line word by word, and those of the package scripts that it starts.
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { binsOf } from '../process/on-path';
+import { commandsIn } from '../process/shell-text';
 import { scriptsOf } from './detect';
 import { textOf } from './targets';
 
@@ -20,9 +22,6 @@ export interface Rewritten {
   bins: string[];
 }
 
-const QUOTED = String.raw`\\.|"(?:[^"\\]|\\.)*"|'[^']*'|\$\([^()]*\)|\x60[^\x60]*\x60`;
-const WORD = new RegExp(String.raw`(?:${QUOTED}|\S)+`, 'gs');
-const COMMAND = new RegExp(String.raw`(?:${QUOTED}|>&|[^&|;()\n])+`, 'gs');
 const SCRIPT_CALL =
   /^((?:\w+=\S* +)*)(npm|pnpm|yarn|bun(?= +run))(?: +(?:-s|--silent))? +(?:run(?:-script)? +)?(\w[\w:.-]*)(?: +(?:-s|--silent))?( +--(?= |$))?( .*)?$/;
 const SCRIPTS_CALL = /^(?:run-[sp]|npm-run-all)(?: +(?:-[sp]|--silent))*((?: +\w[\w:.*-]*)+)$/;
@@ -30,36 +29,31 @@ const DEEPEST = 5;
 
 export const unquoted = (word: string) => word.replace(/^(["'])(.*)\1$/, '$2');
 
-/** A package manager looks for programs in the folders above a package too. */
-function binsOf(folder: string): string[] {
-  const above = dirname(folder) === folder ? [] : binsOf(dirname(folder));
-  return [join(folder, 'node_modules', '.bin'), ...above];
-}
-
 /** With `everyScript`, `edit` also gets the `pre` and `post` hooks of scripts, and the scripts that npm-run-all starts. */
 export function rewrite(root: string, line: string, edit: Edit, { everyScript = false } = {}): Rewritten {
   const bins: string[] = [];
 
   function inLine(text: string, start: Position, depth: number): string {
     let { folder } = start;
-    let end = 0;
-    return text.replace(COMMAND, (written, offset: number) => {
-      if (written.trim() === '') return written;
-      const between = text.slice(end, offset).replace(/[() \t\r]/g, '');
-      const joiner = end === 0 || start.joiner.startsWith('|') ? start.joiner : between.trim() || ';';
-      end = offset + written.length;
-      const all = [...(written.match(WORD) ?? [])];
-      const redirection = all.findIndex((word) => /^\d?[<>]/.test(word));
-      const words = redirection < 0 ? all : all.slice(0, redirection);
+    let [result, copied] = ['', 0];
+    for (const [at, command] of commandsIn(text, { keepSubstitutions: true }).entries()) {
+      const { words, redirections } = command;
+      const joiner =
+        at === 0 || start.joiner.startsWith('|')
+          ? start.joiner
+          : command.joiner.replace(/[()]/g, '').trim() || ';';
       if (words[0] === 'cd' && words[1]) folder = resolve(folder, unquoted(words[1]));
       const given = words.join(' ');
       const here = { ...start, folder, joiner };
       const scripted =
         depth < DEEPEST && (inScript(given, here, depth) || (everyScript && inScripts(given, here, depth)));
       const edited = scripted || edit(words, here).join(' ');
-      if (edited === given) return written;
-      return written.replace(/\S(?:.*\S)?/s, () => [edited, ...all.slice(words.length)].join(' '));
-    });
+      if (edited === given) continue;
+      const tail = redirections.map(({ operator, word }) => ` ${operator}${word}`).join('');
+      result += text.slice(copied, command.start) + edited + tail;
+      copied = command.end;
+    }
+    return result + text.slice(copied);
   }
 
   function inScript(call: string, here: Position, depth: number): string | undefined {
