@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { Fault } from '../faults';
 import { runGit } from '../git/command';
 import { convertedTo } from '../git/line-ends';
-import { encodePath, splitPaths } from '../git/names';
+import { listPaths } from '../git/listings';
+import { encodePath } from '../git/names';
 import { listText } from '../text';
 import { gitModeOf, type FileChange, type FileVersion, type Workspace } from '../workspace/types';
 import { isCode } from './role';
@@ -103,7 +104,7 @@ class Committer {
 
 async function uncommittedCode(cwd: string): Promise<string[]> {
   const status = ['--no-optional-locks', 'status', '--porcelain', '-z', '-uall', '--no-renames'];
-  const entries = await runGit(status, { cwd }).then(splitPaths, () => []);
+  const entries = await listPaths(status, { cwd }).catch(() => []);
   return entries.map((entry) => entry.slice(3)).filter(isCode);
 }
 

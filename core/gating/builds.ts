@@ -4,7 +4,7 @@ import { globSync } from 'tinyglobby';
 import type { Change } from '../change/change';
 import { isProse } from '../change/role';
 import { statIfThere } from '../disk';
-import { listIgnored } from '../git/ignored';
+import { listIgnored } from '../git/listings';
 import { childOf, nameOf, parentOf } from '../git/names';
 import { buildsFirst } from '../testing/steps';
 

@@ -1,6 +1,6 @@
 // Worktrees and clones that lie within the project. Their files are not the project's change.
 import { ancestorsOf, isWithin } from '../git/names';
-import { holdsTracked } from '../git/tracked';
+import { holdsTracked } from '../git/listings';
 import type { FileChange, Span, Workspace } from '../workspace/types';
 
 /** The changed files that lie in one wherever they exist, and those of one that is `fresh`. A submodule is none. */

@@ -2,8 +2,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeWhole } from '../write-whole';
-import { runGit } from './command';
-import { splitPaths } from './names';
+import { listPaths } from './listings';
 import type { Algorithm } from './repository';
 
 /** Git before 2.32 always reads the user's global settings. These override any that could make it miss a change. */
@@ -52,5 +51,5 @@ export async function suspectsIn(gitDir: string, tree: string, index: string): P
   // To git, a missing index is an empty one.
   if (process.platform === 'win32' || !existsSync(index)) return undefined;
   const args = ['diff-files', '--name-only', '--no-renames', '--ignore-submodules', '-z'];
-  return runGit(args, plainCall(gitDir, tree, { GIT_INDEX_FILE: index })).then(splitPaths, () => undefined);
+  return listPaths(args, plainCall(gitDir, tree, { GIT_INDEX_FILE: index })).catch(() => undefined);
 }

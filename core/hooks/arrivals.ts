@@ -4,7 +4,7 @@ import { GitObjects } from '../gating/git-objects';
 import { inOwnCheckouts } from '../gating/git-checkouts';
 import type { Span, Workspace } from '../workspace/types';
 import type { Turn } from './conversation';
-import { mergingIn } from './git-folder';
+import { mergingIn } from '../git/own-files';
 import { provenanceFor } from './provenance';
 import { pathsIn } from './spans';
 import { addToBaseline } from './strays';

@@ -9,7 +9,7 @@ import { digestOf } from '../track/hook-state';
 import type { FileChange, Workspace } from '../workspace/types';
 import { mayBeAgents, type Claim } from './claims';
 import type { Turn, Watch } from './conversation';
-import { gitFile } from './git-folder';
+import { gitFile } from '../git/own-files';
 import { provenAmong, writesBy, type Finished } from './proofs';
 import { savesSince } from './saves';
 import { expectStrays } from './strays';

@@ -4,9 +4,9 @@ import type { Target, ToolUse } from '../agents/agent';
 import { withReplacements } from '../agents/replacements';
 import { writesOf, type Writes } from '../agents/shell';
 import { statIfThere } from '../disk';
-import { runGit } from '../git/command';
 import { algorithmOf, hashOf } from '../git/hash';
-import { ancestorsOf, splitPaths } from '../git/names';
+import { listPaths } from '../git/listings';
+import { ancestorsOf } from '../git/names';
 import { realPathOf } from '../places';
 import type { FileChange, NewFile, Span, Workspace } from '../workspace/types';
 import { START_SLACK_MS, covers, type Claim, type Evidence } from './claims';
@@ -44,7 +44,7 @@ const withoutLayout = (bytes: Buffer) => bytes.toString('latin1').replace(LAYOUT
 
 /** The files that differ from git's index, without those in conflict. Undefined where git cannot tell. */
 async function unstagedIn(top: string): Promise<Set<string> | undefined> {
-  const list = (...which: string[]) => runGit(['ls-files', '-z', ...which], { cwd: top }).then(splitPaths);
+  const list = (...which: string[]) => listPaths(['ls-files', '-z', ...which], { cwd: top });
   const lists = Promise.all([list('--modified', '--others', '--exclude-standard'), list('--unmerged')]);
   const [changed, unmerged = []] = await lists.catch(() => []);
   const conflicts = new Set(unmerged.map((entry) => entry.slice(entry.indexOf('\t') + 1)));

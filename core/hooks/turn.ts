@@ -26,7 +26,7 @@ import {
   type TurnOf,
 } from './conversation';
 import { afterTool, beforeTool, checkpointIfChanged, endOf, watchFrom } from './authors';
-import { mergingIn, worktreesOf } from './git-folder';
+import { mergingIn, worktreesOf } from '../git/own-files';
 import { strayFindings } from './strays';
 import { endAt, isAheadOfPoint } from './undo-point';
 

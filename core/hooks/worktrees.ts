@@ -11,7 +11,7 @@ import type { Workspace } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
 import { watchFrom } from './authors';
 import { editConversation, exclusively, isUnfinished, readConversation, type Turn } from './conversation';
-import { gitFile, worktreesOf } from './git-folder';
+import { gitFile, worktreesOf } from '../git/own-files';
 import { SENT_BACK, beginTurn, type Party } from './turn';
 
 function pathsReachedBy({ files, command, folder }: ToolUse): string[] {

@@ -1,9 +1,8 @@
 // How a run's checkpoints follow the project while the run is away from it.
+import { listChanged } from '../git/listings';
 import { Conflict } from '../workspace/conflict';
 import type { Marks } from '../track/events';
 import { changeBetween } from '../change/change';
-import { runGit } from '../git/command';
-import { splitPaths } from '../git/names';
 import { pathsIn } from '../hooks/spans';
 import { oneLine } from '../text';
 import type { UndoNote } from '../workspace/types';
@@ -61,8 +60,7 @@ export async function rebased(run: Run, marks: Marks, present: string): Promise<
 async function committedSince({ workspace, inProject }: Run, present: string): Promise<Set<string>> {
   const [then, now] = [(await workspace.head(inProject)).commit, (await workspace.head(present)).commit];
   if (!then || !now || then === now) return new Set();
-  const args = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', then, now];
-  return new Set(await runGit(args, { cwd: workspace.root }).then(splitPaths, () => []));
+  return new Set(await listChanged(workspace.root, then, now).catch(() => []));
 }
 
 /** The marks with what a person has changed since they were given the change to edit, short of other commits. */

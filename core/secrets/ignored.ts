@@ -1,6 +1,6 @@
 // What git ignores is never shown to a model, but a test can print a value from it.
 import { join } from 'node:path';
-import { listIgnored } from '../git/ignored';
+import { listIgnored } from '../git/listings';
 import { isToolFolder } from '../git/installed';
 import { entriesIn, existsIn, nameOf } from '../git/names';
 import { reachedAt } from '../places';

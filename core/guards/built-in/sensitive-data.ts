@@ -1,6 +1,6 @@
 import type { Change, FileInChange } from '../../change/change';
 import { roleByContent } from '../../change/role';
-import { askGit } from '../../git/command';
+import { runGit } from '../../git/command';
 import { oncePer } from '../../remember';
 import { Copies } from '../../secrets/copies';
 import { type KnownSecret, knownSecrets, namedIn } from '../../secrets/known';
@@ -43,7 +43,7 @@ const passwordsIn = (path: string, text: string) =>
 async function isCommitted(root: string, { before }: Change, path: string): Promise<boolean> {
   if (!(await before.paths()).includes(path)) return false;
   // Outside a repository, a file that is not ignored is as open as a committed one.
-  return (await askGit(root, 'ls-files', '--', path).catch(() => path)) !== '';
+  return (await runGit(['ls-files', '--', path], { cwd: root }).catch(() => path)).length > 0;
 }
 
 /** Finds the secrets that stop a change, in a text of the given file. */

@@ -1,6 +1,6 @@
 import { Refusal } from '../../faults';
 import { partsOfHead } from '../../git/head';
-import { unmergedFiles } from '../../git/unmerged';
+import { unmergedFiles } from '../../git/listings';
 import { Conflict } from '../conflict';
 import { differencesBetween } from '../store/compare';
 import { sparing } from '../store/databases';
