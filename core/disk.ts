@@ -9,6 +9,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { codeOf } from './faults';
+import { parseJson } from './json';
 
 /** Nothing of the kind asked for is at the path. */
 export const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP'];
@@ -66,11 +67,7 @@ export function readIfThere(path: PathLike): Buffer | undefined {
 /** Undefined for a file that is missing, or that a power cut left unreadable. */
 export function readJson<T>(path: PathLike): T | undefined {
   const text = readIfThere(path)?.toString();
-  try {
-    return text ? (JSON.parse(text) as T) : undefined;
-  } catch {
-    return undefined;
-  }
+  return text ? (parseJson(text) as T | undefined) : undefined;
 }
 
 export function namesIn(folder: string): string[] {

@@ -1,8 +1,7 @@
-import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { DENIED, readJson, unless } from './disk';
 import { projectHome } from './home';
-import { writeWhole } from './write-whole';
+import { writeJson } from './write-whole';
 
 /** A file in a project's state folder that only saves time. What another `version` wrote counts as missing. */
 export function projectCache<Data>(root: string, name: string, version: string) {
@@ -12,8 +11,7 @@ export function projectCache<Data>(root: string, name: string, version: string) 
     stored: stored?.version === version ? stored.data : undefined,
     save(data: Data): void {
       try {
-        mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-        writeWhole(file, JSON.stringify({ version, data }), { flush: false });
+        writeJson(file, { version, data });
       } catch {
         // Without its cache, the next reader is slower and just as right.
       }

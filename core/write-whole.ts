@@ -20,6 +20,12 @@ export function writeWhole(
   });
 }
 
+/** For state that a power cut may lose. Its folder is made, as a private one. */
+export function writeJson(file: string, value: unknown): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeWhole(file, JSON.stringify(value), { flush: false });
+}
+
 /** Lets `fill` make a file at an unused path, and moves it to the path that `fill` returns, in a private folder if need be. */
 export function placeWhole(draft: string, fill: (draft: string) => string): void {
   try {

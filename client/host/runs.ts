@@ -1,10 +1,10 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readIfThere } from '../../core/disk';
 import type { RunHost } from '../../core/loop/host';
 import type { RunRequest } from '../../core/loop/inputs';
 import type { Review } from '../../core/loop/review';
+import { withScratch } from '../../core/scratch';
 import type { EventOf } from '../../core/track/events';
 import { newRunId } from '../../core/track/recorder';
 import { readView } from '../../core/track/runs';
@@ -30,14 +30,11 @@ export function stopRun(run: string): void {
 async function symbolsOf(inCopy: string, inProject: string): Promise<string[] | undefined> {
   const bytes = readFileSync(inCopy);
   if (readIfThere(inProject)?.equals(bytes)) return unlessAborted(editor.symbols(inProject));
-  const folder = mkdtempSync(join(tmpdir(), 'gatehouse-'));
-  try {
+  return withScratch((folder) => {
     const file = join(folder, basename(inCopy));
     writeFileSync(file, bytes);
-    return await unlessAborted(editor.symbols(file));
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+    return unlessAborted(editor.symbols(file));
+  });
 }
 
 async function gate(root: string, hostFor: (of: { run: string }) => RunHost) {

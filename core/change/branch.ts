@@ -1,12 +1,12 @@
 // Puts a change on a new branch as one commit. The tree, the index and HEAD are left alone.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../faults';
 import { runGit } from '../git/command';
 import { convertedTo } from '../git/line-ends';
 import { listPaths } from '../git/listings';
 import { encodePath } from '../git/names';
+import { withScratch } from '../scratch';
 import { listText } from '../text';
 import { gitModeOf, type FileChange, type FileVersion, type Workspace } from '../workspace/types';
 import { isCode } from './role';
@@ -115,8 +115,7 @@ export async function commitOnBranch(
   { name, message, warn }: { name: string; message: string; warn: (message: string) => Promise<void> },
 ): Promise<{ name: string; commit: string }> {
   await checkBranch(workspace.root, name);
-  const scratch = mkdtempSync(join(tmpdir(), 'gatehouse-'));
-  try {
+  return withScratch(async (scratch) => {
     const committer = new Committer(workspace, scratch);
     const { git, withUncommitted } = committer;
     const { commit: parent } = await workspace.head(from);
@@ -157,7 +156,5 @@ export async function commitOnBranch(
         `The change was judged beside your uncommitted work in ${listText(missing)}, which the branch lacks.`,
       );
     return { name, commit };
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }

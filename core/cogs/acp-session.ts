@@ -12,7 +12,7 @@ import {
 } from '@agentclientprotocol/sdk';
 import { BoundedText } from '../process/bounded';
 import type { Shell } from '../process/shell';
-import { merged } from './json';
+import { merged } from '../json';
 
 /** A permission request may give only the id of a tool call that was described before. */
 const TOOL_CALLS_REMEMBERED = 64;

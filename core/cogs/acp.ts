@@ -9,7 +9,7 @@ import { lastLines, serviceFault } from './agent-faults';
 import type { Billed } from './apis/api';
 import type { Turn } from './ask';
 import { isTransientStatus, excerpt } from './errors';
-import { amountAt, textAt, valueAt } from './json';
+import { amountAt, textAt, valueAt } from '../json';
 import { allowedUnattended, pathsOf } from './permission';
 import type { CogHost } from './types';
 

@@ -1,6 +1,6 @@
 import { anthropic } from './apis/anthropic';
 import { billed, type Billed } from './apis/api';
-import { amountAt, parseJson, textAt, valueAt } from './json';
+import { amountAt, parseJson, textAt, valueAt } from '../json';
 
 /** What an agent printed, understood as far as its format is known. */
 export interface AgentOutput {

@@ -1,7 +1,7 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { runShell } from '../process/shell';
+import { withScratch } from '../scratch';
 import { cutOff, MAX_OUTPUT_MB, withValue, type Agent } from './agent';
 import { lastLines, serviceFault } from './agent-faults';
 import { readAgentOutput } from './agent-output';
@@ -17,14 +17,11 @@ const wasKilled = (exitCode: number | null) => exitCode === null || [129, 130, 1
 /** Runs any agent that edits the files. It gets its prompt on stdin, or in a file if its command asks for one. */
 export async function runCommandAgent(agent: Agent, prompt: string, signal: AbortSignal): Promise<Turn> {
   if (!agent.command.includes('{prompt_file}')) return runWith(agent, { prompt, input: prompt }, signal);
-  const folder = await mkdtemp(join(tmpdir(), 'gatehouse-prompt-'));
-  try {
+  return withScratch(async (folder) => {
     const file = join(folder, 'prompt.md');
     await writeFile(file, prompt);
-    return await runWith(withValue(agent, 'prompt_file', file), { prompt }, signal);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    return runWith(withValue(agent, 'prompt_file', file), { prompt }, signal);
+  });
 }
 
 async function runWith(

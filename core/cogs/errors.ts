@@ -1,5 +1,5 @@
 import { oneLine } from '../text';
-import { listAt, textAt, valueAt } from './json';
+import { listAt, textAt, valueAt } from '../json';
 
 /** What a provider's error object says. */
 export interface ProviderError {

@@ -5,7 +5,7 @@ import { accessTo } from './access';
 import { adviceFor, adviceForFailure, withAdvice } from './advice';
 import type { Api, ListedModel } from './apis/api';
 import { urlFor } from './endpoint';
-import { parseJson } from './json';
+import { parseJson } from '../json';
 import type { CogHost } from './types';
 import { validate } from './validator';
 

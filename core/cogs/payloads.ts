@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { parseJson } from './json';
+import { parseJson } from '../json';
 
 export interface Payloads {
   /** `other` is neither JSON nor events: a web page, say. */

@@ -1,7 +1,7 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
-import { textAt } from './json';
+import { textAt } from '../json';
 
 const PATH_FIELDS = ['path', 'file_path', 'filePath', 'filepath', 'absolute_path', 'dir_path'];
 

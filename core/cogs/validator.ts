@@ -1,7 +1,7 @@
 import type { WireReply } from '../http/types';
 import type { Api, Billed, ParsedReply } from './apis/api';
 import { errorIn, isTransientStatus, excerpt, readError, type ProviderError } from './errors';
-import { merged, textAt } from './json';
+import { merged, textAt } from '../json';
 import { payloadsOf, type Payloads } from './payloads';
 import { visibleText } from './reasoning';
 import type { Verdict } from './types';

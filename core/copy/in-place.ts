@@ -6,7 +6,7 @@ import { readIfThere } from '../disk';
 import { projectHome } from '../home';
 import { dropBytecode, dropStaleBuilds } from '../testing/caches';
 import { Conflict } from '../workspace/conflict';
-import { lock } from '../workspace/lock';
+import { withLock } from '../workspace/lock';
 import type { Span, Workspace } from '../workspace/types';
 import { writeWhole } from '../write-whole';
 
@@ -38,13 +38,8 @@ export async function inTurn<T>(
   { signal, warn }: { signal: AbortSignal; warn: Warn },
   work: () => Promise<T>,
 ): Promise<T> {
-  const release = await lock(join(projectHome(workspace.root), 'turns'), { signal, patienceMs: Infinity });
-  try {
-    await takeOut(workspace, warn);
-    return await work();
-  } finally {
-    release();
-  }
+  const turn = () => takeOut(workspace, warn).then(work);
+  return withLock(join(projectHome(workspace.root), 'turns'), turn, { signal, patienceMs: Infinity });
 }
 
 /** For work that reads or writes the project, and must find nobody's attempt in it. */

@@ -6,7 +6,7 @@ import envPaths from 'env-paths';
 import { ABSENT, DENIED, ifReachable, namesIn, readIfThere, statIfThere, unless } from '../disk';
 import { projectHome, stateHome } from '../home';
 import { isInside } from '../places';
-import { lock } from '../workspace/lock';
+import { withLock } from '../workspace/lock';
 import { attend, presenceName, presencesIn } from '../workspace/presence';
 import { removeAt } from './remove';
 
@@ -30,13 +30,8 @@ export function copiesHome(): string {
   return join(isCache ? envPaths('gatehouse', { suffix: '' }).cache : stateHome(), 'copies');
 }
 
-async function locked<T>(work: (home: string) => T): Promise<T> {
-  const unlock = await lock(join(copiesHome(), '.lock'));
-  try {
-    return work(realpathSync.native(copiesHome()));
-  } finally {
-    unlock();
-  }
+function locked<T>(work: (home: string) => T): Promise<T> {
+  return withLock(join(copiesHome(), '.lock'), () => work(realpathSync.native(copiesHome())));
 }
 
 function heldIn(home: string): Set<string> {

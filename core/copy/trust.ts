@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { quote } from 'shell-quote';
 import { parse as parseToml } from 'smol-toml';
-import { listAt, textAt, valueAt } from '../cogs/json';
+import { listAt, textAt, valueAt } from '../json';
 import { namesIn, textIn } from '../disk';
 import { nearestTop } from '../git/repository';
 import { isInside, realPathOf, upFrom } from '../places';

@@ -1,3 +1,5 @@
+import { isRecord } from '../json';
+
 /** Something that a manifest brings in, or a place that it fetches from. */
 export interface Dependency {
   name: string;
@@ -8,22 +10,19 @@ export interface Dependency {
 /** Throws if the text cannot be read. */
 export type ManifestReader = (text: string) => Dependency[];
 
-export const isTable = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** The values at a dotted path, in which `*` stands for every key or item. */
 export function valuesAt(data: unknown, path: string): unknown[] {
   const step = (values: unknown[], key: string) =>
     values.flatMap((value): unknown[] => {
-      if (key === '*') return Array.isArray(value) ? value : isTable(value) ? Object.values(value) : [];
-      return isTable(value) && Object.hasOwn(value, key) ? [value[key]] : [];
+      if (key === '*') return Array.isArray(value) ? value : isRecord(value) ? Object.values(value) : [];
+      return isRecord(value) && Object.hasOwn(value, key) ? [value[key]] : [];
     });
   return path.split('.').reduce(step, [data]);
 }
 
 function wantedIn(value: unknown): string {
   if (Array.isArray(value)) return value.map(wantedIn).sort().join(', ');
-  if (!isTable(value)) return String(value).trim();
+  if (!isRecord(value)) return String(value).trim();
   const { version, ...rest } = value;
   const others = Object.keys(rest)
     .sort()
@@ -35,6 +34,6 @@ function wantedIn(value: unknown): string {
 export function tablesAt(data: unknown, paths: string[]): Dependency[] {
   return paths
     .flatMap((path) => valuesAt(data, path))
-    .filter(isTable)
+    .filter(isRecord)
     .flatMap((table) => Object.entries(table).map(([name, value]) => ({ name, wanted: wantedIn(value) })));
 }

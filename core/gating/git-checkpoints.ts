@@ -1,9 +1,8 @@
 // Makes checkpoints of a commit and of a change to it, from a snapshot of the project and the files that differ.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileIn } from '../copy/writes';
 import { encodePath, isWithin } from '../git/names';
+import { withScratch } from '../scratch';
 import type { NewFile, Span, Workspace } from '../workspace/types';
 import { SUBMODULE, type Difference, type Entry, type GitObjects } from './git-objects';
 import { uncommittedSince } from './uncommitted';
@@ -13,8 +12,7 @@ type Wanted = { path: string; entry: Entry };
 /** With the line ends and filters that a checkout would give them. */
 async function checkedOut(objects: GitObjects, wanted: Wanted[]): Promise<NewFile[]> {
   if (wanted.length === 0) return [];
-  const scratch = mkdtempSync(join(tmpdir(), 'gatehouse-'));
-  try {
+  return withScratch(async (scratch) => {
     const env = { GIT_INDEX_FILE: join(scratch, 'index') };
     const input = encodePath(
       wanted.map(({ path, entry }) => `${entry.mode} ${entry.hash}\t${path}\0`).join(''),
@@ -23,9 +21,7 @@ async function checkedOut(objects: GitObjects, wanted: Wanted[]): Promise<NewFil
     await objects.git([...alone, 'update-index', '-z', '--index-info'], { env, input });
     await objects.git([...alone, 'checkout-index', '--all', `--prefix=${scratch}/files/`], { env });
     return wanted.map(({ path }) => fileIn(join(scratch, 'files'), path));
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 /** What turns the project, which differs from the commit by `now`, into the commit with `change`. */

@@ -1,6 +1,4 @@
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+import { isRecord, parseJson } from '../json';
 
 const MAX_STARTS = 20;
 
@@ -12,12 +10,8 @@ export function lastObject(text: string): { object: Record<string, unknown>; res
   const body = text.trim().replace(/```$/, '');
   const starts = Array.from(body.matchAll(/^\{/gm), ({ index }) => index).slice(-MAX_STARTS);
   for (const start of starts.reverse()) {
-    try {
-      const object: unknown = JSON.parse(body.slice(start));
-      if (isRecord(object)) return { object, rest: body.slice(0, start).trim() };
-    } catch {
-      // The object may start further up.
-    }
+    const object = parseJson(body.slice(start));
+    if (isRecord(object)) return { object, rest: body.slice(0, start).trim() };
   }
   return undefined;
 }

@@ -1,8 +1,9 @@
 import type { Cog } from '../cogs/types';
+import { isRecord } from '../json';
 import type { Guard } from '../spec/kinds';
 import type { Signals } from '../spec/words';
 import type { GuardContext } from './context';
-import { isRecord, lastObject } from './json';
+import { lastObject } from './json';
 import { judgePrompt } from './judge-prompt';
 import { type GuardResult, skipped } from './result';
 import { signalFlaw } from './signals';

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { namesIn, statIfThere } from '../disk';
 import { hooksFolder, readStored, writeStored } from '../track/hook-state';
 import type { Observation } from '../track/loop-states';
-import { lock } from '../workspace/lock';
+import { withLock } from '../workspace/lock';
 import type { Span } from '../workspace/types';
 import type { Claim } from './claims';
 
@@ -137,13 +137,8 @@ export function expireConversations(top: string): void {
 }
 
 /** Holds the lock of this name. `conversations` guards all their files, so no slow work such as a test may hold it. */
-export async function exclusively<T>(top: string, what: string, work: () => T | Promise<T>): Promise<T> {
-  const release = await lock(hooksFolder(top, 'locks', what));
-  try {
-    return await work();
-  } finally {
-    release();
-  }
+export function exclusively<T>(top: string, what: string, work: () => T | Promise<T>): Promise<T> {
+  return withLock(hooksFolder(top, 'locks', what), work);
 }
 
 /** A turn, and where to find it again. */

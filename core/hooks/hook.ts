@@ -1,5 +1,6 @@
 // One firing of a hook, from the agent's JSON to the reply. Whatever goes wrong, the agent goes on.
 import { messageOf } from '../faults';
+import { parseJson } from '../json';
 import { INSIDE_VARIABLE } from '../process/inside';
 import { plain } from '../text';
 import type { Agent, Call, Payload, Reply } from '../agents/agent';
@@ -12,12 +13,8 @@ import { beginTurn, endTurn, leaveTurn, noteTool, notChecked, type StopSignal } 
 import { inWorktrees } from './worktrees';
 
 function payloadOf(input: string): Payload {
-  try {
-    const payload: unknown = JSON.parse(input.trim());
-    if (typeof payload === 'object' && payload !== null) return payload as Payload;
-  } catch {
-    // The error below covers this.
-  }
+  const payload = parseJson(input.trim());
+  if (typeof payload === 'object' && payload !== null) return payload as Payload;
   throw new Error('The hook was given no JSON object.');
 }
 

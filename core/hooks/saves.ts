@@ -1,9 +1,9 @@
 // Which files a person has saved. An editor notes this in a file, so that the hooks can read it.
-import { mkdirSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJson, signatureOf, statIfThere } from '../disk';
 import { stateHome } from '../home';
-import { writeWhole } from '../write-whole';
+import { writeJson } from '../write-whole';
 
 const MOST_FILES = 200;
 /** The times of files lag the clock by up to one tick of the kernel. */
@@ -34,8 +34,7 @@ export function beforeSave(path: string): () => void {
     const foreign = before && last?.signature === signatureOf(before) ? last.foreign : (before?.ctimeMs ?? 0);
     const save = { file, at: Date.now(), signature: signatureOf(after), foreign };
     const kept = [save, ...saves.filter((other) => other !== last)].slice(0, MOST_FILES);
-    mkdirSync(stateHome(), { recursive: true, mode: 0o700 });
-    writeWhole(notesFile(), JSON.stringify(kept), { flush: false });
+    writeJson(notesFile(), kept);
   };
 }
 

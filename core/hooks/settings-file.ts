@@ -4,6 +4,7 @@ import { findNodeAtLocation, parseTree, printParseErrorCode, type Node, type Par
 import { Fault } from '../faults';
 import type { Agent, JsonSettings } from '../agents/agent';
 import { OWN_COMMAND } from '../agents/command';
+import { parseJson } from '../json';
 import { appended, without } from './json-edits';
 
 const BYTE_ORDER_MARK = '\ufeff';
@@ -72,14 +73,6 @@ function withoutEntries(text: string): string {
   return handler ? withoutEntries(without(text, removable(text, handler))) : text;
 }
 
-function holdsOnly(text: string, value: object): boolean {
-  try {
-    return isDeepStrictEqual(JSON.parse(text), value);
-  } catch {
-    return false;
-  }
-}
-
 export function withHooks({ settings }: Agent, text = ''): string {
   if (!('plugin' in settings)) return withEntries(text, settings);
   if (text !== '' && !OWN_COMMAND.test(text)) throw new Fault("is another's plugin");
@@ -91,5 +84,5 @@ export function withoutHooks({ settings }: Agent, text: string): string | undefi
   if (!OWN_COMMAND.test(text)) return text;
   if ('plugin' in settings) return undefined;
   const rest = withoutEntries(text);
-  return holdsOnly(rest, settings.required ?? {}) ? undefined : rest;
+  return isDeepStrictEqual(parseJson(rest), settings.required ?? {}) ? undefined : rest;
 }

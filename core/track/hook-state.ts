@@ -1,11 +1,10 @@
 // The files under `hooks/`: conversations, and the tests' latest results, which `gate` shares.
 import { createHash } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { readJson } from '../disk';
 import { Fault } from '../faults';
 import { projectHome } from '../home';
-import { writeWhole } from '../write-whole';
+import { writeJson } from '../write-whole';
 
 export const CONVERSATION_FORMAT = 1;
 
@@ -28,6 +27,5 @@ export function readStored<T extends { format: number }>(file: string): T | unde
 }
 
 export function writeStored(file: string, value: object): void {
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeWhole(file, JSON.stringify({ ...value, format: CONVERSATION_FORMAT }), { flush: false });
+  writeJson(file, { ...value, format: CONVERSATION_FORMAT });
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { namesIn, statIfThere } from '../disk';
 import { Refusal } from '../faults';
 import { projectHome } from '../home';
-import { lock } from './lock';
+import { withLock } from './lock';
 import { attend, HEARTBEAT_MS, presenceName, presencesIn } from './presence';
 
 /** A killed run's working time is known to within this. */
@@ -37,8 +37,7 @@ export function endedBy(root: string, run: string): number {
 /** Takes a run for this process, or throws a Refusal if another has it. Returns the release. */
 export async function claim(root: string, run: string): Promise<() => void> {
   const folder = claimsOf(root);
-  const unlock = await lock(join(folder, 'locks'));
-  try {
+  return withLock(join(folder, 'locks'), () => {
     const holder = presencesIn(folder).find(({ subject }) => subject === run);
     if (holder)
       throw new Refusal(`Run ${run} is going on in process ${holder.pid}. Wait for it, or stop it there.`);
@@ -46,7 +45,5 @@ export async function claim(root: string, run: string): Promise<() => void> {
     const file = join(folder, presenceName(run));
     writeFileSync(file, '');
     return attend(file, PULSE_MS);
-  } finally {
-    unlock();
-  }
+  });
 }

@@ -1,9 +1,9 @@
 // Which files have unsaved changes. An editor writes this to a file, so that other processes can read it.
-import { mkdirSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
 import { readJson } from '../disk';
 import { projectHome, stateHome } from '../home';
-import { writeWhole } from '../write-whole';
+import { writeJson } from '../write-whole';
 import { attend, presenceName, presencesIn } from './presence';
 
 const attended = new Map<string, () => void>();
@@ -22,8 +22,10 @@ export function noteUnsaved(root: string, paths: string[]): void {
     return;
   }
   const real = realpathSync.native(root);
-  mkdirSync(unsavedFolder(), { recursive: true, mode: 0o700 });
-  writeWhole(file, JSON.stringify(paths.map((path) => resolve(real, path))), { flush: false });
+  writeJson(
+    file,
+    paths.map((path) => resolve(real, path)),
+  );
   if (!attended.has(file)) attended.set(file, attend(file));
 }
 

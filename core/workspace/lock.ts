@@ -7,14 +7,30 @@ import { attend, presenceName, presencesIn } from './presence';
 
 const PATIENCE_MS = 10 * 60_000;
 
+interface Waiting {
+  signal?: AbortSignal;
+  patienceMs?: number;
+}
+
+/** Does the work while this process holds the folder's lock. */
+export async function withLock<T>(
+  folder: string,
+  work: () => T | Promise<T>,
+  waiting: Waiting = {},
+): Promise<T> {
+  const release = await lock(folder, waiting);
+  try {
+    return await work();
+  } finally {
+    release();
+  }
+}
+
 /**
  * Waits until no other process holds the lock, and returns its release. Each contender writes its own file and then
  * looks for another's, so two cannot both win. A dead process's file is ignored.
  */
-export async function lock(
-  folder: string,
-  { signal, patienceMs = PATIENCE_MS }: { signal?: AbortSignal; patienceMs?: number } = {},
-): Promise<() => void> {
+async function lock(folder: string, { signal, patienceMs = PATIENCE_MS }: Waiting): Promise<() => void> {
   const file = join(folder, presenceName(randomUUID()));
   const deadline = Date.now() + patienceMs;
   mkdirSync(folder, { recursive: true, mode: 0o700 });

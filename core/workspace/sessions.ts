@@ -5,7 +5,7 @@ import { failedWith, signatureOf, statIfThere } from '../disk';
 import { nearestTop, repositoryOf, type Repository } from '../git/repository';
 import { stateFolderIn } from '../git/state-folder';
 import { needsRecovery, recover } from './writing/recover';
-import { lock } from './lock';
+import { withLock } from './lock';
 import { Scanner } from './scan/scanner';
 import type { StoreFolder } from './store/folder';
 import { prune, pruneIfDue } from './store/prune';
@@ -44,15 +44,12 @@ export class Sessions {
     return this.run(({ store }) => otherwise(store));
   }
 
-  private async locked<T>(work: (session: Session) => T | Promise<T>): Promise<T> {
-    const release = await lock(this.folder.path('locks'));
-    try {
+  private locked<T>(work: (session: Session) => T | Promise<T>): Promise<T> {
+    return withLock(this.folder.path('locks'), async () => {
       const session = await this.session();
       if (needsRecovery(this.folder)) await recover(session.store, { wasCutShort: true });
-      return await thenPrune(session, work);
-    } finally {
-      release();
-    }
+      return thenPrune(session, work);
+    });
   }
 
   private async session(): Promise<Session> {

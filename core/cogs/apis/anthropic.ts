@@ -1,4 +1,4 @@
-import { amountAt, listAt, textAt, valueAt } from '../json';
+import { amountAt, listAt, textAt, valueAt } from '../../json';
 import { bearer, billed, cacheParts, type Api } from './api';
 
 const TAKES_NO_EFFORT = /claude-(?:3|(?:haiku|sonnet)-4-5|(?:sonnet|opus)-4-(?:[01]\b|\d{8}))/;

@@ -1,4 +1,4 @@
-import { amountAt, listAt, textAt, valueAt } from '../json';
+import { amountAt, listAt, textAt, valueAt } from '../../json';
 import { billed, type Api, type Order } from './api';
 
 const REFUSALS = [

@@ -1,4 +1,4 @@
-import { amountAt, listAt, textAt, valueAt } from '../json';
+import { amountAt, listAt, textAt, valueAt } from '../../json';
 import { bearer, billed, chatMessages, type Api } from './api';
 
 /** Ollama's own API. Its copy of OpenAI's cannot set the context, and drops the start of a prompt that is too long. */

@@ -1,4 +1,4 @@
-import { amountAt, listAt, textAt, valueAt } from '../json';
+import { amountAt, listAt, textAt, valueAt } from '../../json';
 import { bearer, billed, cacheParts, chatMessages, type Api, type Order, type ParsedReply } from './api';
 
 /** OpenAI's models from before reasoning, which reject an effort. */

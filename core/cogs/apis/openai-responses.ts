@@ -1,4 +1,4 @@
-import { listAt, textAt, valueAt } from '../json';
+import { listAt, textAt, valueAt } from '../../json';
 import { bearer, type Api, type ParsedReply } from './api';
 import { markedUser, openaiBill, openaiChat, TAKES_NO_EFFORT } from './openai-chat';
 

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type ParseError, parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import { isTable, valuesAt } from '../../dependencies/dependency';
+import { valuesAt } from '../../dependencies/dependency';
+import { isRecord } from '../../json';
 
 /** Takes from a file's text the part that says which tests run and how. */
 type Extract = (text: string) => unknown;
@@ -21,7 +22,7 @@ function matching(pattern: RegExp): Extract {
 
 /** An INI file has only text where TOML has lists and other types. */
 function asWords(value: unknown): unknown {
-  if (isTable(value))
+  if (isRecord(value))
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, asWords(inner)]));
   const text = [value]
     .flat()
@@ -76,7 +77,7 @@ function toxIni(text: string): Settings {
 function pyproject(text: string): Settings {
   const data = parseToml(text);
   const [[pytest], [coverage]] = [valuesAt(data, 'tool.pytest'), valuesAt(data, 'tool.coverage')];
-  const isNested = isTable(pytest) && Object.keys(pytest).join() === 'ini_options';
+  const isNested = isRecord(pytest) && Object.keys(pytest).join() === 'ini_options';
   const [[tox], rest] = [valuesAt(data, 'tool.tox'), valuesAt(data, 'project.entry-points.pytest11')];
   return { pytest: asWords(isNested ? pytest.ini_options : pytest), coverage: asWords(coverage), tox, rest };
 }

@@ -1,4 +1,4 @@
-/** Reading JSON of unknown shape: a missing or mistyped field is empty, never an exception. */
+// Reading JSON of unknown shape: a missing or mistyped field is empty, never an exception.
 type Path = (string | number)[];
 
 export function parseJson(text: string): unknown {
@@ -7,6 +7,10 @@ export function parseJson(text: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export function valueAt(json: unknown, ...path: Path): unknown {
