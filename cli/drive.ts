@@ -1,7 +1,7 @@
 import type { RunHost } from '../core/loop/host';
 import { reviewRun } from '../core/loop/start';
 import { Fault, Refusal } from '../core/faults';
-import type { EventOf, RunEvent } from '../core/track/events';
+import { type End, type EventOf, type RunEvent } from '../core/track/events';
 import { followRuns } from '../core/track/follow';
 import { askPermission, askReview, canAsk } from './ask';
 import { followOn, hasMovedOn } from './elsewhere';
@@ -9,8 +9,6 @@ import { EXIT } from './exit';
 import { print, printError } from './output';
 import { showProgress } from './progress/show';
 import { stopOnSignal } from './stop';
-
-type End = EventOf<'end'>;
 
 export function exitCodeOf({ outcome, cause }: End): number {
   if (cause === 'environment') return EXIT.fault;

@@ -1,10 +1,8 @@
 // A run that waits in this terminal may be answered in the editor, or in another terminal.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunHost } from '../core/loop/host';
-import type { EventOf } from '../core/track/events';
+import type { End } from '../core/track/events';
 import { readRun } from '../core/track/runs';
-
-type End = EventOf<'end'>;
 
 const POLL_MS = 250;
 

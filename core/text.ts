@@ -49,3 +49,17 @@ export function flatten(parts: Parts): string[] {
 export function stacked(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join('\n');
 }
+
+/** Each line with its line break. The last may have none. */
+export function wholeLines(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+/** How many items two sequences share at their start, and how many of the rest at their end. */
+export function sharedEnds(a: string | string[], b: string | string[]): [head: number, tail: number] {
+  const shorter = Math.min(a.length, b.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && a[head] === b[head]) head++;
+  while (head + tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  return [head, tail];
+}

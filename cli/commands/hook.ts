@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { PATIENCE_SECONDS } from '../../core/agents/command';
 import { agentNamed } from '../../core/agents/registry';
 import { answerHook } from '../../core/hooks/hook';
+import { stopOnSignal } from '../stop';
 
 /** Time to end the tests and to answer. */
 const SPARE_SECONDS = 30;
@@ -18,8 +19,7 @@ export function register(program: Command): void {
 
 /** Aborts when the agent stops waiting, or is about to. */
 function stopInTime(): AbortSignal {
-  const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
+  const stop = stopOnSignal();
   setTimeout(() => stop.abort(), (PATIENCE_SECONDS.end - SPARE_SECONDS - process.uptime()) * 1000).unref();
   return stop.signal;
 }

@@ -7,12 +7,8 @@ import { turnLabel } from '../../core/hooks/words';
 import { GLYPHS, ageText } from '../../core/report/words';
 import { isOnPath } from '../../core/process/on-path';
 import { joined } from '../../core/text';
-import { gatedHere, here } from '../command';
+import { gatedHere, here, type JsonOption, subcommand } from '../command';
 import { colour, plain, print, printJson } from '../output';
-
-interface Options {
-  json?: boolean;
-}
 
 const HELP = `
 With the hooks, each prompt takes a checkpoint, and each turn's end is judged by the tests and the Gates.
@@ -28,18 +24,17 @@ export function register(program: Command): void {
     .description('put the Gates and a whole-tree undo inside your own agent')
     .addHelpText('after', HELP);
   const names = AGENTS.map(({ id }) => id).join(', ');
-  const add = (name: string, description: string) =>
-    hooks.command(name).description(description).option('--json', 'print JSON');
-  add('install', "write the project's hook settings")
+
+  subcommand(hooks, 'install', "write the project's hook settings")
     .argument('[agents...]', `any of ${names}; by default those at hand`)
     .action(install);
-  add('remove', 'take the hooks out again')
+  subcommand(hooks, 'remove', 'take the hooks out again')
     .argument('[agents...]', `any of ${names}; by default all`)
     .action(remove);
-  add('turns', "list the agents' conversations, with each turn's verdict").action(turns);
+  subcommand(hooks, 'turns', "list the agents' conversations, with each turn's verdict").action(turns);
 }
 
-function install(names: string[], { json }: Options): void {
+function install(names: string[], { json }: JsonOption): void {
   const agents = installHooks(here(), names);
   const warnings = isOnPath('gatehouse') ? [] : [NOT_ON_PATH];
   if (json) return printJson({ agents, warnings });
@@ -49,7 +44,7 @@ function install(names: string[], { json }: Options): void {
   print('\nCommit the settings to share them. `gatehouse doctor` says when each hook last fired.');
 }
 
-function remove(names: string[], { json }: Options): void {
+function remove(names: string[], { json }: JsonOption): void {
   const agents = removeHooks(here(), names);
   if (json) return printJson({ agents });
   if (agents.length === 0) print('This project has no hooks of Gatehouse.');
@@ -57,7 +52,7 @@ function remove(names: string[], { json }: Options): void {
     print(`${colour.bold(name)}: ${changed ? 'removed from' : 'none in'} ${file}`);
 }
 
-async function turns({ json }: Options): Promise<void> {
+async function turns({ json }: JsonOption): Promise<void> {
   const conversations = await listConversations(await gatedHere());
   if (json) return printJson({ conversations });
   if (conversations.length === 0) print('No turn is recorded. `gatehouse hooks install` sets that up.');

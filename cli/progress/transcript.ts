@@ -1,13 +1,11 @@
 import { describeEntry } from '../../core/report/entries';
 import { STAGE_WORDS } from '../../core/report/words';
 import { countText, flatten, joined, oneLine, type Parts } from '../../core/text';
-import type { EventOf, RunEvent } from '../../core/track/events';
+import { type Check, isCheck, type RunEvent } from '../../core/track/events';
 import { isEntry, type RunView } from '../../core/track/view';
 import { entryLines } from '../layout';
 import { colour, inline } from '../output';
 import { attemptHeading, closingLines, runHeading } from './lines';
-
-type Check = EventOf<'guard' | 'gate'>;
 
 const hasPassed = (check: Check) => describeEntry(check).mark === 'passed';
 
@@ -53,7 +51,7 @@ export function createTranscript(view: RunView): (event: RunEvent) => string[] {
   return (event) => {
     const lines = introduced ? [] : [runHeading(view)];
     introduced = true;
-    const check = event.type === 'guard' || event.type === 'gate' ? event : undefined;
+    const check = isCheck(event) ? event : undefined;
     const judging = event.type === 'reply' && event.purpose === 'judge';
     if (check?.stage !== stage[0]?.stage && !judging) {
       lines.push(...passedChecks(stage));

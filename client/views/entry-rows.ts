@@ -1,7 +1,7 @@
 import { describeEntry, type Line } from '../../core/report/entries';
 import { STAGE_WORDS, type Mark } from '../../core/report/words';
 import { joined, stacked } from '../../core/text';
-import type { EventOf } from '../../core/track/events';
+import { type Check, type EventOf, isCheck } from '../../core/track/events';
 import type { AttemptView, Entry } from '../../core/track/view';
 import type { Target } from '../target';
 import { COUNTDOWN_ICON, MARK_ICONS } from './icons';
@@ -9,7 +9,6 @@ import { type Row, andMore, changeRow, opensSpec } from './row';
 
 export type RunTarget = Target & { root: string; run: string };
 type Patch = AttemptView['patch'];
-type Check = EventOf<'guard' | 'gate'>;
 
 const MOST_FAILURES = 50;
 /** The worst first. */
@@ -114,9 +113,6 @@ function checksRow(checks: [Check, ...Check[]], key: string, target: RunTarget):
     children: () => checks.map((check, index) => entryRow(check, String(index), target)),
   };
 }
-
-const isCheck = (entry: { type: string } | undefined): entry is Check =>
-  entry?.type === 'guard' || entry?.type === 'gate';
 
 /** Rows for a sequence, with the Guards and Gates of each stage gathered under one. */
 export function sequenceRows<Entry extends { type: string }>(

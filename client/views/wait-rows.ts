@@ -3,14 +3,12 @@ import { concernsOf, findingsOf, type Finding } from '../../core/report/concerns
 import { requestFacts } from '../../core/report/ending';
 import { reasonsOf, signalsText } from '../../core/report/words';
 import { countText, listText } from '../../core/text';
-import type { EventOf } from '../../core/track/events';
+import type { Wait } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
 import { answersTo } from '../review/answers';
 import type { RunTarget } from './entry-rows';
 import { MARK_ICONS } from './icons';
 import { type Row, paged, changeRow, opensSpec } from './row';
-
-type Wait = EventOf<'wait'>;
 
 /** A longer list starts folded, so that the answers below it stay in sight. */
 const FEW = 4;

@@ -1,8 +1,6 @@
 import picomatch from 'picomatch';
+import { folded } from '../places';
 import type { FileInChange } from './change';
-
-/** macOS and Windows take names that differ in case or in Unicode form for the same file. */
-export const folded = (path: string) => path.normalize().toLowerCase();
 
 /**
  * As in .gitignore, a folder covers what is in it, and a glob without a slash matches at any depth. That is

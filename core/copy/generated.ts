@@ -1,9 +1,9 @@
 import { ignoresOnDisk, outerRulesOf, type Ignores } from '../git/ignores';
-import type { IndexFile } from '../git/index-file';
 import { isToolFolder } from '../git/installed';
 import { existsIn, nameOf, parentOf } from '../git/names';
 import type { Repository } from '../git/repository';
 import { readStaging } from '../git/staging';
+import { once } from '../remember';
 
 /** For a folder that holds no sources, such as a Python environment. */
 export const ALL_GENERATED: Pick<Generated, 'unitOf' | 'folderOf'> = { unitOf: () => '', folderOf: () => '' };
@@ -12,13 +12,13 @@ export const ALL_GENERATED: Pick<Generated, 'unitOf' | 'folderOf'> = { unitOf: (
 export class Generated {
   private readonly outermost = new Map<string, string | undefined>();
   private readonly ignores: Ignores;
-  private staged: [IndexFile | undefined] | undefined;
 
   constructor(
     private readonly top: string,
-    private readonly repository: Repository | undefined,
+    repository: Repository | undefined,
   ) {
-    this.ignores = ignoresOnDisk(top, outerRulesOf(repository), () => this.index());
+    const index = once(() => repository && readStaging(repository)?.index);
+    this.ignores = ignoresOnDisk(top, outerRulesOf(repository), index);
   }
 
   /** The outermost generated folder that holds a file, or the file itself if only that is generated. */
@@ -38,9 +38,5 @@ export class Generated {
   private isGenerated(folder: string): boolean {
     if (this.ignores.holdsTracked(folder)) return false;
     return this.ignores.folder(folder) || isToolFolder(nameOf(folder), existsIn(this.top, folder));
-  }
-
-  private index(): IndexFile | undefined {
-    return (this.staged ??= [this.repository && readStaging(this.repository)?.index])[0];
   }
 }

@@ -1,8 +1,8 @@
 // What has to change in a link or a file, so that it leads to the copy and not to the original.
-import { dirname, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, normalize, relative, resolve } from 'node:path';
 import { isBinary } from '../disk';
 import { parentOf } from '../git/names';
-import { leaves, realPathOf } from '../places';
+import { leaves, realPathOf, wayFrom } from '../places';
 import type { PathMap } from './path-map';
 
 export interface Move {
@@ -80,9 +80,7 @@ function withWorkingShebang(bytes: Buffer): Buffer {
 function relocatedPlugAndPlay(path: string, bytes: Buffer, { from, to }: Move): Buffer {
   const rebased = (folder: string, target: string) => {
     const full = resolve(from, folder, target);
-    return leaves(relative(from, full))
-      ? `${relative(join(to, folder), full).replaceAll(sep, '/')}/`
-      : target;
+    return leaves(relative(from, full)) ? `${wayFrom(join(to, folder), full)}/` : target;
   };
   const relocated = (location: string) => {
     const [, home, virtual, depth, rest] = /^(.*?)(__virtual__\/[^/]+\/)(\d+)\/(.*)$/.exec(location) ?? [];

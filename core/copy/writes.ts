@@ -4,6 +4,7 @@ import { fromRoot } from '../change/change';
 import { outputsAmong } from '../change/role';
 import { statIfThere } from '../disk';
 import { ancestorsOf, decodePath, encodePath, existsIn, nameOf, onDisk } from '../git/names';
+import { groupBy } from '../group-by';
 import type { NewFile, Workspace } from '../workspace/types';
 import type { Copy } from './copy';
 
@@ -83,10 +84,9 @@ export async function movedFromIgnored(
   { visible, ignored }: { visible: string[]; ignored: string[] },
   { workspace, copy, at }: { workspace: Workspace; copy: Copy; at: string },
 ): Promise<string[]> {
-  const gone = new Map<string, string[]>();
   const names = new Set(visible.map(nameOf));
-  for (const path of ignored.filter((each) => names.has(nameOf(each)) && !existsIn(copy.top)(each)))
-    gone.set(nameOf(path), [...(gone.get(nameOf(path)) ?? []), path]);
+  const isGone = (path: string) => names.has(nameOf(path)) && !existsIn(copy.top)(path);
+  const gone = groupBy(ignored.filter(isGone), nameOf);
   const moved = [];
   for (const path of visible) {
     const sources = gone.get(nameOf(path));

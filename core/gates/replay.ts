@@ -3,7 +3,7 @@ import type { GuardResult } from '../guards/result';
 import { signalsOf, type Catalogue } from '../spec/catalogue';
 import type { Gate, Guard } from '../spec/kinds';
 import type { Action, Signals, Stage, Truth } from '../spec/words';
-import type { EventOf, RunEvent } from '../track/events';
+import { type Check, type EventOf, isCheck, type RunEvent } from '../track/events';
 import { runsFolder } from '../track/paths';
 import { REDACTED_SIGNAL } from '../track/redact-event';
 import { recordedRuns } from '../track/runs';
@@ -33,8 +33,6 @@ export interface Replay {
   missing: string[];
 }
 
-type Check = EventOf<'guard' | 'gate'>;
-
 /** The checks of one stage, made one after another. */
 interface Round {
   last: Check;
@@ -56,7 +54,7 @@ function* roundsOf(events: RunEvent[], stage: Stage, gate: string): Generator<Ro
   const results = new Map<string, EventOf<'guard'>>();
   let round: Round | undefined;
   for (const event of events) {
-    const check = event.type === 'guard' || event.type === 'gate' ? event : undefined;
+    const check = isCheck(event) ? event : undefined;
     if (round && check?.stage !== stage && !WITHIN_A_ROUND.has(event.type)) {
       yield round;
       round = undefined;

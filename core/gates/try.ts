@@ -2,7 +2,7 @@
 import { Fault } from '../faults';
 import { typedValue } from '../guards/signals';
 import type { Catalogue } from '../spec/catalogue';
-import type { Gate, Guard, Signal } from '../spec/kinds';
+import type { Gate, Guard } from '../spec/kinds';
 import { nearest } from '../spec/nearest';
 import { referenceId } from '../spec/reference';
 import { code, codes } from '../spec/wording';
@@ -21,10 +21,6 @@ export function guardsOf(catalogue: Catalogue, gate: Gate): Guard[] {
     if (guard) return guard;
     throw new Fault(`The Gate's Guard ${code(id)} is missing or has errors. \`gatehouse check\` shows them.`);
   });
-}
-
-export function declaredSignals(catalogue: Catalogue, gate: Gate): Signal[] {
-  return guardsOf(catalogue, gate).flatMap(({ signals }) => signals);
 }
 
 function unknownName(problem: string, name: string, known: string[]): Fault {
@@ -49,9 +45,10 @@ export function tryGate(
   assignments: string[],
   skipped: string[] = [],
 ): Trial {
-  const declared = declaredSignals(catalogue, gate);
+  const guards = guardsOf(catalogue, gate);
+  const declared = guards.flatMap(({ signals }) => signals);
   const names = declared.map(({ name }) => name);
-  const undecided = signalsOfSkipped(guardsOf(catalogue, gate), skipped);
+  const undecided = signalsOfSkipped(guards, skipped);
   const signals: Signals = {};
   const warnings: string[] = [];
   for (const assignment of assignments) {

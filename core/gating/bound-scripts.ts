@@ -8,9 +8,9 @@ import {
   type FileInChange,
   type Side,
 } from '../change/change';
-import { folded } from '../change/globs';
 import { followLinks } from '../change/links';
 import { changedScripts, commandParts } from '../guards/command-parts';
+import { folded } from '../places';
 import type { Settings } from '../spec/settings';
 import { scriptsOf } from '../testing/detect';
 import type { NewFile, Workspace } from '../workspace/types';

@@ -9,6 +9,7 @@ import { gateConcerns } from '../report/concerns';
 import { signalsText } from '../report/words';
 import { signalsOf } from '../spec/catalogue';
 import { referenceId } from '../spec/reference';
+import { isStop } from '../spec/words';
 import { gistOf } from '../testing/gist';
 import type { Failure } from '../testing/types';
 import { countText, joined, oneLine } from '../text';
@@ -78,7 +79,7 @@ export async function oldFindings(results: GuardResults, scene: Scene): Promise<
 }
 
 export function effectOf({ from, action }: Objection): Effect {
-  if (action === 'stop' || action === 'stop_and_escalate') return 'stop';
+  if (isStop(action)) return 'stop';
   return from === 'failed' ? 'fail' : 'person';
 }
 

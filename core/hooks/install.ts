@@ -1,9 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, rmdirSync, statSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Fault } from '../faults';
 import { readIfThere, unless } from '../disk';
 import { ancestorsOf } from '../git/names';
+import { wayFrom } from '../places';
 import { isOnPath } from '../process/on-path';
 import { writeWhole } from '../write-whole';
 import type { Agent } from '../agents/agent';
@@ -59,7 +60,7 @@ function editAll(root: string, agents: Agent[], edit: Edit): Edited[] {
     return {
       agent: id,
       name,
-      file: relative(root, join(folder, file)).replaceAll(sep, '/'),
+      file: wayFrom(root, join(folder, file)),
       changed: after !== before,
     };
   });

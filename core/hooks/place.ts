@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { gatedRoot } from '../gating/root';
 import { topOf, type Top } from '../git/top';
+import { wayFrom } from '../places';
 import { hasSettings, projectRoot } from '../spec/root';
 import type { Agent } from '../agents/agent';
 
@@ -29,5 +30,5 @@ export async function placeOf(agent: Agent, given: string[]): Promise<Place | un
   // Started in a package with settings of its own, the agent is judged by those.
   const nearest = projectRoot(first);
   const isPackage = nearest.startsWith(base + sep) && hasSettings(nearest);
-  return { top, base, prefix: isPackage ? `${relative(top, nearest).replaceAll(sep, '/')}/` : prefix };
+  return { top, base, prefix: isPackage ? `${wayFrom(top, nearest)}/` : prefix };
 }

@@ -1,11 +1,9 @@
-import type { EventOf } from '../track/events';
+import type { End } from '../track/events';
 import { newRunId } from '../track/recorder';
 import type { RunHost } from './host';
 import { readInputs, type RunRequest } from './inputs';
 import { lostTo, reviewRun, startRun } from './start';
 import { ending, Halt } from './steps';
-
-type End = EventOf<'end'>;
 
 /** Which ending speaks for a race: a win, then a wait, then anything that is not a broken environment. */
 const rank = ({ outcome, cause }: End) =>

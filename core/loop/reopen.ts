@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { identity } from '../git/repository';
-import { PERSON, RECORD_FORMAT, type EventOf, type Marks } from '../track/events';
+import { PERSON, RECORD_FORMAT, type Marks, type Wait } from '../track/events';
 import { isKeptAsStep, lastWordOn } from '../track/standing';
 import { Conflict } from '../workspace/conflict';
 import { keep, takeBack } from './conclude';
@@ -12,8 +12,6 @@ import { planFile } from './plan-file';
 import type { Review } from './review';
 import type { Run } from './run';
 import { ending, holdAgain, type Step } from './steps';
-
-type Wait = EventOf<'wait'>;
 
 /** The first phase that the run has not finished, when no change is on hand. */
 function nextPhase(run: Run): Step {

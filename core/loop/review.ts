@@ -2,13 +2,11 @@ import { missingKey } from '../cogs/keys';
 import { Fault } from '../faults';
 import { answerOf, signalsFor } from '../guards/human';
 import type { Signals } from '../spec/words';
-import { PERSON, type Decision, type EventOf, decisionsFor } from '../track/events';
+import { PERSON, type Decision, decisionsFor, type Wait } from '../track/events';
 import { escalatedTo, lastWordOn } from '../track/standing';
 import type { RunView } from '../track/view';
 import { limitOnAttempt } from './limits';
 import type { RunParts } from './run';
-
-type Wait = EventOf<'wait'>;
 
 export interface Review {
   decision: Decision;

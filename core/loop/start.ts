@@ -7,7 +7,7 @@ import { listText } from '../text';
 import { answerTurn } from '../undo/answer-turn';
 import { hasWorkToTake } from '../report/ending';
 import { createRedactor } from '../secrets/redact';
-import { RECORD_FORMAT, type EventOf } from '../track/events';
+import { type End, RECORD_FORMAT } from '../track/events';
 import { expireRuns } from '../track/expire';
 import { readKept } from '../track/kept';
 import { newRunId, openRecorder } from '../track/recorder';
@@ -24,8 +24,6 @@ import { reopen } from './reopen';
 import { checkCogs, checkReview, type Review } from './review';
 import { Run, type RunParts } from './run';
 import type { Step } from './steps';
-
-type End = EventOf<'end'>;
 
 /** Claims the run and opens its record, for as long as the work lasts. */
 async function withRun(

@@ -1,5 +1,6 @@
 import { Refusal } from '../faults';
-import { BOM, isAllCrlf, linesOf, placesOf, withEndingsOf, withLf } from './bytes';
+import { wholeLines } from '../text';
+import { BOM, isAllCrlf, placesOf, withEndingsOf, withLf } from './bytes';
 import { refuseMixedEncodings } from './encoding';
 import type { Hunk } from './types';
 
@@ -36,7 +37,7 @@ export function applyHunks(path: string, content: string, hunks: Hunk[]): string
   const hidesCrlf = content.includes('\r\n') && !sought.some((line) => line.endsWith('\r\n'));
   const lineBreak = isAllCrlf(content) ? '\r\n' : '\n';
 
-  const result = replaceAll(path, linesOf(open ? body + lineBreak : body), hunks, hidesCrlf).join('');
+  const result = replaceAll(path, wholeLines(open ? body + lineBreak : body), hunks, hidesCrlf).join('');
   const ended = open && result.endsWith(lineBreak) ? result.slice(0, -lineBreak.length) : result;
   refuseMixedEncodings(path, content, ended);
   return ended.startsWith(BOM) ? ended : bom + ended;

@@ -1,5 +1,6 @@
 // Patches and files are handled as strings of bytes, one character to a byte, so that whatever a patch does not
 // touch comes back exactly, in any encoding. Only names and messages are decoded.
+import { groupBy } from '../group-by';
 
 export const BOM = '\xef\xbb\xbf';
 
@@ -15,11 +16,6 @@ export function bytesOf(content: string): Buffer {
 
 export function decoded(content: string): string {
   return bytesOf(content).toString('utf8');
-}
-
-/** Each line with its line break. The last may have none. */
-export function linesOf(content: string): string[] {
-  return content.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
 export function isAllCrlf(content: string): boolean {
@@ -44,13 +40,7 @@ export function withEndingsOf(old: string[], lines: string[]): string[] {
 
 /** Where each different line occurs. */
 export function placesOf(lines: string[]): Map<string, number[]> {
-  const places = new Map<string, number[]>();
-  lines.forEach((line, at) => {
-    const known = places.get(line);
-    if (known) known.push(at);
-    else places.set(line, [at]);
-  });
-  return places;
+  return groupBy(lines.keys(), (at) => lines[at] ?? '');
 }
 
 export function isBlank(line: string): boolean {

@@ -1,9 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../faults';
+import { folded } from '../places';
 import type { FileEdit } from '../workspace/types';
 import { byteString, bytesOf } from './bytes';
-import { type Entry, entriesOf, folded, pathFlaw, tidyPath } from './paths';
+import { type Entry, entriesOf, pathFlaw, tidyPath } from './paths';
 
 const MAX_FILE_MB = 64;
 

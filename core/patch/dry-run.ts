@@ -1,12 +1,14 @@
 import { Refusal } from '../faults';
 import { listFiles } from '../git/files';
+import { once, oncePer } from '../remember';
 import { type Redactor, createRedactor } from '../secrets/redact';
 import { nearestPath } from '../symbols/nearest-name';
 import { readShareable } from '../symbols/shareable';
+import { wholeLines } from '../text';
 import type { FileEdit } from '../workspace/types';
 import { Mismatch } from './apply-hunks';
 import { NoSuchFile, applyPatches } from './apply-patches';
-import { byteString, linesOf } from './bytes';
+import { byteString } from './bytes';
 import { closestText } from './closest';
 import { Draft } from './draft';
 import { type Shown, refuseMasks, unmasked } from './masks';
@@ -57,17 +59,11 @@ export async function dryRun(
 }
 
 function shownFiles(root: string, { mask }: Redactor): Shown {
-  let listed: Promise<string[]> | undefined;
-  const files = new Map<string, ReturnType<Shown>>();
-  const read: Shown = async (path) => {
-    const text = (await (listed ??= listFiles(root))).includes(path) ? readShareable(root, path) : undefined;
+  const listed = once(() => listFiles(root));
+  return oncePer(async (path: string) => {
+    const text = (await listed()).includes(path) ? readShareable(root, path) : undefined;
     return text === undefined ? undefined : (await mask([{ path, text }]))[0];
-  };
-  return (path) => {
-    const file = files.get(path) ?? read(path);
-    files.set(path, file);
-    return file;
-  };
+  });
 }
 
 const movesIn = (patches: Patch[]) =>
@@ -98,6 +94,6 @@ async function adviceFor(root: string, refusal: Refusal, patches: Patch[], shown
   const isMoved = movesIn(patches).some(({ to }) => to === refusal.path);
   const file = isMoved ? undefined : await shown(refusal.path);
   return file
-    ? closestText(linesOf(byteString(file.text)), refusal.wanted)
+    ? closestText(wholeLines(byteString(file.text)), refusal.wanted)
     : 'Its text is not shown: it is new, ignored, huge, not text, or a file of secrets.';
 }

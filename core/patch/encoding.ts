@@ -1,13 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { Refusal } from '../faults';
-import { bytesOf, linesOf } from './bytes';
+import { wholeLines } from '../text';
+import { bytesOf } from './bytes';
 
 /** The declaration of an encoding near the top of a Python, Ruby, XML, HTML or CSS file. */
 const DECLARES_LEGACY =
   /(?:#.*coding[:=]|<\?xml.*encoding=|<meta.*charset=|^@charset) ?["']?(?:latin|iso-?8859|windows-|cp\d|shift.jis|euc|gb|big5|koi8)/im;
 
 const isText = (content: string) => isUtf8(bytesOf(content));
-const beyondAscii = (content: string) => linesOf(content).filter((line) => /[\x80-\xff]/.test(line));
+const beyondAscii = (content: string) => wholeLines(content).filter((line) => /[\x80-\xff]/.test(line));
 
 /** Which legacy encoding a file has cannot be told, so text is never converted. A diff may convert all of a file. */
 export function refuseMixedEncodings(path: string, before: string, after: string): void {

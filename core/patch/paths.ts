@@ -1,5 +1,7 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { folded } from '../places';
+import { oncePer } from '../remember';
 
 export type Entry =
   | { kind: 'file' | 'folder' | 'missing' }
@@ -7,11 +9,6 @@ export type Entry =
   | { kind: 'symlink' | 'under_file' | 'special'; at: string }
   /** The path as the disk spells it, as far as it exists. */
   | { kind: 'other_case'; actual: string };
-
-/** Equal for names that macOS or Windows take for one. */
-export function folded(name: string): string {
-  return name.normalize('NFC').toLowerCase();
-}
 
 /** Without `./` and doubled slashes. */
 export function tidyPath(path: string): string {
@@ -46,21 +43,15 @@ export function pathFlaw(path: string): string | undefined {
  * symlink is followed. Each folder is read once.
  */
 export function entriesOf(root: string): (path: string) => Entry {
-  const listings = new Map<string, Map<string, Dirent>>();
-  const listingOf = (folder: string) => {
-    let listing = listings.get(folder);
-    if (!listing) {
-      const entries = readdirSync(join(root, folder), { withFileTypes: true });
-      listing = new Map(
-        entries.flatMap((entry) => [
-          [`/${folded(entry.name)}`, entry],
-          [entry.name, entry],
-        ]),
-      );
-      listings.set(folder, listing);
-    }
-    return listing;
-  };
+  const listingOf = oncePer((folder: string) => {
+    const entries = readdirSync(join(root, folder), { withFileTypes: true });
+    return new Map<string, Dirent>(
+      entries.flatMap((entry) => [
+        [`/${folded(entry.name)}`, entry],
+        [entry.name, entry],
+      ]),
+    );
+  });
   return (path) => {
     const parts = path.split('/');
     for (const [depth, part] of parts.entries()) {

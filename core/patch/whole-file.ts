@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { Refusal } from '../faults';
-import { BOM, bytesOf, isBlank, linesOf, withEndingsOf } from './bytes';
+import { wholeLines } from '../text';
+import { BOM, bytesOf, isBlank, withEndingsOf } from './bytes';
 import { findElision } from './elision';
 import { refuseMixedEncodings } from './encoding';
 import { isUsualName } from './file-name';
@@ -37,7 +38,9 @@ export function rewritten(file: WholeFile, old: string | null): string {
   }
   refuseMixedEncodings(path, old, content);
   const bom = old.startsWith(BOM) && !content.startsWith(BOM) ? BOM : '';
-  return bom + (old.includes('\r\n') ? withEndingsOf(linesOf(old), linesOf(content)).join('') : content);
+  return (
+    bom + (old.includes('\r\n') ? withEndingsOf(wholeLines(old), wholeLines(content)).join('') : content)
+  );
 }
 
 export function refuseElision(

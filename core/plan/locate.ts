@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { entriesOf, pathFlaw } from '../patch/paths';
+import { wayFrom } from '../places';
 
 /** `path` is the file's own, behind any symlink. A `flaw` completes the sentence "the path …". */
 export type Located = { kind: 'file'; path: string } | { kind: 'missing' } | { kind: 'flawed'; flaw: string };
@@ -28,7 +29,7 @@ export function locatorOf(root: string): (path: string) => Located {
         return flawed(`is in the wrong letter case. Did you mean \`${entry.actual}\`?`);
       case 'symlink': {
         if (!existsSync(join(root, entry.at))) return flawed('is a broken symlink');
-        const target = relative(realpathSync(root), realpathSync(join(root, entry.at))).replaceAll(sep, '/');
+        const target = wayFrom(realpathSync(root), realpathSync(join(root, entry.at)));
         return locate((target + path.slice(entry.at.length)).replace(/^\//, ''));
       }
     }

@@ -1,4 +1,4 @@
-import { folded } from '../patch/paths';
+import { folded } from '../places';
 import { languageOf } from '../symbols/languages';
 import { nearestPath, nearestSymbol, ownerOf } from '../symbols/nearest-name';
 import { type Lookup, type SymbolIndex, tailsOf } from '../symbols/symbol-index';

@@ -3,11 +3,10 @@ import { decide } from '../gates/decide';
 import type { GuardFinding } from '../guards/result';
 import { type SignalValue, isStop } from '../spec/words';
 import { countText } from '../text';
-import { PERSON, type EventOf } from '../track/events';
+import { PERSON, type EventOf, type Wait } from '../track/events';
 import { entriesOf, type RunView } from '../track/view';
 import { dollarText, percentText } from './words';
 
-type Wait = EventOf<'wait'>;
 type Words = (value: SignalValue) => string | false;
 
 const when = (wanted: boolean, words: string) => (value: SignalValue) => value === wanted && words;

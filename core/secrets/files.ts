@@ -1,7 +1,8 @@
 // The files in which a project keeps its secrets.
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { ABSENT, DENIED, isSettled, signatureOf, unless } from '../disk';
+import { upFrom } from '../places';
 import { projectCache } from '../project-cache';
 import { isLocalSettings, isSecretFile } from './secret-file';
 
@@ -31,12 +32,8 @@ export function textOf(file: string): string {
 
 /** The relative path of each folder above a package in its repository. Tests and Cogs can read secrets there too. */
 function foldersAbove(root: string): string[] {
-  const ways: string[] = [];
-  for (let folder = root; !existsSync(join(folder, '.git')); folder = dirname(folder)) {
-    if (folder === dirname(folder)) return [];
-    ways.push('../'.repeat(ways.length + 1));
-  }
-  return ways;
+  const height = upFrom(root).findIndex((folder) => existsSync(join(folder, '.git')));
+  return Array.from({ length: height }, (_, at) => '../'.repeat(at + 1));
 }
 
 /** The names in a folder that matter here. They hold for as long as the folder has this signature. */

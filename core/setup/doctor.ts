@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { mayBill } from '../cogs/cost';
 import type { CogHost } from '../cogs/types';
 import { messageOf } from '../faults';
@@ -12,6 +12,7 @@ import { unwritable } from '../guards/built-in/permission';
 import { missingFrames } from '../guards/built-in/required-frame';
 import { stateHome } from '../home';
 import { hookFindings } from '../hooks/doctor';
+import { upFrom } from '../places';
 import { loadProject } from '../settings/load';
 import { SETTINGS_FILE } from '../spec/root';
 import type { CogSettings, Settings } from '../spec/settings';
@@ -25,8 +26,7 @@ import { finding, type Finding } from './finding';
 type Project = ReturnType<typeof loadProject>;
 
 function folders(root: string): Finding[] {
-  let state = stateHome();
-  while (!existsSync(state) && dirname(state) !== state) state = dirname(state);
+  const state = upFrom(stateHome()).find(existsSync) ?? stateHome();
   const problem = statSync(state).isDirectory() ? unwritable(state) : `${state} is not a folder.`;
   const advice = problem && `${problem} Set GATEHOUSE_HOME to another folder.`;
   return [

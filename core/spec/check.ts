@@ -1,4 +1,4 @@
-import { relative, sep } from 'node:path';
+import { wayFrom } from '../places';
 import type { Problem, Severity, SpecFile } from './file';
 import { positionsIn } from './lines';
 import { READING_RULES } from './read';
@@ -37,7 +37,7 @@ export function diagnose(file: SpecFile, lookup: Lookup, base: string): FileDiag
   return problems.map(({ start, end, severity, code, message }) => {
     const [from, to] = [positionOf(start), positionOf(end)];
     return {
-      file: relative(base, file.path).replaceAll(sep, '/'),
+      file: wayFrom(base, file.path),
       line: from.line + 1,
       column: from.character + 1,
       endLine: to.line + 1,

@@ -1,6 +1,6 @@
 // Where a failure or a task points, and the files in which the code to change may be.
-import { isAbsolute, posix, relative } from 'node:path';
 import { listFiles } from '../git/files';
+import { writtenFrom } from '../places';
 import { SETTINGS_FILE } from '../spec/root';
 import { isTestFile } from '../testing/paths';
 import type { Failure } from '../testing/types';
@@ -39,7 +39,7 @@ const MANY_FILES = 10_000;
 const PLACE_OF_TEST = /^[\w-]*[./][\w./-]*(?:::| > |\.(?=Test))/;
 
 function listedAs(root: string, files: string[], file: string): string | undefined {
-  const path = posix.normalize((isAbsolute(file) ? relative(root, file) : file).replaceAll('\\', '/'));
+  const path = writtenFrom(root, file);
   if (files.includes(path)) return path;
   // Go and Java name a file without its folders.
   const matches = files.filter((candidate) => candidate.endsWith(`/${path}`));

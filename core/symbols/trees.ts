@@ -1,4 +1,5 @@
 import type { Node, Tree } from '@vscode/tree-sitter-wasm';
+import { sharedEnds } from '../text';
 
 function pointAt(text: string, index: number) {
   const lines = text.slice(0, index).split('\n');
@@ -6,10 +7,7 @@ function pointAt(text: string, index: number) {
 }
 
 function editBetween(old: string, text: string) {
-  const shorter = Math.min(old.length, text.length);
-  let [start, kept] = [0, 0];
-  while (start < shorter && old[start] === text[start]) start++;
-  while (start + kept < shorter && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+  const [start, kept] = sharedEnds(old, text);
   const [oldEndIndex, newEndIndex] = [old.length - kept, text.length - kept];
   return {
     startIndex: start,

@@ -240,6 +240,14 @@ export type EventBody =
 export type RunEvent = EventBody & { at: string };
 export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
 
+export type End = EventOf<'end'>;
+export type Wait = EventOf<'wait'>;
+export type Check = EventOf<'guard' | 'gate'>;
+
+export function isCheck(event: { type: string } | undefined): event is Check {
+  return event?.type === 'guard' || event?.type === 'gate';
+}
+
 /** The answers that a request can take. */
 export function decisionsFor({ action, held, editing, holds }: Request): Decision[] {
   if (holds) return ['approve', 'decline'];

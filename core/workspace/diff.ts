@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
 import { isBinary } from '../disk';
 import { encodePath } from '../git/names';
+import { sharedEnds, wholeLines } from '../text';
 import {
   gitModeOf,
   kindOf,
@@ -84,19 +85,12 @@ function hunksOf(before: string, after: string): StructuredPatchHunk[] {
   const options = { context: CONTEXT, maxEditLength: LONGEST_SEARCH };
   const patch =
     before && after ? structuredPatch('', '', before, after, undefined, undefined, options) : undefined;
-  return patch?.hunks ?? [replacement(linesOf(before), linesOf(after))];
-}
-
-function linesOf(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  return patch?.hunks ?? [replacement(wholeLines(before), wholeLines(after))];
 }
 
 /** One hunk that replaces everything between the lines that both begin and end with. */
 function replacement(before: string[], after: string[]): StructuredPatchHunk {
-  const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before[head] === after[head]) head++;
-  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const [head, tail] = sharedEnds(before, after);
   const start = Math.max(0, head - CONTEXT);
   const unshown = start + Math.max(0, tail - CONTEXT);
   const mark = (sign: string, lines: string[]) =>

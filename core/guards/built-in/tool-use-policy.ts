@@ -1,8 +1,9 @@
-import { isAbsolute, posix, relative } from 'node:path';
+import { posix } from 'node:path';
 import type { Change, FileInChange } from '../../change/change';
-import { folded, matcherOf } from '../../change/globs';
+import { matcherOf } from '../../change/globs';
 import { followLinks } from '../../change/links';
 import { altersHooks, isHookSettings } from '../../agents/tampering';
+import { folded, writtenFrom } from '../../places';
 import { SETTINGS_FILE, SETTINGS_NAMES } from '../../spec/root';
 import { ALL_KINDS, KINDS } from '../../spec/layout';
 import { changedScripts, commandParts } from '../command-parts';
@@ -28,8 +29,7 @@ async function among(
   paths: string[],
   { folders = false } = {},
 ): Promise<Matcher> {
-  const fromRoot = (path: string) =>
-    posix.normalize((isAbsolute(path) ? relative(root, path) : path).replaceAll('\\', '/'));
+  const fromRoot = (path: string) => writtenFrom(root, path);
   const given = paths.map(fromRoot);
   const targets = await Promise.all(given.map((path) => followLinks(before, path)));
   const names = [...new Set([...given, ...targets.map(fromRoot)].map(folded))];

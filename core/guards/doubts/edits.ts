@@ -1,6 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Change, FileInChange } from '../../change/change';
 import { once } from '../../remember';
+import { sharedEnds } from '../../text';
 import { withoutExamples } from '../integrity/doc-tests';
 import type { Code } from './code';
 import { headersAround, splitInlineTests } from './text';
@@ -83,10 +84,7 @@ function versionOf({ path, role }: FileInChange, whole: string): Version {
 /** Notes in each side the lines that differ. */
 function compare(old: Version, now: Version): void {
   const [oldLines, nowLines] = [old.text.split('\n'), now.text.split('\n')];
-  const shorter = Math.min(oldLines.length, nowLines.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && oldLines[head] === nowLines[head]) head++;
-  while (head + tail < shorter && oldLines.at(-1 - tail) === nowLines.at(-1 - tail)) tail++;
+  const [head, tail] = sharedEnds(oldLines, nowLines);
   const middleOf = (lines: string[]) => lines.slice(head, lines.length - tail).map((line) => line.trim());
   const parts = diffArrays(middleOf(oldLines), middleOf(nowLines), { maxEditLength: MOST_EDITS }) ?? [
     { removed: true, added: false, value: middleOf(oldLines) },

@@ -85,7 +85,7 @@ function readFile(path: string, source: string) {
   return { path, tests, witness };
 }
 
-export const holdsTests = (path: string) => (isTestFile(path) && isCode(path)) || path.endsWith('.rs');
+const holdsTests = (path: string) => (isTestFile(path) && isCode(path)) || path.endsWith('.rs');
 
 /**
  * The tests that failed without the change. Where none can be found, those that name a function that it edits.

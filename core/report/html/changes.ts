@@ -22,9 +22,9 @@ export function diffBlock(diff: Excerpt | undefined): Content {
   return markup`<pre class="diff" tabindex="0"><code>${lines}</code></pre>${cutNote(diff)}`;
 }
 
-export function outputBlock(title: string, output: Excerpt | undefined): Content {
+export function outputBlock(output: Excerpt | undefined): Content {
   if (!output) return undefined;
-  return markup`<details class="more"><summary>${title}</summary>${cutNote(output)}${output.text && markup`<pre tabindex="0">${output.text}</pre>`}</details>`;
+  return markup`<details class="more"><summary>Test output</summary>${cutNote(output)}${output.text && markup`<pre tabindex="0">${output.text}</pre>`}</details>`;
 }
 
 export function changeBlock(files: ChangedFile[], diff: Excerpt | undefined): Content {

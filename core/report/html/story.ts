@@ -15,9 +15,7 @@ function entryItem(entry: Entry, excerpts: Excerpts): Markup {
     (note) => markup`<div class="note">${note.mark && [glyph(note.mark), ' ']}${note.text}</div>`,
   );
   const output =
-    entry.type === 'tests' &&
-    entry.status !== 'passed' &&
-    outputBlock('Test output', excerpts(entry.output, 'output'));
+    entry.type === 'tests' && entry.status !== 'passed' && outputBlock(excerpts(entry.output, 'output'));
   return markup`<li>${glyph(mark)}<div>${title} <span class="quiet">${sentence(detail)}</span>${under}${output}</div></li>`;
 }
 

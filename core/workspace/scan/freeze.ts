@@ -30,7 +30,7 @@ export async function makeBase(
   repository?: Repository,
   staging?: Staging,
 ): Promise<Base> {
-  const id = randomName(4);
+  const id = randomName();
   const { algorithm } = store.header;
   const trusted =
     staging && repository?.algorithm === algorithm ? trust(store, id, repository, staging) : undefined;

@@ -4,6 +4,7 @@ import { Fault } from '../../faults';
 import { FIELD, IndexFile } from '../../git/index-file';
 import { childOf, parentOf } from '../../git/names';
 import type { Algorithm } from '../../git/repository';
+import { groupBy } from '../../group-by';
 import type { FileVersion } from '../types';
 import type { StoreFolder } from './folder';
 
@@ -115,15 +116,8 @@ export class Base {
   }
 }
 
-export function byParent(paths: Iterable<string>): Map<string, string[]> {
-  const children = new Map<string, string[]>();
-  for (const path of paths) {
-    if (!path) continue;
-    const siblings = children.get(parentOf(path));
-    if (siblings) siblings.push(path);
-    else children.set(parentOf(path), [path]);
-  }
-  return children;
+export function byParent(paths: string[]): Map<string, string[]> {
+  return groupBy(paths.filter(Boolean), parentOf);
 }
 
 export const LINK_MODE = 0o777;

@@ -5,8 +5,8 @@ import { promisify } from 'node:util';
 import { ABSENT, unless, readJson } from '../../disk';
 import { placeWhole } from '../../write-whole';
 
-export function randomName(bytes: number): string {
-  return randomBytes(bytes).toString('hex');
+export function randomName(): string {
+  return randomBytes(4).toString('hex');
 }
 
 /**
@@ -14,7 +14,7 @@ export function randomName(bytes: number): string {
  * that what a killed process left is cheap to find.
  */
 export class StoreFolder {
-  private readonly token = randomName(4);
+  private readonly token = randomName();
   private drafts = 0;
 
   constructor(private readonly top: string) {}

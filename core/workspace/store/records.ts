@@ -57,8 +57,8 @@ export class Records {
     { label = '', origin = 'user', run }: SnapshotOptions,
     point?: PointOptions & { after: string },
   ): CheckpointRecord {
-    let id = randomName(4);
-    while (existsSync(this.folder.path(recordName(id)))) id = randomName(4);
+    let id = randomName();
+    while (existsSync(this.folder.path(recordName(id)))) id = randomName();
     const now = Date.now();
     this.order = Math.max(now, this.order + 0.01);
     const named = origin === 'user' && label !== '';

@@ -72,7 +72,7 @@ function journalOf(present: Tree, differences: Differences, restaging: Restaging
   const lasts = (path: string) =>
     folders.get(path)?.before !== undefined && folders.get(path)?.after !== undefined;
   return {
-    token: randomName(4),
+    token: randomName(),
     files: differences.files.map((difference) => ({
       ...difference,
       near: ancestorsOf(difference.path).findLast(lasts) ?? '',
