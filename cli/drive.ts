@@ -1,7 +1,7 @@
 import type { RunHost } from '../core/loop/host';
 import { reviewRun } from '../core/loop/start';
 import { Fault, Refusal } from '../core/faults';
-import { type End, type EventOf, type RunEvent } from '../core/track/events';
+import type { End, RunEvent, Wait } from '../core/track/events';
 import { followRuns } from '../core/track/follow';
 import { askPermission, askReview, canAsk } from './ask';
 import { followOn, hasMovedOn } from './elsewhere';
@@ -16,7 +16,7 @@ export function exitCodeOf({ outcome, cause }: End): number {
 }
 
 /** The run's next ending, by an answer given here or elsewhere; the same one if it is left waiting. */
-async function answerOrFollow(root: string, end: End, wait: EventOf<'wait'>, host: RunHost) {
+async function answerOrFollow(root: string, end: End, wait: Wait, host: RunHost) {
   const moved = new AbortController();
   const unfollow = followRuns(root, (run) => run === end.run && hasMovedOn(root, end) && moved.abort());
   const review =
@@ -42,7 +42,7 @@ export async function driveInTerminal(
   const interactive = canAsk(json);
   const stop = stopOnSignal();
 
-  let waiting: EventOf<'wait'> | undefined;
+  let waiting: Wait | undefined;
   const host: RunHost = {
     origin: 'cli',
     test,

@@ -3,7 +3,7 @@ import { concernsOf } from '../../core/report/concerns';
 import { endingOf, requestFacts } from '../../core/report/ending';
 import { goalText, moreText, reasonsOf } from '../../core/report/words';
 import { countText, joined, oneLine, type Parts } from '../../core/text';
-import type { EventOf } from '../../core/track/events';
+import type { EventOf, Wait } from '../../core/track/events';
 import { readAttachment } from '../../core/track/runs';
 import type { RunView } from '../../core/track/view';
 import { diffLines, factLines, fileLines, heading, indented, markedLines, outcomeLine } from '../layout';
@@ -21,7 +21,7 @@ export function attemptHeading({ attempt, cog, task }: EventOf<'attempt'>): stri
 }
 
 /** What a person needs in order to answer: the change, the Gates, the signals and the findings. */
-function requestLines(root: string, view: RunView, wait: EventOf<'wait'>, mostDiffLines: number): Parts {
+function requestLines(root: string, view: RunView, wait: Wait, mostDiffLines: number): Parts {
   const { held, findings } = wait;
   const diff = diffLines((held?.diff && root && readAttachment(root, view.run, held.diff)) ?? '');
   const more = moreText(diff.length, mostDiffLines, 'line');

@@ -5,7 +5,7 @@ import type { RunHost } from '../../core/loop/host';
 import type { RunRequest } from '../../core/loop/inputs';
 import type { Review } from '../../core/loop/review';
 import { withScratch } from '../../core/scratch';
-import type { EventOf } from '../../core/track/events';
+import type { End } from '../../core/track/events';
 import { newRunId } from '../../core/track/recorder';
 import { readView } from '../../core/track/runs';
 import { cogHostFor, unlessAborted } from './cog-host';
@@ -50,7 +50,7 @@ async function gate(root: string, hostFor: (of: { run: string }) => RunHost) {
 }
 
 /** Carries out a run, a race, or the next leg of a run. A process does this once. */
-export async function carryOut(root: string, job: Job): Promise<EventOf<'end'> | undefined> {
+export async function carryOut(root: string, job: Job): Promise<End | undefined> {
   // Loaded here, since the process that serves the panel never needs the loop.
   const { resumeRun, reviewRun, startRun } = await import('../../core/loop/start');
   const cogHost = await cogHostFor(root);

@@ -1,4 +1,4 @@
-import { type Decision, type EventOf, decisionsFor } from '../../core/track/events';
+import { type Decision, decisionsFor, type Wait } from '../../core/track/events';
 
 interface Answer {
   /** Without `gatehouse.` */
@@ -15,7 +15,7 @@ const ANSWERS: Record<Decision, Answer> = {
   stop: { command: 'dropRun', label: 'Stop the run', icon: 'debug-stop' },
 };
 
-export function answersTo(wait: EventOf<'wait'>): Answer[] {
+export function answersTo(wait: Wait): Answer[] {
   if (wait.stage === 'plan') {
     const read = { command: 'review', label: 'Read or edit the plan', icon: 'edit' };
     return [read, { ...ANSWERS.approve, label: 'Run the plan' }, ANSWERS.revise, ANSWERS.stop];

@@ -2,7 +2,7 @@
 import { concernsOf, findingsOf, type Finding } from '../../core/report/concerns';
 import { escaped, fenced } from '../../core/report/markdown-text';
 import { reasonsOf } from '../../core/report/words';
-import type { EventOf } from '../../core/track/events';
+import type { Wait } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
 
 const MOST_CALLOUTS = 100;
@@ -25,7 +25,7 @@ function prose(text: string): string {
 }
 
 /** One for each line with findings, after one for the reasons that are about the change as a whole. */
-export function calloutsOf(view: RunView, wait: EventOf<'wait'>): Callout[] {
+export function calloutsOf(view: RunView, wait: Wait): Callout[] {
   const findings = findingsOf(view);
   const byLine = new Map<string, Callout>();
   for (const { path, line, removed, concern, message } of findings) {

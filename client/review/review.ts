@@ -14,7 +14,7 @@ import {
 } from 'vscode';
 import { concernsOf } from '../../core/report/concerns';
 import { joined } from '../../core/text';
-import type { EventOf } from '../../core/track/events';
+import type { Wait } from '../../core/track/events';
 import type { RunView } from '../../core/track/view';
 import { showDiffs, showFileDiff, sideOf, closeTabs, uriIn } from '../documents/diffs';
 import { sourceOf } from '../documents/stored';
@@ -44,7 +44,7 @@ export class Review {
   constructor(
     readonly root: string,
     view: RunView,
-    readonly wait: EventOf<'wait'>,
+    readonly wait: Wait,
     private readonly controller: CommentController,
     private readonly remarks: Remarks,
   ) {

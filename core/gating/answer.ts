@@ -3,7 +3,7 @@ import { Fault, Refusal } from '../faults';
 import { decideGate, gateObjection, guardObjections, type GuardResults } from '../gates/verdict';
 import { answerOf, signalsFor } from '../guards/human';
 import { referenceId } from '../spec/reference';
-import type { EventOf, Request } from '../track/events';
+import type { End, EventOf, Request } from '../track/events';
 import { readKept } from '../track/kept';
 import { listRuns, readEvents, type RunSummary } from '../track/runs';
 import { guardResults } from '../track/standing';
@@ -159,7 +159,7 @@ export async function answerGate(
   named: string,
   { decision, ...answer }: Approval & { decision?: EventOf<'review'>['decision'] },
   host: GateHost,
-): Promise<EventOf<'end'>> {
+): Promise<End> {
   const run = stillAsking(root, named);
   if (decision === 'stop') return withdraw(root, run, `${answer.by} ended it without an answer.`, host);
   return reopen({ root, run, host }, async (record, rules) => {

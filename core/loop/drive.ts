@@ -1,5 +1,5 @@
 import { messageOf } from '../faults';
-import type { EventOf } from '../track/events';
+import type { End } from '../track/events';
 import { Conflict } from '../workspace/conflict';
 import { attempt } from './phases/attempt';
 import { baseline } from './phases/baseline';
@@ -46,7 +46,7 @@ function heldOnConflict(error: unknown): Step {
 }
 
 /** Takes step after step, until the run ends or waits. Whatever happens on the way, the run is closed. */
-export async function drive(run: Run, first: () => Promise<Step> | Step): Promise<EventOf<'end'>> {
+export async function drive(run: Run, first: () => Promise<Step> | Step): Promise<End> {
   let step: Step;
   try {
     step = await first();

@@ -1,12 +1,12 @@
 import type { Answer } from '../gates/evaluate';
 import type { Stage } from '../spec/words';
-import type { Delivery, EventOf, Outcome, Request } from '../track/events';
+import type { Delivery, End, Outcome, Request } from '../track/events';
 
 export interface Ending {
   to: 'end';
   outcome: Outcome;
   reason: string;
-  cause?: EventOf<'end'>['cause'];
+  cause?: End['cause'];
   /** Set when a change was handed over. */
   delivery?: Delivery;
 }

@@ -1,6 +1,6 @@
 // How a run ended, and what a person can do next: the same in the terminal and in every report.
 import { countText, joined, listText } from '../text';
-import { type Delivery, type EventOf, decisionsFor } from '../track/events';
+import { type Delivery, decisionsFor, type Wait } from '../track/events';
 import { entriesOf, type RunView } from '../track/view';
 import type { ChangedFile } from '../workspace/types';
 import { totalsOf } from './judged';
@@ -59,7 +59,7 @@ function lastWordsOf(view: RunView): Ending['lastWords'] {
 }
 
 /** The Gates that ask, their signals, and the reviewers. */
-export function requestFacts({ gates, signals, reviewers }: EventOf<'wait'>): Fact[] {
+export function requestFacts({ gates, signals, reviewers }: Wait): Fact[] {
   const facts: Fact[] = [
     [gates.length === 1 ? 'Gate' : 'Gates', gates.join(', ')],
     ['Signals', signalsText(signals)],
@@ -114,7 +114,7 @@ function waysOn(view: RunView): Fact[] {
   ];
 }
 
-function answersTo(wait: EventOf<'wait'>, run: string): Fact[] {
+function answersTo(wait: Wait, run: string): Fact[] {
   const answers = decisionsFor(wait).map((decision): Fact => [
     DECISION_WORDS[decision],
     `gatehouse review ${run} ${decision}${decision === 'revise' ? ' --note "…"' : ''}`,

@@ -1,7 +1,7 @@
 // A run as one page. It has no script and makes no request, and its policy forbids both.
 import { createHash } from 'node:crypto';
 import { joined, numberText, oneLine } from '../text';
-import type { EventOf } from '../track/events';
+import type { Wait } from '../track/events';
 import { readRun } from '../track/runs';
 import type { RunView } from '../track/view';
 import { concernsOf } from './concerns';
@@ -58,7 +58,7 @@ function totals({ status, attempts, cost, ms, baseline, tests }: RunView, { fail
   return markup`<dl class="totals">${tiles}</dl>`;
 }
 
-function request(view: RunView, wait: EventOf<'wait'>, next: Fact[], excerpts: Excerpts): Markup {
+function request(view: RunView, wait: Wait, next: Fact[], excerpts: Excerpts): Markup {
   return markup`<section class="request"><h2>Why it needs you</h2><p><b>${concernsOf(view, wait).join(' · ')}</b></p>${reasonsOf(wait).map((reason) => markup`<p>${sentence(reason)}</p>`)}
 ${factList(requestFacts(wait))}${wait.findings.trim() && markup`<pre tabindex="0">${wait.findings}</pre>`}
 ${changeBlock(wait.held?.files ?? [], excerpts(wait.held?.diff, 'diff'))}${commandList(next)}</section>`;

@@ -1,5 +1,5 @@
 import { flatten, joined, listText, type Parts } from '../text';
-import type { EventOf } from '../track/events';
+import type { EventOf, Wait } from '../track/events';
 import { readView } from '../track/runs';
 import { isKeptAsStep } from '../track/standing';
 import { chaptersOf, entriesOf, type AttemptView, type RunView } from '../track/view';
@@ -49,7 +49,7 @@ function changeBlocks(files: ChangedFile[], diff: Excerpt | undefined): Parts {
   return [table(['File', 'Change', 'Lines'], rows), diffBlocks(diff)];
 }
 
-function requestBlocks(view: RunView, wait: EventOf<'wait'>, excerpts: Excerpts): Parts {
+function requestBlocks(view: RunView, wait: Wait, excerpts: Excerpts): Parts {
   return [
     `**${escaped(concernsOf(view, wait).join(' · '))}**`,
     reasonsOf(wait).map(escaped),

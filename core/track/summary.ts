@@ -1,7 +1,7 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { readJson } from '../disk';
 import { Fault } from '../faults';
-import { RECORD_FORMAT, type EventOf } from './events';
+import { type End, RECORD_FORMAT, type EventOf } from './events';
 import { readLog } from './log';
 import { PRIVATE_FILE, unlessMissing, type RunPaths } from './paths';
 import type { Spend } from './spend';
@@ -22,7 +22,7 @@ export interface RunSummary {
   branch?: string;
   /** Why it ended as it did. */
   reason?: string;
-  cause?: EventOf<'end'>['cause'];
+  cause?: End['cause'];
   /** False once the record is finished. */
   resumable: boolean;
   unverified: boolean;

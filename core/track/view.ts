@@ -1,12 +1,14 @@
 // The one fold from a run's events to its state, for the loop, the panel, the terminal and the reports alike.
 import { applyToAttempt, isNews, settled, type AttemptView, type Entry } from './attempt-view';
 import {
+  type End,
   PERSON,
   type EventOf,
   type Outcome,
   type PlannedTask,
   type RunEvent,
   type TaskState,
+  type Wait,
 } from './events';
 import { LOST_CALL, NO_SPEND, addSpend, spendOf, type Spend } from './spend';
 
@@ -46,8 +48,8 @@ export interface RunView {
   backoff?: EventOf<'backoff'>;
   /** A Cog was asked, and its reply is not in the record yet. */
   asking?: boolean;
-  wait?: EventOf<'wait'>;
-  end?: EventOf<'end'>;
+  wait?: Wait;
+  end?: End;
   /** Why the pass proves too little. A person's approval does not verify it, so this stays. */
   unverified?: string[];
 }
@@ -223,7 +225,7 @@ function beginAttempt(view: RunView, event: EventOf<'attempt'>): void {
   view.tasks.find(({ id }) => id === event.task)?.attempts.push(attempt);
 }
 
-function endRun(view: RunView, event: EventOf<'end'>): void {
+function endRun(view: RunView, event: End): void {
   view.run = event.run;
   view.status = event.outcome;
   view.end = event;

@@ -4,7 +4,7 @@ import { answerGate } from '../gating/answer';
 import type { GateHost } from '../gating/host';
 import { topOf } from '../git/top';
 import { listText } from '../text';
-import type { EventOf } from '../track/events';
+import type { End } from '../track/events';
 import { readView } from '../track/runs';
 import { takeBack } from './take-back';
 import { openWorkspace } from '../workspace/workspace';
@@ -38,12 +38,7 @@ async function takeBackAll(root: string, run: string, turns: TurnOf[], tell: (me
 }
 
 /** A turn that failed or was stopped waits for no approval, but it too can be declined, or kept with `stop`. */
-export async function answerTurn(
-  root: string,
-  run: string,
-  answer: Answer,
-  host: GateHost,
-): Promise<EventOf<'end'>> {
+export async function answerTurn(root: string, run: string, answer: Answer, host: GateHost): Promise<End> {
   const { top } = await topOf(root);
   const turns = allTurns(top).filter(({ turn }) => turn.run === run);
   const held = turns.find(({ turn }) => isHeld(turn));
