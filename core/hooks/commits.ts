@@ -1,6 +1,9 @@
 // The commits that turns made, as far as they can still be pushed.
+import { asText } from '../change/change';
 import { committedIn, supersededAmong } from '../gating/git-commits';
-import { GitObjects } from '../gating/git-objects';
+import { GitObjects, type Difference } from '../gating/git-objects';
+import { secretSpans } from '../secrets/scan';
+import { isSecretFile } from '../secrets/secret-file';
 import type { Workspace } from '../workspace/types';
 import type { Turn, TurnOf } from './conversation';
 
@@ -27,7 +30,28 @@ export async function withLostCommits(workspace: Workspace, turns: TurnOf[]): Pr
   return turns.filter(({ turn }, at) => turn.commits?.some((commit) => !live[at]?.includes(commit)));
 }
 
-/** What the turn's commits hold, and the checkpoint does not. Of a turn that was taken back, all that they hold. */
+/** The files in which the commits may bring a secret that lay uncommitted before the turn, so that its change does not show it. */
+async function mayCommitSecret(workspace: Workspace, objects: GitObjects, files: Difference[], turn: Turn) {
+  const earlier = [];
+  for (const { path, before, after } of files) {
+    if (after && before?.hash !== (await workspace.version(turn.start, path))?.hash)
+      earlier.push({ path, ...after });
+  }
+  const paths = new Set<string>();
+  // A partial clone may lack them, which the search of the commits then says.
+  const isFetched = await objects.fetch(earlier).then(
+    () => true,
+    () => false,
+  );
+  for (const file of earlier) {
+    const isSuspect = !isFetched || isSecretFile(file.path);
+    if (isSuspect || (await secretSpans(asText(await objects.content(file)))).length > 0)
+      paths.add(file.path);
+  }
+  return paths;
+}
+
+/** What the turn's commits hold, and its change does not show. Of a turn that was taken back, all that they hold. */
 export async function supersededAt(workspace: Workspace, checkpoint: string, turn: Turn) {
   const commits = (await liveCommits(workspace, turn)).reverse();
   if (commits.length === 0) return undefined;
@@ -36,7 +60,8 @@ export async function supersededAt(workspace: Workspace, checkpoint: string, tur
   const paths = turn.inHistory ? [] : [...new Set(committed.files.map(({ path }) => path))];
   const ignored = await workspace.ignored(checkpoint, paths);
   const finals = new Map<string, string | undefined>();
-  for (const path of paths.filter((each) => !ignored.has(each)))
+  const suspects = await mayCommitSecret(workspace, objects, turn.inHistory ? [] : committed.files, turn);
+  for (const path of paths.filter((each) => !ignored.has(each) && !suspects.has(each)))
     finals.set(path, (await workspace.version(checkpoint, path))?.hash);
   return supersededAmong(objects, committed, finals);
 }

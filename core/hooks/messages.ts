@@ -59,6 +59,12 @@ export function asidesText({ asides = [] }: Turn): string {
   );
 }
 
+/** For a turn that has been undone. */
+export function commitsText(commits: string[]): string {
+  const named = listText(commits.map((commit) => commit.slice(0, 10)));
+  return named && `Its commits stay, and a push would send them: ${named}. Drop them, or commit this undo.`;
+}
+
 export function sentBackText(holds: Hold[]): string {
   return `Gatehouse sent the turn back. ${gistOf(holds)}`;
 }

@@ -1,9 +1,10 @@
 import { fromRoot } from '../change/change';
 import { Refusal } from '../faults';
 import { topOf } from '../git/top';
+import { liveCommits } from '../hooks/commits';
 import { allTurns, isHeld, type TurnOf } from '../hooks/conversation';
 import { holdForHistory } from '../hooks/history';
-import { asidesText } from '../hooks/messages';
+import { asidesText, commitsText } from '../hooks/messages';
 import { reopenAsStrays } from '../hooks/strays';
 import { withdrawRun } from '../hooks/withdraw';
 import { pointForInterrupted } from '../hooks/undo-point';
@@ -107,14 +108,14 @@ export async function takeBack(root: string, wanted: Wanted, ask?: Ask): Promise
   // A declined turn is looked at once its answer is recorded.
   const history = turnOf && !turnOf.turn.settled && (await holdForHistory(workspace, turnOf));
 
-  const { others = [] } = turn?.watch ?? {};
+  const others = turn?.watch?.others.filter((path) => !staying.includes(path)) ?? [];
   const presumed = changes.flatMap(({ path, ignored }) =>
     turn && !kept.includes(path) && (turn.watch ? forced.includes(path) : !ignored) ? path : [],
   );
   const manifests = changes.map(({ path }) => path).filter(isManifest);
   const notes = [
     history,
-    turn && asidesText(turn),
+    turn && (asidesText(turn) || (!history && commitsText(await liveCommits(workspace, turn)))),
     theirs.length > 0 &&
       `Files that only you changed stay: ${named(theirs)}. ${byForce} takes them back too.`,
     moved.length > 0 &&

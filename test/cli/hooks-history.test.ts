@@ -188,6 +188,24 @@ test.each(['echo > key.js && git commit -am Mend', 'git rm key.js && git commit 
   },
 );
 
+test("to commit the person's own secret goes back, and to commit their other work does not", async () => {
+  const { root, write, run, shell, end, turns } = await shared();
+  write({ 'list.txt': '2\n' });
+  expect(await run('git commit -am Theirs')).toEqual({});
+  write({ 'key.js': `exports.key = '${FAKE.github}';\n` });
+  const { reason } = await run('git add -A && git commit -m Theirs');
+  expect(reason).toMatch(inCommit(sh(root, 'git rev-parse HEAD')));
+  await shell('git reset HEAD~');
+  expect([await end(), (await turns())[0].open]).toEqual([{}, false]);
+});
+
+test("an undo says that the turn's commits stay", async () => {
+  const { root, run, cli } = await shared();
+  await run('echo 2 >> list.txt && git commit -am More');
+  const commit = sh(root, 'git rev-parse --short=10 HEAD');
+  expect((await cli('undo')).stdout).toContain(`Its commits stay, and a push would send them: ${commit}.`);
+});
+
 test('a secret that one command commits and removes goes back, and a rewrite mends it', async () => {
   const { root, run, shell, end, turns } = await shared();
   const { reason } = await run(`${LEAK} && git rm key.js && git commit -m Mend`);
