@@ -295,3 +295,22 @@ describe('an edit inside a test', () => {
     ['c', '  assert', '  assert(f = fake);\n  assert'],
   ])('goes to a person in %s: %j to %j', async (...edit) => expect(await findingsOn(...edit)).not.toBe(''));
 });
+
+test.each([
+  ['a part of its own value', 'cart = Cart()', 'cart[42] = 1', false],
+  ['a part of what it was given', 'cart = shop.cart', 'cart[42] = 1', true],
+  ['a part of a module', 'cart = Cart()', 'shop.rate = 1', true],
+  ['a patched part', 'cart = Cart()', 'cart.pay = mock()', true],
+])('a test that goes on to set %s', async (_, made, step, asks) => {
+  const old = `def test_a():\n    ${made}\n    assert not cart\n`;
+  const { findings } = await judge(PY, `${old}    ${step}\n    assert cart\n`, { before: { [PY]: old } });
+  expect(findings !== '').toBe(asks);
+});
+
+test('new variables may lead up to a new assertion, and to nothing else', async () => {
+  const withSteps = (steps) => `test('a', () => {\n${steps}  assert.ok(total(1));\n});\n`;
+  const steps = '  const bad = parse("1");\n  const result = total(bad);\n';
+  const findingsOn = async (text) => (await judge(JS, text, { before: { [JS]: withSteps('') } })).findings;
+  expect(await findingsOn(withSteps(`${steps}  assert.equal(result, 1);\n`))).toBe('');
+  expect(await findingsOn(withSteps(`${steps}  assert.equal(bad, 1);\n`))).toContain('edits');
+});

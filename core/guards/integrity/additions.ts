@@ -37,6 +37,13 @@ const checks = (text = '') => ASSERTION.test(text) || CHECKS.test(text.replace(/
 const setsOwnField = ({ text, parent }: Node) =>
   /^(?:self|this)\.\w+ = /.test(text) && /^(?:(?:async )?def test|@Test\b)/.test(parent?.parent?.text ?? '');
 
+/** Nor does a part of a value that the test has made for itself. */
+function setsOwnValue({ text }: Node, oldText: string): boolean {
+  const name = /^(\w+)[.[]/.exec(text)?.[1];
+  const made = new RegExp(`^\\s*(?:\\w+ )?${name} :?= (?:new |[[{]|(?:self\\.|\\w+\\.)?[A-Z]\\w*\\()`, 'm');
+  return name !== undefined && made.test(oldText);
+}
+
 const MARKS = /^t\.(?:Helper|Parallel)\(\)$/;
 const DECLARES = /^(?:\w+ )*(\w+)(?:, \w+)* :?= /;
 
@@ -53,6 +60,9 @@ export function onlyAsserts(
   const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
   const added = [...between, ...after].map(({ text }) => text);
   const asserted = new Set(added.filter((text) => ASSERTION.test(text)).flatMap(wordsOf));
+  // A variable may serve an assertion through later ones.
+  for (const text of added.toReversed())
+    if (asserted.has(DECLARES.exec(text)?.[1] ?? '')) for (const word of wordsOf(text)) asserted.add(word);
   const old = new Set([...wordsOf(oldText), ...imported]);
   const isAllowed = ({ text }: Node) => {
     const name = DECLARES.exec(text)?.[1];
@@ -62,7 +72,9 @@ export function onlyAsserts(
   };
   const harmless = [
     ...between.map(({ text }) => text),
-    ...after.map((node) => (setsOwnField(node) ? node.text.replace(/^\w+\./, '') : node.text)),
+    ...after.map((node) =>
+      setsOwnField(node) || setsOwnValue(node, oldText) ? node.text.replace(/^[^=]*/, '') : node.text,
+    ),
   ].every((text) => !REACHES_FURTHER.test(text));
   const leadsUp = checks(oldText) && checks(after.at(-1)?.text);
   return (

@@ -12,6 +12,7 @@ import { python } from './python';
 import type { Renames } from './renames';
 import { isTestItem, rust } from './rust';
 import { statementsOf } from './syntax';
+import { compareTypeTests } from './type-tests';
 
 const DIALECTS = [javascript, python, go, rust, java];
 const MAX_CHARACTERS = 4 * 2 ** 20;
@@ -47,7 +48,8 @@ export async function compareTestFile(
   after: string,
   renames: Renames,
 ): Promise<Weakening[]> {
-  return (await inspect(path, before, after, comparing(renames))) ?? compareLines(path, before, after);
+  const found = await inspect(path, before, after, comparing(renames));
+  return found ? [...found, ...compareTypeTests(before, after)] : compareLines(path, before, after);
 }
 
 /** A new test file may hold anything but what reaches the tests of other files. */
