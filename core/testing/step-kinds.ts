@@ -12,8 +12,8 @@ const LAUNCHER =
 const NO_STEP =
   /^(?:[[{}:]|(?:cd|echo|printf|mkdir|set|export|test|if|fi|for|while|done|exit|true|command|which|type)(?: |$)|\w+=\S*$|$)| --version$/;
 const LINTS =
-  /^(?:(?!\S*test)\S*lint\S*|prettier|standard|xo|biome|ruff|black|flake8|cargo (?:clippy|fmt)|go vet)(?: |$)/;
-const CHECKS_TYPES = /^(?:(?:vue-)?tsc|tsd|svelte-check|mypy|pyright)(?: |$)/;
+  /^(?:(?!\S*test)\S*(?:lint\S*|fmt|spell)|\S+ (?:fmt|lint)|prettier|dprint|standard|xo|biome|knip|ruff|black|isort|flake8|cargo clippy|go vet)(?: |$)/;
+const CHECKS_TYPES = /^(?:(?:vue-)?tsc|tsgo|tsd|svelte-check|mypy|\w*pyright|(?:ty|pyrefly) check)(?: |$)/;
 const BUILDS = /^(?:rimraf|babel|webpack|rollup|esbuild|tsup|(?!docker|podman)\S+ build)(?: |$)/;
 const RUNS_TESTS =
   /^(?:\S+ test|ava|tape?|uvu|jasmine|karma|qunit|cypress|ctest|bats|rspec|\S*phpunit)(?: |$)/;
@@ -77,7 +77,7 @@ export function kindOf(
   if (CHECKS_TYPES.test(program)) {
     const writesNothing = () =>
       /--noEmit|"noEmit"\s*:\s*true/.test(command + textOf(join(folder, 'tsconfig.json')));
-    return followsTests || !/^\S*tsc\b/.test(program) || writesNothing() ? 'types' : 'build';
+    return followsTests || !/^\S*ts(?:c|go)\b/.test(program) || writesNothing() ? 'types' : 'build';
   }
   if (isRunner(command)) return 'tests';
   const runsTests = RUNS_TESTS.test(program) && !SHIPS.test(program.split(' ', 1).join());

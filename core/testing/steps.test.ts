@@ -24,6 +24,7 @@ test.each([
   ['pytest tests | tee log', ['tests: pytest tests']],
   ['xo && c8 ava && tsd', ['lint: xo', 'tests: c8 ava', 'types: tsd']],
   ['command -v jest && jest --version && jest && ./publish-latest.sh && ./deploy.sh test', ['tests: jest']],
+  ['oxfmt --check && tsgo --noEmit && jest', ['lint: oxfmt', 'types: tsgo', 'tests: jest']],
   ['jest && tsc', ['tests: jest', 'types: tsc']],
   ['playwright test && ./integration.sh', ['tests: playwright test', 'tests: ./integration.sh']],
   ['node build.js && node all.js', ['tests: node all.js']],

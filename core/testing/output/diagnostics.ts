@@ -13,8 +13,8 @@ const FILE = String.raw`((?:[A-Z]:)?[^\s:()"'][^:()"']{0,300}?\.[A-Za-z]\w{0,9})
 const ONE_LINE = new RegExp(
   String.raw`^ {0,2}(?:vet: |e: )?${FILE}(?::(\d+)(?::|:\d+(?::| -|(?= [A-Z])))|\((\d+),\d+\):) +(\S.*)$`,
 );
-/** Rust and ruff give the message first, and point to its place on the next line. */
-const ARROW = new RegExp(String.raw`^ *--> ${FILE}:(\d+):\d+$`);
+/** Rust, ruff and oxlint give the message first, and point to its place on the next line. */
+const ARROW = new RegExp(String.raw`^ *(?:--> |(?:╭─|,-)\[)${FILE}:(\d+):\d+\]?$`);
 /** ESLint names a file, and lists its problems under it. XO adds a place to the name, and starts each with a sign. */
 const HEADING = new RegExp(String.raw`^(?: {2})?${FILE}(?::\d+:\d+)?$`);
 const LISTED = /^ +(?:([✖⚠]) +)?(\d+):\d+ +(.*)$/;
@@ -23,19 +23,23 @@ const SEVERITY = /^(?:error|warning|✖|⚠) /;
 const UNFORMATTED = new RegExp(
   String.raw`^(?:\[warn\]|[Ww]ould reformat:?|Diff in) ${FILE}(?::\d+:| at line \d+:)?$`,
 );
+/** oxfmt lists them under its heading, each with its time. */
+const TIMED = new RegExp(String.raw`^${FILE} \(\d+ms\)$`);
 const ASIDE = /^(?:note|help|info|information|hint)\b/i;
 
 /** Finds the diagnostics in output, a line at a time. */
 export function diagnosticReader(): (line: string) => Diagnostic | undefined {
   let previous = '';
   let heading: string | undefined;
+  let checksFormat = false;
 
   function partsOf(line: string): (string | undefined)[] {
     const [, sign, listedAt, text = ''] = (heading && LISTED.exec(line)) || [];
     const listed = sign ? `${sign} ${text}` : text;
     if (SEVERITY.test(listed)) return [heading, listedAt, listed];
     heading = HEADING.exec(line)?.[1] ?? (line.startsWith(' ') ? heading : undefined);
-    const unformatted = UNFORMATTED.exec(line)?.[1];
+    checksFormat = line === 'Checking formatting...' || (checksFormat && (line === '' || TIMED.test(line)));
+    const unformatted = (checksFormat ? TIMED : UNFORMATTED).exec(line)?.[1];
     if (unformatted) return [unformatted, '1', 'is not formatted'];
     if (!/[:(]\d/.test(line)) return [];
     const arrow = ARROW.exec(line);

@@ -34,9 +34,22 @@ export class Tally {
   private failureWeight = 0;
   private nameWeight = 0;
 
-  constructor(public runner: string) {}
+  /** The runners that were at work when this one started. */
+  private around: Tally[] = [];
+
+  /** `all` are the tallies of every reader of the same output. */
+  constructor(
+    public runner: string,
+    private readonly all: Tally[] = [],
+  ) {}
+
+  /** What a test printed in another runner's style: it began inside a run that has ended, and came to nothing. */
+  get isStray(): boolean {
+    return this.running && this.drafts.length === 0 && this.around.some(({ running }) => !running);
+  }
 
   begin(): void {
+    if (!this.running) this.around = this.all.filter(({ running }) => running);
     this.recognised = this.running = true;
   }
 

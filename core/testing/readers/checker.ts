@@ -2,7 +2,7 @@ import { type Diagnostic, diagnosticReader } from '../output/diagnostics';
 import { detached } from '../output/lines';
 import { Tally } from '../output/tally';
 
-const WARNING = /^(?:\w*warning\b|⚠)/i;
+const WARNING = /^(?:\w*warning\b|⚠|! )/i;
 /** Lines of the same shape from a test runner or a stack trace. */
 const NOT_A_CHECK = /^(?:in \S+$|\w+(?:Error|Exception)$|(?:PASS|FAIL)\b)/;
 const MOST_REMEMBERED = 50_000;

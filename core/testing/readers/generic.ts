@@ -7,6 +7,8 @@ import { isTestFile } from '../paths';
 import { Verdicts, withoutTime } from './verdicts';
 
 const ALARM = /error|fail|fatal|panic|exception|abort|denied|not found|no such|obsolete|expected|^\S+:\d+:/i;
+/** An earlier step of the command may say that it found nothing. */
+const NONE = /\b(?:0|no) (?:errors|failures)\b/gi;
 const PLACE = /(?:^|[\s("'[])([\w.@-][\w./\\@-]{0,200}\.[a-z]{1,6})(?::|", line |:? line )(\d+)/;
 /** The first line of a runtime's crash report. */
 const DEATH =
@@ -118,7 +120,7 @@ export class Generic {
 
   private readAlarm(line: string, text: string, isVerdict: boolean): void {
     this.alarms.include(text);
-    if (isVerdict || this.trouble.weight > 4000) return;
+    if (isVerdict || this.trouble.weight > 4000 || !ALARM.test(line.replace(NONE, ''))) return;
     this.trouble.exception ??= exceptionIn(line) ?? null;
     this.trouble.say(line);
   }

@@ -43,8 +43,10 @@ const ANY_CUE = new RegExp(`^(?:${READERS.flatMap(({ cue }) => cue?.source ?? []
 
 /** All the readers of known runners, each at work from its cue on. */
 export class KnownRunners {
+  private readonly tallies: Tally[] = [];
   private readonly all = READERS.map((reader) => {
-    const tally = new Tally(reader.runner);
+    const tally = new Tally(reader.runner, this.tallies);
+    this.tallies.push(tally);
     return { tally, cue: reader.cue && new RegExp(`^(?:${reader.cue.source})`), read: reader.start(tally) };
   });
   private readonly working = this.all.filter(({ cue }) => !cue);
@@ -61,7 +63,7 @@ export class KnownRunners {
   }
 
   recognised(): Tally[] {
-    const found = this.all.map(({ tally }) => tally).filter((tally) => tally.recognised);
+    const found = this.tallies.filter((tally) => tally.recognised && !tally.isStray);
     // nextest passes on what each failing test's own harness printed.
     const isNextest = found.some(({ runner }) => runner === 'nextest');
     return found.filter(({ runner }) => !isNextest || runner !== 'cargo');

@@ -109,3 +109,30 @@ test("Vitest's stdout may arrive anywhere in its stderr", () => {
   expect(new Set(readings.map(({ fingerprint }) => fingerprint)).size).toBe(1);
   expect(readings[0]).toMatchObject({ complete: true, failures: [{ assertion: 'Error: no a' }, {}] });
 });
+
+test.each([
+  ['╭─', '×', '⚠'],
+  [',-', 'x', '!'],
+])("oxlint's errors are read, and its warnings are not: %s", (corner, error, warning) => {
+  const report = (sign, rule, line) => `\n  ${sign} eslint(${rule}): no\n   ${corner}[src/a.js:${line}:7]\n`;
+  const output = `${report(error, 'no-debugger', 1)}${report(warning, 'no-var', 2)}Found 1 warning and 1 error.`;
+  expect(told(output)).toEqual([`src/a.js: ${error} eslint(no-debugger): no`]);
+});
+
+test('oxfmt names its files under its heading, and a step that found nothing is not blamed', () => {
+  const clean = 'Found 0 warnings and 0 errors.\n';
+  const listed =
+    'Checking formatting...\n\nsrc/a.js (0ms)\n\nFormat issues found in above 1 files.\nb.js (1ms)';
+  expect(told(clean + listed)).toEqual(['src/a.js: is not formatted']);
+  expect(readOutput(`${clean}Untidy.`, '/p', { failed: true }).failures[0].assertion).toBe('Untidy.');
+});
+
+test("what a test prints in another runner's style is no run that broke off", () => {
+  const tap = 'TAP version 13\n# Subtest: d\nok 1 - d\n';
+  const [start, end] = [
+    ' RUN  v4.1.2 /p\n',
+    '⎯⎯ Failed Tests 1 ⎯⎯\n\n FAIL  a.js > b\nError: no\n\n      Tests  1 failed (1)\n',
+  ];
+  expect(read(start + tap + end)).toMatchObject({ runner: 'vitest', complete: true, failures: [{}] });
+  expect(read(start + end + tap).complete).toBe(false);
+});

@@ -9,6 +9,8 @@ const VERDICT_FIRST = new RegExp(
 const VERDICT_LAST = new RegExp(String.raw`[ *.]${WORD}(?: {1,9}\(?[\d.]+ ?\w+\)?)?$`, 'i');
 const NOT_A_NAME =
   /^(?:\d|(?:problems?|errors?|warnings?)(?: \(|$)|(?:all |some )?(?:result|status|build|tests?|checks?)(?::|$))/i;
+/** oxlint marks an error as a failed test is marked, and names its rule: `× eslint(no-debugger): `. */
+const LINT_RULE = /^[\w-]+\([a-z]+(?:[-/][a-z]+)+\): /;
 const UNITS = 'tests?|checks?|specs?|examples?|runs?|cases?';
 const TOTALS = new RegExp(
   String.raw`^\W{0,80}(?:(?:\w+ )?\w+: +|ran |executed |\d+% tests passed, )?\d+ (?:(?:${UNITS})(?:,|$| run\b| completed)|(?:\w+ )?(?:passed|failed|skipped)\b)`,
@@ -43,7 +45,7 @@ export class Verdicts {
     const first = VERDICT_FIRST.exec(line);
     const last = first ? null : VERDICT_LAST.exec(line);
     const text = first?.[3] ?? (last && withoutLeader(line.slice(0, last.index)));
-    if (!text || NOT_A_NAME.test(text)) return undefined;
+    if (!text || NOT_A_NAME.test(text) || LINT_RULE.test(text)) return undefined;
     const [, passed, failed] = first ?? last ?? [];
     const details = text.search(/: | - | \(/);
     const name = details < 0 ? withoutTime(text) : text.slice(0, details);
