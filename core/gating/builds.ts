@@ -16,7 +16,8 @@ export interface Build {
   isStale: boolean;
 }
 
-const BUILD_FOLDER = /^\.?(?:dist(?:-\w+)?|build|built|out|output|lib|es|esm|cjs|bin|pkg|generated|next)$/;
+export const BUILD_FOLDER =
+  /^\.?(?:dist(?:-\w+)?|build|built|out|output|lib|es|esm|cjs|bin|pkg|generated|next)$/;
 const COMPILED = /\.(?:[cm]?js|py|so|pyd|node|wasm)$/;
 /** These build whatever is out of date before they test. */
 const BUILDS_ITSELF = /\b(?:cargo|go test|mvnw?|gradlew?|dotnet|cmake|ninja|meson|bazel)\b/;

@@ -8,6 +8,7 @@ import type { TestRun } from '../testing/types';
 import { needsOf } from './build-needs';
 import { buildsOf } from './builds';
 import type { Examination } from './examine';
+import { ignoredSourceDoubt } from './ignored-sources';
 import type { GateSite } from './site';
 import { withLaterChecks } from './sort-tests';
 import type { Tried } from './try-tests';
@@ -52,7 +53,8 @@ export async function withDoubts(
       : isClean &&
         ((after.status === 'failed' && sorted.added.length === 0 ? untestedText(after) : undefined) ??
           (await unloadedDoubt(change, { ...after, failures: sorted.old })) ??
-          (await uninstalledDoubt(change, { root, env }, rules.settings)));
+          (await uninstalledDoubt(change, { root, env }, rules.settings)) ??
+          (await ignoredSourceDoubt(change, root)));
   const doubt = ofBase || sorted.doubt || ofChange || undefined;
   return { ...tried, sorted: { ...sorted, doubt }, whole: ofBase ? { after } : whole };
 }

@@ -1,0 +1,64 @@
+// The tests see ignored files too, which a fresh clone of the change would lack.
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { globSync } from 'tinyglobby';
+import type { Change } from '../change/change';
+import { isCode } from '../change/role';
+import { ifReachable, startOf } from '../disk';
+import { isToolFolder } from '../git/installed';
+import { listIgnored } from '../git/listings';
+import { modulesIn } from '../symbols/modules';
+import { listText } from '../text';
+import { BUILD_FOLDER } from './builds';
+
+/** `from "./a"`, `require("./a")` and `import("./a")`; `import a.b`; `from a import b`. */
+const IMPORT =
+  /\b(?:from|require|import)[ (]*['"]([^'"]+)['"]|^[ \t]*import ([\w.]+)|^[ \t]*from ([\w.]+) import (\w*)/gm;
+const MADE_FOLDER = /^(?:vendor|target)$|gen(?:erated)?_*$/;
+const GENERATED = /generated|do not edit/i;
+const DEEPEST = 4;
+
+/** What Python imports from a package may be a module itself. */
+function modulesOf(text: string): string[] {
+  return [...text.matchAll(IMPORT)].flatMap(
+    ([, quoted, whole, from = '', name]) => quoted ?? whole ?? [from, `${from.replace(/\.$/, '')}.${name}`],
+  );
+}
+
+/** Ignored code that no tool seems to have installed or built. Only folders with one of these names are searched. */
+async function ignoredCode(root: string, names: Set<string>): Promise<string[]> {
+  const files = (await listIgnored(root)).flatMap((entry) => {
+    if (!entry.endsWith('/')) return entry;
+    const name = posix.basename(entry);
+    if (!names.has(name) || BUILD_FOLDER.test(name) || MADE_FOLDER.test(name)) return [];
+    if (isToolFolder(name, (part) => existsSync(join(root, entry, part)))) return [];
+    const options = { cwd: join(root, entry), deep: DEEPEST, followSymbolicLinks: false };
+    return globSync('**', options).map((path) => entry + path);
+  });
+  return files.filter(isCode);
+}
+
+/** Why the tests may pass only here: the change starts to import source that git ignores. */
+export async function ignoredSourceDoubt(change: Change, root: string): Promise<string | undefined> {
+  const imports = change.files
+    .filter(({ path }) => isCode(path))
+    .flatMap(({ path, addedLines }) =>
+      addedLines.flatMap(({ text }) => modulesOf(text)).map((module) => ({ module, path })),
+    );
+  if (imports.length === 0) return undefined;
+  const find = modulesIn(
+    await ignoredCode(root, new Set(imports.flatMap(({ module }) => module.split(/[./]/)))),
+  );
+  const suspects = imports.filter(({ module, path }) => find(module, path).length > 0);
+  const findCommitted = modulesIn(suspects.length > 0 ? await change.after.paths() : []);
+  const isWritten = (path: string) => !GENERATED.test(String(ifReachable(() => startOf(join(root, path)))));
+  const lacking = new Set<string>();
+  for (const { module, path } of suspects) {
+    const isOld = modulesOf(await change.before.read(path)).includes(module);
+    if (isOld || findCommitted(module, path).length > 0) continue;
+    for (const source of find(module, path).filter(isWritten)) lacking.add(source);
+  }
+  return lacking.size > 0
+    ? `The change imports ${listText([...lacking])}, which git ignores, so a fresh clone lacks it.`
+    : undefined;
+}
