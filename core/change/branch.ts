@@ -148,8 +148,10 @@ export async function commitOnBranch(
       await warn(
         `The change builds on your uncommitted work in ${listText(withUncommitted)}, so the commit holds that too.`,
       );
-    const missing = (await uncommittedCode(workspace.root)).filter(
-      (path) => !changes.some((file) => file.path === path),
+    const uncommitted = await uncommittedCode(workspace.root);
+    const installed = await workspace.installed(to, uncommitted);
+    const missing = uncommitted.filter(
+      (path) => !installed.has(path) && !changes.some((file) => file.path === path),
     );
     if (missing.length > 0)
       await warn(

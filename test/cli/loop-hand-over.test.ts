@@ -32,7 +32,8 @@ describe('handing over to the project', () => {
   });
 
   test('a branch names the uncommitted code that its tests saw', async () => {
-    const before = (it) => it.write({ 'helper.js': '', 'notes.md': '' });
+    const before = (it) =>
+      it.write({ 'helper.js': '', 'notes.md': '', 'env/pyvenv.cfg': '', 'env/lib/a.py': '' });
     const it = await fixedWhile(() => {}, { args: ['--branch', 'fix'], before });
     expect(it.first.of('notice').map(({ message }) => message)).toEqual([
       'The change was judged beside your uncommitted work in helper.js, which the branch lacks.',
