@@ -8,7 +8,7 @@ import { activeGates, type ActiveGates } from '../gates/active';
 import { projectOf } from '../settings/load';
 import { MISNAMED_SETTINGS, SETTINGS_FILE } from '../spec/root';
 import type { Settings } from '../spec/settings';
-import { describeDiagnostic } from '../spec/check';
+import { errorsText } from '../spec/check';
 import { ALL_KINDS, KINDS, isYamlName } from '../spec/layout';
 import { readSpec, catalogueFolderOf } from '../spec/read';
 import { disk, type Content, type Source } from '../spec/source';
@@ -24,7 +24,6 @@ export interface Rules {
   unrun?: string[];
 }
 
-const ERRORS_SHOWN = 20;
 const NO_SPECS: Source = { list: () => [], read: () => '' };
 
 async function textBefore({ before }: Change, path: string): Promise<string | undefined> {
@@ -86,9 +85,8 @@ export async function rulesBefore(
   if (errors.some((error) => change.files.some((changed) => changed.path === error.file))) {
     project = projectOf(root, readSpec('settings', join(root, SETTINGS_FILE), ''), NO_SPECS);
   } else if (errors.length > 0) {
-    const lines = errors.slice(0, ERRORS_SHOWN).map((error) => `  ${describeDiagnostic(error)}`);
     const heading = 'The rules come from before the change, and there they have errors. Mend these first:';
-    throw new Fault([heading, ...lines].join('\n'));
+    throw new Fault(errorsText(heading, errors));
   }
   const { settings, catalogue } = project;
   const active = activeGates(settings, catalogue);

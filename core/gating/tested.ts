@@ -1,11 +1,12 @@
 // The tests' results for the latest states of the tree, so that none is tested twice.
 import { posix } from 'node:path';
+import { digestOf } from '../digest';
 import type { Rules } from './rules';
 import { isJudgedFile } from './subject';
 import type { Tested } from './try-tests';
 import type { TestRun } from '../testing/types';
 import type { Span, Workspace } from '../workspace/types';
-import { digestOf, hooksFolder, readStored, writeStored } from '../track/hook-state';
+import { hooksFolder, readStored, writeStored } from '../track/hook-state';
 
 const MOST_RESULTS = 6;
 /** What is not in a checkpoint, such as a database server or the installed packages, drifts. */

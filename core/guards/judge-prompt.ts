@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '../digest';
 import { estimateTokens } from '../cogs/tokens';
 import type { Prompt } from '../cogs/types';
 import { createRedactor } from '../secrets/redact';
@@ -39,7 +39,7 @@ export async function judgePrompt(
   const { redact } = createRedactor(context);
   const parts = evidence(context);
   // The tags' names hold a hash of the evidence, so that the evidence cannot contain its own closing tag.
-  const mark = createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 8);
+  const mark = digestOf(parts).slice(0, 8);
   const tagged = parts.map(([title, text]) => `<${title}-${mark}>\n${text}\n</${title}-${mark}>`);
   if (problem) tagged.push(`Your last reply could not be read. ${problem}`);
   const prompt = { system: instructions(guard), user: await redact(tagged.join('\n\n')) };

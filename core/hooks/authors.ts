@@ -5,7 +5,7 @@ import type { ToolUse } from '../agents/agent';
 import { onlyReads } from '../agents/shell';
 import { isInside, realPathOf, wayFrom } from '../places';
 import { statIfThere } from '../disk';
-import { digestOf } from '../track/hook-state';
+import { digestOf } from '../digest';
 import type { FileChange, Workspace } from '../workspace/types';
 import { mayBeAgents, type Claim } from './claims';
 import type { Turn, Watch } from './conversation';

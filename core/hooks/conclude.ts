@@ -7,7 +7,7 @@ import { newRunId } from '../track/recorder';
 import type { FileChange, Span, Workspace } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
 import type { Reply } from '../agents/agent';
-import { digestOf } from '../track/hook-state';
+import { digestOf } from '../digest';
 import {
   SILENCE_MS,
   allTurns,

@@ -3,7 +3,7 @@ import type { Settings } from '../spec/settings';
 import type { GateVerdict, Hold } from '../track/judged';
 import { judgeAttempt } from '../track/controller';
 import type { Observation } from '../track/loop-states';
-import { digestOf } from '../track/hook-state';
+import { digestOf } from '../digest';
 import type { Turn } from './conversation';
 
 interface Seen {

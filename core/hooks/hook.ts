@@ -5,7 +5,7 @@ import { INSIDE_VARIABLE } from '../process/inside';
 import { plain } from '../text';
 import type { Agent, Call, Payload, Reply } from '../agents/agent';
 import { AGENTS } from '../agents/registry';
-import { digestOf } from '../track/hook-state';
+import { digestOf } from '../digest';
 import { noteFiring } from './fired';
 import { isInstalled, reportsTools } from './installed';
 import { placeOf } from './place';

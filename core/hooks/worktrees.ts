@@ -6,7 +6,7 @@ import { placesIn } from '../agents/shell';
 import { statIfThere } from '../disk';
 import { isInside, realPathOf, wayFrom } from '../places';
 import { stacked } from '../text';
-import { digestOf } from '../track/hook-state';
+import { digestOf } from '../digest';
 import type { Workspace } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
 import { watchFrom } from './authors';

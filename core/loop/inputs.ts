@@ -5,7 +5,7 @@ import { incompleteIn, withCredentialsFrom, withCredentialsHidden } from '../sec
 import { loadProject } from '../settings/load';
 import { SETTINGS_FILE } from '../spec/root';
 import type { Settings } from '../spec/settings';
-import { describeDiagnostic } from '../spec/check';
+import { errorsText } from '../spec/check';
 import { detectTestCommand } from '../testing/detect';
 import type { RunHost } from './host';
 
@@ -31,15 +31,12 @@ export interface RunInputs extends RunRequest {
   active: ActiveGates;
 }
 
-const ERRORS_SHOWN = 20;
-
 export function readInputs(request: RunRequest, host: Pick<RunHost, 'editorModel'>): RunInputs {
   const { settings, catalogue, diagnostics } = loadProject(request.root);
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.length > 0) {
-    const lines = errors.slice(0, ERRORS_SHOWN).map((error) => `  ${describeDiagnostic(error)}`);
     throw new Refusal(
-      ['A run does not start on specs or settings with errors (see `gatehouse check`):', ...lines].join('\n'),
+      errorsText('A run does not start on specs or settings with errors (see `gatehouse check`):', errors),
     );
   }
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Fault } from '../faults';
 import { type Catalogue, catalogueOf } from '../spec/catalogue';
-import { type FileDiagnostic, describeDiagnostic, diagnose } from '../spec/check';
+import { type FileDiagnostic, diagnose, errorsText } from '../spec/check';
 import type { SpecFile } from '../spec/file';
 import { SpecFolder } from '../spec/folder';
 import { readSpec, catalogueFolderOf } from '../spec/read';
@@ -51,5 +51,5 @@ export function loadSettings(root: string): Settings {
   const diagnostics = diagnose(file, new SpecFolder(catalogueFolderOf(file)), root);
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.length === 0) return withDefaults(file);
-  throw new Fault([`${basename(file.path)} has errors:`, ...errors.map(describeDiagnostic)].join('\n'));
+  throw new Fault(errorsText(`${basename(file.path)} has errors:`, errors));
 }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Fault } from '../faults';
 import { builtIn, builtInFiles } from './built-in';
-import { type FileDiagnostic, describeDiagnostic, diagnose } from './check';
+import { type FileDiagnostic, diagnose, errorsText } from './check';
 import type { SpecFile } from './file';
 import { SpecFolder, NO_FOLDER } from './folder';
 import type { Gate, Guard, Op, Track } from './kinds';
@@ -77,7 +77,7 @@ export function getGate(catalogue: Catalogue, reference: string): Gate {
     ({ file, severity }) => severity === 'error' && `/${file}`.endsWith(`/gates/${id}.yaml`),
   );
   if (errors.length > 0) {
-    throw new Fault([`The Gate ${code(id)} has errors:`, ...errors.map(describeDiagnostic)].join('\n'));
+    throw new Fault(errorsText(`The Gate ${code(id)} has errors:`, errors));
   }
   const meant = nearest(id, catalogue.gates.keys());
   throw new Fault(`There is no Gate ${code(id)}.${meant ? ` Did you mean ${code(meant)}?` : ''}`);

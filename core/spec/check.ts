@@ -49,6 +49,12 @@ export function diagnose(file: SpecFile, lookup: Lookup, base: string): FileDiag
   });
 }
 
-export function describeDiagnostic({ file, line, column, message }: FileDiagnostic): string {
-  return `${file}:${line}:${column}: ${message}`;
+const ERRORS_SHOWN = 20;
+
+/** The first errors, a line each, under a heading. */
+export function errorsText(heading: string, errors: FileDiagnostic[]): string {
+  const lines = errors
+    .slice(0, ERRORS_SHOWN)
+    .map(({ file, line, column, message }) => `  ${file}:${line}:${column}: ${message}`);
+  return [heading, ...lines].join('\n');
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '../digest';
 import type { Draft } from './output/draft';
 import { type Tally, sumOf } from './output/tally';
 import type { Generic } from './readers/generic';
@@ -73,7 +73,7 @@ export function combineTallies(
   return {
     runner,
     // Each style of output shows other parts of a failure, so only like is compared with like.
-    fingerprint: fingerprintOf([runner, ...parts]),
+    fingerprint: digestOf([runner, ...parts]),
     failures,
     passed: tallies.flatMap((tally) => tally.passed),
     skipped: tallies.flatMap((tally) => tally.skipped),
@@ -86,10 +86,6 @@ export function combineTallies(
     ...(isGeneric && generic.tally.drafts.length > 0 && { printed: generic.printed.map(String) }),
     foundNoTests,
   };
-}
-
-export function fingerprintOf(parts: string[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
 }
 
 /** A closing row of dots may be all that says how far a run got. */

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import which from 'which';
 import { namesIn } from '../disk';
 import { textOf } from './targets';
+import { isOnPath } from '../process/on-path';
 
 interface Folder {
   has: (path: string) => boolean;
@@ -64,9 +64,9 @@ export function scriptsOf(packageJson: string): Record<string, unknown> {
 function packageScript({ has, read }: Folder): string | undefined {
   const script = scriptsOf(read('package.json')).test;
   if (typeof script !== 'string' || !script.trim() || script.includes('no test specified')) return undefined;
-  if (has('pnpm-lock.yaml') && isInstalled('pnpm')) return 'pnpm test';
-  if (has('yarn.lock') && isInstalled('yarn')) return 'yarn test';
-  if ((has('bun.lock') || has('bun.lockb')) && isInstalled('bun')) return 'bun run test';
+  if (has('pnpm-lock.yaml') && isOnPath('pnpm')) return 'pnpm test';
+  if (has('yarn.lock') && isOnPath('yarn')) return 'yarn test';
+  if ((has('bun.lock') || has('bun.lockb')) && isOnPath('bun')) return 'bun run test';
   return 'npm test';
 }
 
@@ -105,7 +105,7 @@ function cmake({ read }: Folder): string | undefined {
   const lists = read('CMakeLists.txt');
   const hasTests =
     /^\s*project\s*\(/im.test(lists) && /^\s*(?:enable_testing|include\s*\(\s*CTest)/im.test(lists);
-  return hasTests && isInstalled('cmake')
+  return hasTests && isOnPath('cmake')
     ? 'cmake -B build && cmake --build build && ctest --test-dir build -C Debug --output-on-failure'
     : undefined;
 }
@@ -130,13 +130,13 @@ function python(folder: Folder): string | undefined {
   if (!configured && lacksPytest && make(folder)) return undefined;
   const usesSystemPython = /^python3?$/.test(own) && !process.env.VIRTUAL_ENV;
   return (
-    (usesSystemPython && toxOrNox(folder, isInstalled)) ||
+    (usesSystemPython && toxOrNox(folder, isOnPath)) ||
     (configured || hasTests ? `${own} -m pytest` : undefined)
   );
 }
 
 /** With no environment of its own, a project that uses tox or nox has its packages only in theirs. */
-function toxOrNox({ has, read }: Folder, isAtHand: typeof isInstalled): string | undefined {
+function toxOrNox({ has, read }: Folder, isAtHand: typeof isOnPath): string | undefined {
   const usesTox = /^\[(?:tox|tox:tox|tool\.tox|testenv)\b/m.test(
     ['tox.ini', 'setup.cfg', 'pyproject.toml'].map(read).join('\n'),
   );
@@ -151,16 +151,12 @@ function interpreter(has: Folder['has']): string {
   const inside = onWindows ? 'Scripts\\python.exe' : 'bin/python';
   const own = ['.venv', 'venv'].map((folder) => join(folder, inside)).find(has);
   if (own) return own;
-  if (has('uv.lock') && isInstalled('uv')) return 'uv run python';
-  if (has('poetry.lock') && isInstalled('poetry')) return 'poetry run python';
-  return onWindows || !isInstalled('python3') ? 'python' : 'python3';
+  if (has('uv.lock') && isOnPath('uv')) return 'uv run python';
+  if (has('poetry.lock') && isOnPath('poetry')) return 'poetry run python';
+  return onWindows || !isOnPath('python3') ? 'python' : 'python3';
 }
 
 function wrapperOr({ has }: Folder, wrapper: string, program: string): string {
   if (!has(wrapper)) return program;
   return onWindows ? `.\\${wrapper}` : `./${wrapper}`;
-}
-
-function isInstalled(program: string): boolean {
-  return which.sync(program, { nothrow: true }) !== null;
 }

@@ -1,10 +1,11 @@
 import { realpathSync, statSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { globSync } from 'tinyglobby';
+import { digestOf } from '../digest';
 import { BoundedText } from '../process/bounded';
 import { type ShellResult, runShell } from '../process/shell';
 import { dropBytecode, dropStaleBuilds } from './caches';
-import { type CombinedReading, fingerprintOf } from './combine';
+import type { CombinedReading } from './combine';
 import { invocationOf } from './invocation';
 import { OutputReader } from './read';
 import { locate, sourceIdentifier } from './sources';
@@ -124,6 +125,6 @@ function settled(reading: CombinedReading, run: { exitCode: number | null; bails
     const stillFailing = reading.runner !== 'generic' && !!reading.counts?.failed;
     return stillFailing ? reading : { ...reading, failures: [], complete: true, cutShort: false };
   }
-  const fingerprint = fingerprintOf([reading.fingerprint, String(run.exitCode)]);
+  const fingerprint = digestOf([reading.fingerprint, String(run.exitCode)]);
   return { ...reading, fingerprint, ...(run.bails && { complete: false, cutShort: true }) };
 }

@@ -1,6 +1,6 @@
 // Runs a test command past a step that fails, since an old failure must not hide what a change does to the others.
+import { digestOf } from '../digest';
 import { once } from '../remember';
-import { fingerprintOf } from './combine';
 import { withBins } from './invocation';
 import { notIn } from './names';
 import { sumOf } from './output/tally';
@@ -34,7 +34,7 @@ function joined(first: TestRun, later: TestRun): TestRun {
     ...first,
     runner: [...runners].sort().join('+'),
     fingerprint:
-      later.failures.length > 0 ? fingerprintOf([first.fingerprint, later.fingerprint]) : first.fingerprint,
+      later.failures.length > 0 ? digestOf([first.fingerprint, later.fingerprint]) : first.fingerprint,
     failures: [...first.failures, ...later.failures],
     passed: counted.flatMap(({ passed }) => passed),
     skipped: counted.flatMap(({ skipped }) => skipped),

@@ -1,5 +1,4 @@
 // The files under `hooks/`: conversations, and the tests' latest results, which `gate` shares.
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { readJson } from '../disk';
 import { Fault } from '../faults';
@@ -7,10 +6,6 @@ import { projectHome } from '../home';
 import { writeJson } from '../write-whole';
 
 export const CONVERSATION_FORMAT = 1;
-
-export function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
-}
 
 export function hooksFolder(top: string, ...names: string[]): string {
   return join(projectHome(top), 'hooks', ...names);

@@ -1,6 +1,6 @@
 import { notify } from '../../gates/notify';
 import { locatedIn, mostSevere, requestFor, summarise, type Objection } from '../../gates/verdict';
-import type { Stage } from '../../spec/words';
+import { isStop, type Stage } from '../../spec/words';
 import { readOutput } from '../../testing/read';
 import { PERSON } from '../../track/events';
 import { retriesBy } from '../../track/standing';
@@ -71,7 +71,7 @@ export async function stage(run: Run, step: Extract<Step, { to: 'stage' }>): Pro
   const action = mostSevere(objections);
   const winning = objections.filter((objection) => objection.action === action);
   if (action === 'stop_and_escalate') await alert(run, winning);
-  if (action === 'stop' || action === 'stop_and_escalate') return ending('stopped', explain(winning));
+  if (isStop(action)) return ending('stopped', explain(winning));
   if (action === 'retry') return retry(run, at, winning);
   if (action === 'proceed') {
     if (answer && !answer.approved) return ending('stopped', 'The change was declined.');
