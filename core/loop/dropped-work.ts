@@ -14,17 +14,25 @@ interface Versions {
   before: string;
   /** Undefined for a file that the change deletes. */
   after?: string;
+  diff: string;
 }
 
 /** Whether all of a file's uncommitted lines go, with little in their place. `elsewhere` are lines that the change adds. */
-export function dropsWork({ committed, before, after }: Versions, elsewhere: ReadonlySet<string>): boolean {
+export function dropsWork(
+  { committed, before, after, diff }: Versions,
+  elsewhere: ReadonlySet<string>,
+): boolean {
   const old = new Set(linesOf(committed));
   const newIn = (text: string) =>
     linesOf(text).flatMap((line, at) => (saysSomething(line) && !old.has(line) ? { line, at } : []));
   const work = newIn(before);
-  const written = newIn(after ?? '');
-  const left = new Set(written.map(({ line }) => line));
-  if (work.length === 0 || work.some(({ line }) => left.has(line))) return false;
+  const own = new Set(work.map(({ line }) => line));
+  if (work.length === 0 || newIn(after ?? '').some(({ line }) => own.has(line))) return false;
+  const written = (diff.match(/(?:^[-+][^\n]*\n?)+/gm) ?? []).flatMap((stretch) => {
+    const side = (sign: string) =>
+      stretch.split('\n').flatMap((line) => (line[0] === sign ? line.slice(1) : []));
+    return side('-').some((line) => own.has(line.trim())) ? newIn(side('+').join('\n')) : [];
+  });
   const moved = work.filter(({ line }) => elsewhere.has(line));
   const isSlip = work.length < FEWEST_LINES && (work.at(-1)?.at ?? 0) - (work[0]?.at ?? 0) < FEWEST_LINES;
   return (after === undefined || !isSlip) && 2 * (written.length + moved.length) < work.length;
@@ -40,12 +48,13 @@ export async function filesLosingWork(top: string, change: Change): Promise<stri
   const [head, ...blobs] = await new CatFile(top).ask(['HEAD', ...names]);
   const added = new Set(change.files.flatMap(({ addedLines }) => addedLines.map(({ text }) => text.trim())));
   const losing = [];
-  for (const [at, { path, before, after }] of head ? files.entries() : []) {
+  for (const [at, { path, before, after, diff }] of head ? files.entries() : []) {
     const bytes = blobs[at]?.bytes;
     const versions = {
       committed: bytes ? asText(bytes) : '',
       before: await change.text(before),
       after: after && (await change.text(after)),
+      diff,
     };
     if (dropsWork(versions, added)) losing.push(path);
   }

@@ -4,7 +4,6 @@ import { type ParseError, parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { valuesAt } from '../../dependencies/dependency';
 import { isRecord } from '../../json';
-import { isTestFile } from '../../testing/paths';
 
 /** Takes from a file's text the part that says which tests run and how. */
 type Extract = (text: string) => unknown;
@@ -93,22 +92,6 @@ function packageJson(text: string): Settings {
   return { ...Object.fromEntries(runners), rest };
 }
 
-/** The ways in which tsc holds the tests to their types. */
-function tsconfig(text: string): Settings {
-  const data: unknown = parseJson(text);
-  const names = (key: string, pattern: RegExp) =>
-    valuesAt(data, `${key}.*`).some((glob) => pattern.test(String(glob)));
-  const isSet = (option: string) => valuesAt(data, `compilerOptions.${option}`).includes(true);
-  const isListed = pick(data, ['include', 'files']).flat().length > 0;
-  const ways = {
-    included: !isListed || names('include', /test|spec|^\.?\/?(?:\*|$)/) || names('files', /test|spec/),
-    kept: !names('exclude', /test|spec/),
-    checked: !isSet('noCheck'),
-    strict: isSet('strict'),
-  };
-  return { types: Object.entries(ways).flatMap(([way, holds]) => (holds ? way : [])) };
-}
-
 const JS_WORD = /\/\*[^]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\.)*"|'((?:[^"'\\\n]|\\.)*)'|\b(\w+)(?=\s*:)/g;
 
 /** The object that a JSON file or a script holds, if it holds nothing else. Otherwise its text. */
@@ -148,7 +131,6 @@ const maven: Extract = (text) => {
 /** Files whose settings may move to another of them. A tool's own file counts even when it is empty. */
 const HOMES: [name: RegExp, read: (text: string, name: string) => Settings][] = [
   [/^package\.json$/, packageJson],
-  [/^tsconfig\.json$/, tsconfig],
   [/^pyproject\.toml$/, pyproject],
   [
     /^setup\.cfg$/,
@@ -204,16 +186,12 @@ const onlyGrows = (old: unknown, now: unknown) =>
 export function changedSettings(path: string, before?: string, after?: string): string[] {
   const [old, now] = [settingsIn(path, before), settingsIn(path, after)];
   const isSame = (tool: string) =>
-    isDeepStrictEqual(old[tool], now[tool]) ||
-    (tool === 'envlist' && onlyGrows(old[tool], now[tool])) ||
-    (tool === 'types' && onlyGrows(old[tool] ?? [], now[tool]));
+    isDeepStrictEqual(old[tool], now[tool]) || (tool === 'envlist' && onlyGrows(old[tool], now[tool]));
   return Object.keys({ ...old, ...now }).filter((tool) => !isSame(tool));
 }
 
 export function mayHoldRunnerSettings(path: string): boolean {
   const name = posix.basename(path);
-  const isMixed =
-    /^(?:package\.json|pyproject\.toml|setup\.cfg)$/.test(name) ||
-    (name === 'tsconfig.json' && !isTestFile(path));
+  const isMixed = /^(?:package\.json|pyproject\.toml|setup\.cfg)$/.test(name);
   return isMixed || TOOL_SETTINGS.test(path) || MIXED_FILES.some(([pattern]) => pattern.test(name));
 }

@@ -24,7 +24,6 @@ const READ_BY: Record<string, RegExp> = {
   tox: /(?<![\w.])tox(?![\w.])/i,
   envlist: /(?<![\w.])tox(?![\w.]|[^&|;\n]* -e)/i,
   nox: /(?<![\w.])nox(?![\w.])|noxfile/i,
-  types: /\b(?:tsc|tsgo|typecheck)\b/,
 };
 
 const holdsSettings = (path: string) =>
