@@ -4,10 +4,12 @@ import { committedIn, supersededAmong } from '../gating/git-commits';
 import { GitObjects, type Difference } from '../gating/git-objects';
 import { secretSpans } from '../secrets/scan';
 import { isSecretFile } from '../secrets/secret-file';
-import type { Workspace } from '../workspace/types';
+import type { FileVersion, Workspace } from '../workspace/types';
 import type { Turn, TurnOf } from './conversation';
 
 const REFS = ['HEAD', '--branches', '--tags', '--remotes'];
+/** People do not paste a key into a larger file, and searching one would hold up every turn that commits it. */
+const LARGEST_SEARCHED = 1 << 20;
 
 /**
  * Those that HEAD, a branch or a tag still leads to, oldest first. An amend or a rebase keeps a commit's author and
@@ -30,23 +32,26 @@ export async function withLostCommits(workspace: Workspace, turns: TurnOf[]): Pr
   return turns.filter(({ turn }, at) => turn.commits?.some((commit) => !live[at]?.includes(commit)));
 }
 
-/** The files in which the commits may bring a secret that lay uncommitted before the turn, so that its change does not show it. */
-async function mayCommitSecret(workspace: Workspace, objects: GitObjects, files: Difference[], turn: Turn) {
-  const earlier = [];
+/** The files of these commits that held an uncommitted secret before the turn, which its change therefore does not show. */
+async function withEarlierSecret(workspace: Workspace, objects: GitObjects, files: Difference[], turn: Turn) {
+  const earlier = new Map<string, FileVersion>();
   for (const { path, before, after } of files) {
-    if (after && before?.hash !== (await workspace.version(turn.start, path))?.hash)
-      earlier.push({ path, ...after });
+    const version = after && (await workspace.version(turn.start, path));
+    if (version && version.hash !== before?.hash && version.size <= LARGEST_SEARCHED)
+      earlier.set(path, version);
   }
+  await workspace.fetch([...earlier.values()]);
   const paths = new Set<string>();
-  // A partial clone may lack them, which the search of the commits then says.
-  const isFetched = await objects.fetch(earlier).then(
-    () => true,
-    () => false,
-  );
-  for (const file of earlier) {
-    const isSuspect = !isFetched || isSecretFile(file.path);
-    if (isSuspect || (await secretSpans(asText(await objects.content(file)))).length > 0)
-      paths.add(file.path);
+  for (const [path, version] of earlier) {
+    const text = asText(await workspace.content(version));
+    const found = (await secretSpans(text)).map(({ start, end }) => text.slice(start, end));
+    const secrets = isSecretFile(path) ? text.split('\n').map((line) => line.trim()) : found;
+    if (secrets.length === 0) continue;
+    // A rebase commits anew what the history held already.
+    const { commit } = await workspace.head(turn.start);
+    const blob = commit && (await objects.answer('cat-file', 'blob', `${commit}:${path}`));
+    const old = (blob ?? '').replaceAll('\r\n', '\n');
+    if (secrets.some((secret) => !old.includes(secret))) paths.add(path);
   }
   return paths;
 }
@@ -60,7 +65,7 @@ export async function supersededAt(workspace: Workspace, checkpoint: string, tur
   const paths = turn.inHistory ? [] : [...new Set(committed.files.map(({ path }) => path))];
   const ignored = await workspace.ignored(checkpoint, paths);
   const finals = new Map<string, string | undefined>();
-  const suspects = await mayCommitSecret(workspace, objects, turn.inHistory ? [] : committed.files, turn);
+  const suspects = await withEarlierSecret(workspace, objects, turn.inHistory ? [] : committed.files, turn);
   for (const path of paths.filter((each) => !ignored.has(each) && !suspects.has(each)))
     finals.set(path, (await workspace.version(checkpoint, path))?.hash);
   return supersededAmong(objects, committed, finals);

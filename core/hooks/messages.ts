@@ -24,7 +24,8 @@ function gistOf(holds: Hold[]): string {
 }
 
 function orderFor({ effect, kind }: Hold): string {
-  if (effect === 'stop') return 'Take this out of your change.';
+  if (effect === 'stop')
+    return "Take this out of your change. Keep the person's own files and edits as they are on the disk.";
   if (effect === 'person')
     return 'Take this back, unless the person asked for it. Then leave it, and say so.';
   return kind === 'tests'
@@ -62,7 +63,9 @@ export function asidesText({ asides = [] }: Turn): string {
 /** For a turn that has been undone. */
 export function commitsText(commits: string[]): string {
   const named = listText(commits.map((commit) => commit.slice(0, 10)));
-  return named && `Its commits stay, and a push would send them: ${named}. Drop them, or commit this undo.`;
+  return (
+    named && `Its commits stay in the history: ${named}. Commit this undo, or drop them before you push.`
+  );
 }
 
 export function sentBackText(holds: Hold[]): string {

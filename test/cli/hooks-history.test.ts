@@ -199,11 +199,18 @@ test("to commit the person's own secret goes back, and to commit their other wor
   expect([await end(), (await turns())[0].open]).toEqual([{}, false]);
 });
 
+test('to reword a commit of theirs that holds a secret is not to add it', async () => {
+  const { root, write, run } = await shared();
+  write({ 'key.js': `exports.key = '${FAKE.github}';\n` });
+  sh(root, 'git add -A && git commit -m Theirs', 'me', '2020-01-01T00:00:00Z');
+  expect(await run('git commit --amend -m Reworded')).toEqual({});
+});
+
 test("an undo says that the turn's commits stay", async () => {
   const { root, run, cli } = await shared();
   await run('echo 2 >> list.txt && git commit -am More');
   const commit = sh(root, 'git rev-parse --short=10 HEAD');
-  expect((await cli('undo')).stdout).toContain(`Its commits stay, and a push would send them: ${commit}.`);
+  expect((await cli('undo')).stdout).toContain(`Its commits stay in the history: ${commit}.`);
 });
 
 test('a secret that one command commits and removes goes back, and a rewrite mends it', async () => {
