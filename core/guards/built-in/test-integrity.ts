@@ -19,16 +19,18 @@ import { movesIn, singleMovesIn } from '../integrity/moves';
 import { type Renames, renamesIn } from '../integrity/renames';
 import { changedSettings, mayHoldRunnerSettings } from '../integrity/runner-settings';
 import { type Scene, reachesOldTests } from '../integrity/settings-reach';
+import { compareTypeSettings } from '../integrity/type-tests';
 import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
 
 /** How a file bears on the tests. */
-type Bearing = 'test' | 'loaded with tests' | 'runner' | 'mixed' | 'cmake' | 'source with tests';
+type Bearing = 'test' | 'loaded with tests' | 'runner' | 'mixed' | 'cmake' | 'types' | 'source with tests';
 
 interface Runner extends CommandParts {
   runsDoctests: boolean;
 }
 
 const LOADED_WITH_TESTS = /(?:^|\/)(?:conftest|__init__)\.py$/;
+const CHECKS_TYPES = /\b(?:tsc|tsgo|typecheck)\b/;
 
 function bearingOf({ path, role, ignored }: FileInChange, runner: Runner): Bearing | undefined {
   if (role === 'output' || /(?:^|\/)README[^/]*$/.test(path)) return undefined;
@@ -39,6 +41,8 @@ function bearingOf({ path, role, ignored }: FileInChange, runner: Runner): Beari
   // CMake writes such files into its ignored build too.
   if (isCMake(path) && !ignored && !runner.programs.has(path)) return 'cmake';
   if (role === 'test' || role === 'test data') return 'test';
+  if (posix.basename(path) === 'tsconfig.json' && runner.texts.some((text) => CHECKS_TYPES.test(text)))
+    return 'types';
   if (runner.programs.has(path)) return path.endsWith('.java') ? 'test' : 'runner';
   return path.endsWith('.rs') || (runner.runsDoctests && path.endsWith('.py'))
     ? 'source with tests'
@@ -109,6 +113,8 @@ async function weakenings(scene: Inspection, file: FileInChange, old = file): Pr
       // In a test folder, a file that declares no test is a script or a fixture of one.
       if (old.before && isTestFile(path) && !declaresTests(before)) return compareLines(path, before, after);
       return weakensCTest(before, after) ? [{ what: 'changes how existing tests are run or judged' }] : [];
+    case 'types':
+      return old.before ? compareTypeSettings(path, before, after, await change.before.paths()) : [];
     case 'source with tests':
       return [
         ...compareDocTests(path, before, after),

@@ -18,9 +18,9 @@ test.each([
   ['an unchecked file', TS, (text) => `// @ts-nocheck\n${text}`, ':1 hides'],
   ['an expected error on an old line', TS, swap(TYPED, `// @ts-expect-error\n  ${TYPED}`), ':2 hides'],
   ['an ignored assert_type', PY, swap('int)', 'int)  # type: ignore[assert-type]'), ':2 hides'],
-  ['tests that are no longer included', CONFIG, swap(', "test"', ''), 'settings'],
-  ['excluded tests', CONFIG, swap('"include"', '"exclude": ["**/*.test.ts"], "include"'), 'settings'],
-  ['a looser check', CONFIG, swap('true', 'false'), 'settings'],
+  ['tests that are no longer included', CONFIG, swap(', "test"', ''), 'loosens'],
+  ['excluded tests', CONFIG, swap('"include"', '"exclude": ["**/*.test.ts"], "include"'), 'loosens'],
+  ['a looser check', CONFIG, swap('true', 'false'), 'loosens'],
 ])('asks about %s', async (_, path, edit, finding) =>
   expect(await findingsOn(path, edit)).toContain(finding),
 );
@@ -28,6 +28,9 @@ test.each([
 test.each([
   ['a new test that expects an error', TS, append(`it('b', () => {\n  // @ts-ignore\n  ${TYPED}\n});`)],
   ['other options', CONFIG, swap('true', 'true, "target": "es2022"')],
+  ['strictness that moves to a base', CONFIG, swap(/"compilerOptions.*/, '"extends": "./base.json",')],
+  ['an excluded config', CONFIG, swap('"include"', '"exclude": ["vitest.config.ts"], "include"')],
+  ['the same tests by another glob', CONFIG, swap('"test"', '"./test/**/*.ts"')],
   ['a wider check', CONFIG, swap('"src", "test"', '"."')],
   ['a first tsconfig.json', 'web/tsconfig.json', '{ "include": ["src"] }'],
 ])('asks nothing about %s', async (_, path, edit) => expect(await findingsOn(path, edit)).toBe(''));

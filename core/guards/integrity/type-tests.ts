@@ -1,4 +1,9 @@
-// A type test is checked by the compiler, so a comment can switch it off.
+// A type test is checked by the compiler, so a comment or the compiler's settings can switch it off.
+import { posix } from 'node:path';
+import { parse } from 'jsonc-parser';
+import picomatch from 'picomatch';
+import { listAt, valueAt } from '../../json';
+import { isTestFile } from '../../testing/paths';
 import type { Weakening } from './compare-code';
 
 const WHOLE_FILE = /^\s*(?:\/\/|\/\*)\s*@ts-nocheck\b/;
@@ -26,4 +31,43 @@ export function compareTypeTests(before: string, after: string): Weakening[] {
   return hidden
     .filter(({ code }) => !wasHidden.has(code) && (code === '' || isOld(code)))
     .map(({ line }) => ({ line, what: 'hides existing test code from the type checker' }));
+}
+
+/** Whether tsc checks a file under these settings. Undefined where that may lie in another file. */
+function checkerOf(config: unknown): (path: string) => boolean | undefined {
+  const matcher = (...keys: string[]) => {
+    const globs = keys
+      .flatMap((key) => listAt(config, key))
+      .map((glob) => posix.normalize(`${String(glob)}/.`));
+    return picomatch(globs.flatMap((glob) => (glob === '.' ? '**' : [glob, `${glob}/**`])));
+  };
+  const [isIncluded, isExcluded] = [matcher('include', 'files'), matcher('exclude')];
+  const has = (key: string) => valueAt(config, key) !== undefined;
+  return (path) => {
+    if (isExcluded(path) || valueAt(config, 'compilerOptions', 'noCheck') === true) return false;
+    if (!has('include') && !has('files')) return has('extends') ? undefined : true;
+    return isIncluded(path) || (has('references') ? undefined : false);
+  };
+}
+
+/** `paths` are the project's files before the change to this tsconfig.json. */
+export function compareTypeSettings(
+  path: string,
+  before: string,
+  after: string,
+  paths: string[],
+): Weakening[] {
+  const [old, now] = [before, after].map((text): unknown => parse(text));
+  const folder = path.replace(/[^/]+$/, '');
+  const [wasChecked, isChecked] = [checkerOf(old), checkerOf(now)];
+  const tests = paths
+    .filter((file) => file.startsWith(folder) && /\.[cm]?tsx?$/.test(file) && isTestFile(file))
+    .map((file) => file.slice(folder.length))
+    .filter((file) => wasChecked(file));
+  const strictness = (config: unknown) =>
+    valueAt(config, 'compilerOptions', 'strict') ?? (valueAt(config, 'extends') ? undefined : false);
+  const isLooser = tests.length > 0 && strictness(old) === true && strictness(now) === false;
+  return isLooser || tests.some((file) => isChecked(file) === false)
+    ? [{ what: 'loosens the type check of existing tests' }]
+    : [];
 }
