@@ -14,7 +14,8 @@ import { BUILD_FOLDER } from './builds';
 /** `from "./a"`, `require("./a")` and `import("./a")`; `import a.b`; `from a import b`. */
 const IMPORT =
   /\b(?:from|require|import)[ (]*['"]([^'"]+)['"]|^[ \t]*import ([\w.]+)|^[ \t]*from ([\w.]+) import (\w*)/gm;
-const MADE_FOLDER = /^(?:vendor|target)$|gen(?:erated)?_*$/;
+/** Folders that are ignored on purpose, since each clone fills its own. */
+const OF_EACH_CLONE = /^(?:vendor|target|local|config|settings|secrets)$|gen(?:erated)?_*$/;
 const GENERATED = /generated|do not edit/i;
 const DEEPEST = 4;
 
@@ -25,12 +26,15 @@ function modulesOf(text: string): string[] {
   );
 }
 
-/** Ignored code that no tool seems to have installed or built. Only folders with one of these names are searched. */
+/**
+ * The code in ignored folders of these names that no tool seems to have filled. A pattern such as `types` hides new
+ * source by accident, while a single file is ignored on purpose.
+ */
 async function ignoredCode(root: string, names: Set<string>): Promise<string[]> {
   const files = (await listIgnored(root)).flatMap((entry) => {
-    if (!entry.endsWith('/')) return entry;
     const name = posix.basename(entry);
-    if (!names.has(name) || BUILD_FOLDER.test(name) || MADE_FOLDER.test(name)) return [];
+    if (!entry.endsWith('/') || !names.has(name) || BUILD_FOLDER.test(name) || OF_EACH_CLONE.test(name))
+      return [];
     if (isToolFolder(name, (part) => existsSync(join(root, entry, part)))) return [];
     const options = { cwd: join(root, entry), deep: DEEPEST, followSymbolicLinks: false };
     return globSync('**', options).map((path) => entry + path);

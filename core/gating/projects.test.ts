@@ -79,5 +79,18 @@ test('tests whose runner is not installed are named, and not run', () => {
   expect(withOtherProjects(top, { prefix: '', command: 'go test ./...' }, ['web/a.js'])).toEqual({
     test: 'go test ./...',
     unrun: ['The tests in web/ were not run: `npm test` cannot start here.'],
+    unrunDependents: [],
+  });
+});
+
+test('dependent packages are tested last, and one whose runner is missing is only named', () => {
+  const e2e = '{"scripts":{"test":"no-such-runner"}}';
+  const top = tempFolder({ 'app/package.json': NPM, 'e2e/package.json': e2e, 'lib/package.json': NPM });
+  expect(
+    withOtherProjects(top, { prefix: '' }, ['lib/a.js'], ['app/package.json', 'e2e/package.json']),
+  ).toEqual({
+    test: 'cd "lib" && npm test && cd "../app" && npm test',
+    unrun: [],
+    unrunDependents: [expect.stringContaining('The tests in e2e/ were not run')],
   });
 });

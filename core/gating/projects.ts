@@ -93,32 +93,39 @@ function canStart(top: string, { prefix, command = '' }: Project): boolean {
   return isInstalled || (command.startsWith('python') && findProgram('pytest', place) !== undefined);
 }
 
-/** A project's detected test command, and then the others that these changed files have. `unrun` tells of those that cannot start. */
+/**
+ * A project's detected test command, then the others that these changed files have, and last those of the packages
+ * with these manifests. `unrun` tells of the changed files' tests that cannot start, and `unrunDependents` of the rest.
+ */
 export function withOtherProjects(
   top: string,
   own: Project,
   fromTop: string[],
-): { test?: string; unrun: string[] } {
+  dependents: string[] = [],
+): { test?: string; unrun: string[]; unrunDependents: string[] } {
   const isOwn = (path: string) => !!own.command && path.startsWith(own.prefix);
-  const others = [
-    ...leftOutOf(top, own, fromTop.filter(isOwn)),
-    ...projectsOf(
+  const outside = (paths: string[]) =>
+    projectsOf(
       top,
-      fromTop.filter((path) => !isOwn(path)),
-    ),
-  ].filter(({ prefix }) => !UNQUOTABLE.test(prefix));
+      paths.filter((path) => !isOwn(path)),
+    );
+  const changed = [...leftOutOf(top, own, fromTop.filter(isOwn)), ...outside(fromTop)];
   const steps = [own.command];
-  const unrun: string[] = [];
+  const [unrun, unrunDependents]: [string[], string[]] = [[], []];
+  const seen = new Set<string>();
   let at = own.prefix;
-  for (const other of new Map(others.map((one) => [`${one.prefix} ${one.command}`, one])).values()) {
+  for (const other of [...changed, ...outside(dependents)]) {
     const { prefix, command } = other;
+    if (UNQUOTABLE.test(prefix) || seen.has(`${prefix} ${command}`)) continue;
+    seen.add(`${prefix} ${command}`);
     if (!canStart(top, other)) {
-      unrun.push(`The tests in ${prefix || './'} were not run: \`${command}\` cannot start here.`);
+      const text = `The tests in ${prefix || './'} were not run: \`${command}\` cannot start here.`;
+      (changed.includes(other) ? unrun : unrunDependents).push(text);
       continue;
     }
     if (prefix !== at) steps.push(`cd "${posix.relative(`/${at}`, `/${prefix}`)}"`);
     steps.push(command);
     at = prefix;
   }
-  return { test: steps.filter(Boolean).join(' && ') || undefined, unrun };
+  return { test: steps.filter(Boolean).join(' && ') || undefined, unrun, unrunDependents };
 }

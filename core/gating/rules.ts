@@ -22,6 +22,8 @@ export interface Rules {
   active: ActiveGates;
   /** Says which tests of the change were detected and cannot start. */
   unrun?: string[];
+  /** The same for the packages that depend on it. */
+  unrunDependents?: string[];
 }
 
 const NO_SPECS: Source = { list: () => [], read: () => '' };
@@ -105,7 +107,7 @@ export async function rulesBefore(
     own.command && !own.prefix
       ? []
       : await (await import('../dependencies/dependents')).dependentsOf(subject.top, used);
-  const paths = [...files.map(({ fromTop }) => fromTop), ...dependents.filter(isOwn)];
-  const { test, unrun } = withOtherProjects(subject.top, own, paths);
-  return { settings: { ...settings, test }, active, unrun };
+  const paths = files.map(({ fromTop }) => fromTop);
+  const { test, ...left } = withOtherProjects(subject.top, own, paths, dependents.filter(isOwn));
+  return { settings: { ...settings, test }, active, ...left };
 }

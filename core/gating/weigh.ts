@@ -12,7 +12,8 @@ export const gatesOf = ({ active }: Rules) =>
 
 function untested({ tests, rules }: Examination): string[] {
   if (!tests) return ['The tests were not run.'];
-  if (rules.unrun?.length) return rules.unrun;
+  const named = [...(rules.unrun ?? []), ...(rules.unrunDependents ?? [])];
+  if (named.length > 0) return named;
   return rules.settings.test ? [] : ['No test command was detected. Set `test:` in gatehouse.yaml.'];
 }
 
