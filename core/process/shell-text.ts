@@ -22,6 +22,10 @@ function tokensWith(unbroken: string): RegExp {
   return new RegExp(String.raw`#.*|\\\n|(${REDIRECTION})[ \t]*(${word})?|(${word})|([;&|()\n])`, 'g');
 }
 
+export function withoutComments(text: string): string {
+  return text.replace(tokensWith(QUOTED), (token) => (token.startsWith('#') ? '' : token));
+}
+
 /** The commands within `$(…)` are listed too, unless `keepSubstitutions` leaves each in its word. */
 export function commandsIn(text: string, { keepSubstitutions = false } = {}): SimpleCommand[] {
   const tokens = tokensWith(keepSubstitutions ? `${QUOTED}|${SUBSTITUTION}` : QUOTED);

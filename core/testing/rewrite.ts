@@ -1,7 +1,7 @@
 // Edits the commands of a shell line word by word, and those of the package scripts that it starts.
 import { join, resolve } from 'node:path';
 import { binsOf } from '../process/on-path';
-import { commandsIn } from '../process/shell-text';
+import { commandsIn, withoutComments } from '../process/shell-text';
 import { scriptsOf } from './detect';
 import { textOf } from './targets';
 
@@ -76,7 +76,7 @@ export function rewrite(root: string, line: string, edit: Edit, { everyScript = 
 
     // A package manager can only append arguments. For any other edit, the edited script and its hooks are run directly.
     bins.push(...binsOf(here.folder));
-    return `(${[...(variables ? [`export ${variables}`] : []), ...edited].join(' && ')})`;
+    return `(${[...(variables ? [`export ${variables}`] : []), ...edited.map(withoutComments)].join(' && ')})`;
   }
 
   function inScripts(call: string, here: Position, depth: number): string | undefined {

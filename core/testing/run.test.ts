@@ -176,12 +176,17 @@ test.each([
   ['.venv/bin/pytest', 'other', false],
   ['pip install . && .venv/bin/pytest', 'shop', false],
   ['make test', 'shop', true],
+  ['make test', 'shop', false, '_speedups.so'],
   ['sh scripts/check.sh', 'other', false],
-])('`%s` beside an installed copy of %s is sent to the sources: %s', (command, installed, isSent) => {
-  const root = tempFolder({
-    'pyproject.toml': '',
-    'src/shop/__init__.py': '',
-    [`.venv/lib/python3.12/site-packages/${installed}/__init__.py`]: '',
-  });
-  expect(invocationOf(root, command, {}).env.PYTHONPATH).toBe(isSent ? join(root, 'src') : undefined);
-});
+])(
+  '`%s` beside an installed copy of %s is sent to the sources: %s',
+  (command, installed, isSent, built = '__init__.py') => {
+    const root = tempFolder({
+      'pyproject.toml': '',
+      'src/shop/__init__.py': '',
+      [`.venv/lib/python3.12/site-packages/${installed}/__init__.py`]: '',
+      [`.venv/lib/python3.12/site-packages/${installed}/${built}`]: '',
+    });
+    expect(invocationOf(root, command, {}).env.PYTHONPATH).toBe(isSent ? join(root, 'src') : undefined);
+  },
+);

@@ -12,7 +12,7 @@ const LAUNCHER =
 const NO_STEP =
   /^(?:[[{}:]|(?:cd|echo|printf|mkdir|set|export|test|if|fi|for|while|done|exit|true|command|which|type)(?: |$)|\w+=\S*$|$)| --version$/;
 const LINTS =
-  /^(?:(?!\S*test)\S*(?:lint\S*|fmt|spell)|\S+ (?:fmt|lint)|prettier|dprint|standard|xo|biome|knip|ruff|black|isort|flake8|cargo clippy|go vet)(?: |$)/;
+  /^(?:(?!\S*test)\S*(?:lint\S*|fmt|spell)|prettier|dprint|standard|xo|biome|knip|ruff|black|isort|flake8|(?:cargo|go|deno) (?:fmt|lint|clippy|vet))(?: |$)/;
 const CHECKS_TYPES = /^(?:(?:vue-)?tsc|tsgo|tsd|svelte-check|mypy|\w*pyright|(?:ty|pyrefly) check)(?: |$)/;
 const BUILDS = /^(?:rimraf|babel|webpack|rollup|esbuild|tsup|(?!docker|podman)\S+ build)(?: |$)/;
 const RUNS_TESTS =

@@ -35,6 +35,7 @@ test.each([
 
 test.each([
   ['npx gulp test', true],
+  ['grunt lint test', true],
   ['bundle exec rake', true],
   ['hatch run test', true],
   ['lerna run test', true],
@@ -176,4 +177,10 @@ test('a step that is run alone is the only check, and nothing unknown runs behin
     }),
     { seed: 20, numRuns: 200 },
   );
+});
+
+test("a script's comment does not swallow what follows it", async () => {
+  const root = withScripts({ test: 'eslint . && jest "#1" # unit tests' });
+  const { command } = alone(root, 'npm test', await stepsIn(root, 'npm test'), 1)!;
+  expect(command).toMatch(/jest "#1" \)$/);
 });
