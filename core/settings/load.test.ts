@@ -45,7 +45,7 @@ test('fills in around what is written', () => {
 test('loadSettings lists every error; loadProject keeps what is sound', () => {
   const root = tempFolder({ 'gatehouse.yaml': 'test: a\ngates: [none]\nlimits: 3\n' });
   expect(() => loadSettings(root)).toThrow(
-    /gatehouse.yaml:2:9: There is no Gate `none`.*\ngatehouse.yaml:3:9: `limits` must be/,
+    /gatehouse.yaml:2:9: There is no Gate `none`.*\n  gatehouse.yaml:3:9: `limits` must be/,
   );
   expect(loadProject(root)).toMatchObject({
     settings: { test: 'a', limits: { attempts: 12 } },
