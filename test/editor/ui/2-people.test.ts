@@ -89,6 +89,10 @@ describe('a person in the loop', () => {
     assert.strictEqual(server.requests.at(-1)!.headers.authorization, undefined);
     await window.toast('Asking small').getByRole('button', { name: 'Cancel' }).click();
     await window.row(/^Cancelled/).waitFor();
+    await window.row(/^Cancelled/).click({ button: 'right' });
+    await window.page.getByRole('menuitem', { name: 'Take the Best It Reached' }).waitFor();
+    await window.picture('cancelled');
+    await window.page.keyboard.press('Escape');
   });
 
   it("shows a terminal's run as interrupted once it is killed, and resumes it", async () => {
