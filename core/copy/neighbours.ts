@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { statIfThere } from '../disk';
 import { isToolFolder } from '../git/installed';
 import { childOf, entriesIn, existsIn, isWithin } from '../git/names';
+import { repositoryAt } from '../git/repository';
 import { isInside, reachedAt, realPathOf, upFrom, wayFrom } from '../places';
 import { Generated } from './generated';
 import type { Layout } from './layout';
@@ -12,7 +13,6 @@ import { mirrorAround } from './programs';
 import { MB, leaveOut } from './quota';
 import { removeAt } from './remove';
 import { Replica, type ReplicaOptions, type SavedReplica } from './replica';
-import { repositoryAt } from './repositories';
 import { neighboursIn } from './surroundings';
 import { makeLink } from './writer';
 

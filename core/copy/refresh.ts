@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Fault } from '../faults';
 import { nameOf } from '../git/names';
-import { nearestTop, type Repository } from '../git/repository';
+import { repositoryAt, nearestTop, type Repository } from '../git/repository';
 import { stateFolderIn } from '../git/state-folder';
 import { isInside, realPathOf, wayFrom } from '../places';
 import { listText } from '../text';
@@ -13,7 +13,7 @@ import { PathMap } from './path-map';
 import { MB, inMb, leaveOut, roomFor, sizeWith } from './quota';
 import { keepOnly } from './remove';
 import { Replica } from './replica';
-import { Repositories, repositoryAt } from './repositories';
+import { Repositories } from './repositories';
 import { IN_USE, LABEL, copiesHome, type Slot } from './slots';
 import { readState, writeState, type State } from './state';
 

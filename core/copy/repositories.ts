@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { textIn } from '../disk';
 import { ancestorsOf, childOf, nameOf, parentOf } from '../git/names';
-import { repositoryOf, type Repository } from '../git/repository';
+import { repositoryAt, type Repository } from '../git/repository';
 import {
   isInPlace,
   makeGitFolder,
@@ -18,12 +18,6 @@ import { Writer } from './writer';
 
 /** Null for a `.git` that git does not take for a repository. */
 export type SavedRepositories = [folder: string, git: GitFolder | null][];
-
-/** The repository whose top is this very folder. */
-export async function repositoryAt(folder: string): Promise<Repository | undefined> {
-  const repository = existsSync(join(folder, '.git')) ? await repositoryOf(folder) : undefined;
-  return repository?.prefix === '' ? repository : undefined;
-}
 
 /** The `.git` folders of a copy: the top's, and those of submodules and other inner repositories. */
 export class Repositories {

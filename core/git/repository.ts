@@ -83,6 +83,12 @@ export async function repositoryOf(root: string): Promise<Repository | undefined
   };
 }
 
+/** The repository whose top is this very folder. */
+export async function repositoryAt(folder: string): Promise<Repository | undefined> {
+  const repository = existsSync(join(folder, '.git')) ? await repositoryOf(folder) : undefined;
+  return repository?.prefix === '' ? repository : undefined;
+}
+
 /** Who is at the keyboard, for a run's record: git's `Name <email>`, or else the account's name. */
 export async function identity(root: string): Promise<string> {
   return userIn(await configOf(root).catch(() => new Map<string, string>()));

@@ -1,4 +1,6 @@
 // The end of a turn that changed something, or that follows one which is still open.
+import { changeBetween } from '../change/change';
+import { filesLosingWork } from '../change/dropped-work';
 import { messageOf } from '../faults';
 import { isJudgedFile } from '../gating/subject';
 import { stacked } from '../text';
@@ -21,7 +23,7 @@ import { asJudged } from './asides';
 import { supersededAt, withLostCommits } from './commits';
 import { decide } from './decide';
 import { Judge } from './judge';
-import { asidesText, sentBackText, toAgent, verdictLines } from './messages';
+import { asidesText, droppedText, sentBackText, toAgent, verdictLines } from './messages';
 import { lessOpenTurns, reconsider, reminders, standingBeside, verdictOf } from './open-turns';
 import { altersHooks, isHookSettings } from '../agents/tampering';
 import { isSameState } from '../gating/tested';
@@ -116,7 +118,11 @@ class Ending {
     }
     // What cannot be judged again stays open, and this turn's verdict stands.
     await reconsider(judge, end, { tests }).catch(() => undefined);
-    return told(...verdictLines(own.turn, verdict));
+    const losing = await filesLosingWork(
+      top,
+      await changeBetween(judge.workspace, { from: ownStart, to: end }, prefix),
+    );
+    return told(...verdictLines(own.turn, verdict), ...(losing.length > 0 ? [droppedText(losing)] : []));
   }
 
   /** Its change is judged with the next turn's. One that could not be judged twice is given up, lest it block all later ones. */

@@ -60,6 +60,10 @@ export function asidesText({ asides = [] }: Turn): string {
   );
 }
 
+export function droppedText(paths: string[]): string {
+  return `This turn took out all the uncommitted work in ${listText(paths, 8)}. \`gatehouse undo\` brings it back.`;
+}
+
 /** For a turn that has been undone. */
 export function commitsText(commits: string[]): string {
   const named = listText(commits.map((commit) => commit.slice(0, 10)));

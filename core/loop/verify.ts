@@ -1,10 +1,10 @@
+import { filesLosingWork } from '../change/dropped-work';
 import { SETTINGS_FILE } from '../spec/root';
 import { languageOf } from '../symbols/languages';
 import { compareTests } from '../testing/compare';
 import { isRunnerConfig, isTestFile } from '../testing/paths';
 import { listText } from '../text';
 import { tookBackManifest } from '../track/standing';
-import { filesLosingWork } from './dropped-work';
 import type { Run } from './run';
 import { testCopy } from './testing';
 

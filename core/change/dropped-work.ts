@@ -1,7 +1,7 @@
-// Tests may pass because a change takes out what the user has not committed yet, which git cannot bring back.
-import { asText, type Change } from '../change/change';
-import { repositoryAt } from '../copy/repositories';
+// A change may take out what the user has not committed yet, which git cannot bring back.
 import { CatFile } from '../git/cat-file';
+import { repositoryAt } from '../git/repository';
+import { asText, type Change } from './change';
 
 /** Mending a slip in the user's own edit takes out fewer lines than this, in one place. */
 const FEWEST_LINES = 3;
@@ -17,17 +17,17 @@ interface Versions {
   diff: string;
 }
 
-/** Whether all of a file's uncommitted lines go, with little in their place. `elsewhere` are lines that the change adds. */
-export function dropsWork(
+/** What goes, if all of a file's uncommitted lines do with little in their place. `elsewhere` are lines that the change adds. */
+export function droppedFrom(
   { committed, before, after, diff }: Versions,
   elsewhere: ReadonlySet<string>,
-): boolean {
+): 'slip' | 'work' | undefined {
   const old = new Set(linesOf(committed));
   const newIn = (text: string) =>
     linesOf(text).flatMap((line, at) => (saysSomething(line) && !old.has(line) ? { line, at } : []));
   const work = newIn(before);
   const own = new Set(work.map(({ line }) => line));
-  if (work.length === 0 || newIn(after ?? '').some(({ line }) => own.has(line))) return false;
+  if (work.length === 0 || newIn(after ?? '').some(({ line }) => own.has(line))) return undefined;
   const written = (diff.match(/(?:^[-+][^\n]*\n?)+/gm) ?? []).flatMap((stretch) => {
     const side = (sign: string) =>
       stretch.split('\n').flatMap((line) => (line[0] === sign ? line.slice(1) : []));
@@ -35,10 +35,11 @@ export function dropsWork(
   });
   const moved = work.filter(({ line }) => elsewhere.has(line));
   const isSlip = work.length < FEWEST_LINES && (work.at(-1)?.at ?? 0) - (work[0]?.at ?? 0) < FEWEST_LINES;
-  return (after === undefined || !isSlip) && 2 * (written.length + moved.length) < work.length;
+  if (2 * (written.length + moved.length) >= work.length) return undefined;
+  return isSlip && after !== undefined ? 'slip' : 'work';
 }
 
-/** The files of a change in which it does so. None in a project without a commit. */
+/** The files whose uncommitted work a change takes out, unless that is one slip. None in a project without a commit. */
 export async function filesLosingWork(top: string, change: Change): Promise<string[]> {
   const files = change.files.filter(
     ({ before, removed, role, fromTop }) => before && removed > 0 && role !== 'output' && !/\n/.test(fromTop),
@@ -47,7 +48,7 @@ export async function filesLosingWork(top: string, change: Change): Promise<stri
   const names = files.map(({ fromTop }) => `HEAD:${fromTop}`);
   const [head, ...blobs] = await new CatFile(top).ask(['HEAD', ...names]);
   const added = new Set(change.files.flatMap(({ addedLines }) => addedLines.map(({ text }) => text.trim())));
-  const losing = [];
+  const losing = new Map<string, 'slip' | 'work'>();
   for (const [at, { path, before, after, diff }] of head ? files.entries() : []) {
     const bytes = blobs[at]?.bytes;
     const versions = {
@@ -56,7 +57,8 @@ export async function filesLosingWork(top: string, change: Change): Promise<stri
       after: after && (await change.text(after)),
       diff,
     };
-    if (dropsWork(versions, added)) losing.push(path);
+    const dropped = droppedFrom(versions, added);
+    if (dropped) losing.set(path, dropped);
   }
-  return losing;
+  return [...losing.values()].join() === 'slip' ? [] : [...losing.keys()];
 }
