@@ -90,6 +90,7 @@ const isQuick = (text: string) =>
   (reads(text) && !text.startsWith('sleep')) || WRITES_OPERANDS.test(text) || WRITES_LAST_OPERAND.test(text);
 
 export interface Writes {
+  command: string;
   targets: Target[];
   /** It runs a formatter. */
   formats: boolean;
@@ -119,6 +120,7 @@ export function writesOf(command: string, folder: string): Writes {
     targets.push({ path: resolve(folder, word), isAlone: false, isInPlace: true });
   const has = (pattern: RegExp) => steps.some(({ text }) => pattern.test(text));
   return {
+    command,
     targets,
     formats: steps.some(({ text }) => formats(text)),
     checksOut: has(CHECKS_OUT) && !has(STAGES),

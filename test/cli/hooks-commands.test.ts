@@ -285,3 +285,24 @@ test('a turn whose every file has changed again is used up only by force', async
   expect((await cli('undo')).stderr).toContain('newer work in list.txt.');
   expect([(await cli('undo', '--force')).exitCode, read('list.txt')]).toEqual([0, 'mine']);
 });
+
+test.each(['prettier --write list.txt && npm test', 'sed -i s/1/one/ list.txt && npm test'])(
+  "words that `%s` cannot have written may be the person's, and stay",
+  async (command) => {
+    const { edit, shell, end, cli, read } = await working();
+    await edit('old.txt', 'new');
+    await shell(command, { 'list.txt': `${LINES}a line of mine\n` });
+    await end();
+    expect((await cli('undo')).stdout).toMatch(/unknown author.*list\.txt/);
+    expect([read('old.txt'), read('list.txt')]).toEqual(['old', `${LINES}a line of mine\n`]);
+  },
+);
+
+test('the person is told of the uncommitted work that a turn discards', async () => {
+  const { root, write, prompt, end } = hookedProject({ 'list.txt': LINES });
+  write({ 'list.txt': `${LINES}mine\n`, 'notes.txt': 'mine' });
+  await prompt();
+  rmSync(join(root, 'notes.txt'));
+  const { systemMessage } = await end({ 'list.txt': LINES });
+  expect(systemMessage).toContain('took out all the uncommitted work in list.txt, notes.txt');
+});
