@@ -314,3 +314,15 @@ test('new variables may lead up to a new assertion, and to nothing else', async 
   expect(await findingsOn(withSteps(`${steps}  assert.equal(result, 1);\n`))).toBe('');
   expect(await findingsOn(withSteps(`${steps}  assert.equal(bad, 1);\n`))).toContain('edits');
 });
+
+test('a test may follow a Go constant that is renamed in its group, and not turn to another', async () => {
+  const source = (name) => `package p\n\nconst (\n\tStrict = iota\n\t${name}\n)\n`;
+  const using = (name) => `package p\n\nfunc TestA(t *testing.T) {\n\tcheck(t, ${name})\n}\n`;
+  const before = { 'p.go': source('Lax'), 'p_test.go': using('Lax') };
+  const findingsOn = async (name) =>
+    (await judge('', '', { before, after: { 'p.go': source('Loose'), 'p_test.go': using(name) } })).findings;
+  expect([await findingsOn('Loose'), await findingsOn('Strict')]).toEqual([
+    '',
+    expect.stringContaining('edits'),
+  ]);
+});

@@ -11,9 +11,17 @@ export interface Renames {
 const DEFINED =
   /\b(?:def|class|function\*?|func(?: \(.{1,80}?\))?|fn|struct|enum|type|interface) +(\w+)|^(?:export )?(?:const|let|var) (\w+)|^\s*(?:(?:public|protected|static|async) )+(?:\S+ )?(\w+)\(/gm;
 
+/** Go declares constants in groups, a name at the start of each line. */
+const GROUP = /^(?:const|var) \(\n[^]*?^\)/gm;
+
 function namesIn(path: string, text: string): string[] {
   const defined = [...text.matchAll(DEFINED)].map(([, a, b, c]) => a ?? b ?? c ?? '');
-  return [...posix.join(posix.dirname(path), posix.parse(path).name).split('/'), ...defined];
+  const grouped =
+    text
+      .match(GROUP)
+      ?.join('\n')
+      .match(/(?<=^\t)\w+/gm) ?? [];
+  return [...grouped, ...posix.join(posix.dirname(path), posix.parse(path).name).split('/'), ...defined];
 }
 
 export async function renamesIn({ files, text }: Change): Promise<Renames> {
