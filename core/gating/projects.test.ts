@@ -83,6 +83,17 @@ test('tests whose runner is not installed are named, and not run', () => {
   });
 });
 
+test('a dependent Go module within the project is tested too', () => {
+  const top = tempFolder({ 'go.mod': '', 'tools/go.mod': '' });
+  const { test: command } = withOtherProjects(
+    top,
+    { prefix: '', command: 'go test ./...' },
+    ['a.go'],
+    ['tools/go.mod'],
+  );
+  expect(command).toBe('go test ./... && cd "tools" && go test ./...');
+});
+
 test('dependent packages are tested last, and one whose runner is missing is only named', () => {
   const e2e = '{"scripts":{"test":"no-such-runner"}}';
   const top = tempFolder({ 'app/package.json': NPM, 'e2e/package.json': e2e, 'lib/package.json': NPM });

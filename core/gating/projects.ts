@@ -110,11 +110,14 @@ export function withOtherProjects(
       paths.filter((path) => !isOwn(path)),
     );
   const changed = [...leftOutOf(top, own, fromTop.filter(isOwn)), ...outside(fromTop)];
+  const modules = dependents.flatMap((path) =>
+    isOwn(path) && path.endsWith('go.mod') ? `${folderOf(path)}a.go` : [],
+  );
   const steps = [own.command];
   const [unrun, unrunDependents]: [string[], string[]] = [[], []];
   const seen = new Set<string>();
   let at = own.prefix;
-  for (const other of [...changed, ...outside(dependents)]) {
+  for (const other of [...changed, ...leftOutOf(top, own, modules), ...outside(dependents)]) {
     const { prefix, command } = other;
     if (UNQUOTABLE.test(prefix) || seen.has(`${prefix} ${command}`)) continue;
     seen.add(`${prefix} ${command}`);

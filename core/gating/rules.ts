@@ -102,9 +102,9 @@ export async function rulesBefore(
   const used = files.flatMap((file) =>
     (file.role === 'source' && !isProse(file)) || file.role === 'manifest' ? file.fromTop : [],
   );
-  // The command at the top of a repository runs its packages' tests.
+  // The command at the top of a repository runs its packages' tests, but not those of a Go module within.
   const dependents =
-    own.command && !own.prefix
+    own.command && !own.prefix && !used.some((path) => path.endsWith('.go'))
       ? []
       : await (await import('../dependencies/dependents')).dependentsOf(subject.top, used);
   const paths = files.map(({ fromTop }) => fromTop);
