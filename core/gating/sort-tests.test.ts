@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { changeInMemory } from '../../test/support/change';
+import { SHORTFALL } from '../testing/coverage';
 import { readOutput } from '../testing/read';
 import { sortTests, withLaterChecks, withPlaces, withTestFiles } from './sort-tests';
 
@@ -227,4 +228,22 @@ test('subtests whose labels vary between two runs of the change are counted', ()
     return doubt ?? broken.length;
   };
   expect([brokenIn('x', 'y', 'z'), brokenIn('x', 'y', 'y'), brokenIn('x', 'yv', 'zw')]).toEqual([0, 1, 1]);
+});
+
+test.each([
+  'Jest: "global" coverage threshold for lines (90%) not met: N%',
+  'ERROR: Coverage for lines (N%) does not meet global threshold (90%)',
+  'FAIL Required test coverage of 90% not reached. Total coverage: N%',
+])('a missed threshold is old unless it is new or lower: %s', (line) => {
+  const covering = (share, results = 'ok 1 - a\n1..1\n') => {
+    const output = `${results}${share < 90 ? line.replace('N%', `${share}%`) : ''}\n`;
+    return { ...failed(output), shortfalls: output.match(SHORTFALL) ?? undefined };
+  };
+  expect(sortTests(covering(75), covering(80.5))).toMatchObject({ broken: [], old: [{}], doubt: undefined });
+  expect(sortTests(covering(75), covering(70)).doubt).toContain('in another way');
+  const red = 'ok 1 - a\nnot ok 2 - b\n1..2\n';
+  expect(sortTests(covering(95, red), covering(80, red)).broken).toMatchObject([
+    { assertion: line.replace('N%', '80%') },
+  ]);
+  expect(sortTests(covering(80, red), covering(80, red)).broken).toEqual([]);
 });

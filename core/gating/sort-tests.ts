@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Change, FileInChange } from '../change/change';
 import { groupBy } from '../group-by';
 import { compareTests, lookUp } from '../testing/compare';
+import { compareCoverage } from '../testing/coverage';
 import { gistOf } from '../testing/gist';
 import { escaped, notIn, ownTitleOf, partnersIn } from '../testing/names';
 import { steady } from '../testing/output/volatile';
@@ -17,6 +18,9 @@ const crash = (assertion: string): Failure => ({
   assertion,
   locations: [],
 });
+
+const failsOnlyCoverage = ({ shortfalls, failures, counts }: TestRun) =>
+  !!shortfalls?.length && counts?.failed === 0 && failures.length === 1 && failures[0]?.kind === 'crash';
 
 type Sorting = SortedTests & { doubt?: string };
 
@@ -51,6 +55,9 @@ export function sortTests(before: TestRun, after: TestRun, again?: TestRun): Sor
   if (after.status === 'passed') return { ...sorted, fixed, doubt: vanished };
 
   const failures = after.failures.length > 0 ? after.failures : [crash(after.output)];
+  const { missed, hasFallen } = compareCoverage(before, after);
+  if ([before, after].every(failsOnlyCoverage) && missed.length === 0 && !hasFallen)
+    return { ...sorted, old: failures, fixed, doubt: vanished };
   const partners = partnersIn(before, { failures });
   const endsSooner =
     !!before.counts?.passed && !after.counts?.passed && after.passed.length === 0 && !after.timedOut;
@@ -80,9 +87,11 @@ export function sortTests(before: TestRun, after: TestRun, again?: TestRun): Sor
       isWorse(failure, earlier, hasNamesake(earlier))
     );
   });
+  // Beside a failing test, a missed threshold is no failure of its own.
+  const isComparable = fresh.length === 0 && before.complete && !before.selected && !after.selected;
   return {
     ...sorted,
-    broken: fresh.filter(isBroken),
+    broken: isComparable && missed.length > 0 ? [crash(missed.join('\n'))] : fresh.filter(isBroken),
     added: fresh.filter((failure) => !isBroken(failure)),
     old: old.filter((failure) => failure !== changed),
     fixed,

@@ -25,7 +25,7 @@ const SLOW_MS = 2000;
 const OUTPUT_SHOWN = 600;
 
 const failsIn =
-  ({ failures }: TestRun) =>
+  ({ failures }: Pick<TestRun, 'failures'>) =>
   ({ test }: Failure) =>
     failures.some((failure) => failure.test === test);
 
@@ -33,11 +33,14 @@ const failsIn =
 async function withoutFlaky(site: GateSite, before: TestRun, first: TestRun): Promise<Tried> {
   const after = await site.test('to', 'rerun');
   const [once, twice] = [sortTests(before, first, after), sortTests(before, after, first)];
+  // What is broken need not be among the runner's own failures, as with a missed coverage threshold.
+  const failsFirst = failsIn({ failures: [...first.failures, ...once.broken] });
+  const failsAgain = failsIn({ failures: [...after.failures, ...twice.broken] });
   const flaky = [
-    ...once.broken.filter((failure) => after.complete && !failsIn(after)(failure)),
-    ...twice.broken.filter((failure) => first.complete && !failsIn(first)(failure)),
+    ...once.broken.filter((failure) => after.complete && !failsAgain(failure)),
+    ...twice.broken.filter((failure) => first.complete && !failsFirst(failure)),
   ];
-  const broken = [...twice.broken, ...once.broken.filter((failure) => !failsIn(after)(failure))];
+  const broken = [...twice.broken, ...once.broken.filter((failure) => !failsAgain(failure))];
   const sorted = { ...twice, flaky, broken: broken.filter((failure) => !flaky.includes(failure)) };
   return { sorted, whole: { before, after }, compared: { before, after } };
 }

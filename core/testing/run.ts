@@ -6,6 +6,7 @@ import { BoundedText } from '../process/bounded';
 import { type ShellResult, runShell } from '../process/shell';
 import { dropBytecode, dropStaleBuilds } from './caches';
 import type { CombinedReading } from './combine';
+import { SHORTFALL } from './coverage';
 import { invocationOf } from './invocation';
 import { OutputReader } from './read';
 import { locate, sourceIdentifier } from './sources';
@@ -94,7 +95,9 @@ export async function runTests(options: TestOptions): Promise<TestRun> {
   const status = statusOf({ ...result, exitCode, output }, reading);
   if (selected && (status === 'empty' || status === 'broken'))
     return runTests({ ...options, only: undefined });
-  return { ...settled(reading, { exitCode, bails }), status, exitCode, timedOut, output, ms, selected };
+  const shortfalls = (exitCode !== 0 && output.match(SHORTFALL)) || undefined;
+  const facts = { status, exitCode, timedOut, output, ms, selected, ...(shortfalls && { shortfalls }) };
+  return { ...settled(reading, { exitCode, bails }), ...facts };
 }
 
 /** A report left by an earlier run says nothing about this one, so each is stamped. */

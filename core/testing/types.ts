@@ -44,6 +44,8 @@ export interface TestRun extends TestReading {
   status: 'passed' | 'failed' | 'empty' | 'broken';
   exitCode: number | null;
   timedOut: boolean;
+  /** The runner's lines about the coverage thresholds that were missed. */
+  shortfalls?: string[];
   /** Bounded: the start and the end of a long output. */
   output: string;
   ms: number;

@@ -71,6 +71,16 @@ describe('gate', () => {
     expect(await gate(command, '(a + b) || 1')).toMatchObject({ exitCode: 1 });
   });
 
+  test('finds a coverage threshold that is newly missed beside an old failure', async () => {
+    const missed = 'ERROR: Coverage for lines (50%) does not meet global threshold (90%)';
+    const measured = `require('./old.test');
+      process.on('exit', () => require('./add').unused && console.log('${missed}'));`;
+    const it = loop([], { files: { ...BUGGY, ...FIX, ...FILES, 'c.js': measured }, test: 'node c.js' });
+    it.write({ 'add.js': `${add('a + b')}exports.unused = () => 1;\n` });
+    const { exitCode, end } = await it.cli('gate');
+    expect([exitCode, end.holds[0].findings[0].message]).toEqual([1, expect.stringContaining(missed)]);
+  });
+
   test('does not take a new failure of the first step for the old one of the last', async () => {
     const command = 'node sane.js && node --test add.test.js && node build.js';
     expect(await gate(command, 'a - b')).toMatchObject({ exitCode: 1, old: 0 });

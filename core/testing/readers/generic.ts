@@ -6,7 +6,8 @@ import { roleOf, steady } from '../output/volatile';
 import { isTestFile } from '../paths';
 import { Verdicts, withoutTime } from './verdicts';
 
-const ALARM = /error|fail|fatal|panic|exception|abort|denied|not found|no such|obsolete|expected|^\S+:\d+:/i;
+const ALARM =
+  /error|fail|fatal|panic|exception|abort|denied|not found|no such|obsolete|expected|coverage.*threshold|^\S+:\d+:/i;
 /** An earlier step of the command may say that it found nothing. */
 const NONE = /\b(?:0|no) (?:errors|failures)\b/gi;
 const PLACE = /(?:^|[\s("'[])([\w.@-][\w./\\@-]{0,200}\.[a-z]{1,6})(?::|", line |:? line )(\d+)/;

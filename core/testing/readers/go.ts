@@ -11,7 +11,7 @@ const MOST_RUNNING = 10_000;
 /** `go test`, with or without `-v`. A test is named with its package, as in a stack trace. */
 export const go: Reader = {
   runner: 'go',
-  cue: / *--- |=== |(?:ok|FAIL|\?) *\t|panic: |fatal error: |(?:vet: )?\S+\.go:/,
+  cue: / *--- |=== |(?:ok|FAIL|\?) *\t|panic: |fatal error: |(?:vet: )?\S+\.go:|# \S+$/,
   start: (tally) => new GoRun(tally).read,
 };
 
@@ -26,10 +26,15 @@ class GoRun {
   /** Without `-v` a package that passes gives no numbers, so there can be no totals. */
   private uncounted = false;
   private verbose = false;
+  /** What the go command itself says of a package, under the heading `# name`. */
+  private complaint = '';
+  private previous = '';
 
   constructor(private readonly tally: Tally) {}
 
   readonly read = (line: string): void => {
+    if (/^# \S+$/.test(this.previous) && !this.tally.running) this.complaint = line;
+    this.previous = line;
     const ending = PACKAGE.exec(line);
     if (ending) return this.endPackage(ending);
     if (this.panic) return this.readPanic(line, this.panic);
@@ -92,7 +97,11 @@ class GoRun {
       const explained = /\[\w+ failed\]/.test(rest) && tally.drafts.some(({ kind }) => kind === 'load');
       tally
         .fail(name, explained ? 'load' : 'crash')
-        .say(explained ? rest : 'The package failed outside any test.');
+        .say(
+          explained
+            ? rest
+            : (/\[setup failed/.test(rest) && this.complaint) || 'The package failed outside any test.',
+        );
     }
     this.uncounted ||= !this.verbose && !/\[no test|\[\w+ failed\]/.test(rest);
     tally.total(this.counts);

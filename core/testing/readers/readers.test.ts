@@ -136,3 +136,13 @@ test("what a test prints in another runner's style is no run that broke off", ()
   expect(read(start + tap + end)).toMatchObject({ runner: 'vitest', complete: true, failures: [{}] });
   expect(read(start + end + tap).complete).toBe(false);
 });
+
+test.each([
+  ['# a/p\nfound packages p (p.go) and main (s.go) in x\nFAIL\ta/p [setup failed]\n', 'found packages'],
+  [
+    'Jest: "global" coverage threshold for lines (100%) not met: 75%\nTests: 1 passed, 1 total\n',
+    'threshold',
+  ],
+])('a failure outside any test gives its cause: %j', (output, cause) => {
+  expect(readOutput(output, '/p', { failed: true }).failures[0].assertion).toContain(cause);
+});
