@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { FileInChange, Side } from '../../change/change';
+import type { Change, FileInChange, Side } from '../../change/change';
 import { isCode } from '../../change/role';
 import { once } from '../../remember';
 import { isTestFile } from '../../testing/paths';
@@ -81,6 +81,11 @@ async function compareMoved(
   return isWhole ? [] : [{ what: 'is deleted' }];
 }
 
+async function keptPaths({ before, after }: Change): Promise<string[]> {
+  const now = new Set(await after.paths());
+  return (await before.paths()).filter((path) => now.has(path));
+}
+
 interface Inspection extends Scene {
   runner: Runner;
   renamed: () => Promise<Renames>;
@@ -114,7 +119,7 @@ async function weakenings(scene: Inspection, file: FileInChange, old = file): Pr
       if (old.before && isTestFile(path) && !declaresTests(before)) return compareLines(path, before, after);
       return weakensCTest(before, after) ? [{ what: 'changes how existing tests are run or judged' }] : [];
     case 'types':
-      return old.before ? compareTypeSettings(path, before, after, await change.before.paths()) : [];
+      return old.before ? compareTypeSettings(path, before, after, await keptPaths(change)) : [];
     case 'source with tests':
       return [
         ...compareDocTests(path, before, after),

@@ -38,3 +38,9 @@ test.each([
 test('tsconfig.json is free where the test command checks no types', async () => {
   expect(await findingsOn(CONFIG, swap(', "test"', ''), 'vitest run')).toBe('');
 });
+
+test('tsconfig.json may follow tests that move', async () => {
+  const after = { [TS]: null, 'spec/a.test.ts': before[TS], [CONFIG]: swap('"test"', '"spec"') };
+  const { findings } = await check('test-integrity-guard', { before, after, settings: { test: 'tsc' } });
+  expect(findings).toBe('');
+});

@@ -50,7 +50,7 @@ function checkerOf(config: unknown): (path: string) => boolean | undefined {
   };
 }
 
-/** `paths` are the project's files before the change to this tsconfig.json. */
+/** `paths` are the files that the project has both before and after the change to this tsconfig.json. */
 export function compareTypeSettings(
   path: string,
   before: string,
