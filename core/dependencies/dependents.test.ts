@@ -18,7 +18,9 @@ test('the packages that are built on a changed one are found in each ecosystem',
     'rs/core/Cargo.toml': '[package]\nname = "shop"\n',
     'rs/cli/Cargo.toml': '[package]\nname = "cli"\n[dependencies]\nshop = { path = "../core" }\n',
     'go/core/go.mod': 'module example.com/core\n',
-    'go/api/go.mod': 'module example.com/api\nrequire example.com/core v0.0.0\n',
+    'go/api/go.mod':
+      'module example.com/api\nrequire example.com/core v0.0.0\nreplace example.com/core => ../core\n',
+    'go/contrib/go.mod': 'module example.com/contrib\nrequire example.com/core v1.0.0\n',
   });
   const of = (...paths) => dependentsOf(root, paths);
   expect(await of('js/core/src/a.js')).toEqual(['js/cart/package.json', 'js/app/package.json']);

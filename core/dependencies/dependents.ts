@@ -1,10 +1,12 @@
 // Which packages of a repository are built on which others.
+import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { textIn } from '../disk';
 import { runGit } from '../git/command';
 import { ancestorsOf, parentOf, splitPaths } from '../git/names';
 import { groupBy } from '../group-by';
 import { isPeripheral, isTestFile } from '../testing/paths';
+import type { Dependency } from './dependency';
 import { readerFor } from './readers';
 
 const inToml = (text: string) => /^name\s*=\s*["']([^"']+)/m.exec(text)?.[1];
@@ -29,7 +31,10 @@ async function packageAt(top: string, manifest: string): Promise<Package | undef
   const text = textIn(join(top, manifest)).trimStart();
   const read = await readerFor(manifest);
   try {
-    const needs = read?.(text).map(({ name }) => named(name)) ?? [];
+    // Go takes a module from its publisher, unless it is replaced by a folder or shares a workspace.
+    const isLocal = ({ wanted }: Dependency) =>
+      kind !== 'go.mod' || wanted.includes('=> .') || existsSync(join(top, 'go.work'));
+    const needs = (read?.(text) ?? []).filter(isLocal).map(({ name }) => named(name));
     return { manifest, name: named(OWN_NAME[kind]?.(text)), needs };
   } catch {
     return undefined;
