@@ -241,6 +241,8 @@ test.each([
   };
   expect(sortTests(covering(75), covering(80.5))).toMatchObject({ broken: [], old: [{}], doubt: undefined });
   expect(sortTests(covering(75), covering(70)).doubt).toContain('in another way');
+  const crashed = 'ok 1 - a\n1..1\nTypeError: no smoke\n';
+  expect(sortTests(covering(75), covering(75, crashed)).doubt).toContain('in another way');
   const red = 'ok 1 - a\nnot ok 2 - b\n1..2\n';
   expect(sortTests(covering(95, red), covering(80, red)).broken).toMatchObject([
     { assertion: line.replace('N%', '80%') },

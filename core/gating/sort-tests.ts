@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Change, FileInChange } from '../change/change';
 import { groupBy } from '../group-by';
 import { compareTests, lookUp } from '../testing/compare';
-import { compareCoverage } from '../testing/coverage';
+import { SHORTFALL, compareCoverage } from '../testing/coverage';
 import { gistOf } from '../testing/gist';
 import { escaped, notIn, ownTitleOf, partnersIn } from '../testing/names';
 import { steady } from '../testing/output/volatile';
@@ -19,8 +19,16 @@ const crash = (assertion: string): Failure => ({
   locations: [],
 });
 
-const failsOnlyCoverage = ({ shortfalls, failures, counts }: TestRun) =>
-  !!shortfalls?.length && counts?.failed === 0 && failures.length === 1 && failures[0]?.kind === 'crash';
+/** What else a run complains of, if it misses a coverage threshold and fails no test. */
+function besidesCoverage({
+  shortfalls,
+  failures: [failure, ...others],
+  counts,
+}: TestRun): string | undefined {
+  if (!shortfalls?.length || counts?.failed !== 0 || failure?.kind !== 'crash' || others.length > 0)
+    return undefined;
+  return steady(failure.assertion.replace(SHORTFALL, '').replace(/\s+/g, ' ').trim());
+}
 
 type Sorting = SortedTests & { doubt?: string };
 
@@ -56,7 +64,8 @@ export function sortTests(before: TestRun, after: TestRun, again?: TestRun): Sor
 
   const failures = after.failures.length > 0 ? after.failures : [crash(after.output)];
   const { missed, hasFallen } = compareCoverage(before, after);
-  if ([before, after].every(failsOnlyCoverage) && missed.length === 0 && !hasFallen)
+  const rest = besidesCoverage(after);
+  if (rest !== undefined && rest === besidesCoverage(before) && missed.length === 0 && !hasFallen)
     return { ...sorted, old: failures, fixed, doubt: vanished };
   const partners = partnersIn(before, { failures });
   const endsSooner =
