@@ -1,7 +1,8 @@
 // A change may take out what the user has not committed yet, which git cannot bring back.
 import { CatFile } from '../git/cat-file';
 import { repositoryAt } from '../git/repository';
-import { asText, type Change } from './change';
+import type { Workspace } from '../workspace/types';
+import { asText, type Change, type FileInChange } from './change';
 
 /** Mending a slip in the user's own edit takes out fewer lines than this, in one place. */
 const FEWEST_LINES = 3;
@@ -39,26 +40,32 @@ export function droppedFrom(
   return isSlip && after !== undefined ? 'slip' : 'work';
 }
 
-/** The files whose uncommitted work a change takes out, unless that is one slip. None in a project without a commit. */
-export async function filesLosingWork(top: string, change: Change): Promise<string[]> {
+/**
+ * The files whose uncommitted work a change takes out, unless that is one slip. Work counts as committed if HEAD holds
+ * it now, or did at the checkpoint `start`. In a project without a commit there are none.
+ */
+export async function filesLosingWork(workspace: Workspace, start: string, change: Change) {
   const files = change.files.filter(
     ({ before, removed, role, fromTop }) => before && removed > 0 && role !== 'output' && !/\n/.test(fromTop),
   );
-  if (files.length === 0 || !(await repositoryAt(top))) return [];
-  const names = files.map(({ fromTop }) => `HEAD:${fromTop}`);
-  const [head, ...blobs] = await new CatFile(top).ask(['HEAD', ...names]);
+  if (files.length === 0 || !(await repositoryAt(workspace.root))) return [];
+  const heads = [await workspace.head(start), await workspace.head()];
+  const commits = [...new Set(heads.flatMap(({ commit }) => commit ?? []))];
+  const objects = new CatFile(workspace.root);
+  const trees = await Promise.all(
+    commits.map((commit) => objects.ask(files.map(({ fromTop }) => `${commit}:${fromTop}`))),
+  );
   const added = new Set(change.files.flatMap(({ addedLines }) => addedLines.map(({ text }) => text.trim())));
-  const losing = new Map<string, 'slip' | 'work'>();
-  for (const [at, { path, before, after, diff }] of head ? files.entries() : []) {
-    const bytes = blobs[at]?.bytes;
+  const losing = new Map<FileInChange, 'slip' | 'work'>();
+  for (const [at, file] of commits.length > 0 ? files.entries() : []) {
     const versions = {
-      committed: bytes ? asText(bytes) : '',
-      before: await change.text(before),
-      after: after && (await change.text(after)),
-      diff,
+      committed: trees.map((blobs) => asText(blobs[at]?.bytes ?? Buffer.alloc(0))).join('\n'),
+      before: await change.text(file.before),
+      after: file.after && (await change.text(file.after)),
+      diff: file.diff,
     };
     const dropped = droppedFrom(versions, added);
-    if (dropped) losing.set(path, dropped);
+    if (dropped) losing.set(file, dropped);
   }
   return [...losing.values()].join() === 'slip' ? [] : [...losing.keys()];
 }

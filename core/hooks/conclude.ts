@@ -1,6 +1,4 @@
 // The end of a turn that changed something, or that follows one which is still open.
-import { changeBetween } from '../change/change';
-import { filesLosingWork } from '../change/dropped-work';
 import { messageOf } from '../faults';
 import { isJudgedFile } from '../gating/subject';
 import { stacked } from '../text';
@@ -22,6 +20,7 @@ import {
 import { asJudged } from './asides';
 import { supersededAt, withLostCommits } from './commits';
 import { decide } from './decide';
+import { discardedBy } from './discarded';
 import { Judge } from './judge';
 import { asidesText, droppedText, sentBackText, toAgent, verdictLines } from './messages';
 import { lessOpenTurns, reconsider, reminders, standingBeside, verdictOf } from './open-turns';
@@ -118,10 +117,7 @@ class Ending {
     }
     // What cannot be judged again stays open, and this turn's verdict stands.
     await reconsider(judge, end, { tests }).catch(() => undefined);
-    const losing = await filesLosingWork(
-      top,
-      await changeBetween(judge.workspace, { from: ownStart, to: end }, prefix),
-    );
+    const losing = await discardedBy(judge.workspace, own, { from: ownStart, to: end });
     return told(...verdictLines(own.turn, verdict), ...(losing.length > 0 ? [droppedText(losing)] : []));
   }
 

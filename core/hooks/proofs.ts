@@ -46,7 +46,7 @@ const wordsIn = (text: Buffer | string) => new Set(text.toString().match(/[A-Z]?
 
 /** Whether a file has gained words that the command does not have, not even in part. */
 function gainsWords(before: Buffer, after: Buffer, { command = '', formats }: Partial<Writes>): boolean {
-  const [old, given] = [wordsIn(before), [...wordsIn(command)]];
+  const [old, given] = [wordsIn(before), [...wordsIn(`${command} ${command.replace(/\\[a-z]/g, ' ')}`)]];
   const isGiven = (word: string) =>
     given.some((part) => part === word || (part.length > 2 && word.includes(part)));
   return (

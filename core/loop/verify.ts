@@ -50,11 +50,14 @@ export async function doubtsOf(run: Run): Promise<string[]> {
       "An earlier attempt's manifest or lockfile was taken back, and there is no `setup` to put the installed packages right.",
     );
   }
-  const losing = run.inputs.branch
+  const { workspace, marks, latest, inputs } = run;
+  const losing = inputs.branch
     ? []
-    : await filesLosingWork(run.workspace.root, await run.change(run.marks.start, run.latest));
+    : await filesLosingWork(workspace, marks.start, await run.change(marks.start, latest));
   if (losing.length > 0)
-    doubts.push(`The change takes out all your uncommitted work in ${listText(losing)}.`);
+    doubts.push(
+      `The change takes out all your uncommitted work in ${listText(losing.map(({ path }) => path))}.`,
+    );
   if (run.inputs.goal !== undefined && !(await isShownByTest(run))) {
     doubts.push('No test fails on the starting code and passes now, so nothing shows that the goal is met.');
   }

@@ -298,6 +298,25 @@ test.each(['prettier --write list.txt && npm test', 'sed -i s/1/one/ list.txt &&
   },
 );
 
+test("a command's own words are its own after an escape too", async () => {
+  const { shell, end, cli, read } = await working();
+  await shell("sed -i 's/5/&\\nsix/' list.txt && npm test", { 'list.txt': `${LINES}six\n` });
+  await end();
+  expect([(await cli('undo')).exitCode, read('list.txt')]).toEqual([0, LINES]);
+});
+
+test("neither a committed deletion nor the agent's own scratch file is discarded work", async () => {
+  const { root, edit, shell, end, prompt } = await working();
+  await edit('scratch.txt', 'one');
+  await end();
+  await prompt();
+  await shell('rm list.txt scratch.txt && git commit -am Done', () => {
+    for (const name of ['list.txt', 'scratch.txt']) rmSync(join(root, name));
+    commit(root);
+  });
+  expect((await end()).systemMessage).toBe('Gatehouse: this turn passes the tests and the Gates.');
+});
+
 test('the person is told of the uncommitted work that a turn discards', async () => {
   const { root, write, prompt, end } = hookedProject({ 'list.txt': LINES });
   write({ 'list.txt': `${LINES}mine\n`, 'notes.txt': 'mine' });
