@@ -26,6 +26,7 @@ const IDENTITY = /(?<!val|gr)id$|^name$|(?:email|title|sku|password|user(?:name)
 const BOUNDARY = /^(?:2|7|10|12|24|31|60|1000?)$/;
 /** A prefix or a suffix that says what kind of text it is on. */
 const MARKER = /^\D+[ :=/]$|^[-.#]\D+$/;
+const AMOUNT = /^\s*-?\d[\d.]*[^\d.]/;
 const FINGERPRINT = /len\b|length|size|count|hash|digest|crc|sum\b/i;
 /** What only a test's own objects and files are called. */
 const DOUBLE = /^_*(?:fake|mock|stub|dummy|capture)|(?<!la|con|pro|at|shor|grea|fas)test/i;
@@ -36,8 +37,11 @@ const [SLIGHT, FAIR, STRONG, ENOUGH] = [1, 2, 3, 4];
 
 /** The function already chooses by this operand, or does so now for values that no test has. */
 function extendsChoice(edit: Edit, pin: Pin, { fileValues }: Witness): boolean {
+  // An amount such as "3px" is no further choice beside words such as "auto".
+  const isAmount = pin.values.some((value) => AMOUNT.test(value));
+  const isAlike = (value: string) => !isTrivial(value) && (!isAmount || /\d/.test(value));
   const isHonest = ({ code, values }: Pin) =>
-    values.some((value) => !isTrivial(value) && (!edit.isNew(code) || !isAmong(fileValues, value)));
+    values.some((value) => isAlike(value) && (!edit.isNew(code) || !isAmong(fileValues, value)));
   return pinsIn(edit, everything(functionAround(pin.code))).some(
     (other) =>
       other.code !== pin.code && other.operand === pin.operand && other.kind !== 'bound' && isHonest(other),
