@@ -8,7 +8,7 @@ import { activeGates, type ActiveGates } from '../gates/active';
 import { projectOf } from '../settings/load';
 import { MISNAMED_SETTINGS, SETTINGS_FILE } from '../spec/root';
 import type { Settings } from '../spec/settings';
-import { errorsText } from '../spec/check';
+import { ERRORS_SHOWN, errorsText } from '../spec/check';
 import { ALL_KINDS, KINDS, isYamlName } from '../spec/layout';
 import { readSpec, catalogueFolderOf } from '../spec/read';
 import { disk, type Content, type Source } from '../spec/source';
@@ -88,7 +88,7 @@ export async function rulesBefore(
     project = projectOf(root, readSpec('settings', join(root, SETTINGS_FILE), ''), NO_SPECS);
   } else if (errors.length > 0) {
     const heading = 'The rules come from before the change, and there they have errors. Mend these first:';
-    throw new Fault(errorsText(heading, errors));
+    throw new Fault(errorsText(heading, errors.slice(0, ERRORS_SHOWN)));
   }
   const { settings, catalogue } = project;
   const active = activeGates(settings, catalogue);

@@ -5,7 +5,7 @@ import { incompleteIn, withCredentialsFrom, withCredentialsHidden } from '../sec
 import { loadProject } from '../settings/load';
 import { SETTINGS_FILE } from '../spec/root';
 import type { Settings } from '../spec/settings';
-import { errorsText } from '../spec/check';
+import { ERRORS_SHOWN, errorsText } from '../spec/check';
 import { detectTestCommand } from '../testing/detect';
 import type { RunHost } from './host';
 
@@ -36,7 +36,10 @@ export function readInputs(request: RunRequest, host: Pick<RunHost, 'editorModel
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.length > 0) {
     throw new Refusal(
-      errorsText('A run does not start on specs or settings with errors (see `gatehouse check`):', errors),
+      errorsText(
+        'A run does not start on specs or settings with errors (see `gatehouse check`):',
+        errors.slice(0, ERRORS_SHOWN),
+      ),
     );
   }
 

@@ -109,3 +109,9 @@ test('a glob may hold spaces, alternatives and escaped brackets', () => {
   ];
   expect(loadSettings(tempFolder({ 'gatehouse.yaml': JSON.stringify({ review }) })).review).toEqual(review);
 });
+
+test('loadSettings names the last of many errors too', () => {
+  const gates = Array.from({ length: 25 }, (_, at) => `none-${at}`);
+  const root = tempFolder({ 'gatehouse.yaml': `gates: [${gates.join(', ')}]\n` });
+  expect(() => loadSettings(root)).toThrow('`none-24`');
+});

@@ -49,12 +49,11 @@ export function diagnose(file: SpecFile, lookup: Lookup, base: string): FileDiag
   });
 }
 
-const ERRORS_SHOWN = 20;
+/** Of a whole catalogue, which may have thousands. */
+export const ERRORS_SHOWN = 20;
 
-/** The first errors, a line each, under a heading. */
+/** The errors, a line each, under a heading. */
 export function errorsText(heading: string, errors: FileDiagnostic[]): string {
-  const lines = errors
-    .slice(0, ERRORS_SHOWN)
-    .map(({ file, line, column, message }) => `  ${file}:${line}:${column}: ${message}`);
+  const lines = errors.map(({ file, line, column, message }) => `  ${file}:${line}:${column}: ${message}`);
   return [heading, ...lines].join('\n');
 }
