@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { textIn } from '../disk';
-import { runGit } from '../git/command';
-import { ancestorsOf, parentOf, splitPaths } from '../git/names';
+import { listPaths } from '../git/listings';
+import { ancestorsOf, parentOf } from '../git/names';
 import { groupBy } from '../group-by';
 import { isPeripheral, isTestFile } from '../testing/paths';
 import type { Dependency } from './dependency';
@@ -44,7 +44,7 @@ async function packageAt(top: string, manifest: string): Promise<Package | undef
 /** The manifests of the packages that depend, directly or not, on one that holds any of these files. */
 export async function dependentsOf(top: string, fromTop: string[]): Promise<string[]> {
   const patterns = Object.keys(OWN_NAME).map((name) => `:(glob)**/${name}`);
-  const listed = await runGit(['ls-files', '-z', '--', ...patterns], { cwd: top }).then(splitPaths, () => []);
+  const listed = await listPaths(['ls-files', '-z', '--', ...patterns], { cwd: top }).catch(() => []);
   const manifests = listed.filter((path) => !isTestFile(path) && !isPeripheral(path));
   const read = await Promise.all(manifests.map((path) => packageAt(top, path)));
   const packages = read.filter((one) => one !== undefined);

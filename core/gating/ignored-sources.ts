@@ -1,5 +1,4 @@
 // The tests see ignored files too, which a fresh clone of the change would lack.
-import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Change } from '../change/change';
@@ -7,6 +6,7 @@ import { isCode } from '../change/role';
 import { ifReachable, startOf } from '../disk';
 import { isToolFolder } from '../git/installed';
 import { listIgnored } from '../git/listings';
+import { existsIn } from '../git/names';
 import { modulesIn } from '../symbols/modules';
 import { listText } from '../text';
 import { BUILD_FOLDER } from './builds';
@@ -35,7 +35,7 @@ async function ignoredCode(root: string, names: Set<string>): Promise<string[]> 
     const name = posix.basename(entry);
     if (!entry.endsWith('/') || !names.has(name) || BUILD_FOLDER.test(name) || OF_EACH_CLONE.test(name))
       return [];
-    if (isToolFolder(name, (part) => existsSync(join(root, entry, part)))) return [];
+    if (isToolFolder(name, existsIn(root, entry.slice(0, -1)))) return [];
     const options = { cwd: join(root, entry), deep: DEEPEST, followSymbolicLinks: false };
     return globSync('**', options).map((path) => entry + path);
   });

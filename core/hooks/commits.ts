@@ -44,8 +44,9 @@ async function withEarlierSecret(workspace: Workspace, objects: GitObjects, file
   const paths = new Set<string>();
   for (const [path, version] of earlier) {
     const text = asText(await workspace.content(version));
-    const found = (await secretSpans(text)).map(({ start, end }) => text.slice(start, end));
-    const secrets = isSecretFile(path) ? text.split('\n').map((line) => line.trim()) : found;
+    const secrets = isSecretFile(path)
+      ? text.split('\n').map((line) => line.trim())
+      : (await secretSpans(text)).map(({ start, end }) => text.slice(start, end));
     if (secrets.length === 0) continue;
     // A rebase commits anew what the history held already.
     const { commit } = await workspace.head(turn.start);
