@@ -8,8 +8,6 @@ import type { FileVersion, Workspace } from '../workspace/types';
 import type { Turn, TurnOf } from './conversation';
 
 const REFS = ['HEAD', '--branches', '--tags', '--remotes'];
-/** People do not paste a key into a larger file, and searching one would hold up every turn that commits it. */
-const LARGEST_SEARCHED = 1 << 20;
 
 /**
  * Those that HEAD, a branch or a tag still leads to, oldest first. An amend or a rebase keeps a commit's author and
@@ -37,8 +35,7 @@ async function withEarlierSecret(workspace: Workspace, objects: GitObjects, file
   const earlier = new Map<string, FileVersion>();
   for (const { path, before, after } of files) {
     const version = after && (await workspace.version(turn.start, path));
-    if (version && version.hash !== before?.hash && version.size <= LARGEST_SEARCHED)
-      earlier.set(path, version);
+    if (version && version.hash !== before?.hash) earlier.set(path, version);
   }
   await workspace.fetch([...earlier.values()]);
   const paths = new Set<string>();

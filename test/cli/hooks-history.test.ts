@@ -192,7 +192,7 @@ test("to commit the person's own secret goes back, and to commit their other wor
   const { root, write, run, shell, end, turns } = await shared();
   write({ 'list.txt': '2\n' });
   expect(await run('git commit -am Theirs')).toEqual({});
-  write({ 'key.js': `exports.key = '${FAKE.github}';\n` });
+  write({ 'key.js': `exports.key = '${FAKE.github}';\n${'// A dump.\n'.repeat(100_000)}` });
   const { reason } = await run('git add -A && git commit -m Theirs');
   expect(reason).toMatch(inCommit(sh(root, 'git rev-parse HEAD')));
   await shell('git reset HEAD~');
