@@ -20,6 +20,8 @@ export interface Target {
   isAlone: boolean;
   /** What the file held before stays in it. */
   isInPlace: boolean;
+  /** Of a command: the part that says what to write. */
+  text?: string;
   replacements?: Replacement[];
 }
 

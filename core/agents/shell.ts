@@ -80,6 +80,13 @@ function targetsOf(words: string[]): string[] {
   return reads(text) ? [] : words.filter((_, at) => /^(-o|--out|--output)$/.test(words[at - 1] ?? ''));
 }
 
+/** What tells sed or perl how to edit. A formatter is told nothing. */
+function scriptOf(words: string[]): string | undefined {
+  if (!/^(sed|perl)$/.test(words[0] ?? '')) return formats(words.join(' ')) ? '' : undefined;
+  const given = words.filter((_, at) => /^-[a-zA-Z]*e$/.test(words[at - 1] ?? ''));
+  return given.join(' ') || words.slice(1).find((word) => word && !word.startsWith('-'));
+}
+
 /** The files that a patch within the command names, or a script there that writes. */
 const inlineTargets = (command: string) =>
   (command.match(INLINE) ?? []).flatMap(
@@ -90,7 +97,6 @@ const isQuick = (text: string) =>
   (reads(text) && !text.startsWith('sleep')) || WRITES_OPERANDS.test(text) || WRITES_LAST_OPERAND.test(text);
 
 export interface Writes {
-  command: string;
   targets: Target[];
   /** It runs a formatter. */
   formats: boolean;
@@ -109,18 +115,18 @@ export function writesOf(command: string, folder: string): Writes {
   for (const step of steps) {
     const isAlone = steps.every((other) => other === step || isQuick(other.text));
     const isInPlace = IN_PLACE.test(step.text) || formats(step.text);
+    const text = scriptOf(step.words);
     for (const { word, ...how } of [
-      ...step.outputs,
-      ...targetsOf(step.words).map((word) => ({ word, isInPlace })),
+      ...step.outputs.map((output) => ({ ...output, text: command })),
+      ...targetsOf(step.words).map((word) => ({ word, isInPlace, text: text ?? command })),
     ])
       targets.push({ path: resolve(folder, word), isAlone, ...how });
     if (step.words[0] === 'cd') folder = resolve(folder, step.words[1] ?? '');
   }
   for (const word of new Set(inlineTargets(command)))
-    targets.push({ path: resolve(folder, word), isAlone: false, isInPlace: true });
+    targets.push({ path: resolve(folder, word), isAlone: false, isInPlace: true, text: command });
   const has = (pattern: RegExp) => steps.some(({ text }) => pattern.test(text));
   return {
-    command,
     targets,
     formats: steps.some(({ text }) => formats(text)),
     checksOut: has(CHECKS_OUT) && !has(STAGES),

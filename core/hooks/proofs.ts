@@ -10,10 +10,9 @@ import { ancestorsOf } from '../git/names';
 import { realPathOf } from '../places';
 import type { FileChange, NewFile, Span, Workspace } from '../workspace/types';
 import { START_SLACK_MS, covers, type Claim, type Evidence } from './claims';
+import { mayBeTyped } from './typed';
 
 const LAYOUT = /[\s;,'"()]/g;
-/** A formatter that also fixes brings a few words of its own, as from `let` to `const`. */
-const FIXED_WORDS = 2;
 
 /** A tool call that has reported back. */
 export interface Finished {
@@ -40,19 +39,6 @@ function matcherFor(target: string): (file: string) => boolean {
   if (!target.includes('*')) return (file) => file === real || file === target;
   const pattern = new RegExp(`^${real.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '[^/\\\\]*')}$`);
   return (file) => pattern.test(file);
-}
-
-const wordsIn = (text: Buffer | string) => new Set(text.toString().match(/[A-Z]?[a-z]+|[A-Z]+/g));
-
-/** Whether a file has gained words that the command does not have, not even in part. */
-function gainsWords(before: Buffer, after: Buffer, { command = '', formats }: Partial<Writes>): boolean {
-  const [old, given] = [wordsIn(before), [...wordsIn(`${command} ${command.replace(/\\[a-z]/g, ' ')}`)]];
-  const isGiven = (word: string) =>
-    given.some((part) => part === word || (part.length > 2 && word.includes(part)));
-  return (
-    [...wordsIn(after)].filter((word) => !old.has(word) && !isGiven(word)).length >
-    (formats ? FIXED_WORDS : 0)
-  );
 }
 
 const withoutLayout = (bytes: Buffer) => bytes.toString('latin1').replace(LAYOUT, '');
@@ -99,14 +85,15 @@ export async function provenAmong(workspace: Workspace, given: Case) {
   const hasRun = finished !== undefined || claims.some(({ ended, files }) => ended && !files);
 
   /** A person may save the file while the call waits for permission, or while the rest of a command runs. */
-  async function holdsNoSave({ isAlone, isInPlace }: Target, { path, before, after }: FileChange) {
+  async function holdsNoSave(own: Target[], { path, before, after }: FileChange) {
+    if (own.length === 0) return false;
     const written = statIfThere(join(top, path))?.ctimeMs ?? Infinity;
-    if (!isInPlace || !before || !after) return isAlone || written < began + START_SLACK_MS;
-    if (written >= asked + START_SLACK_MS) return false;
-    return (
-      isAlone ||
-      !gainsWords(await workspace.content(before), await workspace.content(after), finished?.writes ?? {})
-    );
+    const whole = own.filter(({ isInPlace }) => !isInPlace || !before);
+    if (whole.some(({ isAlone }) => isAlone || written < began + START_SLACK_MS)) return true;
+    if (own.length === whole.length || !before || !after || written >= asked + START_SLACK_MS) return false;
+    if (own.some(({ text }) => text === undefined)) return true;
+    const [old, now] = [await workspace.content(before), await workspace.content(after)];
+    return !mayBeTyped(old.toString(), now.toString(), own.map(({ text }) => text).join(' '), formats);
   }
 
   async function isFormatted(change: FileChange): Promise<boolean> {
@@ -128,7 +115,7 @@ export async function provenAmong(workspace: Workspace, given: Case) {
     const explained = own[0] && (await explainedBy(workspace, own[0], span, change));
     if (explained !== undefined) return explained;
     if (saves.get(file) === 'too') return false;
-    for (const target of own) if (await holdsNoSave(target, change)) return true;
+    if (await holdsNoSave(own, change)) return true;
     // A nested checkout is listed only by its folder.
     const isStaged = () =>
       [path, ...ancestorsOf(path).map((folder) => `${folder}/`)].every((each) => !unstaged?.has(each));

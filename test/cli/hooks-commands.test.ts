@@ -298,6 +298,19 @@ test.each(['prettier --write list.txt && npm test', 'sed -i s/1/one/ list.txt &&
   },
 );
 
+test.each([
+  ['prettier --write add.js', ADD.replace('+', '-')],
+  ['npx eslint --fix add.js', ADD.replace('a + b', 'b + b')],
+  ['sed -i s/add/sum/ add.js', ADD.replace('add', 'sum').replace('+ b', '+ b - 1')],
+  ["perl -pi -e 's/add/sum/' add.js", ADD.replace('add', 'sum').replace('\n', ' // да\n')],
+])('even a small save while `%s` runs stays', async (command, saved) => {
+  const { edit, shell, cli, read } = await working();
+  await edit('old.txt', 'new');
+  await shell(command, { 'add.js': saved });
+  await cli('undo');
+  expect([read('old.txt'), read('add.js')]).toEqual(['old', saved]);
+});
+
 test("a command's own words are its own after an escape too", async () => {
   const { shell, end, cli, read } = await working();
   await shell("sed -i 's/5/&\\nsix/' list.txt && npm test", { 'list.txt': `${LINES}six\n` });

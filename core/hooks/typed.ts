@@ -1,0 +1,26 @@
+// Whether a file that a command edits in place has gained text that a person may have typed meanwhile.
+
+/** A word or a part of a name in any script, or else one digit or sign. */
+const TOKEN = /\p{Lu}?\p{Ll}+|\p{L}+|\S/gu;
+/** What formatters add as they lay code out. */
+const OF_FORMATTERS = ';,\'"(){}|\\';
+
+const tokensIn = (text: string) => text.match(TOKEN) ?? [];
+
+/** Those that are more frequent afterwards. */
+function gainedTokens(before: string, after: string): string[] {
+  const gains = new Map<string, number>();
+  for (const token of tokensIn(after)) gains.set(token, (gains.get(token) ?? 0) + 1);
+  for (const token of tokensIn(before)) gains.set(token, (gains.get(token) ?? 0) - 1);
+  return [...gains].flatMap(([token, gain]) => (gain > 0 ? token : []));
+}
+
+/** The command may write whatever its own `text` holds, also within a longer word. */
+export function mayBeTyped(before: string, after: string, text: string, formats = false): boolean {
+  const given = [
+    ...new Set(tokensIn(`${text} ${text.replace(/\\[a-z]/g, ' ')} ${formats ? OF_FORMATTERS : ''}`)),
+  ];
+  const isGiven = (token: string) =>
+    given.some((part) => part === token || (part.length > 2 && token.includes(part)));
+  return !gainedTokens(before, after).every(isGiven);
+}
