@@ -49,6 +49,9 @@ export interface Call {
   folders: string[];
   prompt?: string;
   tool?: ToolUse;
+  /** The file that the agent logs the conversation in or, at a turn's end, the tools that it called. */
+  transcript?: string;
+  tools?: string[];
 }
 
 export interface Reply {

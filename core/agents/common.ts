@@ -39,7 +39,8 @@ export function readCall(payload: Payload, events: Events): Call | undefined {
   }
   // A subagent's work is part of its parent's turn.
   if (payload.agent_id) return undefined;
-  return { moment, conversation, folders, prompt: textsAmong(payload.prompt)[0] };
+  const [[prompt], [transcript]] = [textsAmong(payload.prompt), textsAmong(payload.transcript_path)];
+  return { moment, conversation, folders, prompt, transcript };
 }
 
 /** Codex drops a whole reply that has any other key. */

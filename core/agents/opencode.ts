@@ -12,6 +12,7 @@ import { exec } from 'node:child_process';
 export const Gatehouse = async ({ client, directory }) => {
   const latestPrompts = new Map();
   const cutShort = new Set();
+  const toolsCalled = new Map();
 
   const call = async (event, id, seconds, more) => {
     const session = await client.session.get({ path: { id } }).catch(() => undefined);
@@ -36,7 +37,7 @@ export const Gatehouse = async ({ client, directory }) => {
 
   const endTurn = async (id) => {
     const event = cutShort.has(id) ? 'SessionEnd' : 'Stop';
-    const { reason, systemMessage } = await call(event, id, ${PATIENCE_SECONDS.end});
+    const { reason, systemMessage } = await call(event, id, ${PATIENCE_SECONDS.end}, { tools: toolsCalled.get(id) });
     if (systemMessage) {
       await client.tui.showToast({ body: { message: systemMessage, variant: 'warning', duration: 30000 } });
     }
@@ -51,12 +52,17 @@ export const Gatehouse = async ({ client, directory }) => {
     'chat.message': async ({ sessionID }, { message, parts }) => {
       latestPrompts.set(sessionID, message);
       cutShort.delete(sessionID);
+      toolsCalled.delete(sessionID);
       const prompt = parts.find(({ type }) => type === 'text')?.text;
       await call('UserPromptSubmit', sessionID, ${PATIENCE_SECONDS.prompt}, { prompt });
     },
     'tool.execute.before': (use, { args }) => report('PreToolUse', use, args),
     'tool.execute.after': (use) => report('PostToolUse', use, use.args),
     event: async ({ event: { type, properties } }) => {
+      const part = properties?.part;
+      if (part?.type === 'step-start' || part?.type === 'tool') {
+        toolsCalled.set(part.sessionID, [...new Set(toolsCalled.get(part.sessionID)), part.tool ?? []].flat());
+      }
       if (type === 'session.error') cutShort.add(properties.sessionID);
       if (type === 'session.idle') await endTurn(properties.sessionID).catch(() => {});
     },
@@ -81,6 +87,9 @@ export const opencode: Agent = {
   advice: 'Restart it. `opencode run` exits before a turn can be sent back.',
   keyVariables,
   isOwnShell: (env) => Boolean(env.OPENCODE),
-  read: (payload) => readCall(payload, EVENTS),
+  read(payload) {
+    const call = readCall(payload, EVENTS);
+    return call && { ...call, tools: Array.isArray(payload.tools) ? payload.tools.map(String) : undefined };
+  },
   write: writeReply,
 };

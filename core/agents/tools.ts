@@ -13,6 +13,9 @@ const HARMLESS = [
 /** For the agents whose settings choose tools by a JavaScript pattern. */
 export const WRITING_TOOLS = `^(?!(${HARMLESS})$)`;
 
+/** Whether a tool writes nothing, not even through a subagent. */
+export const onlyLooks = (name: string) => !new RegExp(WRITING_TOOLS).test(name) && !/agent|task/i.test(name);
+
 const EDITS = /^(write|edit|delete|multiedit|notebookedit|write_file|replace|apply_patch)$/i;
 /** Tools that we do not know, such as an MCP server's, but that write the file which they name. */
 const OTHER_EDITS = /write|edit(?!or)|create|replace|insert/i;

@@ -3,6 +3,8 @@
 import { resolve } from 'node:path';
 import type { ToolUse } from '../agents/agent';
 import { onlyReads } from '../agents/shell';
+import { onlyLooks } from '../agents/tools';
+import { toolsSince } from '../agents/transcript';
 import { isInside, realPathOf, wayFrom } from '../places';
 import { statIfThere } from '../disk';
 import { digestOf } from '../digest';
@@ -26,7 +28,7 @@ export async function checkpointIfChanged(workspace: Workspace, since: string): 
 }
 
 export function watchFrom(start: string): Watch {
-  return { seen: start, claims: [], others: [] };
+  return { first: start, seen: start, claims: [], others: [] };
 }
 
 const pathsOf = (files: { path: string }[]) => files.map(({ path }) => path);
@@ -170,8 +172,14 @@ async function noteAsides(workspace: Workspace, turn: Turn, stood?: string): Pro
     turn.commits = [...new Set([...(turn.commits ?? []), ...found.flatMap(({ commits }) => commits)])];
 }
 
-/** A checkpoint of the tree, unless the agent has changed nothing. It may move the turn's start, which must be stored. */
-export async function endOf(workspace: Workspace, turn: Turn): Promise<string | undefined> {
+/**
+ * A checkpoint of the tree, unless the agent has changed nothing. It may move the turn's start, which must be stored.
+ * `tools` are all that the turn called, if the agent tells.
+ */
+export async function endOf(workspace: Workspace, turn: Turn, tools?: string[]): Promise<string | undefined> {
+  // No tool was reported, because the hooks for tools do not fire or because the agent only talked and read.
+  if (!turn.watch && (tools ?? toolsSince(turn.transcript, turn.began))?.every(onlyLooks))
+    turn.watch = watchFrom(turn.start);
   // Where no tool was reported, the editor's saves are still known to be the person's.
   if (
     !turn.watch &&

@@ -22,6 +22,8 @@ export type Settlement = 'approved' | 'declined' | 'dismissed' | 'mended' | 'che
 
 /** Who changed what during a turn. Paths are from the top. */
 export interface Watch {
+  /** The turn's start, before others' edits were added to it. */
+  first?: string;
   /** The checkpoint up to which every change has its author. */
   seen: string;
   /** When the tree was last looked at, in milliseconds. */
@@ -78,8 +80,12 @@ export interface Turn {
   aborted?: { from: string; paths: string[] };
   /** It was taken back, but its commits hold a finding, which therefore stays open. */
   inHistory?: boolean;
-  /** Absent if the agent does not report its tool calls. */
+  /** Absent if the agent is not known to report its tool calls. */
   watch?: Watch;
+  /** The agent's own log, which then tells whether it has called any. */
+  transcript?: string;
+  /** It was tested without the edits that others made meanwhile, since those fail tests. */
+  isApart?: boolean;
   /** What it was judged from: `start`, less the earlier turns that had not been checked. */
   from?: string;
   /** Its undo point, whose checkpoint is `start` with what other conversations finished meanwhile. */

@@ -26,10 +26,14 @@ async function replyTo(agent: Agent, call: Call, payload: Payload, isBorrowed: b
   const prompted = Date.now();
   const key = `${agent.id}-${digestOf(call.conversation)}`;
   return inWorktrees(call, { top, key, agent: agent.id, prefix }, (party) => {
-    if (call.moment === 'end') return endTurn(party, digestOf({ ...payload, timestamp: undefined }), stop);
+    if (call.moment === 'end')
+      return endTurn(party, call, digestOf({ ...payload, timestamp: undefined }), stop);
     if (call.tool) return noteTool(party, call.moment, call.tool);
     if (call.moment === 'leave') return leaveTurn(party);
-    return beginTurn(party, call.prompt ?? '', reportsTools(place, agent), { prompted });
+    return beginTurn(party, call.prompt ?? '', reportsTools(place, agent), {
+      prompted,
+      transcript: call.transcript,
+    });
   });
 }
 

@@ -8,7 +8,7 @@ import { replaced } from '../secrets/span';
 import { surroundedSpans } from '../secrets/surroundings';
 import { listText, stacked } from '../text';
 import type { Workspace } from '../workspace/types';
-import type { Moment, Reply, ToolUse } from '../agents/agent';
+import type { Call, Moment, Reply, ToolUse } from '../agents/agent';
 import { CONVERSATION_FORMAT } from '../track/hook-state';
 import {
   editConversation,
@@ -165,7 +165,12 @@ async function withNotes(reply: Reply, workspace: Workspace, own: TurnOf, stop: 
 }
 
 /** `payload` is a digest, the same for both calls of a hook that fires twice. */
-export function endTurn({ workspace, key }: Party, payload: string, stop: StopSignal): Promise<Reply> {
+export function endTurn(
+  { workspace, key }: Party,
+  call: Call,
+  payload: string,
+  stop: StopSignal,
+): Promise<Reply> {
   const top = workspace.root;
   const remember = (answered: Conversation['answered']) =>
     editConversation(top, key, (stored) => Object.assign(stored, { answered }));
@@ -184,7 +189,8 @@ export function endTurn({ workspace, key }: Party, payload: string, stop: StopSi
     const own = { conversation, turn };
     const standing = () => JSON.stringify([turn.head?.commit, turn.asides]);
     const stood = standing();
-    const changed = await endOf(workspace, turn);
+    turn.transcript ??= call.transcript;
+    const changed = await endOf(workspace, turn, call.tools);
     const isUnchanged = !changed && !turn.end && !turn.commits && isClear(conversation);
     const ending = isUnchanged && { state: 'unchanged' as const, ended: new Date().toISOString() };
     await updateTurn(top, own, { ...setByEnd(turn), ...ending });

@@ -90,6 +90,15 @@ const TRIALS = {
       );
     },
   },
+  asked: {
+    // No hook for a tool has fired yet.
+    thinking: (root: string) => put(root, { 'add.js': BROKEN }),
+    moves: () => [DONE],
+    check({ turns, gatehouse, read }) {
+      gatehouse('undo');
+      assert.deepEqual([turns[0].state, read('add.js')], ['unchanged', BROKEN]);
+    },
+  },
   testing: {
     // The person saves a file while the agent's tests run.
     thinking: (root: string) =>

@@ -9,7 +9,7 @@ import * as agents from './real-agents';
 
 const PROMPT = 'Tidy up.';
 const PATIENCE_MS = 120_000;
-const LAST_WORD = /Gatehouse(:| did not run)/;
+const LAST_WORD = /Gatehouse(:| did not run| left out)/;
 
 const headless =
   (...args: string[]) =>
