@@ -182,6 +182,6 @@ export async function judgeUnrecorded(request: GateRequest & { test?: string }, 
   const record = unrecorded({ root, rules, host });
   if (request.test && request.test !== (await record.shown(rules.settings.test)))
     rules.settings.test = request.test;
-  const { verdict } = await weigh({ ...request, change, rules, host, record });
-  return { verdict: await record.shown(verdict), record };
+  const { verdict, examined } = await weigh({ ...request, change, rules, host, record });
+  return { verdict: await record.shown(verdict), tested: examined.tried?.whole ?? {}, record };
 }

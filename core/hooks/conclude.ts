@@ -17,12 +17,13 @@ import {
   updateTurn,
   type TurnOf,
 } from './conversation';
+import { judgedApart } from './apart';
 import { asJudged } from './asides';
 import { supersededAt, withLostCommits } from './commits';
 import { decide } from './decide';
 import { discardedBy } from './discarded';
 import { Judge } from './judge';
-import { asidesText, droppedText, sentBackText, toAgent, verdictLines } from './messages';
+import { apartText, asidesText, droppedText, sentBackText, toAgent, verdictLines } from './messages';
 import { lessOpenTurns, reconsider, reminders, standingBeside, verdictOf } from './open-turns';
 import { altersHooks, isHookSettings } from '../agents/tampering';
 import { isSameState } from '../gating/tested';
@@ -80,7 +81,12 @@ class Ending {
   private async examine(span: Span, run: string, known?: GateVerdict) {
     const { judge, own } = this;
     if (known) return { verdict: known, rules: await judge.rulesFor(own, span) };
-    const { verdict, rules, tested, span: judged } = await judge.gate(own, span, { run });
+    const beside = await judge.gate(own, span, { run });
+    const alone = await judgedApart(judge, own, span, beside);
+    if (alone) await withdrawRun(this.top, own, `The turn was judged by itself, in run ${alone.run}.`);
+    const marks = alone && (await endAt(judge.workspace, own, span.to, { run: alone.run }));
+    await updateTurn(this.top, own, { ...marks, run: alone?.run ?? run, isApart: alone && true });
+    const { verdict, rules, tested, span: judged } = alone ?? beside;
     const files = (await judge.workspace.changes(judged.from, judged.to)).filter(isJudgedFile);
     const patch = digestOf(files.map(({ path, after }) => [path, after?.hash]));
     return { verdict, rules, tests: tested.after, prints: { patch, failure: tested.after?.fingerprint } };
@@ -104,7 +110,7 @@ class Ending {
       await updateTurn(top, own, { ...judged, state: 'sent_back', sendings: [...sendings, sending] });
       const company = { isShared: isShared(top, own), contested: own.turn.watch?.contested ?? [] };
       return {
-        toAgent: stacked(toAgent(holds, company), asidesText(own.turn)),
+        toAgent: stacked(toAgent(holds, company), asidesText(own.turn), apartText(own.turn)),
         toPerson: sentBackText(holds),
       };
     }
@@ -112,8 +118,8 @@ class Ending {
     const why = decision.next === 'end' ? decision.why : undefined;
     await updateTurn(top, own, { ...judged, state: verdict.outcome, why });
     for (const earlier of this.unchecked) {
-      await withdrawRun(top, earlier, `The turn was judged again, in run ${run}.`);
-      await updateTurn(top, earlier, { settled: 'checked_later', run });
+      await withdrawRun(top, earlier, `The turn was judged again, in run ${own.turn.run}.`);
+      await updateTurn(top, earlier, { settled: 'checked_later', run: own.turn.run });
     }
     // What cannot be judged again stays open, and this turn's verdict stands.
     await reconsider(judge, end, { tests }).catch(() => undefined);

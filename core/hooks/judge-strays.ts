@@ -1,16 +1,11 @@
 import { join } from 'node:path';
-import { judgeUnrecorded } from '../gating/gate';
 import { GitObjects } from '../gating/git-objects';
-import type { Rules } from '../gating/rules';
-import { isJudgedFile, subjectBetween } from '../gating/subject';
-import { TestResults } from '../gating/tested';
+import { isJudgedFile } from '../gating/subject';
 import { uncommittedSince } from '../gating/uncommitted';
-import { availability } from '../guards/availability';
-import { referenceId } from '../spec/reference';
 import type { Span, Workspace } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
-import { allTurns, lastActive, rootOf, type TurnOf } from './conversation';
-import { Judge, envForTests } from './judge';
+import { allTurns, lastActive, type TurnOf } from './conversation';
+import { Judge } from './judge';
 import { strayText } from './messages';
 import { verdictOf } from './open-turns';
 import { savesSince } from './saves';
@@ -53,31 +48,17 @@ async function explanations(workspace: Workspace, own: TurnOf, { checkpoint, at 
     (!duringTurn.has(path) && (byGatehouse.has(path) || uncommitted?.has(path) === false));
 }
 
-/** No bound command runs and no Cog is paid for what may be the person's unfinished work. */
-function builtInPartOf({ settings, active }: Rules): Rules {
-  const guards = active.guards.filter((guard) => availability(guard, settings).runs === 'built-in');
-  const ids = guards.map(({ id }) => id);
-  const gates = active.gates.filter((gate) => gate.guards.every((guard) => ids.includes(referenceId(guard))));
-  return { settings, active: { ...active, gates, guards, further: {} } };
-}
-
 /** What the Gates have against the changes since the baseline that nothing explains. */
 export async function judgeStrays(top: string, own: TurnOf, baseline: Baseline, signal: AbortSignal) {
   const workspace = await openWorkspace(top);
-  const { conversation, turn } = own;
+  const { turn } = own;
   const isExplained = await explanations(workspace, own, baseline);
   const changes = (await workspace.changes(baseline.checkpoint, turn.start)).filter(isJudgedFile);
   const paths = changes.map(({ path }) => path).filter((path) => !isExplained(path));
   if (paths.length === 0) return undefined;
   const { id: from } = await workspace.compose(turn.start, { from: baseline.checkpoint, paths });
-  const span = { from, to: turn.start };
-  const subject = await subjectBetween(workspace, span, { prefix: conversation.prefix });
-  const rules = builtInPartOf(await new Judge(workspace, [], signal).rulesFor(own, span));
-  const root = rootOf(top, conversation);
   // A test that was failing when the turn began may have been broken by these changes.
-  const tests = !!verdictOf(top, own)?.tests?.old.length;
-  const tested = tests ? await new TestResults(workspace, conversation.prefix, rules).known(span) : undefined;
-  const request = { root, env: envForTests(root), subject, rules, tests, tested, allowNewFailures: true };
-  const { holds } = (await judgeUnrecorded(request, { origin: 'cli', signal })).verdict;
+  const tests = !!turn.isApart || !!verdictOf(top, own)?.tests?.old.length;
+  const { holds } = await new Judge(workspace, [], signal).tryOut(own, { from, to: turn.start }, { tests });
   return holds.length > 0 ? strayText(holds, paths) : undefined;
 }

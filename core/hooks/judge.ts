@@ -1,10 +1,12 @@
 // Puts a span of checkpoints before the Gates, by rules that no unanswered turn has touched.
 import { changeOf } from '../change/change';
-import { gateChange, type Gated } from '../gating/gate';
+import { gateChange, judgeUnrecorded, type Gated } from '../gating/gate';
 import { rulesBefore, type Rules } from '../gating/rules';
 import { subjectBetween } from '../gating/subject';
 import { TestResults } from '../gating/tested';
 import type { Tested } from '../gating/try-tests';
+import { availability } from '../guards/availability';
+import { referenceId } from '../spec/reference';
 import { createRedactor, type Redactor } from '../secrets/redact';
 import type { Span, Workspace } from '../workspace/types';
 import { AGENTS } from '../agents/registry';
@@ -27,9 +29,17 @@ async function storable(tested: Tested, { hideCredentials }: Redactor): Promise<
 }
 
 /** This process's environment, without the agents' keys. */
-export function envForTests(root: string): NodeJS.ProcessEnv {
+function envForTests(root: string): NodeJS.ProcessEnv {
   const keys = AGENTS.flatMap((each) => each.keyVariables?.(root) ?? []);
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !keys.includes(name)));
+}
+
+/** No bound command runs and no Cog is paid for what may be the person's unfinished work. */
+function builtInPartOf({ settings, active }: Rules): Rules {
+  const guards = active.guards.filter((guard) => availability(guard, settings).runs === 'built-in');
+  const ids = guards.map(({ id }) => id);
+  const gates = active.gates.filter((gate) => gate.guards.every((guard) => ids.includes(referenceId(guard))));
+  return { settings, active: { ...active, gates, guards, further: {} } };
 }
 
 export class Judge {
@@ -62,21 +72,37 @@ export class Judge {
     const rules = await this.rulesFor(turnOf, span);
     const results = new TestResults(workspace, prefix, rules);
     const tested = await results.known(span);
-    const root = rootOf(workspace.root, conversation);
     const request = {
-      root,
-      env: envForTests(root),
+      ...this.requestFor(turnOf),
       subject,
       rules,
       tested,
       run,
       goal: turn.title,
       tests: true,
-      allowNewFailures: true,
     };
     const gated = await gateChange(request, { origin: 'cli', signal: this.signal });
-    const redactor = createRedactor({ root, run: gated.run, settings: rules.settings });
+    const redactor = createRedactor({ root: request.root, run: gated.run, settings: rules.settings });
     results.keep(span, await storable(gated.tested, redactor), tested);
     return { ...gated, span };
+  }
+
+  /** The verdict on what may be the person's work, by the built-in Guards alone. Nothing is recorded. */
+  async tryOut(turnOf: TurnOf, span: Span, { tests }: { tests: boolean }) {
+    const { workspace, signal } = this;
+    const { prefix } = turnOf.conversation;
+    const subject = await subjectBetween(workspace, span, { prefix });
+    const rules = builtInPartOf(await this.rulesFor(turnOf, span));
+    const results = new TestResults(workspace, prefix, rules);
+    const known = tests ? await results.known(span) : {};
+    const request = { ...this.requestFor(turnOf), subject, rules, tests, tested: known };
+    const { verdict, tested, record } = await judgeUnrecorded(request, { origin: 'cli', signal });
+    results.keep(span, await storable(tested, record.redactor), known);
+    return verdict;
+  }
+
+  private requestFor({ conversation }: TurnOf) {
+    const root = rootOf(this.workspace.root, conversation);
+    return { root, env: envForTests(root), allowNewFailures: true };
   }
 }

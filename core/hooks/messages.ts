@@ -60,6 +60,13 @@ export function asidesText({ asides = [] }: Turn): string {
   );
 }
 
+export function apartText({ isApart, watch }: Turn): string {
+  const edited = listText(watch?.others ?? []);
+  return isApart
+    ? `The turn was tested without the edits made meanwhile to ${edited}, which fail tests.`
+    : '';
+}
+
 export function droppedText(paths: string[]): string {
   return `This turn took out all the uncommitted work in ${listText(paths, 8)}. \`gatehouse undo\` brings it back.`;
 }
@@ -76,14 +83,16 @@ export function sentBackText(holds: Hold[]): string {
   return `Gatehouse sent the turn back. ${gistOf(holds)}`;
 }
 
-function testNotes({ tests }: GateVerdict): string[] {
+function testNotes({ watch }: Turn, { tests }: GateVerdict): string[] {
   const note = (failures: Failure[] = [], one: string, many: string) => {
     const names = failures.map(({ test }) => oneLine(test, 80));
     return names.length > 0 ? [`${countText(names.length, one, many)}: ${listText(names)}.`] : [];
   };
   return [
     ...note(tests?.added, 'new test fails', 'new tests fail'),
-    ...note(tests?.old, 'test was already failing', 'tests were already failing'),
+    ...(watch?.others.length
+      ? note(tests?.old, 'test fails without this turn too', 'tests fail without this turn too')
+      : note(tests?.old, 'test was already failing', 'tests were already failing')),
     ...note(tests?.flaky, 'test is flaky', 'tests are flaky'),
   ];
 }
@@ -105,8 +114,13 @@ const HEADINGS: Record<GateVerdict['outcome'], string> = {
 
 export function verdictLines(turn: Turn, verdict: GateVerdict): string[] {
   const { outcome, holds, tests, unchecked } = verdict;
-  const notes = [...testNotes(verdict), ...unchecked.map((text) => oneLine(text))];
-  const hasTests = tests?.counts?.passed !== 0 && tests !== undefined && testNotes(verdict).length === 0;
+  const notes = [
+    ...testNotes(turn, verdict),
+    ...unchecked.map((text) => oneLine(text)),
+    apartText(turn),
+  ].filter(Boolean);
+  const hasTests =
+    tests?.counts?.passed !== 0 && tests !== undefined && testNotes(turn, verdict).length === 0;
   const heading =
     outcome === 'passed' && hasTests ? 'this turn passes the tests and the Gates.' : HEADINGS[outcome];
   if (outcome === 'passed') return [`Gatehouse: ${heading}`, ...notes];

@@ -1,5 +1,5 @@
 // The person edits while their agent works.
-import { renameSync, rmSync, utimesSync } from 'node:fs';
+import { renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
@@ -9,8 +9,9 @@ import { noteTool } from '../../core/hooks/turn';
 import { beforeSave } from '../../core/hooks/saves';
 import { takeBack } from '../../core/undo/take-back';
 import { openWorkspace } from '../../core/workspace/workspace';
-import { ADD, BROKEN, WEAKENED } from '../support/hooked-project';
+import { ADD, BROKEN, TESTS, WEAKENED } from '../support/hooked-project';
 import { hookedProject } from '../support/hooks';
+import { tempFolder } from '../support/project';
 
 const LINES = '1\n2\n3\n4\n5\n';
 
@@ -47,7 +48,7 @@ test("their edits are not judged with the turn, and stay when it is undone, even
   await shell('./generate > made.txt', { 'made.txt': 'theirs' });
   const { decision, systemMessage } = await end({ 'last.txt': 'mine' });
   expect(decision).toBeUndefined();
-  expect(systemMessage).toMatch(/passes the Gates[^]*outside the agent's tools: add.js/);
+  expect(systemMessage).toMatch(/passes the tests[^]*outside the agent's tools: add.js/);
 
   await cli('undo');
   expect(['add.js', 'list.txt', 'while-asked.txt', 'last.txt'].map(read)).toEqual([
@@ -267,4 +268,53 @@ test('before any tool was reported, a terminal asks, and a save in the editor st
   saved();
   expect((await end()).systemMessage).toMatch(/^Gatehouse left out.*add\.js/);
   expect(read('list.txt')).toBe('mine');
+});
+
+test.each([
+  ['only read', { type: 'tool_use', name: 'Read', input: {} }, /^Gatehouse left out.*add\.js/],
+  ['ran a command', { type: 'function_call', name: 'exec_command', arguments: '{}' }, /sent the turn back/],
+  ['asked a subagent', { toolCalls: [{ name: 'invoke_agent', args: {} }] }, /sent the turn back/],
+])('before any tool was reported, the log of an agent that %s tells who edited', async (_, call, told) => {
+  const { prompt, hook, write } = working();
+  const line = (timestamp, message) => `${JSON.stringify({ timestamp, message })}\n`;
+  await prompt();
+  const earlier = line(new Date(0), { name: 'Edit', input: {} });
+  const transcript_path = join(tempFolder(), 'log');
+  writeFileSync(transcript_path, earlier + line(new Date(), call));
+  write({ 'add.js': BROKEN });
+  expect((await hook('Stop', { transcript_path })).systemMessage).toMatch(told);
+});
+
+const HALF_TYPED = { 'other.js': 'exports.two = 1 +;\n' };
+
+async function besideOther() {
+  const made = working();
+  const other = "require('node:test').test('is two', () => require('./other'));\n";
+  made.write({ 'other.js': 'exports.two = 2;\n', 'add.test.js': `require('./other');\n${TESTS}${other}` });
+  await made.prompt();
+  return made;
+}
+
+test('a half-typed save neither holds a sound turn nor hides a broken one', async () => {
+  const { edit, end, turns, cli, read } = await besideOther();
+  await edit('add.js', BROKEN);
+  expect((await end(HALF_TYPED)).reason).toMatch(/breaks 1 test[^]*adds[^]*without the edits.*other\.js/);
+  await edit('add.js', `// Adds.\n${ADD}`);
+  const { systemMessage } = await end();
+  expect(systemMessage).toMatch(/passes the tests[^]*without the edits.*other\.js/);
+  expect(systemMessage).not.toMatch(/already failing/);
+  const [{ state, run }] = await turns();
+  await cli('undo', run);
+  expect([state, read('add.js'), read('other.js')]).toEqual(['passed', ADD, HALF_TYPED['other.js']]);
+});
+
+test('a turn that builds on one save is not blamed for the test that another breaks', async () => {
+  const { edit, end, write } = await besideOther();
+  write({ 'plus.js': 'module.exports = (a, b) => a + b;\n' });
+  await edit('add.js', "exports.add = require('./plus');\n");
+  const { decision, systemMessage } = await end({ 'new.test.js': TESTS.replace('5', '6') });
+  expect([decision, systemMessage]).toEqual([
+    undefined,
+    expect.stringMatching(/passes the Gates.\n1 test fails without this turn too/),
+  ]);
 });

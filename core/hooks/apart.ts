@@ -1,0 +1,38 @@
+// What others save during a turn may be half typed, and fail the very tests that would judge the turn.
+import type { Gated } from '../gating/gate';
+import type { Failure, TestRun } from '../testing/types';
+import type { Span } from '../workspace/types';
+import type { TurnOf } from './conversation';
+import type { Judge } from './judge';
+
+/** A crash, or a file that does not load, may hide any test. */
+function mayFailIn({ failures = [] }: Partial<TestRun> = {}, some: Failure[]): boolean {
+  const names = new Set(some.map(({ test }) => test));
+  return names.size > 0 && failures.some(({ kind, test }) => kind !== 'test' || names.has(test));
+}
+
+/** The span without the edits that others made during the turn, if those break tests that the turn has left failing. */
+async function spanApart(judge: Judge, own: TurnOf, span: Span, { tested }: Gated) {
+  const { workspace } = judge;
+  const { start, watch: { first, others = [] } = {} } = own.turn;
+  if (!first || others.length === 0 || !(await workspace.has(first))) return undefined;
+  const { id: untouched } = await workspace.compose(start, { from: first, paths: others });
+  const from = await workspace.merge({ from: start, to: untouched }, span.from, { lines: true });
+  const to = await workspace.merge(span, from.id, { lines: true });
+  if (to.conflicts.length > 0) return undefined;
+  const { tests } = await judge.tryOut(own, { from: from.id, to: span.from }, { tests: true });
+  const theirs = tests ? [...tests.broken, ...tests.added] : [];
+  return mayFailIn(tested.after, theirs) ? { from: from.id, to: to.id } : undefined;
+}
+
+/** A second judgement, of the turn by itself, where the one `beside` others' edits says too little. */
+export async function judgedApart(judge: Judge, own: TurnOf, span: Span, beside: Gated) {
+  const { outcome, tests, holds } = beside.verdict;
+  const isClouded = !!tests?.old.length || holds.some(({ kind }) => kind === 'tests');
+  if (!isClouded || outcome === 'failed' || outcome === 'stopped') return undefined;
+  const apart = await spanApart(judge, own, span, beside);
+  const alone = apart && (await judge.gate(own, apart, {}));
+  const broken = alone?.verdict.tests?.broken ?? [];
+  // If they fail only without the others' edits, the turn builds on those.
+  return broken.length > 0 && !mayFailIn(beside.tested.after, broken) ? undefined : alone;
+}
