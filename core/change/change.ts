@@ -8,7 +8,7 @@ import { outputsAmong, roleByContent, type Role } from './role';
 export interface Superseded {
   /** Oldest first. `textsBefore` are those of the files that the commit changed. */
   files: { commit: string; path: string; text(): Promise<string>; textsBefore(): Promise<string[]> }[];
-  /** Says what was not read. */
+  /** Says why they cannot be searched. */
   gap?: string;
 }
 

@@ -4,25 +4,25 @@ import { splitPaths } from '../git/names';
 import { secretSpans } from '../secrets/scan';
 import { LOG, SUBMODULE, type Difference, type GitObjects } from './git-objects';
 
-const FEWEST_COMMITS = 100;
-/** Past the fewest commits, the search ends at this many commits, or versions of files. */
-const MOST = 1000;
+const MOST_COMMITS = 10_000;
 /** Stands for a path in a finding. */
 const MESSAGE = 'commit message';
 
-/** `gap` says what was not read. */
+/** `gap` says why they cannot be searched. */
 interface Committed {
   files: (Difference & { commit: string })[];
   messages: { commit: string; text: string }[];
   gap?: string;
 }
 
-const UNREAD = 'The commits were not searched for secrets: git lacks their files, as in a partial clone.';
+const UNREAD =
+  'The commits cannot be searched for secrets: git lacks their files. Fetch them, as `git log -cp BASE.. > /dev/null` does, or clone without `--filter`.';
+const TOO_MANY = `More than ${MOST_COMMITS} commits cannot be searched for secrets. Name a later base.`;
 
-/** What the latest of these commits changed, oldest first. A merge has only what none of its parents had. */
+/** What these commits changed, oldest first. A merge has only what none of its parents had. */
 export async function committedIn(objects: GitObjects, ...range: string[]): Promise<Committed> {
   const raw = ['--raw', '-c', '--root', '--no-abbrev', '--no-renames', '--format=%H %B'];
-  const limit = `--max-count=${MOST + 1}`;
+  const limit = `--max-count=${MOST_COMMITS + 1}`;
   const printed = await objects.git([...LOG, ...raw, limit, ...range, '--']).catch(() => undefined);
   if (!printed) return { files: [], messages: [], gap: UNREAD };
   const parts = splitPaths(printed);
@@ -30,8 +30,7 @@ export async function committedIn(objects: GitObjects, ...range: string[]): Prom
   const files: Committed['files'] = [];
   const messages: Committed['messages'] = [];
   let commit = '';
-  let gap: string | undefined;
-  for (let at = 0; at < parts.length && !gap; at++) {
+  for (let at = 0; at < parts.length; at++) {
     const part = parts[at]?.trim() ?? '';
     // A colon for each parent, then the modes and the hashes, the parents' first.
     const parents = part.search(/[^:]/);
@@ -39,23 +38,19 @@ export async function committedIn(objects: GitObjects, ...range: string[]): Prom
       const fields = part.slice(parents).split(' ');
       const side = (index: number) => entry(fields[index], fields[parents + 1 + index]);
       files.push({ commit, path: parts[++at] ?? '', before: side(0), after: side(parents) });
-    } else if (part && messages.length >= (files.length < MOST ? MOST : FEWEST_COMMITS)) {
-      gap = `Only the latest ${messages.length} commits were searched for secrets.`;
     } else if (part) {
       commit = part.split(' ', 1).join('');
       messages.push({ commit, text: part.slice(commit.length + 1) });
     }
   }
-  return { files: files.reverse(), messages, gap };
+  if (messages.length > MOST_COMMITS) return { files: [], messages: [], gap: TOO_MANY };
+  return { files: files.reverse(), messages };
 }
 
 /** The files whose final state none of the commits gave them. */
-export function uncommittedAmong(
-  { files, gap }: Committed,
-  finals: Map<string, string | undefined>,
-): string[] {
+export function uncommittedAmong({ files }: Committed, finals: Map<string, string | undefined>): string[] {
   const states = new Set(files.map(({ path, after }) => `${after?.hash} ${path}`));
-  return gap ? [] : [...finals].flatMap(([path, hash]) => (states.has(`${hash} ${path}`) ? [] : path));
+  return [...finals].flatMap(([path, hash]) => (states.has(`${hash} ${path}`) ? [] : path));
 }
 
 /** `finals` are the hashes of the files that are judged as they are. */
@@ -70,12 +65,9 @@ export async function supersededAmong(
     if ((await secretSpans(message.text)).some(({ certainty }) => certainty === 'certain'))
       leaking.push(message);
   if (gone.length + leaking.length === 0 && !gap) return undefined;
-  try {
-    await objects.fetch(gone.flatMap(({ after }) => after ?? []));
-  } catch {
-    return { files: [], gap: UNREAD };
-  }
-  const text = async (entry: Difference['after']) => (entry ? asText(await objects.content(entry)) : '');
+  const versions = files.flatMap(({ before, after }) => [before, after].filter((one) => !!one));
+  if (!(await objects.readAhead(versions))) return { files: [], gap: UNREAD };
+  const text = async (entry: Difference['after']) => (entry ? asText(await objects.peek(entry)) : '');
   const version = (commit: string, path: string, read: () => Promise<string>) => ({
     commit,
     path,

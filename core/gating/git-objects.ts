@@ -9,6 +9,7 @@ import type { FileChange, FileVersion } from '../workspace/types';
 export const SUBMODULE = '160000';
 const LINK = '120000';
 const FOLDER = '40000';
+const READ_AHEAD_BYTES = 256 << 20;
 export const LOG = ['log', '-z', '--no-show-signature', '--no-color'];
 const PARTIAL =
   'This partial clone lacks files from before the change. Fetch them, as `git diff BASE > /dev/null` does, or clone without `--filter`.';
@@ -124,6 +125,22 @@ export class GitObjects {
     const hashes = [...new Set(versions.map(({ hash }) => hash))];
     const wanted = hashes.filter((hash) => !this.contents.has(hash) && !this.readers.has(hash));
     for (const [at, bytes] of (await this.read(wanted)).entries()) this.contents.set(wanted[at] ?? '', bytes);
+  }
+
+  /** Fetches as many as fit in memory. False if git lacks any. */
+  async readAhead(entries: Entry[]): Promise<boolean> {
+    const input = [...new Set(entries.map(({ hash }) => `${hash}\n`))].join('');
+    const listed = String(await this.git(['cat-file', '--batch-check'], { input }).catch(() => 'missing'));
+    if (listed.includes('missing')) return false;
+    let room = READ_AHEAD_BYTES;
+    const blobs = [...listed.matchAll(/(\w+) blob (\d+)/g)];
+    await this.fetch(blobs.flatMap(([, hash = '', size]) => ((room -= Number(size)) > 0 ? { hash } : [])));
+    return true;
+  }
+
+  /** The content, which is not kept. */
+  async peek({ hash }: Entry): Promise<Buffer> {
+    return this.contents.get(hash) ?? Buffer.concat(await this.read([hash]));
   }
 
   async content({ hash }: { hash: string }): Promise<Buffer> {

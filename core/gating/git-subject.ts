@@ -1,8 +1,9 @@
 // The uncommitted work, the index or a branch, read from git. No checkpoint is made until a command has to run.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { awaitOwnFiles } from '../copy/in-place';
+import { textIn } from '../disk';
 import { Fault, messageOf } from '../faults';
 import { runGit } from '../git/command';
 import { headOf, partsOfHead } from '../git/head';
@@ -138,9 +139,13 @@ export async function gitSubject(
   ]);
   const subject = await subjectOf(history, base, change);
   if (committed) {
+    const cut = textIn(join(repository.commonDir, 'shallow'));
+    if (committed.messages.some(({ commit }) => cut.includes(commit)))
+      throw new Fault(`The earlier commits cannot be searched for secrets.${await shallowAdvice(objects)}`);
     const files = change.filter(({ before, after }) => (after ?? before)?.mode !== SUBMODULE);
     const finals = new Map(files.map(({ path, after }) => [path, after?.hash]));
     subject.source.superseded = await supersededAmong(objects, committed, finals);
+    if (subject.source.superseded?.gap) throw new Fault(subject.source.superseded.gap);
     const loose = uncommittedAmong(committed, finals);
     if (loose.length > 0)
       await warningsTo(host)(`Uncommitted work is judged with the branch: ${listText(loose)}.`);

@@ -315,6 +315,23 @@ test('says how to fetch what a partial clone lacks', async () => {
   expect((await gatehouse(clone, ['gate', '--base', 'origin/main'])).stderr).toContain('without `--filter`');
 });
 
+test.each([
+  ['--filter=blob:none', 'without `--filter`'],
+  ['--depth=2', '--unshallow'],
+])('refuses a branch whose commits a clone with %s lacks', async (option, advice) => {
+  const { root, git, commit } = repository({});
+  git('config', 'uploadpack.allowFilter', 'true');
+  git('checkout', '-qb', 'work');
+  commit({ 'key.js': FAKE.github });
+  commit({ 'key.js': '' });
+  git('checkout', '-q', 'main');
+  git('merge', '--no-ff', '-m', 'Merge', 'work');
+  const clone = tempFolder();
+  git('clone', '-q', option, pathToFileURL(root).href, clone);
+  const { exitCode, stderr } = await gatehouse(clone, ['gate', '--base', 'HEAD^']);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining(advice)]);
+});
+
 onPosix(
   'as a pre-commit hook it judges what git will commit, and an approval lets that through',
   async () => {
@@ -445,7 +462,7 @@ test("decide --commits tries today's rule, with today's script, on past commits"
   expect(await decide('g')).toMatchObject({ held: [{ title: 'Noisy', action: 'stop' }], unknown: 0 });
 });
 
-test('finds a secret that only the commits of a branch hold, among the latest hundred', async () => {
+test('finds a secret that only the commits of a branch hold', async () => {
   const old = `const key = '${FAKE.stripe}';\n`;
   const { gate, run, commit, git, write } = repository({ 'old.js': old });
   const branch = async () => {
