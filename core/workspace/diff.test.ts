@@ -21,6 +21,14 @@ async function changed(before, after) {
 
 const numbered = (word, count) => Array.from({ length: count }, (_, at) => `${word}${at}\n`).join('');
 
+test('source with a stray zero byte is text', async () => {
+  const { described } = await changed({}, { 'a.js': `'\0';\n${numbered('line', 20)}`, 'b.bin': 'a\0b' });
+  expect(described.map(({ binary, added }) => [binary, added])).toEqual([
+    [false, 21],
+    [true, 0],
+  ]);
+});
+
 test('git applies the diffs, also of a file too changed to search', async () => {
   const [top, end] = [numbered('top', 9), numbered('end', 9)];
   const { workspace, id, root, described } = await changed(

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
 import { isBinary } from '../disk';
@@ -59,9 +60,13 @@ export function patchFingerprint(changes: FileChange[]): string {
   return createHash('sha256').update(effects.sort().join('\n')).digest('hex').slice(0, 16);
 }
 
+/** Source may have a zero byte in a string, and its lines must still be judged and shown. */
+const isText = (bytes: Buffer) =>
+  !isBinary(bytes) || (isUtf8(bytes) && bytes.filter((byte) => byte === 0).length * 50 < bytes.length);
+
 function describe(change: FileChange, before: Buffer, after: Buffer, huge: boolean): DescribedChange {
   const { path, ignored } = change;
-  const binary = [before, after].some(isBinary);
+  const binary = ![before, after].every(isText);
   const hunks = binary ? [] : hunksOf(before.toString(), after.toString());
   const addedLines: DescribedChange['addedLines'] = [];
   let removed = 0;
