@@ -1,10 +1,15 @@
 // Makes checkpoints of a commit and of a change to it, from a snapshot of the project and the files that differ.
 import { join } from 'node:path';
+import { isCode } from '../change/role';
 import { fileIn } from '../copy/writes';
-import { encodePath, isWithin } from '../git/names';
+import { statIfThere } from '../disk';
+import { Fault } from '../faults';
+import { encodePath, isWithin, onDisk } from '../git/names';
 import { withScratch } from '../scratch';
+import { listText } from '../text';
+import type { SubjectKind } from '../track/events';
 import type { NewFile, Span, Workspace } from '../workspace/types';
-import { SUBMODULE, type Difference, type Entry, type GitObjects } from './git-objects';
+import { GitObjects, SUBMODULE, type Difference, type Entry } from './git-objects';
 import { uncommittedSince } from './uncommitted';
 
 type Wanted = { path: string; entry: Entry };
@@ -24,8 +29,21 @@ async function checkedOut(objects: GitObjects, wanted: Wanted[]): Promise<NewFil
   });
 }
 
+/** What puts a submodule at a commit. Nothing does if it lacks that commit. */
+async function inSubmodule({ top }: GitObjects, { path, entry: { hash } }: Wanted): Promise<NewFile[]> {
+  const inner = new GitObjects(join(top, path));
+  if (!(await inner.answer('cat-file', '-t', hash))) return [];
+  const edits = await editsFor(inner, await uncommittedSince(inner, hash), [], inSubmodule);
+  return edits.map((edit) => ({ ...edit, path: `${path}/${edit.path}` }));
+}
+
 /** What turns the project, which differs from the commit by `now`, into the commit with `change`. */
-async function editsFor(objects: GitObjects, now: Difference[], change: Difference[]): Promise<NewFile[]> {
+async function editsFor(
+  objects: GitObjects,
+  now: Difference[],
+  change: Difference[],
+  move?: typeof inSubmodule,
+): Promise<NewFile[]> {
   const states = new Map(now.map(({ path, before, after }) => [path, { has: after, wants: before }]));
   for (const { path, before, after } of change)
     states.set(path, { has: states.has(path) ? states.get(path)?.has : before, wants: after });
@@ -33,6 +51,8 @@ async function editsFor(objects: GitObjects, now: Difference[], change: Differen
   const fromGit: Wanted[] = [];
   for (const [path, { has, wants }] of states) {
     const isSame = has?.hash === wants?.hash && has?.mode === wants?.mode;
+    if (!isSame && has?.mode === SUBMODULE && wants?.mode === SUBMODULE)
+      edits.push(...((await move?.(objects, { path, entry: wants })) ?? []));
     if (isSame || [has?.mode, wants?.mode].includes(SUBMODULE)) continue;
     const [file] =
       wants && objects.isSupplied(wants.hash) ? await objects.changesOf([{ path, after: wants }]) : [];
@@ -52,14 +72,42 @@ async function withEdits(workspace: Workspace, present: string, edits: NewFile[]
     : (await workspace.derive(present, covered, { origin: 'run', run })).id;
 }
 
+/** Refuses a change of which the disk lacks a part, since the tests would pass without it. */
+async function checkWhole(objects: GitObjects, now: Difference[], change: Difference[]): Promise<void> {
+  const refuse = (what: string, command: string) =>
+    new Fault(`The tests would not see ${what}. Run \`${command}\`, or leave the tests out.`);
+  const absent = now.flatMap(({ path, after }) =>
+    after && isCode(path) && !statIfThere(onDisk(objects.top, path)) ? path : [],
+  );
+  if (absent.length > 0)
+    throw refuse(`${listText(absent)}, outside this sparse checkout`, 'git sparse-checkout add FOLDER');
+  for (const { path, after } of change) {
+    if (after?.mode !== SUBMODULE || !statIfThere(onDisk(objects.top, `${path}/.git`))) continue;
+    if (!(await objects.answer('-C', path, 'cat-file', '-t', after.hash)))
+      throw refuse(`the new commit of ${path}, which is not fetched`, 'git submodule update');
+  }
+}
+
+/** Without a `kind`, as for a past commit, nothing is refused and submodules stay as they are. */
 export async function checkpointsOf(
-  { objects, base, change }: { objects: GitObjects; base: string; change: Difference[] },
+  {
+    objects,
+    base,
+    change,
+    kind,
+  }: { objects: GitObjects; base: string; change: Difference[]; kind?: SubjectKind },
   workspace: Workspace,
   { present, run }: { present: string; run?: string },
 ): Promise<Span> {
   const now = await uncommittedSince(objects, base);
+  if (kind) await checkWhole(objects, now, change);
+  // Edits within a submodule are not staged, and make it differ from any commit.
+  for (const edited of kind === 'index'
+    ? await objects.submodules('--ignore-submodules=untracked', base)
+    : [])
+    now.push({ ...edited, after: { mode: SUBMODULE, hash: '' } });
   const checkpoint = async (differences: Difference[]) =>
-    withEdits(workspace, present, await editsFor(objects, now, differences), run);
+    withEdits(workspace, present, await editsFor(objects, now, differences, kind && inSubmodule), run);
   return { from: await checkpoint([]), to: await checkpoint(change) };
 }
 

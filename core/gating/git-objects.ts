@@ -1,14 +1,19 @@
 // Reads commits and blobs with git's plumbing, in a few processes however many files are asked for.
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isBinary, startOf, statIfThere } from '../disk';
 import { Fault, messageOf } from '../faults';
 import { CatFile } from '../git/cat-file';
 import { runGit } from '../git/command';
 import { IN_MEMORY_BYTES } from '../git/hash';
-import { childOf, decodePath, nameOf, parentOf, splitPaths } from '../git/names';
+import { childOf, decodePath, existsIn, nameOf, parentOf, splitPaths } from '../git/names';
+import { LARGEST_FILE } from '../workspace/scan/coverage';
 import type { FileChange, FileVersion } from '../workspace/types';
 
 export const SUBMODULE = '160000';
 const LINK = '120000';
 const FOLDER = '40000';
+const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([\da-f]{64})\n/;
 const READ_AHEAD_BYTES = 256 << 20;
 export const LOG = ['log', '-z', '--no-show-signature', '--no-color'];
 const PARTIAL =
@@ -32,6 +37,7 @@ export class GitObjects {
   private readonly readers = new Map<string, () => Buffer>();
   private readonly trees = new Map<string, Promise<Map<string, Entry>>>();
   private readonly catFile: CatFile;
+  private commonDir?: Promise<string | undefined>;
 
   constructor(readonly top: string) {
     this.catFile = new CatFile(top);
@@ -67,6 +73,12 @@ export class GitObjects {
     return differences;
   }
 
+  /** What `diff-index` says of submodules. */
+  async submodules(...args: string[]): Promise<Difference[]> {
+    if (!existsIn(this.top)('.gitmodules')) return [];
+    return (await this.differences('diff-index', args)).filter(({ after }) => after?.mode === SUBMODULE);
+  }
+
   /** Tells of content that git does not have yet. */
   supply(hash: string, size: number, read: () => Buffer): void {
     this.sizes.set(hash, size);
@@ -77,11 +89,27 @@ export class GitObjects {
     return this.readers.has(hash);
   }
 
+  /** The text file that an LFS pointer stands for, if it is here. */
+  private async textInLfs(pointer: Buffer, largest = Infinity) {
+    const [, hash] = LFS_POINTER.exec(pointer.toString('latin1', 0, 200)) ?? [];
+    if (!hash) return undefined;
+    const common = (await (this.commonDir ??= this.answer('rev-parse', '--git-common-dir'))) ?? '';
+    const file = resolve(this.top, common, 'lfs', 'objects', hash.slice(0, 2), hash.slice(2, 4), hash);
+    const size = statIfThere(file)?.size;
+    if (!size || size > LARGEST_FILE || isBinary(startOf(file))) return undefined;
+    return { size, bytes: size <= largest ? readFileSync(file) : undefined };
+  }
+
   /** Some versions of git end at an object that they may not fetch, and others call it missing. */
-  private ask(names: string[], largest?: number) {
-    return this.catFile.ask(names, largest).catch((error: unknown) => {
+  private async ask(names: string[], largest?: number) {
+    const answers = await this.catFile.ask(names, largest).catch((error: unknown) => {
       throw messageOf(error).includes('promisor remote') ? new Fault(PARTIAL) : error;
     });
+    for (const found of answers) {
+      const text = found?.bytes && (await this.textInLfs(found.bytes, largest));
+      if (text) Object.assign(found, text);
+    }
+    return answers;
   }
 
   /** Guards read nearly every file that they are told of, so asking for its size alone would only cost time. */

@@ -46,6 +46,7 @@ async function subjectOf(
   { objects, repository: { prefix, user } }: History,
   base: string,
   change: Difference[],
+  kind?: Subject['kind'],
 ): Promise<Omit<Subject, 'kind' | 'title'>> {
   return {
     top: objects.top,
@@ -61,7 +62,7 @@ async function subjectOf(
     filesIn: (folder) => objects.filesIn(base, folder),
     async checkpoints(workspace, present, run) {
       const { checkpointsOf } = await import('./git-checkpoints');
-      return checkpointsOf({ objects, base, change }, workspace, { present, run });
+      return checkpointsOf({ objects, base, change, kind }, workspace, { present, run });
     },
   };
 }
@@ -107,6 +108,14 @@ function staged(objects: GitObjects, base: string): Promise<Difference[]> {
   return objects.differences('diff-index', ['--cached', '--ita-invisible-in-index', base], env);
 }
 
+/** A checkout leaves submodules where they were, so the index says where the branch has them. */
+async function onBranch(objects: GitObjects, base: string): Promise<Difference[]> {
+  const found = await Promise.all([uncommittedSince(objects, base), objects.submodules('--cached', base)]);
+  return [...new Map(found.flat().map((one) => [one.path, one])).values()];
+}
+
+const READERS = { tree: uncommittedSince, index: staged, branch: onBranch };
+
 async function titleOf(target: Target, repository: Repository): Promise<string> {
   const branch = partsOfHead(await headOf(repository)).branch?.replace('refs/heads/', '');
   const what = target.kind === 'branch' ? `Changes since ${target.base}` : TITLES[target.kind];
@@ -132,12 +141,12 @@ export async function gitSubject(
   const base = found ?? emptyTree;
   await awaitOwnFiles(objects.top, { signal: host.signal, warn: warningsTo(host) });
   const [change, committed] = await Promise.all([
-    target.kind === 'index' ? staged(objects, base) : uncommittedSince(objects, base),
+    READERS[target.kind](objects, base),
     target.kind === 'branch' && committedIn(objects, 'HEAD', `^${base}`),
     objects.filesIn(base, repository.prefix.slice(0, -1)),
     meanwhile?.(),
   ]);
-  const subject = await subjectOf(history, base, change);
+  const subject = await subjectOf(history, base, change, target.kind);
   if (committed) {
     const cut = textIn(join(repository.commonDir, 'shallow'));
     if (committed.messages.some(({ commit }) => cut.includes(commit)))

@@ -332,6 +332,47 @@ test.each([
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining(advice)]);
 });
 
+test('tests a submodule at the commit that the change names, wherever it is checked out', async () => {
+  const library = repository({ 'add.js': add('a + b') });
+  library.commit({ 'add.js': add('a - b') });
+  const { gate, git, commit, write } = repository({
+    ...TESTED,
+    'add.js': "module.exports = require('./lib/add');\n",
+  });
+  git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'lib');
+  git('-C', 'lib', 'checkout', 'HEAD^');
+  commit({});
+  git('-C', 'lib', 'checkout', 'main');
+  git('add', 'lib');
+  write({ 'lib/add.js': add('a + b') });
+  const broken = { exitCode: 1, tests: { broken: [{ test: 'adds' }] } };
+  expect(await gate('--staged')).toMatchObject(broken);
+  git('commit', '-m', 'Move the library');
+  git('-C', 'lib', 'checkout', '-f', 'HEAD^');
+  expect(await gate('--base', 'HEAD^')).toMatchObject(broken);
+  git('update-index', '--cacheinfo', `160000,${'1'.repeat(40)},lib`);
+  expect((await gate('--staged')).error).toContain('git submodule update');
+});
+
+test('refuses to test a change to code outside a sparse checkout', async () => {
+  const { gate, git, commit } = repository(TESTED);
+  commit({ 'other/a.js': '' });
+  git('sparse-checkout', 'set', 'mine');
+  expect((await gate('--base', 'HEAD^')).error).toContain('other/a.js, outside this sparse checkout');
+  expect(await gate('--base', 'HEAD^', '--no-tests')).toMatchObject({ exitCode: 0 });
+});
+
+test('finds a secret behind an LFS pointer', async () => {
+  const { gate, git, write } = repository({});
+  const hash = 'ab'.repeat(32);
+  write({
+    'a.ipynb': `version https://git-lfs.github.com/spec/v1\noid sha256:${hash}\nsize 42\n`,
+    [`.git/lfs/objects/ab/ab/${hash}`]: `\n${FAKE.github}\n`,
+  });
+  git('add', '-A');
+  expect((await gate('--staged')).found).toEqual(['sensitive-data-stop a.ipynb:2']);
+});
+
 onPosix(
   'as a pre-commit hook it judges what git will commit, and an approval lets that through',
   async () => {
