@@ -4,6 +4,9 @@ import { isManifest, isRunnerConfig, isTestFile, isTestOutput } from '../testing
 export type Role = 'source' | 'test' | 'test data' | 'runner settings' | 'manifest' | 'output';
 
 const BYTECODE = /\.py[co]$/;
+/** A sample of a report, such as `junit.xml`, that a test reads. */
+const SAMPLE =
+  /(?:^|\/)(?:_*fixtures?_*|test[-_]?data|resources)\/(?:[^./]+\/)*[^./]+\.(?:xml|json|out|info)$/;
 /** Not `.js`, which coverage reports come with. */
 const NEVER_OUTPUT = /\.(py|[cm]?tsx?|jsx|go|rs|java|kt|rb|cs|php|swift|c|cc|cpp|h)$/;
 const CODE =
@@ -28,7 +31,8 @@ export async function outputsAmong(
 ): Promise<Set<string>> {
   const suspects = files
     .filter(({ path, existed }) => isTestOutput(path) && (!existed || BYTECODE.test(path)))
-    .map(({ path }) => path);
+    .map(({ path }) => path)
+    .filter((path) => !SAMPLE.test(path) || isTestOutput(`${posix.dirname(path)}/a`));
   const known = new Set(suspects.some(isOutputOnlyAtTop) ? (await pathsBefore()).map(kindOf) : []);
   return new Set(
     suspects.filter(
