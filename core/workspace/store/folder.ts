@@ -5,6 +5,8 @@ import { promisify } from 'node:util';
 import { ABSENT, unless, readJson } from '../../disk';
 import { placeWhole } from '../../write-whole';
 
+const OPEN_AT_ONCE = 64;
+
 export function randomName(): string {
   return randomBytes(4).toString('hex');
 }
@@ -59,12 +61,12 @@ export class StoreFolder {
 
   /** Gets files onto the disk, all at once. It is a precaution: a file that cannot be flushed is no failure. */
   async flush(names: string[]): Promise<void> {
-    await Promise.allSettled(
-      names.map(async (name) => {
-        const file = openSync(this.path(name), 'r+');
-        await promisify(fsync)(file).finally(() => closeSync(file));
-      }),
-    );
+    const flushOne = async (name: string) => {
+      const file = openSync(this.path(name), 'r+');
+      await promisify(fsync)(file).finally(() => closeSync(file));
+    };
+    for (let at = 0; at < names.length; at += OPEN_AT_ONCE)
+      await Promise.allSettled(names.slice(at, at + OPEN_AT_ONCE).map(flushOne));
   }
 
   /** Call it on taking the lock. */

@@ -16,8 +16,6 @@ export interface Transaction<P> {
 }
 
 const TRIES = 3;
-/** Each flush needs an open file, and on some systems waits for the drive. */
-const MOST_FLUSHES = 64;
 
 /** Saves the undo point, then makes the change. If the tree changes meanwhile, the change is planned again. */
 export async function transact<P extends Plan>(
@@ -54,7 +52,7 @@ function outcomeOf({ before, differences, restaging }: Plan): Tree {
 
 /** Gets the undo point onto the disk first, so that a power cut cannot lose it and keep the change. */
 function flushUndo(store: Store, undo: CheckpointRecord | undefined, { differences }: Plan): Promise<void> {
-  const displaced = differences.files.flatMap(({ before }) => before?.hash ?? []).slice(0, MOST_FLUSHES);
+  const displaced = differences.files.flatMap(({ before }) => before?.hash ?? []);
   const saved = undo ? [recordName(undo.id), ...treesOf(undo).map(blobName)] : [];
   return store.folder.flush([...saved, ...displaced.map(blobName)]);
 }
