@@ -16,7 +16,7 @@ interface Committed {
 }
 
 const UNREAD =
-  'The commits cannot be searched for secrets: git lacks their files. Fetch them, as `git log -cp BASE.. > /dev/null` does, or clone without `--filter`.';
+  'The commits cannot be searched for secrets: git lacks their files. Fetch them, as `git log -c -p BASE.. > /dev/null` does, or clone without `--filter`.';
 const TOO_MANY = `More than ${MOST_COMMITS} commits cannot be searched for secrets. Name a later base.`;
 
 /** What these commits changed, oldest first. A merge has only what none of its parents had. */
