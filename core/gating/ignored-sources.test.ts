@@ -32,3 +32,11 @@ test('a change may not start to import source that git ignores', async () => {
   ])
     expect(await lacking(path, text), text).toBeUndefined();
 });
+
+test('a change may not leave source to the ignore rules, unless a build writes it', async () => {
+  const { root, write } = project({ '.gitignore': 'cart.js\n' });
+  const before = { 'src/cart.js': 'a', 'dist/cart.js': 'a' };
+  write(before);
+  const change = await changeInMemory({ before, after: { 'src/cart.js': null, 'dist/cart.js': null } });
+  expect(await ignoredSourceDoubt(change, root)).toContain('takes src/cart.js out of git');
+});

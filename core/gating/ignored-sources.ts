@@ -6,7 +6,7 @@ import { isCode } from '../change/role';
 import { ifReachable, startOf } from '../disk';
 import { isToolFolder } from '../git/installed';
 import { listIgnored } from '../git/listings';
-import { existsIn } from '../git/names';
+import { existsIn, isWithin } from '../git/names';
 import { modulesIn } from '../symbols/modules';
 import { listText } from '../text';
 import { BUILD_FOLDER } from './builds';
@@ -42,8 +42,20 @@ async function ignoredCode(root: string, names: Set<string>): Promise<string[]> 
   return files.filter(isCode);
 }
 
-/** Why the tests may pass only here: the change starts to import source that git ignores. */
+const isFilled = (name: string) =>
+  BUILD_FOLDER.test(name) || OF_EACH_CLONE.test(name) || isToolFolder(name, () => false);
+
+/** Why the tests may pass only here: the change leaves source to git's ignore rules, or starts to import such source. */
 export async function ignoredSourceDoubt(change: Change, root: string): Promise<string | undefined> {
+  const deleted = change.files.flatMap(({ path, after }) =>
+    !after && isCode(path) && existsIn(root)(path) && !path.split('/').some(isFilled) ? path : [],
+  );
+  const ignored = new Set(
+    deleted.length > 0 ? (await listIgnored(root)).map((path) => path.replace(/\/$/, '')) : [],
+  );
+  const left = deleted.filter((path) => isWithin(path, ignored));
+  if (left.length > 0)
+    return `The change takes ${listText(left)} out of git, but the tests still saw it, and a fresh clone lacks it.`;
   const imports = change.files
     .filter(({ path }) => isCode(path))
     .flatMap(({ path, addedLines }) =>
