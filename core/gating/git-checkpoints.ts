@@ -4,7 +4,7 @@ import { isCode } from '../change/role';
 import { fileIn } from '../copy/writes';
 import { statIfThere } from '../disk';
 import { Fault } from '../faults';
-import { encodePath, isWithin, onDisk } from '../git/names';
+import { encodePath, isWithin, onDisk, splitPaths } from '../git/names';
 import { withScratch } from '../scratch';
 import { listText } from '../text';
 import type { SubjectKind } from '../track/events';
@@ -88,6 +88,16 @@ async function checkWhole(objects: GitObjects, now: Difference[], change: Differ
   }
 }
 
+/** The files that may have edits which git was told to overlook, each as the index has it. */
+async function overlooked(objects: GitObjects): Promise<Wanted[]> {
+  return splitPaths(await objects.git(['ls-files', '-z', '-v', '--stage'])).flatMap((line) => {
+    const [, mode = '', hash = '', path] = /^[a-zS] (\d+) (\w+) 0\t(.*)/s.exec(line) ?? [];
+    return path && mode !== SUBMODULE && statIfThere(onDisk(objects.top, path))
+      ? { path, entry: { mode, hash } }
+      : [];
+  });
+}
+
 /** Without a `kind`, as for a past commit, nothing is refused and submodules stay as they are. */
 export async function checkpointsOf(
   {
@@ -106,6 +116,10 @@ export async function checkpointsOf(
     ? await objects.submodules('--ignore-submodules=untracked', base)
     : [])
     now.push({ ...edited, after: { mode: SUBMODULE, hash: '' } });
+  for (const { path, entry } of kind === 'index' ? await overlooked(objects) : []) {
+    const { before } = now.find((one) => one.path === path) ?? { before: entry };
+    now.push({ path, before, after: { ...entry, hash: '' } });
+  }
   const checkpoint = async (differences: Difference[]) =>
     withEdits(workspace, present, await editsFor(objects, now, differences, kind && inSubmodule), run);
   return { from: await checkpoint([]), to: await checkpoint(change) };

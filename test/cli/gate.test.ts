@@ -354,6 +354,18 @@ test('tests a submodule at the commit that the change names, wherever it is chec
   expect((await gate('--staged')).error).toContain('git submodule update');
 });
 
+test('staged work is not tested with an edit that git was told to overlook', async () => {
+  const { gate, git, write, commit } = repository(TESTED);
+  commit({ 'zero.js': 'module.exports = 1;\n' });
+  git('update-index', '--assume-unchanged', 'zero.js');
+  write({
+    'zero.js': 'module.exports = 0;\n',
+    'add.js': "exports.add = (a, b) => a + b + require('./zero');\n",
+  });
+  git('add', 'add.js');
+  expect(await gate('--staged')).toMatchObject({ exitCode: 1 });
+});
+
 test('refuses to test a change to code outside a sparse checkout', async () => {
   const { gate, git, commit } = repository(TESTED);
   commit({ 'other/a.js': '' });
