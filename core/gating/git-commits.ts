@@ -1,8 +1,7 @@
 // What the commits of a change hold, and its final tree does not.
 import { asText, type Superseded } from '../change/change';
-import { splitPaths } from '../git/names';
 import { secretSpans } from '../secrets/scan';
-import { LOG, SUBMODULE, type Difference, type GitObjects } from './git-objects';
+import { SUBMODULE, type Difference, type GitObjects } from './git-objects';
 
 const MOST_COMMITS = 10_000;
 /** Stands for a path in a finding. */
@@ -20,12 +19,11 @@ const UNREAD =
 const TOO_MANY = `More than ${MOST_COMMITS} commits cannot be searched for secrets. Name a later base.`;
 
 /** What these commits changed, oldest first. A merge has only what none of its parents had. */
-export async function committedIn(objects: GitObjects, ...range: string[]): Promise<Committed> {
+export async function committedIn(objects: GitObjects, ...range: (string | string[])[]): Promise<Committed> {
   const raw = ['--raw', '-c', '--root', '--no-abbrev', '--no-renames', '--format=%H %B'];
   const limit = `--max-count=${MOST_COMMITS + 1}`;
-  const printed = await objects.git([...LOG, ...raw, limit, ...range, '--']).catch(() => undefined);
-  if (!printed) return { files: [], messages: [], gap: UNREAD };
-  const parts = splitPaths(printed);
+  const parts = await objects.rawLog(...raw, limit, ...range).catch(() => undefined);
+  if (!parts) return { files: [], messages: [], gap: UNREAD };
   const entry = (mode = '', hash = '') => (Number(mode) && mode !== SUBMODULE ? { mode, hash } : undefined);
   const files: Committed['files'] = [];
   const messages: Committed['messages'] = [];

@@ -15,7 +15,7 @@ const LINK = '120000';
 const FOLDER = '40000';
 const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([\da-f]{64})\n/;
 const READ_AHEAD_BYTES = 256 << 20;
-export const LOG = ['log', '-z', '--no-show-signature', '--no-color'];
+const LOG = ['log', '-z', '--no-show-signature', '--no-color'];
 const PARTIAL =
   'This partial clone lacks files from before the change. Fetch them, as `git diff BASE > /dev/null` does, or clone without `--filter`.';
 
@@ -52,10 +52,16 @@ export class GitObjects {
     return (await this.git(args).catch(() => undefined))?.toString().split('\n', 1)[0];
   }
 
+  /** The parts that `git log` prints. A list of commits goes to its input, since a command line may not hold them. */
+  async rawLog(...args: (string | string[])[]): Promise<string[]> {
+    const words = args.map((arg) => (Array.isArray(arg) ? '--stdin' : arg));
+    const input = args.find((arg) => Array.isArray(arg))?.join('\n');
+    return splitPaths(await this.git([...LOG, ...words, '--'], { input }));
+  }
+
   /** A row of these placeholders for each commit. */
-  async log(fields: string[], ...args: string[]): Promise<string[][]> {
-    const printed = await this.git([...LOG, `--format=${fields.join('%n')}`, ...args, '--']);
-    return splitPaths(printed).map((row) => row.split('\n'));
+  async log(fields: string[], ...args: (string | string[])[]): Promise<string[][]> {
+    return (await this.rawLog(`--format=${fields.join('%n')}`, ...args)).map((row) => row.split('\n'));
   }
 
   /** Runs `diff-index` or `diff-tree`. A submodule reads as a file that names its commit. */

@@ -9,9 +9,6 @@ import { provenanceFor } from './provenance';
 import { pathsIn } from './spans';
 import { addToBaseline } from './strays';
 
-/** Their names must fit on a command line. */
-const MOST_COMMITS = 200;
-
 /** The changes, in their order, by which commits that are not the agent's work have moved the tree. */
 async function arrivalsIn(workspace: Workspace, turn: Turn, now: string) {
   const [old, head] = [turn.head ?? (await workspace.head(turn.start)), await workspace.head(now)];
@@ -79,7 +76,7 @@ export async function admitArrivals(workspace: Workspace, turn: Turn, now: strin
     await addToBaseline(workspace, span);
   }
   turn.head = head;
-  if (commits.length > 0) turn.commits = [...(turn.commits ?? []), ...commits].slice(-MOST_COMMITS);
+  if (commits.length > 0) turn.commits = [...(turn.commits ?? []), ...commits];
   // An undo would empty a new checkout and leave it registered. It still brings back what an old one has lost.
   const changes = await workspace.changes(turn.start, now);
   const { fresh: paths } = await inOwnCheckouts(workspace, { from: turn.start, to: now }, changes);

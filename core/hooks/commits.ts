@@ -15,12 +15,12 @@ const REFS = ['HEAD', '--branches', '--tags', '--remotes'];
  */
 export async function liveCommits({ root }: Workspace, { commits = [], began }: Turn): Promise<string[]> {
   if (commits.length === 0) return [];
-  const stamped = (...range: string[]) => new GitObjects(root).log(['%H', '%at %ae'], ...range);
-  const lost = (await stamped('--ignore-missing', ...commits, '--not', ...REFS)).flat();
-  const live = commits.filter((commit) => !lost.includes(commit));
+  const stamped = (...range: (string | string[])[]) => new GitObjects(root).log(['%H', '%at %ae'], ...range);
+  const lost = new Set((await stamped('--ignore-missing', commits, '--not', ...REFS)).flat());
+  const live = commits.filter((commit) => !lost.has(commit));
   if (live.length === commits.length) return live;
   const recent = await stamped('--reverse', `--since=${began.replace(/\.\d+/, '')}`, ...REFS);
-  const successors = recent.flatMap(([hash = '', stamp = '']) => (lost.includes(stamp) ? hash : []));
+  const successors = recent.flatMap(([hash = '', stamp = '']) => (lost.has(stamp) ? hash : []));
   return [...new Set([...live, ...successors])];
 }
 
@@ -59,7 +59,7 @@ export async function supersededAt(workspace: Workspace, checkpoint: string, tur
   const commits = (await liveCommits(workspace, turn)).reverse();
   if (commits.length === 0) return undefined;
   const objects = new GitObjects(workspace.root);
-  const committed = await committedIn(objects, '--ignore-missing', '--no-walk=unsorted', ...commits);
+  const committed = await committedIn(objects, '--ignore-missing', '--no-walk=unsorted', commits);
   const paths = turn.inHistory ? [] : [...new Set(committed.files.map(({ path }) => path))];
   const ignored = await workspace.ignored(checkpoint, paths);
   const finals = new Map<string, string | undefined>();
