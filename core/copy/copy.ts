@@ -4,8 +4,9 @@ import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failedWith, isBinary } from '../disk';
 import { Fault, Refusal } from '../faults';
-import { ancestorsOf, childOf } from '../git/names';
+import { ancestorsOf, childOf, nameOf } from '../git/names';
 import { wayFrom } from '../places';
+import { once, oncePer } from '../remember';
 import type { NewFile } from '../workspace/types';
 import { Edits } from './edits';
 import { environmentFor } from './environment';
@@ -79,6 +80,9 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
   const toCopy = paths.text;
   const back = new PathMap(moves.map(({ from, to }) => [to, from]));
   const contentBack = new PathMap([...back.pairs, surroundings.mirror], { anywhere: true });
+  const foldersNamed = oncePer((name: string) =>
+    [...replica.original.folders.keys()].filter((folder) => folder.endsWith(name) && nameOf(folder) === name),
+  );
   return {
     top,
     root,
@@ -103,6 +107,18 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
     contentInCopy: (bytes: Buffer) => relocatedSource(bytes, replica.options),
     /** Where a link with this target in the project leads in the copy. */
     targetInCopy: (path: string, target: string) => relocatedTarget(path, target, replica.options),
+    /** The project's folders of this name. */
+    foldersNamed,
+    /** Where the Pythons that may import from the project have their packages. Full paths, outside the copy. */
+    sitePackages: once(() => [
+      ...layout.sites,
+      ...foldersNamed('site-packages').map((site) => join(options.top, site)),
+    ]),
+    /** The files and links in a folder of the project that are ignored or installed. */
+    generatedIn: (folder: string) =>
+      [...replica.original.files()].filter(
+        (path) => path.startsWith(`${folder}/`) && replica.generated.unitOf(path) !== undefined,
+      ),
     /** The links that lead nowhere in the copy. */
     cutLinks: () => neighbours.cutLinks().map(({ link }) => wayFrom(options.top, link)),
     /**

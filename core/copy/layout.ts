@@ -34,6 +34,8 @@ export interface Layout {
   outside: OutsideFolder[];
   /** The project's folders that Python must be told to import from. */
   pythonPath: string[];
+  /** The `site-packages` outside the project that import from it. */
+  sites: string[];
   /** For commands in the copy. */
   variables: Record<string, string>;
 }
@@ -98,6 +100,7 @@ export function layOut(slot: string, project: { top: string; root: string; share
       .filter((path) => !isInside(project.top, path)),
     outside,
     pythonPath: [...new Set(python.importedFrom)],
+    sites: python.sites,
     variables: { ...withoutHardLinks(project.top, project.root), ...Object.fromEntries(cargo) },
   };
 }

@@ -25,6 +25,8 @@ export interface Python {
   }[];
   /** The project's folders from which a Python that cannot be copied, such as the system's, imports. */
   importedFrom: string[];
+  /** The `site-packages` of every Python that imports from the project. */
+  sites: string[];
 }
 
 /** The folders of the project that editable installs under this prefix import from. */
@@ -84,7 +86,7 @@ export function pythonOutside(top: string, root: string, project: PathMap): Pyth
     ...namesIn(pyenv).map((name) => join(pyenv, name)),
   ];
   const onPath = (env.PATH ?? '').split(delimiter).map(dirname);
-  const python: Python = { environments: [], importedFrom: [] };
+  const python: Python = { environments: [], importedFrom: [], sites: [] };
   for (const folder of new Set([
     ...active,
     env.CONDA_PREFIX,
@@ -92,6 +94,7 @@ export function pythonOutside(top: string, root: string, project: PathMap): Pyth
   ])) {
     if (!folder || !isAbsolute(folder) || isInside(top, realPathOf(folder))) continue;
     const editables = editablesIn(folder, project);
+    if (editables.length > 0) python.sites.push(...sitePackagesOf(folder));
     const has = existsIn(folder);
     // The base environment of conda holds all the others.
     const canCopy = isEnvironment(has) && !has('condabin') && !isInside(realPathOf(folder), top);
