@@ -140,6 +140,7 @@ export class GitObjects {
   private versionOf({ mode, hash }: Entry): FileVersion {
     if (mode === SUBMODULE) this.contents.set(hash, Buffer.from(`Subproject commit ${hash}\n`));
     const size = this.sizes.get(hash) ?? 0;
+    if (mode === SUBMODULE) return { hash, size, mode: 0o644, type: 'file', isSubmodule: true };
     return mode === LINK
       ? { hash, size, mode: 0o777, type: 'symlink' }
       : { hash, size, mode: mode === '100755' ? 0o755 : 0o644, type: 'file' };

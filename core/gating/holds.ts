@@ -14,7 +14,7 @@ import { gistOf } from '../testing/gist';
 import type { Failure } from '../testing/types';
 import { countText, joined, oneLine } from '../text';
 import type { Examination } from './examine';
-import type { Effect, Finding, GateVerdict, Hold } from '../track/judged';
+import type { Effect, Finding, GateVerdict, Hold, SortedTests } from '../track/judged';
 
 const MESSAGE_LENGTH = 500;
 const GUARD_TITLES = {
@@ -138,7 +138,7 @@ function failureFinding({ kind, test, assertion, locations: [place] }: Failure, 
 }
 
 export function testHolds(
-  { broken, added, doubt }: { broken: Failure[]; added: Failure[]; doubt?: string },
+  { broken = [], added = [], unsure = [], doubt }: Partial<SortedTests> & { doubt?: string },
   change: Change,
 ): Hold[] {
   const locate = locatorOf(change);
@@ -162,7 +162,7 @@ export function testHolds(
     hold(
       'person',
       'The tests do not show that the change is sound.',
-      doubt ? [locatorOf(change, ['test', 'runner settings'])({ message: doubt })] : [],
+      doubt ? [locatorOf(change, ['test', 'runner settings'])({ message: doubt }), ...located(unsure)] : [],
     ),
   ].filter(({ findings }) => findings.length > 0);
 }

@@ -13,6 +13,8 @@ import type { GateSite } from './site';
 import { withLaterChecks } from './sort-tests';
 import type { Tried } from './try-tests';
 
+export type Doubted = Tried & { isBaseInDoubt?: boolean };
+
 const ADVICE = 'A `test` command that builds first would tell.';
 
 function untestedText(after: TestRun): string | undefined {
@@ -31,22 +33,26 @@ export async function withDoubts(
   tried: Tried,
   given: Examination,
   open: () => Promise<GateSite>,
-): Promise<Tried> {
+): Promise<Doubted> {
   const { root, change, rules, tested, env = process.env } = given;
   const { whole } = tried;
-  const sorted = await withLaterChecks(tried.sorted, change, tried.compared.before);
+  const { before } = tried.compared;
+  const sorted = await withLaterChecks(tried.sorted, change, before);
   const { after } = whole;
   if (!after) return tried;
   const isClean = sorted.broken.length === 0 && !sorted.doubt && !change.files.every(isProse);
+  // A known result of the base comes from the time when the project held it.
+  const failedBefore = tested?.before ? [] : (before?.failures ?? []);
   const old = tested?.before ? [] : sorted.old;
-  const builds = isClean || old.length > 0 ? await buildsOf(change, root, rules.settings.test ?? '') : [];
+  const builds =
+    isClean || failedBefore.length > 0 ? await buildsOf(change, root, rules.settings.test ?? '') : [];
   const stale = isClean ? builds.find(({ isStale }) => isStale) : undefined;
   const isInQuestion = stale || (builds.length > 0 && old.length > 0);
   const needs = isInQuestion ? await needsOf(builds, { ...whole, after, old }, given, open) : undefined;
 
   const ofBase = needs?.failures
     ? `The earlier code was tested with the ignored ${builds[0]?.path}, which may be built from the change, so a failure may only look old. ${ADVICE}`
-    : old.length > 0 && (await packagesDoubt(change, rules.settings));
+    : failedBefore.length > 0 && (await packagesDoubt(change, rules.settings, failedBefore));
   const ofChange =
     stale && needs?.passes
       ? `The tests use the ignored ${stale.path}, which was built before the change. ${ADVICE}`
@@ -55,6 +61,22 @@ export async function withDoubts(
           (await unloadedDoubt(change, { ...after, failures: sorted.old })) ??
           (await uninstalledDoubt(change, { root, env }, rules.settings)) ??
           (await ignoredSourceDoubt(change, root)));
-  const doubt = ofBase || sorted.doubt || ofChange || undefined;
-  return { ...tried, sorted: { ...sorted, doubt }, whole: ofBase ? { after } : whole };
+  // A test is not known to be new if such a base did not get to run it.
+  const unseen = ofBase && !before?.complete ? sorted.added : [];
+  // The base matters to the verdict only where it excuses a failure, or has raised a doubt itself.
+  const restsOnBase = old.length + unseen.length > 0 || sorted.doubt;
+  // Earlier tests may have failed only on the change's build.
+  const mayUseBuild = failedBefore.length > 0 && builds.length > 0 && (needs?.passes ?? true);
+  return {
+    ...tried,
+    sorted: {
+      ...sorted,
+      old: [...sorted.old, ...unseen],
+      added: unseen.length > 0 ? [] : sorted.added,
+      fixed: mayUseBuild ? [] : sorted.fixed,
+      doubt: (restsOnBase && ofBase) || sorted.doubt || ofChange || undefined,
+    },
+    whole: ofBase ? { after } : whole,
+    isBaseInDoubt: !!ofBase,
+  };
 }

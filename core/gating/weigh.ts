@@ -1,8 +1,10 @@
+import type { Change } from '../change/change';
 import { isProse } from '../change/role';
 import { GATED_STAGES, examine, type Examination } from './examine';
 import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
 import type { Rules } from './rules';
 import { withPlaces, withTestFiles } from './sort-tests';
+import type { Doubted } from './test-doubts';
 import { bySeverity, outcomeOf, type GateVerdict } from '../track/judged';
 
 type Examined = Awaited<ReturnType<typeof examine>>;
@@ -23,6 +25,12 @@ function unrunDoubt({ tests, rules, change, subject }: Examination): string | un
   return isDue ? 'Some of its tests cannot start here. Install what they need, or set `test`.' : undefined;
 }
 
+/** Nothing is called old or fixed on the word of a base that is in doubt. */
+async function testsOf({ sorted, isBaseInDoubt }: Doubted, change: Change) {
+  const tests = await withTestFiles(await withPlaces(sorted, change), change);
+  return isBaseInDoubt ? { ...tests, unsure: tests.old, old: [], fixed: [] } : tests;
+}
+
 const NOTHING_FOUND: Examined = { objections: [], results: new Map(), tried: undefined, span: undefined };
 
 /** The verdict before any approval, and what it rests on. */
@@ -33,13 +41,12 @@ export async function weigh(given: Examination) {
   const examined =
     isEmpty && !superseded ? NOTHING_FOUND : await examine({ ...given, tests: given.tests && !isEmpty });
   const { objections, results } = examined;
-  const tests =
-    examined.tried && (await withTestFiles(await withPlaces(examined.tried.sorted, change), change));
+  const tests = examined.tried && (await testsOf(examined.tried, change));
   const locate = locatorOf(change);
   const allowed = allowNewFailures ? (tests?.added ?? []) : [];
   const doubt = tests?.doubt ?? unrunDoubt(given);
   const added = allowNewFailures ? [] : (tests?.added ?? []);
-  const fromTests = testHolds({ broken: tests?.broken ?? [], added, doubt }, change);
+  const fromTests = testHolds({ ...tests, added, doubt }, change);
   const holds = bySeverity([...fromTests, ...(await holdsOf(objections, results, given))]);
   const skipped = [...results].flatMap(([guard, result]) =>
     result.status === 'skipped' ? `Guard ${guard} was skipped: ${result.reason}` : [],

@@ -130,8 +130,8 @@ async function confirm(run: Run, first: Tested, standard: Standard): Promise<Fin
     const note = 'The tests that were asked for pass by themselves, but the whole suite is worse off.';
     return { tests: { ...whole, failures: against }, assessment: { met: false, worthKeeping: false, note } };
   }
-  const doubt =
-    old > 0 && (await packagesDoubt(await run.change(run.marks.start, run.latest), run.inputs.settings));
+  const change = await run.change(run.marks.start, run.latest);
+  const doubt = old > 0 && (await packagesDoubt(change, run.inputs.settings, whole.failures));
   return { ...passed, ...(await passBeside(run, whole, old)), ...(doubt && { unverified: [doubt] }) };
 }
 

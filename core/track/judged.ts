@@ -35,6 +35,8 @@ export interface SortedTests {
   added: Failure[];
   /** They failed before too. */
   old: Failure[];
+  /** They fail, and the earlier code could not be tested as it was. */
+  unsure?: Failure[];
   /** They failed, and then passed on the same code. */
   flaky: Failure[];
   /** The names of those that failed before and pass now. */

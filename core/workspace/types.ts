@@ -40,6 +40,8 @@ export interface FileVersion {
   mode: number;
   type: 'file' | 'symlink';
   size: number;
+  /** Only in a change that is read from git. The content is then a line that names the commit. */
+  isSubmodule?: boolean;
 }
 
 /** A file that differs between two checkpoints. Paths are relative to the root, with forward slashes. */
