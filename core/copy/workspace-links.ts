@@ -20,7 +20,7 @@ const MODULES = 'node_modules';
 /** Where pnpm, Yarn and Bun keep the packages when each gets links to only its own dependencies. */
 const STORES = ['.pnpm', '.modules.yaml', '.pnpm-workspace-state-v1.json', '.store', '.bun'];
 /** A dependency that says where it lies, or that stands for a package of another name. */
-const OWN_PLACE = /^(?:file:|link:|portal:|workspace:(?:\.|.+@))/;
+const OWN_PLACE = /^(?:file:|link:|portal:|npm:|workspace:(?:\.|.+@))/;
 /** A path that a package can be installed at. */
 const PACKAGE_NAME = /^(?:@[\w.-]+\/)?\w[\w.-]*$/;
 
@@ -43,7 +43,7 @@ function linkTo(path: string, target: string): NewFile {
 }
 
 /** The links that an install of these members would make otherwise, make or remove. */
-function relinked(top: string, root: string, members: Member[]): NewFile[] {
+function relinked(top: string, project: string, root: string, members: Member[]): NewFile[] {
   const has = (path: string) => statIfThere(join(top, path)) !== undefined;
   const folders = new Map(members.map(({ name, folder }) => [name, folder]));
   const users = [memberAt(top, root), ...members];
@@ -59,7 +59,9 @@ function relinked(top: string, root: string, members: Member[]): NewFile[] {
     const folder = folders.get(name);
     if (placed.has(name) || (target.startsWith('../') && has(target))) return [];
     if (folder !== undefined) return isWithin(target, new Set([folder])) ? [] : linkTo(path, folder);
-    return homes.has(target) || !hasManifest(top, target) ? { path, content: null } : [];
+    const isRenamed = target !== root && homes.has(target);
+    const isRemoved = !hasManifest(top, target) && hasManifest(project, target);
+    return isRenamed || isRemoved ? { path, content: null } : [];
   });
 
   const isIsolated = STORES.some((name) => has(pathIn(root, name)));
@@ -108,7 +110,7 @@ export async function followWorkspaces(copy: Copy, project: string): Promise<str
     const members = await membersOf(copy.top, root);
     if (!members) continue;
     await put(await carried(copy, project, root, members));
-    await put(relinked(copy.top, root, members));
+    await put(relinked(copy.top, project, root, members));
   }
   return written;
 }

@@ -30,4 +30,6 @@ test('the packages that are built on a changed one are found in each ecosystem',
     'go/api/go.mod',
   ]);
   expect(await of('js/alone/a.js', 'notes/a.js')).toEqual([]);
+  const renamed = { manifest: 'js/base/package.json', name: 'shop-core' };
+  expect(await dependentsOf(root, [], [renamed])).toEqual(['js/alone/package.json']);
 });

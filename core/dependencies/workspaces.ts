@@ -15,12 +15,14 @@ export interface Member {
 const manifestIn = (top: string, folder: string) =>
   parseJson(textIn(join(top, folder, 'package.json')).trimStart());
 
-async function patternsIn(top: string, root: string): Promise<string[]> {
+async function patternsIn(top: string, root: string): Promise<unknown[]> {
   const [manifest, pnpm] = [manifestIn(top, root), textIn(join(top, root, 'pnpm-workspace.yaml'))];
-  const patterns = pnpm
-    ? listAt((await import('yaml')).parseDocument(pnpm).toJS(), 'packages')
-    : [...listAt(manifest, 'workspaces'), ...listAt(manifest, 'workspaces', 'packages')];
-  return patterns.filter((pattern) => typeof pattern === 'string');
+  if (!pnpm) return [...listAt(manifest, 'workspaces'), ...listAt(manifest, 'workspaces', 'packages')];
+  try {
+    return listAt((await import('yaml')).parse(pnpm), 'packages');
+  } catch {
+    return [];
+  }
 }
 
 export function memberAt(top: string, folder: string): Member {
@@ -31,11 +33,12 @@ export function memberAt(top: string, folder: string): Member {
 
 /** Undefined if the folder `root` declares no workspace. */
 export async function membersOf(top: string, root: string): Promise<Member[] | undefined> {
-  const patterns = await patternsIn(top, root);
+  const patterns = (await patternsIn(top, root)).filter((pattern) => typeof pattern === 'string');
   if (patterns.length === 0) return undefined;
   const manifests = (await import('tinyglobby')).globSync(
     patterns.map((pattern) => `${pattern.replace(/\/$/, '')}/package.json`),
     { cwd: join(top, root), ignore: '**/node_modules/**', expandDirectories: false },
   );
-  return manifests.sort().map((path) => memberAt(top, parentOf(posix.join(root, path))));
+  const inside = manifests.map((path) => posix.join(root, path)).filter((path) => !path.startsWith('../'));
+  return inside.sort().map((path) => memberAt(top, parentOf(path)));
 }

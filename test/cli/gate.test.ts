@@ -170,7 +170,11 @@ test('tests that use an ignored build prove nothing of the side that it was not 
     'built.test.js': testFile('dist/add', { adds: 'assert.equal(it.add(2, 3), 5);' }),
   });
   write({ 'src/add.js': add('a - b'), 'dist/add.js': add('a - b') });
-  expect(await gate()).toMatchObject({ exitCode: 3, found: ['tests src/add.js:1'] });
+  expect(await gate()).toMatchObject({
+    exitCode: 3,
+    found: ['tests src/add.js:1', 'tests built.test.js:4'],
+    tests: { old: [] },
+  });
 
   write({ 'dist/add.js': add('a + b') });
   utimesSync(join(root, 'dist/add.js'), 1, 1);

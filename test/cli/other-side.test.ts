@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { gatehouse } from '../support/cli';
 import { add, agent, BUGGY, FIX, loop, PATIENT, testFile } from '../support/loop';
-import { tempFolder } from '../support/project';
+import { project, tempFolder } from '../support/project';
 
 const GREEN = { ...BUGGY, ...FIX };
 const gate = async ({ root }, ...args) =>
@@ -44,6 +44,17 @@ test('the base has all of a shared folder in which the change edits one file', a
   expect([it.status(), it.read('data/a.json')]).toEqual([' M data/a.json\n', '5']);
   it.write({ 'data/a.json': '1\n' });
   expect(await gate(it)).toMatchObject({ outcome: 'passed' });
+});
+
+test("a failure is not called old when the base was tested with the change's submodule", async () => {
+  const it = loop([agent('c', [])], {
+    files: { ...GREEN, 'add.js': "module.exports = require('./lib/add');\n" },
+  });
+  it.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', project(FIX).root, 'lib');
+  it.git('commit', '-qm', 'Add the library');
+  it.write({ 'lib/add.js': BUGGY['add.js'] });
+  it.git('-C', 'lib', '-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '-qam', 'Subtract');
+  expect(await gate(it)).toMatchObject({ notes: [], tests: { old: [], unsure: [{ test: 'adds' }] } });
 });
 
 test('a test that fails once, by chance, does not undo a fix for --only', async () => {
