@@ -78,6 +78,15 @@ export class Worksite {
     });
   }
 
+  get workspace(): Workspace {
+    return this.options.workspace;
+  }
+
+  /** Whether commands have written ignored files that tests may use, as a build does. */
+  get holdsBuild(): boolean {
+    return [...this.byCommands].some(mayDecideTests);
+  }
+
   private fromRoot(paths: string[]): string[] {
     return paths.map((path) => fromRoot(this.options.prefix, path));
   }
@@ -268,8 +277,8 @@ export class Worksite {
 
   /** Code can write ignored files while the tests run. Those must not decide the tests of other code. */
   async dropWrittenByCommands(): Promise<void> {
+    if (!this.holdsBuild) return;
     const written = [...this.byCommands];
-    if (!written.some(mayDecideTests)) return;
     // TypeScript trusts its build record, and would not write its output again.
     await this.copy.revert(written.filter((path) => mayDecideTests(path) || path.endsWith('.tsbuildinfo')));
     // That may have taken out what `setup` installed.

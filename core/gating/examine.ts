@@ -2,6 +2,7 @@
 import type { Change } from '../change/change';
 import { withoutKeys } from '../cogs/keys';
 import type { Cog } from '../cogs/types';
+import type { Worksite } from '../copy/worksite';
 import { evaluateStage } from '../gates/evaluate';
 import type { GuardResults } from '../gates/verdict';
 import { availability } from '../guards/availability';
@@ -38,6 +39,10 @@ export interface GateRequest {
   approvedBy?: string;
   /** Makes checkpoints of a change that waits even if no command needed them, so that an editor can show it. */
   checkpoints?: boolean;
+  /** A run's copy, to test its change in. `present` is the checkpoint that the project holds. */
+  lent?: { worksite: Worksite; present: string };
+  /** These are tests beside a run's own, which have passed. What failed here before may go on failing, in any way. */
+  isBeside?: boolean;
   run?: string;
 }
 

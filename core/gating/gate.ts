@@ -16,7 +16,7 @@ import { approve, close, earlierApproval, withdrawIfOpen } from './answer';
 import type { Examination, GateRequest } from './examine';
 import type { GateHost } from './host';
 import { unrecorded, withRecord } from './record';
-import { rulesBefore, type Rules } from './rules';
+import { rulesBefore, withFurtherTests, type Rules } from './rules';
 import type { Tested } from './try-tests';
 import type { GateVerdict } from '../track/judged';
 import { gatesOf, weigh } from './weigh';
@@ -174,14 +174,19 @@ export async function gateChange(request: GateRequest, host: GateHost): Promise<
   });
 }
 
-/** The verdict alone: nothing is recorded, and nobody is asked or alerted. `test` is a command as a record shows it. */
-export async function judgeUnrecorded(request: GateRequest & { test?: string }, host: GateHost) {
+/** The verdict alone: nothing is recorded, and nobody is asked or alerted. `test` is a run's, as its record shows it. */
+export async function judgeUnrecorded(
+  request: GateRequest & { test?: string; isDetected?: boolean },
+  host: GateHost,
+) {
   const { root, subject } = request;
   const change = await changeOf(subject.source);
-  const rules = request.rules ?? (await rulesBefore(root, subject, change));
+  let rules = request.rules ?? (await rulesBefore(root, subject, change, !request.test));
   const record = unrecorded({ root, rules, host });
   if (request.test && request.test !== (await record.shown(rules.settings.test)))
     rules.settings.test = request.test;
+  if (request.isDetected && request.tests)
+    rules = await withFurtherTests(rules, change, { top: subject.top, prefix: subject.source.prefix });
   const { verdict, examined } = await weigh({ ...request, change, rules, host, record });
   return { verdict: await record.shown(verdict), tested: examined.tried?.whole ?? {}, record };
 }

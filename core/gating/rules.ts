@@ -3,6 +3,7 @@ import { basename, dirname, join, posix, relative, resolve, sep } from 'node:pat
 import { fromRoot, type Change } from '../change/change';
 import { followLinks } from '../change/links';
 import { isProse } from '../change/role';
+import { displacedBy } from '../dependencies/own-name';
 import { Fault } from '../faults';
 import { activeGates, type ActiveGates } from '../gates/active';
 import { projectOf } from '../settings/load';
@@ -93,21 +94,35 @@ export async function rulesBefore(
   const { settings, catalogue } = project;
   const active = activeGates(settings, catalogue);
   if (settings.test !== undefined) return { settings, active };
-  const own = { prefix: subject.source.prefix, command: await detectedBefore(root, change) };
-  if (!tests) return { settings: { ...settings, test: own.command }, active };
-  const { withOtherProjects } = await import('./projects');
+  const rules = { settings: { ...settings, test: await detectedBefore(root, change) }, active };
+  const { prefix } = subject.source;
   // With no settings, nothing says that only this folder matters.
-  const isOwn = (fromTop: string) => text === undefined || fromTop.startsWith(own.prefix);
-  const files = change.files.filter(({ ignored, fromTop }) => !ignored && isOwn(fromTop));
+  const within = text === undefined ? '' : prefix;
+  return tests ? withFurtherTests(rules, change, { top: subject.top, prefix, within }) : rules;
+}
+
+/**
+ * Adds to the detected test command of the project at `prefix` those of the change's other languages and packages, and
+ * of the packages that depend on them, as far as they lie `within` that folder.
+ */
+export async function withFurtherTests(
+  { settings, active }: Rules,
+  change: Change,
+  { top, prefix, within = '' }: { top: string; prefix: string; within?: string },
+): Promise<Rules> {
+  const { withOtherProjects } = await import('./projects');
+  const own = { prefix, command: settings.test };
+  const isWithin = (fromTop: string) => fromTop.startsWith(within);
+  const files = change.files.filter(({ ignored, fromTop }) => !ignored && isWithin(fromTop));
   const used = files.flatMap((file) =>
     (file.role === 'source' && !isProse(file)) || file.role === 'manifest' ? file.fromTop : [],
   );
   // The command at the top of a repository runs its packages' tests, but not those of a Go module within.
   const dependents =
-    own.command && !own.prefix && !used.some((path) => path.endsWith('.go'))
+    own.command && !prefix && !used.some((path) => path.endsWith('.go'))
       ? []
-      : await (await import('../dependencies/dependents')).dependentsOf(subject.top, used);
+      : await (await import('../dependencies/dependents')).dependentsOf(top, used, await displacedBy(change));
   const paths = files.map(({ fromTop }) => fromTop);
-  const { test, ...left } = withOtherProjects(subject.top, own, paths, dependents.filter(isOwn));
+  const { test, ...left } = withOtherProjects(top, own, paths, dependents.filter(isWithin));
   return { settings: { ...settings, test }, active, ...left };
 }

@@ -14,6 +14,7 @@ import { tellTests } from '../track/telling';
 import type { Span, Workspace } from '../workspace/types';
 import { openWorkspace } from '../workspace/workspace';
 import { scriptsAt, scriptsBefore } from './bound-scripts';
+import type { GateRequest } from './examine';
 import type { GateRecord } from './record';
 import type { Rules } from './rules';
 import type { Subject } from './subject';
@@ -27,6 +28,7 @@ interface SiteOptions {
   record: GateRecord;
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
+  lent?: GateRequest['lent'];
 }
 
 type Purpose = EventOf<'tests'>['purpose'];
@@ -46,7 +48,9 @@ export class GateSite {
   ) {}
 
   static async open(options: SiteOptions): Promise<GateSite> {
-    const { subject, settings, record, signal } = options;
+    const { subject, settings, record, signal, lent } = options;
+    if (lent && subject.span)
+      return new GateSite(lent.worksite, lent.worksite.workspace, lent.present, subject.span, options);
     const env = withoutGitPlaces(options.env);
     const { run, warn } = record;
     await record.emit({ type: 'activity', doing: 'copy' });
@@ -71,9 +75,10 @@ export class GateSite {
     }
   }
 
-  /** Whether testing the base takes the user's own work out of their project meanwhile. */
+  /** Whether testing the base takes the user's own work out of their project meanwhile, or a run's out of its copy. */
   get displacesWork(): boolean {
-    return this.options.settings.test_in_place && this.span.from !== this.present;
+    const { settings, lent } = this.options;
+    return !!lent || (settings.test_in_place && this.span.from !== this.present);
   }
 
   get changesSettings(): boolean {
@@ -81,6 +86,7 @@ export class GateSite {
   }
 
   async close(): Promise<void> {
+    if (this.options.lent) return this.moveTo('to');
     await this.worksite.copy.release();
     await this.workspace.hold(this.options.record.run, false);
   }

@@ -154,7 +154,8 @@ async function take(request: TakeRequest, host: GateHost, waiting?: GateRecord):
     summary: last.patch.summary,
     confidence: last.patch.confidence ?? confidenceIn(view),
   };
-  const asked = { root, subject, tests, claims, goal: view.start?.goal, test: view.start?.test };
+  const { goal, test, test_detected: isDetected } = view.start ?? {};
+  const asked = { root, subject, tests, claims, goal, test, isDetected };
   const { verdict, record } = await judgeUnrecorded(asked, { ...host, onEvent });
   const stop = verdict.holds.find(({ effect }) => effect === 'stop');
   if (stop) {

@@ -8,6 +8,7 @@ import { linesAddedBy } from '../testing/uncovered';
 import { listText } from '../text';
 import { assess, type Assessment, type Standard } from './assess';
 import { pastChance } from './chance';
+import { testFurther } from './further';
 import { asTold, jobIn } from './job';
 import { mayDecideTests } from '../testing/paths';
 import type { Run } from './run';
@@ -106,6 +107,22 @@ async function confirm(run: Run, first: Tested, standard: Standard): Promise<Fin
   const passed: Finding = { tests: first, assessment: { met: true }, ...beside };
   const dropped = (await run.site.dropIgnored('forNow')).filter(mayDecideTests);
   const swept = first.selected ? await sweep(run) : undefined;
+  // These come first, so that Guards find in the copy what the run's own tests write.
+  const further = await testFurther(run);
+  if ('broken' in further)
+    return { tests: further.broken, assessment: { met: false, worthKeeping: false, note: further.note } };
+  const finding = await repeatPass(run, passed, standard, { dropped, swept });
+  return { ...finding, unverified: [...(finding.unverified ?? []), ...further.doubts] };
+}
+
+/** `dropped` are the ignored files that the first pass had, and `swept` is the whole suite beside a selection. */
+async function repeatPass(
+  run: Run,
+  passed: Finding,
+  standard: Standard,
+  { dropped, swept }: { dropped: string[]; swept?: Awaited<ReturnType<typeof sweep>> },
+): Promise<Finding> {
+  const first = passed.tests;
   const alone = dropped.length === 0 && !first.isPieced && (await passesAgainAlone(run, first));
   if (alone === true) return passed;
   if (alone) return { tests: alone, assessment: { met: false, worthKeeping: false }, unrepeated: true };

@@ -28,6 +28,8 @@ export interface RunRequest {
 export interface RunInputs extends RunRequest {
   settings: Settings;
   test: string;
+  /** Nobody named the test command, so a change also meets the tests of other code that it reaches. */
+  isDetected?: boolean;
   active: ActiveGates;
 }
 
@@ -43,7 +45,8 @@ export function readInputs(request: RunRequest, host: Pick<RunHost, 'editorModel
     );
   }
 
-  const test = request.test ?? settings.test ?? detectTestCommand(request.root);
+  const named = request.test ?? settings.test;
+  const test = named ?? detectTestCommand(request.root);
   if (!test)
     throw new Fault(`No test command was detected in ${request.root}. Set \`test:\` in ${SETTINGS_FILE}.`);
 
@@ -62,6 +65,7 @@ export function readInputs(request: RunRequest, host: Pick<RunHost, 'editorModel
     ...request,
     plan,
     test,
+    isDetected: named === undefined,
     settings: { ...settings, cogs },
     active: activeGates(settings, catalogue),
   };

@@ -67,6 +67,7 @@ export async function startRun(request: RunRequest, host: RunHost, id = newRunId
       goal: goal ?? (inputs.only && `Make ${listText(inputs.only)} pass`),
       origin: host.origin,
       test,
+      test_detected: inputs.isDetected || undefined,
       cogs: settings.cogs
         .filter((cog) => !race || cog.id === race.cog)
         .map(({ id, api, acp, model }) => ({

@@ -46,7 +46,10 @@ export function adjust(run: Run, learnt: Testing): Promise<void> {
 }
 
 /** A test's name can hold its parameters. Names are compared between runs, so they lose only credentials. */
-async function redacted({ redact, redactor: { hideCredentials } }: Run, result: TestRun): Promise<TestRun> {
+export async function redacted(
+  { redact, redactor: { hideCredentials } }: Run,
+  result: TestRun,
+): Promise<TestRun> {
   const hideAll = async (names: string[]) => {
     // One scan of them all is much quicker than one each, and nearly always finds nothing.
     const all = names.join('\n');

@@ -47,6 +47,7 @@ const TEST_TITLES: Record<EventOf<'tests'>['purpose'], string> = {
   attempt: 'Tests',
   confirm: 'Tests, again',
   rerun: 'Tests, rerun',
+  further: 'Tests of other code that the change reaches',
   verify: 'Tests on the starting code',
   reach: 'Tests on spoiled source, to see that they read the copy',
   experiment: 'Tests without a doubtful part of the change',

@@ -50,8 +50,9 @@ function takeControllerState(attempt: AttemptView): void {
   attempt.reason = attempt.iteration?.reason;
 }
 
-/** Whether this run of the tests is the one to show. A confirmation on a few tests does not replace the full run. */
+/** Whether this run of the tests is the one to show. A confirmation on a few tests does not replace the full run, nor does one of other packages. */
 export function isNews(tests: EventOf<'tests'>): boolean {
+  if (tests.purpose === 'further') return false;
   return isOfTheWork(tests) && !(tests.selected && tests.purpose === 'confirm' && tests.status === 'passed');
 }
 

@@ -90,6 +90,8 @@ export type EventBody =
       goal?: string;
       origin: 'cli' | 'editor';
       test: string;
+      /** Neither the settings nor the person named a run's `test`. */
+      test_detected?: boolean;
       cogs: { id: string; kind: string; model?: string }[];
       gates: { id: string; stage: Stage }[];
       op?: string;
@@ -108,9 +110,18 @@ export type EventBody =
   | ({ type: 'tree' } & Marks)
   | {
       type: 'tests';
-      /** `repeat`: failures, run again to see that they are real. `plain`: the baseline without `CI`. */
+      /** `repeat`: failures, run again to see that they are real. `plain`: the baseline without `CI`. `further`: of other packages and languages. */
       purpose:
-        'baseline' | 'repeat' | 'plain' | 'attempt' | 'confirm' | 'rerun' | 'verify' | 'reach' | 'experiment';
+        | 'baseline'
+        | 'repeat'
+        | 'plain'
+        | 'attempt'
+        | 'confirm'
+        | 'rerun'
+        | 'verify'
+        | 'reach'
+        | 'experiment'
+        | 'further';
       attempt?: number;
       status: TestRun['status'];
       runner: string;

@@ -66,7 +66,7 @@ async function retry(run: Run, stage: Stage, objections: Objection[]): Promise<S
 export async function stage(run: Run, step: Extract<Step, { to: 'stage' }>): Promise<Step> {
   const { stage: at, answer } = step;
   const doubts = at === 'post_run' && !answer ? [...(step.unverified ?? []), ...(await doubtsOf(run))] : [];
-  const unverified = doubts.length > 0 ? doubts : undefined;
+  const unverified = doubts.length > 0 ? [...new Set(doubts)] : undefined;
   const { objections, results } = await evaluateRun(run, step);
   const action = mostSevere(objections);
   const winning = objections.filter((objection) => objection.action === action);

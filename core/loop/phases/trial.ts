@@ -94,9 +94,9 @@ export async function trial(run: Run): Promise<Step> {
 
 /** Tests a held change again, on a project that moved on while it waited. */
 export async function retest(run: Run, next: Step): Promise<Step> {
-  const { tests, assessment, detail } = await examine(run, 'rerun');
+  const { tests, assessment, detail, unverified } = await examine(run, 'rerun');
   if (!assessment.met)
     return holdAgain('The held change fails the tests on the project as it is now.', detail);
   await run.remember(`tests-${run.latest}`, tests);
-  return next;
+  return next.to === 'stage' ? { ...next, unverified } : next;
 }
