@@ -14,7 +14,8 @@ import type { GateSite } from './site';
 import { withLaterChecks } from './sort-tests';
 import type { Tried } from './try-tests';
 
-export type Doubted = Tried & { isBaseInDoubt?: boolean };
+/** `baseDoubt` says why the base's failures may be the change's doing. */
+export type Doubted = Tried & { baseDoubt?: string };
 
 const ADVICE = 'A `test` command that builds first would tell.';
 
@@ -81,8 +82,6 @@ export async function withDoubts(
           (await ignoredSourceDoubt(change, root)));
   // A test is not known to be new if such a base did not get to run it.
   const unseen = ofBase && !before?.complete ? sorted.added : [];
-  // The base matters to the verdict only where it excuses a failure, or has raised a doubt itself.
-  const restsOnBase = old.length + unseen.length > 0 || sorted.doubt;
   // Earlier tests may have failed only on the change's build.
   const mayUseBuild = failedBefore.length > 0 && builds.length > 0 && (needs?.passes ?? true);
   return {
@@ -92,9 +91,9 @@ export async function withDoubts(
       old: [...sorted.old, ...unseen],
       added: unseen.length > 0 ? [] : sorted.added,
       fixed: mayUseBuild ? [] : sorted.fixed,
-      doubt: (restsOnBase && ofBase) || ofRuns || ofChange || undefined,
+      doubt: (sorted.doubt && ofBase) || ofRuns || ofChange || undefined,
     },
     whole: ofBase ? { after } : whole,
-    isBaseInDoubt: !!ofBase,
+    baseDoubt: ofBase || undefined,
   };
 }

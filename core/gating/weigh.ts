@@ -2,6 +2,7 @@ import type { Change } from '../change/change';
 import { isProse } from '../change/role';
 import { GATED_STAGES, examine, type Examination } from './examine';
 import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
+import { withMovedTasks } from './moved-tasks';
 import type { Rules } from './rules';
 import { withPlaces, withTestFiles } from './sort-tests';
 import type { Doubted } from './test-doubts';
@@ -26,9 +27,11 @@ function unrunDoubt({ tests, rules, change, subject }: Examination): string | un
 }
 
 /** Nothing is called old or fixed on the word of a base that is in doubt. */
-async function testsOf({ sorted, isBaseInDoubt }: Doubted, change: Change) {
-  const tests = await withTestFiles(await withPlaces(sorted, change), change);
-  return isBaseInDoubt ? { ...tests, unsure: tests.old, old: [], fixed: [] } : tests;
+async function testsOf({ sorted, baseDoubt }: Doubted, change: Change) {
+  const tests = await withMovedTasks(await withTestFiles(await withPlaces(sorted, change), change), change);
+  if (!baseDoubt) return tests;
+  const { old: unsure, doubt } = tests;
+  return { ...tests, unsure, old: [], fixed: [], doubt: unsure.length > 0 ? baseDoubt : doubt };
 }
 
 const NOTHING_FOUND: Examined = { objections: [], results: new Map(), tried: undefined, span: undefined };

@@ -78,6 +78,17 @@ posix('gate', () => {
     expect(await it.gate()).toMatchObject(AS_BEFORE);
   });
 
+  test("a failure is still old when its name starts with its package's new folder", async () => {
+    const prefixed = 'for p in packages/*; do node --test $p/*.test.js | sed "s|^|$p test: |"; done; exit 1';
+    const it = workspace(settings({ test: prefixed }));
+    it.git('mv', 'packages/app', 'packages/web');
+    expect((await it.gate()).tests).toMatchObject({
+      added: [],
+      fixed: [],
+      old: [{ test: 'packages/web test > old' }],
+    });
+  });
+
   test('in place, leaves the links alone and calls no failure old or fixed', async () => {
     const it = workspace(settings({ ...TESTS, test_in_place: true }));
     it.git('mv', 'packages/lib', 'packages/core');
