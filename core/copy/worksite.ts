@@ -313,6 +313,8 @@ export class Worksite {
     const result = await inTurn(workspace, options, () => work(place));
     if (this.lent) return { result, gitTampering: [] };
     const { visible, ignored } = await this.writes();
+    // Code that needs a folder must not pass because an earlier run made it. `setup` may make some, and runs seldom.
+    if (settings.setup === undefined) copy.revertFolders();
     for (const path of visible) this.strays.add(path);
     for (const path of ignored) {
       this.byCommands.add(path);

@@ -120,6 +120,8 @@ export class GateSite {
   }
 
   async test(side: keyof Span, purpose: Purpose, only?: Failure[]): Promise<TestRun> {
+    // A test is not flaky if it passes only on what the first run left behind.
+    if (purpose === 'rerun') await this.worksite.dropWrittenByCommands();
     await this.moveTo(side);
     const result = await this.testCopy(purpose, only);
     if (result.status === 'passed' && !result.selected)
