@@ -15,13 +15,14 @@ import { readSpec, catalogueFolderOf } from '../spec/read';
 import { disk, type Content, type Source } from '../spec/source';
 import { detectTestCommand } from '../testing/detect';
 import type { Subject } from './subject';
+import { undetectedText } from './undetected';
 
 /** Plain data, which may be stored and given back. */
 export interface Rules {
   /** With the test command filled in, if one was detected. */
   settings: Settings;
   active: ActiveGates;
-  /** Says which tests of the change were detected and cannot start. */
+  /** Says which tests of the change cannot start, or have no command. */
   unrun?: string[];
   /** The same for the packages that depend on it. */
   unrunDependents?: string[];
@@ -124,5 +125,7 @@ export async function withFurtherTests(
       : await (await import('../dependencies/dependents')).dependentsOf(top, used, await displacedBy(change));
   const paths = files.map(({ fromTop }) => fromTop);
   const { test, ...left } = withOtherProjects(top, own, paths, dependents.filter(isWithin));
+  const undetected = left.unrun.length === 0 && (await undetectedText(change, paths, test));
+  if (undetected) left.unrun.push(undetected);
   return { settings: { ...settings, test }, active, ...left };
 }

@@ -23,7 +23,7 @@ function untested({ tests, rules }: Examination): string[] {
 /** A turn only names such tests: a hook never holds up an agent over the person's set-up. */
 function unrunDoubt({ tests, rules, change, subject }: Examination): string | undefined {
   const isDue = tests && subject.kind !== 'turn' && rules.unrun?.length && !change.files.every(isProse);
-  return isDue ? 'Some of its tests cannot start here. Install what they need, or set `test`.' : undefined;
+  return isDue ? 'Some of its tests cannot be run here. Install what they need, or set `test`.' : undefined;
 }
 
 /** Nothing is called old or fixed on the word of a base that is in doubt. */

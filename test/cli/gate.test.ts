@@ -199,6 +199,22 @@ test('a test that fails only once is named as flaky, and holds nothing', async (
   expect(await gate()).toMatchObject({ exitCode: 0, notes: [{ why: 'flaky' }] });
 });
 
+test.each([
+  ['folder', "fs.mkdirSync('made')"],
+  ['file', "fs.writeFileSync('made', '')"],
+])('a test that passes only on a %s from its first run is not flaky', async (_, making) => {
+  const { gate, write } = repository({ ...TESTED, '.gitignore': 'made\n' });
+  const add = `const fs = require('fs'); if (!fs.existsSync('made')) { ${making}; throw new Error('No'); }`;
+  write({ 'add.js': `${add}\n${FIX['add.js']}` });
+  expect(await gate()).toMatchObject({ exitCode: 1 });
+});
+
+test('a change goes to a person if no command is known for its tests', async () => {
+  const { gate, write } = repository({ ...TESTED, 'spec/cart_spec.rb': '', 'lib/cart.rb': '' });
+  write({ 'lib/cart.rb': 'def total = 0\n' });
+  expect(await gate()).toMatchObject({ exitCode: 3, unchecked: [expect.stringContaining('cart_spec.rb')] });
+});
+
 test('a branch is judged by the settings, specs and scripts of its base', async () => {
   const { gate, git, commit } = repository({
     ...LINTED,
