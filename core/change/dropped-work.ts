@@ -1,6 +1,6 @@
 // A change may take out what the user has not committed yet, which git cannot bring back.
 import { CatFile } from '../git/cat-file';
-import { repositoryAt } from '../git/repository';
+import { existsIn } from '../git/names';
 import type { Workspace } from '../workspace/types';
 import { asText, type Change, type FileInChange } from './change';
 
@@ -48,7 +48,7 @@ export async function filesLosingWork(workspace: Workspace, start: string, chang
   const files = change.files.filter(
     ({ before, removed, role, fromTop }) => before && removed > 0 && role !== 'output' && !/\n/.test(fromTop),
   );
-  if (files.length === 0 || !(await repositoryAt(workspace.root))) return [];
+  if (files.length === 0 || !existsIn(workspace.root)('.git')) return [];
   const heads = [await workspace.head(start), await workspace.head()];
   const commits = [...new Set(heads.flatMap(({ commit }) => commit ?? []))];
   const objects = new CatFile(workspace.root);
