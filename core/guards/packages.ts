@@ -52,7 +52,7 @@ export async function packagesDoubt(
 ): Promise<string | undefined> {
   const submodule = change.files.find(({ before, after }) => before?.isSubmodule || after?.isSubmodule);
   if (submodule)
-    return `The earlier code was tested with the change's ${submodule.path}, so a failure may only look old.`;
+    return `The earlier code may have been tested with the change's ${submodule.path}, so a failure may only look old.`;
   if (setup !== undefined) return undefined;
   const own = (await displacedBy(change)).flatMap(({ manifest, name }) =>
     NEEDS_NO_INSTALL.test(manifest) ? [] : name,

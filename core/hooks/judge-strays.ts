@@ -58,7 +58,8 @@ export async function judgeStrays(top: string, own: TurnOf, baseline: Baseline, 
   if (paths.length === 0) return undefined;
   const { id: from } = await workspace.compose(turn.start, { from: baseline.checkpoint, paths });
   // A test that was failing when the turn began may have been broken by these changes.
-  const tests = !!turn.isApart || !!verdictOf(top, own)?.tests?.old.length;
+  const { old = [], unsure = [] } = verdictOf(top, own)?.tests ?? {};
+  const tests = !!turn.isApart || old.length + unsure.length > 0;
   const { holds } = await new Judge(workspace, [], signal).tryOut(own, { from, to: turn.start }, { tests });
   return holds.length > 0 ? strayText(holds, paths) : undefined;
 }

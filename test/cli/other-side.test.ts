@@ -1,5 +1,5 @@
 // A failure is excused only if the code from before the change really has it.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { gatehouse } from '../support/cli';
@@ -46,7 +46,7 @@ test('the base has all of a shared folder in which the change edits one file', a
   expect(await gate(it)).toMatchObject({ outcome: 'passed' });
 });
 
-test("a failure is not called old when the base was tested with the change's submodule", async () => {
+test("a submodule's new commit breaks a test, which is in doubt once the old commit is lacking", async () => {
   const it = loop([agent('c', [])], {
     files: { ...GREEN, 'add.js': "module.exports = require('./lib/add');\n" },
   });
@@ -54,6 +54,10 @@ test("a failure is not called old when the base was tested with the change's sub
   it.git('commit', '-qm', 'Add the library');
   it.write({ 'lib/add.js': BUGGY['add.js'] });
   it.git('-C', 'lib', '-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '-qam', 'Subtract');
+  expect(await gate(it)).toMatchObject({ tests: { broken: [{ test: 'adds' }] } });
+  const old = it.git('rev-parse', 'HEAD:lib').trim();
+  rmSync(join(it.root, '.git/modules/lib/objects', old.slice(0, 2), old.slice(2)));
+  vi.stubEnv('GATEHOUSE_HOME', tempFolder());
   expect(await gate(it)).toMatchObject({ notes: [], tests: { old: [], unsure: [{ test: 'adds' }] } });
 });
 
