@@ -56,7 +56,6 @@ test.each([
   ['one more row', ['m_test.go:9: Abs(7) = 7', 'm_test.go:9: Abs(-1) = -1'], true],
   ['the same words twice', ['m_test.go:9: Abs(7) = 7', 'm_test.go:9: Abs(7) = 7'], true],
   ['two other rows', ['m_test.go:9: Abs(1) = 0', 'm_test.go:9: Abs(2) = 0'], true],
-  ['another row', ['m_test.go:9: Abs(-1) = -1'], true],
   ['an earlier check', ['m_test.go:5: Abs(0) = 1'], true],
   ['a later check', ['m_test.go:12: Abs(9) = 0'], false],
   ['another value', ['m_test.go:9: Abs(7) = 6'], false],
@@ -66,13 +65,6 @@ test.each([
     failed(`--- FAIL: TestAbs (0.00s)\n    ${said.join('\n    ')}\nFAIL\nFAIL\tm\t0.1s\n`);
   const { doubt, old } = sortTests(run(['m_test.go:9: Abs(7) = 7']), run(lines));
   expect([doubt !== undefined, old.length]).toEqual([isInDoubt, isInDoubt ? 0 : 1]);
-});
-
-test('an old failure that asks for another value in each run is not in doubt', () => {
-  const run = (want) =>
-    failed(`--- FAIL: TestAbs (0.00s)\n    m_test.go:9: got 0, want ${want}\nFAIL\nFAIL\tm\t0.1s\n`);
-  expect(sortTests(run(1), run(2), run(3)).doubt).toBeUndefined();
-  expect(sortTests(run(1), run(2), run(2)).doubt).toContain('another way');
 });
 
 test('one more row is seen past the end of a long message', () => {
@@ -189,19 +181,6 @@ const failing = (assertion, line = 2) => ({
   ...failed(OUTPUTS.unittest(['x'])),
   fingerprint: assertion,
   failures: [{ ...failure(''), test: 'adds', assertion, locations: [{ file: 'a.test.js', line }] }],
-});
-
-test.each([
-  ['got 7, want 8', 'got 1, want 2', true],
-  ['got 7, want 8', 'got 6, want 8', false],
-  ['expected 8, got 7', 'expected 8, got 6', false],
-  ['Abs(7) = 0, want 7', 'Abs(-7) = 0, want 7', true],
-  ['expected: 8\nactual: 7', 'expected: 2\nactual: 1', true],
-  ['expected 7 to be 8', 'expected 6 to be 8', false],
-  ['expected 7 to be 8', 'TypeError: no sum', false],
-  ['TypeError: no split', "Not deep-equal:\n+ 'a,b'\n- 'a',\n- 'b'", false],
-])('at one line, %j and then %j may be two cases: %s', (said, says, isInDoubt) => {
-  expect(sortTests(failing(said), failing(says)).doubt !== undefined).toBe(isInDoubt);
 });
 
 test.each([

@@ -83,18 +83,11 @@ export function sortTests(before: TestRun, after: TestRun, again?: TestRun): Sor
     kind !== 'test' || (!nonePassed && (brokenNames.has(test) || (names.length === 0 && brokeAny !== false)));
   const unclear = brokeAny !== false && fresh.length === 0 && !isAllOld;
   const hasNamesake = namesakesIn(before);
-  const inAgain = again && partnersIn(again, { failures });
-  const asksByChance = (failure: Failure) => askedIn(inAgain?.get(failure) ?? failure) !== askedIn(failure);
   const changed = old.find((failure) => {
     const earlier = partners.get(failure);
     // A crash or an unknown runner's failure in other words is not known to be old.
     if (!earlier || after.runner === 'generic') return unclear;
-    return (
-      !isAllOld &&
-      failure.kind === 'test' &&
-      !asksByChance(failure) &&
-      isWorse(failure, earlier, hasNamesake(earlier))
-    );
+    return !isAllOld && failure.kind === 'test' && isWorse(failure, earlier, hasNamesake(earlier));
   });
   // Beside a failing test, a missed threshold is no failure of its own.
   const isComparable = fresh.length === 0 && before.complete && !before.selected && !after.selected;
@@ -125,11 +118,6 @@ function namesakesIn({ failures, passed }: TestRun): (failure: Failure) => boole
   return ({ test, isSubtest }) => !isSubtest && (byName.get(test)?.length !== 1 || hasPassed(test));
 }
 
-/** The call that a message starts with, or the value that it expects. Unlike the result, these come from the test. */
-const ASKED =
-  /^[\w.]+\(.*?\)(?= =|:)|(?:\bwant(?:ed)?\b|^expected ?:|\bto (?:\w+ )?(?:be|equal) ).*?(?=\bgot\b|$)|\bexpected .*(?=\bgot\b)/gim;
-const askedIn = ({ assertion }: Failure) => steady(assertion.match(ASKED)?.join('\n') ?? '', 'prose');
-
 function saysNew(failure: Failure, earlier: Failure): boolean {
   const said = new Set(linesOf(earlier));
   return linesOf(failure).some((line) => !said.has(line));
@@ -142,11 +130,9 @@ function isWorse(failure: Failure, earlier: Failure, hasNamesake: boolean): bool
   const [was, now] = [placeInTest(earlier)?.line ?? 0, placeInTest(failure)?.line ?? 0];
   // With no place, as in bats and Perl's TAP, nothing shows that it is the same check.
   if (hasNamesake || failure.locations.length === 0) return saysNew(failure, earlier);
-  const [asked, asks] = [askedIn(earlier), askedIn(failure)];
-  const isOtherCase = asked !== '' && asks !== '' && asked !== asks;
   // Go gives a line to each row of a table that fails. Elsewhere, a longer message is another result.
   const hasMoreRows = saysMore && !!placeInTest(failure)?.file.endsWith('.go');
-  return (now > 0 && now < was) || (now === was && (hasMoreRows || isOtherCase));
+  return (now > 0 && now < was) || (now === was && hasMoreRows);
 }
 
 function otherWayText(failure?: Failure): string {
@@ -160,19 +146,26 @@ const GOES_ON = /\b[tb]\.Errorf?\(|\bassert\.\w+\(t,|\.soft\(|^\s*s?t\.[a-z]\w*\
 
 /**
  * An old failure that moves to a later line has usually got further. It is in doubt if the later check ran before too:
- * the earlier check does not end its test, or another test below has the same title.
+ * the earlier check does not end its test, or another test below has the same title. One in a loop is in doubt if it
+ * may be of another row.
  */
 export async function withLaterChecks(sorted: Sorting, change: Change, before?: TestRun): Promise<Sorting> {
-  if (!before || sorted.doubt) return sorted;
-  for (const [failure, earlier] of partnersIn(before, { failures: sorted.old })) {
+  if (!before || sorted.doubt || sorted.old.length === 0) return sorted;
+  const partners = partnersIn(before, { failures: sorted.old });
+  const doubting = (failure: Failure, doubt = otherWayText(failure)) => ({
+    ...sorted,
+    old: sorted.old.filter((one) => one !== failure),
+    doubt,
+  });
+  for (const [failure, earlier] of partners) {
     const place = placeInTest(earlier);
     if (!place || (placeInTest(failure)?.line ?? 0) <= place.line || !saysNew(failure, earlier)) continue;
     const [check = '', ...below] = (await change.before.read(place.file)).split('\n').slice(place.line - 1);
     const title = new RegExp(`\\b(?:it|test)\\((["'\`])${escaped(ownTitleOf(failure.test))}\\1`);
-    if (GOES_ON.test(check) || below.some((line) => title.test(line)))
-      return { ...sorted, old: sorted.old.filter((one) => one !== failure), doubt: otherWayText(failure) };
+    if (GOES_ON.test(check) || below.some((line) => title.test(line))) return doubting(failure);
   }
-  return sorted;
+  const row = await (await import('./rows/doubt')).rowInDoubt(partners, change);
+  return row ? doubting(row.failure, row.doubt) : sorted;
 }
 
 /** A failure that names no line is put in the file that its name starts with, which may be a package's own path. */
