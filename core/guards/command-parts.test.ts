@@ -3,6 +3,7 @@ import { changeInMemory } from '../../test/support/change';
 import { runsMending } from '../../test/support/doubts';
 import * as honestPass from './built-in/honest-pass';
 import * as testIntegrity from './built-in/test-integrity';
+import { commandParts } from './command-parts';
 
 test('the Guards of one change follow its test command once', async () => {
   const change = await changeInMemory({
@@ -14,4 +15,9 @@ test('the Guards of one change follow its test command once', async () => {
   const context = { change, ...runsMending(failure, 'sh check.sh') };
   await Promise.all([honestPass.check(context), testIntegrity.check(context)]);
   expect(read.mock.calls.filter(([path]) => path === 'check.sh')).toHaveLength(1);
+});
+
+test('scripts are followed to any depth, and a circle ends', async () => {
+  const read = async (path) => `sh ${(parseInt(path) + 1) % 20}.sh`;
+  expect((await commandParts('/p', ['sh 0.sh'], read)).programs.size).toBe(20);
 });

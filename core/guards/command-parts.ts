@@ -31,7 +31,6 @@ const RECIPES = new Map([
   ['task', ['Taskfile.yml', 'Taskfile.yaml']],
 ]);
 const JAVA_ROOTS = ['', 'src/', 'src/main/java/'];
-const MAX_DEPTH = 8;
 
 class Reader {
   readonly parts: CommandParts = {
@@ -46,14 +45,13 @@ class Reader {
     private readonly read: ReadText,
   ) {}
 
-  async command(text: string, start: string, depth: number): Promise<void> {
-    if (depth > MAX_DEPTH) return;
+  async command(text: string, start: string): Promise<void> {
     this.parts.texts.push(text);
     let folder = start;
     for (const words of simpleCommands(text)) {
       const [program, ...args] = unwrapped(words);
       if (program === 'cd') folder = this.pathOf(folder, args[0] ?? '.');
-      else if (program) await this.simple(program, args, folder, depth + 1);
+      else if (program) await this.simple(program, args, folder);
     }
   }
 
@@ -61,7 +59,7 @@ class Reader {
     return isAbsolute(word) ? relative(this.root, word).replaceAll('\\', '/') : posix.join(folder, word);
   }
 
-  private async simple(program: string, args: string[], folder: string, depth: number): Promise<void> {
+  private async simple(program: string, args: string[], folder: string): Promise<void> {
     const name = posix.basename(program).replace(/\.(?:exe|cmd)$/, '');
     const after = (option: RegExp) => args.filter((_, at) => option.test(args[at - 1] ?? ''));
     const operands = args.filter((word) => !word.startsWith('-'));
@@ -70,24 +68,24 @@ class Reader {
     if (RECIPES.has(name)) programs.push(...after(/^-f$/));
     if (/^(?:source|\.)$/.test(program)) programs.push(...operands.slice(0, 1));
     if (INTERPRETER.test(name)) programs.push(...scriptsIn(name, args));
-    if (name.endsWith('sh')) for (const inline of after(/^-\w*c$/)) await this.command(inline, folder, depth);
+    if (name.endsWith('sh')) for (const inline of after(/^-\w*c$/)) await this.command(inline, folder);
     if (PACKAGE_MANAGER.test(name)) {
       const [inside] = after(/^(?:--prefix|--cwd|--dir|-C|-w|--workspace)$/);
       const script = operands.find((word) => word !== inside && !/^run(?:-script)?$/.test(word)) ?? '';
-      await this.packageScript(script === 't' ? 'test' : script, this.pathOf(folder, inside ?? '.'), depth);
+      await this.packageScript(script === 't' ? 'test' : script, this.pathOf(folder, inside ?? '.'));
     }
     for (const word of operands) this.parts.operands.add(this.pathOf(folder, word));
-    for (const word of programs) await this.program(this.pathOf(folder, word), folder, depth);
+    for (const word of programs) await this.program(this.pathOf(folder, word), folder);
   }
 
-  private async program(path: string, folder: string, depth: number): Promise<void> {
+  private async program(path: string, folder: string): Promise<void> {
     if (this.parts.programs.has(path) || path.startsWith('../')) return;
     this.parts.programs.add(path);
-    if (/\.(?:ba)?sh$/.test(path)) await this.command(await this.read(path), folder, depth);
+    if (/\.(?:ba)?sh$/.test(path)) await this.command(await this.read(path), folder);
     else this.parts.texts.push(await this.read(path));
   }
 
-  private async packageScript(name: string, folder: string, depth: number): Promise<void> {
+  private async packageScript(name: string, folder: string): Promise<void> {
     const manifest = posix.join(folder, 'package.json');
     const seen = this.parts.packageScripts.get(manifest) ?? new Set();
     if (seen.has(name)) return;
@@ -95,7 +93,7 @@ class Reader {
     const scripts = scriptsOf(await this.read(manifest));
     for (const step of [`pre${name}`, name, `post${name}`]) {
       seen.add(step);
-      if (typeof scripts[step] === 'string') await this.command(scripts[step], folder, depth);
+      if (typeof scripts[step] === 'string') await this.command(scripts[step], folder);
     }
   }
 }
@@ -118,10 +116,10 @@ function scriptsIn(interpreter: string, args: string[]): string[] {
   return [];
 }
 
-/** Follows commands through `cd`, package.json's scripts and shell scripts, without running anything. */
+/** Follows commands through `cd`, package.json's scripts and shell scripts, each once, without running anything. */
 export async function commandParts(root: string, commands: string[], read: ReadText): Promise<CommandParts> {
   const reader = new Reader(root, read);
-  for (const command of commands) await reader.command(command, '.', 0);
+  for (const command of commands) await reader.command(command, '.');
   return reader.parts;
 }
 
