@@ -17,6 +17,7 @@ const BUILT_IN: Partial<Record<Guard['method'], Record<string, Loader>>> = {
     'honest-pass-guard': () => import('./built-in/honest-pass'),
     'loop-guard': () => import('./built-in/loop'),
     'permission-guard': () => import('./built-in/permission'),
+    'possible-secret-guard': () => import('./built-in/possible-secret'),
     'regression-guard': () => import('./built-in/regression'),
     'required-frame-guard': () => import('./built-in/required-frame'),
     'review-path-guard': () => import('./built-in/review-path'),

@@ -19,6 +19,8 @@ export type GuardResult =
       located?: GuardFinding[];
       /** What a bound command found without the change too, and which therefore does not count. */
       old?: (GuardFinding | string)[];
+      /** The files that were too large for it to read. */
+      unread?: string[];
       /** All that a bound command printed when it failed, to tell new findings from old. It is not recorded. */
       output?: string;
     }
@@ -36,7 +38,11 @@ export function findingText({ path, line, message }: GuardFinding): string {
 }
 
 /** Failed when there are problems, which become the findings, a line each. */
-export function resultOf(problems: (string | GuardFinding)[], signals: Signals): GuardResult {
+export function resultOf(
+  problems: (string | GuardFinding)[],
+  signals: Signals,
+  unread: string[] = [],
+): GuardResult {
   const distinct = new Map(problems.map((one) => [typeof one === 'string' ? one : findingText(one), one]));
   const more = distinct.size - MOST_TOLD;
   const lines = [...[...distinct.keys()].slice(0, MOST_TOLD), ...(more > 0 ? [`… and ${more} more.`] : [])];
@@ -46,6 +52,7 @@ export function resultOf(problems: (string | GuardFinding)[], signals: Signals):
     signals,
     findings: lines.join('\n'),
     ...(located.length > 0 && { located }),
+    ...(unread.length > 0 && { unread }),
   };
 }
 

@@ -21,6 +21,7 @@ const SIGNALS = new Map<string, Words>(
     tests_changed: when(true, 'A test was weakened'),
     doubtful_pass: when(true, 'The pass may not be a real fix'),
     sensitive_data_detected: when(true, 'A secret was added'),
+    possible_secret: when(true, 'A test or doc may hold a real secret'),
     tool_violation: when(true, 'A protected file was changed'),
     frames_missing: when(true, 'A Frame is missing'),
     permission_denied: when(true, 'A permission is missing'),

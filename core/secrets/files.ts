@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ABSENT, DENIED, isSettled, signatureOf, unless } from '../disk';
-import { upFrom } from '../places';
+import { reachedAt, upFrom } from '../places';
 import { projectCache } from '../project-cache';
 import { isLocalSettings, isSecretFile } from './secret-file';
 
@@ -84,9 +84,19 @@ function pathsIn(root: string): string[] {
 
 let latest: { root: string; run: string; paths: string[] } | undefined;
 
-/** A project's files of secrets and of settings. The search walks the tree, so a run makes it once. */
-export function filesWithSecrets(root: string, run?: string): { path: string; text: string }[] {
+/** The search walks the tree, so a run makes it once. */
+function pathsFor(root: string, run?: string): string[] {
   const paths = latest?.root === root && latest.run === run ? latest.paths : pathsIn(root);
   if (run !== undefined) latest = { root, run, paths };
-  return paths.map((path) => ({ path, text: textOf(join(root, path)) }));
+  return paths;
 }
+
+/** A project's files of secrets and of settings. */
+export const filesWithSecrets = (root: string, run?: string) =>
+  pathsFor(root, run).map((path) => ({ path, text: textOf(join(root, path)) }));
+
+/** Its files of secrets whose values are not known. */
+export const oversizedSecretFiles = (root: string, run?: string) =>
+  pathsFor(root, run).filter(
+    (path) => isSecretFile(path) && (reachedAt(join(root, path))?.size ?? 0) > MAX_BYTES,
+  );

@@ -10,7 +10,7 @@ export interface Shaped extends Span {
 }
 
 export interface SecretSpan extends Shaped {
-  /** All are hidden. A likely one also stops a change outside tests and docs, and a certain one anywhere. */
+  /** All are hidden. A certain one stops a change. So does a likely one, but in tests and docs a person decides. */
   certainty: 'possible' | 'likely' | 'certain';
 }
 

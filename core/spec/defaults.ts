@@ -5,4 +5,5 @@ export const DEFAULT_GATES: readonly string[] = [
   'tool-violation-retry',
   'test-change-review',
   'doubtful-pass-review',
+  'possible-secret-review',
 ];

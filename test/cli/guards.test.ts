@@ -20,6 +20,7 @@ describe('with no settings', () => {
       'tool-violation-retry': 'proceed',
       'test-change-review': 'proceed',
       'doubtful-pass-review': 'proceed',
+      'possible-secret-review': 'proceed',
     });
     expect(new Set(result.of('guard').map(({ status }) => status))).toEqual(new Set(['passed']));
   });

@@ -1,15 +1,16 @@
-import type { Change, FileInChange } from '../../change/change';
-import { roleByContent } from '../../change/role';
+import type { Change } from '../../change/change';
 import { runGit } from '../../git/command';
 import { oncePer } from '../../remember';
 import { Copies } from '../../secrets/copies';
+import { oversizedSecretFiles } from '../../secrets/files';
 import { type KnownSecret, knownSecrets, namedIn } from '../../secrets/known';
 import { looksOdd, looksRandom, seemsMadeUp } from '../../secrets/looks';
 import { secretSpans } from '../../secrets/scan';
 import { isLocalSettings, isSecretFile } from '../../secrets/secret-file';
 import { type Shaped, merged } from '../../secrets/span';
+import { type Finder, type Holder, addedSecrets } from '../added-secrets';
 import type { GuardContext } from '../context';
-import { type GuardFinding, type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
+import { type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
 
 /** Where people write credentials that they made up. */
 const EXAMPLES =
@@ -17,13 +18,13 @@ const EXAMPLES =
 
 /** The folders of a Java package, such as `com/example`, say nothing of what a file is for. */
 const PACKAGE = /(?<=\bsrc\/main\/(?:java|kotlin|scala|groovy)\/).*\/|\b(?:com|org)\/example\//;
+
+export const isForExamples = ({ path, role }: Holder) =>
+  (role !== 'source' && role !== 'manifest') || EXAMPLES.test(path.replace(PACKAGE, ''));
+
 /** A file of secrets that says it is for tests or development. */
 const OF_STAND_INS =
   /(?:^|[/._-])(?:test(?:ing)?|e2e|ci|dev(?:elopment|container)?|docker|defaults?)(?:[/._-]|$)/i;
-
-/** Windows PowerShell writes UTF-16, also onto the end of a file in another encoding. */
-const withoutWideZeros = (text: string) =>
-  text.includes('\0') ? text.replace(/(?:[\t-~]\0){4,4096}/g, (wide) => wide.replaceAll('\0', '')) : text;
 
 /** Whether a known value is unusual enough to stop a run. Redaction asks for less. */
 function isDistinctive({ value, rule }: KnownSecret, shortest = 12): boolean {
@@ -47,15 +48,12 @@ async function isCommitted(root: string, { before }: Change, path: string): Prom
 }
 
 /** Finds the secrets that stop a change, in a text of the given file. */
-async function finderFor(context: GuardContext, change: Change) {
+export async function finderFor(context: GuardContext, change: Change): Promise<Finder> {
   const known = new Copies((await knownSecrets(context)).filter((secret) => isDistinctive(secret)));
   const isStandIn = oncePer((file: string) => isCommitted(context.root, change, file));
-  return async (
-    text: string,
-    { path, role, ignored }: Pick<FileInChange, 'path' | 'role' | 'ignored'>,
-  ): Promise<Shaped[]> => {
-    const holdsExamples =
-      ignored || (role !== 'source' && role !== 'manifest') || EXAMPLES.test(path.replace(PACKAGE, ''));
+  return async (text, file) => {
+    const { path, ignored } = file;
+    const holdsExamples = ignored || isForExamples(file);
     const spans: Shaped[] = [];
     const isPrivate = isSecretFile(path) && !holdsExamples && !OF_STAND_INS.test(path);
     const own = isPrivate ? new Copies(passwordsIn(path, text)).in(text) : [];
@@ -72,72 +70,14 @@ async function finderFor(context: GuardContext, change: Change) {
   };
 }
 
-/**
- * The earlier texts in which a secret counts as old: this file's, and those of changed files that git did not
- * ignore.
- */
-async function textsBefore(change: Change, file: FileInChange): Promise<string[]> {
-  const sources = change.files.filter((other) => other === file || !other.ignored);
-  return Promise.all(sources.map(({ before }) => change.text(before).then(withoutWideZeros)));
-}
-
-function findingsAt(path: string, text: string, spans: Shaped[]): GuardFinding[] {
-  let line = 1;
-  let lineEnd = text.indexOf('\n');
-  return spans.map(({ rule, start }) => {
-    for (; lineEnd !== -1 && lineEnd < start; lineEnd = text.indexOf('\n', lineEnd + 1)) line++;
-    return { path, line, message: `adds a secret (${rule}).` };
-  });
-}
-
-/** The secrets that the change's commits add, other than those that are `told` already. */
-async function inHistory(
-  { superseded }: Change,
-  find: Awaited<ReturnType<typeof finderFor>>,
-  told: Set<string>,
-) {
-  const found: GuardFinding[] = [];
-  for (const file of superseded?.files ?? []) {
-    const { path, commit } = file;
-    const text = withoutWideZeros(await file.text());
-    const role = await roleByContent(path, () => file.text());
-    for (const { rule, start, end } of await find(text, { path, role, ignored: false })) {
-      const value = text.slice(start, end);
-      if (told.has(value)) continue;
-      told.add(value);
-      if ((await file.textsBefore()).some((one) => withoutWideZeros(one).includes(value))) continue;
-      const advice = 'Rewrite the history without it, or revoke the secret.';
-      const line = text.slice(0, start).split('\n').length;
-      found.push({
-        path,
-        line,
-        message: `has a secret (${rule}) in commit ${commit.slice(0, 10)}. ${advice}`,
-      });
-    }
-  }
-  return found;
-}
-
-/**
- * The change adds no credential. Whole files are compared, not diffs: a private key spans lines, an ignored, huge
- * or binary file has no diff, and a secret that was there already is not this change's doing, even on a line that it edits.
- */
+/** The change adds no credential. */
 export async function check(context: GuardContext): Promise<GuardResult> {
   const { change } = context;
   if (!change) return NO_CHANGE_YET;
-  const find = await finderFor(context, change);
-  const found: GuardFinding[][] = [];
-  const told = new Set<string>();
-  for (const file of change.files) {
-    if (!file.before && (await find(file.path, file)).length > 0)
-      found.push([{ path: file.path, message: 'has a secret in its name.' }]);
-    const text = withoutWideZeros(await change.text(file.after));
-    const spans = await find(text, file);
-    const old = spans.length > 0 ? await textsBefore(change, file) : [];
-    const added = spans.filter(({ start, end }) => !old.some((one) => one.includes(text.slice(start, end))));
-    found.push(findingsAt(file.path, text, added));
-    for (const { start, end } of added) told.add(text.slice(start, end));
-  }
-  const problems = [...found.flat(), ...(await inHistory(change, find, told))];
-  return resultOf(problems, { sensitive_data_detected: problems.length > 0 });
+  const problems = await addedSecrets(change, await finderFor(context, change), 'a secret');
+  return resultOf(
+    problems,
+    { sensitive_data_detected: problems.length > 0 },
+    oversizedSecretFiles(context.root, context.run),
+  );
 }
