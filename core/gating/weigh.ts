@@ -1,5 +1,6 @@
 import type { Change } from '../change/change';
 import { isProse } from '../change/role';
+import { listText } from '../text';
 import { GATED_STAGES, examine, type Examination } from './examine';
 import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
 import { withMovedTasks } from './moved-tasks';
@@ -52,7 +53,11 @@ export async function weigh(given: Examination) {
   const fromTests = testHolds({ ...tests, added, doubt }, change);
   const holds = bySeverity([...fromTests, ...(await holdsOf(objections, results, given))]);
   const skipped = [...results].flatMap(([guard, result]) =>
-    result.status === 'skipped' ? `Guard ${guard} was skipped: ${result.reason}` : [],
+    result.status === 'skipped'
+      ? `Guard ${guard} was skipped: ${result.reason}`
+      : result.unread
+        ? `Too large for ${guard} to read: ${listText(result.unread)}.`
+        : [],
   );
   if (superseded?.gap) skipped.push(superseded.gap);
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);

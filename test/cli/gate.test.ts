@@ -16,7 +16,7 @@ import { CLI, RUN_TESTS } from '../support/built';
 import { gatehouse } from '../support/cli';
 import { add, FIX, model, testFile } from '../support/loop';
 import { project, tempFolder } from '../support/project';
-import { FAKE } from '../support/secrets';
+import { FAKE, noise } from '../support/secrets';
 
 const TESTS = testFile('add', {
   adds: 'assert.strictEqual(it.add(2, 3), 5);',
@@ -610,4 +610,42 @@ test('code whose tests cannot start here needs a person, and prose beside them d
   const { exitCode, stdout } = await gatehouse(root, ['gate']);
   expect([exitCode, stdout]).toEqual([3, expect.stringContaining('The tests in web/ were not run')]);
   expect((await gatehouse(root, ['gate', '--no-tests'])).exitCode).toBe(0);
+});
+
+test('an old failure in a loop goes to a person only if the change may have swapped its rows', async () => {
+  const source = (wrong, one = '1') => `exports.ok = (n) => n !== ${wrong};\nexports.one = () => ${one};\n`;
+  const { gate, write } = repository({
+    'package.json': TESTED['package.json'],
+    'rows.js': source(7),
+    'rows.test.js': testFile('rows', {
+      one: 'assert.ok(it.one());',
+      rows: 'for (const n of [5, 7]) assert.ok(it.ok(n));',
+    }),
+  });
+  write({ 'rows.js': source(7, '2') });
+  expect(await gate()).toMatchObject({ exitCode: 0, notes: [{ why: 'old' }] });
+  write({ 'rows.js': source(5) });
+  const { exitCode, holds } = await gate();
+  expect([exitCode, holds[0].findings[0].message]).toEqual([3, expect.stringContaining('rows.test.js:5')]);
+});
+
+test('a new token in a doc waits for an answer, and one that the base had does not', async () => {
+  const key = (length) => `API_KEY=${noise(length)}\n`;
+  const { gate, write, run } = repository({ 'docs/old.md': key(30) });
+  write({ 'README.md': key(30) + key(31) });
+  const verdict = await gate();
+  expect(verdict).toMatchObject({ exitCode: 3, found: ['possible-secret-review README.md:2'] });
+  expect(JSON.stringify(verdict)).not.toContain(noise(31));
+  await run('review', verdict.run, 'approve');
+  expect((await gate()).exitCode).toBe(0);
+});
+
+test('names the files that are too large for a Guard to read', async () => {
+  const { gate, write } = repository({ '.gitignore': '.env\n' });
+  const padding = `// ${'a '.repeat(2 ** 19)}\n`;
+  write({ 'big.js': padding, '.env': padding });
+  expect((await gate('--no-tests')).unchecked.slice(1).sort()).toEqual([
+    'Too large for honest-pass-guard to read: big.js.',
+    'Too large for sensitive-data-guard to read: .env.',
+  ]);
 });

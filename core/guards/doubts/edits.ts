@@ -1,6 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Change, FileInChange } from '../../change/change';
 import { once } from '../../remember';
+import { languageOf } from '../../symbols/languages';
 import { sharedEnds } from '../../text';
 import { withoutExamples } from '../integrity/doc-tests';
 import type { Code } from './code';
@@ -46,8 +47,13 @@ const MOST_EDITS = 2000;
 /** Shorter code turns up by chance among what was removed. */
 const SHORTEST_MOVED = 6;
 
-export const isTooLarge = ({ before, after }: FileInChange) =>
+const isTooLarge = ({ before, after }: FileInChange) =>
   Math.max(before?.size ?? 0, after?.size ?? 0) > MOST_BYTES;
+/** The source that no rule can be held against. */
+export const unreadIn = ({ files }: Change) =>
+  files
+    .filter((file) => file.role === 'source' && file.after && languageOf(file.path) && isTooLarge(file))
+    .map(({ path }) => path);
 const squeezed = (text: string) => text.replace(/[\s;]+/g, '').replace(/['`]/g, '"');
 export const changedText = ({ lines }: Version) => [...lines.values()].join('\n');
 

@@ -1,4 +1,3 @@
-import { languageOf } from '../../symbols/languages';
 import type { GuardContext } from '../context';
 import type { GuardFinding } from '../result';
 import { lostTests, unexplained } from './accounting';
@@ -9,7 +8,7 @@ import { constants, ignoredInputs } from './constants';
 import type { Cued, RuleName } from './cues';
 import { droppedChecks } from './dropped-checks';
 import { echoes } from './echoes';
-import { type Edit, isTooLarge } from './edits';
+import { type Edit, unreadIn } from './edits';
 import { equality } from './equality';
 import { experiments, passesAsTheyWere } from './experiments';
 import { corrections, disguises, fallbacks, replacements, stopped } from './fitted';
@@ -62,16 +61,9 @@ function findingsOf([{ path }, doubts]: [Edit, Doubt[]]): GuardFinding[] {
 }
 
 function unread({ change, failures }: Evidence): GuardFinding[] {
-  return change.files
-    .filter(
-      (file) =>
-        failures.length > 0 &&
-        file.role === 'source' &&
-        file.after &&
-        languageOf(file.path) &&
-        isTooLarge(file),
-    )
-    .map(({ path }) => ({ path, message: 'is too large to be checked.' }));
+  return failures.length > 0
+    ? unreadIn(change).map((path) => ({ path, message: 'is too large to be checked.' }))
+    : [];
 }
 
 export async function doubtsOf(
