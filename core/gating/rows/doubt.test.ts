@@ -24,6 +24,9 @@ test('f', () => {
   for (const [a, b] of ${rows}) expect(f(a)).toBe(b); // FAILS
 });\n`,
   'm.js': `import { rate as by } from './rates';
+/*
+See also g.
+*/
 export const f = (a) => a * by;
 export const g = () => 1;\n`,
   'rates.js': "export const rate = read('rates.json');\nexport const other = 1;\n",
@@ -81,7 +84,7 @@ const GO_CHECK = 'func check(t *testing.T, a int) {\nif !F(a) { t.Error("wrong")
 test.each([
   ['js', "test('f', () => rows.forEach((a) => {\nassert(f(a)); // FAILS\n}));", true],
   ['js', "test('f', () => assert(rows.every((a) => f(a)))); // FAILS", true],
-  ['js', 'for (const a of rows) test(`f ${a}`, () => assert(f(a))); // FAILS', false],
+  ['js', 'for (const a of rows) test(`GET /${a}`, () => assert(f(a))); // FAILS', false],
   ['js', "test('f', () => {\nfor (const a of rows) f(a);\nassert(f()); // FAILS\n});", false],
   ['py', '  for a in rows:\n    assert f(a) # FAILS', true],
   ['py', '  assert all(f(a) for a in rows) # FAILS', true],

@@ -41,7 +41,7 @@ const LOOP = /^(?:(?:enhanced_)?for(?:_in)?|while|do|loop)_(?:statement|expressi
 const VISITS_ROWS = /^(?:forEach|for_each|each|every|all|allMatch|allSatisfy)$/;
 const MAY_REPEAT = /\b(?:for|while|loop|each|every|all|map)/;
 const NAMES_A_TEST =
-  /^(?:(?:\w+\.)?(?:test|it|specify|dynamicTest)(?:\.\w+)*|\w+\.(?:Run|step))\(\s*[^/]*?,|^with\b.*\b(?:subTest|subtests\.test)\([^)]/;
+  /^(?:(?:\w+\.)?(?:test|it|specify|dynamicTest)(?:\.\w+)*|\w+\.(?:Run|step))\(|^with\b.*\b(?:subTest|subtests\.test)\([^)]/;
 const MOST_PARSE_MS = 5000;
 
 export const spans = (code: Code, line: number) => code.line <= line && line <= code.lastLine;

@@ -1,4 +1,5 @@
 // Cuts a file into the parts that run only if something names them, and the rest.
+import { proseOf } from '../../guards/doubts/text';
 import { outlineOf } from '../../symbols/outline';
 
 export interface Piece {
@@ -13,9 +14,17 @@ const LISTS_NAMES =
 const KEYWORD = /^(?:import|export|from|use|pub|mod|const|let|var|require|as|module|exports)$/;
 /** What the language calls without its name being written. */
 const CALLED_UNNAMED = /^(?:default|init|TestMain)$/;
-const COMMENT = /^\s*(?:\/\/|\/\*|\* |\*\/?$|# ).*/gm;
 
 export const wordsOf = (text: string) => text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
+
+/** Comments and docstrings name much that never runs. Their lines stay, empty. */
+const withoutRemarks = (file: string, source: string) =>
+  source.replace(proseOf(file), (prose, ...found: unknown[]) => {
+    const at = found.find((one) => typeof one === 'number') ?? 0;
+    const lead = source.slice(source.lastIndexOf('\n', at) + 1, at);
+    const isRemark = prose.startsWith('"""') ? lead.trim() === '' : /^[/#]/.test(prose) && !/\S$/.test(lead);
+    return isRemark ? prose.replace(/[^\n]+/g, '') : prose;
+  });
 
 /** Each name stands for where it comes from, as one word, and an alias for its original. */
 function listed(list: string): Piece[] {
@@ -29,10 +38,10 @@ function listed(list: string): Piece[] {
   ];
 }
 
-/** The definitions around the `running` lines are known to run. A method runs if it or its type is named. */
+/** The definitions around the `running` lines are known to run. A method may run once its type is named. */
 export async function piecesOf(file: string, source: string, running: number[] = []) {
   const outline = await outlineOf(file, source);
-  const lines = source.split('\n');
+  const lines = withoutRemarks(file, source).split('\n');
   const rest = [...lines];
   const pieces: Piece[] = [];
   for (const { name, local, firstLine, lastLine } of outline?.definitions ?? []) {
@@ -44,13 +53,15 @@ export async function piecesOf(file: string, source: string, running: number[] =
       // A decorator may register it, as with a route or a fixture.
       /^@(?!dataclass)/.test(lines[firstLine - 2] ?? '');
     const text = lines.slice(firstLine - 1, lastLine).join('\n');
+    // Rust's names start with their modules, which an import need not repeat.
+    const [outer = ''] = (file.endsWith('.rs') ? name.replace(/^(?:[a-z_]\w*\.)+/, '') : name).split('.');
     pieces.push({
-      names: runs ? [] : name.split('.'),
-      text: text.replace(COMMENT, '').replace(/\n+/g, '\n'),
+      names: runs ? [] : [outer],
+      text: text.replace(/\s*\n/g, '\n'),
     });
     rest.fill('', firstLine - 1, lastLine);
   }
-  const loose = rest.join('\n').replace(COMMENT, '');
+  const loose = rest.join('\n');
   const text = loose.replace(LISTS_NAMES, '').replace(/^\s*(?:#\[.*|impl\b.*|@Test)|\s+/gm, ' ');
   return {
     pieces: [

@@ -15,6 +15,9 @@ type Places = Failure['locations'];
 
 /** A test that imports more files than this is taken to reach all source. */
 const MOST_FILES = 300;
+/** So is one that starts a program. */
+const STARTS_PROGRAM =
+  /(?<!::)\b(?:execa|spawn(?:Sync)?|exec(?:File|Sync|FileSync)|subprocess\.\w+|exec\.Command\w*|Command::\w+|ProcessBuilder)\(/;
 
 /** A test file's text without its other tests. */
 async function ownText(file: string, own: number[], syntax: Syntax): Promise<string> {
@@ -80,9 +83,7 @@ export function reachIn(syntax: Syntax) {
       for (const other of leadsTo) files.add(other);
     }
     const texts = used(all.flat());
-    const startsProgram =
-      /\b(?:child_process|execa|spawn(?:Sync)?|exec(?:File)?Sync|subprocess|Command|ProcessBuilder)\b[.:(]/;
-    return [...files].every(isTestFile) || [...texts].some((text) => startsProgram.test(text))
+    return [...files].every(isTestFile) || [...texts].some((text) => STARTS_PROGRAM.test(text))
       ? undefined
       : texts;
   };
@@ -91,7 +92,7 @@ export function reachIn(syntax: Syntax) {
 /** `before` and `after` are what one test may run on each side. A file that this code names, such as data, counts too. */
 export function isReached({ files }: Change, before?: Set<string>, after?: Set<string>): boolean {
   const edited = files.filter((file) => file.role !== 'output' && !isProse(file));
-  if (!before || !after) return edited.length > 0;
+  if (!before || !after) return edited.some((file) => file.before || file.role !== 'test');
   const code = [...after];
   const all = code.join('\n');
   const isNamed = (path: string) =>

@@ -35,10 +35,11 @@ function cellsOf(row: Code): { column: string; value: string }[] {
 }
 
 /** The rows that a message has most values of, or undefined if two rows could both have printed it. */
-function rowsIn(message: string, { rows, body }: Loop) {
-  const written = valuesOf(body);
-  const constants = written.filter((value) => valuesOf(message).includes(value));
-  const matches = rows.map((row) => {
+function rowsIn(message: string, loop: Loop) {
+  // An index, as in `row[1]`, is never printed.
+  const body = loop.body.replace(/(?<=\w)(?:\[\d+\])+/g, '');
+  const constants = valuesOf(body).filter((value) => valuesOf(message).includes(value));
+  const matches = loop.rows.map((row) => {
     const cells = cellsOf(row).filter(({ value }) => says(message, value) && !says(body, value));
     return { row, key: JSON.stringify(cells), values: new Set(cells.map(({ value }) => value)) };
   });
