@@ -159,7 +159,7 @@ posix('a run in one package', () => {
     const it = inLibrary([{ write: { ...FIX, '../app/more.js': 'exports.more = true;\n' } }], {
       'packages/app/package.json': JSON.stringify({ scripts: { test: 'node missing.js' } }),
     });
-    const waits = { outcome: 'waiting', reason: expect.stringContaining('cannot start here') };
+    const waits = { outcome: 'waiting', reason: expect.stringContaining('cannot be run here') };
     const { end } = await it.run();
     expect(end).toMatchObject(waits);
     expect(resultOf(await it.cli('resume', end.run)).end).toMatchObject(waits);
