@@ -22,4 +22,13 @@ describe('Gate My Changes', () => {
     await window.toast('Passed').waitFor();
     assert.strictEqual(await inTerminal(project.root, ['gate', '--no-tests']), 0);
   });
+
+  it('shows a token that a doc gains, on its line', async () => {
+    const { window, project } = set;
+    project.write({ 'README.md': `# Cart\n\nSet API_TOKEN="${'q7Xk2mZp9Rw4'}${'Lc8Vb3Nd6Hs1Ty5Ge0Ju'}".\n` });
+    await window.command('Gatehouse: Gate My Changes');
+    await window.review();
+    await window.thread('may hold a real secret').waitFor();
+    await window.picture('possible-secret');
+  });
 });
