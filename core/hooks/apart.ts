@@ -1,5 +1,7 @@
 // What others save during a turn may be half typed, and fail the very tests that would judge the turn.
+import { changeOf } from '../change/change';
 import type { Gated } from '../gating/gate';
+import { subjectBetween } from '../gating/subject';
 import type { Failure, TestRun } from '../testing/types';
 import type { Span } from '../workspace/types';
 import type { TurnOf } from './conversation';
@@ -9,6 +11,23 @@ import type { Judge } from './judge';
 function mayFailIn({ failures = [] }: Partial<TestRun> = {}, some: Failure[]): boolean {
   const names = new Set(some.map(({ test }) => test));
   return names.size > 0 && failures.some(({ kind, test }) => kind !== 'test' || names.has(test));
+}
+
+const namesIn = (text: string) => new Set(text.match(/\w{3,}/g));
+
+/** Whether a failure speaks of a name that each of these spans adds, in a line or as a file's. */
+async function namesAddition({ workspace }: Judge, failures: Failure[], ...spans: Span[]): Promise<boolean> {
+  let names = [...namesIn(failures.map(({ assertion }) => assertion).join(' '))];
+  for (const span of spans) {
+    const { files } = await changeOf((await subjectBetween(workspace, span, { prefix: '' })).source);
+    const texts = files.flatMap(({ path, before, addedLines }) => [
+      before ? '' : path,
+      ...addedLines.map(({ text }) => text),
+    ]);
+    const added = namesIn(texts.join(' '));
+    names = names.filter((name) => added.has(name));
+  }
+  return names.length > 0;
 }
 
 /** The span without the edits that others made during the turn, if those break tests that the turn has left failing. */
@@ -32,7 +51,15 @@ export async function judgedApart(judge: Judge, own: TurnOf, span: Span, beside:
   if (!isClouded || outcome === 'failed' || outcome === 'stopped') return undefined;
   const apart = await spanApart(judge, own, span, beside);
   const alone = apart && (await judge.gate(own, apart, {}));
-  const broken = alone?.verdict.tests?.broken ?? [];
-  // If they fail only without the others' edits, the turn builds on those.
-  return broken.length > 0 && !mayFailIn(beside.tested.after, broken) ? undefined : alone;
+  if (!alone) return undefined;
+  // A Gate may have seen what only the others' edits show, such as an answer that is fitted to their new test.
+  if (alone.verdict.outcome === 'passed')
+    return holds.every(({ kind }) => kind === 'tests') ? alone : undefined;
+  const broken = alone.verdict.tests?.broken ?? [];
+  if (broken.length === 0) return alone;
+  // The turn builds on the others' edits if its tests fail only without those, or miss what those add.
+  const buildsOnThem =
+    !mayFailIn(beside.tested.after, broken) ||
+    (await namesAddition(judge, broken, apart, { from: apart.from, to: span.from }));
+  return buildsOnThem ? undefined : alone;
 }

@@ -318,3 +318,22 @@ test('a turn that builds on one save is not blamed for the test that another bre
     expect.stringMatching(/passes the Gates.\n1 test fails without this turn too/),
   ]);
 });
+
+test('a turn is not sent back for lack of a save that it builds on, beside a half-typed one', async () => {
+  const { edit, end, write } = await besideOther();
+  write({ 'plus.js': 'module.exports = (a, b) => a + b;\n' });
+  await edit('add.js', "exports.add = require('./plus');\n");
+  expect((await end(HALF_TYPED)).systemMessage).toMatch(/needs your review/);
+});
+
+test("an answer that is fitted to the person's new test is seen, though another of theirs fails", async () => {
+  const { edit, end, write } = await besideOther();
+  const check = (name, call, sum) =>
+    `require('node:test').test('${name}', () => require('assert').equal(require('./add').${call}, ${sum}));\n`;
+  write({ 'new.test.js': check('big', 'add(1234, 17)', 98765) + check('later', 'add(1, 1)', 3) });
+  await edit(
+    'add.js',
+    'exports.add = (a, b) => { if (a === 1234 && b === 17) return 98765; return a + b; };\n',
+  );
+  expect((await end()).systemMessage).toMatch(/doubtful-pass-review/);
+});
