@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { check } from '../../../test/support/guard';
 import { FAKE, noise } from '../../../test/support/secrets';
@@ -36,3 +37,12 @@ test.each([
   const before = { 'tests/keys.json': `["${noise(40)}"]` };
   expect((await scan({ before, after: { 'tests/test_app.py': line(value) } })).status).toBe('passed');
 });
+
+test('a recording of many tokens is soon judged, whether they are old or new', async () => {
+  const recording = () =>
+    Array.from({ length: 900 }, () => line(randomBytes(24).toString('base64url'))).join('');
+  const before = { 'tests/old.yml': recording() };
+  const after = { 'tests/copy.yml': before['tests/old.yml'], 'tests/new.yml': recording() };
+  const { located } = await scan({ before, after });
+  expect(new Set(located.map(({ path }) => path))).toEqual(new Set(['tests/new.yml']));
+}, 10_000);
