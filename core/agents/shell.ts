@@ -80,11 +80,14 @@ function targetsOf(words: string[]): string[] {
   return reads(text) ? [] : words.filter((_, at) => /^(-o|--out|--output)$/.test(words[at - 1] ?? ''));
 }
 
-/** What tells sed or perl how to edit. A formatter is told nothing. */
+/** What tells sed or perl how to edit, unless the shell fills it in. A formatter is told nothing. */
 function scriptOf(words: string[]): string | undefined {
   if (!/^(sed|perl)$/.test(words[0] ?? '')) return formats(words.join(' ')) ? '' : undefined;
-  const given = words.filter((_, at) => /^-[a-zA-Z]*e$/.test(words[at - 1] ?? ''));
-  return given.join(' ') || words.slice(1).find((word) => word && !word.startsWith('-'));
+  const given = words.filter(
+    (word, at) => word.startsWith('--expression=') || /^-[a-zA-Z]*e$/.test(words[at - 1] ?? ''),
+  );
+  const script = given.join(' ') || words.slice(1).find((word) => word && !word.startsWith('-'));
+  return /\$\{?[A-Za-z]/.test(script ?? '') ? undefined : script;
 }
 
 /** The files that a patch within the command names, or a script there that writes. */

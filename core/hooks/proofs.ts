@@ -10,7 +10,7 @@ import { ancestorsOf } from '../git/names';
 import { realPathOf } from '../places';
 import type { FileChange, NewFile, Span, Workspace } from '../workspace/types';
 import { START_SLACK_MS, covers, type Claim, type Evidence } from './claims';
-import { mayBeTyped } from './typed';
+import { layoutSignsOf, mayBeTyped } from './typed';
 
 const LAYOUT = /[\s;,'"()]/g;
 
@@ -93,7 +93,8 @@ export async function provenAmong(workspace: Workspace, given: Case) {
     if (own.length === whole.length || !before || !after || written >= asked + START_SLACK_MS) return false;
     if (own.some(({ text }) => text === undefined)) return true;
     const [old, now] = [await workspace.content(before), await workspace.content(after)];
-    return !mayBeTyped(old.toString(), now.toString(), own.map(({ text }) => text).join(' '), formats);
+    const given = [...own.map(({ text }) => text), formats ? layoutSignsOf(path) : ''];
+    return !mayBeTyped(old.toString(), now.toString(), given.join(' '));
   }
 
   async function isFormatted(change: FileChange): Promise<boolean> {

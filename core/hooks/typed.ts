@@ -2,8 +2,9 @@
 
 /** A word or a part of a name in any script, or else one digit or sign. */
 const TOKEN = /\p{Lu}?\p{Ll}+|\p{L}+|\S/gu;
-/** What formatters add as they lay code out. */
-const OF_FORMATTERS = ';,\'"(){}|\\';
+
+/** What formatters add as they lay out a file: in Markdown also its bullets, emphasis and the rules of tables. */
+export const layoutSignsOf = (path: string) => `;,'"(){}|\\${/\.mdx?$/.test(path) ? ' -_*' : ''}`;
 
 const tokensIn = (text: string) => text.match(TOKEN) ?? [];
 
@@ -16,10 +17,8 @@ function gainedTokens(before: string, after: string): string[] {
 }
 
 /** The command may write whatever its own `text` holds, also within a longer word. */
-export function mayBeTyped(before: string, after: string, text: string, formats = false): boolean {
-  const given = [
-    ...new Set(tokensIn(`${text} ${text.replace(/\\[a-z]/g, ' ')} ${formats ? OF_FORMATTERS : ''}`)),
-  ];
+export function mayBeTyped(before: string, after: string, text: string): boolean {
+  const given = [...new Set(tokensIn(`${text} ${text.replace(/\\[a-z]/g, ' ')}`))];
   const isGiven = (token: string) =>
     given.some((part) => part === token || (part.length > 2 && token.includes(part)));
   return !gainedTokens(before, after).every(isGiven);

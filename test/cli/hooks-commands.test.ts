@@ -1,6 +1,6 @@
 // Files change while an agent's command runs, or by a process that it left behind.
 import { execSync } from 'node:child_process';
-import { renameSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
@@ -309,6 +309,19 @@ test.each([
   await shell(command, { 'add.js': saved });
   await cli('undo');
   expect([read('old.txt'), read('add.js')]).toEqual(['old', saved]);
+});
+
+test.each([
+  ['prettier --write list.md', '- 1\n'],
+  ['N=7; sed -i "s/1/$N/" list.md', '* 7\n'],
+  ['sed -i --expression=s/1/one/ list.md', '* one\n'],
+])('what `%s` writes is undone', async (command, written) => {
+  const { edit, shell, end, cli, root } = await working();
+  await edit('list.md', '* 1\n');
+  await shell(command, { 'list.md': written });
+  await end();
+  await cli('undo');
+  expect(existsSync(join(root, 'list.md'))).toBe(false);
 });
 
 test("a command's own words are its own after an escape too", async () => {
