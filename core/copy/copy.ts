@@ -144,8 +144,8 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
     accept: (accepted: string[]) => settle(accepted, 'accept'),
     /** Makes these paths as the project has them now, or removes them if it has none. */
     revert: (reverted: string[]) => settle(reverted, 'revert'),
-    /** Removes the empty folders that the last `changes` saw come, and makes those that it saw go. */
-    revertFolders: () => own.revertFolders(),
+    /** Removes the empty folders that the last `changes` saw come, or `all` new ones, and makes those that it saw go. */
+    revertFolders: (which?: 'all') => own.revertFolders(which),
     /** The files whose uncommitted work git's HEAD has left behind since `.git` was put back. */
     abandoned: () => repositories.abandoned(),
     /** Puts each `.git` back as it was set up. Gives the hooks and config files that had harmful changes. */

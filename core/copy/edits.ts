@@ -82,11 +82,11 @@ export class Edits {
     for (const path of paths) writer.prune(path, (folder) => kinds.get(folder) === 'folder');
   }
 
-  revertFolders(): void {
+  revertFolders(which?: 'all'): void {
     const { copy, original } = this.replica;
     const writer = new Writer(copy);
     const isEmpty = (top: string, folder: string) => ifReachable(() => readFolder(top, folder))?.length === 0;
-    for (const folder of this.came.toReversed()) {
+    for (const folder of (which ? [...this.newFolders] : this.came).toReversed()) {
       if (writer.stat(folder)?.isDirectory() && isEmpty(copy.top, folder)) writer.remove(folder);
     }
     for (const folder of this.went.filter(

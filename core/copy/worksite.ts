@@ -277,6 +277,8 @@ export class Worksite {
 
   /** Code can write ignored files while the tests run. Those must not decide the tests of other code. */
   async dropWrittenByCommands(): Promise<void> {
+    // Nor must their empty folders. `setup` may have made some, and runs seldom.
+    if (this.options.settings.setup === undefined) this.copy.revertFolders('all');
     if (!this.holdsBuild) return;
     const written = [...this.byCommands];
     // TypeScript trusts its build record, and would not write its output again.
@@ -313,8 +315,6 @@ export class Worksite {
     const result = await inTurn(workspace, options, () => work(place));
     if (this.lent) return { result, gitTampering: [] };
     const { visible, ignored } = await this.writes();
-    // Code that needs a folder must not pass because an earlier run made it. `setup` may make some, and runs seldom.
-    if (settings.setup === undefined) copy.revertFolders();
     for (const path of visible) this.strays.add(path);
     for (const path of ignored) {
       this.byCommands.add(path);

@@ -65,8 +65,10 @@ function relinked(top: string, project: string, root: string, members: Member[])
   });
 
   const isIsolated = STORES.some((name) => has(pathIn(root, name)));
+  // Under Plug'n'Play, the folder holds only the caches of tools.
+  const isInstalled = entriesIn(top, pathIn(root, '')).some(({ name }) => !name.startsWith('.'));
   const namesFor = ({ folder, needs }: Member) => {
-    if (!isIsolated) return folder === root ? [...folders.keys()] : [];
+    if (!isIsolated) return folder === root && isInstalled ? [...folders.keys()] : [];
     return needs.flatMap(({ name, wanted }) => (wanted.startsWith('workspace:') ? name : []));
   };
   const missing = users.flatMap((user) =>

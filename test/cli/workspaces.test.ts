@@ -59,6 +59,12 @@ posix('gate', () => {
     expect(await it.gate()).toMatchObject(BREAKS);
   });
 
+  test('does not take a folder of caches for an outdated install', async () => {
+    const it = workspace({ ...settings(TESTS), 'node_modules/.cache/a': '' }, {});
+    it.write({ 'packages/lib/index.js': add('b + a') });
+    expect((await gatehouse(it.root, ['gate'])).stderr).toBe('');
+  });
+
   test("takes a package's own dependencies along, in pnpm's layout", async () => {
     const stored = 'node_modules/.pnpm/sum@1/node_modules/sum';
     const it = workspace(
@@ -149,6 +155,16 @@ posix('a run in one package', () => {
     it.git('checkout', '.');
     const taken = JSON.parse((await it.cli('take', run.end.run, '--attempt', '1')).stdout);
     expect(taken.verdict.tests.broken).toMatchObject([{ test: 'doubles' }]);
+  });
+
+  test('leaves a build the empty folder that it makes only once', async () => {
+    const build =
+      "if (!fs.existsSync('out/stamp')) { fs.mkdirSync('out/tmp', { recursive: true }); fs.writeFileSync('out/stamp', ''); }";
+    const it = inLibrary([{ write: FIX }], {
+      'packages/lib/.gitignore': 'out\n',
+      'packages/lib/built.test.js': `const fs = require('fs');\n${build}\nfs.readdirSync('out/tmp');\n`,
+    });
+    expect((await it.run('--test', RUN_TESTS)).exitCode).toBe(0);
   });
 
   test('keeps to a test command that was given', async () => {
