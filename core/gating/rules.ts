@@ -125,7 +125,8 @@ export async function withFurtherTests(
       : await (await import('../dependencies/dependents')).dependentsOf(top, used, await displacedBy(change));
   const paths = files.map(({ fromTop }) => fromTop);
   const { test, ...left } = withOtherProjects(top, own, paths, dependents.filter(isWithin));
-  const undetected = left.unrun.length === 0 && (await undetectedText(change, paths, test));
+  const undetected =
+    left.unrun.length === 0 && (await undetectedText(change, paths, join(top, prefix), test));
   if (undetected) left.unrun.push(undetected);
   return { settings: { ...settings, test }, active, ...left };
 }

@@ -215,6 +215,22 @@ test('a change goes to a person if no command is known for its tests', async () 
   expect(await gate()).toMatchObject({ exitCode: 3, unchecked: [expect.stringContaining('cart_spec.rb')] });
 });
 
+test.each([
+  ['samples', { 'test/samples/cart.rb': '' }],
+  [
+    'tests that the script starts',
+    {
+      'spec/cart_spec.rb': '',
+      'rspec.js': '',
+      'package.json': '{"scripts":{"test":"node rspec.js && node --test"}}',
+    },
+  ],
+])('%s in such a language need no person', async (_, files) => {
+  const { gate, write } = repository({ ...TESTED, ...files });
+  write({ 'lib/cart.rb': 'def total = 0\n' });
+  expect(await gate()).toMatchObject({ exitCode: 0 });
+});
+
 test('a branch is judged by the settings, specs and scripts of its base', async () => {
   const { gate, git, commit } = repository({
     ...LINTED,
