@@ -147,9 +147,14 @@ const GOES_ON = /\b[tb]\.Errorf?\(|\bassert\.\w+\(t,|\.soft\(|^\s*s?t\.[a-z]\w*\
 /**
  * An old failure that moves to a later line has usually got further. It is in doubt if the later check ran before too:
  * the earlier check does not end its test, or another test below has the same title. One in a loop is in doubt if it
- * may be of another row.
+ * may be of another row. `again` gives a second run of the change.
  */
-export async function withLaterChecks(sorted: Sorting, change: Change, before?: TestRun): Promise<Sorting> {
+export async function withLaterChecks(
+  sorted: Sorting,
+  change: Change,
+  before?: TestRun,
+  again?: () => Promise<TestRun>,
+): Promise<Sorting> {
   if (!before || sorted.doubt || sorted.old.length === 0) return sorted;
   const partners = partnersIn(before, { failures: sorted.old });
   const doubting = (failure: Failure, doubt = otherWayText(failure)) => ({
@@ -164,7 +169,11 @@ export async function withLaterChecks(sorted: Sorting, change: Change, before?: 
     const title = new RegExp(`\\b(?:it|test)\\((["'\`])${escaped(ownTitleOf(failure.test))}\\1`);
     if (GOES_ON.test(check) || below.some((line) => title.test(line))) return doubting(failure);
   }
-  const row = await (await import('./rows/doubt')).rowInDoubt(partners, change);
+  const varies = async (failure: Failure) => {
+    const repeated = again && partnersIn(await again(), { failures: sorted.old }).get(failure);
+    return !!repeated && saysNew(repeated, failure);
+  };
+  const row = await (await import('./rows/doubt')).rowInDoubt(partners, change, varies);
   return row ? doubting(row.failure, row.doubt) : sorted;
 }
 

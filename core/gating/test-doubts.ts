@@ -3,6 +3,7 @@ import { isProse } from '../change/role';
 import { packagesDoubt } from '../guards/packages';
 import { uninstalledDoubt } from '../guards/uninstalled';
 import { unloadedDoubt } from '../guards/unloaded';
+import { once } from '../remember';
 import { compareTests } from '../testing/compare';
 import { hiddenText } from '../testing/names';
 import type { TestRun } from '../testing/types';
@@ -50,7 +51,8 @@ export async function withDoubts(
   const { root, change, rules, tested, lent, isBeside, env = process.env } = given;
   const { whole } = tried;
   const { before } = tried.compared;
-  const sorted = await withLaterChecks(tried.sorted, change, before);
+  const again = once(async () => (await open()).test('to', 'rerun', tried.only));
+  const sorted = await withLaterChecks(tried.sorted, change, before, again);
   const { after } = whole;
   if (!after) return tried;
   const ofRuns = isBeside && before && breaksNothing(before, after) ? undefined : sorted.doubt;

@@ -665,3 +665,22 @@ test('names the files that are too large for a Guard to read', async () => {
     'Too large for sensitive-data-guard to read: .env.',
   ]);
 });
+
+test('an old failure that asks for something else is in doubt, unless it does so by chance', async () => {
+  const source = (wrong) => `exports.ok = (n) => n !== ${wrong};\n`;
+  const { gate, write, commit } = repository({
+    'package.json': TESTED['package.json'],
+    'rows.js': source(7),
+    'each.js': 'module.exports = (rows, check) => rows.forEach(check);\n',
+    'rows.test.js': testFile('rows', {
+      loads: 'assert.ok(it);',
+      rows: "require('./each')([5, 7], (n) => assert.ok(it.ok(n), `ok(${n}) = false`));",
+    }),
+  });
+  write({ 'rows.js': source(5) });
+  expect((await gate()).exitCode).toBe(3);
+  const rows = 'for (const n of [Math.round(Math.random() * 1e5)]) assert.fail(`ok(${n}) = false`);';
+  commit({ 'rows.test.js': testFile('rows', { loads: 'assert.ok(it);', rows }) });
+  write({ 'other.js': '' });
+  expect((await gate()).exitCode).toBe(0);
+});

@@ -13,28 +13,48 @@ const unquoted = (message: string, source: string) =>
     source.includes(code) ? '' : line,
   );
 
+/** The call that a message starts with, or the value that it expects. Unlike the result, these come from the test. */
+const ASKED =
+  /^[\w.]+\(.*?\)(?= =|:)|(?:\bwant(?:ed)?\b|^expected ?:|\bto (?:\w+ )?(?:be|equal) ).*?(?=\bgot\b|$)|\bexpected .*(?=\bgot\b)/gim;
+const askedIn = ({ assertion }: Failure) => steady(assertion.match(ASKED)?.join('\n') ?? '', 'prose');
+
+/** A check that asks for something else than before is repeated, even if no loop is seen: a library may have it. */
+function asksAnew(failure: Failure, earlier: Failure): boolean {
+  const [asked, asks] = [askedIn(earlier), askedIn(failure)];
+  return asked !== '' && asks !== '' && asked !== asks;
+}
+
 /**
  * The first old failure that may be of another row of its table than before, so that one row was mended and one that
- * passed is broken. `partners` gives each failure's like from before the change.
+ * passed is broken. `partners` gives each failure's like from before the change, and `varies` whether it reads
+ * differently from run to run, as with rows in a random order.
  */
-export async function rowInDoubt(partners: Map<Failure, Failure>, change: Change) {
+export async function rowInDoubt(
+  partners: Map<Failure, Failure>,
+  change: Change,
+  varies?: (failure: Failure) => Promise<boolean>,
+) {
   const [before, after] = [syntaxOf(change.before), syntaxOf(change.after)];
   const [reachBefore, reachAfter] = [reachIn(before), reachIn(after)];
   for (const [failure, earlier] of partners) {
     if (failure.kind !== 'test') continue;
     const [said, says] = [steady(earlier.assertion), steady(failure.assertion)];
     const [place, old] = [failure.locations.at(-1), earlier.locations.at(-1)];
-    // Without a grammar, any check may be in a loop.
-    if (place && !languageOf(place.file) && place.line === old?.line && said !== says) return { failure };
     const now = await loopsAround(failure, after);
-    if (now.loops.length === 0) continue;
+    if (now.loops.length === 0) {
+      if (!place || place.line !== old?.line) continue;
+      // Without a grammar, any check may be in a loop.
+      const isOther = languageOf(place.file) ? asksAnew(failure, earlier) : said !== says;
+      if (isOther && !(await varies?.(failure))) return { failure };
+      continue;
+    }
     const was = await loopsAround(earlier, before);
     const loops = now.loops.filter(({ id }) => was.loops.some((loop) => loop.id === id));
     const source = (await Promise.all(now.places.map(({ file }) => after.read(file)))).join('\n');
     const answers = loops.map((loop) => compareRows(unquoted(said, source), unquoted(says, source), loop));
     const loop = loops.find((_, at) => answers[at] !== 'same');
     if (!loop) continue;
-    if (answers.includes('other')) return { failure };
+    if (answers.includes('other') && !(await varies?.(failure))) return { failure };
     if (isReached(change, await reachBefore(was.places), await reachAfter(now.places))) {
       const name = oneLine(failure.test, 200);
       return {
