@@ -138,7 +138,7 @@ function isClear({ turns }: Conversation): boolean {
   return turns.every((turn) => !isHeld(turn) && (turn.state !== 'unchecked' || turn.settled));
 }
 
-/** Adds what the verdict leaves out: others' edits, and the ignored folders and huge files that have gone. */
+/** Adds what the verdict leaves out: others' edits, those that were written over, and the ignored folders and huge files that have gone. */
 async function withNotes(reply: Reply, workspace: Workspace, own: TurnOf, stop: StopSignal): Promise<Reply> {
   if (reply.toAgent) return reply;
   const { start, watch } = own.turn;
@@ -153,8 +153,11 @@ async function withNotes(reply: Reply, workspace: Workspace, own: TurnOf, stop: 
   const others = (watch?.others ?? []).filter(
     (path) => !nested.some((top) => isInside(top, join(workspace.root, path))),
   );
+  const overwritten =
+    watch?.doubts && (await (await import('./overwritten')).overwrittenLines(workspace, own));
   const toPerson = stacked(
     reply.toPerson,
+    ...(overwritten ?? []),
     others.length > 0 &&
       `Gatehouse left out of this turn what changed outside the agent's tools: ${listText(others)}.`,
     strays,
