@@ -73,6 +73,8 @@ test('a target is not alone beside a step that may take long', () => {
 test.for<[string, object]>([
   ['npm run format', { formats: true }],
   ['uv run ruff format .', { formats: true }],
+  ['.venv/bin/python -m ruff format', { formats: true }],
+  ['node_modules/.bin/prettier --write .', { formats: true }],
   ['cargo fmt', { formats: true }],
   ['npm run lint:fix', { formats: true }],
   ['npm run format:check', { formats: false }],

@@ -32,6 +32,9 @@ const ONLY_CHECKS = /(--|:)(check|diff|dry-run)\b/;
 const CHECKS_OUT = /^git (stash|reset|checkout|restore|switch|pull|merge|rebase|cherry-pick|revert|am)\b/;
 const STAGES = /^git (add|commit (.* )?(-[a-z]*a|--all))/;
 
+/** A program is the same in an environment's `bin` folder. */
+const nameOf = (word: string) => word.replace(/^[^=]*\bbin\//, '');
+
 /** A simple command: its words without their quotes, and the files that its output goes to. */
 interface Step {
   words: string[];
@@ -90,6 +93,14 @@ function scriptOf(words: string[]): string | undefined {
   return /\$\{?[A-Za-z]/.test(script ?? '') ? undefined : script;
 }
 
+/** The script of a sed or perl that gets its files from another command or a loop. */
+function sweepOf(words: string[]): string | undefined {
+  const at = words.findIndex((word) => /^(sed|perl)$/.test(word));
+  const own = at < 0 ? [] : words.slice(at);
+  const isHandedFiles = at === 0 ? /^[$`]/.test(own.at(-1) ?? '') : /^(xargs|find|do)$/.test(words[0] ?? '');
+  return isHandedFiles && WRITES_OPERANDS.test(own.join(' ')) ? scriptOf(own) : undefined;
+}
+
 /** The files that a patch within the command names, or a script there that writes. */
 const inlineTargets = (command: string) =>
   (command.match(INLINE) ?? []).flatMap(
@@ -101,6 +112,8 @@ const isQuick = (text: string) =>
 
 export interface Writes {
   targets: Target[];
+  /** The scripts with which it edits in place files that it does not name, as through `xargs`. */
+  sweeps: string;
   /** It runs a formatter. */
   formats: boolean;
   /** It has git write files, and stages no others. */
@@ -111,7 +124,8 @@ export interface Writes {
 /** `folder` is where the command starts. */
 export function writesOf(command: string, folder: string): Writes {
   const steps = stepsOf(command).map(({ words, outputs }) => {
-    const own = words.slice(words.findIndex((word) => !LAUNCHER.test(word)));
+    const [program = '', ...args] = words.slice(words.findIndex((word) => !LAUNCHER.test(nameOf(word))));
+    const own = [nameOf(program), ...args];
     return { words: own, text: own.join(' '), outputs };
   });
   const targets: Target[] = [];
@@ -131,6 +145,7 @@ export function writesOf(command: string, folder: string): Writes {
   const has = (pattern: RegExp) => steps.some(({ text }) => pattern.test(text));
   return {
     targets,
+    sweeps: steps.flatMap(({ words }) => sweepOf(words) ?? []).join(' '),
     formats: steps.some(({ text }) => formats(text)),
     checksOut: has(CHECKS_OUT) && !has(STAGES),
     stash: has(/^git stash (pop|apply)/) ? 'pop' : has(/^git stash($| -| push| save)/) ? 'push' : undefined,

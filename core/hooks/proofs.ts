@@ -10,7 +10,7 @@ import { ancestorsOf } from '../git/names';
 import { realPathOf } from '../places';
 import type { FileChange, NewFile, Span, Workspace } from '../workspace/types';
 import { START_SLACK_MS, covers, type Claim, type Evidence } from './claims';
-import { layoutSignsOf, mayBeTyped } from './typed';
+import { gainOf, layoutSignsOf } from './typed';
 
 const LAYOUT = /[\s;,'"()]/g;
 
@@ -76,7 +76,7 @@ async function explainedBy(workspace: Workspace, { replacements }: Target, span:
 /** `parts` are files that someone else changed too, with only the agent's edits. `from` is the span's start with those. */
 export async function provenAmong(workspace: Workspace, given: Case) {
   const { top, claims, saves, start, span, changes, finished } = given;
-  const { targets = [], formats, checksOut } = finished?.writes ?? {};
+  const { targets = [], sweeps = '', formats, checksOut } = finished?.writes ?? {};
   const { asked = 0, began = asked } = finished?.claim ?? {};
   const named = targets.map((target) => ({ ...target, matches: matcherFor(target.path) }));
   const removed = new Set(changes.flatMap(({ before, after }) => (after ? [] : before?.hash)));
@@ -86,25 +86,31 @@ export async function provenAmong(workspace: Workspace, given: Case) {
 
   /** A person may save the file while the call waits for permission, or while the rest of a command runs. */
   async function holdsNoSave(own: Target[], { path, before, after }: FileChange) {
-    if (own.length === 0) return false;
+    if (own.length === 0 && !sweeps) return false;
     const written = statIfThere(join(top, path))?.ctimeMs ?? Infinity;
     const whole = own.filter(({ isInPlace }) => !isInPlace || !before);
     if (whole.some(({ isAlone }) => isAlone || written < began + START_SLACK_MS)) return true;
-    if (own.length === whole.length || !before || !after || written >= asked + START_SLACK_MS) return false;
+    const isNamed = own.length > whole.length;
+    if (!(isNamed || sweeps) || !before || !after || written >= asked + START_SLACK_MS) return false;
     if (own.some(({ text }) => text === undefined)) return true;
     const [old, now] = [await workspace.content(before), await workspace.content(after)];
-    const given = [...own.map(({ text }) => text), formats ? layoutSignsOf(path) : ''];
-    return !mayBeTyped(old.toString(), now.toString(), given.join(' '));
+    const given = [...own.map(({ text }) => text), sweeps, formats ? layoutSignsOf(path) : ''];
+    const gain = gainOf(old.toString(), now.toString(), given.join(' '));
+    return gain === 'given' || (gain === 'nothing' && isNamed);
   }
 
+  let touched: Promise<{ conflicts: string[] }> | undefined;
   async function isFormatted(change: FileChange): Promise<boolean> {
     const { path, before, after } = change;
-    const followsEdit = claims.some((claim) => claim.files && claim.ended && covers(claim, top, change));
-    if (!before || !after || !(formats || followsEdit)) return false;
-    if (withoutLayout(await workspace.content(before)) !== withoutLayout(await workspace.content(after)))
-      return false;
-    // A formatter that the user's own hook starts is in no command. It counts only if it touches the agent's lines.
-    return formats || (await workspace.merge(span, start, { lines: true })).conflicts.includes(path);
+    if (!before || !after) return false;
+    // An unknown command, or one that the user's own hook starts, counts only if it touches the agent's lines.
+    if (!formats) {
+      const followsEdit = claims.some((claim) => claim.files && claim.ended && covers(claim, top, change));
+      if (!followsEdit && !finished?.claim.folder) return false;
+      const { conflicts } = await (touched ??= workspace.merge(span, start, { lines: true }));
+      if (!conflicts.includes(path)) return false;
+    }
+    return withoutLayout(await workspace.content(before)) === withoutLayout(await workspace.content(after));
   }
 
   async function proofOf(change: FileChange): Promise<boolean | NewFile> {

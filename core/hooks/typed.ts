@@ -16,10 +16,11 @@ function gainedTokens(before: string, after: string): string[] {
   return [...gains].flatMap(([token, gain]) => (gain > 0 ? token : []));
 }
 
-/** The command may write whatever its own `text` holds, also within a longer word. */
-export function mayBeTyped(before: string, after: string, text: string): boolean {
+/** `given`: only what the command's own `text` holds, also within a longer word. */
+export function gainOf(before: string, after: string, text: string): 'nothing' | 'given' | 'typed' {
   const given = [...new Set(tokensIn(`${text} ${text.replace(/\\[a-z]/g, ' ')}`))];
   const isGiven = (token: string) =>
     given.some((part) => part === token || (part.length > 2 && token.includes(part)));
-  return !gainedTokens(before, after).every(isGiven);
+  const gained = gainedTokens(before, after);
+  return gained.length === 0 ? 'nothing' : gained.every(isGiven) ? 'given' : 'typed';
 }

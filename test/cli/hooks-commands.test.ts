@@ -324,6 +324,35 @@ test.each([
   expect(existsSync(join(root, 'list.md'))).toBe(false);
 });
 
+test.each([
+  'grep -rl add . | xargs sed -i s/add/sum/',
+  "find . -name '*.js' -exec perl -pi -e s/add/sum/ {} +",
+  'for f in *.js; do sed -i s/add/sum/ "$f"; done',
+  'sed -i s/add/sum/ $(git ls-files)',
+])('what `%s` writes goes, and a save beside it stays', async (command) => {
+  const { shell, cli, read } = await working();
+  await shell(command, { 'add.js': ADD.replace('add', 'sum'), 'list.txt': '1\n2\n', 'old.txt': 'mine' });
+  await cli('undo');
+  expect(['add.js', 'list.txt', 'old.txt'].map(read)).toEqual([ADD, '1\n2\n', 'mine']);
+});
+
+test("any command's new layout of the agent's lines goes with them", async () => {
+  const { edit, shell, cli, read } = await working();
+  await edit('add.js', ADD.replace('a + b', 'b+a'));
+  await shell('./scripts/tidy', { 'add.js': ADD.replace('a + b', 'b + a') });
+  expect([(await cli('undo')).exitCode, read('add.js')]).toEqual([0, ADD]);
+});
+
+test("a save beside the agent's lines that it then writes over is told, with the way back", async () => {
+  const { edit, shell, end, cli, read } = await working();
+  await edit('list.txt', 'one\n');
+  await shell('npm test', { 'list.txt': 'one\nmine\n' });
+  await shell('cp saved.txt list.txt', { 'list.txt': LINES });
+  const [, command] = /wrote over an edit of list\.txt.*`gatehouse (.*)`/.exec((await end()).systemMessage)!;
+  await cli(...command!.split(' '));
+  expect(read('list.txt')).toBe('one\nmine\n');
+});
+
 test("a command's own words are its own after an escape too", async () => {
   const { shell, end, cli, read } = await working();
   await shell("sed -i 's/5/&\\nsix/' list.txt && npm test", { 'list.txt': `${LINES}six\n` });
