@@ -1,5 +1,6 @@
 // Puts a span of checkpoints before the Gates, by rules that no unanswered turn has touched.
 import { changeOf } from '../change/change';
+import { isProse, roleOf } from '../change/role';
 import { gateChange, judgeUnrecorded, type Gated } from '../gating/gate';
 import { rulesBefore, type Rules } from '../gating/rules';
 import { subjectBetween } from '../gating/subject';
@@ -88,10 +89,12 @@ export class Judge {
   }
 
   /** The verdict on what may be the person's work, by the built-in Guards alone. Nothing is recorded. */
-  async tryOut(turnOf: TurnOf, span: Span, { tests }: { tests: boolean }) {
+  async tryOut(turnOf: TurnOf, span: Span, { tests: wantsTests }: { tests: boolean }) {
     const { workspace, signal } = this;
     const { prefix } = turnOf.conversation;
     const subject = await subjectBetween(workspace, span, { prefix });
+    const tests =
+      wantsTests && !subject.source.files.every(({ path }) => isProse({ path, role: roleOf(path) }));
     const rules = builtInPartOf(await this.rulesFor(turnOf, span));
     const results = new TestResults(workspace, prefix, rules);
     const known = tests ? await results.known(span) : {};

@@ -50,7 +50,7 @@ const TEST_TITLES: Record<EventOf<'tests'>['purpose'], string> = {
   further: 'Tests of other code that the change reaches',
   verify: 'Tests on the starting code',
   reach: 'Tests on spoiled source, to see that they read the copy',
-  experiment: 'Tests without a doubtful part of the change',
+  experiment: 'Tests without a doubtful part or an old build',
 };
 
 const DECISIONS: Record<Decision, [Mark, string]> = {

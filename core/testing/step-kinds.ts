@@ -15,6 +15,8 @@ const LINTS =
   /^(?:(?!\S*test)\S*(?:lint\S*|fmt|spell)|prettier|dprint|standard|xo|biome|knip|ruff|black|isort|flake8|(?:cargo|go|deno) (?:fmt|lint|clippy|vet))(?: |$)/;
 const CHECKS_TYPES = /^(?:(?:vue-)?tsc|tsgo|tsd|svelte-check|mypy|\w*pyright|(?:ty|pyrefly) check)(?: |$)/;
 const BUILDS = /^(?:rimraf|babel|webpack|rollup|esbuild|tsup|(?!docker|podman)\S+ build)(?: |$)/;
+/** The `build` scripts of a workspace's packages. */
+const BUILDS_PACKAGES = /^(?:npm|pnpm|yarn|bun|turbo|lerna) (?:\S+ )*run build(?: |$)/;
 const RUNS_TESTS =
   /^(?:\S+ test|ava|tape?|uvu|jasmine|karma|qunit|cypress|ctest|bats|rspec|\S*phpunit)(?: |$)/;
 const NAMED_FOR_TESTS = /^\S*(?<![a-z])(?:(?:run)?tests?|specs?|e2e|unit|integration)(?![a-z])/;
@@ -73,7 +75,7 @@ export function kindOf(
   if (NO_STEP.test(command.replace(/^(?:then|do) /, ''))) return undefined;
   if (NOT_A_RUN.test(command)) return 'unknown';
   if (LINTS.test(program)) return 'lint';
-  if (BUILDS.test(program)) return 'build';
+  if (BUILDS.test(program) || BUILDS_PACKAGES.test(command)) return 'build';
   if (CHECKS_TYPES.test(program)) {
     const writesNothing = () =>
       /--noEmit|"noEmit"\s*:\s*true/.test(command + textOf(join(folder, 'tsconfig.json')));
