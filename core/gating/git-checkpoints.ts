@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { isCode } from '../change/role';
 import { fileIn } from '../copy/writes';
 import { statIfThere } from '../disk';
-import { Fault } from '../faults';
 import { encodePath, isWithin, onDisk, splitPaths } from '../git/names';
 import { withScratch } from '../scratch';
 import { listText } from '../text';
@@ -72,20 +71,18 @@ async function withEdits(workspace: Workspace, present: string, edits: NewFile[]
     : (await workspace.derive(present, covered, { origin: 'run', run })).id;
 }
 
-/** Refuses a change of which the disk lacks a part, since the tests would pass without it. */
-async function checkWhole(objects: GitObjects, now: Difference[], change: Difference[]): Promise<void> {
-  const refuse = (what: string, command: string) =>
-    new Fault(`The tests would not see ${what}. Run \`${command}\`, or leave the tests out.`);
+/** The part of a change that the disk lacks, so that the tests would pass without it. */
+async function unseenPart(objects: GitObjects, now: Difference[], change: Difference[]) {
   const absent = now.flatMap(({ path, after }) =>
     after && isCode(path) && !statIfThere(onDisk(objects.top, path)) ? path : [],
   );
-  if (absent.length > 0)
-    throw refuse(`${listText(absent)}, outside this sparse checkout`, 'git sparse-checkout add FOLDER');
+  if (absent.length > 0) return `${listText(absent)}, outside this sparse checkout`;
   for (const { path, after } of change) {
     if (after?.mode !== SUBMODULE || !statIfThere(onDisk(objects.top, `${path}/.git`))) continue;
     if (!(await objects.answer('-C', path, 'cat-file', '-t', after.hash)))
-      throw refuse(`the new commit of ${path}, which is not fetched`, 'git submodule update');
+      return `the new commit of ${path}, which \`git submodule update\` would fetch`;
   }
+  return undefined;
 }
 
 /** The files that may have edits which git was told to overlook, each as the index has it. */
@@ -98,7 +95,7 @@ async function overlooked(objects: GitObjects): Promise<Wanted[]> {
   });
 }
 
-/** Without a `kind`, as for a past commit, nothing is refused and submodules stay as they are. */
+/** Without a `kind`, as for a past commit, nothing counts as unseen and submodules stay as they are. */
 export async function checkpointsOf(
   {
     objects,
@@ -108,9 +105,9 @@ export async function checkpointsOf(
   }: { objects: GitObjects; base: string; change: Difference[]; kind?: SubjectKind },
   workspace: Workspace,
   { present, run }: { present: string; run?: string },
-): Promise<Span> {
+): Promise<Span & { unseen?: string }> {
   const now = await uncommittedSince(objects, base);
-  if (kind) await checkWhole(objects, now, change);
+  const unseen = kind && (await unseenPart(objects, now, change));
   // Edits within a submodule are not staged, and make it differ from any commit.
   for (const edited of kind === 'index'
     ? await objects.submodules('--ignore-submodules=untracked', base)
@@ -122,7 +119,7 @@ export async function checkpointsOf(
   }
   const checkpoint = async (differences: Difference[]) =>
     withEdits(workspace, present, await editsFor(objects, now, differences, kind && inSubmodule), run);
-  return { from: await checkpoint([]), to: await checkpoint(change) };
+  return { from: await checkpoint([]), to: await checkpoint(change), unseen };
 }
 
 /** Two checkpoints that differ as two commits do, and are otherwise like `present`. */

@@ -60,9 +60,14 @@ async function subjectOf(
       content: (version) => objects.content(version),
     },
     filesIn: (folder) => objects.filesIn(base, folder),
-    async checkpoints(workspace, present, run) {
+    async checkpoints(this: Subject, workspace, present, run) {
       const { checkpointsOf } = await import('./git-checkpoints');
-      return checkpointsOf({ objects, base, change, kind }, workspace, { present, run });
+      const { unseen, ...span } = await checkpointsOf({ objects, base, change, kind }, workspace, {
+        present,
+        run,
+      });
+      this.unseen = unseen;
+      return span;
     },
   };
 }

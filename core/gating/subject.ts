@@ -19,6 +19,8 @@ export interface Subject {
   filesIn(folder: string): Promise<string[] | undefined>;
   /** Both sides as checkpoints, asked for only when a command has to run. `present` is a snapshot of a moment ago. */
   checkpoints(workspace: Workspace, present: string, run: string): Promise<Span>;
+  /** A part of the change that those checkpoints lack, once they are made. */
+  unseen?: string;
   /** Its checkpoints, where it has them from the start. */
   span?: Span;
   /** A past commit, on which today's rules are tried. */

@@ -48,7 +48,8 @@ export async function weigh(given: Examination) {
   const tests = examined.tried && (await testsOf(examined.tried, change));
   const locate = locatorOf(change);
   const allowed = allowNewFailures ? (tests?.added ?? []) : [];
-  const doubt = tests?.doubt ?? unrunDoubt(given);
+  const { unseen } = given.subject;
+  const doubt = tests && unseen ? `They did not see ${unseen}.` : (tests?.doubt ?? unrunDoubt(given));
   const added = allowNewFailures ? [] : (tests?.added ?? []);
   const fromTests = testHolds({ ...tests, added, doubt }, change);
   const holds = bySeverity([...fromTests, ...(await holdsOf(objections, results, given))]);

@@ -387,7 +387,7 @@ test('tests a submodule at the commit that the change names, wherever it is chec
   git('-C', 'lib', 'checkout', '-f', 'HEAD^');
   expect(await gate('--base', 'HEAD^')).toMatchObject(broken);
   git('update-index', '--cacheinfo', `160000,${'1'.repeat(40)},lib`);
-  expect((await gate('--staged')).error).toContain('git submodule update');
+  expect(JSON.stringify((await gate('--staged')).holds)).toContain('git submodule update');
 });
 
 test('staged work is not tested with an edit that git was told to overlook', async () => {
@@ -402,11 +402,15 @@ test('staged work is not tested with an edit that git was told to overlook', asy
   expect(await gate('--staged')).toMatchObject({ exitCode: 1 });
 });
 
-test('refuses to test a change to code outside a sparse checkout', async () => {
+test('a change to code outside a sparse checkout goes to a person', async () => {
   const { gate, git, commit } = repository(TESTED);
   commit({ 'other/a.js': '' });
   git('sparse-checkout', 'set', 'mine');
-  expect((await gate('--base', 'HEAD^')).error).toContain('other/a.js, outside this sparse checkout');
+  const { exitCode, holds } = await gate('--base', 'HEAD^');
+  expect([exitCode, holds[0].findings[0].message]).toEqual([
+    3,
+    expect.stringContaining('other/a.js, outside'),
+  ]);
   expect(await gate('--base', 'HEAD^', '--no-tests')).toMatchObject({ exitCode: 0 });
 });
 
