@@ -1,13 +1,13 @@
 // What can be added inside an existing test and only make it stricter.
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { field, within } from '../../symbols/language';
+import { BLOCK } from './syntax';
 
 const ASSERTION =
   /^(?:await )?(?:(?:self\.|t\.|Assert\w*\.)?assert|expect\w*\(|(?:Verify|Checks?|Expect)\.|(?:require|check|is|qt|\w*test\w*)\.[A-Z]\w*\(|[\w.]+\(t, |(?:check|equal|eq|same|verify)\w*\(.*, |with (?:pytest\.r|self\.assertR)aises|if [^]*\{\s*t\.(?:Error|Fatal)f?\([^]*\)\s*\}$)/;
 const REACHES_FURTHER =
   /\b(?:return|skip\w*|Skip\w*|todo|xfail|assum\w+|setattr|patch|mock\w*|spyOn|stub)\b|^[\w.]+[.[].*[^=!<>]= /m;
 const EXPECTS_ERROR = /raises|throws|rejects|panic|expected *=|^(?:await )?expect\(/i;
-const BLOCK = /^(?:block|statement_block|statement_list)$/;
 const LIST = /^(?:list|tuple|dictionary|array|array_expression|literal_value)$/;
 const LOOP = /^(?:for_statement|for_in_statement|for_expression)$/;
 const CHECKS =
@@ -48,7 +48,7 @@ const MARKS = /^t\.(?:Helper|Parallel)\(\)$/;
 const DECLARES = /^(?:\w+ )*(\w+)(?:, \w+)* :?= /;
 
 /**
- * Assertions may go anywhere, and so may a new variable for one of them. After the last of the old statements, so
+ * Assertions may go anywhere, and so may a new variable that is idle or serves one of them. After the last of the old statements, so
  * may any steps that lead up to one, but not in a block that checks nothing: that one sets other tests up.
  */
 export function onlyAsserts(
@@ -56,6 +56,7 @@ export function onlyAsserts(
   after: Node[],
   oldText: string,
   imported: Iterable<string>,
+  isIdle: (statement: Node) => boolean = () => false,
 ): boolean {
   const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
   const added = [...between, ...after].map(({ text }) => text);
@@ -70,17 +71,18 @@ export function onlyAsserts(
       ASSERTION.test(text) || MARKS.test(text) || (name !== undefined && asserted.has(name) && !old.has(name))
     );
   };
+  const [early = [], late = []] = [between, after].map((nodes) => nodes.filter((node) => !isIdle(node)));
   const harmless = [
-    ...between.map(({ text }) => text),
-    ...after.map((node) =>
+    ...early.map(({ text }) => text),
+    ...late.map((node) =>
       setsOwnField(node) || setsOwnValue(node, oldText) ? node.text.replace(/^[^=]*/, '') : node.text,
     ),
   ].every((text) => !REACHES_FURTHER.test(text));
-  const leadsUp = checks(oldText) && checks(after.at(-1)?.text);
+  const leadsUp = checks(oldText) && checks(late.at(-1)?.text);
   return (
     harmless &&
-    between.every(isAllowed) &&
-    (leadsUp || after.every((node) => isAllowed(node) || checks(node.text)))
+    early.every(isAllowed) &&
+    (leadsUp || late.every((node) => isAllowed(node) || checks(node.text)))
   );
 }
 

@@ -2,6 +2,8 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import { pairUp } from '../../pair-up';
 import { isFailureText, isListOfCases, onlyAsserts, onlyExplains, takesAssertions } from './additions';
 import { type Binding, type Dialect, type Meaning, type Statement } from './dialect';
+import { keptDirectives } from './directives';
+import { isIdleLocal } from './locals';
 import { originOf, referencesIn } from './names';
 import { type Renames, followsSource } from './renames';
 import { bareCode, outlineOf, partsOf, statementsOf, textOfStatement, typeOf } from './syntax';
@@ -70,14 +72,15 @@ export function sabotageIn(dialect: Dialect, node: Node): Weakening[] {
 }
 
 /**
- * Compares two versions of a file as syntax, so layout and comments do not count. Whatever was there must still be
- * there, and the only additions allowed are those that cannot reach it: tests, assertions, table rows, imports and
- * definitions under unused names.
+ * Compares two versions of a file as syntax, so layout and remarks do not count. Whatever was there must still be
+ * there, and the only additions allowed are those that cannot reach it: tests, assertions, table rows, imports, and
+ * definitions and plain variables under unused names.
  */
 export class CodeComparison {
   readonly weakenings: Weakening[] = [];
   private readonly isReferenced: ReturnType<typeof referencesIn>;
   private readonly isStillReferenced: ReturnType<typeof referencesIn>;
+  readonly keepsDirectives: ReturnType<typeof keptDirectives>;
   /** Old and new spellings of one thing, joined by a line break: a test's title, or an assertion and a stricter one. */
   private readonly respelt = new Set(STRICTER);
   private readonly imported = { old: new Map<string, string>(), now: new Map<string, string>() };
@@ -85,11 +88,13 @@ export class CodeComparison {
   constructor(
     private readonly dialect: Dialect,
     private readonly renames: Renames,
+    path: string,
     oldFile: Node,
     newFile: Node,
   ) {
     this.isReferenced = referencesIn(oldFile);
     this.isStillReferenced = referencesIn(newFile);
+    this.keepsDirectives = keptDirectives(path, oldFile, newFile);
   }
 
   /** Compares the statements of a block: all of them, or those that `select` picks. */
@@ -200,7 +205,7 @@ export class CodeComparison {
       const { gone, came } = this.renames;
       return old === now || this.respelt.has(`${old}\n${now}`) || (gone.has(old) && came.has(now));
     }
-    if (typeof old === 'string' || typeof now === 'string') return false;
+    if (typeof old === 'string' || typeof now === 'string' || !this.keepsDirectives(old, now)) return false;
     const isOfOneType = typeOf(old) === typeOf(now);
     if (isOfOneType && old.text === now.text) return true;
     if (isFailureText(now) && isFailureText(old)) return true;
@@ -217,11 +222,13 @@ export class CodeComparison {
     const added = this.addedTo(old, now);
     if (!added) return false;
     this.weakenings.push(...added.flat().flatMap((node) => sabotageIn(this.dialect, node)));
+    const isTaken = (name: string) => this.imported.now.has(name) || this.renames.came.has(name);
+    const isIdle = (statement: Node) => isIdleLocal(statement, old, isTaken);
     return (
       this.dialect.isTable(old) ||
       isListOfCases(old) ||
       onlyExplains(old, ...added) ||
-      (takesAssertions(old) && onlyAsserts(...added, old.text, this.imported.now.keys()))
+      (takesAssertions(old) && onlyAsserts(...added, old.text, this.imported.now.keys(), isIdle))
     );
   }
 

@@ -34,10 +34,12 @@ async function inspect(
   return found || [{ what: 'is too large or too deeply nested to compare' }];
 }
 
-function comparing(renames: Renames, select?: (body: Node) => Statement[]): Inspect {
+function comparing(path: string, renames: Renames, select?: (body: Node) => Statement[]): Inspect {
   return (dialect, old, now) => {
-    const comparison = new CodeComparison(dialect, renames, old, now);
+    const comparison = new CodeComparison(dialect, renames, path, old, now);
     comparison.suite(old, now, select);
+    if (!select && !comparison.keepsDirectives(old, now))
+      comparison.weakenings.push({ what: 'changes a comment that says how its tests are run' });
     return comparison.weakenings;
   };
 }
@@ -48,7 +50,7 @@ export async function compareTestFile(
   after: string,
   renames: Renames,
 ): Promise<Weakening[]> {
-  const found = await inspect(path, before, after, comparing(renames));
+  const found = await inspect(path, before, after, comparing(path, renames));
   return found ? [...found, ...compareTypeTests(before, after)] : compareLines(path, before, after);
 }
 
@@ -98,5 +100,5 @@ export async function compareInlineTests(
   renamed: () => Promise<Renames>,
 ): Promise<Weakening[]> {
   if (!rust.files.test(path) || fromFirstTest(before) === fromFirstTest(after)) return [];
-  return (await inspect(path, before, after, comparing(await renamed(), testItems))) ?? [];
+  return (await inspect(path, before, after, comparing(path, await renamed(), testItems))) ?? [];
 }

@@ -1,4 +1,5 @@
 import type { Weakening } from './compare-code';
+import { isDirective } from './directives';
 
 const TEST_START =
   /^\s*(?:(?:it|test|describe|context|specify|scenario|TEST(?:_[FP]|_CASE)?|@test)\s*[("']|Scenario:|exports\[|(?:\w+ )*test\w+\s*(?:\(|$))/;
@@ -18,6 +19,8 @@ const C_FUNCTION =
 const C_REGISTERS = /^\s*(?:\w*(?:test|run|case)\w* *\(|\{)[^;=()]*[)}][;,]?$/i;
 const C_CALL = /^\s+(?:\w+ [+|]= )?\w+\(\);$/;
 
+const withoutRemarks = (code: string) =>
+  code.replace(C_COMMENT, (found, quoted?: string) => quoted ?? (isDirective(found) ? found : ''));
 const indentOf = (line: string) => line.search(/\S/);
 
 /** The index just past the test whose header is at `header`. */
@@ -74,7 +77,7 @@ function withoutNewFunctions(lines: string[], before: string): string[] {
 export function compareLines(path: string, before: string, after: string): Weakening[] {
   const isC = C_FILE.test(path);
   const [old = [], lines = []] = [before, after]
-    .map((text) => (isC ? text.replace(C_COMMENT, '$1').replace(/(?<!\s)[ \t\r]+$/gm, '') : text))
+    .map((text) => (isC ? withoutRemarks(text).replace(/(?<!\s)[ \t\r]+$/gm, '') : text))
     .map((text) => text.split('\n').filter((line) => line.trim()));
   const now = isC ? withoutNewFunctions(lines, old.join('\n')) : lines;
   const known = new Set(old);

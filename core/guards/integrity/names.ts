@@ -2,7 +2,7 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import { field, within } from '../../symbols/language';
 import { groupBy } from '../../group-by';
 
-const NAME_TYPES = [
+export const NAME_TYPES = [
   'identifier',
   'type_identifier',
   'package_identifier',

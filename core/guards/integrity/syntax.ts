@@ -2,6 +2,7 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import { childrenOf, within } from '../../symbols/language';
 import { type Statement } from './dialect';
 
+export const BLOCK = /^(?:block|statement_block|statement_list)$/;
 const TEXT_TYPES = [
   'comment',
   'line_comment',
