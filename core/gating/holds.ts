@@ -3,6 +3,7 @@ import { isAbsolute, posix, relative, sep } from 'node:path';
 import type { Change } from '../change/change';
 import type { Role } from '../change/role';
 import type { GuardResults, Objection } from '../gates/verdict';
+import { ancestorsOf } from '../git/names';
 import { findingsIn } from '../guards/findings';
 import { findingText, type GuardFinding } from '../guards/result';
 import { gateConcerns } from '../report/concerns';
@@ -137,10 +138,15 @@ function failureFinding({ kind, test, assertion, locations: [place] }: Failure, 
   return locate({ path: place?.file, line: place?.line, message });
 }
 
-export function testHolds(
-  { broken = [], added = [], unsure = [], doubt }: Partial<SortedTests> & { doubt?: string },
-  change: Change,
-): Hold[] {
+/** Go fails a test along with its subtest, without a message of its own. */
+function withoutParents(failures: Failure[] = []): Failure[] {
+  const parents = new Set(failures.flatMap(({ test }) => ancestorsOf(test)));
+  return failures.filter(({ test, assertion }) => assertion !== '' || !parents.has(test));
+}
+
+export function testHolds(tests: Partial<SortedTests> & { doubt?: string }, change: Change): Hold[] {
+  const { unsure = [], doubt } = tests;
+  const [broken, added] = [withoutParents(tests.broken), withoutParents(tests.added)];
   const locate = locatorOf(change);
   const hold = (effect: Effect, reason: string, findings: Finding[]): Hold => {
     const action = effect === 'fail' ? 'retry' : 'human_review_required';
