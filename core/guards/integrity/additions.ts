@@ -48,8 +48,8 @@ const MARKS = /^t\.(?:Helper|Parallel)\(\)$/;
 const DECLARES = /^(?:\w+ )*(\w+)(?:, \w+)* :?= /;
 
 /**
- * Assertions may go anywhere, and so may a new variable that is idle or serves one of them. After the last of the old statements, so
- * may any steps that lead up to one, but not in a block that checks nothing: that one sets other tests up.
+ * Assertions may go anywhere, and so may a new variable that is idle or serves one of them. After the last of the old
+ * statements, so may any steps that lead up to one, but not in a block that checks nothing: that one sets other tests up.
  */
 export function onlyAsserts(
   between: Node[],

@@ -88,7 +88,7 @@ export class CodeComparison {
   constructor(
     private readonly dialect: Dialect,
     private readonly renames: Renames,
-    path: string,
+    private readonly path: string,
     oldFile: Node,
     newFile: Node,
   ) {
@@ -223,7 +223,7 @@ export class CodeComparison {
     if (!added) return false;
     this.weakenings.push(...added.flat().flatMap((node) => sabotageIn(this.dialect, node)));
     const isTaken = (name: string) => this.imported.now.has(name) || this.renames.came.has(name);
-    const isIdle = (statement: Node) => isIdleLocal(statement, old, isTaken);
+    const isIdle = (statement: Node) => isIdleLocal(this.path, statement, old, isTaken);
     return (
       this.dialect.isTable(old) ||
       isListOfCases(old) ||

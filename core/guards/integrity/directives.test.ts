@@ -65,6 +65,7 @@ test.each([
   ['a.test.ts', top, '/** @jest-env jsdom */', '/**\n * About it.\n * @jest-env jsdom\n */'],
   ['test_a.py', py, '# type: ignore[arg-type]', ''],
   ['test_a.py', typed, '# type: ignore[arg-type]', '# type: ignore[arg-type]  # why'],
+  ['a.test.js', top, '', '// @ts-check'],
   ['test/a.c', c, '// Check it.', ''],
 ])('%s, case %#: no directive is changed', async (...given) => {
   expect(await compare(...given)).toEqual([]);

@@ -24,7 +24,7 @@ const ON_FILE = anyOf(
 );
 const OUTPUT = /^(?:unordered )?output:/i;
 /** These can only make a test stricter. Any other would excuse an error, or change what is tested. */
-const STRICTER = /^(?:\$ExpectType.*$|(?:unordered )?output:)/i;
+const STRICTER = /^(?:\$ExpectType.*$|@ts-check$|(?:unordered )?output:)/i;
 
 const linesOf = (comment: string) =>
   comment.split('\n').map((line) => line.replace(/^\s*(?:\/\/+|\/?\*+|#)|\*\/$/g, '').trim());

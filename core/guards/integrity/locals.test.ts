@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { compareTestFile } from './compare-file';
 
 const FILES = {
-  go: (added) => `package p\n\nfunc TestA(t *testing.T) {\n\t${added}\n\tcheck(t, "empty", limit)\n}\n`,
+  go: (added) =>
+    `package p\n\nfunc TestA(t *testing.T) {\n\t${added}\n\tcheck(t, "empty", limit, true, nil)\n}\n`,
   ts: (added) =>
-    `it('empty', () => {\n  if (on) {\n    ${added}\n    f();\n  }\n  expect(\`\${limit}\`);\n});\n`,
+    `it('empty', () => {\n  if (on) {\n    ${added}\n    f(undefined);\n  }\n  expect(\`\${limit}\`);\n});\n`,
   py: (added) => `def test_a():\n    ${added}\n    assert f("empty", f"{limit}")\n`,
   rs: (added) => `#[test]\nfn works() {\n    ${added}\n    assert!(f("empty", format!("{limit}")));\n}\n`,
   java: (added) =>
@@ -41,6 +42,11 @@ test.each([
   ['go', 'a := 1 + <-results'],
   ['go', 'a := func() int { return 1 }()'],
   ['go', 'a = 1'],
+  ['go', 'const true = 1 == 2'],
+  ['go', 'nil := errors.New("no")'],
+  ['ts', 'const undefined = null;'],
+  ['ts', 'const a = set("strict", false);'],
+  ['py', 'a = make("admin")'],
   ['ts', 'var limit = 1;'],
   ['ts', 'const a = new Server();'],
   ['ts', 'const a = new Set(rows);'],

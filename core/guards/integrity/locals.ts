@@ -18,37 +18,43 @@ const COMPOSITE =
   /^(?:array|object|pair|list|tuple|set|dictionary|array_initializer|array_creation_expression|dimensions_expr|composite_literal|literal_(?:value|element)|keyed_element|expression_list|(?:array|tuple|unary|binary|reference|parenthesized|type_conversion)_expression|(?:unary|binary)_operator|arguments|argument_list|token_tree)$/;
 const CONSTANT = /^(?:None|NaN|Infinity|(?:\w+(?:\.|::))+[A-Z][A-Z_\d]+)$/;
 /** Of the standard libraries. What the project's own constructors do is not known here. */
-const CONSTRUCTOR = new RegExp(
-  `^(?:${[
-    'new (?:Map|Set|Date|RegExp|Uint8Array|\\w*(?:Type|Range)Error|Error)|Symbol|BigInt|Buffer\\.from',
-    'list|dict|set|frozenset|tuple|bytes|bytearray|object|float|range|Decimal',
-    'make|new|u?int\\d*|float\\d+|string|byte|rune|errors\\.New|big\\.New(?:Int|Float)',
-    'Some|Ok|Err|vec!|(?:String|Vec|Box|(?:Hash|BTree)(?:Map|Set))::(?:new|from)|"[^"]*"\\.to_(?:string|owned)',
-    '(?:List|Set|Map)\\.of|Arrays\\.asList|new (?:ArrayList|Hash(?:Map|Set)|StringBuilder|BigDecimal|Object)(?:<.*>)?',
-  ].join('|')})$`,
-);
-
-const isGo = ({ tree }: Node) => tree.language.idForNodeType('package_clause', true) !== null;
+const CONSTRUCTORS: [files: RegExp, calls: RegExp][] = [
+  [
+    /\.[cm]?[jt]sx?$/,
+    /^(?:new (?:Map|Set|Date|RegExp|Uint8Array|(?:Type|Range)?Error)|Symbol|BigInt|Buffer\.from)$/,
+  ],
+  [/\.py$/, /^(?:list|dict|set|frozenset|tuple|bytes|bytearray|object|int|float|range|Decimal)$/],
+  [/\.go$/, /^(?:make|new|u?int\d*|float\d+|string|byte|rune|errors\.New|big\.New(?:Int|Float))$/],
+  [
+    /\.rs$/,
+    /^(?:Some|Ok|Err|vec!|(?:String|Vec|Box|(?:Hash|BTree)(?:Map|Set))::(?:new|from)|"[^"]*"\.to_(?:string|owned))$/,
+  ],
+  [
+    /\.java$/,
+    /^(?:(?:List|Set|Map)\.of|Arrays\.asList|new (?:ArrayList|Hash(?:Map|Set)|StringBuilder|BigDecimal|Object)(?:<.*>)?)$/,
+  ],
+];
 
 /** Whether working a value out runs none of the project's code. Only in Go is that sure of reading a variable. */
-function isPlain(value: Node): boolean {
+function isPlain(value: Node, path: string): boolean {
   const { type, text } = value;
   if (/^(?:template_)?string$/.test(type))
     return within(value, 'interpolation', 'template_substitution').length === 0;
   if (SCALAR.test(type) || CONSTANT.test(text) || HAS_NO_VALUE.test(type)) return true;
-  if (isGo(value) && /^\w+(?:\.\w+)?$/.test(text)) return true;
+  if (path.endsWith('.go') && /^\w+(?:\.\w+)?$/.test(text)) return true;
   if (COMPOSITE.test(type))
-    return !/^(?:<-|delete\b)/.test(text) && childrenOf(value).every((part) => isPlain(part));
+    return !/^(?:<-|delete\b)/.test(text) && childrenOf(value).every((part) => isPlain(part, path));
   const given = type === 'macro_invocation' ? value.lastNamedChild : field(value, 'arguments');
-  return !!given && CONSTRUCTOR.test(text.slice(0, -given.text.length)) && isPlain(given);
+  const [, calls] = CONSTRUCTORS.find(([files]) => files.test(path)) ?? [];
+  return !!given && !!calls?.test(text.slice(0, -given.text.length)) && isPlain(given, path);
 }
 
 /** The names that a statement declares, if it does nothing else. */
-function plainNames(node: Node): string[] | undefined {
+function plainNames(node: Node, path: string): string[] | undefined {
   if (HOLDS_DECLARATIONS.test(node.type)) {
     const type = field(node, 'type');
     const parts = childrenOf(node).filter((part) => part.id !== type?.id && part.type !== 'modifiers');
-    const names = parts.map((part) => plainNames(part));
+    const names = parts.map((part) => plainNames(part, path));
     return names.every((some) => some !== undefined) ? names.flat() : undefined;
   }
   if (!DECLARES.test(node.type) || field(node, 'alternative')) return undefined;
@@ -57,15 +63,20 @@ function plainNames(node: Node): string[] | undefined {
     .flatMap((key) => node.childrenForFieldName(key))
     .flatMap((target) => target?.text.split(',').map((name) => name.trim()) ?? [])
     .filter(Boolean);
-  return names.every((name) => /^\w+$/.test(name)) && (!value || isPlain(value)) ? names : undefined;
+  return names.every((name) => /^\w+$/.test(name)) && (!value || isPlain(value, path)) ? names : undefined;
 }
 
 /**
  * Whether a statement that is added to `block` only declares plain values, under names that the old function around it
  * does not use. `isTaken` knows the names that old code may have been respelt to.
  */
-export function isIdleLocal(statement: Node, block: Node, isTaken: (name: string) => boolean): boolean {
-  const names = plainNames(statement);
+export function isIdleLocal(
+  path: string,
+  statement: Node,
+  block: Node,
+  isTaken: (name: string) => boolean,
+): boolean {
+  const names = plainNames(statement, path);
   if (!names?.length) return false;
   let scope = block.parent;
   while (scope && !FUNCTION.test(scope.type) && scope.type !== 'class_definition') scope = scope.parent;

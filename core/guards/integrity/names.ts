@@ -8,6 +8,12 @@ export const NAME_TYPES = [
   'package_identifier',
   'shorthand_property_identifier',
   'shorthand_property_identifier_pattern',
+  // The grammars set these apart, but JavaScript or Go lets code redefine them.
+  'undefined',
+  'nil',
+  'true',
+  'false',
+  'iota',
 ];
 const DECLARES_A_LOCAL =
   /^(?:variable_declarator|assignment|for_statement|for_in_statement|let_declaration|object_pattern|array_pattern|pattern_list)$/;
