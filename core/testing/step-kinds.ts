@@ -15,8 +15,10 @@ const LINTS =
   /^(?:(?!\S*test)\S*(?:lint\S*|fmt|spell)|prettier|dprint|standard|xo|biome|knip|ruff|black|isort|flake8|(?:cargo|go|deno) (?:fmt|lint|clippy|vet))(?: |$)/;
 const CHECKS_TYPES = /^(?:(?:vue-)?tsc|tsgo|tsd|svelte-check|mypy|\w*pyright|(?:ty|pyrefly) check)(?: |$)/;
 const BUILDS = /^(?:rimraf|babel|webpack|rollup|esbuild|tsup|(?!docker|podman)\S+ build)(?: |$)/;
-/** The `build` scripts of a workspace's packages. */
-const BUILDS_PACKAGES = /^(?:npm|pnpm|yarn|bun|turbo|lerna) (?:\S+ )*run build(?: |$)/;
+/** The `build` scripts of all a workspace's packages. With a filter, the tests may use a build that is not remade. */
+const BUILDS_PACKAGES = /^(?:npm|pnpm|yarn workspaces(?: foreach)?|turbo|lerna) run build$/;
+const KEEPS_ALL_PACKAGES =
+  / (?:-ws|-[rAptvs]+|--(?:workspaces|recursive|all|if-present|silent|parallel|stream|topological))(?= |$)/g;
 const RUNS_TESTS =
   /^(?:\S+ test|ava|tape?|uvu|jasmine|karma|qunit|cypress|ctest|bats|rspec|\S*phpunit)(?: |$)/;
 const NAMED_FOR_TESTS = /^\S*(?<![a-z])(?:(?:run)?tests?|specs?|e2e|unit|integration)(?![a-z])/;
@@ -75,7 +77,8 @@ export function kindOf(
   if (NO_STEP.test(command.replace(/^(?:then|do) /, ''))) return undefined;
   if (NOT_A_RUN.test(command)) return 'unknown';
   if (LINTS.test(program)) return 'lint';
-  if (BUILDS.test(program) || BUILDS_PACKAGES.test(command)) return 'build';
+  if (BUILDS.test(program)) return 'build';
+  if (!followsTests && BUILDS_PACKAGES.test(command.replace(KEEPS_ALL_PACKAGES, ''))) return 'build';
   if (CHECKS_TYPES.test(program)) {
     const writesNothing = () =>
       /--noEmit|"noEmit"\s*:\s*true/.test(command + textOf(join(folder, 'tsconfig.json')));

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import which from 'which';
 import { tempFolder } from '../../test/support/project';
 import { isCheck } from './step-kinds';
-import { alone, mayMaskFailure, nameOf, stepsOf } from './steps';
+import { alone, buildsFirst, mayMaskFailure, nameOf, stepsOf } from './steps';
 
 const withScripts = (scripts, files = {}) =>
   tempFolder({ 'package.json': JSON.stringify({ scripts }), ...files });
@@ -184,3 +184,15 @@ test("a script's comment does not swallow what follows it", async () => {
   const { command } = alone(root, 'npm test', await stepsIn(root, 'npm test'), 1)!;
   expect(command).toMatch(/jest "#1" \)$/);
 });
+
+test.each([
+  ['npm run build --workspaces --if-present && jest', true],
+  ['pnpm -r run build && jest', true],
+  ['turbo run build && jest', true],
+  ['npm run build -w ui && jest', false],
+  ['pnpm --filter ui run build && jest', false],
+  ['yarn workspace ui run build && jest', false],
+  ['jest && pnpm -r run build', false],
+])('`%s` remakes the builds that its tests use: %s', (line, expected) =>
+  expect(buildsFirst(withScripts({}), line)).toBe(expected),
+);

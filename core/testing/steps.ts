@@ -167,7 +167,8 @@ export function mayMaskFailure(root: string, line: string): boolean {
 }
 
 export function buildsFirst(root: string, line: string): boolean {
-  return commandsOf(root, line).some(
-    ({ command, ...position }) => kindOf(command, position, false) === 'build' && !command.includes('rimraf'),
-  );
+  const kinds = commandsOf(root, line)
+    .filter(({ command }) => !command.includes('rimraf'))
+    .map(({ command, ...position }) => kindOf(command, position, false));
+  return kinds.find((kind) => kind === 'build' || kind === 'tests') === 'build';
 }
