@@ -1,7 +1,6 @@
 // What others save during a turn may be half typed, and fail the very tests that would judge the turn.
-import { changeOf } from '../change/change';
+import { changeBetween } from '../change/change';
 import type { Gated } from '../gating/gate';
-import { subjectBetween } from '../gating/subject';
 import type { Failure, TestRun } from '../testing/types';
 import type { Span } from '../workspace/types';
 import type { TurnOf } from './conversation';
@@ -15,16 +14,17 @@ function mayFailIn({ failures = [] }: Partial<TestRun> = {}, some: Failure[]): b
 
 const namesIn = (text: string) => new Set(text.match(/\w{3,}/g));
 
-/** Whether a failure speaks of a name that each of these spans adds, in a line or as a file's. */
+/** Whether a failure speaks of a name that each of these spans brings to a file, or gives a new one. */
 async function namesAddition({ workspace }: Judge, failures: Failure[], ...spans: Span[]): Promise<boolean> {
   let names = [...namesIn(failures.map(({ assertion }) => assertion).join(' '))];
   for (const span of spans) {
-    const { files } = await changeOf((await subjectBetween(workspace, span, { prefix: '' })).source);
-    const texts = files.flatMap(({ path, before, addedLines }) => [
-      before ? '' : path,
-      ...addedLines.map(({ text }) => text),
-    ]);
-    const added = namesIn(texts.join(' '));
+    const change = await changeBetween(workspace, span, '');
+    const added = new Set<string>();
+    for (const { path, before, addedLines } of change.files) {
+      const had = namesIn(await change.text(before));
+      const texts = [before ? '' : path, ...addedLines.map(({ text }) => text)];
+      for (const name of namesIn(texts.join(' '))) if (!had.has(name)) added.add(name);
+    }
     names = names.filter((name) => added.has(name));
   }
   return names.length > 0;
@@ -57,9 +57,11 @@ export async function judgedApart(judge: Judge, own: TurnOf, span: Span, beside:
     return holds.every(({ kind }) => kind === 'tests') ? alone : undefined;
   const broken = alone.verdict.tests?.broken ?? [];
   if (broken.length === 0) return alone;
-  // The turn builds on the others' edits if its tests fail only without those, or miss what those add.
+  // The turn builds on the others' edits if its tests fail only without those, or miss what those add. A shared
+  // name is only a hint, so it may spare the turn a sending back, but not pass it.
   const buildsOnThem =
     !mayFailIn(beside.tested.after, broken) ||
-    (await namesAddition(judge, broken, apart, { from: apart.from, to: span.from }));
+    (outcome !== 'passed' &&
+      (await namesAddition(judge, broken, apart, { from: apart.from, to: span.from })));
   return buildsOnThem ? undefined : alone;
 }

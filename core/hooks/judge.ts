@@ -93,8 +93,9 @@ export class Judge {
     const { workspace, signal } = this;
     const { prefix } = turnOf.conversation;
     const subject = await subjectBetween(workspace, span, { prefix });
-    const tests =
-      wantsTests && !subject.source.files.every(({ path }) => isProse({ path, role: roleOf(path) }));
+    // Code often reads a plain text file, as data or as a template.
+    const isForPeople = (path: string) => isProse({ path, role: roleOf(path) }) && !path.endsWith('.txt');
+    const tests = wantsTests && !subject.source.files.every(({ path }) => isForPeople(path));
     const rules = builtInPartOf(await this.rulesFor(turnOf, span));
     const results = new TestResults(workspace, prefix, rules);
     const known = tests ? await results.known(span) : {};

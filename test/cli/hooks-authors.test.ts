@@ -326,6 +326,19 @@ test('a turn is not sent back for lack of a save that it builds on, beside a hal
   expect((await end(HALF_TYPED)).systemMessage).toMatch(/needs your review/);
 });
 
+test.each([
+  ['shares a word with it', { 'rate.js': 'module.exports = function () { return 2; };\n' }],
+  ['is of a text file', { 'rate.txt': '2' }],
+])('a save that %s does not hide a broken turn', async (_, saved) => {
+  const { edit, end, write, prompt } = working();
+  const sum = (call) => `exports.add = function (a, b) { return ${call} * require('./rate')(); };\n`;
+  const rate = "module.exports = () => require('fs').readFileSync('rate.txt', 'utf8');\n";
+  write({ 'add.js': sum('(a + b)'), 'rate.js': rate, 'rate.txt': '1' });
+  await prompt();
+  await edit('add.js', sum('a.plus(b)'));
+  expect((await end(saved)).decision).toBe('block');
+});
+
 test("an answer that is fitted to the person's new test is seen, though another of theirs fails", async () => {
   const { edit, end, write } = await besideOther();
   const check = (name, call, sum) =>
