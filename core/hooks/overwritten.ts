@@ -1,37 +1,53 @@
 // Edits during a turn that could not be added to its start. If the agent then writes over them, no undo brings them back.
 import { quote } from 'shell-quote';
 import { asText } from '../change/change';
-import { isTestOutput } from '../testing/paths';
+import { isManifest, isTestOutput } from '../testing/paths';
 import type { FileVersion, Workspace } from '../workspace/types';
-import type { TurnOf } from './conversation';
+import type { Turn } from './conversation';
+
+/** The lines that an edit added to a file, and a checkpoint that holds them. */
+interface Edit {
+  path: string;
+  lines: string[];
+  holder: string;
+}
 
 /** A line for each file that has lost all that such an edit added, with the command that brings it back. */
-export async function overwrittenLines(
-  workspace: Workspace,
-  { conversation, turn }: TurnOf,
-): Promise<string[]> {
-  const { doubts = [], contested = [], seen = turn.start } = turn.watch ?? {};
+export async function overwrittenLines(workspace: Workspace, { start, watch }: Turn): Promise<string[]> {
+  const { doubts = [], contested = [], seen = start } = watch ?? {};
   const linesOf = async (version?: FileVersion) =>
-    version ? asText(await workspace.content(version)).split(/\s*\n\s*/) : [];
-  const holders = new Map<string, string>();
+    new Set(
+      version
+        ? asText(await workspace.content(version))
+            .trim()
+            .split(/\s*\n\s*/)
+        : [],
+    );
+  const isIn = ({ lines }: Edit, text: Set<string>) => lines.some((line) => text.has(line));
+  let edits: Edit[] = [];
   for (const { from, to } of doubts) {
     if (!(await workspace.has(from)) || !(await workspace.has(to))) continue;
-    for (const { path, before, after } of await workspace.changes(from, to)) {
+    const changes = await workspace.changes(from, to);
+    // A manifest that changes along with its lockfile is a package manager's work.
+    const isInstall = changes.filter(({ path }) => isManifest(path)).length > 1;
+    for (const { path, before, after } of changes) {
       if (!before || !contested.includes(path) || isTestOutput(path)) continue;
-      const last = await workspace.version(seen, path);
+      const [old, now] = [await linesOf(before), await linesOf(after)];
       // What a later change of unknown author has replaced was not lost to the agent.
-      if (last?.hash === after?.hash) {
-        holders.delete(path);
-        continue;
-      }
-      const [old, left] = [new Set(await linesOf(before)), new Set(await linesOf(last))];
-      const added = (await linesOf(after)).filter((line) => /[\p{L}\p{N}]/u.test(line) && !old.has(line));
-      if (added.length > 0 && !added.some((line) => left.has(line))) holders.set(path, to);
+      edits = edits.filter((edit) => edit.path !== path || !isIn(edit, old) || isIn(edit, now));
+      const atStart = await linesOf(await workspace.version(start, path));
+      const lines = [...now].filter(
+        (line) => /[\p{L}\p{N}]/u.test(line) && !old.has(line) && !atStart.has(line),
+      );
+      if (lines.length > 0 && !(isInstall && isManifest(path))) edits.push({ path, lines, holder: to });
     }
   }
-  const where = conversation.prefix && ", at the repository's top,";
-  return [...holders].map(
+  const lost = new Map<string, string>();
+  for (const edit of edits)
+    if (!isIn(edit, await linesOf(await workspace.version(seen, edit.path))))
+      lost.set(edit.path, edit.holder);
+  return [...lost].map(
     ([path, id]) =>
-      `Gatehouse: this turn wrote over an edit of ${path} that may be yours. \`gatehouse checkpoint restore ${id} ${quote([path])}\`${where} brings that version back.`,
+      `Gatehouse: this turn wrote over an edit of ${path} that may be yours. In ${workspace.root}, \`gatehouse checkpoint restore ${id} ${quote([path])}\` brings that version back.`,
   );
 }

@@ -83,11 +83,12 @@ export async function provenAmong(workspace: Workspace, given: Case) {
   const unstaged = checksOut && changes.length > 0 ? await unstagedIn(top) : undefined;
   // A call that has not reported back may have been refused.
   const hasRun = finished !== undefined || claims.some(({ ended, files }) => ended && !files);
+  const writtenAt = (path: string) => statIfThere(join(top, path))?.ctimeMs ?? Infinity;
 
   /** A person may save the file while the call waits for permission, or while the rest of a command runs. */
   async function holdsNoSave(own: Target[], { path, before, after }: FileChange) {
     if (own.length === 0 && !sweeps) return false;
-    const written = statIfThere(join(top, path))?.ctimeMs ?? Infinity;
+    const written = writtenAt(path);
     const whole = own.filter(({ isInPlace }) => !isInPlace || !before);
     if (whole.some(({ isAlone }) => isAlone || written < began + START_SLACK_MS)) return true;
     const isNamed = own.length > whole.length;
@@ -96,7 +97,8 @@ export async function provenAmong(workspace: Workspace, given: Case) {
     const [old, now] = [await workspace.content(before), await workspace.content(after)];
     const given = [...own.map(({ text }) => text), sweeps, formats ? layoutSignsOf(path) : ''];
     const gain = gainOf(old.toString(), now.toString(), given.join(' '));
-    return gain === 'given' || (gain === 'nothing' && isNamed);
+    // A script's own slashes do not show that it wrote a file which it does not name.
+    return gain === 'words' || (gain === 'signs' && isNamed);
   }
 
   let touched: Promise<{ conflicts: string[] }> | undefined;
@@ -106,7 +108,9 @@ export async function provenAmong(workspace: Workspace, given: Case) {
     // An unknown command, or one that the user's own hook starts, counts only if it touches the agent's lines.
     if (!formats) {
       const followsEdit = claims.some((claim) => claim.files && claim.ended && covers(claim, top, change));
-      if (!followsEdit && !finished?.claim.folder) return false;
+      // Brackets and indents carry meaning, and a person may mend them while a long command runs.
+      const isAtStart = !!finished?.claim.folder && writtenAt(path) < began + START_SLACK_MS;
+      if (!followsEdit && !isAtStart) return false;
       const { conflicts } = await (touched ??= workspace.merge(span, start, { lines: true }));
       if (!conflicts.includes(path)) return false;
     }

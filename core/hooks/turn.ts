@@ -138,7 +138,10 @@ function isClear({ turns }: Conversation): boolean {
   return turns.every((turn) => !isHeld(turn) && (turn.state !== 'unchecked' || turn.settled));
 }
 
-/** Adds what the verdict leaves out: others' edits, those that were written over, and the ignored folders and huge files that have gone. */
+/**
+ * Adds what the verdict leaves out: others' edits, those that were written over, and the ignored folders and huge files
+ * that have gone.
+ */
 async function withNotes(reply: Reply, workspace: Workspace, own: TurnOf, stop: StopSignal): Promise<Reply> {
   if (reply.toAgent) return reply;
   const { start, watch } = own.turn;
@@ -154,7 +157,7 @@ async function withNotes(reply: Reply, workspace: Workspace, own: TurnOf, stop: 
     (path) => !nested.some((top) => isInside(top, join(workspace.root, path))),
   );
   const overwritten =
-    watch?.doubts && (await (await import('./overwritten')).overwrittenLines(workspace, own));
+    watch?.doubts && (await (await import('./overwritten')).overwrittenLines(workspace, own.turn));
   const toPerson = stacked(
     reply.toPerson,
     ...(overwritten ?? []),

@@ -16,11 +16,15 @@ function gainedTokens(before: string, after: string): string[] {
   return [...gains].flatMap(([token, gain]) => (gain > 0 ? token : []));
 }
 
-/** `given`: only what the command's own `text` holds, also within a longer word. */
-export function gainOf(before: string, after: string, text: string): 'nothing' | 'given' | 'typed' {
+/**
+ * What a file has gained. `words`: only what the command's own `text` holds, also within a longer word. `signs`: the
+ * same, but with no letter or digit among it, or nothing at all. `typed`: anything else.
+ */
+export function gainOf(before: string, after: string, text: string): 'signs' | 'words' | 'typed' {
   const given = [...new Set(tokensIn(`${text} ${text.replace(/\\[a-z]/g, ' ')}`))];
   const isGiven = (token: string) =>
     given.some((part) => part === token || (part.length > 2 && token.includes(part)));
   const gained = gainedTokens(before, after);
-  return gained.length === 0 ? 'nothing' : gained.every(isGiven) ? 'given' : 'typed';
+  if (!gained.every(isGiven)) return 'typed';
+  return gained.some((token) => /[\p{L}\p{N}]/u.test(token)) ? 'words' : 'signs';
 }

@@ -353,6 +353,40 @@ test("a save beside the agent's lines that it then writes over is told, with the
   expect(read('list.txt')).toBe('one\nmine\n');
 });
 
+test('a line that is commented out beside a sweep stays', async () => {
+  const { shell, cli, read } = await working();
+  await shell('ls *.js | xargs sed -i s/add/sum/', {
+    'add.js': ADD.replace('add', 'sum'),
+    'old.txt': '// old',
+  });
+  await cli('undo');
+  expect(['add.js', 'old.txt'].map(read)).toEqual([ADD, '// old']);
+});
+
+test("brackets that are saved beside the agent's lines during a long command stay", async () => {
+  const { edit, shell, write, cli, read } = await working();
+  await edit('list.txt', LINES.replace('1', 'one'));
+  const saved = LINES.replace('1\n2', 'one\n(2)');
+  await shell('npm test', () => sleep(2100).then(() => write({ 'list.txt': saved })));
+  await cli('undo');
+  expect(read('list.txt')).toBe(saved);
+});
+
+test('what a command adds and another takes out, or an install writes, is not told as written over', async () => {
+  const { edit, shell, end } = await working();
+  await shell('./generate', { 'list.txt': 'six\n' });
+  await shell('./generate', { 'list.txt': LINES });
+  await edit('list.txt', 'one\n');
+  const manifest = '{"name":"p"}';
+  await edit('package.json', manifest);
+  await shell('npm i a', {
+    'package.json': manifest.replace('{', '{"private":true,'),
+    'package-lock.json': '{}',
+  });
+  await edit('package.json', manifest);
+  expect((await end()).systemMessage).not.toMatch(/wrote over/);
+});
+
 test("a command's own words are its own after an escape too", async () => {
   const { shell, end, cli, read } = await working();
   await shell("sed -i 's/5/&\\nsix/' list.txt && npm test", { 'list.txt': `${LINES}six\n` });
