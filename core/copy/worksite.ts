@@ -275,10 +275,14 @@ export class Worksite {
     return this.fromRoot(dropped);
   }
 
+  /** Code that needs a folder must not pass because an earlier run made it. `setup` may make some, and runs seldom. */
+  private dropEmptyFolders(): void {
+    if (this.options.settings.setup === undefined) this.copy.revertFolders('all');
+  }
+
   /** Code can write ignored files while the tests run. Those must not decide the tests of other code. */
   async dropWrittenByCommands(): Promise<void> {
-    // Nor must their empty folders. `setup` may have made some, and runs seldom.
-    if (this.options.settings.setup === undefined) this.copy.revertFolders('all');
+    this.dropEmptyFolders();
     if (!this.holdsBuild) return;
     const written = [...this.byCommands];
     // TypeScript trusts its build record, and would not write its output again.
@@ -320,6 +324,8 @@ export class Worksite {
       this.byCommands.add(path);
       if (this.at === this.present) this.usual.add(path);
     }
+    // A build may not make its empty folders a second time.
+    if (!this.holdsBuild) this.dropEmptyFolders();
     return { result, gitTampering: await copy.resetGit() };
   }
 }

@@ -167,6 +167,15 @@ posix('a run in one package', () => {
     expect((await it.run('--test', RUN_TESTS)).exitCode).toBe(0);
   });
 
+  test('does not pass on a folder that only earlier code made', async () => {
+    const making = "require('fs').mkdirSync('made', { recursive: true });\n";
+    const it = inLibrary([{ write: { ...FIX, 'start.js': '' } }], {
+      'packages/lib/start.js': making,
+      'packages/lib/made.test.js': "require('./start');\nrequire('fs').readdirSync('made');\n",
+    });
+    expect((await it.run('--test', RUN_TESTS)).exitCode).not.toBe(0);
+  });
+
   test('keeps to a test command that was given', async () => {
     expect((await inLibrary([{ write: BREAKS_APP }]).run('--test', RUN_TESTS)).exitCode).toBe(0);
   });
