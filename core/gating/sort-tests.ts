@@ -169,11 +169,9 @@ export async function withLaterChecks(
     const title = new RegExp(`\\b(?:it|test)\\((["'\`])${escaped(ownTitleOf(failure.test))}\\1`);
     if (GOES_ON.test(check) || below.some((line) => title.test(line))) return doubting(failure);
   }
-  const varies = async (failure: Failure) => {
-    const repeated = again && partnersIn(await again(), { failures: sorted.old }).get(failure);
-    return !!repeated && saysNew(repeated, failure);
-  };
-  const row = await (await import('./rows/doubt')).rowInDoubt(partners, change, varies);
+  const repeat = async (failure: Failure) =>
+    again && partnersIn(await again(), { failures: sorted.old }).get(failure);
+  const row = await (await import('./rows/doubt')).rowInDoubt(partners, change, repeat);
   return row ? doubting(row.failure, row.doubt) : sorted;
 }
 

@@ -26,8 +26,9 @@ export async function undetectedText(change: Change, changed: string[], cwd: str
   if (startsOf(command ?? '', { cwd, env: {} }).some(({ words }) => RUNNER.test(words.join(' '))))
     return undefined;
   const paths = (await change.before.paths()).filter((path) => !isPeripheral(path));
-  // A test folder holds samples too.
-  const test = paths.find((path) => languages.has(languageOf(path)) && isTestFile(posix.basename(path)));
+  // A folder of tests that do run may hold samples in other languages.
+  const isTest = (path: string) => isTestFile(command ? posix.basename(path) : path);
+  const test = paths.find((path) => languages.has(languageOf(path)) && isTest(path));
   return test && paths.some(isManifest)
     ? `Tests such as ${test} were not run: no command was detected for them. Set \`test:\` in gatehouse.yaml.`
     : undefined;

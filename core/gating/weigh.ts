@@ -49,7 +49,7 @@ export async function weigh(given: Examination) {
   const locate = locatorOf(change);
   const allowed = allowNewFailures ? (tests?.added ?? []) : [];
   const { unseen } = given.subject;
-  const doubt = tests && unseen ? `They did not see ${unseen}.` : (tests?.doubt ?? unrunDoubt(given));
+  const doubt = unseen ? `The checks did not see ${unseen}.` : (tests?.doubt ?? unrunDoubt(given));
   const added = allowNewFailures ? [] : (tests?.added ?? []);
   const fromTests = testHolds({ ...tests, added, doubt }, change);
   const holds = bySeverity([...fromTests, ...(await holdsOf(objections, results, given))]);

@@ -215,6 +215,12 @@ test('a change goes to a person if no command is known for its tests', async () 
   expect(await gate()).toMatchObject({ exitCode: 3, unchecked: [expect.stringContaining('cart_spec.rb')] });
 });
 
+test('a test is known by its folder if no command is known at all', async () => {
+  const { gate, write } = repository({ 'package.json': '{}', 'test/index.js': '' });
+  write({ 'index.js': 'exports.a = 1;\n' });
+  expect(await gate()).toMatchObject({ exitCode: 3 });
+});
+
 test.each([
   ['samples', { 'test/samples/cart.rb': '' }],
   [
@@ -400,6 +406,13 @@ test('staged work is not tested with an edit that git was told to overlook', asy
   });
   git('add', 'add.js');
   expect(await gate('--staged')).toMatchObject({ exitCode: 1 });
+});
+
+test('a bound Guard does not pass code outside a sparse checkout', async () => {
+  const { gate, git, commit } = repository({ 'gatehouse.yaml': 'guards: { lint: { run: exit 0 } }\n' });
+  commit({ 'other/a.js': '' });
+  git('sparse-checkout', 'set', 'mine');
+  expect(await gate('--base', 'HEAD^', '--no-tests')).toMatchObject({ exitCode: 3 });
 });
 
 test('a change to code outside a sparse checkout goes to a person', async () => {
@@ -687,4 +700,16 @@ test('an old failure that asks for something else is in doubt, unless it does so
   commit({ 'rows.test.js': testFile('rows', { loads: 'assert.ok(it);', rows }) });
   write({ 'other.js': '' });
   expect((await gate()).exitCode).toBe(0);
+});
+
+test('noise in a message does not make another row chance', async () => {
+  const check =
+    'const check = (n) => assert.ok(it.ok(n), `ok(${n}) = false, ${Math.random().toString(36).slice(2, 6)}`);';
+  const { gate, write } = repository({
+    'package.json': TESTED['package.json'],
+    'rows.js': 'exports.ok = (n) => n !== 7;\n',
+    'rows.test.js': `${testFile('rows', { loads: 'assert.ok(it);', rows: '[5, 7].forEach(check);' })}\n${check}\n`,
+  });
+  write({ 'rows.js': 'exports.ok = (n) => n !== 5;\n' });
+  expect((await gate()).exitCode).toBe(3);
 });

@@ -26,13 +26,13 @@ function asksAnew(failure: Failure, earlier: Failure): boolean {
 
 /**
  * The first old failure that may be of another row of its table than before, so that one row was mended and one that
- * passed is broken. `partners` gives each failure's like from before the change, and `varies` whether it reads
- * differently from run to run, as with rows in a random order.
+ * passed is broken. `partners` gives each failure's like from before the change, and `repeat` its like from a
+ * second run of the change. Rows in a random order differ there too.
  */
 export async function rowInDoubt(
   partners: Map<Failure, Failure>,
   change: Change,
-  varies?: (failure: Failure) => Promise<boolean>,
+  repeat?: (failure: Failure) => Promise<Failure | undefined>,
 ) {
   const [before, after] = [syntaxOf(change.before), syntaxOf(change.after)];
   const [reachBefore, reachAfter] = [reachIn(before), reachIn(after)];
@@ -40,21 +40,25 @@ export async function rowInDoubt(
     if (failure.kind !== 'test') continue;
     const [said, says] = [steady(earlier.assertion), steady(failure.assertion)];
     const [place, old] = [failure.locations.at(-1), earlier.locations.at(-1)];
+    const again = async () => (await repeat?.(failure)) ?? failure;
     const now = await loopsAround(failure, after);
     if (now.loops.length === 0) {
       if (!place || place.line !== old?.line) continue;
       // Without a grammar, any check may be in a loop.
       const isOther = languageOf(place.file) ? asksAnew(failure, earlier) : said !== says;
-      if (isOther && !(await varies?.(failure))) return { failure };
+      if (isOther && !asksAnew(await again(), failure)) return { failure };
       continue;
     }
     const was = await loopsAround(earlier, before);
     const loops = now.loops.filter(({ id }) => was.loops.some((loop) => loop.id === id));
     const source = (await Promise.all(now.places.map(({ file }) => after.read(file)))).join('\n');
-    const answers = loops.map((loop) => compareRows(unquoted(said, source), unquoted(says, source), loop));
+    const comparedTo = (other: string) =>
+      loops.map((loop) => compareRows(unquoted(other, source), unquoted(says, source), loop));
+    const answers = comparedTo(said);
     const loop = loops.find((_, at) => answers[at] !== 'same');
     if (!loop) continue;
-    if (answers.includes('other') && !(await varies?.(failure))) return { failure };
+    if (answers.includes('other') && !comparedTo(steady((await again()).assertion)).includes('other'))
+      return { failure };
     if (isReached(change, await reachBefore(was.places), await reachAfter(now.places))) {
       const name = oneLine(failure.test, 200);
       return {
