@@ -186,6 +186,7 @@ test.each([
   [{}, undefined],
   [{ 'auth/login.js': 'exports.tries = 3;\n' }, ['path-review']],
   [{ 'package.json': '{ "dependencies": { "left-pad": "1" } }' }, ['dependency-review']],
+  [{ 'README.md': `API_TOKEN="${'q7Xk2mZp9Rw4'}${'Lc8Vb3Nd6Hs1Ty5Ge0Ju'}"\n` }, ['possible-secret-review']],
 ])('under the one-line rules, a run that also writes %j waits for %j', async (more, gates) => {
   const it = loop([agent('c', [{ write: { ...FIX, ...more } }])], {
     review: ['auth/**'],
