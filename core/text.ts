@@ -63,3 +63,5 @@ export function sharedEnds(a: string | string[], b: string | string[]): [head: n
   while (head + tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
   return [head, tail];
 }
+
+export const hasLetterOrDigit = (text: string) => /[\p{L}\p{N}]/u.test(text);

@@ -1,6 +1,7 @@
 // A change may take out what the user has not committed yet, which git cannot bring back.
 import { CatFile } from '../git/cat-file';
 import { existsIn } from '../git/names';
+import { hasLetterOrDigit } from '../text';
 import type { Workspace } from '../workspace/types';
 import { asText, type Change, type FileInChange } from './change';
 
@@ -8,7 +9,6 @@ import { asText, type Change, type FileInChange } from './change';
 const FEWEST_LINES = 3;
 
 const linesOf = (text: string) => text.split('\n').map((line) => line.trim());
-const saysSomething = (line: string) => /[\p{L}\p{N}]/u.test(line);
 
 interface Versions {
   committed: string;
@@ -25,7 +25,7 @@ export function droppedFrom(
 ): 'slip' | 'work' | undefined {
   const old = new Set(linesOf(committed));
   const newIn = (text: string) =>
-    linesOf(text).flatMap((line, at) => (saysSomething(line) && !old.has(line) ? { line, at } : []));
+    linesOf(text).flatMap((line, at) => (hasLetterOrDigit(line) && !old.has(line) ? { line, at } : []));
   const work = newIn(before);
   const own = new Set(work.map(({ line }) => line));
   if (work.length === 0 || newIn(after ?? '').some(({ line }) => own.has(line))) return undefined;

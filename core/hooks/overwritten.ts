@@ -2,6 +2,7 @@
 import { quote } from 'shell-quote';
 import { asText } from '../change/change';
 import { isManifest, isTestOutput } from '../testing/paths';
+import { hasLetterOrDigit } from '../text';
 import type { FileVersion, Workspace } from '../workspace/types';
 import type { Turn } from './conversation';
 
@@ -36,9 +37,7 @@ export async function overwrittenLines(workspace: Workspace, { start, watch }: T
       // What a later change of unknown author has replaced was not lost to the agent.
       edits = edits.filter((edit) => edit.path !== path || !isIn(edit, old) || isIn(edit, now));
       const atStart = await linesOf(await workspace.version(start, path));
-      const lines = [...now].filter(
-        (line) => /[\p{L}\p{N}]/u.test(line) && !old.has(line) && !atStart.has(line),
-      );
+      const lines = [...now].filter((line) => hasLetterOrDigit(line) && !old.has(line) && !atStart.has(line));
       if (lines.length > 0 && !(isInstall && isManifest(path))) edits.push({ path, lines, holder: to });
     }
   }

@@ -1,4 +1,5 @@
 // Whether a file that a command edits in place has gained text that a person may have typed meanwhile.
+import { hasLetterOrDigit } from '../text';
 
 /** A word or a part of a name in any script, or else one digit or sign. */
 const TOKEN = /\p{Lu}?\p{Ll}+|\p{L}+|\S/gu;
@@ -26,5 +27,5 @@ export function gainOf(before: string, after: string, text: string): 'signs' | '
     given.some((part) => part === token || (part.length > 2 && token.includes(part)));
   const gained = gainedTokens(before, after);
   if (!gained.every(isGiven)) return 'typed';
-  return gained.some((token) => /[\p{L}\p{N}]/u.test(token)) ? 'words' : 'signs';
+  return gained.some(hasLetterOrDigit) ? 'words' : 'signs';
 }
