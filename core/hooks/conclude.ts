@@ -83,9 +83,13 @@ class Ending {
     if (known) return { verdict: known, rules: await judge.rulesFor(own, span) };
     const beside = await judge.gate(own, span, { run });
     const alone = await judgedApart(judge, own, span, beside);
-    if (alone) await withdrawRun(this.top, own, `The turn was judged by itself, in run ${alone.run}.`);
-    const marks = alone && (await endAt(judge.workspace, own, span.to, { run: alone.run }));
-    await updateTurn(this.top, own, { ...marks, run: alone?.run ?? run, isApart: alone && true });
+    if (alone) {
+      await withdrawRun(this.top, own, `The turn was judged by itself, in run ${alone.run}.`);
+      const marks = await endAt(judge.workspace, own, span.to, { run: alone.run });
+      await updateTurn(this.top, own, { ...marks, run: alone.run, isApart: true });
+    } else if (own.turn.isApart) {
+      await updateTurn(this.top, own, { isApart: undefined });
+    }
     const { verdict, rules, tested, span: judged } = alone ?? beside;
     const files = (await judge.workspace.changes(judged.from, judged.to)).filter(isJudgedFile);
     const patch = digestOf(files.map(({ path, after }) => [path, after?.hash]));
