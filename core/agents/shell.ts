@@ -33,7 +33,7 @@ const CHECKS_OUT = /^git (stash|reset|checkout|restore|switch|pull|merge|rebase|
 const STAGES = /^git (add|commit (.* )?(-[a-z]*a|--all))/;
 
 /** A program is the same in an environment's `bin` folder. */
-const nameOf = (word: string) => word.replace(/^[^=]*\bbin\//, '');
+const withoutBinFolder = (word: string) => word.replace(/^[^=]*\bbin\//, '');
 
 /** A simple command: its words without their quotes, and the files that its output goes to. */
 interface Step {
@@ -124,8 +124,10 @@ export interface Writes {
 /** `folder` is where the command starts. */
 export function writesOf(command: string, folder: string): Writes {
   const steps = stepsOf(command).map(({ words, outputs }) => {
-    const [program = '', ...args] = words.slice(words.findIndex((word) => !LAUNCHER.test(nameOf(word))));
-    const own = [nameOf(program), ...args];
+    const [program = '', ...args] = words.slice(
+      words.findIndex((word) => !LAUNCHER.test(withoutBinFolder(word))),
+    );
+    const own = [withoutBinFolder(program), ...args];
     return { words: own, text: own.join(' '), outputs };
   });
   const targets: Target[] = [];

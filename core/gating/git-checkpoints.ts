@@ -108,14 +108,14 @@ export async function checkpointsOf(
 ): Promise<Span & { unseen?: string }> {
   const now = await uncommittedSince(objects, base);
   const unseen = kind && (await unseenPart(objects, now, change));
-  // Edits within a submodule are not staged, and make it differ from any commit.
-  for (const edited of kind === 'index'
-    ? await objects.submodules('--ignore-submodules=untracked', base)
-    : [])
-    now.push({ ...edited, after: { mode: SUBMODULE, hash: '' } });
-  for (const { path, entry } of kind === 'index' ? await overlooked(objects) : []) {
-    const { before } = now.find((one) => one.path === path) ?? { before: entry };
-    now.push({ path, before, after: { ...entry, hash: '' } });
+  if (kind === 'index') {
+    // Edits within a submodule are not staged, and make it differ from any commit.
+    for (const edited of await objects.submodules('--ignore-submodules=untracked', base))
+      now.push({ ...edited, after: { mode: SUBMODULE, hash: '' } });
+    for (const { path, entry } of await overlooked(objects)) {
+      const { before } = now.find((one) => one.path === path) ?? { before: entry };
+      now.push({ path, before, after: { ...entry, hash: '' } });
+    }
   }
   const checkpoint = async (differences: Difference[]) =>
     withEdits(workspace, present, await editsFor(objects, now, differences, kind && inSubmodule), run);

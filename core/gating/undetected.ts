@@ -12,7 +12,7 @@ const RUNNER =
   /\b(?:make|rspec|rake|rails|ruby|php|phpunit|pest|composer|dotnet|swift|xcodebuild|mix|dart|flutter)\b/;
 
 /** Tests may have another extension than their source, as with `.tsx` and `.ts`, or `.ex` and `.exs`. */
-const languageOf = (path: string) =>
+const mainExtensionOf = (path: string) =>
   posix
     .extname(path)
     .replace(/^\.(?:[cm]?[jt]sx?|vue)$/, '.js')
@@ -21,14 +21,16 @@ const languageOf = (path: string) =>
 /** Names a test in a language of these changed files that the detected `command`, if any, does not run from `cwd`. */
 export async function undetectedText(change: Change, changed: string[], cwd: string, command?: string) {
   const isLeftOut = (path: string) => (command ? UNKNOWN.test(path) : isCode(path));
-  const languages = new Set(changed.filter((path) => isLeftOut(path) && !isPeripheral(path)).map(languageOf));
+  const languages = new Set(
+    changed.filter((path) => isLeftOut(path) && !isPeripheral(path)).map(mainExtensionOf),
+  );
   if (languages.size === 0) return undefined;
   if (startsOf(command ?? '', { cwd, env: {} }).some(({ words }) => RUNNER.test(words.join(' '))))
     return undefined;
   const paths = (await change.before.paths()).filter((path) => !isPeripheral(path));
   // A folder of tests that do run may hold samples in other languages.
   const isTest = (path: string) => isTestFile(command ? posix.basename(path) : path);
-  const test = paths.find((path) => languages.has(languageOf(path)) && isTest(path));
+  const test = paths.find((path) => languages.has(mainExtensionOf(path)) && isTest(path));
   return test && paths.some(isManifest)
     ? `Tests such as ${test} were not run: no command was detected for them. Set \`test:\` in gatehouse.yaml.`
     : undefined;

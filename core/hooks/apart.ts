@@ -12,18 +12,18 @@ function mayFailIn({ failures = [] }: Partial<TestRun> = {}, some: Failure[]): b
   return names.size > 0 && failures.some(({ kind, test }) => kind !== 'test' || names.has(test));
 }
 
-const namesIn = (text: string) => new Set(text.match(/\w{3,}/g));
+const identifiersIn = (text: string) => new Set(text.match(/\w{3,}/g));
 
 /** Whether a failure speaks of a name that each of these spans brings to a file, or gives a new one. */
 async function namesAddition({ workspace }: Judge, failures: Failure[], ...spans: Span[]): Promise<boolean> {
-  let names = [...namesIn(failures.map(({ assertion }) => assertion).join(' '))];
+  let names = [...identifiersIn(failures.map(({ assertion }) => assertion).join(' '))];
   for (const span of spans) {
     const change = await changeBetween(workspace, span, '');
     const added = new Set<string>();
     for (const { path, before, addedLines } of change.files) {
-      const had = namesIn(await change.text(before));
+      const had = identifiersIn(await change.text(before));
       const texts = [before ? '' : path, ...addedLines.map(({ text }) => text)];
-      for (const name of namesIn(texts.join(' '))) if (!had.has(name)) added.add(name);
+      for (const name of identifiersIn(texts.join(' '))) if (!had.has(name)) added.add(name);
     }
     names = names.filter((name) => added.has(name));
   }
