@@ -4,7 +4,7 @@ export type Payload = Record<string, unknown>;
 /** `leave`: the turn, if there is one, ends without the agent saying that it is done. */
 export type Moment = 'prompt' | 'before_tool' | 'after_tool' | 'end' | 'leave';
 
-/** `all`: at every place. `below`: at the first place from this text on. */
+/** `all`: at every place. `below`: at the first place from this text on. Without `old`: at the end. */
 export interface Replacement {
   old: string;
   text: string;
@@ -12,17 +12,21 @@ export interface Replacement {
   below?: string;
 }
 
+/** What a command makes of a file. Undefined if that cannot be told. */
+export type Rewrite = (bytes: Buffer) => Buffer | undefined;
+
 /** A file that a call says it writes. */
 export interface Target {
-  /** A full path, which may hold `*`. */
-  path: string;
-  /** The call runs nothing else that may take long. */
+  /** A full path, which may hold `*`. None if the command gets its files from another, as through `xargs`. */
+  path?: string;
+  /** The call runs nothing else that may take long, or nothing such before it writes this. */
   isAlone: boolean;
-  /** What the file held before stays in it. */
+  isFirst?: boolean;
+  /** What the file held before may stay in it. */
   isInPlace: boolean;
-  /** Of a command: the part that says what to write. */
-  text?: string;
+  /** What it writes, where its text tells. */
   replacements?: Replacement[];
+  rewrite?: Rewrite;
 }
 
 /** A call of a tool that may write files. */

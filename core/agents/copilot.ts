@@ -1,5 +1,7 @@
 // Copilot CLI, and VS Code's agent mode, which reads the same file.
-import type { Agent, Reply } from './agent';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Agent, Call, Payload, Reply } from './agent';
 import { MISSING } from './command';
 import { EVENTS_WITH_FAILURE, entriesFor, readCall } from './common';
 
@@ -14,6 +16,17 @@ function write({ toAgent, toPerson }: Reply): string {
     systemMessage: toPerson,
   });
   return toPerson && process.env.COPILOT_CLI ? `${progress(toPerson)}\n${reply}` : reply;
+}
+
+/** The CLI names its log only at the end of a turn, which an interrupted one does not reach. */
+function read(payload: Payload): Call | undefined {
+  const call = readCall(payload, EVENTS_WITH_FAILURE);
+  if (!call) return undefined;
+  const home = process.env.COPILOT_HOME || join(homedir(), '.copilot');
+  return {
+    ...call,
+    transcript: call.transcript ?? join(home, 'session-state', call.conversation, 'events.jsonl'),
+  };
 }
 
 export const copilot: Agent = {
@@ -33,6 +46,6 @@ export const copilot: Agent = {
     isCaller: (payload) => 'timestamp' in payload && !('permission_mode' in payload),
   },
   isOwnShell: (env) => Boolean(env.COPILOT_CLI || env.COPILOT_AGENT),
-  read: (payload) => readCall(payload, EVENTS_WITH_FAILURE),
+  read,
   write,
 };

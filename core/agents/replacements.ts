@@ -1,7 +1,10 @@
 // The files that an edit tool names, and the text that it says it replaces in them.
 import type { Payload, Replacement } from './agent';
 
-const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/m;
+/** As Codex names a file, or as git does. */
+const PATCHED_FILE =
+  /^(?:[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): |--- .*\r?\n\+\+\+ b\/)(.+?)\r?$/m;
+const SPACE = /[ \t\r\n]/g;
 
 function replacementIn(input: Payload | null): Replacement[] {
   const old = input?.old_string ?? input?.oldString ?? input?.old_str;
@@ -16,8 +19,13 @@ function hunksIn(section: string): Replacement[] {
     const [below, ...lines] = hunk.split(/\r?\n/);
     const side = (sign: string) =>
       lines.flatMap((line) => (line[0] === sign || line[0] === ' ' ? `${line.slice(1)}\n` : [])).join('');
-    return side('-') ? { old: side('-'), text: side('+'), below } : [];
+    return side('-') || side('+') ? { old: side('-'), text: side('+'), below } : [];
   });
+}
+
+export function patchedBy(patch: string): [file: string, replacements: Replacement[]][] {
+  const parts = patch.split(PATCHED_FILE);
+  return parts.flatMap((file, at) => (at % 2 === 1 ? [[file, hunksIn(parts[at + 1] ?? '')]] : []));
 }
 
 /** By each file's name as the tool gives it. */
@@ -25,26 +33,31 @@ export function replacementsIn(input: Payload): [file: string, replacements: Rep
   const path = input.file_path ?? input.filePath ?? input.notebook_path ?? input.path;
   const edits = (Array.isArray(input.edits) ? input.edits : [input]) as Payload[];
   if (typeof path === 'string') return [[path, edits.flatMap(replacementIn)]];
-  return Object.values(input).flatMap((value) => {
-    const parts = typeof value === 'string' ? value.split(PATCHED_FILE) : [];
-    return parts.flatMap((file, at): [string, Replacement[]][] =>
-      at % 2 === 1 ? [[file, hunksIn(parts[at + 1] ?? '')]] : [],
-    );
-  });
+  return Object.values(input).flatMap((value) => (typeof value === 'string' ? patchedBy(value) : []));
+}
+
+/** Edit tools forgive an old text whose indents or line ends are wrong. */
+function withSpacingForgiven(content: string, sought: string, put: string): string | undefined {
+  const bare = sought.replace(SPACE, '');
+  const at = content.replace(SPACE, '').indexOf(bare);
+  if (!bare || at === -1) return undefined;
+  const places = Array.from(content.matchAll(/[^ \t\r\n]/g), ({ index }) => index);
+  const trimmed = put.replace(/^[ \t\r\n]+|[ \t\r\n]+$/g, '');
+  return content.slice(0, places[at]) + trimmed + content.slice((places[at + bare.length - 1] ?? 0) + 1);
 }
 
 /** Undefined unless each old text is found. */
 export function withReplacements(bytes: Buffer, replacements: Replacement[]): Buffer | undefined {
-  let content = bytes.toString('latin1');
+  let content: string | undefined = bytes.toString('latin1');
   const lineEnd = content.includes('\r\n') ? '\r\n' : '\n';
   const asStored = (text = '') => Buffer.from(text.replace(/\r?\n/g, lineEnd)).toString('latin1');
   for (const { old, text, all, below } of replacements) {
     const [sought, put] = [asStored(old), asStored(text)];
-    const at = content.indexOf(sought, content.indexOf(asStored(below)));
-    if (!sought || at === -1) return undefined;
-    content = all
-      ? content.split(sought).join(put)
-      : content.slice(0, at) + put + content.slice(at + sought.length);
+    const at: number = sought ? content.indexOf(sought, content.indexOf(asStored(below))) : content.length;
+    if (at === -1) content = withSpacingForgiven(content, sought, put);
+    else if (all && sought) content = content.split(sought).join(put);
+    else content = content.slice(0, at) + put + content.slice(at + sought.length);
+    if (content === undefined) return undefined;
   }
   return Buffer.from(content, 'latin1');
 }

@@ -1,6 +1,7 @@
 import { relative, resolve, sep } from 'node:path';
 import { expect, test } from 'vitest';
-import { onlyReads, placesIn, writesOf } from './shell';
+import { onlyReads, placesIn } from './shell';
+import { writesOf } from './writes';
 
 test.for([
   'cd lib && grep -rn "a > b; c" . 2>/dev/null | head -5',
@@ -32,7 +33,7 @@ test.for([
 const top = resolve('/p');
 const targetsOf = (command: string) =>
   writesOf(command, top)
-    .targets.map(({ path, isAlone }) => [relative(top, path).replaceAll(sep, '/'), isAlone] as const)
+    .targets.map(({ path, isAlone }) => [relative(top, path!).replaceAll(sep, '/'), isAlone] as const)
     .filter(([path]) => /^(\w+\/)?[\w *]+\.js$/.test(path));
 
 test.for<[string, string[]]>([
@@ -41,7 +42,6 @@ test.for<[string, string[]]>([
   ["cat > a.js <<'EOF'\nx > b.js; it's\nEOF\ntouch c.js", ['a.js', 'c.js']],
   ['cp a.js b.js; mv c.js lib', ['b.js', 'lib/c.js']],
   ['tee a.js < b.js', ['a.js']],
-  ['npx prettier --write a.js "*.js"', ['a.js']],
   ['esbuild a.js -o b.js', ['b.js']],
   [`cd lib && python3 - <<'E'\np = 'a.js'\nopen(p, 'w').write('')\nE\nnode "b.js"`, ['lib/a.js']],
   [`node -e "fs.writeFileSync('a.js', '')" && node -e "require('b.js')" 'c.js'`, ['a.js']],

@@ -34,7 +34,7 @@ export function toolUseIn(payload: Payload, folder = ''): ToolUse | undefined {
   const named = replacementsIn(input).map(([file, replacements]) => ({
     path: resolve(folder, file),
     isAlone: true,
-    isInPlace: (input.content ?? input.file_text) === undefined,
+    isInPlace: !/^write$/i.test(name) && (input.content ?? input.file_text) === undefined,
     replacements,
   }));
   const files = EDITS.test(name) ? named.map(({ path }) => path) : [];

@@ -13,7 +13,9 @@ function callsIn(value: unknown): string[] {
 /** The tools that the agent has called since this ISO time. Undefined if the log has nothing so recent. */
 export function toolsSince(file: string | undefined, time: string): string[] | undefined {
   const lines = (file && unless(DENIED, () => readIfThere(file))?.toString()) ?? '';
-  const entries = lines.split('\n').map(parseJson);
-  const recent = entries.filter((entry) => textAt(entry, 'timestamp') >= time);
+  const entries = lines.split('\n').flatMap((line) => parseJson(line) ?? []);
+  const dated = entries.filter((entry) => textAt(entry, 'timestamp'));
+  // Cursor dates nothing, so all of its log counts.
+  const recent = dated.length > 0 ? dated.filter((entry) => textAt(entry, 'timestamp') >= time) : entries;
   return recent.length > 0 ? callsIn(recent) : undefined;
 }

@@ -63,7 +63,7 @@ async function look(workspace: Workspace, turn: Turn, watch: Watch, { claims, fi
   }
   const evidence = { top: workspace.root, claims, saves: savesSince(since) };
   const covered = changes.filter((change) => mayBeAgents(change, evidence));
-  const found = { start: turn.start, span: { from: seen, to: now }, changes: covered, finished };
+  const found = { start: turn.start, contested, span: { from: seen, to: now }, changes: covered, finished };
   const { proven, parts, from: explained } = await provenAmong(workspace, { ...evidence, ...found });
   const others = without(changes, covered);
   const spanOf = async (some: FileChange[], from = seen) => ({
@@ -106,7 +106,7 @@ async function clearDoubts(
   for (const doubt of watch.doubts?.slice(doubts) ?? []) {
     const evidence = { top: workspace.root, claims: [], saves: savesSince(asked) };
     const changes = await workspace.changes(doubt.from, doubt.to);
-    const found = { start, span: doubt, changes, finished };
+    const found = { start, contested: watch.contested, span: doubt, changes, finished };
     const { proven, from } = await provenAmong(workspace, { ...evidence, ...found });
     doubt.from = from;
     if (proven.length === 0) continue;

@@ -29,7 +29,7 @@ async function replyTo(agent: Agent, call: Call, payload: Payload, isBorrowed: b
     if (call.moment === 'end')
       return endTurn(party, call, digestOf({ ...payload, timestamp: undefined }), stop);
     if (call.tool) return noteTool(party, call.moment, call.tool);
-    if (call.moment === 'leave') return leaveTurn(party);
+    if (call.moment === 'leave') return leaveTurn(party, call);
     return beginTurn(party, call.prompt ?? '', reportsTools(place, agent), {
       prompted,
       transcript: call.transcript,

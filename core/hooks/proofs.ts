@@ -1,18 +1,16 @@
 // Decides which changes a tool call provably made. An undo takes back only those without asking.
+// A person may save a file at any moment, so what it held before is changed only as the call's own text tells.
 import { join } from 'node:path';
 import type { Target, ToolUse } from '../agents/agent';
 import { withReplacements } from '../agents/replacements';
-import { writesOf, type Writes } from '../agents/shell';
+import { writesOf, type Writes } from '../agents/writes';
 import { statIfThere } from '../disk';
 import { algorithmOf, hashOf } from '../git/hash';
 import { listPaths } from '../git/listings';
 import { ancestorsOf } from '../git/names';
 import { realPathOf } from '../places';
-import type { FileChange, NewFile, Span, Workspace } from '../workspace/types';
+import type { FileChange, FileVersion, NewFile, Span, Workspace } from '../workspace/types';
 import { START_SLACK_MS, covers, type Claim, type Evidence } from './claims';
-import { gainOf, layoutSignsOf } from './typed';
-
-const LAYOUT = /[\s;,'"()]/g;
 
 /** A tool call that has reported back. */
 export interface Finished {
@@ -25,6 +23,8 @@ export interface Finished {
 /** Changes within a span, during a turn that has this `start`. */
 interface Case extends Evidence {
   start: string;
+  /** The files that already have changes of unknown author. */
+  contested?: string[];
   span: Span;
   changes: FileChange[];
   finished?: Finished;
@@ -34,14 +34,13 @@ export function writesBy({ command, folder, targets }: ToolUse, claim: Claim): P
   return command === undefined ? { targets } : writesOf(command, claim.folder ?? folder);
 }
 
-function matcherFor(target: string): (file: string) => boolean {
+function matcherFor(target?: string): (file: string) => boolean {
+  if (target === undefined) return () => true;
   const real = realPathOf(target);
   if (!target.includes('*')) return (file) => file === real || file === target;
   const pattern = new RegExp(`^${real.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '[^/\\\\]*')}$`);
   return (file) => pattern.test(file);
 }
-
-const withoutLayout = (bytes: Buffer) => bytes.toString('latin1').replace(LAYOUT, '');
 
 /** The files that differ from git's index, without those in conflict. Undefined where git cannot tell. */
 async function unstagedIn(top: string): Promise<Set<string> | undefined> {
@@ -52,31 +51,20 @@ async function unstagedIn(top: string): Promise<Set<string> | undefined> {
   return changed && new Set(changed.filter((path) => !conflicts.has(path)));
 }
 
-/**
- * Compares a change with an edit tool's replacements. Gives `true` if they explain all of it, the file with only them
- * applied if the rest is on other lines, `false` if it is on the same lines, and undefined if they do not apply.
- */
-async function explainedBy(workspace: Workspace, { replacements }: Target, span: Span, change: FileChange) {
-  const { path, before, after } = change;
-  if (!replacements?.length || !before || !after) return undefined;
-  // Reversing the replacements in the new file avoids fetching the old one from git.
-  const now = await workspace.content(after);
-  const reversed = replacements.map((each) => ({ ...each, old: each.text, text: each.old })).reverse();
-  const old = withReplacements(now, reversed);
-  if (old && hashOf(old, algorithmOf(before.hash)) === before.hash) return true;
-  const bytes = withReplacements(await workspace.content(before), replacements);
-  if (!bytes) return undefined;
-  if (bytes.equals(now)) return true;
-  const part = { path, content: { ...before, bytes } };
-  const { id: from } = await workspace.derive(span.from, [part]);
-  const { conflicts } = await workspace.merge({ from, to: span.to }, span.from, { lines: true });
-  return conflicts.includes(path) ? withoutLayout(bytes) === withoutLayout(now) : part;
+/** Reversing an edit in the new file avoids fetching the old one from git. */
+function isReversible(now: Buffer, [only, other]: Target[], { hash }: FileVersion): boolean {
+  const reversed = only?.replacements?.map((each) => ({ ...each, old: each.text, text: each.old })).reverse();
+  const old = reversed && !other && withReplacements(now, reversed);
+  return !!old && hashOf(old, algorithmOf(hash)) === hash;
 }
+
+const rewritten = (bytes: Buffer, { replacements = [], rewrite }: Target) =>
+  (rewrite ? rewrite(bytes) : withReplacements(bytes, replacements)) ?? bytes;
 
 /** `parts` are files that someone else changed too, with only the agent's edits. `from` is the span's start with those. */
 export async function provenAmong(workspace: Workspace, given: Case) {
-  const { top, claims, saves, start, span, changes, finished } = given;
-  const { targets = [], sweeps = '', formats, checksOut } = finished?.writes ?? {};
+  const { top, claims, saves, start, contested, span, changes, finished } = given;
+  const { targets = [], formats, moves, checksOut } = finished?.writes ?? {};
   const { asked = 0, began = asked } = finished?.claim ?? {};
   const named = targets.map((target) => ({ ...target, matches: matcherFor(target.path) }));
   const removed = new Set(changes.flatMap(({ before, after }) => (after ? [] : before?.hash)));
@@ -85,59 +73,68 @@ export async function provenAmong(workspace: Workspace, given: Case) {
   const hasRun = finished !== undefined || claims.some(({ ended, files }) => ended && !files);
   const writtenAt = (path: string) => statIfThere(join(top, path))?.ctimeMs ?? Infinity;
 
-  /** A person may save the file while the call waits for permission, or while the rest of a command runs. */
-  async function holdsNoSave(own: Target[], { path, before, after }: FileChange) {
-    if (own.length === 0 && !sweeps) return false;
-    const written = writtenAt(path);
-    const whole = own.filter(({ isInPlace }) => !isInPlace || !before);
-    if (whole.some(({ isAlone }) => isAlone || written < began + START_SLACK_MS)) return true;
-    const isNamed = own.length > whole.length;
-    if (!(isNamed || sweeps) || !before || !after || written >= asked + START_SLACK_MS) return false;
-    if (own.some(({ text }) => text === undefined)) return true;
-    const [old, now] = [await workspace.content(before), await workspace.content(after)];
-    const given = [...own.map(({ text }) => text), sweeps, formats ? layoutSignsOf(path) : ''];
-    const gain = gainOf(old.toString(), now.toString(), given.join(' '));
-    // A script's own slashes do not show that it wrote a file which it does not name.
-    return gain === 'words' || (gain === 'signs' && isNamed);
+  const isAtStart = (path: string) => writtenAt(path) < began + START_SLACK_MS;
+
+  /** A new file, or one that is written whole, holds no earlier save. An editor takes a later one only once it has read it. */
+  function holdsNoSave(own: Target[], { path, before }: FileChange): boolean {
+    const whole = own.filter((one) => one.path && (!before || !(one.isInPlace || one.rewrite)));
+    return whole.some(({ isAlone, isFirst }) => isAlone || ((isFirst || !before) && isAtStart(path)));
   }
 
-  let touched: Promise<{ conflicts: string[] }> | undefined;
-  async function isFormatted(change: FileChange): Promise<boolean> {
-    const { path, before, after } = change;
-    if (!before || !after) return false;
-    // An unknown command, or one that the user's own hook starts, counts only if it touches the agent's lines.
-    if (!formats) {
-      const followsEdit = claims.some((claim) => claim.files && claim.ended && covers(claim, top, change));
-      // Brackets and indents carry meaning, and a person may mend them while a long command runs.
-      const isAtStart = !!finished?.claim.folder && writtenAt(path) < began + START_SLACK_MS;
-      if (!followsEdit && !isAtStart) return false;
-      const { conflicts } = await (touched ??= workspace.merge(span, start, { lines: true }));
-      if (!conflicts.includes(path)) return false;
+  /** Whether git has written it: from its index, or from the agent's stash. */
+  async function isCheckedOut({ path, after, ignored }: FileChange): Promise<boolean> {
+    // A nested checkout is listed only by its folder.
+    const places = [path, ...ancestorsOf(path).map((folder) => `${folder}/`)];
+    if (unstaged && !ignored && places.every((each) => !unstaged.has(each))) return true;
+    return !!finished?.popped && (await workspace.version(finished.popped, path))?.hash === after?.hash;
+  }
+
+  /** A formatter may be among the call's steps, in a command that we do not know, or in the user's own hook. */
+  function mayBeFormatted(change: FileChange): boolean {
+    if (saves.get(join(top, change.path)) === 'too') return false;
+    const followsEdit = claims.some((claim) => claim.files && claim.ended && covers(claim, top, change));
+    return !!formats || followsEdit || (!!finished?.claim.folder && isAtStart(change.path));
+  }
+
+  const contentOf = async (version?: FileVersion) => (version ? workspace.content(version) : Buffer.alloc(0));
+
+  /** The file with as much of its change as the call explains, if that is any. */
+  async function explained(own: Target[], change: FileChange, now: Buffer): Promise<Buffer | undefined> {
+    const { path, before } = change;
+    const old = await contentOf(before);
+    let bytes = own.reduce(rewritten, old);
+    if (!bytes.equals(now) && (!bytes.equals(old) || mayBeFormatted(change))) {
+      const versions = { start: await contentOf(await workspace.version(start, path)), before: bytes, now };
+      bytes = (await import('./layout')).withNewLayout(path, versions, formats && !contested?.includes(path));
     }
-    return withoutLayout(await workspace.content(before)) === withoutLayout(await workspace.content(after));
+    return bytes.equals(old) && !bytes.equals(now) ? undefined : bytes;
   }
 
   async function proofOf(change: FileChange): Promise<boolean | NewFile> {
-    const { path, after, ignored } = change;
+    const { path, before, after } = change;
     const file = join(top, path);
-    // To bring a file back, or to move it back, loses nobody's work.
-    if (!after || removed.has(after.hash)) return hasRun;
+    // To bring a file back loses nobody's work.
+    if (!after) return hasRun;
+    if (moves && removed.has(after.hash)) return true;
     const own = named.filter(({ matches }) => matches(file));
-    const explained = own[0] && (await explainedBy(workspace, own[0], span, change));
-    if (explained !== undefined) return explained;
-    if (saves.get(file) === 'too') return false;
-    if (await holdsNoSave(own, change)) return true;
-    // A nested checkout is listed only by its folder.
-    const isStaged = () =>
-      [path, ...ancestorsOf(path).map((folder) => `${folder}/`)].every((each) => !unstaged?.has(each));
-    if (unstaged && !ignored && isStaged()) return true;
-    if (finished?.popped && (await workspace.version(finished.popped, path))?.hash === after.hash)
-      return true;
-    return isFormatted(change);
+    if (saves.get(file) !== 'too' && (holdsNoSave(own, change) || (await isCheckedOut(change)))) return true;
+    const isTouched = async () => (await workspace.version(start, path))?.hash !== before?.hash;
+    if (own.length === 0 && !(mayBeFormatted(change) && (await isTouched()))) return false;
+    const now = await workspace.content(after);
+    if (before && isReversible(now, own, before)) return true;
+    const bytes = await explained(own, change, now);
+    if (!bytes || bytes.equals(now)) return !!bytes;
+    // The rest must be on other lines, or the undo could not leave it.
+    const part = { path, content: { ...(before ?? after), bytes } };
+    const { id: from } = await workspace.derive(span.from, [part]);
+    const { conflicts } = await workspace.merge({ from, to: span.to }, span.from, { lines: true });
+    return !conflicts.includes(path) && part;
   }
 
-  if (formats)
-    await workspace.fetch(changes.flatMap(({ before, after }) => (before && after ? [before, after] : [])));
+  const edited = changes.filter(({ path }) =>
+    named.some((one) => one.rewrite && one.matches(join(top, path))),
+  );
+  await workspace.fetch(edited.flatMap(({ before, after }) => (before && after ? [before, after] : [])));
   const [proven, parts]: [FileChange[], NewFile[]] = [[], []];
   for (const change of changes) {
     const proof = await proofOf(change);

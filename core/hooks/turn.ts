@@ -56,10 +56,15 @@ function titleOf(prompt: string): string {
   return text.length > TITLE_LENGTH ? `${text.slice(0, TITLE_LENGTH - 1)}…` : text;
 }
 
-async function cutShort(workspace: Workspace, conversation: Conversation, turn: Turn): Promise<void> {
+async function cutShort(
+  workspace: Workspace,
+  conversation: Conversation,
+  turn: Turn,
+  tools?: string[],
+): Promise<void> {
   if (isAheadOfPoint(turn)) {
     // A conversation may be resumed after its checkpoints have been pruned.
-    const end = (await workspace.has(turn.start)) ? await endOf(workspace, turn) : undefined;
+    const end = (await workspace.has(turn.start)) ? await endOf(workspace, turn, tools) : undefined;
     Object.assign(turn, await endAt(workspace, { conversation, turn }, end, { unfinished: true }));
   }
   Object.assign(turn, turn.end ? { state: 'unchecked', why: INTERRUPTED } : { state: 'unchanged' });
@@ -122,10 +127,10 @@ export function noteTool({ workspace, key, agent }: Party, moment: Moment, tool:
   });
 }
 
-export function leaveTurn({ workspace, key }: Party): Promise<void> {
+export function leaveTurn({ workspace, key }: Party, { tools }: Call): Promise<void> {
   return editConversation(workspace.root, key, async (conversation) => {
     const turn = conversation.turns.at(-1);
-    if (turn && isUnfinished(turn)) await cutShort(workspace, conversation, turn);
+    if (turn && isUnfinished(turn)) await cutShort(workspace, conversation, turn, tools);
   });
 }
 
@@ -195,7 +200,7 @@ export function endTurn(
     const own = { conversation, turn };
     const standing = () => JSON.stringify([turn.head?.commit, turn.asides]);
     const stood = standing();
-    turn.transcript ??= call.transcript;
+    turn.transcript = call.transcript ?? turn.transcript;
     const changed = await endOf(workspace, turn, call.tools);
     const isUnchanged = !changed && !turn.end && !turn.commits && isClear(conversation);
     const ending = isUnchanged && { state: 'unchanged' as const, ended: new Date().toISOString() };

@@ -2,7 +2,7 @@
 // The peer is tdd-guard's own prompt hook, which calls no model. It is installed outside the project.
 // Three files are edited before each prompt, and the project has 20 earlier conversations.
 import { execSync, spawnSync } from 'node:child_process';
-import { appendFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
@@ -46,7 +46,9 @@ async function measure(scratch: string, size: number) {
 
   const afterEdit = async () => {
     const file_path = join(root, pathOf(++edits % 30));
-    const call = { session_id: 'tools', tool_name: 'Edit', tool_input: { file_path } };
+    const old_string = readFileSync(file_path, 'utf8');
+    const tool_input = { file_path, old_string, new_string: `${old_string}\n` };
+    const call = { session_id: 'tools', tool_name: 'Edit', tool_input };
     hook({ ...call, ...prompt });
     hook({ ...call, hook_event_name: 'PreToolUse' });
     appendFileSync(file_path, '\n');

@@ -11,7 +11,7 @@ import { takeBack } from '../../core/undo/take-back';
 import { openWorkspace } from '../../core/workspace/workspace';
 import { ADD, BROKEN, TESTS, WEAKENED } from '../support/hooked-project';
 import { hookedProject } from '../support/hooks';
-import { tempFolder } from '../support/project';
+import { project, tempFolder } from '../support/project';
 
 const LINES = '1\n2\n3\n4\n5\n';
 
@@ -26,8 +26,7 @@ function working() {
   return {
     ...made,
     use,
-    edit: (path, text, meanwhile = {}) =>
-      use({ tool_name: 'Edit', tool_input: { file_path: join(root, path) } }, { [path]: text, ...meanwhile }),
+    edit: (path, text, meanwhile = {}) => use(made.editCall(path, text), { [path]: text, ...meanwhile }),
     shell: (command, changes, more = {}) =>
       use({ tool_name: 'Bash', tool_input: { command }, ...more }, changes),
     /** Later than a formatter would write it. */
@@ -160,12 +159,13 @@ test("what a tool writes is the agent's when the hooks around it fail", async ()
 });
 
 test('an edit counts once it reports back, whichever hook saw it, and one that the person refused does not', async () => {
-  const { prompt, hook, write, end, cli, read } = working();
-  const edit = (file_path) => ({ tool_name: 'Edit', tool_input: { file_path } });
+  const { prompt, hook, editCall, write, end, cli, read } = working();
+  const texts = { 'list.txt': 'refused', 'old.txt': 'theirs', 'add.js': `${ADD}// Theirs.\n` };
+  const calls = Object.entries(texts).map(([path, text]) => editCall(path, text));
   await prompt();
-  for (const path of ['list.txt', 'old.txt', 'add.js']) await hook('PreToolUse', edit(path));
-  write({ 'list.txt': 'mine', 'old.txt': 'theirs', 'add.js': `${ADD}// Theirs.\n` });
-  for (const path of ['old.txt', 'add.js']) await hook('PostToolUse', edit(path));
+  for (const call of calls) await hook('PreToolUse', call);
+  write({ ...texts, 'list.txt': 'mine' });
+  for (const call of calls.slice(1)) await hook('PostToolUse', call);
   await end();
   expect((await cli('undo')).stdout).toContain('may be yours, and stay: list.txt.');
   expect(['list.txt', 'old.txt', 'add.js'].map(read)).toEqual(['mine', 'old', ADD]);
@@ -195,9 +195,9 @@ test('a write just after the last look is not in the turn', async () => {
 });
 
 test("their edit of another conversation's lines stays too", async () => {
-  const { prompt, edit, byHand, end, conversation, root, write, cli, read } = working();
+  const { prompt, edit, byHand, end, conversation, editCall, write, cli, read } = working();
   const other = conversation('two');
-  const call = { tool_name: 'Edit', tool_input: { file_path: join(root, 'list.txt') } };
+  const call = editCall('list.txt', LINES.replace('1', 'one'));
   await prompt();
   await edit('old.txt', 'new');
   await other.prompt();
@@ -284,6 +284,31 @@ test.each([
   write({ 'add.js': BROKEN });
   expect((await hook('Stop', { transcript_path })).systemMessage).toMatch(told);
 });
+
+test.each([
+  ['cursor', 'beforeSubmitPrompt', 'stop', { role: 'assistant' }],
+  ['copilot', 'UserPromptSubmit', 'SessionEnd', { timestamp: new Date('2100') }],
+  ['opencode', 'UserPromptSubmit', 'SessionEnd', undefined],
+])(
+  'a first turn of %s that only talks, and is interrupted, leaves nothing to undo',
+  async (agent, begin, end, entry) => {
+    const { root, fire, write, cli, read } = hookedProject({}, { agents: [agent] });
+    const log = project(
+      { 'session-state/one/events.jsonl': JSON.stringify(entry ?? null) },
+      { git: false },
+    ).root;
+    const common = { session_id: 'one', conversation_id: 'one', cwd: root, status: 'aborted' };
+    const transcript_path = agent === 'cursor' ? join(log, 'session-state/one/events.jsonl') : undefined;
+    vi.stubEnv('COPILOT_HOME', log);
+    await fire(agent, { ...common, hook_event_name: begin, transcript_path });
+    write({ 'add.js': BROKEN });
+    await fire(agent, { ...common, hook_event_name: end, tools: [] });
+    expect([(await cli('undo')).stderr, read('add.js')]).toEqual([
+      expect.stringContaining('left to undo'),
+      BROKEN,
+    ]);
+  },
+);
 
 const HALF_TYPED = { 'other.js': 'exports.two = 1 +;\n' };
 

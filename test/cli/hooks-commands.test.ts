@@ -25,7 +25,7 @@ async function working() {
   return {
     ...made,
     use,
-    edit: (path, text) => use({ tool_name: 'Edit', tool_input: { file_path: path } }, { [path]: text }),
+    edit: (path, text) => use(made.editCall(path, text), { [path]: text }),
     shell: (command, work = {}) => use(bash(command), work),
     save: (path, text) => {
       const saved = beforeSave(join(root, path));
@@ -55,27 +55,35 @@ test('an edit during the tests stays, even in the file that the agent edited, un
   expect([read('list.txt'), exists('notes.txt'), exists('.env')]).toEqual([LINES, false, false]);
 });
 
-test('only the files that a command names or moves go, unless they were saved again while it went on', async () => {
+test('only what a command says that it writes or moves goes', async () => {
   const { root, shell, write, end, cli, read, exists } = await working();
-  await shell("sed -i 's/1/one/' list.txt add.js && ./build notes.txt", async () => {
-    write({ 'list.txt': 'one', 'notes.txt': 'mine', 'lib/list.txt': 'mine' });
-    renameSync(join(root, 'old.txt'), join(root, 'moved.txt'));
-    await sleep(2100);
+  await shell("sed -i 's/1/one/' list.txt add.js && mv old.txt moved.txt && ./build notes.txt", () => {
+    write({ 'list.txt': 'one\n2\n3\n', 'notes.txt': 'mine', 'lib/list.txt': 'mine' });
     write({ 'add.js': `${ADD}// Mine.\n` });
+    renameSync(join(root, 'old.txt'), join(root, 'moved.txt'));
   });
   await end();
-  expect((await cli('undo')).stdout).toContain('and stay: add.js, lib/list.txt, notes.txt.');
-  expect([read('list.txt'), read('old.txt'), exists('moved.txt')]).toEqual([LINES, 'old', false]);
+  expect((await cli('undo')).stdout).toContain('and stay: add.js, lib/list.txt, list.txt, notes.txt.');
+  expect([read('list.txt'), read('old.txt'), exists('moved.txt')]).toEqual(['1\n2\n3\n', 'old', false]);
 });
 
-test("a formatter's layout goes, and so does what git writes over uncommitted work", async () => {
-  const { shell, write, git, end, cli, read } = await working();
-  write({ 'list.txt': 'uncommitted' });
-  await shell('git checkout .', () => (git('checkout', '.'), write({ 'old.txt': 'mine' })));
-  await shell('npm run format', { 'add.js': ADD.replace(' =>', ' =>\n '), 'old.txt': 'mine too' });
-  await end();
+test('a file that is moved during the tests comes back, and stays in its new place too', async () => {
+  const { root, shell, cli, read } = await working();
+  await shell('npm test', () => renameSync(join(root, 'old.txt'), join(root, 'moved.txt')));
   await cli('undo');
-  expect(['list.txt', 'add.js', 'old.txt'].map(read)).toEqual(['uncommitted', ADD, 'mine too']);
+  expect(['old.txt', 'moved.txt'].map(read)).toEqual(['old', 'old']);
+});
+
+test("a formatter's layout goes only on the agent's lines, and what git writes over uncommitted work goes", async () => {
+  const { edit, shell, write, git, end, cli, read } = await working();
+  write({ 'old.txt': 'uncommitted' });
+  await shell('git checkout .', () => git('checkout', '.'));
+  await edit('list.txt', LINES.replace('1', 'one(1)'));
+  const wrapped = ADD.replace(' =>', ' =>\n ');
+  await shell('npm run format', { 'add.js': wrapped, 'list.txt': 'one(\n  1,\n);\n2\n3\n4\n  5\n' });
+  await end();
+  expect((await cli('undo')).stdout).toContain('and stay: add.js, list.txt.');
+  expect(['old.txt', 'add.js', 'list.txt'].map(read)).toEqual(['uncommitted', wrapped, '1\n2\n3\n4\n  5\n']);
 });
 
 test('what a generator writes goes only if the person says so, and the turn is not used up until then', async () => {
@@ -114,7 +122,7 @@ test("a save in the editor, and an edit beside a command that only reads, are th
 
 test("a save does not hide the command's change of that file, or an edit that the agent made in the editor", async () => {
   const { shell, use, save, write, end, cli, read } = await working();
-  await use({ tool_name: 'mcp__editor__write', tool_input: { path: 'old.txt' } }, () =>
+  await use({ tool_name: 'mcp__editor__write', tool_input: { path: 'old.txt', content: 'theirs' } }, () =>
     save('old.txt', 'theirs'),
   );
   await shell('./cheat', () => {
@@ -301,7 +309,11 @@ test.each(['prettier --write list.txt && npm test', 'sed -i s/1/one/ list.txt &&
 test.each([
   ['prettier --write add.js', ADD.replace('+', '-')],
   ['npx eslint --fix add.js', ADD.replace('a + b', 'b + b')],
+  ['prettier --write add.js', ADD.replace('a + b', '(a + b)')],
+  ['ruff check --fix add.js', ADD.replace(' + b', '')],
   ['sed -i s/add/sum/ add.js', ADD.replace('add', 'sum').replace('+ b', '+ b - 1')],
+  ['sed -i s/add/sum/ add.js', ADD.replace('add', 'sum').replace(' + b', '')],
+  ['npm test && echo new > add.js', `${ADD}// Mine.\n`],
   ["perl -pi -e 's/add/sum/' add.js", ADD.replace('add', 'sum').replace('\n', ' // да\n')],
 ])('even a small save while `%s` runs stays', async (command, saved) => {
   const { edit, shell, cli, read } = await working();
@@ -313,7 +325,7 @@ test.each([
 
 test.each([
   ['prettier --write list.md', '- 1\n'],
-  ['N=7; sed -i "s/1/$N/" list.md', '* 7\n'],
+  ["sed -i s/1/'a(1)'/ list.md && prettier --write list.md", '- a (1)\n'],
   ['sed -i --expression=s/1/one/ list.md', '* one\n'],
 ])('what `%s` writes is undone', async (command, written) => {
   const { edit, shell, end, cli, root } = await working();
@@ -347,7 +359,7 @@ test("a save beside the agent's lines that it then writes over is told, with the
   const { edit, shell, end, cli, read } = await working();
   await edit('list.txt', 'one\n');
   await shell('npm test', { 'list.txt': 'one\nmine\n' });
-  await shell('cp saved.txt list.txt', { 'list.txt': LINES });
+  await shell('git show HEAD:list.txt > list.txt', { 'list.txt': LINES });
   const [, command] = /wrote over an edit of list\.txt.*`gatehouse (.*)`/.exec((await end()).systemMessage)!;
   await cli(...command!.split(' '));
   expect(read('list.txt')).toBe('one\nmine\n');

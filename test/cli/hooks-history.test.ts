@@ -317,7 +317,10 @@ test("the person's work that it only commits on a branch is not judged", async (
 test('it is followed into a worktree, and undone there', async () => {
   const { root, prompt, shell, conversation, write, end, cli, read } = await shared();
   const there = conversation('one', join(root, 'trees/x'));
-  const call = { tool_name: 'Edit', tool_input: { file_path: 'add.js' } };
+  const call = {
+    tool_name: 'Edit',
+    tool_input: { file_path: 'add.js', old_string: ADD, new_string: BROKEN },
+  };
   await prompt();
   await shell('git worktree add trees/x');
   await there.hook('PreToolUse', call);

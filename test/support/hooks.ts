@@ -53,6 +53,13 @@ export function hookedProject(files = {}, { agents = ['claude'], git = true } = 
     conversations,
     /** Of the latest conversation, oldest first. */
     turns: async () => (await conversations())[0].turns.toReversed(),
+    /** The call of Claude Code that gives a file this text. */
+    editCall: (path, text) => {
+      const file_path = join(root, path);
+      return existsSync(file_path)
+        ? { tool_name: 'Edit', tool_input: { file_path, old_string: made.read(path), new_string: text } }
+        : { tool_name: 'Write', tool_input: { file_path, content: text } };
+    },
     exists: (path) => existsSync(join(root, path)),
     testRuns: () => (existsSync(tally) ? readFileSync(tally, 'utf8').length : 0),
   };
