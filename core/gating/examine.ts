@@ -128,6 +128,7 @@ export async function examine(given: Examination) {
       // This may take away what the tests wrote, which a bound Guard reads.
       tried: tried && (await (await import('./test-doubts')).withDoubts(tried, given, site)),
       span: subject.span ?? opened?.span,
+      unseen: opened?.sides.unseen,
     };
   } finally {
     await opened?.close();

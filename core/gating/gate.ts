@@ -74,7 +74,8 @@ async function begin({ root, subject, fingerprint, rules, host, record, tests }:
 
 async function spanOf({ subject, record: { run } }: Examination): Promise<Span> {
   const workspace = await (await import('../workspace/workspace')).openWorkspace(subject.top);
-  return subject.checkpoints(workspace, (await workspace.snapshot({ origin: 'run', run })).id, run);
+  const { id } = await workspace.snapshot({ origin: 'run', run });
+  return (await subject.checkpoints(workspace, id, run)).span;
 }
 
 async function requestOf(

@@ -60,14 +60,13 @@ async function subjectOf(
       content: (version) => objects.content(version),
     },
     filesIn: (folder) => objects.filesIn(base, folder),
-    async checkpoints(this: Subject, workspace, present, run) {
+    async checkpoints(workspace, present, run) {
       const { checkpointsOf } = await import('./git-checkpoints');
       const { unseen, ...span } = await checkpointsOf({ objects, base, change, kind }, workspace, {
         present,
         run,
       });
-      this.unseen = unseen;
-      return span;
+      return { span, unseen };
     },
   };
 }

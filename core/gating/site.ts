@@ -17,7 +17,7 @@ import { scriptsAt, scriptsBefore } from './bound-scripts';
 import type { GateRequest } from './examine';
 import type { GateRecord } from './record';
 import type { Rules } from './rules';
-import type { Subject } from './subject';
+import type { Sides, Subject } from './subject';
 
 interface SiteOptions {
   root: string;
@@ -43,21 +43,31 @@ export class GateSite {
     readonly worksite: Worksite,
     private readonly workspace: Workspace,
     private readonly present: string,
-    readonly span: Span,
+    readonly sides: Sides,
     private readonly options: SiteOptions,
   ) {}
+
+  get span(): Span {
+    return this.sides.span;
+  }
 
   static async open(options: SiteOptions): Promise<GateSite> {
     const { subject, settings, record, signal, lent } = options;
     if (lent && subject.span)
-      return new GateSite(lent.worksite, lent.worksite.workspace, lent.present, subject.span, options);
+      return new GateSite(
+        lent.worksite,
+        lent.worksite.workspace,
+        lent.present,
+        { span: subject.span },
+        options,
+      );
     const env = withoutGitPlaces(options.env);
     const { run, warn } = record;
     await record.emit({ type: 'activity', doing: 'copy' });
     const workspace = await openWorkspace(subject.top, { quotaMb: settings.limits.store_mb });
     await workspace.hold(run, true);
     try {
-      const [present, span] = await withoutAttempts(
+      const [present, sides] = await withoutAttempts(
         workspace,
         { inPlace: settings.test_in_place, signal, warn },
         async () => {
@@ -68,7 +78,7 @@ export class GateSite {
       const { prefix } = subject.source;
       const worksite = await Worksite.open({ workspace, prefix, settings, env, signal, warn, run }, present);
       record.forPeople = (text) => worksite.copy.toProject(text);
-      return new GateSite(worksite, workspace, present, span, options);
+      return new GateSite(worksite, workspace, present, sides, options);
     } catch (error) {
       await workspace.hold(run, false);
       throw error;

@@ -6,6 +6,13 @@ import type { SubjectKind } from '../track/events';
 import type { FileChange, Span, Workspace } from '../workspace/types';
 import { inOwnCheckouts } from './git-checkouts';
 
+/** Both sides of a change, as checkpoints. */
+export interface Sides {
+  span: Span;
+  /** A part of the change that they lack. */
+  unseen?: string;
+}
+
 /** A change that no run made, as it is put before the Gates. */
 export interface Subject {
   kind: SubjectKind;
@@ -17,10 +24,8 @@ export interface Subject {
   source: ChangeSource;
   /** The files directly in a folder before the change, all from the top. Undefined where only the disk can tell. */
   filesIn(folder: string): Promise<string[] | undefined>;
-  /** Both sides as checkpoints, asked for only when a command has to run. `present` is a snapshot of a moment ago. */
-  checkpoints(workspace: Workspace, present: string, run: string): Promise<Span>;
-  /** A part of the change that those checkpoints lack, once they are made. */
-  unseen?: string;
+  /** Asked for only when a command has to run. `present` is a snapshot of a moment ago. */
+  checkpoints(workspace: Workspace, present: string, run: string): Promise<Sides>;
   /** Its checkpoints, where it has them from the start. */
   span?: Span;
   /** A past commit, on which today's rules are tried. */
@@ -56,7 +61,7 @@ export async function subjectBetween(
     source: { ...source, files: judged.filter((file) => !isInstalled(file)) },
     filesIn: async (folder) =>
       (await (paths ??= source.pathsBefore())).filter((path) => parentOf(path) === folder),
-    checkpoints: () => Promise.resolve(span),
+    checkpoints: () => Promise.resolve({ span }),
     span,
   };
 }

@@ -35,7 +35,13 @@ async function testsOf({ sorted, baseDoubt }: Doubted, change: Change) {
   return { ...tests, unsure, old: [], fixed: [], doubt: unsure.length > 0 ? baseDoubt : doubt };
 }
 
-const NOTHING_FOUND: Examined = { objections: [], results: new Map(), tried: undefined, span: undefined };
+const NOTHING_FOUND: Examined = {
+  objections: [],
+  results: new Map(),
+  tried: undefined,
+  span: undefined,
+  unseen: undefined,
+};
 
 /** The verdict before any approval, and what it rests on. */
 export async function weigh(given: Examination) {
@@ -44,11 +50,10 @@ export async function weigh(given: Examination) {
   const isEmpty = files.length === 0;
   const examined =
     isEmpty && !superseded ? NOTHING_FOUND : await examine({ ...given, tests: given.tests && !isEmpty });
-  const { objections, results } = examined;
+  const { objections, results, unseen } = examined;
   const tests = examined.tried && (await testsOf(examined.tried, change));
   const locate = locatorOf(change);
   const allowed = allowNewFailures ? (tests?.added ?? []) : [];
-  const { unseen } = given.subject;
   const doubt = unseen ? `The checks did not see ${unseen}.` : (tests?.doubt ?? unrunDoubt(given));
   const added = allowNewFailures ? [] : (tests?.added ?? []);
   const fromTests = testHolds({ ...tests, added, doubt }, change);
