@@ -122,11 +122,12 @@ export async function examine(given: Examination) {
     const early = await runStage(given, site, 'in_flight', new Map());
     const tried = tests && settings.test ? await test() : undefined;
     const { objections, results } = await runStage(given, site, 'post_run', early.results, tried);
+    // This may take away what the tests wrote, which a bound Guard reads.
+    const doubted = tried && (await (await import('./test-doubts')).withDoubts(tried, given, site));
     return {
       objections: [...early.objections, ...objections],
       results,
-      // This may take away what the tests wrote, which a bound Guard reads.
-      tried: tried && (await (await import('./test-doubts')).withDoubts(tried, given, site)),
+      tried: doubted && (await (await import('./local-edits')).withLocalEdits(doubted, opened)),
       span: subject.span ?? opened?.span,
       unseen: opened?.sides.unseen,
     };

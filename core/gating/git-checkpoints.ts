@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { isCode } from '../change/role';
 import { fileIn } from '../copy/writes';
 import { statIfThere } from '../disk';
-import { encodePath, isWithin, onDisk, splitPaths } from '../git/names';
+import { encodePath, isWithin, onDisk } from '../git/names';
 import { withScratch } from '../scratch';
 import { listText } from '../text';
-import type { SubjectKind } from '../track/events';
 import type { NewFile, Span, Workspace } from '../workspace/types';
 import { GitObjects, SUBMODULE, type Difference, type Entry } from './git-objects';
-import { uncommittedSince } from './uncommitted';
+import { hiddenIn, outsideCheckout } from './overlooked';
+import type { Sides } from './subject';
+import { isBuilt, uncommittedSince } from './uncommitted';
 
 type Wanted = { path: string; entry: Entry };
 
@@ -32,7 +33,11 @@ async function checkedOut(objects: GitObjects, wanted: Wanted[]): Promise<NewFil
 async function inSubmodule({ top }: GitObjects, { path, entry: { hash } }: Wanted): Promise<NewFile[]> {
   const inner = new GitObjects(join(top, path));
   if (!(await inner.answer('cat-file', '-t', hash))) return [];
-  const edits = await editsFor(inner, await uncommittedSince(inner, hash), [], inSubmodule);
+  const [now, { overlooked }] = await Promise.all([
+    uncommittedSince(inner, hash, isBuilt),
+    hiddenIn(inner, hash),
+  ]);
+  const edits = await editsFor(inner, [...now, ...overlooked], [], inSubmodule);
   return edits.map((edit) => ({ ...edit, path: `${path}/${edit.path}` }));
 }
 
@@ -72,10 +77,8 @@ async function withEdits(workspace: Workspace, present: string, edits: NewFile[]
 }
 
 /** The part of a change that the disk lacks, so that the tests would pass without it. */
-async function unseenPart(objects: GitObjects, now: Difference[], change: Difference[]) {
-  const absent = now.flatMap(({ path, after }) =>
-    after && isCode(path) && !statIfThere(onDisk(objects.top, path)) ? path : [],
-  );
+async function unseenPart(objects: GitObjects, change: Difference[], sparse: string[]) {
+  const absent = outsideCheckout(objects.top, change, sparse).filter(isCode);
   if (absent.length > 0) return `${listText(absent)}, outside this sparse checkout`;
   for (const { path, after } of change) {
     if (after?.mode !== SUBMODULE || !statIfThere(onDisk(objects.top, `${path}/.git`))) continue;
@@ -85,41 +88,57 @@ async function unseenPart(objects: GitObjects, now: Difference[], change: Differ
   return undefined;
 }
 
-/** The files that may have edits which git was told to overlook, each as the index has it. */
-async function overlooked(objects: GitObjects): Promise<Wanted[]> {
-  return splitPaths(await objects.git(['ls-files', '-z', '-v', '--stage'])).flatMap((line) => {
-    const [, mode = '', hash = '', path] = /^[a-zS] (\d+) (\w+) 0\t(.*)/s.exec(line) ?? [];
-    return path && mode !== SUBMODULE && statIfThere(onDisk(objects.top, path))
-      ? { path, entry: { mode, hash } }
-      : [];
-  });
+interface Compared {
+  objects: GitObjects;
+  base: string;
+  change: Difference[];
 }
 
-/** Without a `kind`, as for a past commit, nothing counts as unseen and submodules stay as they are. */
+/** As for a past commit: submodules, and the edits that git overlooks, stay as they are. */
 export async function checkpointsOf(
-  {
-    objects,
-    base,
-    change,
-    kind,
-  }: { objects: GitObjects; base: string; change: Difference[]; kind?: SubjectKind },
+  { objects, base, change }: Compared,
   workspace: Workspace,
   { present, run }: { present: string; run?: string },
-): Promise<Span & { unseen?: string }> {
+): Promise<Span> {
   const now = await uncommittedSince(objects, base);
-  const unseen = kind && (await unseenPart(objects, now, change));
-  if (kind === 'index') {
-    // Edits within a submodule are not staged, and make it differ from any commit.
-    for (const edited of await objects.submodules('--ignore-submodules=untracked', base))
-      now.push({ ...edited, after: { mode: SUBMODULE, hash: '' } });
-    for (const { path, entry } of await overlooked(objects)) {
-      const { before } = now.find((one) => one.path === path) ?? { before: entry };
-      now.push({ path, before, after: { ...entry, hash: '' } });
-    }
-  }
   const checkpoint = async (differences: Difference[]) =>
-    withEdits(workspace, present, await editsFor(objects, now, differences, kind && inSubmodule), run);
-  return { from: await checkpoint([]), to: await checkpoint(change), unseen };
+    withEdits(workspace, present, await editsFor(objects, now, differences), run);
+  return { from: await checkpoint([]), to: await checkpoint(change) };
+}
+
+/** Sides that hold no edit but the change's. `inner` is its part within submodules, which is as on the disk. */
+export async function sidesOf(
+  { objects, base, change, inner }: Compared & { inner: Difference[] },
+  workspace: Workspace,
+  { present, run }: { present: string; run: string },
+): Promise<Sides> {
+  const [now, { overlooked, sparse }] = await Promise.all([
+    uncommittedSince(objects, base),
+    hiddenIn(objects, base),
+  ]);
+  const kept = new Set(inner.map(({ path }) => path));
+  const spanFrom = async (state: Difference[]) => {
+    const [earlier, later] = await Promise.all([
+      editsFor(objects, state, [], inSubmodule),
+      editsFor(objects, state, change, inSubmodule),
+    ]);
+    const checkpoint = (edits: NewFile[]) => withEdits(workspace, present, edits, run);
+    return {
+      from: await checkpoint(earlier),
+      to: await checkpoint(later.filter(({ path }) => !isWithin(path, kept))),
+    };
+  };
+  const span = await spanFrom([...now, ...overlooked]);
+  const local = async () => {
+    const edited = await spanFrom(now);
+    const paths = (await workspace.changes(span.to, edited.to)).map(({ path }) => path);
+    return paths.length + inner.length > 0 ? { span: edited, paths } : undefined;
+  };
+  return {
+    span,
+    unseen: await unseenPart(objects, change, sparse),
+    local: overlooked.length > 0 ? local : undefined,
+  };
 }
 
 /** Two checkpoints that differ as two commits do, and are otherwise like `present`. */

@@ -91,6 +91,15 @@ export class GitObjects {
     this.readers.set(hash, read);
   }
 
+  /** Takes the content of these differences from a submodule. */
+  async borrow(inner: GitObjects, differences: Difference[]): Promise<void> {
+    for (const { before, after } of await inner.changesOf(differences))
+      for (const version of [before, after].filter((one) => !!one)) {
+        this.sizes.set(version.hash, version.size);
+        this.contents.set(version.hash, await inner.content(version));
+      }
+  }
+
   isSupplied(hash: string): boolean {
     return this.readers.has(hash);
   }
@@ -212,8 +221,12 @@ export class GitObjects {
     return tree;
   }
 
+  async entry(commit: string, path: string): Promise<Entry | undefined> {
+    return (await this.folder(commit, parentOf(path)))?.get(nameOf(path));
+  }
+
   async version(commit: string, path: string): Promise<FileVersion | undefined> {
-    const entry = (await this.folder(commit, parentOf(path)))?.get(nameOf(path));
+    const entry = await this.entry(commit, path);
     if (!entry || !isFile(entry)) return undefined;
     await this.measure([entry]);
     return this.versionOf(entry);

@@ -14,7 +14,7 @@ import { committedIn, supersededAmong, uncommittedAmong } from './git-commits';
 import { GitObjects, SUBMODULE, type Difference } from './git-objects';
 import { warningsTo, type GateHost } from './host';
 import type { Subject } from './subject';
-import { uncommittedSince } from './uncommitted';
+import { uncommittedSince, withinSubmodules } from './uncommitted';
 
 export type Target = { kind: 'tree' | 'index' } | { kind: 'branch'; base: string };
 
@@ -46,8 +46,7 @@ async function subjectOf(
   { objects, repository: { prefix, user } }: History,
   base: string,
   change: Difference[],
-  kind?: Subject['kind'],
-): Promise<Omit<Subject, 'kind' | 'title'>> {
+): Promise<Omit<Subject, 'kind' | 'title' | 'checkpoints'>> {
   return {
     top: objects.top,
     user,
@@ -60,20 +59,22 @@ async function subjectOf(
       content: (version) => objects.content(version),
     },
     filesIn: (folder) => objects.filesIn(base, folder),
-    async checkpoints(workspace, present, run) {
-      const { checkpointsOf } = await import('./git-checkpoints');
-      const { unseen, ...span } = await checkpointsOf({ objects, base, change, kind }, workspace, {
-        present,
-        run,
-      });
-      return { span, unseen };
-    },
   };
 }
 
 export async function commitSubject(history: History, parent: string, commit: string): Promise<Subject> {
-  const change = await history.objects.differences('diff-tree', ['-r', parent, commit]);
-  return { kind: 'branch', title: commit, isHistory: true, ...(await subjectOf(history, parent, change)) };
+  const { objects } = history;
+  const change = await objects.differences('diff-tree', ['-r', parent, commit]);
+  return {
+    kind: 'branch',
+    title: commit,
+    isHistory: true,
+    ...(await subjectOf(history, parent, change)),
+    async checkpoints(workspace, present, run) {
+      const { checkpointsOf } = await import('./git-checkpoints');
+      return { span: await checkpointsOf({ objects, base: parent, change }, workspace, { present, run }) };
+    },
+  };
 }
 
 async function unknownRef(objects: GitObjects, ref: string): Promise<Fault> {
@@ -144,18 +145,19 @@ export async function gitSubject(
   if (!found && target.kind === 'branch') throw await noMergeBase(objects, target.base);
   const base = found ?? emptyTree;
   await awaitOwnFiles(objects.top, { signal: host.signal, warn: warningsTo(host) });
-  const [change, committed] = await Promise.all([
+  const [change, inner, committed] = await Promise.all([
     READERS[target.kind](objects, base),
+    target.kind === 'index' ? [] : withinSubmodules(objects, base),
     target.kind === 'branch' && committedIn(objects, 'HEAD', `^${base}`),
     objects.filesIn(base, repository.prefix.slice(0, -1)),
     meanwhile?.(),
   ]);
-  const subject = await subjectOf(history, base, change, target.kind);
+  const subject = await subjectOf(history, base, [...change, ...inner]);
   if (committed) {
     const cut = textIn(join(repository.commonDir, 'shallow'));
     if (committed.messages.some(({ commit }) => cut.includes(commit)))
       throw new Fault(`The earlier commits cannot be searched for secrets.${await shallowAdvice(objects)}`);
-    const files = change.filter(({ before, after }) => (after ?? before)?.mode !== SUBMODULE);
+    const files = [...change, ...inner].filter(({ before, after }) => (after ?? before)?.mode !== SUBMODULE);
     const finals = new Map(files.map(({ path, after }) => [path, after?.hash]));
     subject.source.superseded = await supersededAmong(objects, committed, finals);
     if (subject.source.superseded?.gap) throw new Fault(subject.source.superseded.gap);
@@ -163,5 +165,14 @@ export async function gitSubject(
     if (loose.length > 0)
       await warningsTo(host)(`Uncommitted work is judged with the branch: ${listText(loose)}.`);
   }
-  return { kind: target.kind, title: await titleOf(target, repository), ...subject };
+  return {
+    kind: target.kind,
+    title: await titleOf(target, repository),
+    ...subject,
+    checkpoints: async (workspace, present, run) =>
+      (await import('./git-checkpoints')).sidesOf({ objects, base, change, inner }, workspace, {
+        present,
+        run,
+      }),
+  };
 }

@@ -85,6 +85,11 @@ export class GateSite {
     }
   }
 
+  /** The same copy, for other sides. Only the first site is closed. */
+  at(span: Span): GateSite {
+    return new GateSite(this.worksite, this.workspace, this.present, { span }, this.options);
+  }
+
   /** Whether testing the base takes the user's own work out of their project meanwhile, or a run's out of its copy. */
   get displacesWork(): boolean {
     const { settings, lent } = this.options;

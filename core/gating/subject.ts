@@ -11,6 +11,8 @@ export interface Sides {
   span: Span;
   /** A part of the change that they lack. */
   unseen?: string;
+  /** Both sides with the edits that git would not commit, if there are any. The later side lacks those to `paths`. */
+  local?: () => Promise<{ span: Span; paths: string[] } | undefined>;
 }
 
 /** A change that no run made, as it is put before the Gates. */

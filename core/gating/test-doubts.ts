@@ -15,8 +15,8 @@ import type { GateSite } from './site';
 import { withLaterChecks } from './sort-tests';
 import type { Tried } from './try-tests';
 
-/** `baseDoubt` says why the base's failures may be the change's doing. */
-export type Doubted = Tried & { baseDoubt?: string };
+/** `baseDoubt` says why the base's failures may be the change's doing. The tests lacked the edits to `leftOut`. */
+export type Doubted = Tried & { baseDoubt?: string; leftOut?: string[] };
 
 const ADVICE = 'A `test` command that builds first would tell.';
 

@@ -24,7 +24,7 @@ export interface Tried {
 const SLOW_MS = 2000;
 const OUTPUT_SHOWN = 600;
 
-const failsIn =
+export const failsIn =
   ({ failures }: Pick<TestRun, 'failures'>) =>
   ({ test }: Failure) =>
     failures.some((failure) => failure.test === test);

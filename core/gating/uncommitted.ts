@@ -1,12 +1,17 @@
 // How the files on the disk differ from a commit, each named as `git add` would name it. Nothing is written.
 import { readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { statIfThere } from '../disk';
 import { installedPaths } from '../git/installed';
 import { convertedTo } from '../git/line-ends';
 import { encodePath, existsIn, onDisk, splitPaths } from '../git/names';
 import { readStaging, type Staging } from '../git/staging';
 import { IN_MEMORY_BYTES, algorithmOf, hashOf } from '../git/hash';
-import { SUBMODULE, type Difference, type Entry, type GitObjects } from './git-objects';
+import { isTestOutput } from '../testing/paths';
+import { GitObjects, SUBMODULE, type Difference, type Entry } from './git-objects';
+
+const BUILT =
+  /^(?:[._]?build(?:[-_][^/]*)?|cmake-build[^/]*|dist|out|obj)\/|\.(?:l?[oa]|obj|lib|so[.\d]*|dylib|dll|exe|node|class)$/;
 
 const isUnread = ({ hash }: Entry) => /^0*$/.test(hash);
 const quoted = (path: string) => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;
@@ -70,7 +75,11 @@ async function untrackedIn(objects: GitObjects) {
 }
 
 /** Untracked files are included, and ignored ones are not. */
-export async function uncommittedSince(objects: GitObjects, base: string): Promise<Difference[]> {
+export async function uncommittedSince(
+  objects: GitObjects,
+  base: string,
+  isLeftOut?: (untracked: string) => boolean,
+): Promise<Difference[]> {
   const [tracked, { untracked, gitDir = '' }] = await Promise.all([
     objects.differences('diff-index', [base]),
     untrackedIn(objects),
@@ -81,11 +90,32 @@ export async function uncommittedSince(objects: GitObjects, base: string): Promi
     staging ??= readStaging({ gitDir, algorithm: algorithmOf(base) });
     return staging?.index.holds(folder) ?? true;
   });
-  for (const path of untracked.filter((each) => !installed.has(each)))
+  for (const path of untracked.filter((each) => !installed.has(each) && !isLeftOut?.(each)))
     byPath.set(path, { ...byPath.get(path), path, after: { mode: '', hash: '' } });
   const differences = [...byPath.values()];
   await readFromDisk(objects, base, differences);
   return differences
     .filter(({ before, after }) => before?.hash !== after?.hash || before?.mode !== after?.mode)
     .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** Who builds another project's submodule cannot add to its ignore rules, so what a build leaves counts as ignored. */
+export const isBuilt = (path: string) => isTestOutput(path) || BUILT.test(path);
+
+/** The uncommitted work within submodules, at any depth. `objects` is told of its content. */
+export async function withinSubmodules(objects: GitObjects, base: string): Promise<Difference[]> {
+  const found: Difference[] = [];
+  for (const { path } of await objects.submodules('--ignore-submodules=none', base)) {
+    const inner = new GitObjects(join(objects.top, path));
+    const head =
+      existsIn(inner.top)('.git') && (await inner.answer('rev-parse', '--verify', '--quiet', 'HEAD'));
+    if (!head) continue;
+    const work = [
+      ...(await uncommittedSince(inner, head, isBuilt)),
+      ...(await withinSubmodules(inner, head)),
+    ];
+    await objects.borrow(inner, work);
+    for (const one of work) found.push({ ...one, path: `${path}/${one.path}` });
+  }
+  return found;
 }

@@ -1,4 +1,4 @@
-import type { Change } from '../change/change';
+import { fromRoot, type Change } from '../change/change';
 import { isProse } from '../change/role';
 import { listText } from '../text';
 import { GATED_STAGES, examine, type Examination } from './examine';
@@ -66,6 +66,11 @@ export async function weigh(given: Examination) {
         : [],
   );
   if (superseded?.gap) skipped.push(superseded.gap);
+  const leftOut = examined.tried?.leftOut?.map((path) => fromRoot(given.subject.source.prefix, path)) ?? [];
+  if (leftOut.length > 0)
+    skipped.push(
+      `The change was tested without the edits to ${listText(leftOut)}, which git would not commit with it.`,
+    );
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
   const verdict: GateVerdict = {
     outcome: outcomeOf(holds, false),

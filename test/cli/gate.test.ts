@@ -392,11 +392,32 @@ test('tests a submodule at the commit that the change names, wherever it is chec
   git('commit', '-m', 'Move the library');
   git('-C', 'lib', 'checkout', '-f', 'HEAD^');
   expect(await gate('--base', 'HEAD^')).toMatchObject(broken);
+  write({ 'lib/key.js': FAKE.github, 'lib/build/key.js': FAKE.aws });
+  expect((await gate('--no-tests')).found).toEqual(['sensitive-data-stop lib/key.js:1']);
   git('update-index', '--cacheinfo', `160000,${'1'.repeat(40)},lib`);
   expect(JSON.stringify((await gate('--staged')).holds)).toContain('git submodule update');
 });
 
-test('staged work is not tested with an edit that git was told to overlook', async () => {
+test('a submodule is tested with its uncommitted work, and without what git overlooks there', async () => {
+  const { gate, git, commit, write } = repository({
+    ...TESTED,
+    'add.js': "module.exports = require('./lib/add');\n",
+  });
+  git(
+    '-c',
+    'protocol.file.allow=always',
+    'submodule',
+    'add',
+    project({ 'add.js': add('a + b'), 'zero.js': 'module.exports = 1;\n' }).root,
+    'lib',
+  );
+  commit({});
+  git('-C', 'lib', 'update-index', '--skip-worktree', 'zero.js');
+  write({ 'lib/zero.js': 'module.exports = 0;\n', 'lib/add.js': add("a + b + require('./zero')") });
+  expect(await gate()).toMatchObject({ exitCode: 1, tests: { broken: [{ test: 'adds' }] } });
+});
+
+test('work is not tested with an edit that git was told to overlook', async () => {
   const { gate, git, write, commit } = repository(TESTED);
   commit({ 'zero.js': 'module.exports = 1;\n' });
   git('update-index', '--assume-unchanged', 'zero.js');
@@ -405,7 +426,24 @@ test('staged work is not tested with an edit that git was told to overlook', asy
     'add.js': "exports.add = (a, b) => a + b + require('./zero');\n",
   });
   git('add', 'add.js');
-  expect(await gate('--staged')).toMatchObject({ exitCode: 1 });
+  expect(await gate()).toMatchObject({ exitCode: 1, unchecked: [expect.stringContaining('zero.js')] });
+});
+
+test('a test that needs an overlooked edit on this machine still shows what the change breaks', async () => {
+  const { gate, git, write } = repository({
+    ...TESTED,
+    'port.json': '1',
+    'add.test.js': testFile('add', {
+      loads: '',
+      adds: "assert.strictEqual(it.add(require('./port.json'), 3), 5);",
+    }),
+  });
+  git('update-index', '--skip-worktree', 'port.json');
+  write({ 'port.json': '2', 'add.js': add('b + a') });
+  git('add', 'add.js');
+  write({ 'add.js': add('b - a') });
+  expect(await gate('--staged')).toMatchObject({ exitCode: 0 });
+  expect(await gate()).toMatchObject({ exitCode: 1, tests: { broken: [{ test: 'adds' }], old: [] } });
 });
 
 test('a bound Guard does not pass code outside a sparse checkout', async () => {
@@ -417,12 +455,14 @@ test('a bound Guard does not pass code outside a sparse checkout', async () => {
 
 test('a change to code outside a sparse checkout goes to a person', async () => {
   const { gate, git, commit } = repository(TESTED);
+  commit({ 'other/gone.js': '', 'mine/gone.js': '', 'mine/kept.js': '' });
+  git('rm', '-q', 'other/gone.js', 'mine/gone.js');
   commit({ 'other/a.js': '' });
   git('sparse-checkout', 'set', 'mine');
   const { exitCode, holds } = await gate('--base', 'HEAD^');
   expect([exitCode, holds[0].findings[0].message]).toEqual([
     3,
-    expect.stringContaining('other/a.js, outside'),
+    expect.stringContaining('see other/a.js, other/gone.js, outside'),
   ]);
   expect(await gate('--base', 'HEAD^', '--no-tests')).toMatchObject({ exitCode: 0 });
 });
