@@ -55,6 +55,8 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
+          # If git LFS holds text, which is searched for secrets only once it is fetched:
+          # lfs: true
 
       - name: Install what the tests need
         run: npm ci

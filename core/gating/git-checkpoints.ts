@@ -1,12 +1,15 @@
 // Makes checkpoints of a commit and of a change to it, from a snapshot of the project and the files that differ.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isCode } from '../change/role';
 import { fileIn } from '../copy/writes';
-import { statIfThere } from '../disk';
+import { ifReachable, startOf, statIfThere } from '../disk';
 import { encodePath, isWithin, onDisk } from '../git/names';
+import { oncePer } from '../remember';
 import { withScratch } from '../scratch';
 import { listText } from '../text';
 import type { NewFile, Span, Workspace } from '../workspace/types';
+import { pointedTo } from './git-lfs';
 import { GitObjects, SUBMODULE, type Difference, type Entry } from './git-objects';
 import { hiddenIn, outsideCheckout } from './overlooked';
 import type { Sides } from './subject';
@@ -14,23 +17,30 @@ import { isBuilt, uncommittedSince } from './uncommitted';
 
 type Wanted = { path: string; entry: Entry };
 
+/** LFS would download what it lacks, so it is told to skip every file, and its store is read instead. */
+async function fromLfs(objects: GitObjects, { path, content }: NewFile): Promise<NewFile> {
+  const id = content && pointedTo(content.bytes);
+  const file = id && (await objects.inLfs(id));
+  return { path, content: file ? { ...content, bytes: readFileSync(file) } : content };
+}
+
 /** With the line ends and filters that a checkout would give them. */
 async function checkedOut(objects: GitObjects, wanted: Wanted[]): Promise<NewFile[]> {
   if (wanted.length === 0) return [];
   return withScratch(async (scratch) => {
-    const env = { GIT_INDEX_FILE: join(scratch, 'index') };
+    const env = { GIT_INDEX_FILE: join(scratch, 'index'), GIT_LFS_SKIP_SMUDGE: '1' };
     const input = encodePath(
       wanted.map(({ path, entry }) => `${entry.mode} ${entry.hash}\t${path}\0`).join(''),
     );
     const alone = ['-c', 'core.splitIndex=false', '-c', `core.hooksPath=${scratch}`];
     await objects.git([...alone, 'update-index', '-z', '--index-info'], { env, input });
     await objects.git([...alone, 'checkout-index', '--all', `--prefix=${scratch}/files/`], { env });
-    return wanted.map(({ path }) => fileIn(join(scratch, 'files'), path));
+    return Promise.all(wanted.map(({ path }) => fromLfs(objects, fileIn(join(scratch, 'files'), path))));
   });
 }
 
 /** What puts a submodule at a commit. Nothing does if it lacks that commit. */
-async function inSubmodule({ top }: GitObjects, { path, entry: { hash } }: Wanted): Promise<NewFile[]> {
+async function inSubmodule({ top }: GitObjects, path: string, hash: string): Promise<NewFile[]> {
   const inner = new GitObjects(join(top, path));
   if (!(await inner.answer('cat-file', '-t', hash))) return [];
   const [now, { overlooked }] = await Promise.all([
@@ -56,7 +66,7 @@ async function editsFor(
   for (const [path, { has, wants }] of states) {
     const isSame = has?.hash === wants?.hash && has?.mode === wants?.mode;
     if (!isSame && has?.mode === SUBMODULE && wants?.mode === SUBMODULE)
-      edits.push(...((await move?.(objects, { path, entry: wants })) ?? []));
+      edits.push(...((await move?.(objects, path, wants.hash)) ?? []));
     if (isSame || [has?.mode, wants?.mode].includes(SUBMODULE)) continue;
     const [file] =
       wants && objects.isSupplied(wants.hash) ? await objects.changesOf([{ path, after: wants }]) : [];
@@ -88,6 +98,17 @@ async function unseenPart(objects: GitObjects, change: Difference[], sparse: str
   return undefined;
 }
 
+/** Tests of the base may fail only because it has an LFS pointer where the disk has none. */
+function lfsDoubt({ top }: GitObjects, edits: NewFile[]): string | undefined {
+  const isPointer = (bytes?: Uint8Array) => bytes && pointedTo(bytes);
+  const lacking = edits.filter(
+    ({ path, content }) =>
+      isPointer(content?.bytes) && !isPointer(ifReachable(() => startOf(onDisk(top, path)))),
+  );
+  if (lacking.length === 0) return undefined;
+  return `The earlier code was tested without ${listText(lacking.map(({ path }) => path))}, so a failure may only look old. Run \`git lfs fetch REMOTE BASE\`.`;
+}
+
 interface Compared {
   objects: GitObjects;
   base: string;
@@ -117,28 +138,27 @@ export async function sidesOf(
     hiddenIn(objects, base),
   ]);
   const kept = new Set(inner.map(({ path }) => path));
-  const spanFrom = async (state: Difference[]) => {
-    const [earlier, later] = await Promise.all([
-      editsFor(objects, state, [], inSubmodule),
-      editsFor(objects, state, change, inSubmodule),
-    ]);
+  // Most submodules are at one commit on both sides, and are looked through once.
+  const movesOf = oncePer((path: string) => oncePer((hash: string) => inSubmodule(objects, path, hash)));
+  const move: typeof inSubmodule = (_, path, hash) => movesOf(path)(hash);
+  const sidesFrom = async (state: Difference[]) => {
+    const earlier = await editsFor(objects, state, [], move);
+    const later = await editsFor(objects, state, change, move);
     const checkpoint = (edits: NewFile[]) => withEdits(workspace, present, edits, run);
-    return {
+    const span = {
       from: await checkpoint(earlier),
       to: await checkpoint(later.filter(({ path }) => !isWithin(path, kept))),
     };
+    return { span, baseDoubt: lfsDoubt(objects, earlier) };
   };
-  const span = await spanFrom([...now, ...overlooked]);
+  const sides = await sidesFrom([...now, ...overlooked]);
   const local = async () => {
-    const edited = await spanFrom(now);
-    const paths = (await workspace.changes(span.to, edited.to)).map(({ path }) => path);
-    return paths.length + inner.length > 0 ? { span: edited, paths } : undefined;
+    const { span } = await sidesFrom(now);
+    const paths = (await workspace.changes(sides.span.to, span.to)).map(({ path }) => path);
+    return paths.length + inner.length > 0 ? { span, paths } : undefined;
   };
-  return {
-    span,
-    unseen: await unseenPart(objects, change, sparse),
-    local: overlooked.length > 0 ? local : undefined,
-  };
+  const unseen = await unseenPart(objects, change, sparse);
+  return { ...sides, unseen, local: overlooked.length > 0 ? local : undefined };
 }
 
 /** Two checkpoints that differ as two commits do, and are otherwise like `present`. */

@@ -7,13 +7,14 @@ import { CatFile } from '../git/cat-file';
 import { runGit } from '../git/command';
 import { IN_MEMORY_BYTES } from '../git/hash';
 import { childOf, decodePath, existsIn, nameOf, parentOf, splitPaths } from '../git/names';
+import { once } from '../remember';
 import { LARGEST_FILE } from '../workspace/scan/coverage';
 import type { FileChange, FileVersion } from '../workspace/types';
+import { LONGEST_POINTER, pointedTo } from './git-lfs';
 
 export const SUBMODULE = '160000';
 const LINK = '120000';
 const FOLDER = '40000';
-const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([\da-f]{64})\n/;
 const READ_AHEAD_BYTES = 256 << 20;
 const LOG = ['log', '-z', '--no-show-signature', '--no-color'];
 const PARTIAL =
@@ -37,7 +38,15 @@ export class GitObjects {
   private readonly readers = new Map<string, () => Buffer>();
   private readonly trees = new Map<string, Promise<Map<string, Entry>>>();
   private readonly catFile: CatFile;
-  private commonDir?: Promise<string | undefined>;
+  /** The blobs read so far that point to an LFS object which is not here. */
+  readonly unfetched = new Set<string>();
+  private readonly lfsStore = once(async () => {
+    const [common = '', store = 'lfs'] = await Promise.all([
+      this.answer('rev-parse', '--git-common-dir'),
+      this.answer('config', 'lfs.storage'),
+    ]);
+    return resolve(this.top, common, store, 'objects');
+  });
 
   constructor(readonly top: string) {
     this.catFile = new CatFile(top);
@@ -104,12 +113,18 @@ export class GitObjects {
     return this.readers.has(hash);
   }
 
-  /** The text file that an LFS pointer stands for, if it is here. */
-  private async textInLfs(pointer: Buffer, largest = Infinity) {
-    const [, hash] = LFS_POINTER.exec(pointer.toString('latin1', 0, 200)) ?? [];
-    if (!hash) return undefined;
-    const common = (await (this.commonDir ??= this.answer('rev-parse', '--git-common-dir'))) ?? '';
-    const file = resolve(this.top, common, 'lfs', 'objects', hash.slice(0, 2), hash.slice(2, 4), hash);
+  /** Where the object of an LFS pointer is, if it has been fetched. */
+  async inLfs(id: string): Promise<string | undefined> {
+    const file = resolve(await this.lfsStore(), id.slice(0, 2), id.slice(2, 4), id);
+    return statIfThere(file) && file;
+  }
+
+  /** The text file that a blob stands for, if it is an LFS pointer and that is here. */
+  private async textInLfs(hash: string, blob: Buffer, largest = Infinity) {
+    const id = pointedTo(blob);
+    const file = id && (await this.inLfs(id));
+    if (id && !file) this.unfetched.add(hash);
+    if (!file) return undefined;
     const size = statIfThere(file)?.size;
     if (!size || size > LARGEST_FILE || isBinary(startOf(file))) return undefined;
     return { size, bytes: size <= largest ? readFileSync(file) : undefined };
@@ -120,8 +135,8 @@ export class GitObjects {
     const answers = await this.catFile.ask(names, largest).catch((error: unknown) => {
       throw messageOf(error).includes('promisor remote') ? new Fault(PARTIAL) : error;
     });
-    for (const found of answers) {
-      const text = found?.bytes && (await this.textInLfs(found.bytes, largest));
+    for (const [at, found] of answers.entries()) {
+      const text = found?.bytes && (await this.textInLfs(names[at] ?? '', found.bytes, largest));
       if (text) Object.assign(found, text);
     }
     return answers;
@@ -129,6 +144,12 @@ export class GitObjects {
 
   /** Guards read nearly every file that they are told of, so asking for its size alone would only cost time. */
   private async measure(entries: Entry[]): Promise<void> {
+    // A checkout without LFS leaves the pointer itself on the disk.
+    for (const { hash } of entries) {
+      const bytes = (this.sizes.get(hash) ?? 0) <= LONGEST_POINTER && this.readers.get(hash)?.();
+      const text = bytes && (await this.textInLfs(hash, bytes))?.bytes;
+      if (text) this.supply(hash, text.length, () => text);
+    }
     const unsized = entries.filter(({ mode, hash }) => mode !== SUBMODULE && !this.sizes.has(hash));
     const hashes = [...new Set(unsized.map(({ hash }) => hash))];
     const found = await this.ask(hashes, IN_MEMORY_BYTES);
@@ -171,14 +192,15 @@ export class GitObjects {
     for (const [at, bytes] of (await this.read(wanted)).entries()) this.contents.set(wanted[at] ?? '', bytes);
   }
 
-  /** Fetches as many as fit in memory. False if git lacks any. */
+  /** Fetches as many as fit in memory, and every LFS pointer. False if git lacks any. */
   async readAhead(entries: Entry[]): Promise<boolean> {
     const input = [...new Set(entries.map(({ hash }) => `${hash}\n`))].join('');
     const listed = String(await this.git(['cat-file', '--batch-check'], { input }).catch(() => 'missing'));
     if (listed.includes('missing')) return false;
     let room = READ_AHEAD_BYTES;
     const blobs = [...listed.matchAll(/(\w+) blob (\d+)/g)];
-    await this.fetch(blobs.flatMap(([, hash = '', size]) => ((room -= Number(size)) > 0 ? { hash } : [])));
+    const fits = (size: number) => (room -= size) > 0 || size <= LONGEST_POINTER;
+    await this.fetch(blobs.flatMap(([, hash = '', size]) => (fits(Number(size)) ? { hash } : [])));
     return true;
   }
 

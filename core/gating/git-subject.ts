@@ -11,6 +11,7 @@ import { repositoryOf, type Repository } from '../git/repository';
 import { nearest } from '../spec/nearest';
 import { listText } from '../text';
 import { committedIn, supersededAmong, uncommittedAmong } from './git-commits';
+import { mayBeText } from './git-lfs';
 import { GitObjects, SUBMODULE, type Difference } from './git-objects';
 import { warningsTo, type GateHost } from './host';
 import type { Subject } from './subject';
@@ -119,6 +120,15 @@ async function onBranch(objects: GitObjects, base: string): Promise<Difference[]
   return [...new Map(found.flat().map((one) => [one.path, one])).values()];
 }
 
+/** A version that the base had, if under another name, brings no secret. */
+function unfetchedAmong({ unfetched }: GitObjects, change: Difference[], earlier: Difference[]): string[] {
+  const old = new Set(change.map(({ before }) => before?.hash));
+  const written = [...change, ...earlier].filter(
+    ({ after }) => after && unfetched.has(after.hash) && !old.has(after.hash),
+  );
+  return [...new Set(written.map(({ path }) => path))].filter(mayBeText);
+}
+
 const READERS = { tree: uncommittedSince, index: staged, branch: onBranch };
 
 async function titleOf(target: Target, repository: Repository): Promise<string> {
@@ -169,6 +179,7 @@ export async function gitSubject(
     kind: target.kind,
     title: await titleOf(target, repository),
     ...subject,
+    unfetched: unfetchedAmong(objects, change, committed ? committed.files : []),
     checkpoints: async (workspace, present, run) =>
       (await import('./git-checkpoints')).sidesOf({ objects, base, change, inner }, workspace, {
         present,

@@ -1,6 +1,6 @@
 // Turns objections and failing tests into holds, each of whose findings has a file and a line.
 import { isAbsolute, posix, relative, sep } from 'node:path';
-import type { Change } from '../change/change';
+import { fromRoot, type Change } from '../change/change';
 import type { Role } from '../change/role';
 import type { GuardResults, Objection } from '../gates/verdict';
 import { ancestorsOf } from '../git/names';
@@ -15,6 +15,7 @@ import { gistOf } from '../testing/gist';
 import type { Failure } from '../testing/types';
 import { countText, joined, oneLine } from '../text';
 import type { Examination } from './examine';
+import type { Subject } from './subject';
 import type { Effect, Finding, GateVerdict, Hold, SortedTests } from '../track/judged';
 
 const MESSAGE_LENGTH = 500;
@@ -130,6 +131,19 @@ export async function holdsOf(objections: Objection[], results: GuardResults, sc
     holds.set(`${hold.kind} ${hold.by} ${hold.effect}`, hold);
   }
   return [...holds.values()];
+}
+
+/** The search for secrets read only the pointers to these files. */
+export function unfetchedHolds({ unfetched = [], source }: Subject, results: GuardResults): Hold[] {
+  const guard = 'sensitive-data-guard';
+  if (unfetched.length === 0 || !results.has(guard)) return [];
+  const reason = 'Files that git LFS has not fetched were not searched for secrets.';
+  const message =
+    'is not fetched, so it was not searched for secrets. Run `git lfs fetch` (with `--all` for earlier commits), or give actions/checkout `lfs: true`.';
+  const findings = unfetched.map((path) => ({ path: fromRoot(source.prefix, path), line: 1, message }));
+  return [
+    holdOf({ from: 'skipped', guard, action: 'human_review_required', reason, findings: '' }, findings),
+  ];
 }
 
 function failureFinding({ kind, test, assertion, locations: [place] }: Failure, locate: Locate): Finding {

@@ -5,6 +5,8 @@ import type { GateSite } from './site';
 import type { Doubted } from './test-doubts';
 import { failsIn, tryTests } from './try-tests';
 
+const NEEDS_THEM = 'New tests pass only with edits that are no part of the change.';
+
 /** Tests both sides with those edits too, if any test failed on both. That never turns a verdict into a pass. */
 export async function withLocalEdits(tried: Doubted, site?: GateSite): Promise<Doubted> {
   const { broken, added, old, doubt } = tried.sorted;
@@ -13,13 +15,15 @@ export async function withLocalEdits(tried: Doubted, site?: GateSite): Promise<D
   const { span, paths: leftOut } = local;
   if (broken.length > 0 || old.length === 0) return { ...tried, leftOut };
   const edited = site.at(span);
-  const { sorted: again } = await tryTests(() => Promise.resolve(edited), {}, false);
+  const { sorted: again, compared } = await tryTests(() => Promise.resolve(edited), {}, false);
   const wasHidden = ({ test }: Failure) => !tried.whole.after?.passed.includes(test);
-  const found = { broken: again.broken.filter(wasHidden), added: again.added.filter(wasHidden) };
+  const stillAdded = added.filter(failsIn(compared.after ?? { failures: added }));
+  const found = {
+    broken: again.broken.filter(wasHidden),
+    added: stillAdded.length > 0 ? stillAdded : again.added.filter(wasHidden),
+  };
   const isFound = failsIn({ failures: [...found.broken, ...found.added] });
-  const ofAdded = added.every(isFound)
-    ? undefined
-    : 'New tests pass only with edits that are no part of the change.';
+  const ofAdded = added.length > 0 && found.added.length === 0 ? NEEDS_THEM : undefined;
   const sorted = { ...tried.sorted, ...found, old: old.filter((failure) => !isFound(failure)) };
   return { ...tried, leftOut, sorted: { ...sorted, doubt: doubt ?? ofAdded ?? again.doubt } };
 }

@@ -14,6 +14,7 @@ export async function hiddenIn(objects: GitObjects, base: string) {
   const overlooked: Difference[] = [];
   const sparse: string[] = [];
   for (const line of splitPaths(await objects.git(['ls-files', '-z', '-v', '--stage']))) {
+    // `H` is an ordinary entry, which matters only if it is a submodule. Lower case is `assume-unchanged`.
     const [, mark, mode = '', path] = /^(?!H 1[02])([HhSs]) (\d+) \w+ 0\t(.*)/s.exec(line) ?? [];
     if (!path) continue;
     const isSkipped = mark === 'S' || mark === 's';

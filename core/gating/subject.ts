@@ -11,6 +11,8 @@ export interface Sides {
   span: Span;
   /** A part of the change that they lack. */
   unseen?: string;
+  /** Why a failure of the earlier side may only look old. */
+  baseDoubt?: string;
   /** Both sides with the edits that git would not commit, if there are any. The later side lacks those to `paths`. */
   local?: () => Promise<{ span: Span; paths: string[] } | undefined>;
 }
@@ -28,6 +30,8 @@ export interface Subject {
   filesIn(folder: string): Promise<string[] | undefined>;
   /** Asked for only when a command has to run. `present` is a snapshot of a moment ago. */
   checkpoints(workspace: Workspace, present: string, run: string): Promise<Sides>;
+  /** The files that it writes, which may be text, and whose content git LFS has not fetched. */
+  unfetched?: string[];
   /** Its checkpoints, where it has them from the start. */
   span?: Span;
   /** A past commit, on which today's rules are tried. */

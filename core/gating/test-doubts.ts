@@ -71,7 +71,8 @@ export async function withDoubts(
   const installed = copy ? { root: copy.root, env: copy.env(env) } : { root, env };
   const ofBase = needs?.failures
     ? `The earlier code was tested with the ignored ${builds[0]?.path}, which may be built from the change, so a failure may only look old. ${ADVICE}`
-    : failedBefore.length > 0 && (await packagesDoubt(change, rules.settings, failedBefore));
+    : failedBefore.length > 0 &&
+      ((await packagesDoubt(change, rules.settings, failedBefore)) || (await open()).sides.baseDoubt);
   const ofChange =
     stale && needs?.passes
       ? `The tests use the ignored ${stale.path}, which was built before the change. ${ADVICE}`

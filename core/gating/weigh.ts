@@ -2,7 +2,7 @@ import { fromRoot, type Change } from '../change/change';
 import { isProse } from '../change/role';
 import { listText } from '../text';
 import { GATED_STAGES, examine, type Examination } from './examine';
-import { holdsOf, locatorOf, oldFindings, testHolds, testNotes } from './holds';
+import { holdsOf, locatorOf, oldFindings, testHolds, testNotes, unfetchedHolds } from './holds';
 import { withMovedTasks } from './moved-tasks';
 import type { Rules } from './rules';
 import { withPlaces, withTestFiles } from './sort-tests';
@@ -57,7 +57,11 @@ export async function weigh(given: Examination) {
   const doubt = unseen ? `The checks did not see ${unseen}.` : (tests?.doubt ?? unrunDoubt(given));
   const added = allowNewFailures ? [] : (tests?.added ?? []);
   const fromTests = testHolds({ ...tests, added, doubt }, change);
-  const holds = bySeverity([...fromTests, ...(await holdsOf(objections, results, given))]);
+  const holds = bySeverity([
+    ...fromTests,
+    ...(await holdsOf(objections, results, given)),
+    ...unfetchedHolds(given.subject, results),
+  ]);
   const skipped = [...results].flatMap(([guard, result]) =>
     result.status === 'skipped'
       ? `Guard ${guard} was skipped: ${result.reason}`
@@ -69,7 +73,7 @@ export async function weigh(given: Examination) {
   const leftOut = examined.tried?.leftOut?.map((path) => fromRoot(given.subject.source.prefix, path)) ?? [];
   if (leftOut.length > 0)
     skipped.push(
-      `The change was tested without the edits to ${listText(leftOut)}, which git would not commit with it.`,
+      `The edits to ${listText(leftOut)} cannot make a test pass, since git would not commit them with the change.`,
     );
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
   const verdict: GateVerdict = {

@@ -467,15 +467,37 @@ test('a change to code outside a sparse checkout goes to a person', async () => 
   expect(await gate('--base', 'HEAD^', '--no-tests')).toMatchObject({ exitCode: 0 });
 });
 
-test('finds a secret behind an LFS pointer', async () => {
-  const { gate, git, write } = repository({});
-  const hash = 'ab'.repeat(32);
-  write({
-    'a.ipynb': `version https://git-lfs.github.com/spec/v1\noid sha256:${hash}\nsize 42\n`,
-    [`.git/lfs/objects/ab/ab/${hash}`]: `\n${FAKE.github}\n`,
+const pointer = (id) => `version https://git-lfs.github.com/spec/v1\noid sha256:${id.repeat(32)}\nsize 42\n`;
+
+test('asks for text that LFS has not fetched, and then finds its secret', async () => {
+  const { gate, git, write, commit } = repository({ 'old.csv': pointer('01') });
+  git('mv', 'old.csv', 'moved.csv');
+  commit({ 'gone.key': pointer('02'), 'a.PNG': pointer('03'), 'a.safetensors': pointer('04') });
+  git('rm', '-q', 'gone.key');
+  write({ 'a.ipynb': pointer('ab') });
+  expect(await gate('--base', 'HEAD^')).toMatchObject({
+    exitCode: 3,
+    found: ['sensitive-data-guard a.ipynb:1', 'sensitive-data-guard gone.key:1'],
   });
+  write({ [`.git/lfs/objects/ab/ab/${'ab'.repeat(32)}`]: `\n${FAKE.github}\n` });
+  expect((await gate()).found).toEqual(['sensitive-data-stop a.ipynb:2']);
   git('add', '-A');
   expect((await gate('--staged')).found).toEqual(['sensitive-data-stop a.ipynb:2']);
+});
+
+test('calls no failure old if the base lacks a file that LFS has not fetched', async () => {
+  const { gate, write } = repository({
+    ...TESTED,
+    'a.png': pointer('ab'),
+    'add.test.js': testFile('add', {
+      loads: '',
+      reads: "assert.ok(require('fs').statSync('a.png').size === 3);",
+    }),
+  });
+  write({ 'a.png': 'longer' });
+  expect(await gate()).toMatchObject({ exitCode: 3, tests: { old: [] } });
+  write({ [`.git/lfs/objects/ab/ab/${'ab'.repeat(32)}`]: 'one' });
+  expect(await gate()).toMatchObject({ exitCode: 1, tests: { broken: [{ test: 'reads' }] } });
 });
 
 onPosix(
