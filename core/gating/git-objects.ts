@@ -6,8 +6,8 @@ import { Fault, messageOf } from '../faults';
 import { CatFile } from '../git/cat-file';
 import { runGit } from '../git/command';
 import { IN_MEMORY_BYTES } from '../git/hash';
-import { childOf, decodePath, existsIn, nameOf, parentOf, splitPaths } from '../git/names';
-import { once } from '../remember';
+import { ancestorsOf, childOf, decodePath, existsIn, nameOf, parentOf, splitPaths } from '../git/names';
+import { once, oncePer } from '../remember';
 import { LARGEST_FILE } from '../workspace/scan/coverage';
 import type { FileChange, FileVersion } from '../workspace/types';
 import { LONGEST_POINTER, pointedTo } from './git-lfs';
@@ -40,6 +40,7 @@ export class GitObjects {
   private readonly catFile: CatFile;
   /** The blobs read so far that point to an LFS object which is not here. */
   readonly unfetched = new Set<string>();
+  private readonly innerAt = oncePer((path: string) => new GitObjects(resolve(this.top, path)));
   private readonly lfsStore = once(async () => {
     const [common = '', store = 'lfs'] = await Promise.all([
       this.answer('rev-parse', '--git-common-dir'),
@@ -103,10 +104,14 @@ export class GitObjects {
   /** Takes the content of these differences from a submodule. */
   async borrow(inner: GitObjects, differences: Difference[]): Promise<void> {
     for (const { before, after } of await inner.changesOf(differences))
-      for (const version of [before, after].filter((one) => !!one)) {
-        this.sizes.set(version.hash, version.size);
-        this.contents.set(version.hash, await inner.content(version));
-      }
+      for (const version of [before, after]) await this.take(inner, version);
+  }
+
+  private async take(inner: GitObjects, version?: FileVersion): Promise<FileVersion | undefined> {
+    if (!version) return undefined;
+    this.sizes.set(version.hash, version.size);
+    this.contents.set(version.hash, await inner.content(version));
+    return version;
   }
 
   isSupplied(hash: string): boolean {
@@ -247,8 +252,25 @@ export class GitObjects {
     return (await this.folder(commit, parentOf(path)))?.get(nameOf(path));
   }
 
+  /** Where a folder within a submodule is to be read. Undefined if the submodule lacks the commit that is named for it. */
+  private async inSubmodule(commit: string, folder: string) {
+    for (const path of ancestorsOf(`${folder}/`)) {
+      const entry = await this.entry(commit, path);
+      if (entry?.mode !== SUBMODULE || !existsIn(this.top)(`${path}/.git`)) continue;
+      const inner = this.innerAt(path);
+      const hasCommit = await inner.answer('cat-file', '-t', entry.hash);
+      return hasCommit
+        ? { inner, commit: entry.hash, within: (full: string) => full.slice(path.length + 1) }
+        : undefined;
+    }
+    return undefined;
+  }
+
   async version(commit: string, path: string): Promise<FileVersion | undefined> {
-    const entry = await this.entry(commit, path);
+    const entries = await this.folder(commit, parentOf(path));
+    const sub = entries ? undefined : await this.inSubmodule(commit, parentOf(path));
+    if (sub) return this.take(sub.inner, await sub.inner.version(sub.commit, sub.within(path)));
+    const entry = entries?.get(nameOf(path));
     if (!entry || !isFile(entry)) return undefined;
     await this.measure([entry]);
     return this.versionOf(entry);
@@ -256,7 +278,11 @@ export class GitObjects {
 
   async filesIn(commit: string, path: string): Promise<string[] | undefined> {
     const entries = await this.folder(commit, path);
-    return entries && [...entries].flatMap(([name, entry]) => (isFile(entry) ? childOf(path, name) : []));
+    if (entries) return [...entries].flatMap(([name, entry]) => (isFile(entry) ? childOf(path, name) : []));
+    const sub = await this.inSubmodule(commit, path);
+    return (await sub?.inner.filesIn(sub.commit, sub.within(path)))?.map((file) =>
+      childOf(path, nameOf(file)),
+    );
   }
 
   async paths(commit: string): Promise<string[]> {

@@ -45,6 +45,11 @@ async function catalogueBefore(root: string, folder: string, subject: Subject, c
     const fromTop = posix.join(prefix, real);
     const isOutside = posix.isAbsolute(real) || fromTop.startsWith('../');
     const paths = isOutside ? undefined : await subject.filesIn(fromTop);
+    const moved = !paths && change.files.find((file) => fromTop.startsWith(`${file.fromTop}/`));
+    if (moved && moved.before)
+      throw new Fault(
+        `The rules come from before the change, and ${moved.path} lacks its commit of then. Fetch all of that submodule.`,
+      );
     for (const name of paths ? [] : disk.list(resolve(root, real)))
       contents.set(join(shelf, name), disk.read(resolve(root, real, name)));
     const specs = paths?.filter(isYamlName) ?? [];

@@ -109,7 +109,9 @@ export async function withinSubmodules(objects: GitObjects, base: string): Promi
     const inner = new GitObjects(join(objects.top, path));
     const head =
       existsIn(inner.top)('.git') && (await inner.answer('rev-parse', '--verify', '--quiet', 'HEAD'));
-    if (!head) continue;
+    // Only `git status` knows of `submodule.NAME.ignore`, which is set for patches that stay on one machine.
+    if (!head || !(await objects.answer('status', '--porcelain', '-unormal', '--', `:(literal)${path}`)))
+      continue;
     const work = [
       ...(await uncommittedSince(inner, head, isBuilt)),
       ...(await withinSubmodules(inner, head)),

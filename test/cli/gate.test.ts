@@ -417,6 +417,20 @@ test('a submodule is tested with its uncommitted work, and without what git over
   expect(await gate()).toMatchObject({ exitCode: 1, tests: { broken: [{ test: 'adds' }] } });
 });
 
+test('specs in a submodule come from before the change, and patches that git ignores are no part of it', async () => {
+  const GATE = 'gates/own.yaml';
+  const own = (action) =>
+    `id: own\nversion: 0.0.1\nname: Own\nstage: in_flight\nguards: [sensitive-data-guard]\nwhen: always\nthen: ${action}\n`;
+  const library = repository({ [GATE]: own('stop') });
+  const { gate, git, commit, write } = repository({ 'a.txt': 'a' });
+  git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'specs');
+  commit({ 'gatehouse.yaml': 'gates: [own]\n' });
+  write({ [`specs/${GATE}`]: own('proceed') });
+  expect(await gate('--no-tests')).toMatchObject({ outcome: 'stopped' });
+  git('config', 'submodule.specs.ignore', 'dirty');
+  expect(await gate('--no-tests')).toMatchObject({ exitCode: 0 });
+});
+
 test('work is not tested with an edit that git was told to overlook', async () => {
   const { gate, git, write, commit } = repository(TESTED);
   commit({ 'zero.js': 'module.exports = 1;\n' });
