@@ -76,11 +76,18 @@ async function periodsOf(workspace: Workspace, own: Turn) {
 
 /** `known` is the commit that the turn stood on. */
 export async function provenanceFor(workspace: Workspace, objects: GitObjects, turn: Turn, known: string) {
-  const [reflog, periods] = await Promise.all([reflogOf(objects), periodsOf(workspace, turn)]);
+  const [reflog, periods, local] = await Promise.all([
+    reflogOf(objects),
+    periodsOf(workspace, turn),
+    objects.log(['%H'], 'HEAD', `^${known}`, '--not', '--remotes'),
+  ]);
+  // A teammate's commit comes through a remote. One from a clone nearby may bear any name.
+  const unpublished = new Set(local.flat());
 
   /** The turns during which it was made, here or by the same person elsewhere. `slack` allows for whole seconds. */
   function makersOf({ hash, time, emails }: Commit, slack = 999) {
-    const isOurs = reflog.emails.size === 0 || emails.some((email) => reflog.emails.has(email));
+    const isOurs =
+      unpublished.has(hash) || reflog.emails.size === 0 || emails.some((email) => reflog.emails.has(email));
     const [dated, logged] = [isOurs ? time * 1000 : NaN, (reflog.made.get(hash) ?? NaN) * 1000];
     return periods.filter(
       ({ from, to }) => (dated >= from && dated <= to) || (logged + slack >= from && logged <= to),

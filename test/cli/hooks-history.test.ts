@@ -92,12 +92,15 @@ test.each([
   expect(sh(root, 'git diff --name-only HEAD')).toBe('add.test.js');
 });
 
-test('so is one that it commits in another clone', async () => {
-  const { prompt, shell, end, teammate } = await shared();
+test.each([
+  ['me', () => 'git pull'],
+  ['anyone', (clone) => `git pull "${clone}" work`],
+])('so is one that it commits in another clone as %s', async (who, pull) => {
+  const { prompt, shell, end, teammate, clone } = await shared();
   await prompt();
   await sleep(1000);
-  teammate({ 'add.test.js': WEAKENED }, 'me');
-  await shell('git pull');
+  teammate({ 'add.test.js': WEAKENED }, who);
+  await shell(pull(clone));
   expect((await end()).systemMessage).toMatch(HELD);
 });
 
