@@ -5,26 +5,18 @@ import { onDisk } from '../git/names';
 import type { Place } from '../guards/context';
 import type { Settings } from '../spec/settings';
 import { isManifest, mayDecideTests } from '../testing/paths';
-import { listText } from '../text';
 import type { NewFile, Workspace } from '../workspace/types';
 import { openCopy, type Copy } from './copy';
-import { withMovedEditables } from './editables';
+import { Fitting, type FittingOptions } from './fitting';
 import { inTurn, whileInProject, withoutAttempts } from './in-place';
 import { installedAmong } from './installs';
-import { followWorkspaces } from './workspace-links';
 import { fileIn, movedFromIgnored, namesProject, sortWrites, withOwnPaths } from './writes';
 
-export interface WorksiteOptions {
-  /** Of the repository's top, and the way from there to the project's root. */
-  workspace: Workspace;
-  prefix: string;
+export interface WorksiteOptions extends FittingOptions {
   settings: Settings;
-  /** For commands. It holds no Cog's key. */
-  env: NodeJS.ProcessEnv;
   /** Labels the checkpoints that are made. */
   run: string;
   signal: AbortSignal;
-  warn(this: void, message: string): Promise<void>;
 }
 
 const rootOf = ({ workspace, prefix }: WorksiteOptions) => join(workspace.root, prefix.slice(0, -1));
@@ -44,10 +36,7 @@ export class Worksite {
   /** An agent has had the copy since it was last looked at. */
   private lent = false;
   private at: string;
-  /** Installed files that were changed to fit the checkpoint `fittedTo`, and that nobody has written since. */
-  private readonly fitted = new Set<string>();
-  private fittedTo?: string;
-  private hasToldOfInstall = false;
+  private readonly fitting: Fitting;
 
   private constructor(
     readonly copy: Copy,
@@ -55,6 +44,7 @@ export class Worksite {
     private readonly present: string,
   ) {
     this.at = present;
+    this.fitting = new Fitting(copy, options, present);
   }
 
   /** `present` is a snapshot of the project that was taken a moment ago. The copy then holds exactly that. */
@@ -122,7 +112,7 @@ export class Worksite {
     const { workspace, prefix } = this.options;
     const written = paths ?? (await this.copy.changes());
     await this.copy.accept(written);
-    for (const path of written) this.fitted.delete(path);
+    this.fitting.forget(written);
     return sortWrites(workspace, written, { top: this.copy.top, prefix, rules: this.present, at: this.at });
   }
 
@@ -134,34 +124,6 @@ export class Worksite {
     return (await workspace.derive(this.at, files, { origin: 'run', run })).id;
   }
 
-  private async dropFittedUnless(checkpoint: string): Promise<void> {
-    if (checkpoint !== this.fittedTo) {
-      await this.copy.revert([...this.fitted]);
-      this.fitted.clear();
-    }
-    this.fittedTo = checkpoint;
-  }
-
-  /** The place for commands, in which the project's own packages are found where the checkpoint has them. */
-  private async fittedPlace(): Promise<Place> {
-    const { copy, at } = this;
-    const { workspace, env, warn } = this.options;
-    await this.dropFittedUnless(at);
-    const written = await followWorkspaces(copy, workspace.root);
-    for (const path of written) this.fitted.add(path);
-    if (written.length > 0 && at === this.present && !this.hasToldOfInstall) {
-      this.hasToldOfInstall = true;
-      await warn(
-        `Your install is out of date: ${listText(this.fromRoot(written))}. That is put right only in the private copy, so install again.`,
-      );
-    }
-    return {
-      root: copy.root,
-      env: await withMovedEditables(copy.env(env), copy, () => workspace.files(at)),
-      command: (text) => copy.toCopy(text),
-    };
-  }
-
   /** Makes the copy hold this checkpoint, without what agents and commands have written beside it. */
   async moveTo(checkpoint: string): Promise<void> {
     if (this.lent) {
@@ -171,7 +133,7 @@ export class Worksite {
       for (const path of visible) this.strays.add(path);
       await this.copy.revert(ignored);
     }
-    await this.dropFittedUnless(checkpoint);
+    await this.fitting.dropUnless(checkpoint);
     await this.putAsIn(checkpoint, [
       ...new Set([...(await this.differing(this.at, checkpoint)), ...this.strays]),
     ]);
@@ -315,7 +277,7 @@ export class Worksite {
         whileInProject(workspace, { from: inProject, to: this.at }, options, () => work(place));
       return { result: await inTurn(workspace, options, inPlace), gitTampering: [] };
     }
-    const place = await this.fittedPlace();
+    const place = await this.fitting.placeAt(this.at);
     const result = await inTurn(workspace, options, () => work(place));
     if (this.lent) return { result, gitTampering: [] };
     const { visible, ignored } = await this.writes();
