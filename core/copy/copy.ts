@@ -114,6 +114,9 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
       ...layout.sites,
       ...foldersNamed('site-packages').map((site) => join(options.top, site)),
     ]),
+    isInProject: (folder: string) => replica.original.folders.has(folder),
+    /** Whether a file at this path would be ignored or installed. */
+    isGenerated: (path: string) => replica.generated.unitOf(path) !== undefined,
     /** The files and links in a folder of the project that are ignored or installed. */
     generatedIn: (folder: string) =>
       [...replica.original.files()].filter(
@@ -144,8 +147,10 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
     accept: (accepted: string[]) => settle(accepted, 'accept'),
     /** Makes these paths as the project has them now, or removes them if it has none. */
     revert: (reverted: string[]) => settle(reverted, 'revert'),
-    /** Removes the empty folders that the last `changes` saw come, or `all` new ones, and makes those that it saw go. */
-    revertFolders: (which?: 'all') => own.revertFolders(which),
+    /** The folders that the project lacks and that hold no file, as of the last `changes`. */
+    emptyFolders: () => own.emptyFolders(),
+    /** Removes these empty folders, or those that the last `changes` saw come, and makes those that it saw go. */
+    revertFolders: (folders?: string[]) => own.revertFolders(folders),
     /** The files whose uncommitted work git's HEAD has left behind since `.git` was put back. */
     abandoned: () => repositories.abandoned(),
     /** Puts each `.git` back as it was set up. Gives the hooks and config files that had harmful changes. */

@@ -82,11 +82,23 @@ export class Edits {
     for (const path of paths) writer.prune(path, (folder) => kinds.get(folder) === 'folder');
   }
 
-  revertFolders(which?: 'all'): void {
+  /** Outermost first. A folder in which a file was once accepted is noted, and so no longer among the new ones. */
+  emptyFolders(): string[] {
+    const { copy, original } = this.replica;
+    const noted = [...copy.folders.keys()].filter((folder) => !original.folders.has(folder));
+    const empty = new Set<string>();
+    for (const folder of [...noted, ...this.newFolders].sort().reverse()) {
+      const entries = ifReachable(() => readFolder(copy.top, folder));
+      if (entries?.every(({ name }) => empty.has(childOf(folder, name)))) empty.add(folder);
+    }
+    return [...empty].reverse();
+  }
+
+  revertFolders(folders = this.came): void {
     const { copy, original } = this.replica;
     const writer = new Writer(copy);
     const isEmpty = (top: string, folder: string) => ifReachable(() => readFolder(top, folder))?.length === 0;
-    for (const folder of (which ? [...this.newFolders] : this.came).toReversed()) {
+    for (const folder of folders.toReversed()) {
       if (writer.stat(folder)?.isDirectory() && isEmpty(copy.top, folder)) writer.remove(folder);
     }
     for (const folder of this.went.filter(

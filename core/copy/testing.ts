@@ -30,7 +30,8 @@ export async function testPlace(
   const common = { ...place, signal, touched: [...site.touched] };
   if (setup !== undefined && [...site.untested].some(isManifest)) {
     await onStart('setup');
-    const result = await runTests({ ...common, command: place.command(setup), timeoutMs: limit });
+    const setUp = () => runTests({ ...common, command: place.command(setup), timeoutMs: limit });
+    const result = await site.leftovers.whileSettingUp(setUp);
     if (result.exitCode !== 0) return asFailedSetup(result, setup);
   }
   site.untested.clear();

@@ -4,12 +4,13 @@ import { statIfThere } from '../disk';
 import { onDisk } from '../git/names';
 import type { Place } from '../guards/context';
 import type { Settings } from '../spec/settings';
-import { isManifest, mayDecideTests } from '../testing/paths';
+import { isManifest } from '../testing/paths';
 import type { NewFile, Workspace } from '../workspace/types';
 import { openCopy, type Copy } from './copy';
 import { Fitting, type FittingOptions } from './fitting';
 import { inTurn, whileInProject, withoutAttempts } from './in-place';
 import { installedAmong } from './installs';
+import { Leftovers } from './leftovers';
 import { fileIn, movedFromIgnored, namesProject, sortWrites, withOwnPaths } from './writes';
 
 export interface WorksiteOptions extends FittingOptions {
@@ -30,9 +31,7 @@ export class Worksite {
   private readonly strays = new Set<string>();
   /** Ignored files that a Cog has written. They are no part of its change, and do not outlast it. */
   private loose: string[] = [];
-  /** Ignored files that commands have written, and those of them that they write without any change too. */
-  private readonly byCommands = new Set<string>();
-  private readonly usual = new Set<string>();
+  readonly leftovers: Leftovers;
   /** An agent has had the copy since it was last looked at. */
   private lent = false;
   private at: string;
@@ -44,6 +43,7 @@ export class Worksite {
     private readonly present: string,
   ) {
     this.at = present;
+    this.leftovers = new Leftovers(copy);
     this.fitting = new Fitting(copy, options, present);
   }
 
@@ -70,11 +70,6 @@ export class Worksite {
 
   get workspace(): Workspace {
     return this.options.workspace;
-  }
-
-  /** Whether commands have written ignored files that tests may use, as a build does. */
-  get holdsBuild(): boolean {
-    return [...this.byCommands].some(mayDecideTests);
   }
 
   private fromRoot(paths: string[]): string[] {
@@ -232,26 +227,15 @@ export class Worksite {
     const dropped = this.loose.filter((path) => !installed.has(path));
     this.loose = installsStay === 'forNow' ? [...installed] : [];
     await this.copy.revert(dropped);
-    const isPlanted = (path: string) => mayDecideTests(path) && !this.usual.has(path);
-    if (installsStay !== 'forNow' && [...this.byCommands].some(isPlanted)) await this.dropWrittenByCommands();
+    if (installsStay !== 'forNow' && this.leftovers.holdsPlanted) await this.dropWrittenByCommands();
     return this.fromRoot(dropped);
-  }
-
-  /** Code that needs a folder must not pass because an earlier run made it. `setup` may make some, and runs seldom. */
-  private dropEmptyFolders(): void {
-    if (this.options.settings.setup === undefined) this.copy.revertFolders('all');
   }
 
   /** Code can write ignored files while the tests run. Those must not decide the tests of other code. */
   async dropWrittenByCommands(): Promise<void> {
-    this.dropEmptyFolders();
-    if (!this.holdsBuild) return;
-    const written = [...this.byCommands];
-    // TypeScript trusts its build record, and would not write its output again.
-    await this.copy.revert(written.filter((path) => mayDecideTests(path) || path.endsWith('.tsbuildinfo')));
+    if (!(await this.leftovers.drop())) return;
     // That may have taken out what `setup` installed.
     this.touch((await this.differing(this.present, this.at)).filter(isManifest));
-    this.byCommands.clear();
   }
 
   /** The files of the checkpoint that commands have rewritten. */
@@ -282,12 +266,7 @@ export class Worksite {
     if (this.lent) return { result, gitTampering: [] };
     const { visible, ignored } = await this.writes();
     for (const path of visible) this.strays.add(path);
-    for (const path of ignored) {
-      this.byCommands.add(path);
-      if (this.at === this.present) this.usual.add(path);
-    }
-    // A build may not make its empty folders a second time.
-    if (!this.holdsBuild) this.dropEmptyFolders();
+    this.leftovers.add(ignored, this.at === this.present);
     return { result, gitTampering: await copy.resetGit() };
   }
 }

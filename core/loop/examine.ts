@@ -106,28 +106,44 @@ async function confirm(run: Run, first: Tested, standard: Standard): Promise<Fin
   const beside = await passBeside(run, first, first.failures.length);
   const passed: Finding = { tests: first, assessment: { met: true }, ...beside };
   const dropped = (await run.site.dropIgnored('forNow')).filter(mayDecideTests);
+  const lacksFolders = await run.site.leftovers.dropFolders();
+  // A sweep is not repeated, so it must not fail on a build that misses a folder.
+  if (lacksFolders && first.selected) await run.site.dropWrittenByCommands();
   const swept = first.selected ? await sweep(run) : undefined;
   // These come first, so that Guards find in the copy what the run's own tests write.
   const further = await testFurther(run);
   if ('broken' in further)
     return { tests: further.broken, assessment: { met: false, worthKeeping: false, note: further.note } };
-  const finding = await repeatPass(run, passed, standard, { dropped, swept });
+  const finding = await repeatPass(run, passed, standard, { dropped, lacksFolders, swept });
   return { ...finding, unverified: [...(finding.unverified ?? []), ...further.doubts] };
 }
 
-/** `dropped` are the ignored files that the first pass had, and `swept` is the whole suite beside a selection. */
+interface SinceFirstPass {
+  /** The ignored files that it had, and whether it had folders that earlier code may have made. */
+  dropped: string[];
+  lacksFolders: boolean;
+  /** The whole suite beside a selection. */
+  swept?: Awaited<ReturnType<typeof sweep>>;
+}
+
 async function repeatPass(
   run: Run,
   passed: Finding,
   standard: Standard,
-  { dropped, swept }: { dropped: string[]; swept?: Awaited<ReturnType<typeof sweep>> },
+  { dropped, lacksFolders, swept }: SinceFirstPass,
 ): Promise<Finding> {
   const first = passed.tests;
-  const alone = dropped.length === 0 && !first.isPieced && (await passesAgainAlone(run, first));
+  const alone =
+    dropped.length === 0 && !lacksFolders && !first.isPieced && (await passesAgainAlone(run, first));
   if (alone === true) return passed;
   if (alone) return { tests: alone, assessment: { met: false, worthKeeping: false }, unrepeated: true };
 
-  const again = await testCopy(run, 'confirm', run.attempt.attempt);
+  let again = await testCopy(run, 'confirm', run.attempt.attempt);
+  if (lacksFolders && !assess(again, standard).met) {
+    // A build may not make its folders a second time, so only a new one tells whether the change needs them.
+    await run.site.dropWrittenByCommands();
+    again = await testCopy(run, 'confirm', run.attempt.attempt);
+  }
   const assessment = assess(again, standard);
   if (!assessment.met && first.isPieced) {
     const never = `The change passed none of three runs of the whole suite. The last failed ${namesOf(again.failures)}.`;

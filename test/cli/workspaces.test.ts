@@ -133,10 +133,10 @@ posix('a run in one package', () => {
   const FIX = { 'index.js': add('a + b') };
   const BREAKS_APP = { 'index.js': add('Math.max(a, b) + 2') };
 
-  function inLibrary(turns, files = {}) {
+  function inLibrary(turns, files = {}, more = {}) {
     const cog = agent('c', turns);
     const it = workspace({
-      'packages/lib/gatehouse.yaml': stringify({ cogs: [cog.settings] }),
+      'packages/lib/gatehouse.yaml': stringify({ cogs: [cog.settings], ...more }),
       'packages/lib/index.js': add('2 * a'),
       'packages/lib/index.test.js': testFile('index', { adds: 'assert.strictEqual(it.add(2, 3), 5);' }),
       ...files,
@@ -157,23 +157,46 @@ posix('a run in one package', () => {
     expect(taken.verdict.tests.broken).toMatchObject([{ test: 'doubles' }]);
   });
 
-  test('leaves a build the empty folder that it makes only once', async () => {
-    const build =
-      "if (!fs.existsSync('out/stamp')) { fs.mkdirSync('out/tmp', { recursive: true }); fs.writeFileSync('out/stamp', ''); }";
-    const it = inLibrary([{ write: FIX }], {
+  const making = (folder) => `require('fs').mkdirSync('${folder}', { recursive: true });`;
+  const writing = (file) => `require('fs').writeFileSync('${file}', '');`;
+  const BUILD = `if (!require('fs').existsSync('out/a.o')) { ${making('out/tmp')} ${writing('out/a.o')} }`;
+
+  test.each([
+    ['a build makes only once', 'out/tmp', BUILD, {}],
+    ['`setup` makes', 'made', '', { setup: 'mkdir -p made' }],
+  ])('leaves the tests an empty folder that %s', async (_, folder, build, more) => {
+    const write = { ...FIX, 'requirements.txt': '' };
+    const files = {
       'packages/lib/.gitignore': 'out\n',
-      'packages/lib/built.test.js': `const fs = require('fs');\n${build}\nfs.readdirSync('out/tmp');\n`,
-    });
-    expect((await it.run('--test', RUN_TESTS)).exitCode).toBe(0);
+      'packages/lib/built.test.js': `${build}\nrequire('fs').readdirSync('${folder}');\n`,
+    };
+    expect((await inLibrary([{ write }], files, more).run('--test', RUN_TESTS)).exitCode).toBe(0);
   });
 
-  test('does not pass on a folder that only earlier code made', async () => {
-    const making = "require('fs').mkdirSync('made', { recursive: true });\n";
-    const it = inLibrary([{ write: { ...FIX, 'start.js': '' } }], {
-      'packages/lib/start.js': making,
-      'packages/lib/made.test.js': "require('./start');\nrequire('fs').readdirSync('made');\n",
+  test.each([
+    ['although `setup` is set', 'made', '', { setup: 'node -v' }],
+    ['inside a build', 'out/made', BUILD, {}],
+    ['for its log', 'out', writing('out/a.log'), {}],
+  ])('does not pass on a folder that only earlier code made, %s', async (_, folder, then, more) => {
+    const files = {
+      'packages/lib/.gitignore': 'out\n',
+      'packages/lib/start.js': making(folder),
+      'packages/lib/made.test.js': `require('./start');\n${then}\nrequire('fs').readdirSync('${folder}');\n`,
+    };
+    const it = inLibrary([{ write: { ...FIX, 'start.js': '' } }], files, {
+      ...more,
+      limits: { attempts: 1 },
     });
-    expect((await it.run('--test', RUN_TESTS)).exitCode).not.toBe(0);
+    expect((await it.run('--test', RUN_TESTS)).exitCode).toBe(1);
+  });
+
+  test('does not fail on a folder that only earlier code made beside a build', async () => {
+    const it = inLibrary([{ write: { ...FIX, 'start.js': '' } }], {
+      'packages/lib/.gitignore': 'out\n',
+      'packages/lib/start.js': making('made'),
+      'packages/lib/made.test.js': `require('./start');\n${BUILD}\nrequire('assert')(!require('fs').existsSync('made'));\n`,
+    });
+    expect((await it.run('--test', RUN_TESTS)).states).toEqual(['c resolved']);
   });
 
   test('keeps to a test command that was given', async () => {

@@ -152,6 +152,8 @@ export async function attempt(run: Run): Promise<Step> {
   }
   if (task && !states.has(task.id)) await run.emit({ type: 'task', task: task.id, state: 'running' });
 
+  // The build may need such a folder, and this attempt's tests must not find it.
+  if (run.site.leftovers.holdsStrayFolder) await run.site.dropWrittenByCommands();
   const cog = workerFor(run, task?.id);
   await beginAttempt(run, cog.id, task?.id);
   const answer = await ask(run, cog, task);
