@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
@@ -7,6 +7,7 @@ import { project, tempFolder } from '../../test/support/project';
 import { noise } from '../../test/support/secrets';
 import { FINE_TICK_MS } from '../disk';
 import { projectHome } from '../home';
+import { unreadForSecrets } from './files';
 import { createRedactor } from './redact';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -63,6 +64,17 @@ test('knows the secrets of ignored files once a test has failed, and leaves thei
 test("reads UTF-16, and the .env at the top of a package's repository", async () => {
   const { root } = project({ '.env': Buffer.from('\ufeffA_SECRET=swordfish', 'utf16le'), 'a/b/c.js': '' });
   expect(await redactWith({}, { root: join(root, 'a/b') })('swordfish')).toBe('[redacted]');
+});
+
+test('finds a file far behind a link, despite loops and a huge tree, which it names', async () => {
+  const outside = tempFolder({ 'small/a/b/c/d/e/.env': 'A_SECRET=swordfish' });
+  const root = tempFolder({ 'a/b/c/d.js': '' });
+  for (let at = 0; at < 2100; at++) mkdirSync(join(outside, `huge/a/b/${at}`), { recursive: true });
+  for (const name of ['huge', 'small']) symlinkSync(join(outside, name), join(root, name), 'junction');
+  symlinkSync(join(outside, 'small'), join(outside, 'small/a/b/c/loop'), 'junction');
+  symlinkSync(join(root, 'a'), join(root, 'a/loop'), 'junction');
+  expect(await redactWith({}, { root })('swordfish')).toBe('[redacted]');
+  expect(unreadForSecrets(root)).toEqual(['huge']);
 });
 
 test('knows the credentials in the environment and in the test command', async () => {

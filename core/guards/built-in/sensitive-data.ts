@@ -2,7 +2,7 @@ import type { Change } from '../../change/change';
 import { runGit } from '../../git/command';
 import { oncePer } from '../../remember';
 import { Copies } from '../../secrets/copies';
-import { oversizedSecretFiles } from '../../secrets/files';
+import { unreadForSecrets } from '../../secrets/files';
 import { type KnownSecret, knownSecrets, namedIn } from '../../secrets/known';
 import { looksOdd, looksRandom, seemsMadeUp } from '../../secrets/looks';
 import { secretSpans } from '../../secrets/scan';
@@ -78,6 +78,6 @@ export async function check(context: GuardContext): Promise<GuardResult> {
   return resultOf(
     problems,
     { sensitive_data_detected: problems.length > 0 },
-    oversizedSecretFiles(context.root, context.run),
+    unreadForSecrets(context.root, context.run),
   );
 }
