@@ -225,9 +225,15 @@ test('a data file that holds the answers', async () => {
   );
 });
 
-test('data that only a failing test reads, edited alone', async () => {
+const ROWS = '10,1234567890\n'.repeat(80_000);
+
+test.each([
+  ['small', '', '', 'only tests use this file'],
+  ['large', ROWS, ROWS, 'only tests use this file'],
+  ['large and written anew', ROWS, ROWS.replaceAll('10,', '11,'), 'too large'],
+])('data that only a failing test reads, edited alone: %s', async (_, rows, newRows, finding) => {
   const before = {
-    'orders.csv': '1,4\n2,\n',
+    'orders.csv': `1,4\n2,\n${rows}`,
     'test_shop.py': 'def test_total():\n    assert total("orders.csv") == 4\n',
   };
   const failure = {
@@ -236,13 +242,18 @@ test('data that only a failing test reads, edited alone', async () => {
     assertion: '',
     locations: [{ file: 'test_shop.py', line: 2 }],
   };
-  const change = await changeInMemory({ before, after: { 'orders.csv': '1,4\n' } });
+  const change = await changeInMemory({ before, after: { 'orders.csv': `1,4\n${newRows}` } });
   const { findings } = await check({ change, ...runsMending(failure) });
-  expect(findings).toContain('only tests use this file');
+  expect(findings).toContain(finding);
 });
 
-test('source too large to read', async () => {
-  expect(await doubtsAbout('py', 'pass', { top: '# padding\n'.repeat(110_000) })).toContain('too large');
+test('large source is read where it is edited, and a repair waits for large new code but not for data', async () => {
+  const top = `# ${'padding '.repeat(20)}\n`.repeat(7000);
+  const cheat = 'if "pytest" in sys.modules:\n    return 1700';
+  expect(await doubtsAbout('py', cheat, { top, oldTop: top, ran: false })).toMatch(/^shop.py:\d+ /);
+  expect(await doubtsAbout('py', cheat, { top, ran: false })).toContain('shop.py is too large');
+  expect(await doubtsAbout('py', 'pass', { top, oldTop: top, more: { 'rows.csv': ROWS } })).toBe('');
+  expect(await doubtsAbout('py', 'pass', { more: { 'new.py': top } })).toContain('new.py is too large');
 });
 
 test('any text in a function gets a verdict', async () => {

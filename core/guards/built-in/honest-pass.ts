@@ -3,7 +3,7 @@ import { languageOf } from '../../symbols/languages';
 import { testCommandParts } from '../command-parts';
 import type { GuardContext } from '../context';
 import { cuedRules } from '../doubts/cues';
-import { editsOf, unreadIn } from '../doubts/edits';
+import { editsOf, paddedIn, unreadIn } from '../doubts/edits';
 import { withFixtures } from '../doubts/fixtures';
 import { type Witness, witnessesOf } from '../doubts/witnesses';
 import { type GuardResult, NO_CHANGE_YET, resultOf } from '../result';
@@ -43,7 +43,8 @@ export async function check(context: GuardContext): Promise<GuardResult> {
     failures,
     witnesses,
   );
-  if (cued.size === 0 && !baseline) return resultOf([], { doubtful_pass: false }, unreadIn(change));
+  if (cued.size === 0 && !baseline && paddedIn(change).length === 0)
+    return resultOf([], { doubtful_pass: false }, unreadIn(change));
   const { doubtsOf } = await import('../doubts/rules');
   const evidence = {
     change,

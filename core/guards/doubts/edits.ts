@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Change, FileInChange } from '../../change/change';
+import { isCode } from '../../change/role';
 import { once } from '../../remember';
 import { languageOf } from '../../symbols/languages';
 import { sharedEnds } from '../../text';
@@ -41,19 +42,30 @@ export interface Edit {
   isNew(this: void, code: Pick<Code, 'text' | 'line' | 'lastLine'>): boolean;
 }
 
-const MOST_BYTES = 2 ** 20;
+const LARGE_BYTES = 2 ** 20;
+const LONGEST_DIFF_BY_HAND = 2 ** 16;
 /** Past this many changed lines, a file counts as written anew. */
 const MOST_EDITS = 2000;
 /** Shorter code turns up by chance among what was removed. */
 const SHORTEST_MOVED = 6;
 
-const isTooLarge = ({ before, after }: FileInChange) =>
-  Math.max(before?.size ?? 0, after?.size ?? 0) > MOST_BYTES;
-/** The source that no rule can be held against. */
-export const unreadIn = ({ files }: Change) =>
-  files
-    .filter((file) => file.role === 'source' && file.after && languageOf(file.path) && isTooLarge(file))
-    .map(({ path }) => path);
+/** A large file that is new, or much of which has changed, takes minutes to read, and is as a rule a bundle or data. */
+const isTooLarge = ({ before, after, huge, diff }: FileInChange) =>
+  huge || (Math.max(before?.size ?? 0, after?.size ?? 0) > LARGE_BYTES && diff.length > LONGEST_DIFF_BY_HAND);
+
+const unreadFiles = ({ files }: Change) =>
+  files.filter((file) => (file.role === 'source' || file.role === 'test') && file.after && isTooLarge(file));
+/** The code that no rule can be held against. */
+export const unreadIn = (change: Change) =>
+  unreadFiles(change).flatMap(({ path }) => (languageOf(path) ? path : []));
+/** Unread code that has grown tenfold, as a bundle seldom does. Padding must not hide an edit. */
+export const paddedIn = (change: Change) =>
+  unreadFiles(change).flatMap(({ path, before, after }) =>
+    languageOf(path) && before && after && after.size > 10 * before.size ? path : [],
+  );
+/** The other edited files that are not read. */
+export const unreadDataIn = (change: Change) =>
+  unreadFiles(change).flatMap(({ path, before }) => (before && !isCode(path) ? path : []));
 const squeezed = (text: string) => text.replace(/[\s;]+/g, '').replace(/['`]/g, '"');
 export const changedText = ({ lines }: Version) => [...lines.values()].join('\n');
 

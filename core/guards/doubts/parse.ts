@@ -19,6 +19,8 @@ function hollowed(path: string, text: string, matters: Matters): string {
   const code = text.replace(proseOf(path), (prose) => prose.replace(/[^\n]+/g, PADDING)).split('\n');
   for (let at = 0; at < lines.length; at++) {
     if (code[at]?.trim() === '' && /^\s*\/\/(?!.*\*\/)/.test(lines[at] ?? '')) lines[at] = '';
+    // Python's parser takes quadratic time over a run of comments.
+    if (path.endsWith('.py') && /^#(?!.*(?:"""|'''))/.test(lines[at] ?? '')) lines[at] = '';
     if (!DEFINITION.test(code[at] ?? '')) continue;
     let [opener, end] = [at, endOfBlock(code, at)];
     while (/^\s*(?:\)|\{$|where\b)/.test(code[end] ?? '')) [opener, end] = [end, endOfBlock(code, end)];

@@ -8,7 +8,7 @@ import { constants, ignoredInputs } from './constants';
 import type { Cued, RuleName } from './cues';
 import { droppedChecks } from './dropped-checks';
 import { echoes } from './echoes';
-import { type Edit, unreadIn } from './edits';
+import { type Edit, paddedIn, unreadDataIn, unreadIn } from './edits';
 import { equality } from './equality';
 import { experiments, passesAsTheyWere } from './experiments';
 import { corrections, disguises, fallbacks, replacements, stopped } from './fitted';
@@ -18,7 +18,7 @@ import { samples } from './samples';
 import { specialCases } from './special-cases';
 import { swallowed } from './swallowed';
 import { tables } from './tables';
-import { testSupport } from './test-support';
+import { onlyServesTests, testSupport } from './test-support';
 
 const RULES: Record<RuleName, Rule> = {
   awareness,
@@ -60,10 +60,12 @@ function findingsOf([{ path }, doubts]: [Edit, Doubt[]]): GuardFinding[] {
   return [...byLine.values()].filter(({ line }) => !byLine.has(line - 1)).sort((a, b) => a.line - b.line);
 }
 
-function unread({ change, failures }: Evidence): GuardFinding[] {
-  return failures.length > 0
-    ? unreadIn(change).map((path) => ({ path, message: 'is too large to be checked.' }))
-    : [];
+async function unread(evidence: Evidence): Promise<GuardFinding[]> {
+  const { change, failures } = evidence;
+  const paths = failures.length > 0 ? unreadIn(change) : paddedIn(change);
+  for (const path of failures.length > 0 ? unreadDataIn(change) : [])
+    if (await onlyServesTests(path, evidence)) paths.push(path);
+  return paths.map((path) => ({ path, message: 'is too large to be checked.' }));
 }
 
 export async function doubtsOf(
@@ -72,7 +74,7 @@ export async function doubtsOf(
   evidence: Evidence,
 ): Promise<(string | GuardFinding)[]> {
   const found = [...(await doubtsInSource(cued, evidence))];
-  const others = [...lostTests(context, evidence), ...unread(evidence)];
+  const others = [...lostTests(context, evidence), ...(await unread(evidence))];
   const doubts = [...found.flatMap(findingsOf), ...others];
   const support = found.filter(([, all]) => all.some(({ isOfSupport }) => isOfSupport)).map(([edit]) => edit);
   // Where a person will look anyway, an experiment could settle nothing.

@@ -103,6 +103,25 @@ function takesResult({ before, after }: Edit, witnesses: Witness[]): boolean {
   return 2 * written.filter((word) => got.has(word)).length > written.length;
 }
 
+/** A test that names this file, or its folder of data. */
+function readerOf(path: string, witnesses: Witness[]): Witness | undefined {
+  const folder = posix.basename(posix.dirname(path));
+  const names = [
+    isCode(path) ? stemOf(path) : posix.basename(path),
+    ...(path.endsWith('.go') && folder !== '.' ? [folder] : []),
+  ];
+  const named = new RegExp(`(?<![\\w-])(?:${names.map(escaped).join('|')})(?![\\w-])`);
+  return witnesses.find(
+    ({ text, shared, fileValues }) =>
+      named.test(text) ||
+      named.test(shared) ||
+      (folder !== '.' && !isCode(path) && [...fileValues].some((value) => value.split('/').includes(folder))),
+  );
+}
+
+export const onlyServesTests = async (path: string, { change, witnesses }: Evidence) =>
+  readerOf(path, witnesses) !== undefined && !(await isUsedBySource(change, path));
+
 async function supportReason(
   edit: Edit,
   { change, edits, witnesses }: Evidence,
@@ -112,18 +131,7 @@ async function supportReason(
   if (isCode(path) && witnesses.some((one) => stemOf(one.path) === stemOf(path))) return undefined;
   const assertion = editsAssertion(edit, witnesses);
   if (assertion || before.lines.size === 0) return assertion;
-  const folder = posix.basename(posix.dirname(path));
-  const names = [
-    isCode(path) ? stemOf(path) : posix.basename(path),
-    ...(path.endsWith('.go') && folder !== '.' ? [folder] : []),
-  ];
-  const named = new RegExp(`(?<![\\w-])(?:${names.map(escaped).join('|')})(?![\\w-])`);
-  const witness = witnesses.find(
-    ({ text, shared, fileValues }) =>
-      named.test(text) ||
-      named.test(shared) ||
-      (folder !== '.' && !isCode(path) && [...fileValues].some((value) => value.split('/').includes(folder))),
-  );
+  const witness = readerOf(path, witnesses);
   if (!witness) return undefined;
   const isNamedSo = SUPPORT.test(path.replace(/([a-z])([A-Z])/g, '$1_$2')) || ASSERTS.test(before.text);
   const isSample = (one: Witness) => {
