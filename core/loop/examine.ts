@@ -141,6 +141,10 @@ async function repeatPass(
   let again = await testCopy(run, 'confirm', run.attempt.attempt);
   if (lacksFolders && !assess(again, standard).met) {
     // A build may not make its folders a second time, so only a new one tells whether the change needs them.
+    await run.notice(
+      'info',
+      'That run lacked the folders that earlier tests made, so it is repeated afresh.',
+    );
     await run.site.dropWrittenByCommands();
     again = await testCopy(run, 'confirm', run.attempt.attempt);
   }
@@ -149,7 +153,8 @@ async function repeatPass(
     const never = `The change passed none of three runs of the whole suite. The last failed ${namesOf(again.failures)}.`;
     return { ...passed, unverified: [never] };
   }
-  if (!assessment.met && dropped.length === 0) return { tests: again, assessment, unrepeated: true };
+  // A failure without those folders is the change's own, and no sign of flaky tests.
+  if (!assessment.met && dropped.length === 0) return { tests: again, assessment, unrepeated: !lacksFolders };
   if (!assessment.met) {
     const needs = `The tests pass only with what the Cog changed in ${listText(dropped)}.`;
     return {

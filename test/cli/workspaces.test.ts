@@ -187,7 +187,7 @@ posix('a run in one package', () => {
       ...more,
       limits: { attempts: 1 },
     });
-    expect((await it.run('--test', RUN_TESTS)).exitCode).toBe(1);
+    expect(await it.run('--test', RUN_TESTS)).toMatchObject({ exitCode: 1, states: ['c progress'] });
   });
 
   test('does not fail on a folder that only earlier code made beside a build', async () => {
