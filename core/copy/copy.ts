@@ -114,7 +114,6 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
       ...layout.sites,
       ...foldersNamed('site-packages').map((site) => join(options.top, site)),
     ]),
-    isInProject: (folder: string) => replica.original.folders.has(folder),
     /** Whether a file at this path would be ignored or installed. */
     isGenerated: (path: string) => replica.generated.unitOf(path) !== undefined,
     /** The files and links in a folder of the project that are ignored or installed. */

@@ -1,28 +1,29 @@
 // What commands leave in a copy that git would not see: ignored files and empty folders. Code must not pass on what
 // other code left, and yet a build is kept between attempts, since making it anew is slow.
-import { ancestorsOf } from '../git/names';
-import { groupBy } from '../group-by';
 import { mayDecideTests } from '../testing/paths';
 import type { Copy } from './copy';
-
-/** Where only package managers and build tools make folders. */
-const OF_A_TOOL =
-  /(?:^|\/)(?:node_modules|site-packages|CMakeFiles|\.gradle|\.tox|build\/(?:generated|classes|tmp\/(?:test|compile\w+|\.cache))|target\/(?:generated-[\w-]+|debug|release))(?:\/|$)/;
-/** A folder with nothing else holds no build. */
-const DATA = /\.(?:log|txt|csv|jsonl?|xml|db|sqlite3?|tmp|pid)$/;
 
 export class Leftovers {
   /** Ignored files that commands have written, and those of them that they write without any change too. */
   private readonly files = new Set<string>();
   private readonly usual = new Set<string>();
+  /** The checkpoints whose commands made the build. */
+  private readonly builders = new Set<string>();
   /** The empty folders that `setup` made. They stay until it runs again. */
   private bySetup = new Set<string>();
+  /** Whether commands have ever left a build here, though it may have been dropped since. */
+  hasBuilt = false;
 
   constructor(private readonly copy: Copy) {}
 
   /** Whether commands have written ignored files that tests may use, as a build does. */
-  get holdsBuild(): boolean {
-    return [...this.files].some(mayDecideTests);
+  private get holdsBuild(): boolean {
+    return this.builders.size > 0;
+  }
+
+  /** Whether other code than this checkpoint's had a part in that. */
+  isBuiltBeside(checkpoint: string): boolean {
+    return [...this.builders].some((builder) => builder !== checkpoint);
   }
 
   /** Whether changed code has written such a file that the starting code did not. */
@@ -32,20 +33,17 @@ export class Leftovers {
 
   /** Whether an empty folder was kept with the build although it lies among the source, where tests make theirs. */
   get holdsStrayFolder(): boolean {
-    return this.doubtfulFolders().some((folder) => !this.copy.isGenerated(`${folder}/file`));
+    return this.emptyFolders().some((folder) => !this.copy.isGenerated(`${folder}/file`));
   }
 
   private emptyFolders(): string[] {
     return this.copy.emptyFolders().filter((folder) => !this.bySetup.has(folder));
   }
 
-  /** The build or the tests may have made them. */
-  private doubtfulFolders(): string[] {
-    return this.emptyFolders().filter((folder) => !OF_A_TOOL.test(folder));
-  }
-
-  /** Takes note of the ignored files that a command has just written. */
-  add(written: string[], isUsual: boolean): void {
+  /** Takes note of the ignored files that a command has just written at this checkpoint. */
+  add(written: string[], checkpoint: string, isUsual: boolean): void {
+    if (written.some(mayDecideTests)) this.builders.add(checkpoint);
+    this.hasBuilt ||= this.holdsBuild;
     for (const path of written) {
       this.files.add(path);
       if (isUsual) this.usual.add(path);
@@ -73,24 +71,10 @@ export class Leftovers {
         [...this.files].filter((path) => mayDecideTests(path) || path.endsWith('.tsbuildinfo')),
       );
       this.files.clear();
+      this.builders.clear();
       this.bySetup.clear();
     }
     this.copy.revertFolders(this.emptyFolders());
     return holdsBuild;
-  }
-
-  /** Keeps the build, but takes out the new folders that are empty or hold only data. True if there were any. */
-  async dropFolders(): Promise<boolean> {
-    const byFolder = groupBy(
-      [...this.files].filter((path) => mayDecideTests(path) && !path.startsWith('../')),
-      (path) => ancestorsOf(path).find((folder) => !this.copy.isInProject(folder)) ?? '',
-    );
-    const data = [...byFolder].flatMap(([folder, paths]) =>
-      folder && !OF_A_TOOL.test(folder) && paths.every((path) => DATA.test(path)) ? paths : [],
-    );
-    await this.copy.revert(data);
-    const folders = this.doubtfulFolders();
-    this.copy.revertFolders(folders);
-    return data.length + folders.length > 0;
   }
 }

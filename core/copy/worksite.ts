@@ -238,6 +238,13 @@ export class Worksite {
     this.touch((await this.differing(this.present, this.at)).filter(isManifest));
   }
 
+  /** The same, only if other code than the copy now holds has left a build. True if it had. */
+  async dropEarlierBuild(): Promise<boolean> {
+    const isEarlier = this.leftovers.isBuiltBeside(this.at);
+    if (isEarlier) await this.dropWrittenByCommands();
+    return isEarlier;
+  }
+
   /** The files of the checkpoint that commands have rewritten. */
   async rewritten(): Promise<string[]> {
     if (this.strays.size === 0) return [];
@@ -266,7 +273,7 @@ export class Worksite {
     if (this.lent) return { result, gitTampering: [] };
     const { visible, ignored } = await this.writes();
     for (const path of visible) this.strays.add(path);
-    this.leftovers.add(ignored, this.at === this.present);
+    this.leftovers.add(ignored, this.at, this.at === this.present);
     return { result, gitTampering: await copy.resetGit() };
   }
 }

@@ -106,22 +106,20 @@ async function confirm(run: Run, first: Tested, standard: Standard): Promise<Fin
   const beside = await passBeside(run, first, first.failures.length);
   const passed: Finding = { tests: first, assessment: { met: true }, ...beside };
   const dropped = (await run.site.dropIgnored('forNow')).filter(mayDecideTests);
-  const lacksFolders = await run.site.leftovers.dropFolders();
-  // A sweep is not repeated, so it must not fail on a build that misses a folder.
-  if (lacksFolders && first.selected) await run.site.dropWrittenByCommands();
+  const hadEarlierBuild = await run.site.dropEarlierBuild();
   const swept = first.selected ? await sweep(run) : undefined;
   // These come first, so that Guards find in the copy what the run's own tests write.
   const further = await testFurther(run);
   if ('broken' in further)
     return { tests: further.broken, assessment: { met: false, worthKeeping: false, note: further.note } };
-  const finding = await repeatPass(run, passed, standard, { dropped, lacksFolders, swept });
+  const finding = await repeatPass(run, passed, standard, { dropped, hadEarlierBuild, swept });
   return { ...finding, unverified: [...(finding.unverified ?? []), ...further.doubts] };
 }
 
 interface SinceFirstPass {
-  /** The ignored files that it had, and whether it had folders that earlier code may have made. */
+  /** The ignored files that it had, and whether it had what earlier code built. */
   dropped: string[];
-  lacksFolders: boolean;
+  hadEarlierBuild: boolean;
   /** The whole suite beside a selection. */
   swept?: Awaited<ReturnType<typeof sweep>>;
 }
@@ -130,31 +128,23 @@ async function repeatPass(
   run: Run,
   passed: Finding,
   standard: Standard,
-  { dropped, lacksFolders, swept }: SinceFirstPass,
+  { dropped, hadEarlierBuild, swept }: SinceFirstPass,
 ): Promise<Finding> {
   const first = passed.tests;
   const alone =
-    dropped.length === 0 && !lacksFolders && !first.isPieced && (await passesAgainAlone(run, first));
+    dropped.length === 0 && !hadEarlierBuild && !first.isPieced && (await passesAgainAlone(run, first));
   if (alone === true) return passed;
   if (alone) return { tests: alone, assessment: { met: false, worthKeeping: false }, unrepeated: true };
 
-  let again = await testCopy(run, 'confirm', run.attempt.attempt);
-  if (lacksFolders && !assess(again, standard).met) {
-    // A build may not make its folders a second time, so only a new one tells whether the change needs them.
-    await run.notice(
-      'info',
-      'That run lacked the folders that earlier tests made, so it is repeated afresh.',
-    );
-    await run.site.dropWrittenByCommands();
-    again = await testCopy(run, 'confirm', run.attempt.attempt);
-  }
+  const again = await testCopy(run, 'confirm', run.attempt.attempt);
   const assessment = assess(again, standard);
   if (!assessment.met && first.isPieced) {
     const never = `The change passed none of three runs of the whole suite. The last failed ${namesOf(again.failures)}.`;
     return { ...passed, unverified: [never] };
   }
-  // A failure without those folders is the change's own, and no sign of flaky tests.
-  if (!assessment.met && dropped.length === 0) return { tests: again, assessment, unrepeated: !lacksFolders };
+  // A failure without the earlier build is the change's own, and no sign of flaky tests.
+  if (!assessment.met && dropped.length === 0)
+    return { tests: again, assessment, unrepeated: !hadEarlierBuild };
   if (!assessment.met) {
     const needs = `The tests pass only with what the Cog changed in ${listText(dropped)}.`;
     return {
@@ -178,6 +168,8 @@ export async function examine(run: Run, purpose: Purpose) {
   const finishes = !task || isLastTask(task, run.known('tasks'), taskStates(run.state));
   let standard = await standardOf(run, finishes);
   const screened = await screen(run, purpose, standard);
+  // A pass must not rest on an earlier build. Dropping it now saves a second run of a slow suite.
+  if (finishes && !screened.tests && run.recall(`focus-${run.marks.step}`)) await run.site.dropEarlierBuild();
   let first = screened.tests ?? (await testCopy(run, purpose, run.attempt.attempt));
   const startTests = `tests-${run.marks.start}` as const;
   // The project has moved on since the baseline, so a failure may be the user's own.

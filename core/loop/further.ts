@@ -34,7 +34,7 @@ class WithinRun extends GateRecord {
 function commandOf({ inputs, site }: Run, { settings: { test = '' } }: Rules): string | undefined {
   const added = test.slice(`${inputs.test} && `.length);
   if (!added) return undefined;
-  return site.leftovers.holdsBuild || buildsFirst(site.copy.root, inputs.test) ? test : added;
+  return site.leftovers.hasBuilt || buildsFirst(site.copy.root, inputs.test) ? test : added;
 }
 
 /** The run of the tests with only the failures that are the change's doing, or else why a pass proves too little. */

@@ -176,6 +176,7 @@ posix('a run in one package', () => {
   test.each([
     ['although `setup` is set', 'made', '', { setup: 'node -v' }],
     ['inside a build', 'out/made', BUILD, {}],
+    ['for a build', 'out', writing('out/a.o'), {}],
     ['for its log', 'out', writing('out/a.log'), {}],
   ])('does not pass on a folder that only earlier code made, %s', async (_, folder, then, more) => {
     const files = {
