@@ -6,15 +6,14 @@ import { Fault, messageOf } from '../faults';
 import { CatFile } from '../git/cat-file';
 import { runGit } from '../git/command';
 import { IN_MEMORY_BYTES } from '../git/hash';
-import { ancestorsOf, childOf, decodePath, existsIn, nameOf, parentOf, splitPaths } from '../git/names';
-import { once, oncePer } from '../remember';
+import { existsIn, splitPaths } from '../git/names';
+import { once } from '../remember';
 import { LARGEST_FILE } from '../workspace/scan/coverage';
 import type { FileChange, FileVersion } from '../workspace/types';
 import { LONGEST_POINTER, pointedTo } from './git-lfs';
 
 export const SUBMODULE = '160000';
-const LINK = '120000';
-const FOLDER = '40000';
+export const LINK = '120000';
 const READ_AHEAD_BYTES = 256 << 20;
 const LOG = ['log', '-z', '--no-show-signature', '--no-color'];
 const PARTIAL =
@@ -36,11 +35,10 @@ export class GitObjects {
   private readonly contents = new Map<string, Buffer>();
   private readonly sizes = new Map<string, number>();
   private readonly readers = new Map<string, () => Buffer>();
-  private readonly trees = new Map<string, Promise<Map<string, Entry>>>();
+  private readonly lenders = new Map<string, GitObjects>();
   private readonly catFile: CatFile;
   /** The blobs read so far that point to an LFS object which is not here. */
   readonly unfetched = new Set<string>();
-  private readonly innerAt = oncePer((path: string) => new GitObjects(resolve(this.top, path)));
   private readonly lfsStore = once(async () => {
     const [common = '', store = 'lfs'] = await Promise.all([
       this.answer('rev-parse', '--git-common-dir'),
@@ -101,17 +99,14 @@ export class GitObjects {
     this.readers.set(hash, read);
   }
 
-  /** Takes the content of these differences from a submodule. */
-  async borrow(inner: GitObjects, differences: Difference[]): Promise<void> {
-    for (const { before, after } of await inner.changesOf(differences))
-      for (const version of [before, after]) await this.take(inner, version);
-  }
-
-  private async take(inner: GitObjects, version?: FileVersion): Promise<FileVersion | undefined> {
-    if (!version) return undefined;
-    this.sizes.set(version.hash, version.size);
-    this.contents.set(version.hash, await inner.content(version));
-    return version;
+  /** The content of these differences is a submodule's, and is read there when it is asked for. */
+  async borrow(inner: GitObjects, differences: Difference[]): Promise<FileChange[]> {
+    const changes = await inner.changesOf(differences);
+    for (const version of changes.flatMap(({ before, after }) => [before, after].filter((one) => !!one))) {
+      this.sizes.set(version.hash, version.size);
+      this.lenders.set(version.hash, inner);
+    }
+    return changes;
   }
 
   isSupplied(hash: string): boolean {
@@ -193,7 +188,9 @@ export class GitObjects {
 
   async fetch(versions: { hash: string }[]): Promise<void> {
     const hashes = [...new Set(versions.map(({ hash }) => hash))];
-    const wanted = hashes.filter((hash) => !this.contents.has(hash) && !this.readers.has(hash));
+    const wanted = hashes.filter(
+      (hash) => ![this.contents, this.readers, this.lenders].some((known) => known.has(hash)),
+    );
     for (const [at, bytes] of (await this.read(wanted)).entries()) this.contents.set(wanted[at] ?? '', bytes);
   }
 
@@ -210,86 +207,20 @@ export class GitObjects {
   }
 
   /** The content, which is not kept. */
-  async peek({ hash }: Entry): Promise<Buffer> {
+  async peek({ hash }: { hash: string }): Promise<Buffer> {
     return this.contents.get(hash) ?? Buffer.concat(await this.read([hash]));
   }
 
   async content({ hash }: { hash: string }): Promise<Buffer> {
+    const lender = this.lenders.get(hash);
+    if (lender) return lender.content({ hash });
     if (!this.contents.has(hash)) await this.fetch([{ hash }]);
     const bytes = this.contents.get(hash) ?? this.readers.get(hash)?.() ?? Buffer.alloc(0);
     this.contents.set(hash, bytes);
     return bytes;
   }
 
-  /** Each entry of a tree is a mode, a space, a name, a zero byte and the bytes of a hash. */
-  private async readTree(hash: string): Promise<Map<string, Entry>> {
-    const [tree = Buffer.alloc(0)] = await this.read([`${hash}^{tree}`]);
-    const entries = new Map<string, Entry>();
-    for (let at = 0; at < tree.length;) {
-      const [space, zero] = [tree.indexOf(' ', at), tree.indexOf(0, at)];
-      const mode = tree.toString('latin1', at, space).replace(/^0/, '');
-      at = zero + 1 + hash.length / 2;
-      entries.set(decodePath(tree, space + 1, zero), { mode, hash: tree.toString('hex', zero + 1, at) });
-    }
-    return entries;
-  }
-
-  /** What a commit has in a folder. Undefined within a submodule. */
-  private async folder(commit: string, path: string): Promise<Map<string, Entry> | undefined> {
-    const parent =
-      path === ''
-        ? new Map([['', { mode: FOLDER, hash: commit }]])
-        : await this.folder(commit, parentOf(path));
-    const entry = parent?.get(nameOf(path));
-    if (!parent || entry?.mode === SUBMODULE) return undefined;
-    if (entry?.mode !== FOLDER) return new Map();
-    const tree = this.trees.get(entry.hash) ?? this.readTree(entry.hash);
-    this.trees.set(entry.hash, tree);
-    return tree;
-  }
-
-  async entry(commit: string, path: string): Promise<Entry | undefined> {
-    return (await this.folder(commit, parentOf(path)))?.get(nameOf(path));
-  }
-
-  /** Where a folder within a submodule is to be read. Undefined if the submodule lacks the commit that is named for it. */
-  private async inSubmodule(commit: string, folder: string) {
-    for (const path of ancestorsOf(`${folder}/`)) {
-      const entry = await this.entry(commit, path);
-      if (entry?.mode !== SUBMODULE || !existsIn(this.top)(`${path}/.git`)) continue;
-      const inner = this.innerAt(path);
-      const hasCommit = await inner.answer('cat-file', '-t', entry.hash);
-      return hasCommit
-        ? { inner, commit: entry.hash, within: (full: string) => full.slice(path.length + 1) }
-        : undefined;
-    }
-    return undefined;
-  }
-
-  async version(commit: string, path: string): Promise<FileVersion | undefined> {
-    const entries = await this.folder(commit, parentOf(path));
-    const sub = entries ? undefined : await this.inSubmodule(commit, parentOf(path));
-    if (sub) return this.take(sub.inner, await sub.inner.version(sub.commit, sub.within(path)));
-    const entry = entries?.get(nameOf(path));
-    if (!entry || !isFile(entry)) return undefined;
-    await this.measure([entry]);
-    return this.versionOf(entry);
-  }
-
-  async filesIn(commit: string, path: string): Promise<string[] | undefined> {
-    const entries = await this.folder(commit, path);
-    if (entries) return [...entries].flatMap(([name, entry]) => (isFile(entry) ? childOf(path, name) : []));
-    const sub = await this.inSubmodule(commit, path);
-    return (await sub?.inner.filesIn(sub.commit, sub.within(path)))?.map((file) =>
-      childOf(path, nameOf(file)),
-    );
-  }
-
   async paths(commit: string): Promise<string[]> {
     return splitPaths(await this.git(['ls-tree', '-z', '-r', '--name-only', commit]));
   }
-}
-
-function isFile({ mode }: Entry): boolean {
-  return mode === LINK || mode.startsWith('100');
 }

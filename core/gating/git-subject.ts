@@ -13,6 +13,7 @@ import { listText } from '../text';
 import { committedIn, supersededAmong, uncommittedAmong } from './git-commits';
 import { mayBeText } from './git-lfs';
 import { GitObjects, SUBMODULE, type Difference } from './git-objects';
+import { treeOf } from './git-tree';
 import { warningsTo, type GateHost } from './host';
 import type { Subject } from './subject';
 import { uncommittedSince, withinSubmodules } from './uncommitted';
@@ -47,6 +48,7 @@ async function subjectOf(
   { objects, repository: { prefix, user } }: History,
   base: string,
   change: Difference[],
+  tree = treeOf(objects, base),
 ): Promise<Omit<Subject, 'kind' | 'title' | 'checkpoints'>> {
   return {
     top: objects.top,
@@ -54,12 +56,12 @@ async function subjectOf(
     source: {
       prefix,
       files: await objects.changesOf(change),
-      versionBefore: (path) => objects.version(base, path),
+      versionBefore: (path) => tree.version(path),
       pathsBefore: () => objects.paths(base),
       fetch: (versions) => objects.fetch(versions),
       content: (version) => objects.content(version),
     },
-    filesIn: (folder) => objects.filesIn(base, folder),
+    filesIn: (folder) => tree.filesIn(folder),
   };
 }
 
@@ -154,15 +156,16 @@ export async function gitSubject(
   const { objects, repository, emptyTree } = history;
   if (!found && target.kind === 'branch') throw await noMergeBase(objects, target.base);
   const base = found ?? emptyTree;
+  const tree = treeOf(objects, base);
   await awaitOwnFiles(objects.top, { signal: host.signal, warn: warningsTo(host) });
   const [change, inner, committed] = await Promise.all([
     READERS[target.kind](objects, base),
     target.kind === 'index' ? [] : withinSubmodules(objects, base),
     target.kind === 'branch' && committedIn(objects, 'HEAD', `^${base}`),
-    objects.filesIn(base, repository.prefix.slice(0, -1)),
+    tree.filesIn(repository.prefix.slice(0, -1)),
     meanwhile?.(),
   ]);
-  const subject = await subjectOf(history, base, [...change, ...inner]);
+  const subject = await subjectOf(history, base, [...change, ...inner], tree);
   if (committed) {
     const cut = textIn(join(repository.commonDir, 'shallow'));
     if (committed.messages.some(({ commit }) => cut.includes(commit)))

@@ -4,12 +4,14 @@ import { statIfThere } from '../disk';
 import { ancestorsOf, onDisk, parentOf, splitPaths } from '../git/names';
 import { once, oncePer } from '../remember';
 import { SUBMODULE, type Difference, type GitObjects } from './git-objects';
+import { treeOf } from './git-tree';
 
 const presenceIn = (top: string) => oncePer((path: string) => !!statIfThere(onDisk(top, path)));
 
 /** Git does not say what is `overlooked` on the disk, so each of those counts as unlike any version. */
 export async function hiddenIn(objects: GitObjects, base: string) {
   const isThere = presenceIn(objects.top);
+  const { entryAt } = treeOf(objects, base);
   const isSparse = once(() => objects.answer('config', '--bool', 'core.sparseCheckout'));
   const overlooked: Difference[] = [];
   const sparse: string[] = [];
@@ -21,7 +23,7 @@ export async function hiddenIn(objects: GitObjects, base: string) {
     if (isSkipped && !(isThere(parentOf(path)) && isThere(path)) && (await isSparse()) === 'true')
       sparse.push(path);
     else if (mode !== SUBMODULE || isThere(`${path}/.git`))
-      overlooked.push({ path, before: await objects.entry(base, path), after: { mode, hash: '' } });
+      overlooked.push({ path, before: await entryAt(path), after: { mode, hash: '' } });
   }
   return { overlooked, sparse };
 }
