@@ -184,7 +184,7 @@ export async function gitSubject(
     ...subject,
     unfetched: unfetchedAmong(objects, change, committed ? committed.files : []),
     checkpoints: async (workspace, present, run) =>
-      (await import('./git-checkpoints')).sidesOf({ objects, base, change, inner }, workspace, {
+      (await import('./git-sides')).sidesOf({ objects, base, change, inner }, workspace, {
         present,
         run,
       }),

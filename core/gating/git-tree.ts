@@ -43,10 +43,8 @@ export function treeOf(objects: GitObjects, commit: string) {
       const [folder, entry] = [await folderAt(parentOf(path)), await entryAt(path)];
       if (!folder || !entry || !isFile(entry)) return undefined;
       const file = [{ path, before: entry }];
-      const [found] = await (folder.owner === objects
-        ? objects.changesOf(file)
-        : objects.borrow(folder.owner, file));
-      return found?.before;
+      const found = folder.owner === objects ? objects.changesOf(file) : objects.borrow(folder.owner, file);
+      return (await found)[0]?.before;
     },
     async filesIn(path: string): Promise<string[] | undefined> {
       const entries = (await folderAt(path))?.entries;

@@ -17,7 +17,11 @@ const isUnread = ({ hash }: Entry) => /^0*$/.test(hash);
 const quoted = (path: string) => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;
 
 /** Fills in the hashes that git has left open, and supplies their content. */
-async function readFromDisk(objects: GitObjects, base: string, differences: Difference[]): Promise<void> {
+export async function readFromDisk(
+  objects: GitObjects,
+  base: string,
+  differences: Difference[],
+): Promise<void> {
   const files: { path: string; before?: Entry; after: Entry; size: number }[] = [];
   for (const difference of differences) {
     const { path, before, after } = difference;

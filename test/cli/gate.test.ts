@@ -479,6 +479,8 @@ test('a change to code outside a sparse checkout goes to a person', async () => 
     expect.stringContaining('see other/a.js, other/gone.js, outside'),
   ]);
   expect(await gate('--base', 'HEAD^', '--no-tests')).toMatchObject({ exitCode: 0 });
+  git('rm', '-q', 'mine/kept.js');
+  expect(await gate()).toMatchObject({ exitCode: 0 });
 });
 
 const pointer = (id) => `version https://git-lfs.github.com/spec/v1\noid sha256:${id.repeat(32)}\nsize 42\n`;
@@ -497,6 +499,20 @@ test('asks for text that LFS has not fetched, and then finds its secret', async 
   expect((await gate()).found).toEqual(['sensitive-data-stop a.ipynb:2']);
   git('add', '-A');
   expect((await gate('--staged')).found).toEqual(['sensitive-data-stop a.ipynb:2']);
+});
+
+test('a file that git overlooks is tested as it is on the disk, if it has no edit', async () => {
+  const { gate, git, write, commit } = repository({
+    ...TESTED,
+    'add.test.js': testFile('add', {
+      reads: "assert.ok(require('fs').readFileSync('a.txt', 'utf8') === 'a\\n');",
+    }),
+  });
+  // A checkout would give it other line ends.
+  commit({ '.gitattributes': 'a.txt eol=crlf\n', 'a.txt': 'a\n' });
+  git('update-index', '--assume-unchanged', 'a.txt');
+  write({ 'add.js': add('b + a') });
+  expect(await gate()).toMatchObject({ exitCode: 0, tests: { old: [] } });
 });
 
 test('calls no failure old if the base lacks a file that LFS has not fetched', async () => {
