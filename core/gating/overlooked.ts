@@ -17,14 +17,16 @@ export async function hiddenIn(objects: GitObjects, base: string) {
   const sparse: string[] = [];
   for (const line of splitPaths(await objects.git(['ls-files', '-z', '-v', '--stage']))) {
     // `H` is an ordinary entry, which matters only if it is a submodule. Lower case is `assume-unchanged`.
-    const [, mark, mode = '', path] = /^(?!H 1[02])([HhSs]) (\d+) \w+ 0\t(.*)/s.exec(line) ?? [];
+    const [, mark, mode = '', hash = '', path] = /^(?!H 1[02])([HhSs]) (\d+) (\w+) 0\t(.*)/s.exec(line) ?? [];
     if (!path) continue;
     const isSkipped = mark === 'S' || mark === 's';
+    // A new submodule stays on the earlier side too, but without the work within it.
+    const ifNew = mode === SUBMODULE ? { mode, hash } : undefined;
     const after = { mode: mode === SUBMODULE ? mode : '', hash: '' };
     if (isSkipped && !(isThere(parentOf(path)) && isThere(path)) && (await isSparse()) === 'true')
       sparse.push(path);
     else if (mode !== SUBMODULE || isThere(`${path}/.git`))
-      overlooked.push({ path, before: await entryAt(path), after });
+      overlooked.push({ path, before: (await entryAt(path)) ?? ifNew, after });
   }
   const files = overlooked.filter(({ after }) => after?.mode !== SUBMODULE);
   await readFromDisk(objects, base, files);

@@ -417,6 +417,14 @@ test('a submodule is tested with its uncommitted work, and without what git over
   expect(await gate()).toMatchObject({ exitCode: 1, tests: { broken: [{ test: 'adds' }] } });
 });
 
+test('the earlier side lacks the work within a new submodule', async () => {
+  const { gate, git, write } = repository({ 'package.json': TESTED['package.json'] });
+  const library = project({ 'add.js': add('a + b'), 'add.test.js': TESTS });
+  git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'lib');
+  write({ 'lib/add.js': add('a - b') });
+  expect(await gate()).toMatchObject({ exitCode: 1, tests: { broken: [{ test: 'adds' }] } });
+});
+
 test('specs in a submodule come from before the change, and patches that git ignores are no part of it', async () => {
   const GATE = 'gates/own.yaml';
   const own = (action) =>
