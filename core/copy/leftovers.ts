@@ -1,6 +1,6 @@
 // What commands leave in a copy that git would not see: ignored files and empty folders. Code must not pass on what
 // other code left, and yet a build is kept between attempts, since making it anew is slow.
-import { mayDecideTests } from '../testing/paths';
+import { isTestReport, mayDecideTests } from '../testing/paths';
 import type { Copy } from './copy';
 
 export class Leftovers {
@@ -19,6 +19,11 @@ export class Leftovers {
   /** Whether commands have written ignored files that tests may use, as a build does. */
   private get holdsBuild(): boolean {
     return this.builders.size > 0;
+  }
+
+  /** A bound Guard may read either. */
+  get holdsBuildOrReport(): boolean {
+    return this.holdsBuild || [...this.files].some(isTestReport);
   }
 
   /** Whether other code than this checkpoint's had a part in that. */
@@ -62,18 +67,16 @@ export class Leftovers {
     return result;
   }
 
-  /** Takes out all that could decide a test. True if there were files, which `setup` may have installed. */
+  /** Takes out all that could decide a test or a Guard. True if there was a build, which `setup` may have installed. */
   async drop(): Promise<boolean> {
     const { holdsBuild } = this;
-    if (holdsBuild) {
-      // TypeScript trusts its build record, and would not write its output again.
-      await this.copy.revert(
-        [...this.files].filter((path) => mayDecideTests(path) || path.endsWith('.tsbuildinfo')),
-      );
-      this.files.clear();
-      this.builders.clear();
-      this.bySetup.clear();
-    }
+    // TypeScript trusts its build record, and would not write its output again.
+    const isOfBuild = (path: string) => mayDecideTests(path) || path.endsWith('.tsbuildinfo');
+    const dropped = [...this.files].filter((path) => isTestReport(path) || (holdsBuild && isOfBuild(path)));
+    await this.copy.revert(dropped);
+    for (const path of dropped) this.files.delete(path);
+    this.builders.clear();
+    if (holdsBuild) this.bySetup.clear();
     this.copy.revertFolders(this.emptyFolders());
     return holdsBuild;
   }

@@ -38,6 +38,7 @@ export class GateSite {
   /** The copy holds this checkpoint, with what its tests wrote. */
   private justTested?: string;
   private lastSide?: keyof Span;
+  private hasTested = false;
 
   private constructor(
     readonly worksite: Worksite,
@@ -119,7 +120,11 @@ export class GateSite {
     return files.length > 0 ? (await workspace.derive(span.to, files, labels)).id : span[side];
   }
 
+  /** A Guard finds what the tests of its own side wrote, and nothing of the other's. */
   async forGuards<T>(side: keyof Span, work: (place: Place) => Promise<T>): Promise<T> {
+    if (side !== this.lastSide && this.hasTested && this.worksite.leftovers.holdsBuildOrReport)
+      await this.test(side, 'verify');
+    if (side !== this.lastSide) await this.moveTo(side);
     const checkpoint = this.guarded.get(side) ?? (await this.withScripts(side));
     this.guarded.set(side, checkpoint);
     if (checkpoint !== this.justTested) await this.worksite.moveTo(checkpoint);
@@ -138,6 +143,7 @@ export class GateSite {
     // A test is not flaky if it passes only on what the first run left behind.
     if (purpose === 'rerun') await this.worksite.dropWrittenByCommands();
     await this.moveTo(side);
+    this.hasTested = true;
     const result = await this.testCopy(purpose, only);
     if (result.status === 'passed' && !result.selected)
       this.results?.keep(this.span, { [side === 'to' ? 'after' : 'before']: result }, {});

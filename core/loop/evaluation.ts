@@ -4,7 +4,7 @@ import { confidenceIn, guardResults } from '../track/standing';
 import { commonContext, withoutChange } from './bound-guards';
 import type { Run } from './run';
 import type { Step } from './steps';
-import { testCopy } from './testing';
+import { testCopy, testStartingCode } from './testing';
 import { ableCogs, cogNamed } from './workers';
 
 type StageStep = Extract<Step, { to: 'stage' }>;
@@ -56,7 +56,8 @@ export async function evaluateRun(run: Run, step: StageStep) {
     earlier: guardResults(run.state),
     answer: step.answer,
     record: (event) => run.emit({ ...event, attempt }),
-    withoutChange: (guard) => withoutChange(run, guard),
+    withoutChange: (guard) =>
+      withoutChange(run, guard, step.stage === 'in_flight' ? undefined : () => testStartingCode(run)),
     withPlace: async (work) => (await run.visit(work)).result,
   });
   // Nothing that a Guard's command or a judge wrote is part of what is tested next.

@@ -23,18 +23,23 @@ const MANIFESTS = [
   /^(gradle\.lockfile|libs\.versions\.toml|Gemfile(\.lock)?|composer\.(json|lock)|mix\.(exs|lock))$/,
   /^(deno\.(jsonc?|lock)|packages\.lock\.json)$|\.(csproj|gemspec)$/,
 ];
+const REPORTS = [
+  /(^|\/)(htmlcov|\.nyc_output|surefire-reports|failsafe-reports)\//,
+  /(^|\/)(coverage\/(lcov-report|tmp)|build\/(test-results|reports))\//,
+  /(^|\/)(\.coverage(\.[^/]+)?|coverage(-final)?\.(xml|json|out)|lcov\.info|junit\.xml)$/,
+  /\.(gcda|profraw)$/,
+];
 const OUTPUTS = [
-  /(^|\/)(__pycache__|node_modules|htmlcov|[\w.-]+\.egg-info|surefire-reports|failsafe-reports)\//,
-  /(^|\/)\.(pytest_cache|mypy_cache|ruff_cache|hypothesis|tox|nox|nyc_output|gradle|turbo|vite|tap)\//,
+  ...REPORTS,
+  /(^|\/)(__pycache__|node_modules|[\w.-]+\.egg-info|build\/(classes|tmp))\//,
+  /(^|\/)\.(pytest_cache|mypy_cache|ruff_cache|hypothesis|tox|nox|gradle|turbo|vite|tap)\//,
   /(^|\/)\.aider\.(chat\.history\.md$|input\.history$|tags\.cache\.v\d+\/)/,
   /(^|\/)target\/(debug|release|tmp|classes|test-classes|maven-status|generated-[\w-]+)\//,
-  /(^|\/)(coverage\/(lcov-report|tmp)|build\/(classes|test-results|reports|tmp))\//,
-  /(^|\/)(\.coverage(\.[^/]+)?|coverage(-final)?\.(xml|json|out)|lcov\.info|junit\.xml|\.eslintcache)$/,
-  /\.(py[co]|tsbuildinfo|gcda|gcno|profraw)$/,
+  /\.(py[co]|tsbuildinfo|gcno)$|(^|\/)\.eslintcache$/,
 ];
 
 /** Source folders have these names too, so they count only at the top, and never hide a test or a manifest. */
-const OUTPUT_AT_TOP = /^(coverage|target|test-results|playwright-report)\//;
+const REPORT_AT_TOP = /^(coverage|target\/site|test-results|playwright-report)\//;
 
 const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 const matches = (patterns: RegExp[], text: string) => patterns.some((pattern) => pattern.test(text));
@@ -60,8 +65,11 @@ export function isManifest(path: string): boolean {
 
 /** What running tests writes: caches, coverage and build output. */
 export function isTestOutput(path: string): boolean {
-  return matches(OUTPUTS, path) || OUTPUT_AT_TOP.test(path);
+  return matches(OUTPUTS, path) || REPORT_AT_TOP.test(path) || path.startsWith('target/');
 }
+
+/** Unlike a cache, it is not checked against the code when it is read. */
+export const isTestReport = (path: string) => matches(REPORTS, path) || REPORT_AT_TOP.test(path);
 
 /** An ignored file that is more than a cache or a report. */
 export function mayDecideTests(path: string): boolean {

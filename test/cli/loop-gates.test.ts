@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { gatehouse } from '../support/cli';
 import { actions, FLAGGED, gated, waiting } from '../support/gated';
 import { add, agent, BUGGY, FIX, loop } from '../support/loop';
 import { tempFolder } from '../support/project';
@@ -97,6 +98,35 @@ describe('actions', () => {
     expect(cog.prompts()[1]).toContain('no-todo rule');
   });
 });
+
+test.each(['coverage', 'out'])(
+  'a bound Guard finds in %s/ what the tests of its own side wrote',
+  async (folder) => {
+    const report = `${folder}/report`;
+    const files = {
+      ...BUGGY,
+      '.gitignore': `${folder}\n`,
+      'report.test.js': `const fs = require('fs');
+fs.mkdirSync('${folder}', { recursive: true });
+fs.writeFileSync('${report}', 'add.js:1: old\\n' + (require('./add').more ? 'add.js:2: new\\n' : ''));\n`,
+      'cover.js': `console.log(String(require('fs').readFileSync('${report}')));\nprocess.exitCode = 1;\n`,
+    };
+    const uncovered = { 'add.js': `${FIX['add.js']}exports.more = true;\n` };
+    const cog = agent('c', [{ write: uncovered }, { write: FIX }]);
+    const it = loop([cog], { files, guards: { cover: { run: 'node cover.js' } } });
+    expect((await it.run()).exitCode).toBe(0);
+    expect([it.read('add.js'), cog.prompts()[1]]).toEqual([
+      FIX['add.js'],
+      expect.stringMatching(/add\.js:2:? new/),
+    ]);
+    it.write(uncovered);
+    const verdict = JSON.parse((await gatehouse(it.root, ['gate', '--json'])).stdout);
+    expect(verdict).toMatchObject({
+      holds: [{ findings: [{ message: 'new' }] }],
+      notes: [{ message: 'old' }],
+    });
+  },
+);
 
 describe('people', () => {
   test.each([
