@@ -12,8 +12,8 @@ export interface Replacement {
   below?: string;
 }
 
-/** What a command makes of a file. Undefined if that cannot be told. */
-export type Rewrite = (bytes: Buffer) => Buffer | undefined;
+/** What a command makes of a file's text. */
+export type Rewrite = (text: string) => string;
 
 /** A file that a call says it writes. */
 export interface Target {
@@ -24,6 +24,8 @@ export interface Target {
   isFirst?: boolean;
   /** What the file held before may stay in it. */
   isInPlace: boolean;
+  /** The file or folder that it is copied or moved from. */
+  source?: string;
   /** What it writes, where its text tells. */
   replacements?: Replacement[];
   rewrite?: Rewrite;

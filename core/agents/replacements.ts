@@ -23,16 +23,20 @@ function hunksIn(section: string): Replacement[] {
   });
 }
 
-export function patchedBy(patch: string): [file: string, replacements: Replacement[]][] {
-  const parts = patch.split(PATCHED_FILE);
-  return parts.flatMap((file, at) => (at % 2 === 1 ? [[file, hunksIn(parts[at + 1] ?? '')]] : []));
+/** Files are named as the tool gives them. */
+type Edited = { word: string; replacements: Replacement[]; source?: string };
+
+export function patchedBy(patch: string): Edited[] {
+  return patch.split(PATCHED_FILE).flatMap((word, at, parts) => {
+    const source = patch.includes(`*** Move to: ${word}`) ? parts[at - 2] : undefined;
+    return at % 2 === 1 ? { word, source, replacements: hunksIn(parts[at + 1] ?? '') } : [];
+  });
 }
 
-/** By each file's name as the tool gives it. */
-export function replacementsIn(input: Payload): [file: string, replacements: Replacement[]][] {
+export function replacementsIn(input: Payload): Edited[] {
   const path = input.file_path ?? input.filePath ?? input.notebook_path ?? input.path;
   const edits = (Array.isArray(input.edits) ? input.edits : [input]) as Payload[];
-  if (typeof path === 'string') return [[path, edits.flatMap(replacementIn)]];
+  if (typeof path === 'string') return [{ word: path, replacements: edits.flatMap(replacementIn) }];
   return Object.values(input).flatMap((value) => (typeof value === 'string' ? patchedBy(value) : []));
 }
 

@@ -1,16 +1,12 @@
 // What the common scripts of `sed -i` and `perl -pi` make of a file. A model's script is read here, and never run.
-// A wrong reading does no harm: its result then matches no file.
-import { Script, createContext } from 'node:vm';
-import { once } from '../remember';
 import { wholeLines } from '../text';
 import type { Rewrite } from './agent';
 import { escapedBy } from './escapes';
 
 type Dialect = 'basic' | 'extended' | 'perl';
 /** Gives the line's new text, which is empty if it is deleted. */
-type Command = (line: string, number: number, last: number) => string;
+type Command = (line: string, number: number, last: number, original: string) => string;
 
-const PATIENCE_MS = 1000;
 const ADDRESS = String.raw`\+?\d+|\$|/(?:\\.|[^\\/])*/`;
 const PART = String.raw`((?:\\[^]|(?!\3)[^\\])*)\3`;
 const COMMAND = new RegExp(
@@ -18,15 +14,9 @@ const COMMAND = new RegExp(
     String.raw`(?:s([^\w\s])${PART}${PART}([gimsI]*)|d|([aic])[ \t]*(?:\\\n?)?((?:\\[^]|.)*))[\s;}]*`,
   'gy',
 );
-const CLASSES: Record<string, string> = {
-  space: String.raw`\s`,
-  blank: String.raw` \t`,
-  digit: '0-9',
-  lower: 'a-z',
-  upper: 'A-Z',
-  alpha: 'a-zA-Z',
-  alnum: 'a-zA-Z0-9',
-};
+const OPEN_BLOCK = /^(.*[\d$/])?\s*\{(?![^]*\}[\s;]*$)/;
+const LETTERS = { lower: 'a-z', upper: 'A-Z', alpha: 'a-zA-Z', alnum: 'a-zA-Z0-9' };
+const CLASSES: Record<string, string> = { ...LETTERS, digit: '0-9', space: '\\s', blank: ' \t' };
 
 function patternOf(source: string, dialect: Dialect, flags = ''): RegExp {
   // Perl sees a line with its line break.
@@ -46,7 +36,7 @@ function patternOf(source: string, dialect: Dialect, flags = ''): RegExp {
 }
 
 /** As `String.replace` takes it. */
-function replacementOf(source: string, dialect: Dialect): string {
+export function replacementOf(source: string, dialect: Dialect): string {
   return source.replace(/\\([^])|\$\{(\d)\}|[&$]/g, (part, sign?: string, group?: string) => {
     if (sign) return /\d/.test(sign) ? `$0${sign}` : escapedBy(sign).replace('$', '$$$$');
     if (group) return `$0${group}`;
@@ -65,24 +55,22 @@ function matcherOf(address: string, dialect: Dialect) {
 function commandOf(match: RegExpMatchArray, dialect: Dialect): Command {
   const [, from, to, delimiter, source = '', put = '', flags, verb, given = ''] = match;
   const [opens, closes] = [from, to].map((address) => (address ? matcherOf(address, dialect) : undefined));
-  const pattern = delimiter && patternOf(source, dialect, flags);
+  // An empty pattern stands for that of the address.
+  const pattern = delimiter && patternOf(source || (to ?? from ?? '').slice(1, -1), dialect, flags);
   const replacement = replacementOf(put, dialect);
   const text = `${given.replace(/\\([^])/g, (_, sign: string) => escapedBy(sign))}\n`;
-  let first = 0;
-  return (line, number, last) => {
-    const isWithin = first > 0;
-    if (!isWithin && opens?.(line, number, last) === false) return line;
+  let first = from === '0' ? 1 : 0;
+  return (line, number, last, original) => {
+    const [isWithin, tested] = [first > 0, match[0].startsWith('{') ? original : line];
+    if (!isWithin && opens?.(tested, number, last) === false) return line;
     if (!isWithin) first = closes && to !== String(number) ? number : 0;
-    else if (closes?.(line, number, last, first)) first = 0;
+    else if (closes?.(tested, number, last, first)) first = 0;
     if (pattern && dialect === 'perl') return line.replace(pattern, replacement);
     if (pattern) return line.replace(/^[^]*?(?=\n?$)/, (bare) => bare.replace(pattern, replacement));
     if (verb === 'a') return line.replace(/\n?$/, '\n') + text;
     return verb === 'i' ? text + line : verb === 'c' && first === 0 ? text : '';
   };
 }
-
-/** A pattern may take for ever on a long line, and only a script's run can be cut short. */
-const timed = once(() => ({ call: new Script('work()'), context: createContext() }));
 
 /** Undefined for a script with anything but `s`, `d`, `a`, `i` and `c`. */
 export function sedRewriteOf([program, ...args]: string[]): Rewrite | undefined {
@@ -93,24 +81,17 @@ export function sedRewriteOf([program, ...args]: string[]): Rewrite | undefined 
   );
   const script = given.join('\n') || (args.find((word) => word && !word.startsWith('-')) ?? '');
   const matches = [...script.matchAll(COMMAND)];
-  let isRead = matches.map(([text]) => text).join('') === script;
-  const edited = (text: string) => {
+  if (matches.map(([text]) => text).join('') !== script) return undefined;
+  // Each command of a block gets the block's addresses, which test the line as it was read.
+  for (const [at, match] of matches.entries()) {
+    const [last = '', from = '', to = ''] = matches[at - 1] ?? [];
+    if (OPEN_BLOCK.test(last)) match.splice(0, 3, `{${match[0]}`, from, to);
+  }
+  return (text) => {
     const commands = matches.map((match) => commandOf(match, dialect));
     const lines = has(/^-(0|z)/) ? [text] : wholeLines(text);
     const after = (line: string, at: number) =>
-      commands.reduce((now, command) => now && command(now, at + 1, lines.length), line);
-    return Buffer.from(lines.map(after).join(''));
-  };
-  if (!isRead) return undefined;
-  return (bytes) => {
-    const { call, context } = timed();
-    context.work = () => edited(bytes.toString());
-    try {
-      return isRead ? (call.runInContext(context, { timeout: PATIENCE_MS }) as Buffer) : undefined;
-    } catch {
-      // It took too long, or JavaScript has no such pattern.
-      isRead = false;
-      return undefined;
-    }
+      commands.reduce((now, command) => now && command(now, at + 1, lines.length, line), line);
+    return lines.map(after).join('');
   };
 }

@@ -43,8 +43,6 @@ test.for<[string, string[]]>([
   ['cp a.js b.js; mv c.js lib', ['b.js', 'lib/c.js']],
   ['tee a.js < b.js', ['a.js']],
   ['esbuild a.js -o b.js', ['b.js']],
-  [`cd lib && python3 - <<'E'\np = 'a.js'\nopen(p, 'w').write('')\nE\nnode "b.js"`, ['lib/a.js']],
-  [`node -e "fs.writeFileSync('a.js', '')" && node -e "require('b.js')" 'c.js'`, ['a.js']],
   ["git apply <<E\n--- a/a.js\n+++ b/a.js\n+write('b.js')\nE", ['a.js']],
   ['prettier --check a.js; sed s/i/j/ b.js; perl c.js; grep format d.js', []],
   ['node format.js a.js; jest format b.js; git commit -m "--fix" c.js', []],

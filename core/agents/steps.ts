@@ -30,8 +30,8 @@ const isFilledIn = (text: string) => /\$[\w{(]|`/.test(text.replace(/\\./g, ''))
 function printedBy([program, first = '', ...rest]: string[], input?: string): string | undefined {
   if (program === 'tee' || (program === 'cat' && !first)) return input;
   if (program === 'printf' && !/%[^s]/.test(first)) {
-    const format = withoutEscapes(first);
-    return rest.length > 0 ? rest.map((value) => format.replace('%s', () => value)).join('') : format;
+    const once = withoutEscapes(first).replaceAll('%s', () => rest.shift() ?? '');
+    return rest.length > 0 && first.includes('%s') ? once + printedBy([program, first, ...rest]) : once;
   }
   if (program !== 'echo') return undefined;
   const text = (/^-[en]$/.test(first) ? rest : [first, ...rest]).join(' ') + (first === '-n' ? '' : '\n');

@@ -31,8 +31,9 @@ export function toolUseIn(payload: Payload, folder = ''): ToolUse | undefined {
   const name = String(tool_name);
   if (!new RegExp(WRITING_TOOLS).test(name)) return undefined;
   const input = (typeof tool_input === 'object' && tool_input ? tool_input : { tool_input }) as Payload;
-  const named = replacementsIn(input).map(([file, replacements]) => ({
-    path: resolve(folder, file),
+  const named = replacementsIn(input).map(({ word, source, replacements }) => ({
+    path: resolve(folder, word),
+    source: source && resolve(folder, source),
     isAlone: true,
     isInPlace: !/^write$/i.test(name) && (input.content ?? input.file_text) === undefined,
     replacements,

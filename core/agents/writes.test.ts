@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import which from 'which';
 import { project } from '../../test/support/project';
-import { withReplacements } from './replacements';
+import { rewritten } from './rewriting';
 import { writesOf } from './writes';
 
 const TEXT =
@@ -14,11 +14,7 @@ const TEXT =
 function told(command: string, root: string, text = TEXT) {
   return writesOf(command, root)
     .targets.filter(({ path }) => !path || path === join(root, 'f.js'))
-    .reduce(
-      (bytes: Buffer, { rewrite, replacements = [] }) =>
-        (rewrite ? rewrite(bytes) : withReplacements(bytes, replacements)) ?? bytes,
-      Buffer.from(text),
-    )
+    .reduce(rewritten, Buffer.from(text))
     .toString();
 }
 
@@ -46,9 +42,24 @@ test
     "printf '%s\\n' 'a $b' c > f.js",
     "cat >> f.js <<'EOF'\n`$a`\n\nEOF",
     'cat <<EOF > f.js\n\\$a\nEOF',
-    'cp other.js f.js',
+    "sed -i '0,/a/s//A/' f.js",
+    "sed -i '/sum/,/^}/{s/sum/add/;s/a/A/g}' f.js",
+    "printf '%s: %s\\n' a b c d >> f.js",
+    ...[
+      `# Don't keep it.\ns = s.replace('sum', 'add')`,
+      String.raw`s = re.sub(r'^(\w+) (\w+)', r'\2 \1', s, count=1, flags=re.M)`,
+      `old = 'function'\nnew = ('// One.\\n'\n  '// Two.\\n')\ns = s.replace(old, new + old)`,
+      `a = s.index('function'); b = s.index('const', a)\ns = s[:a] + 'cut\\n' + s[b:]`,
+      `s += """\\\nend\n"""`,
+      `s = s.replace('sum', 'add')\nopen(p, 'w').write(s)\np = 'other.js'\ns = open(p).read().replace('e', 'E')`,
+    ].map(
+      (edit) =>
+        `python3 - <<'E'\nimport re\np = 'f.js'\ns = open(p).read()\n${edit}\nopen(p, 'w').write(s)\nE`,
+    ),
+    `python3 -c "import pathlib\nfor p in pathlib.Path().glob('*.js'): p.write_text(p.read_text().replace('a', 'A'))"`,
+    `node -e "fs.writeFileSync('f.js', fs.readFileSync('f.js', 'utf8').replace(/(a|b)/g, 'c'))"`,
     `python3 - <<'E'\np = 'f.js'\ns = open(p).read()\nold = """b) {\n  return"""\nnew = 'b) {\\n  yield'\nopen(p, 'w').write(s.replace(old, new).replace('a', "A", 1))\nE`,
-    `python3 -c "open('f.js', 'a').write('end\\n')"`,
+    `mkdir lib && cd lib && python3 -c "open('../f.js', 'a').write('end\\n')"`,
     `node -e "fs.writeFileSync('f.js', fs.readFileSync('f.js', 'utf8').replace('a', 'A'))"`,
     `node -e "fs.writeFileSync('f.js', 'new')"`,
     "git apply <<'E'\n--- a/f.js\n+++ b/f.js\n@@ -2,3 +2,3 @@\n \n-function sum(a, b) {\n+function add(a, b) {\n   return a + b; // $5 & é\n--- a/other.js\n+++ b/other.js\n@@ -1 +1 @@\n-other\n+new\nE",
@@ -67,6 +78,7 @@ test.for([
   'echo "$HOME" >> f.js',
   'cat >> f.js <<EOF\n$(date)\nEOF',
   './generate >> f.js',
+  `python3 -c "sys.stdout.write(join('a', 'b'))"`,
 ])('%j tells nothing', (command) => {
   expect(told(command, '/p')).toBe(TEXT);
 });

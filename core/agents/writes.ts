@@ -1,8 +1,8 @@
 // What a shell command writes, as far as its text tells.
-import { basename, join, resolve } from 'node:path';
-import { DENIED, readIfThere, statIfThere, unless } from '../disk';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Rewrite, Target } from './agent';
 import { inlineWritesOf } from './inline';
+import { patchedBy } from './replacements';
 import { sedRewriteOf } from './sed';
 import { reads } from './shell';
 import { stepsOf, type Step } from './steps';
@@ -11,7 +11,7 @@ const LAUNCHER = /^(\w+=.*|npx|bunx|uv|poetry|bundle|run|exec|-m)$/;
 const WRITES_OPERANDS =
   /^((sed|perl) (.* )?(-[a-zE\d]*i|--in-place)|(tee|touch|chmod|truncate|mkdir|rm|git (rm|checkout|restore)) )/;
 const WRITES_LAST_OPERAND = /^(mv|cp|ln|git mv) /;
-const IN_PLACE = /^(sed|perl|touch|chmod|(git )?mv|tee (-a|--append)) /;
+const IN_PLACE = /^(sed|perl|touch|chmod|(git )?mv|tee (-a|--append)|git apply|patch|apply_patch)\b/;
 const FORMATS = [
   /^(prettier .*(-w|--write)|black|isort|\w+fmt|clang-format .*-i)( |$)/,
   /^(ruff|biome|cargo|go|deno|dotnet|dart|mix|make|just|npm|pnpm|yarn|bun)( run)? (format|fmt|\S+:fix)\b/,
@@ -29,42 +29,39 @@ const launches = (word: string, next = '') =>
 
 const formats = (text: string) => FORMATS.some((pattern) => pattern.test(text)) && !ONLY_CHECKS.test(text);
 
-function targetsOf(words: string[]): string[] {
+type Written = Partial<Target> & { word?: string };
+
+function targetsOf(words: string[], input = ''): Written[] {
   const text = words.join(' ');
-  const operands = words.slice(1).filter((word) => !word.startsWith('-'));
+  const operands = words.slice(words[0] === 'git' ? 2 : 1).filter((word) => !word.startsWith('-'));
   const last = operands.at(-1) ?? '';
-  if (WRITES_OPERANDS.test(text)) return operands;
-  if (WRITES_LAST_OPERAND.test(text)) return [last, ...operands.map((each) => join(last, basename(each)))];
-  return reads(text) ? [] : words.filter((_, at) => /^(-o|--out|--output)$/.test(words[at - 1] ?? ''));
+  if (WRITES_OPERANDS.test(text)) return operands.map((word) => ({ word }));
+  if (WRITES_LAST_OPERAND.test(text))
+    return operands.slice(0, -1).flatMap((source) => [
+      { word: last, source: source.includes('*') ? dirname(source) : source },
+      { word: join(last, basename(source)), source },
+    ]);
+  if (/^(git apply|patch|apply_patch)\b/.test(text)) return patchedBy(input);
+  const isOutput = (at: number) => !reads(text) && /^(-o|--out|--output)$/.test(words[at - 1] ?? '');
+  return words.flatMap((word, at) => (isOutput(at) ? { word } : []));
 }
 
 /** How a step writes this text to a file. */
-function writing(text: string | undefined, isInPlace: boolean): Rewrite | undefined {
-  if (text === undefined) return undefined;
-  return (bytes) => Buffer.concat([...(isInPlace ? [bytes] : []), Buffer.from(text)]);
-}
-
-const copying = (source: string) => () =>
-  statIfThere(source)?.isFile() ? unless(DENIED, () => readIfThere(source)) : undefined;
+const writing = (text: string | undefined, isInPlace: boolean): Rewrite | undefined =>
+  text === undefined ? undefined : (now) => (isInPlace ? now : '') + text;
 
 /** The files that a step writes. None is named for a sed or perl that gets its files from elsewhere. */
-function writtenBy(
-  { words, outputs, input, printed }: Step,
-  folder: string,
-): (Partial<Target> & { word?: string })[] {
+function writtenBy({ words, outputs, input, printed }: Step, folder: string): Written[] {
   const isInPlace = IN_PLACE.test(words.join(' '));
   const at = words.findIndex((word) => /^(sed|perl)$/.test(word));
   const sed =
     at >= 0 && WRITES_OPERANDS.test(words.slice(at).join(' ')) ? sedRewriteOf(words.slice(at)) : undefined;
   const isSweep = sed && (at > 0 || /[$`{?[]|\*\*/.test(words.at(-1) ?? ''));
-  const isCopy = /^cp (-\S+ )*[^ $*]+ \S+$/.test(words.join(' '));
-  const rewrite = isCopy
-    ? copying(resolve(folder, words.at(-2) ?? ''))
-    : (sed ?? writing(printed, isInPlace));
+  const rewrite = sed ?? writing(printed, isInPlace);
   return [
     ...outputs.map((output) => ({ ...output, rewrite: writing(printed, output.isInPlace) })),
-    ...(isSweep ? [{ rewrite }] : targetsOf(words).map((word) => ({ word, isInPlace, rewrite }))),
-    ...inlineWritesOf(words, input),
+    ...(isSweep ? [{ rewrite }] : targetsOf(words, input).map((one) => ({ ...one, isInPlace, rewrite }))),
+    ...inlineWritesOf(words, folder, input),
   ];
 }
 
@@ -97,14 +94,9 @@ export function writesOf(command: string, folder: string): Writes {
   for (const [at, step] of steps.entries()) {
     const isAlone = steps.every((other) => other === step || isQuick(other.text));
     const isFirst = steps.slice(0, at).every(({ text }) => isQuick(text));
-    for (const { word, ...how } of writtenBy(step, folder))
-      targets.push({
-        path: word === undefined ? word : resolve(folder, word),
-        isAlone,
-        isFirst,
-        isInPlace: true,
-        ...how,
-      });
+    const full = (word?: string) => (word === undefined ? word : resolve(folder, word));
+    for (const { word, source, isInPlace = true, ...how } of writtenBy(step, folder))
+      targets.push({ path: full(word), source: full(source), isAlone, isFirst, isInPlace, ...how });
     if (step.words[0] === 'cd') folder = resolve(folder, step.words[1] ?? '');
   }
   const has = (pattern: RegExp) => steps.some(({ text }) => pattern.test(text));

@@ -32,6 +32,17 @@ test.for([
   expect(explained(before.replace(old, text), true)).toBe(before);
 });
 
+test("only a formatter may indent the line beside the agent's, where that has a meaning", () => {
+  expect(explained(before.replace('y = 2', '  y = 2'))).toBe(before);
+});
+
+test("a new row may widen a table's other rows", () => {
+  const [table, row] = ['| a   |\n| --- |\n', '| longer |\n'];
+  const now = Buffer.from(`| a      |\n| ------ |\n${row}`);
+  const versions = { start: Buffer.from(table), before: Buffer.from(table + row), now };
+  expect(withNewLayout('a.md', versions)).toEqual(now);
+});
+
 test('only a formatter may drop what the agent wrote', () => {
   expect(explained(before.replace(', g(b)', ''))).toBe(before);
 });

@@ -29,7 +29,8 @@ function hunksBetween(before: string[], after: string[]): Hunk[] {
 }
 
 const linesOf = (bytes: Buffer) => wholeLines(bytes.toString('latin1'));
-const squeezed = (text: string) => text.replace(/[ \t\r\n;,]/g, '');
+const squeezed = (text: string) => text.replace(/[ \t\r\n;,]|-(?=---)/g, '');
+const withIndents = (text: string) => squeezed(text.replace(/^[ \t]*(?=\S)/gm, (lead) => `<${lead.length}>`));
 
 /** Without what formatters add and take: in Markdown also its bullets, emphasis and the rules of tables. */
 function tokensIn(text: string, path: string): string[] {
@@ -45,11 +46,7 @@ function isAmong(some: string[], all: string[]): boolean {
 
 function holdsInOrder(text: string, parts: string[]): boolean {
   let at = 0;
-  return parts.every((part) => {
-    const found = text.indexOf(part, at);
-    at = found + part.length;
-    return found !== -1;
-  });
+  return parts.every((part) => (at = text.indexOf(part, at) + part.length) >= part.length);
 }
 
 /**
@@ -75,7 +72,7 @@ export function withNewLayout(
   const older = spliced(own.map(({ at, lines }) => ({ from: at, to: at + lines.length, lines: [] })));
   const [had, has] = [tokensIn(old.join(''), path), tokensIn(result, path)];
   const addsNothing = mayDrop ? isAmong(has, had) : has.join('') === had.join('');
-  return addsNothing && holdsInOrder(squeezed(result), older.map(squeezed))
-    ? Buffer.from(result, 'latin1')
-    : before;
+  // Where indents carry meaning, only a known formatter may change those of older lines.
+  const kept = !mayDrop && /\.(py|ya?ml)$/.test(path) ? withIndents : squeezed;
+  return addsNothing && holdsInOrder(kept(result), older.map(kept)) ? Buffer.from(result, 'latin1') : before;
 }

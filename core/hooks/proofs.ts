@@ -1,14 +1,15 @@
 // Decides which changes a tool call provably made. An undo takes back only those without asking.
 // A person may save a file at any moment, so what it held before is changed only as the call's own text tells.
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import type { Target, ToolUse } from '../agents/agent';
 import { withReplacements } from '../agents/replacements';
+import { rewritten } from '../agents/rewriting';
 import { writesOf, type Writes } from '../agents/writes';
-import { statIfThere } from '../disk';
+import { ifReachable, readIfThere, statIfThere } from '../disk';
 import { algorithmOf, hashOf } from '../git/hash';
 import { listPaths } from '../git/listings';
 import { ancestorsOf } from '../git/names';
-import { realPathOf } from '../places';
+import { isInside, realPathOf, wayFrom } from '../places';
 import type { FileChange, FileVersion, NewFile, Span, Workspace } from '../workspace/types';
 import { START_SLACK_MS, covers, type Claim, type Evidence } from './claims';
 
@@ -34,10 +35,11 @@ export function writesBy({ command, folder, targets }: ToolUse, claim: Claim): P
   return command === undefined ? { targets } : writesOf(command, claim.folder ?? folder);
 }
 
-function matcherFor(target?: string): (file: string) => boolean {
-  if (target === undefined) return () => true;
-  const real = realPathOf(target);
-  if (!target.includes('*')) return (file) => file === real || file === target;
+/** A copy or a move also writes what lies within its target. */
+function matcherFor({ path, source }: Target): (file: string) => boolean {
+  if (path === undefined) return () => true;
+  const real = realPathOf(path);
+  if (!path.includes('*')) return (file) => file === path || (source ? isInside(real, file) : file === real);
   const pattern = new RegExp(`^${real.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '[^/\\\\]*')}$`);
   return (file) => pattern.test(file);
 }
@@ -58,26 +60,28 @@ function isReversible(now: Buffer, [only, other]: Target[], { hash }: FileVersio
   return !!old && hashOf(old, algorithmOf(hash)) === hash;
 }
 
-const rewritten = (bytes: Buffer, { replacements = [], rewrite }: Target) =>
-  (rewrite ? rewrite(bytes) : withReplacements(bytes, replacements)) ?? bytes;
-
 /** `parts` are files that someone else changed too, with only the agent's edits. `from` is the span's start with those. */
 export async function provenAmong(workspace: Workspace, given: Case) {
   const { top, claims, saves, start, contested, span, changes, finished } = given;
   const { targets = [], formats, moves, checksOut } = finished?.writes ?? {};
   const { asked = 0, began = asked } = finished?.claim ?? {};
-  const named = targets.map((target) => ({ ...target, matches: matcherFor(target.path) }));
+  const named = targets.map((target) => ({ ...target, matches: matcherFor(target) }));
   const removed = new Set(changes.flatMap(({ before, after }) => (after ? [] : before?.hash)));
   const unstaged = checksOut && changes.length > 0 ? await unstagedIn(top) : undefined;
+  const isCommand = !!finished?.claim.folder;
+  const isPlain = targets.some(({ isAlone, rewrite }) => isAlone && rewrite);
   // A call that has not reported back may have been refused.
   const hasRun = finished !== undefined || claims.some(({ ended, files }) => ended && !files);
   const writtenAt = (path: string) => statIfThere(join(top, path))?.ctimeMs ?? Infinity;
-
   const isAtStart = (path: string) => writtenAt(path) < began + START_SLACK_MS;
 
   /** A new file, or one that is written whole, holds no earlier save. An editor takes a later one only once it has read it. */
   function holdsNoSave(own: Target[], { path, before }: FileChange): boolean {
-    const whole = own.filter((one) => one.path && (!before || !(one.isInPlace || one.rewrite)));
+    // A moved file brings its saves along.
+    if (removed.size > 0 && own.some(({ source }) => source)) return false;
+    const whole = own
+      .filter((one) => (one.source ? !before && one.path === join(top, path) : one.path))
+      .filter(({ isInPlace, rewrite }) => (before ? !(isInPlace || rewrite) : !(isInPlace && rewrite)));
     return whole.some(({ isAlone, isFirst }) => isAlone || ((isFirst || !before) && isAtStart(path)));
   }
 
@@ -93,17 +97,34 @@ export async function provenAmong(workspace: Workspace, given: Case) {
   function mayBeFormatted(change: FileChange): boolean {
     if (saves.get(join(top, change.path)) === 'too') return false;
     const followsEdit = claims.some((claim) => claim.files && claim.ended && covers(claim, top, change));
-    return !!formats || followsEdit || (!!finished?.claim.folder && isAtStart(change.path));
+    return !!formats || followsEdit || (isCommand && !isPlain && isAtStart(change.path));
   }
 
   const contentOf = async (version?: FileVersion) => (version ? workspace.content(version) : Buffer.alloc(0));
 
+  /** What these of the call's steps leave in a file. A source that no checkpoint holds and no step writes is read. */
+  async function resultIn(file: string, steps = named): Promise<Buffer | undefined> {
+    const version = await workspace.version(span.from, wayFrom(top, file));
+    if (!version && steps !== named && !named.some(({ matches }) => matches(file)))
+      return ifReachable(() => (statIfThere(file)?.isFile() ? readIfThere(file) : undefined));
+    let bytes = version && (await workspace.content(version));
+    for (const [at, step] of steps.entries()) {
+      if (!step.matches(file)) continue;
+      const source =
+        step.source && realPathOf(join(step.source, relative(realPathOf(step.path ?? ''), file)));
+      if (source) bytes = (await resultIn(source, steps.slice(0, at))) ?? bytes;
+      if (bytes || !source) bytes = rewritten(bytes ?? Buffer.alloc(0), step);
+    }
+    return bytes;
+  }
+
   /** The file with as much of its change as the call explains, if that is any. */
-  async function explained(own: Target[], change: FileChange, now: Buffer): Promise<Buffer | undefined> {
+  async function explained(change: FileChange, now: Buffer): Promise<Buffer | undefined> {
     const { path, before } = change;
     const old = await contentOf(before);
-    let bytes = own.reduce(rewritten, old);
-    if (!bytes.equals(now) && (!bytes.equals(old) || mayBeFormatted(change))) {
+    let bytes = (await resultIn(join(top, path))) ?? old;
+    // The user's own hook may format an edit before ours has run.
+    if (!bytes.equals(now) && ((!isCommand && !bytes.equals(old)) || mayBeFormatted(change))) {
       const versions = { start: await contentOf(await workspace.version(start, path)), before: bytes, now };
       bytes = (await import('./layout')).withNewLayout(path, versions, formats && !contested?.includes(path));
     }
@@ -122,28 +143,23 @@ export async function provenAmong(workspace: Workspace, given: Case) {
     if (own.length === 0 && !(mayBeFormatted(change) && (await isTouched()))) return false;
     const now = await workspace.content(after);
     if (before && isReversible(now, own, before)) return true;
-    const bytes = await explained(own, change, now);
-    if (!bytes || bytes.equals(now)) return !!bytes;
-    // The rest must be on other lines, or the undo could not leave it.
-    const part = { path, content: { ...(before ?? after), bytes } };
-    const { id: from } = await workspace.derive(span.from, [part]);
-    const { conflicts } = await workspace.merge({ from, to: span.to }, span.from, { lines: true });
-    return !conflicts.includes(path) && part;
+    const bytes = await explained(change, now);
+    return !!bytes && (bytes.equals(now) || { path, content: { ...(before ?? after), bytes } });
   }
 
-  const edited = changes.filter(({ path }) =>
-    named.some((one) => one.rewrite && one.matches(join(top, path))),
-  );
+  const told = named.filter(({ rewrite, source }) => rewrite ?? source);
+  const edited = changes.filter(({ path }) => told.some(({ matches }) => matches(join(top, path))));
   await workspace.fetch(edited.flatMap(({ before, after }) => (before && after ? [before, after] : [])));
-  const [proven, parts]: [FileChange[], NewFile[]] = [[], []];
+  const [proven, found]: [FileChange[], NewFile[]] = [[], []];
   for (const change of changes) {
     const proof = await proofOf(change);
     if (proof === true) proven.push(change);
-    else if (proof) parts.push(proof);
+    else if (proof) found.push(proof);
   }
-  return {
-    proven,
-    parts,
-    from: parts.length > 0 ? (await workspace.derive(span.from, parts)).id : span.from,
-  };
+  if (found.length === 0) return { proven, parts: [], from: span.from };
+  // The rest of a file's change must be on other lines, or the undo could not leave it.
+  const { id: from } = await workspace.derive(span.from, found);
+  const { conflicts } = await workspace.merge({ from, to: span.to }, span.from, { lines: true });
+  const parts = found.filter(({ path }) => !conflicts.includes(path));
+  return { proven, parts, from: (await workspace.derive(span.from, parts)).id };
 }

@@ -235,7 +235,7 @@ test('after a wait for permission, an edit in place goes unasked only if its tex
   await prompt();
   for (const call of calls) await hook('PreToolUse', call);
   await sleep(2100);
-  write({ 'list.txt': 'one\nmine\n', 'old.txt': 'new', 'add.js': `${ADD}//\n` });
+  write({ 'list.txt': 'one\nmine\n', 'old.txt': 'new\n', 'add.js': `${ADD}//\n` });
   for (const call of calls) await hook('PostToolUse', call);
   await end();
   await cli('undo');

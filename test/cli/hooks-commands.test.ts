@@ -67,6 +67,30 @@ test('only what a command says that it writes or moves goes', async () => {
   expect([read('list.txt'), read('old.txt'), exists('moved.txt')]).toEqual(['1\n2\n3\n', 'old', false]);
 });
 
+test.each([
+  ['mv list.txt new.txt', 'list.txt', 'new.txt'],
+  ['mkdir lib && mv l*.txt lib', 'list.txt', 'lib/list.txt'],
+  ['cp list.txt bak && sed -i 1d list.txt && cp bak list.txt && rm bak', 'list.txt', 'list.txt'],
+  ['echo more >> notes.txt', 'notes.txt', 'notes.txt'],
+])('a save while `%s` waits for permission stays', async (command, saved, place) => {
+  const { root, shell, write, cli, read } = await working();
+  await shell(command, () => {
+    write({ [saved]: 'mine\n' });
+    execSync(command, { cwd: root, shell: 'bash' });
+  });
+  await cli('undo');
+  expect(read(place)).toContain('mine');
+});
+
+test('what is copied or moved and then edited goes', async () => {
+  const { root, shell, cli, read, exists } = await working();
+  const command = 'mkdir a && cp list.txt old.txt && mv list.txt a && cp -r a b && echo 6 >> a/list.txt';
+  await shell(command, () => execSync(command, { cwd: root, shell: 'bash' }));
+  await cli('undo');
+  expect([read('list.txt'), read('old.txt')]).toEqual([LINES, 'old']);
+  expect(['a/list.txt', 'b/list.txt'].filter(exists)).toEqual([]);
+});
+
 test('a file that is moved during the tests comes back, and stays in its new place too', async () => {
   const { root, shell, cli, read } = await working();
   await shell('npm test', () => renameSync(join(root, 'old.txt'), join(root, 'moved.txt')));
