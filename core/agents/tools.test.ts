@@ -46,3 +46,7 @@ test.for<[object, string | undefined]>([
   const { replacements } = use('Edit', input)!.targets![0]!;
   expect(withReplacements(Buffer.from('x\r\né\r\nx\r\n'), replacements!)?.toString()).toBe(result);
 });
+
+test("Gemini's command starts in the folder that its call gives", () => {
+  expect(use('run_shell_command', { command: 'ls', dir_path: 'lib' })?.folder).toBe(resolve('/p/lib'));
+});

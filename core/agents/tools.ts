@@ -49,7 +49,7 @@ export function toolUseIn(payload: Payload, folder = ''): ToolUse | undefined {
     id: tool_use_id ?? [name, tool_input],
     files: files.length > 0 ? files : undefined,
     targets: !hasFailed && (EDITS.test(name) || OTHER_EDITS.test(name)) ? named : undefined,
-    folder,
+    folder: typeof input.dir_path === 'string' ? resolve(folder, input.dir_path) : folder,
     command: SHELLS.test(name) && typeof input.command === 'string' ? input.command : undefined,
     lingers: files.length === 0 && goesOn(),
     tookMs: typeof took === 'number' ? took : undefined,
