@@ -58,8 +58,13 @@ function writtenBy({ words, outputs, input, printed }: Step, folder: string): Wr
     at >= 0 && WRITES_OPERANDS.test(words.slice(at).join(' ')) ? sedRewriteOf(words.slice(at)) : undefined;
   const isSweep = sed && (at > 0 || /[$`{?[]|\*\*/.test(words.at(-1) ?? ''));
   const rewrite = sed ?? writing(printed, isInPlace);
+  const filter = words[0] === 'sed' && !sed ? sedRewriteOf(words) : undefined;
   return [
-    ...outputs.map((output) => ({ ...output, rewrite: writing(printed, output.isInPlace) })),
+    ...outputs.map((output) =>
+      filter && !output.isInPlace
+        ? { ...output, source: words.at(-1), rewrite: filter }
+        : { ...output, rewrite: writing(printed, output.isInPlace) },
+    ),
     ...(isSweep ? [{ rewrite }] : targetsOf(words, input).map((one) => ({ ...one, isInPlace, rewrite }))),
     ...inlineWritesOf(words, folder, input),
   ];
@@ -91,12 +96,18 @@ export function writesOf(command: string, folder: string): Writes {
     return { ...step, words, text: words.join(' ') };
   });
   const targets: Target[] = [];
+  const named: (string | undefined)[] = [];
   for (const [at, step] of steps.entries()) {
     const isAlone = steps.every((other) => other === step || isQuick(other.text));
     const isFirst = steps.slice(0, at).every(({ text }) => isQuick(text));
     const full = (word?: string) => (word === undefined ? word : resolve(folder, word));
-    for (const { word, source, isInPlace = true, ...how } of writtenBy(step, folder))
-      targets.push({ path: full(word), source: full(source), isAlone, isFirst, isInPlace, ...how });
+    named.push(...[...step.words, ...step.outputs.map(({ word }) => word)].map(full));
+    for (const { word, source, isInPlace = true, ...how } of writtenBy(step, folder)) {
+      const path = full(word);
+      // What the command has read of a file may come back into it, as in `sort a > b && cat b > a`.
+      const wasRead = !how.rewrite && named.indexOf(path) !== named.lastIndexOf(path);
+      targets.push({ path, source: full(source), isAlone, isFirst, isInPlace: isInPlace || wasRead, ...how });
+    }
     if (step.words[0] === 'cd') folder = resolve(folder, step.words[1] ?? '');
   }
   const has = (pattern: RegExp) => steps.some(({ text }) => pattern.test(text));

@@ -27,6 +27,7 @@ test.for([
   ['a new line gains a sign', 'g(b)', '-g(b)'],
   ['a new line gains a word', 'g(b))', 'g(b)) # да'],
   ['the next line is deleted', 'y = 2|', ''],
+  ['the next line becomes a call', 'y = 2', 'y = 2()'],
   ['the next line gains brackets', 'y = 2', 'y = (2)'],
 ])("it may be a person's that %s", ([, old = '', text = '']) => {
   expect(explained(before.replace(old, text), true)).toBe(before);

@@ -61,9 +61,18 @@ export function withNewLayout(
   const old = linesOf(before);
   const own = hunksBetween(linesOf(start), old);
   const written = new Set(own.flatMap(({ lines }) => lines.map(squeezed)).filter(Boolean));
-  const isOwn = ({ from, to, lines }: Hunk) =>
-    own.some(({ at, lines: { length } }) => from <= at + length && at <= to) ||
-    (from === to && lines.every((line) => written.has(squeezed(line))));
+  const known = new Set(['', ...old.map(squeezed)]);
+  const isOwn = ({ from, to, lines }: Hunk) => {
+    const touches = (gap: number) =>
+      own.some(({ at, lines: { length } }) => from < at + length + gap && at < to + gap);
+    if (touches(0)) return true;
+    if (!touches(1)) return from === to && lines.every((line) => written.has(squeezed(line)));
+    // Beside the agent's lines, even a bracket may be a person's.
+    return (
+      lines.every((line) => known.has(squeezed(line))) ||
+      squeezed(lines.join('')) === squeezed(old.slice(from, to).join(''))
+    );
+  };
   const spliced = (hunks: { from: number; to: number; lines: string[] }[]) => [
     ...hunks.flatMap(({ from, lines }, at) => [...old.slice(hunks[at - 1]?.to, from), ...lines]),
     ...old.slice(hunks.at(-1)?.to),

@@ -337,6 +337,7 @@ test.each([
   ['ruff check --fix add.js', ADD.replace(' + b', '')],
   ['sed -i s/add/sum/ add.js', ADD.replace('add', 'sum').replace('+ b', '+ b - 1')],
   ['sed -i s/add/sum/ add.js', ADD.replace('add', 'sum').replace(' + b', '')],
+  ['grep -v x add.js > tmp && cat tmp > add.js', `${ADD}// Mine.\n`],
   ['npm test && echo new > add.js', `${ADD}// Mine.\n`],
   ["perl -pi -e 's/add/sum/' add.js", ADD.replace('add', 'sum').replace('\n', ' // да\n')],
 ])('even a small save while `%s` runs stays', async (command, saved) => {
@@ -350,6 +351,7 @@ test.each([
 test.each([
   ['prettier --write list.md', '- 1\n'],
   ["sed -i s/1/'a(1)'/ list.md && prettier --write list.md", '- a (1)\n'],
+  ['sed s/1/one/ list.md > tmp && mv tmp list.md', '* one\n'],
   ['sed -i --expression=s/1/one/ list.md', '* one\n'],
 ])('what `%s` writes is undone', async (command, written) => {
   const { edit, shell, end, cli, root } = await working();
