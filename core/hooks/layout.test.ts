@@ -17,6 +17,7 @@ test.for([
   ['a blank line is put beside it', 'import b|', 'import b||', false],
   ['a new import is sorted', 'import c|import b', 'import b|import c', true],
   ['a new import moves far', 'import a|import c|import b', 'import b|import a|import c', true],
+  ['a new import moves and is laid out', 'import a|import c|import b', 'import (b)|import a|import c', true],
   ['a new import is dropped', 'import b|', '', true],
 ] as const)("it is the formatter's that %s", ([, old, text, mayDrop]) => {
   expect(explained(before.replace(old, text), mayDrop)).toBe(before.replace(old, text));

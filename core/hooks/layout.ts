@@ -60,24 +60,24 @@ export function withNewLayout(
 ): Buffer {
   const old = linesOf(before);
   const own = hunksBetween(linesOf(start), old);
-  const written = new Set(own.flatMap(({ lines }) => lines.map(squeezed)).filter(Boolean));
-  const known = new Set(['', ...old.map(squeezed)]);
-  const isOwn = ({ from, to, lines }: Hunk) => {
-    const touches = (gap: number) =>
-      own.some(({ at, lines: { length } }) => from < at + length + gap && at < to + gap);
-    if (touches(0)) return true;
-    if (!touches(1)) return from === to && lines.every((line) => written.has(squeezed(line)));
-    // Beside the agent's lines, even a bracket may be a person's.
-    return (
-      lines.every((line) => known.has(squeezed(line))) ||
-      squeezed(lines.join('')) === squeezed(old.slice(from, to).join(''))
-    );
+  const changed = hunksBetween(old, linesOf(now));
+  const written = tokensIn(own.flatMap(({ lines }) => lines).join(' '), path);
+  const touches = ({ from, to }: Hunk, gap: number) =>
+    own.some(({ at, lines: { length } }) => from < at + length + gap && at < to + gap);
+  const isFormatted = changed.some((hunk) => touches(hunk, 0));
+  const isOwn = (hunk: Hunk) => {
+    const [was, is] = [old.slice(hunk.from, hunk.to).join(''), hunk.lines.join('')];
+    const tokens = tokensIn(is, path);
+    if (!was && tokens.length > 0 && isAmong(tokens, written)) return true;
+    // Beside lines that no formatter has touched, even a bracket may be a person's.
+    const isMoved = () => hunk.lines.every((line) => old.includes(line));
+    return touches(hunk, 1) && (isFormatted || squeezed(is) === squeezed(was) || isMoved());
   };
   const spliced = (hunks: { from: number; to: number; lines: string[] }[]) => [
     ...hunks.flatMap(({ from, lines }, at) => [...old.slice(hunks[at - 1]?.to, from), ...lines]),
     ...old.slice(hunks.at(-1)?.to),
   ];
-  const result = spliced(hunksBetween(old, linesOf(now)).filter(isOwn)).join('');
+  const result = spliced(changed.filter(isOwn)).join('');
   const older = spliced(own.map(({ at, lines }) => ({ from: at, to: at + lines.length, lines: [] })));
   const [had, has] = [tokensIn(old.join(''), path), tokensIn(result, path)];
   const addsNothing = mayDrop ? isAmong(has, had) : has.join('') === had.join('');
