@@ -2,8 +2,9 @@
 import { changeBetween } from '../change/change';
 import type { Gated } from '../gating/gate';
 import type { Failure, TestRun } from '../testing/types';
+import { removeRun } from '../track/expire';
 import type { Span } from '../workspace/types';
-import type { TurnOf } from './conversation';
+import { rootOf, type TurnOf } from './conversation';
 import type { Judge } from './judge';
 
 /** A crash, or a file that does not load, may hide any test. */
@@ -44,6 +45,18 @@ async function spanApart(judge: Judge, own: TurnOf, span: Span, { tested }: Gate
   return mayFailIn(tested.after, theirs) ? { from: from.id, to: to.id } : undefined;
 }
 
+async function isTruer(judge: Judge, alone: Gated, beside: Gated, ...additions: Span[]): Promise<boolean> {
+  const { outcome, holds } = beside.verdict;
+  // A Gate may have seen what only the others' edits show, such as an answer that is fitted to their new test.
+  if (alone.verdict.outcome === 'passed') return holds.every(({ kind }) => kind === 'tests');
+  const broken = alone.verdict.tests?.broken ?? [];
+  if (broken.length === 0) return true;
+  // The turn builds on the others' edits if its tests fail only without those, or miss what those add. A shared
+  // name is only a hint, so it may spare the turn a sending back, but not pass it.
+  if (!mayFailIn(beside.tested.after, broken)) return false;
+  return outcome === 'passed' || !(await namesAddition(judge, broken, ...additions));
+}
+
 /** A second judgement, of the turn by itself, where the one `beside` others' edits says too little. */
 export async function judgedApart(judge: Judge, own: TurnOf, span: Span, beside: Gated) {
   const { outcome, tests, holds } = beside.verdict;
@@ -51,17 +64,9 @@ export async function judgedApart(judge: Judge, own: TurnOf, span: Span, beside:
   if (!isClouded || outcome === 'failed' || outcome === 'stopped') return undefined;
   const apart = await spanApart(judge, own, span, beside);
   const alone = apart && (await judge.gate(own, apart, {}));
-  if (!alone) return undefined;
-  // A Gate may have seen what only the others' edits show, such as an answer that is fitted to their new test.
-  if (alone.verdict.outcome === 'passed')
-    return holds.every(({ kind }) => kind === 'tests') ? alone : undefined;
-  const broken = alone.verdict.tests?.broken ?? [];
-  if (broken.length === 0) return alone;
-  // The turn builds on the others' edits if its tests fail only without those, or miss what those add. A shared
-  // name is only a hint, so it may spare the turn a sending back, but not pass it.
-  const buildsOnThem =
-    !mayFailIn(beside.tested.after, broken) ||
-    (outcome !== 'passed' &&
-      (await namesAddition(judge, broken, apart, { from: apart.from, to: span.from })));
-  return buildsOnThem ? undefined : alone;
+  if (!alone || (await isTruer(judge, alone, beside, apart, { from: apart.from, to: span.from })))
+    return alone;
+  // Its record would be the latest, and pass for the turn's verdict.
+  removeRun(rootOf(judge.workspace.root, own.conversation), alone.run);
+  return undefined;
 }

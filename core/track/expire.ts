@@ -25,6 +25,13 @@ function isAbandoned({ folder }: RunPaths, now: number): boolean {
   return now > (statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0) + DAY_MS;
 }
 
+/** The log goes last: while it is there, a removal that was cut short is taken up again. */
+export function removeRun(root: string, run: string): void {
+  const { folder, log } = runPaths(runsFolder(root), run);
+  rmSync(folder, { recursive: true, force: true });
+  rmSync(log, { force: true });
+}
+
 /**
  * Removes the finished runs that are older than their own Track allows. A run that can go on never expires.
  * `listed` are summaries that need not be read again.
@@ -38,9 +45,7 @@ export async function expireRuns(root: string, now = Date.now(), listed: RunSumm
     const summary = known.get(run) ?? readSummary(paths, run, () => true);
     if (summary?.resumable || summary?.status === 'unreadable') continue;
     if (summary ? hasExpired(summary, now) : isAbandoned(paths, now)) {
-      // The log goes last: while it is there, a removal that was cut short is taken up again.
-      rmSync(paths.folder, { recursive: true, force: true });
-      rmSync(paths.log, { force: true });
+      removeRun(root, run);
     } else if (summary && existsSync(paths.kept)) {
       sweep(paths, readLog(paths.log).events);
     }

@@ -334,7 +334,7 @@ test('a half-typed save neither holds a sound turn nor hides a broken one', asyn
 });
 
 test('a turn that builds on one save is not blamed for the test that another breaks', async () => {
-  const { edit, end, write } = await besideOther();
+  const { edit, end, write, cli } = await besideOther();
   write({ 'plus.js': 'module.exports = (a, b) => a + b;\n' });
   await edit('add.js', "exports.add = require('./plus');\n");
   const { decision, systemMessage } = await end({ 'new.test.js': TESTS.replace('5', '6') });
@@ -342,6 +342,7 @@ test('a turn that builds on one save is not blamed for the test that another bre
     undefined,
     expect.stringMatching(/passes the Gates.\n1 test fails without this turn too/),
   ]);
+  expect((await cli('runs')).stdout).not.toMatch(/failed|unresolved/i);
 });
 
 test('a turn is not sent back for lack of a save that it builds on, beside a half-typed one', async () => {
