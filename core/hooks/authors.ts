@@ -42,6 +42,10 @@ function without(changes: FileChange[], others: FileChange[]): FileChange[] {
   return changes.filter((change) => !dropped.has(change));
 }
 
+/** A log that grows between the tools grows during them too. */
+const isServersLog = ({ path, before, after }: FileChange, { others }: Watch) =>
+  /\.(log|out)$/.test(path) && others.includes(path) && !!before && !!after && after.size > before.size;
+
 interface Looking {
   claims: Claim[];
   finished?: Finished;
@@ -62,7 +66,7 @@ async function look(workspace: Workspace, turn: Turn, watch: Watch, { claims, fi
     return;
   }
   const evidence = { top: workspace.root, claims, saves: savesSince(since) };
-  const covered = changes.filter((change) => mayBeAgents(change, evidence));
+  const covered = changes.filter((change) => !isServersLog(change, watch) && mayBeAgents(change, evidence));
   const found = { start: turn.start, contested, span: { from: seen, to: now }, changes: covered, finished };
   const { proven, parts, from: explained } = await provenAmong(workspace, { ...evidence, ...found });
   const others = without(changes, covered);

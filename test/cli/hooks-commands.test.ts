@@ -299,6 +299,14 @@ test.each([[[]], [['--force']]])("a server's output that goes on changing stays:
   expect(exists('made.txt')).toBe(false);
 });
 
+test("a log that also grows between the tools is not the turn's", async () => {
+  const { shell, write, end, turns } = await working();
+  write({ 'server.out': 'a\n' });
+  await shell('npm test', { 'server.out': 'a\nb\n' });
+  await end();
+  expect(await turns()).toMatchObject([{ state: 'unchanged' }]);
+});
+
 test('an undo is refused if the code that broke the tests has changed again', async () => {
   const { shell, write, end, cli } = await working();
   await shell('./build > add.js', { 'add.js': BROKEN });
