@@ -21,11 +21,6 @@ export class Leftovers {
     return this.builders.size > 0;
   }
 
-  /** A bound Guard may read either. */
-  get holdsBuildOrReport(): boolean {
-    return this.holdsBuild || [...this.files].some(isTestReport);
-  }
-
   /** Whether other code than this checkpoint's had a part in that. */
   isBuiltBeside(checkpoint: string): boolean {
     return [...this.builders].some((builder) => builder !== checkpoint);

@@ -37,7 +37,9 @@ export async function testPlace(
   site.untested.clear();
   await onStart('tests');
   const timeoutMs = Math.min(limit, choices.timeoutMs ?? limit);
-  return runSuite({ ...choices, ...common, command: place.command(test), report, timeoutMs });
+  const tests = await runSuite({ ...choices, ...common, command: place.command(test), report, timeoutMs });
+  site.output.noteTests(site.at, !tests.selected);
+  return tests;
 }
 
 function asFailedSetup(result: TestRun, setup: string): PlaceTested {

@@ -4,13 +4,14 @@ import { statIfThere } from '../disk';
 import { onDisk } from '../git/names';
 import type { Place } from '../guards/context';
 import type { Settings } from '../spec/settings';
-import { isManifest } from '../testing/paths';
+import { isManifest, isTestReport } from '../testing/paths';
 import type { NewFile, Workspace } from '../workspace/types';
 import { openCopy, type Copy } from './copy';
 import { Fitting, type FittingOptions } from './fitting';
 import { inTurn, whileInProject, withoutAttempts } from './in-place';
 import { installedAmong } from './installs';
 import { Leftovers } from './leftovers';
+import { TestOutput } from './test-output';
 import { fileIn, movedFromIgnored, namesProject, sortWrites, withOwnPaths } from './writes';
 
 export interface WorksiteOptions extends FittingOptions {
@@ -32,9 +33,11 @@ export class Worksite {
   /** Ignored files that a Cog has written. They are no part of its change, and do not outlast it. */
   private loose: string[] = [];
   readonly leftovers: Leftovers;
+  readonly output: TestOutput;
   /** An agent has had the copy since it was last looked at. */
   private lent = false;
-  private at: string;
+  /** The checkpoint that the copy holds. */
+  at: string;
   private readonly fitting: Fitting;
 
   private constructor(
@@ -43,6 +46,7 @@ export class Worksite {
     private readonly present: string,
   ) {
     this.at = present;
+    this.output = new TestOutput(options.settings.test_in_place);
     this.leftovers = new Leftovers(copy);
     this.fitting = new Fitting(copy, options, present);
   }
@@ -132,6 +136,7 @@ export class Worksite {
     await this.putAsIn(checkpoint, [
       ...new Set([...(await this.differing(this.at, checkpoint)), ...this.strays]),
     ]);
+    if (this.strays.size > 0) this.output.noteLoss();
     this.strays.clear();
     this.at = checkpoint;
   }
@@ -155,6 +160,7 @@ export class Worksite {
     await this.copy.put(paths.map((path) => ({ path, content: null })));
     const result = await work();
     await this.copy.revert(paths);
+    this.output.noteLoss();
     return result;
   }
 
@@ -233,6 +239,7 @@ export class Worksite {
 
   /** Code can write ignored files while the tests run. Those must not decide the tests of other code. */
   async dropWrittenByCommands(): Promise<void> {
+    this.output.noteLoss();
     if (!(await this.leftovers.drop())) return;
     // That may have taken out what `setup` installed.
     this.touch((await this.differing(this.present, this.at)).filter(isManifest));
@@ -274,6 +281,7 @@ export class Worksite {
     const { visible, ignored } = await this.writes();
     for (const path of visible) this.strays.add(path);
     this.leftovers.add(ignored, this.at, this.at === this.present);
+    this.output.isWritten ||= this.leftovers.hasBuilt || visible.length > 0 || ignored.some(isTestReport);
     return { result, gitTampering: await copy.resetGit() };
   }
 }

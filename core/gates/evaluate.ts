@@ -1,7 +1,7 @@
 // The one evaluation of a change. It knows nothing of who made the change, or of what is done about the verdict.
 import { availability } from '../guards/availability';
 import type { GuardContext, Place } from '../guards/context';
-import { mayBeOld, onlyNewFindings } from '../guards/findings';
+import { besideOldFailure, mayBeOld, onlyNewFindings } from '../guards/findings';
 import { answerOf, signalsFor } from '../guards/human';
 import type { GuardResult } from '../guards/result';
 import { runGuard } from '../guards/run';
@@ -42,6 +42,8 @@ export interface Evaluation {
    * `withPlace`.
    */
   withoutChange?(guard: Guard): Promise<GuardResult | undefined>;
+  /** Compares even a bound Guard's failure that names no file. */
+  comparesAll?: boolean;
   /** Called with each Guard's result and each Gate's decision. */
   record(event: Extract<EventBody, { type: 'guard' | 'gate' }>): Promise<unknown>;
 }
@@ -76,7 +78,8 @@ async function runGuards(evaluation: Evaluation, results: Results, guards: Guard
         const started = performance.now();
         const result = await runGuard(guard, { ...context, place, runs: () => listRuns(context.root) });
         const ms = Math.round(performance.now() - started);
-        if (context.change && mayBeOld(result)) toCompare.push({ guard, result, ms });
+        const isAny = evaluation.comparesAll && result.status === 'failed' && runner(guard) === 'command';
+        if (context.change && (isAny || mayBeOld(result))) toCompare.push({ guard, result, ms });
         else await recordGuard(evaluation, results, guard, result, ms);
       }),
     );
@@ -92,7 +95,8 @@ async function runGuards(evaluation: Evaluation, results: Results, guards: Guard
   }
   for (const { guard, result, ms } of toCompare) {
     const before = await evaluation.withoutChange?.(guard);
-    const fresh = before ? onlyNewFindings(result, before, evaluation.context.change?.files) : result;
+    const compare = mayBeOld(result) ? onlyNewFindings : besideOldFailure;
+    const fresh = before ? compare(result, before, context.change?.files) : result;
     await recordGuard(evaluation, results, guard, fresh, ms);
   }
 }

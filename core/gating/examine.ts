@@ -35,6 +35,8 @@ export interface GateRequest {
   claims?: GuardContext['claims'];
   /** A failing test that is new is named, and holds nothing. */
   allowNewFailures?: boolean;
+  /** A bound Guard that fails without the change too does not fail it, even if it names no file. */
+  excusesOldGuards?: boolean;
   /** Answers whatever needs a person. */
   approvedBy?: string;
   /** Makes checkpoints of a change that waits even if no command needed them, so that an editor can show it. */
@@ -99,10 +101,11 @@ async function runStage(given: Examination, site: Site, stage: Stage, earlier: G
     active: rules.active,
     context,
     earlier,
+    comparesAll: given.excusesOldGuards,
     record: (event) => record.emit(event),
-    withPlace: async (work) => (await site()).forGuards('to', work),
+    withPlace: async (work) => (await site()).forGuards('to', !!tried, work),
     withoutChange: async (guard) =>
-      (await site()).forGuards('from', (place) =>
+      (await site()).forGuards('from', !!tried, (place) =>
         runGuard(guard, { ...context, change: undefined, tests: undefined, place }),
       ),
   });

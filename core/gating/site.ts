@@ -38,7 +38,6 @@ export class GateSite {
   /** The copy holds this checkpoint, with what its tests wrote. */
   private justTested?: string;
   private lastSide?: keyof Span;
-  private hasTested = false;
 
   private constructor(
     readonly worksite: Worksite,
@@ -120,10 +119,9 @@ export class GateSite {
     return files.length > 0 ? (await workspace.derive(span.to, files, labels)).id : span[side];
   }
 
-  /** A Guard finds what the tests of its own side wrote, and nothing of the other's. */
-  async forGuards<T>(side: keyof Span, work: (place: Place) => Promise<T>): Promise<T> {
-    if (side !== this.lastSide && this.hasTested && this.worksite.leftovers.holdsBuildOrReport)
-      await this.test(side, 'verify');
+  /** `isTested`: the Guards come after the tests, and may read what those wrote. */
+  async forGuards<T>(side: keyof Span, isTested: boolean, work: (place: Place) => Promise<T>): Promise<T> {
+    if (isTested && this.worksite.output.isLackingFor(this.span[side])) await this.test(side, 'guards');
     if (side !== this.lastSide) await this.moveTo(side);
     const checkpoint = this.guarded.get(side) ?? (await this.withScripts(side));
     this.guarded.set(side, checkpoint);
@@ -143,7 +141,6 @@ export class GateSite {
     // A test is not flaky if it passes only on what the first run left behind.
     if (purpose === 'rerun') await this.worksite.dropWrittenByCommands();
     await this.moveTo(side);
-    this.hasTested = true;
     const result = await this.testCopy(purpose, only);
     if (result.status === 'passed' && !result.selected)
       this.results?.keep(this.span, { [side === 'to' ? 'after' : 'before']: result }, {});

@@ -1,5 +1,6 @@
 import { fromRoot, type Change } from '../change/change';
 import { isProse } from '../change/role';
+import type { GuardResult } from '../guards/result';
 import { listText } from '../text';
 import { GATED_STAGES, examine, type Examination } from './examine';
 import { holdsOf, locatorOf, oldFindings, testHolds, testNotes, unfetchedHolds } from './holds';
@@ -35,6 +36,13 @@ async function testsOf({ sorted, baseDoubt }: Doubted, change: Change) {
   return { ...tests, unsure, old: [], fixed: [], doubt: unsure.length > 0 ? baseDoubt : doubt };
 }
 
+/** What a Guard's result leaves unchecked. */
+function gapOf(guard: string, result: GuardResult): string | undefined {
+  if (result.status === 'skipped') return `Guard ${guard} was skipped: ${result.reason}`;
+  if (result.isExcused) return `Guard ${guard} fails without the change too. ${result.findings}`;
+  return result.unread && `Too large for ${guard} to read: ${listText(result.unread)}.`;
+}
+
 const NOTHING_FOUND: Examined = {
   objections: [],
   results: new Map(),
@@ -62,13 +70,7 @@ export async function weigh(given: Examination) {
     ...(await holdsOf(objections, results, given)),
     ...unfetchedHolds(given.subject, results),
   ]);
-  const skipped = [...results].flatMap(([guard, result]) =>
-    result.status === 'skipped'
-      ? `Guard ${guard} was skipped: ${result.reason}`
-      : result.unread
-        ? `Too large for ${guard} to read: ${listText(result.unread)}.`
-        : [],
-  );
+  const skipped = [...results].flatMap(([guard, result]) => gapOf(guard, result) ?? []);
   if (superseded?.gap) skipped.push(superseded.gap);
   const leftOut = examined.tried?.leftOut?.map((path) => fromRoot(given.subject.source.prefix, path)) ?? [];
   if (leftOut.length > 0)

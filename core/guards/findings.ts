@@ -3,7 +3,7 @@ import { diagnosticReader, identityOf } from '../testing/output/diagnostics';
 import { Lines } from '../testing/output/lines';
 import { steady } from '../testing/output/volatile';
 import type { FileChange } from '../workspace/types';
-import { type GuardFinding, type GuardResult, resultOf } from './result';
+import { type GuardFinding, type GuardResult, resultOf, skipped } from './result';
 
 /** How formatters list the files that they would change. */
 const LISTED_FILE = /^(?:\[warn\] |would reformat:? )?[^\s:]+\.[a-z]\w{0,9}$/i;
@@ -94,4 +94,14 @@ export function onlyNewFindings(
     .map(({ finding }) => finding);
   if (result.status !== 'passed') return result;
   return { ...result, findings: 'All that it finds was there before the change.' };
+}
+
+/** For a failure that names no file: it is old if the Guard said the same before, and otherwise nobody can tell. */
+export function besideOldFailure(now: GuardResult, before: GuardResult): GuardResult {
+  if (now.status !== 'failed' || before.status !== 'failed') return now;
+  if (steady(now.output ?? '') === steady(before.output ?? ''))
+    return { ...now, status: 'passed', located: undefined, isExcused: true };
+  return skipped(
+    `It fails without the change too, but says something else.\nBefore: ${before.findings}\nNow: ${now.findings}`,
+  );
 }

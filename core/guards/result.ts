@@ -19,6 +19,8 @@ export type GuardResult =
       located?: GuardFinding[];
       /** What a bound command found without the change too, and which therefore does not count. */
       old?: (GuardFinding | string)[];
+      /** It fails, but named no file and said the same without the change. */
+      isExcused?: true;
       /** The files that were too large for it to read. */
       unread?: string[];
       /** All that a bound command printed when it failed, to tell new findings from old. It is not recorded. */

@@ -107,6 +107,6 @@ export class Judge {
 
   private requestFor({ conversation }: TurnOf) {
     const root = rootOf(this.workspace.root, conversation);
-    return { root, env: envForTests(root), allowNewFailures: true };
+    return { root, env: envForTests(root), allowNewFailures: true, excusesOldGuards: true };
   }
 }

@@ -39,20 +39,17 @@ async function runOn(run: Run, guard: Guard, checkpoint: string): Promise<GuardR
   return (await run.visit((place) => runGuard(guard, { ...context, place }))).result;
 }
 
-/** What a Guard finds in the starting code. Undefined when its findings are the job, since none may then remain. `testStart` is given once the change has been tested. */
+/** What a Guard finds in the starting code. Undefined when its findings are the job, since none may then remain. */
 export async function withoutChange(
   run: Run,
   guard: Guard,
-  testStart?: () => Promise<unknown>,
+  prepare: () => Promise<void>,
 ): Promise<GuardResult | undefined> {
   if (run.recall('testing')?.guards?.includes(guard.id)) return undefined;
   const { start } = run.marks;
   const name = `guard-${guard.id}-${start}` as const;
-  if (run.recall(name)) return run.known(name);
-  // It must find what the starting code's tests write, and leave none of that to a later Guard.
-  if (run.site.leftovers.holdsBuildOrReport) await testStart?.();
-  await run.remember(name, await run.site.whileAt(start, () => runOn(run, guard, start)));
-  if (testStart) await run.site.dropWrittenByCommands();
+  const check = () => prepare().then(() => runOn(run, guard, start));
+  if (!run.recall(name)) await run.remember(name, await run.site.whileAt(start, check));
   return run.known(name);
 }
 

@@ -4,7 +4,7 @@ import { confidenceIn, guardResults } from '../track/standing';
 import { commonContext, withoutChange } from './bound-guards';
 import type { Run } from './run';
 import type { Step } from './steps';
-import { testCopy, testStartingCode } from './testing';
+import { testCopy } from './testing';
 import { ableCogs, cogNamed } from './workers';
 
 type StageStep = Extract<Step, { to: 'stage' }>;
@@ -50,15 +50,23 @@ export async function evaluateRun(run: Run, step: StageStep) {
     guards.some(({ method }) => method === 'cog') && context.judges.some(({ editsTree }) => editsTree);
   if (agentJudges) run.site.lend();
   if (guards.length > 0 && !step.answer) await run.emit({ type: 'activity', doing: 'guards', attempt });
+  const prepare = async () => {
+    const { site } = run;
+    if (!context.tests) return;
+    await site.dropEarlierBuild();
+    if (site.output.isLackingFor(site.at)) await testCopy(run, 'guards', attempt, { only: 'all' });
+  };
   const evaluated = await evaluateStage({
     active,
     context,
     earlier: guardResults(run.state),
     answer: step.answer,
     record: (event) => run.emit({ ...event, attempt }),
-    withoutChange: (guard) =>
-      withoutChange(run, guard, step.stage === 'in_flight' ? undefined : () => testStartingCode(run)),
-    withPlace: async (work) => (await run.visit(work)).result,
+    withoutChange: (guard) => withoutChange(run, guard, prepare),
+    withPlace: async (work) => {
+      await prepare();
+      return (await run.visit(work)).result;
+    },
   });
   // Nothing that a Guard's command or a judge wrote is part of what is tested next.
   await run.site.moveTo(run.latest);

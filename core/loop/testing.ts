@@ -125,7 +125,7 @@ export async function testCopy(
     if (!tests.failures.some(({ test }) => flaky.includes(test))) break;
     tests = await testOnce(run, purpose === 'attempt' ? 'rerun' : purpose, attempt, given);
   }
-  if (tests.status !== 'passed' || purpose === 'confirm') return tests;
+  if (tests.status !== 'passed' || purpose === 'confirm' || purpose === 'guards') return tests;
   const due = run.inputs.active.guards.filter(({ id }) => guards.includes(id));
   return (await withGuards(run, tests, due, attempt)).tests;
 }

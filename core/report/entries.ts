@@ -50,6 +50,7 @@ const TEST_TITLES: Record<EventOf<'tests'>['purpose'], string> = {
   further: 'Tests of other code that the change reaches',
   verify: 'Tests on the starting code',
   reach: 'Tests on spoiled source, to see that they read the copy',
+  guards: 'Tests, for what the Guards read',
   experiment: 'Tests without a doubtful part or an old build',
 };
 
@@ -93,7 +94,7 @@ function describeTests(tests: EventOf<'tests'>): Line {
     oneLine([test, gistOf(assertion) || exception].filter(Boolean).join(': '), 160),
   );
   const detail = joined(testsText(tests), tests.selected && 'selected tests only', durationText(tests.ms));
-  const isAside = ['reach', 'experiment', 'repeat', 'plain'].includes(tests.purpose);
+  const isAside = ['reach', 'experiment', 'repeat', 'plain', 'guards'].includes(tests.purpose);
   const notes = isAside ? [] : firstNotes(failures, NOTED_FAILURES, tests.failing);
   return line(mark, TEST_TITLES[tests.purpose], detail, notes);
 }

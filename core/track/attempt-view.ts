@@ -42,7 +42,7 @@ export function settled(attempt: AttemptView): AttemptView {
 
 /** False for tests run on altered code on purpose: their failures say nothing about the change. */
 export function isOfTheWork({ purpose }: EventOf<'tests'>): boolean {
-  return purpose !== 'verify' && purpose !== 'reach' && purpose !== 'experiment';
+  return !['verify', 'reach', 'experiment', 'guards'].includes(purpose);
 }
 
 function takeControllerState(attempt: AttemptView): void {

@@ -110,7 +110,7 @@ export type EventBody =
   | ({ type: 'tree' } & Marks)
   | {
       type: 'tests';
-      /** `repeat`: failures, run again to see that they are real. `plain`: the baseline without `CI`. `further`: of other packages and languages. */
+      /** `repeat`: failures, run again to see that they are real. `plain`: the baseline without `CI`. `further`: of other packages and languages. `guards`: for the reports that bound Guards read. */
       purpose:
         | 'baseline'
         | 'repeat'
@@ -121,7 +121,8 @@ export type EventBody =
         | 'verify'
         | 'reach'
         | 'experiment'
-        | 'further';
+        | 'further'
+        | 'guards';
       attempt?: number;
       status: TestRun['status'];
       runner: string;

@@ -198,3 +198,20 @@ test('in a package, the turn is judged by its settings', async () => {
     /- add\.test\.js:6/,
   );
 });
+
+test('a Guard that fails without the turn too, and names no file, sends nothing back', async () => {
+  const { turn } = hookedProject({
+    'gatehouse.yaml': 'guards: { cover: { run: node cover.js } }\n',
+    'cover.js':
+      "const share = require('./share.json');\nconsole.log(`covered: ${share}%`);\nprocess.exitCode = +(share < 90);\n",
+    'share.json': '45',
+  });
+  expect(await turn({ 'a.txt': '' })).toEqual({
+    systemMessage: expect.stringMatching(/passes[^]*cover fails without the change too. covered: 45%/),
+  });
+  expect(await turn({ 'share.json': '44' })).toEqual({
+    systemMessage: expect.stringMatching(/needs your review[^]*45%.*44%/),
+  });
+  await turn({ 'share.json': '95' });
+  expect(await turn({ 'share.json': '44' })).toMatchObject({ decision: 'block' });
+});

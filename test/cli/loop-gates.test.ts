@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { gatehouse } from '../support/cli';
 import { actions, FLAGGED, gated, waiting } from '../support/gated';
-import { add, agent, BUGGY, FIX, loop } from '../support/loop';
+import { add, agent, BUGGY, FIX, loop, testFile } from '../support/loop';
 import { tempFolder } from '../support/project';
 
 describe('actions', () => {
@@ -127,6 +127,32 @@ fs.writeFileSync('${report}', 'add.js:1: old\\n' + (require('./add').more ? 'add
     });
   },
 );
+
+test.each([
+  ['the starting code was tested', ['--no-plan', 'Add more']],
+  ['selected tests ran', ['--only', 'add.test.js']],
+])('a bound Guard reads the report of the whole change, although %s last', async (_, args) => {
+  const noting = (name, value) => `require('fs').writeFileSync('coverage/${name}', String(${value}));\n`;
+  const files = {
+    ...BUGGY,
+    '.gitignore': 'coverage/*\n!.keep\n',
+    'coverage/.keep': '',
+    'add.test.js': noting('last', "'add'") + BUGGY['add.test.js'],
+    'z.test.js': noting('last', "require('./add').add(2, 3)"),
+  };
+  const more = { 'more.test.js': testFile('add', { more: 'assert.strictEqual(it.add(1, 1), 2);' }) };
+  const guards = {
+    cover: { run: `node -e "process.exitCode = fs.readFileSync('coverage/last') == 5 ? 0 : 1"` },
+  };
+  const cog = agent('c', [{ write: { ...FIX, ...more } }]);
+  const it = loop([cog], {
+    files,
+    guards,
+    test: 'node --test --test-concurrency=1',
+    limits: { attempts: 1 },
+  });
+  expect((await it.run(...args)).exitCode).toBe(0);
+});
 
 describe('people', () => {
   test.each([
