@@ -160,6 +160,24 @@ test.each(Object.keys(PROGRAMS))('%s: a passing case may be added above an old f
   expect([broken, added, fixed, doubt]).toEqual([[], [], [], undefined]);
 });
 
+test.each([
+  ['src/m.c', '', true],
+  ['test/unit.c', '', true],
+  ['test/util.h', '', true],
+  ['test/other.c', '', false],
+  ['src/new.c', '', false],
+  ['CHANGES', '', false],
+  ['src/m.c', '2 Tests 1 Failures 0 Ignored\n', false],
+])('a program that failed before may hide an edit of %s, with totals %j: %s', async (path, totals, hides) => {
+  const change = await changeInMemory({
+    before: path === 'src/new.c' ? {} : { [path]: 'one\n' },
+    after: { [path]: 'two\n' },
+  });
+  const run = ctest({ math: `test/unit.c:4: wrong\n${totals}`, other: null });
+  const { doubt } = await withLaterChecks(sortTests(run, run), change, run);
+  expect(doubt).toBe(hides ? 'An old failure may keep the rest of math from running.' : undefined);
+});
+
 test('another failing check in the same file is not taken for one that moved', () => {
   const run = (said) => ctest({ a: `FAIL unit.c:${said}\n`, b: null });
   expect(sortTests(run('4: a == 1'), run('9: b == 2')).doubt).toContain('another way');

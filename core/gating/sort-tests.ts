@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import type { Change, FileInChange } from '../change/change';
+import { isCode } from '../change/role';
 import { groupBy } from '../group-by';
-import { compareTests, lookUp } from '../testing/compare';
+import { compareTests, failsOtherwise, lookUp, programIn } from '../testing/compare';
 import { SHORTFALL, compareCoverage } from '../testing/coverage';
 import { gistOf } from '../testing/gist';
-import { escaped, notIn, ownTitleOf, partnersIn } from '../testing/names';
+import { escaped, namesOf, notIn, ownTitleOf, partnersIn } from '../testing/names';
 import { steady } from '../testing/output/volatile';
 import { isTestFile } from '../testing/paths';
 import type { Failure, TestRun } from '../testing/types';
@@ -87,7 +88,8 @@ export function sortTests(before: TestRun, after: TestRun, again?: TestRun): Sor
     const earlier = partners.get(failure);
     // A crash or an unknown runner's failure in other words is not known to be old.
     if (!earlier || after.runner === 'generic') return unclear;
-    return !isAllOld && failure.kind === 'test' && isWorse(failure, earlier, hasNamesake(earlier));
+    if (isAllOld || failure.kind !== 'test') return false;
+    return failsOtherwise(before, after, failure.test) ?? isWorse(failure, earlier, hasNamesake(earlier));
   });
   // Beside a failing test, a missed threshold is no failure of its own.
   const isComparable = fresh.length === 0 && before.complete && !before.selected && !after.selected;
@@ -144,10 +146,17 @@ function otherWayText(failure?: Failure): string {
 /** A check that fails without ending its test: in Go, testify, Vitest, Playwright and tape. */
 const GOES_ON = /\b[tb]\.Errorf?\(|\bassert\.\w+\(t,|\.soft\(|^\s*s?t\.[a-z]\w*\(/;
 
+/** Whether a file that was there before may be part of a test program: code, a header, or the program's own tests. */
+function mayBeIn({ test, locations }: Failure, { path, role, before }: FileInChange): boolean {
+  if (!before || !(isCode(path) || /\.(?:[ch]xx|hh|in[cl]?|mm?|cu|s|f\d*)$/i.test(path))) return false;
+  const isOwn = stemOf(path).includes(test) || locations.some(({ file }) => file === path);
+  return role === 'source' || isOwn || /\.h(?:h|pp|xx)?$/.test(path);
+}
+
 /**
  * An old failure that moves to a later line has usually got further. It is in doubt if the later check ran before too:
  * the earlier check does not end its test, or another test below has the same title. One in a loop is in doubt if it
- * may be of another row. `again` gives a second run of the change.
+ * may be of another row, and a program if it may have stopped. `again` gives a second run of the change.
  */
 export async function withLaterChecks(
   sorted: Sorting,
@@ -169,6 +178,13 @@ export async function withLaterChecks(
     const title = new RegExp(`\\b(?:it|test)\\((["'\`])${escaped(ownTitleOf(failure.test))}\\1`);
     if (GOES_ON.test(check) || below.some((line) => title.test(line))) return doubting(failure);
   }
+  const stopped = sorted.old.filter(
+    (failure) =>
+      programIn(before, failure.test)?.hasEnded === false &&
+      change.files.some((file) => mayBeIn(failure, file)),
+  );
+  if (stopped.length > 0 && sorted.broken.length === 0)
+    return { ...sorted, doubt: `An old failure may keep the rest of ${namesOf(stopped)} from running.` };
   const repeat = async (failure: Failure) =>
     again && partnersIn(await again(), { failures: sorted.old }).get(failure);
   const row = await (await import('./rows/doubt')).rowInDoubt(partners, change, repeat);

@@ -47,7 +47,7 @@ export function invocationOf(
   env.PYTEST_ADDOPTS = `-rfEpxX --continue-on-collection-errors --maxfail=0 ${env.PYTEST_ADDOPTS ?? ''}`;
   // CTest and Automake then show what a failing program printed, where they would only name it.
   env.CTEST_OUTPUT_ON_FAILURE = '1';
-  if (existsSync(join(root, 'Makefile.am'))) env.VERBOSE = '1';
+  if (existsSync(join(root, 'Makefile.am')) && !/\b(?:cmake|ctest)\b/.test(given)) env.VERBOSE = '1';
   if (['go.mod', 'go.work'].some((name) => existsSync(join(root, name))))
     env.GOFLAGS = `-count=1 ${goFlags(root, env)}`.trim();
   const sources = shadowedSources(root, given, env);

@@ -4,6 +4,7 @@ import { Lines } from './output/lines';
 import { prefixReader } from './output/prefixes';
 import { Tally } from './output/tally';
 import { Checker } from './readers/checker';
+import { CTest } from './readers/ctest';
 import { Generic } from './readers/generic';
 import { JunitXml, looksLikeJunitXml } from './readers/junit-xml';
 import { KnownRunners } from './readers/known';
@@ -15,6 +16,7 @@ const SNIFFED = 1024;
 /** Reads test output of any length as a stream, in linear time and bounded memory. */
 export class OutputReader {
   private readonly generic = new Generic();
+  private readonly ctest = new CTest();
   private readonly checker = new Checker();
   /** By task, where a monorepo's tool runs several at once. */
   private readonly runners = new Map<string, KnownRunners>();
@@ -30,7 +32,7 @@ export class OutputReader {
     this.lines = new Lines(roots, (line) => {
       const { task, text } = unprefixed(line);
       if (!this.runners.has(task)) this.runners.set(task, new KnownRunners());
-      if (!this.xml && this.runners.get(task)?.read(text)) return;
+      if (!this.xml && (this.ctest.read(text) || this.runners.get(task)?.read(text))) return;
       this.generic.read(text);
       this.checker.read(text);
     });
@@ -60,7 +62,8 @@ export class OutputReader {
 
   finish(circumstances: Circumstances = {}): CombinedReading {
     this.end();
-    return combineTallies(this.known(), this.generic, this.checker.tallies(), circumstances);
+    const reading = combineTallies(this.known(), this.generic, this.checker.tallies(), circumstances);
+    return this.ctest.tally.recognised ? { ...reading, programs: this.ctest.programs } : reading;
   }
 
   private sniff(start: string): void {
@@ -73,13 +76,14 @@ export class OutputReader {
   private end(): void {
     if (this.start !== undefined) this.sniff(this.start);
     this.lines.end();
+    this.ctest.end();
     this.xml?.end();
     this.xml = undefined;
   }
 
   private known(): Tally[] {
     this.recognised ??= [...this.runners].flatMap(([task, runners]) => ofTask(task, runners.recognised()));
-    const fromOutput = this.recognised;
+    const fromOutput = this.recognised.concat(this.ctest.tally.recognised ? this.ctest.tally : []);
     if (!this.report.recognised) return fromOutput;
     // A report does not say that the runner stopped early, and may know nothing of a build that failed.
     this.report.stopped = fromOutput.some((tally) => tally.stopped || tally.running);

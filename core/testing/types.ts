@@ -19,6 +19,15 @@ export interface Counts {
   skipped: number;
 }
 
+/** A failing test that is a whole program, and so may hold many. */
+export interface Program {
+  test: string;
+  /** A digest of what it printed, apart from its passes. */
+  printed: string;
+  /** It got as far as its totals. */
+  hasEnded: boolean;
+}
+
 /** What a test runner's output says. */
 export interface TestReading {
   runner: string;
@@ -37,6 +46,7 @@ export interface TestReading {
   unloaded?: string[];
   /** Digests of what was printed of an unknown runner's failing tests, each of which may be a program of many cases. */
   printed?: string[];
+  programs?: Program[];
 }
 
 export interface TestRun extends TestReading {

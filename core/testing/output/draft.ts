@@ -158,7 +158,8 @@ export class Draft {
     return { kind, test, exception, assertion, isSubtest, linesCut, locations };
   }
 
-  private show(line: string): void {
+  /** Adds a line to the message, but not to the fingerprint. */
+  show(line: string): void {
     const room = LONGEST_ASSERTION - this.assertion.length;
     if (room > 0) this.assertion += detached(this.isSilent ? line : `\n${line}`, room);
     else this.linesCut = (this.linesCut ?? 0) + 1;

@@ -21,6 +21,8 @@ const IDLE_LINES = [
   /^[\s.*=~^|_─│⎯•✘FES-]*(?:[[(][\d /%]+[\])])?$/,
   // A stack frame in the runtime or a library. Which of them show depends on the order of the tests.
   /^(?:at |❯ |› |from |File ").*(?:node:|node_modules|<anonymous>\)?$|\(index \d|site-packages|\/lib\/(?:python|ruby))/,
+  // The progress of a C build, which may name `error.c` or a header that is not found.
+  /^(?:\[[ \d/%]+\] (?:Building|Built|Linking) |-- (?:Looking for|Performing Test) |\S*(?:cc|\+\+|clang) (?:.* )?-[co] )/,
   /^(?:at )?(?:java\.base\/|org\.junit\.)/,
   /^(?:\[Previous line repeated|Compiling|Downloading|Downloaded|Finished|Start +\d+:|Progress|Files=\d|Run options:|Randomized with|Randomness seeded|Duration\b|Time:|Total (?:Test )?time|(?:real|user|sys)\s+\d|npm (?:notice|error A complete log)|\[INFO\] (?:Download|Compiling|Recompiling|Nothing to compile|Changes detected))/,
 ];
@@ -31,7 +33,7 @@ const ORDER =
 /** Lines of a build, which vary with what is left to compile. */
 const OF_A_BUILD = /: (?:warning|note):|^\[[ \d/%]+\] | -[co] \S/i;
 /** Lines that a new passing test adds or alters, as in GoogleTest, Unity, Catch2 and Check. */
-const OF_PASSES =
+export const OF_PASSES =
   /^\[[ =-]+(?:(?:RUN|OK|PASSED) +)?\]|^(?:Running|Testing) \S+$|:PASS$|^\d+ Tests \d|\| +\d+ passed|\b(?:total|pass(?:ed)?|checks): +\d/i;
 const MOST_PRINTED = 5000;
 
@@ -53,6 +55,9 @@ export class Generic {
   private previousValue = '';
   private pointedAt = '';
 
+  /** With `hasFailed`, the output is known to be that of a failing test. */
+  constructor(private readonly hasFailed = false) {}
+
   read(raw: string): void {
     const line = raw.trimStart();
     if (line === '') return;
@@ -72,7 +77,7 @@ export class Generic {
     if (dying >= 0) (this.death ??= new Digest()).include(text.slice(dying));
     const isAlarm = ALARM.test(bare);
     if (isAlarm) this.readAlarm(bare, text, verdict !== undefined);
-    if (isAlarm || this.tally.drafts.length > 0) this.notePrinted(telling);
+    if (isAlarm || this.hasFailed || this.tally.drafts.length > 0) this.notePrinted(telling);
     if (/\.[a-z]{1,6}(?::|", line |:? line )\d/.test(bare)) this.readPlace(bare);
   }
 
