@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Change, FileInChange } from '../change/change';
 import { isCode } from '../change/role';
 import { groupBy } from '../group-by';
-import { compareTests, failsOtherwise, lookUp, programIn } from '../testing/compare';
+import { compareTests, lookUp } from '../testing/compare';
 import { SHORTFALL, compareCoverage } from '../testing/coverage';
 import { gistOf } from '../testing/gist';
 import { escaped, namesOf, notIn, ownTitleOf, partnersIn } from '../testing/names';
@@ -88,8 +88,8 @@ export function sortTests(before: TestRun, after: TestRun, again?: TestRun): Sor
     const earlier = partners.get(failure);
     // A crash or an unknown runner's failure in other words is not known to be old.
     if (!earlier || after.runner === 'generic') return unclear;
-    if (isAllOld || failure.kind !== 'test') return false;
-    return failsOtherwise(before, after, failure.test) ?? isWorse(failure, earlier, hasNamesake(earlier));
+    if (failure.program) return !isAllOld && failure.program.printed !== earlier.program?.printed;
+    return !isAllOld && failure.kind === 'test' && isWorse(failure, earlier, hasNamesake(earlier));
   });
   // Beside a failing test, a missed threshold is no failure of its own.
   const isComparable = fresh.length === 0 && before.complete && !before.selected && !after.selected;
@@ -146,11 +146,12 @@ function otherWayText(failure?: Failure): string {
 /** A check that fails without ending its test: in Go, testify, Vitest, Playwright and tape. */
 const GOES_ON = /\b[tb]\.Errorf?\(|\bassert\.\w+\(t,|\.soft\(|^\s*s?t\.[a-z]\w*\(/;
 
-/** Whether a file that was there before may be part of a test program: code, a header, or the program's own tests. */
-function mayBeIn({ test, locations }: Failure, { path, role, before }: FileInChange): boolean {
-  if (!before || !(isCode(path) || /\.(?:[ch]xx|hh|in[cl]?|mm?|cu|s|f\d*)$/i.test(path))) return false;
+/** A program that gave no totals may have stopped before it tested an edit of code, a header or its own tests. */
+function mayHide({ test, locations, program }: Failure, { path, role, before }: FileInChange): boolean {
+  if (!before || program?.hasEnded !== false) return false;
   const isOwn = stemOf(path).includes(test) || locations.some(({ file }) => file === path);
-  return role === 'source' || isOwn || /\.h(?:h|pp|xx)?$/.test(path);
+  const isCompiled = isCode(path) || /\.(?:[ch]xx|hh|in[cl]|mm?|cu|s|f\d*)$/i.test(path);
+  return isCompiled && (role === 'source' || isOwn || /\.h\w*$/.test(path));
 }
 
 /**
@@ -178,11 +179,7 @@ export async function withLaterChecks(
     const title = new RegExp(`\\b(?:it|test)\\((["'\`])${escaped(ownTitleOf(failure.test))}\\1`);
     if (GOES_ON.test(check) || below.some((line) => title.test(line))) return doubting(failure);
   }
-  const stopped = sorted.old.filter(
-    (failure) =>
-      programIn(before, failure.test)?.hasEnded === false &&
-      change.files.some((file) => mayBeIn(failure, file)),
-  );
+  const stopped = sorted.old.filter((failure) => change.files.some((file) => mayHide(failure, file)));
   if (stopped.length > 0 && sorted.broken.length === 0)
     return { ...sorted, doubt: `An old failure may keep the rest of ${namesOf(stopped)} from running.` };
   const repeat = async (failure: Failure) =>

@@ -1,5 +1,5 @@
 import { listText } from '../text';
-import { notIn, ownTitleOf, titlesOf } from './names';
+import { notIn, ownTitleOf, partnersIn, titlesOf } from './names';
 import { isTestFile } from './paths';
 import type { Failure, TestComparison, TestRun } from './types';
 
@@ -41,9 +41,9 @@ export function compareTests(earlier: TestRun, later: TestRun): TestComparison {
   const vanished = whatVanished(before, after, { gone, hidesTests, absence });
   const fixed = hidesTests || vanished ? gone.filter(shownPassing) : [...gone, ...mendedLoads(before, after)];
   const { broken, unsure } = breakage(before, after);
-  const mayHoldMore =
-    printsOtherwise(earlier, later, gone.length > 0) ||
-    [...after.failing].some((test) => failsOtherwise(earlier, later, test));
+  const pairs = later.failures.some(({ program }) => program) ? [...partnersIn(earlier, later)] : [];
+  const hasOtherOutput = pairs.some(([now, was]) => now.program?.printed !== was.program?.printed);
+  const mayHoldMore = printsOtherwise(earlier, later, gone.length > 0) || hasOtherOutput;
   const lostPasses = (later.counts?.passed ?? Infinity) < (earlier.counts?.passed ?? 0);
   const nowFails = earlier.status === 'passed' && later.status === 'failed';
   const nowPasses = earlier.status === 'failed' && later.status === 'passed' && !vanished;
@@ -131,15 +131,6 @@ function printsOtherwise({ printed: said }: TestRun, { printed: says }: TestRun,
   if (!said || !says) return false;
   const known = new Set(said);
   return says.some((line) => !known.has(line)) || (!anyGone && says.length !== said.length);
-}
-
-export const programIn = ({ programs }: TestRun, name: string) =>
-  programs?.findLast(({ test }) => test === name);
-
-/** Whether a program that fails in both runs prints something else. Undefined for any other test. */
-export function failsOtherwise(earlier: TestRun, later: TestRun, test: string): boolean | undefined {
-  const [was, now] = [programIn(earlier, test), programIn(later, test)];
-  return was && now && was.printed !== now.printed;
 }
 
 /** Load errors that are gone count as fixed once more tests pass, or where the runner only compiles. */

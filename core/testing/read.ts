@@ -62,8 +62,7 @@ export class OutputReader {
 
   finish(circumstances: Circumstances = {}): CombinedReading {
     this.end();
-    const reading = combineTallies(this.known(), this.generic, this.checker.tallies(), circumstances);
-    return this.ctest.tally.recognised ? { ...reading, programs: this.ctest.programs } : reading;
+    return combineTallies(this.known(), this.generic, this.checker.tallies(), circumstances);
   }
 
   private sniff(start: string): void {

@@ -43,7 +43,6 @@ function joined(first: TestRun, later: TestRun): TestRun {
     cutShort: both.some((run) => run.cutShort && !isOfNoTests(run)),
     unloaded: both.flatMap(({ unloaded = [] }) => unloaded),
     printed: both.flatMap(({ printed = [] }) => printed),
-    programs: both.flatMap(({ programs = [] }) => programs),
     shortfalls: both.flatMap(({ shortfalls = [] }) => shortfalls),
     timedOut: first.timedOut || later.timedOut,
     output: `${first.output}\n${later.output}`,

@@ -7,6 +7,8 @@ export interface Failure {
   assertion: string;
   /** One of a test's subtests failed, and the first line of `assertion` says which. */
   isSubtest?: boolean;
+  /** The test is a whole program: a digest of what it printed apart from passes, and whether it gave totals. */
+  program?: { printed: string; hasEnded: boolean };
   /** How many lines did not fit in `assertion`. */
   linesCut?: number;
   /** Where it points inside the project, innermost first. Not part of the fingerprint. */
@@ -17,15 +19,6 @@ export interface Counts {
   passed: number;
   failed: number;
   skipped: number;
-}
-
-/** A failing test that is a whole program, and so may hold many. */
-export interface Program {
-  test: string;
-  /** A digest of what it printed, apart from its passes. */
-  printed: string;
-  /** It got as far as its totals. */
-  hasEnded: boolean;
 }
 
 /** What a test runner's output says. */
@@ -46,7 +39,6 @@ export interface TestReading {
   unloaded?: string[];
   /** Digests of what was printed of an unknown runner's failing tests, each of which may be a program of many cases. */
   printed?: string[];
-  programs?: Program[];
 }
 
 export interface TestRun extends TestReading {

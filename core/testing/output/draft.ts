@@ -37,6 +37,7 @@ export class Draft {
   unexplained = false;
   /** Set for each line of its report, so that the line need not be read again as unknown output. */
   heard = false;
+  program?: Failure['program'];
   private name = '';
   private raised: string | null = null;
   private assertion = '';
@@ -153,9 +154,9 @@ export class Draft {
   }
 
   toFailure(): Failure {
-    const { kind, test, exception, assertion, isSubtest, linesCut } = this;
+    const { kind, test, exception, assertion, isSubtest, linesCut, program } = this;
     const locations = this.innermostLast ? this.locations.toReversed() : this.locations;
-    return { kind, test, exception, assertion, isSubtest, linesCut, locations };
+    return { kind, test, exception, assertion, isSubtest, linesCut, program, locations };
   }
 
   /** Adds a line to the message, but not to the fingerprint. */

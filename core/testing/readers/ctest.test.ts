@@ -101,7 +101,7 @@ test.each([
 ])('a program that prints %j is one test, and has ended: %s', (printed, hasEnded) => {
   expect(read(`${FAILS}${printed}\n${END}`)).toMatchObject({
     counts: { passed: 0, failed: 1 },
-    programs: [{ test: 'a', hasEnded }],
+    failures: [{ test: 'a', program: { hasEnded } }],
   });
 });
 

@@ -1,7 +1,6 @@
 import { digestOf } from '../../digest';
 import { Draft } from '../output/draft';
 import { Tally } from '../output/tally';
-import type { Program } from '../types';
 import { Generic, OF_PASSES } from './generic';
 
 const RESULT = /^ *(?:(\d+)\/(\d+) +)?Test +#(\d+: (.+?)) \.{2,} *(?=\S)(.*?)(?: +[\d.]+ sec)?$/;
@@ -15,7 +14,6 @@ const LEAD = 3;
 /** CTest. Each of its tests is a program, whose output follows its result if it fails, also under `-j`. */
 export class CTest {
   readonly tally = new Tally('ctest');
-  readonly programs: Program[] = [];
   private section?: { draft: Draft; status: string; output: Generic; lead: string[]; hasEnded?: boolean };
   /** By number and name. Under `--repeat`, only the last try counts. */
   private readonly results = new Map<string, Draft | ['passed' | 'skipped', string]>();
@@ -66,8 +64,8 @@ export class CTest {
     output.read(line);
     this.section.hasEnded ||= TOTALS.test(line);
     if (!OF_PASSES.test(line) && lead.push(line.trim()) > LEAD) lead.shift();
-    if (output.trouble.isSilent && output.tally.drafts.length === 0) return;
-    for (const text of lead.splice(0)) draft.show(text);
+    if (!output.trouble.isSilent || output.tally.drafts[0])
+      for (const text of lead.splice(0)) draft.show(text);
   }
 
   private close(): void {
@@ -76,8 +74,7 @@ export class CTest {
     for (const text of lead) draft.show(text);
     draft.distinguish(output.digest());
     draft.locations.push(...output.trouble.locations);
-    const printed = digestOf([status, hasEnded, output.printed.map(String).sort()]);
-    this.programs.push({ test: draft.test, printed, hasEnded });
+    draft.program = { printed: digestOf([status, hasEnded, output.printed.map(String).sort()]), hasEnded };
     this.section = undefined;
   }
 }

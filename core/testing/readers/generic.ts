@@ -55,8 +55,7 @@ export class Generic {
   private previousValue = '';
   private pointedAt = '';
 
-  /** With `hasFailed`, the output is known to be that of a failing test. */
-  constructor(private readonly hasFailed = false) {}
+  constructor(private readonly isOfFailedTest = false) {}
 
   read(raw: string): void {
     const line = raw.trimStart();
@@ -77,7 +76,7 @@ export class Generic {
     if (dying >= 0) (this.death ??= new Digest()).include(text.slice(dying));
     const isAlarm = ALARM.test(bare);
     if (isAlarm) this.readAlarm(bare, text, verdict !== undefined);
-    if (isAlarm || this.hasFailed || this.tally.drafts.length > 0) this.notePrinted(telling);
+    if (isAlarm || this.isOfFailedTest || this.tally.drafts.length > 0) this.notePrinted(telling);
     if (/\.[a-z]{1,6}(?::|", line |:? line )\d/.test(bare)) this.readPlace(bare);
   }
 
