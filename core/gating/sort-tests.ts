@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { Change, FileInChange } from '../change/change';
-import { isCode } from '../change/role';
 import { groupBy } from '../group-by';
+import { stoppedDoubt } from '../guards/stopped';
 import { compareTests, lookUp } from '../testing/compare';
 import { SHORTFALL, compareCoverage } from '../testing/coverage';
 import { gistOf } from '../testing/gist';
-import { escaped, namesOf, notIn, ownTitleOf, partnersIn } from '../testing/names';
+import { escaped, notIn, ownTitleOf, partnersIn } from '../testing/names';
 import { steady } from '../testing/output/volatile';
 import { isTestFile } from '../testing/paths';
 import type { Failure, TestRun } from '../testing/types';
@@ -146,14 +146,6 @@ function otherWayText(failure?: Failure): string {
 /** A check that fails without ending its test: in Go, testify, Vitest, Playwright and tape. */
 const GOES_ON = /\b[tb]\.Errorf?\(|\bassert\.\w+\(t,|\.soft\(|^\s*s?t\.[a-z]\w*\(/;
 
-/** A program that gave no totals may have stopped before it tested an edit of code, a header or its own tests. */
-function mayHide({ test, locations, program }: Failure, { path, role, before }: FileInChange): boolean {
-  if (!before || program?.hasEnded !== false) return false;
-  const isOwn = stemOf(path).includes(test) || locations.some(({ file }) => file === path);
-  const isCompiled = isCode(path) || /\.(?:[ch]xx|hh|in[cl]|mm?|cu|s|f\d*)$/i.test(path);
-  return isCompiled && (role === 'source' || isOwn || /\.h\w*$/.test(path));
-}
-
 /**
  * An old failure that moves to a later line has usually got further. It is in doubt if the later check ran before too:
  * the earlier check does not end its test, or another test below has the same title. One in a loop is in doubt if it
@@ -179,9 +171,8 @@ export async function withLaterChecks(
     const title = new RegExp(`\\b(?:it|test)\\((["'\`])${escaped(ownTitleOf(failure.test))}\\1`);
     if (GOES_ON.test(check) || below.some((line) => title.test(line))) return doubting(failure);
   }
-  const stopped = sorted.old.filter((failure) => change.files.some((file) => mayHide(failure, file)));
-  if (stopped.length > 0 && sorted.broken.length === 0)
-    return { ...sorted, doubt: `An old failure may keep the rest of ${namesOf(stopped)} from running.` };
+  const stopped = sorted.broken.length === 0 && stoppedDoubt(change, sorted.old);
+  if (stopped) return { ...sorted, doubt: stopped };
   const repeat = async (failure: Failure) =>
     again && partnersIn(await again(), { failures: sorted.old }).get(failure);
   const row = await (await import('./rows/doubt')).rowInDoubt(partners, change, repeat);
