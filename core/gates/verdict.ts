@@ -100,11 +100,16 @@ export function guardObjections(due: Guard[], gates: Gate[], results: GuardResul
       const reason = `Required Guard ${guard.id} was skipped.`;
       return [{ ...about, from: 'skipped', action: 'human_review_required', reason }];
     }
-    if (guard.required && result.status === 'failed' && !gates.some((gate) => reads(gate, guard))) {
+    if (result.status === 'failed' && isBinding(guard, gates)) {
       return [{ ...about, from: 'failed', action: 'retry', reason: `Required Guard ${guard.id} failed.` }];
     }
     return [];
   });
+}
+
+/** Whether the Guard's failure sends a change back, whatever the Gates say. */
+export function isBinding(guard: Guard, gates: Gate[]): boolean {
+  return guard.required && !gates.some((gate) => reads(gate, guard));
 }
 
 /** The findings about files, from the failed Guards behind these objections. */

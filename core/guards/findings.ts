@@ -99,9 +99,9 @@ export function onlyNewFindings(
 /** For a failure that names no file: it is old if the Guard said the same before, and otherwise nobody can tell. */
 export function besideOldFailure(now: GuardResult, before: GuardResult): GuardResult {
   if (now.status !== 'failed' || before.status !== 'failed') return now;
-  if (steady(now.output ?? '') === steady(before.output ?? ''))
-    return { ...now, status: 'passed', located: undefined, isExcused: true };
-  return skipped(
-    `It fails without the change too, but says something else.\nBefore: ${before.findings}\nNow: ${now.findings}`,
-  );
+  const values = ({ signals }: typeof now) => Object.entries(signals).map((each) => each.join(' = '));
+  const gist = (result: typeof now) => [steady(result.output ?? ''), ...values(result).sort()].join('\n');
+  if (gist(now) === gist(before)) return { ...now, status: 'passed', located: undefined, isExcused: true };
+  const [was, is] = [before, now].map((result) => [result.findings, ...values(result)].join(' ').trim());
+  return skipped(`It fails without the change too, but says something else.\nBefore: ${was}\nNow: ${is}`);
 }

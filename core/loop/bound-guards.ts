@@ -1,5 +1,5 @@
 // Runs bound Guards outside a stage: on the starting code, and as part of the job when the tests leave none.
-import { guardObjections } from '../gates/verdict';
+import { isBinding } from '../gates/verdict';
 import { availability } from '../guards/availability';
 import type { GuardContext } from '../guards/context';
 import type { GuardResult } from '../guards/result';
@@ -55,12 +55,11 @@ export async function withoutChange(
 
 /** The bound Guards whose failure would send a change back, whatever the Gates say. */
 export function bindingGuards({ inputs: { active, settings } }: Run): Guard[] {
-  const failed: GuardResult = { status: 'failed', signals: {}, findings: '' };
   return active.guards.filter(
     (guard) =>
       availability(guard, settings).runs === 'command' &&
       guard.stages.some((stage) => stage !== 'preflight') &&
-      guardObjections([guard], active.gates, new Map([[guard.id, failed]])).length > 0,
+      isBinding(guard, active.gates),
   );
 }
 

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { ADD, BROKEN, HOOKED_FILES, TESTS, WEAKENED } from '../support/hooked-project';
 import { hookedProject } from '../support/hooks';
 import { jsonLines } from '../support/cli';
@@ -214,4 +214,31 @@ test('a Guard that fails without the turn too, and names no file, sends nothing 
   });
   await turn({ 'share.json': '95' });
   expect(await turn({ 'share.json': '44' })).toMatchObject({ decision: 'block' });
+});
+
+describe('a Guard with signals that fails without the turn too', () => {
+  const project = (settings: string, then = 'stop') =>
+    hookedProject({
+      'gatehouse.yaml': `guards: { cover: { run: node cover.js }, deep: { run: exit 1 } }\n${settings}`,
+      'specs/guards/cover.yaml':
+        '{ id: cover, name: C, extends: default, category: algorithmic, stages: [post_run], check: c, signals: [{ name: share, type: number }] }',
+      'specs/gates/low.yaml': `{ id: low, name: Low, guards: [cover], when: share < 40, then: ${then} }`,
+      'cover.js':
+        "const share = require('./share.json');\nconsole.log(JSON.stringify({ share }));\nprocess.exitCode = 1;\n",
+      'share.json': '45',
+    });
+  const told = (pattern: RegExp) => ({ systemMessage: expect.stringMatching(pattern) });
+
+  test('is not excused when only they differ', async () => {
+    expect(await project('').turn({ 'share.json': '10' })).toEqual(told(/review[^]*share = 45.*share = 10/));
+  });
+
+  test('is left to the Gate that reads them', async () => {
+    expect(await project('gates: [low]').turn({ 'share.json': '50' })).toEqual(told(/passes/));
+  });
+
+  test('gets no additional validation from an old failure', async () => {
+    const { turn } = project('gates: [low]\nadditional_validation: { low: [deep] }', 'additional_validation');
+    expect(await turn({ 'share.json': '10' })).toEqual(told(/needs your review/));
+  });
 });
