@@ -134,10 +134,10 @@ function copyOf(slot: Slot, refreshed: Refreshed, options: CopyOptions) {
       );
       return (await Promise.all(lists)).flat().sort();
     },
-    /** Writes or deletes files, with a fresh time. Makes and prunes folders, and follows no link. */
-    async put(files: NewFile[]): Promise<void> {
+    /** Writes or deletes files, with a fresh time. Makes and prunes folders, and follows no link. `keepsFolders` spares the project's. */
+    async put(files: NewFile[], keepsFolders = false): Promise<void> {
       checkPaths(files.map(({ path }) => path));
-      own.put(files, wayFrom(top, root));
+      own.put(files, wayFrom(top, root), keepsFolders);
       for (const each of await neighbours.bringPrograms())
         parts.set(wayFrom(top, each.copy.top), new Edits(each));
       await nextTick(slot);

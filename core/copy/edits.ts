@@ -30,7 +30,7 @@ export class Edits {
   }
 
   /** `root` stays, even if it is emptied. */
-  put(files: NewFile[], root: string): void {
+  put(files: NewFile[], root: string, keepsFolders = false): void {
     const { replica } = this;
     const writer = new Writer(replica.copy);
     const now = Date.now();
@@ -49,7 +49,9 @@ export class Edits {
         writer.link(path, relocatedTarget(path, decodePath(Buffer.from(content.bytes)), replica.options));
       }
     }
-    for (const path of deleted) writer.prune(path, (folder) => folder === root);
+    const stays = (folder: string) =>
+      folder === root || (keepsFolders && this.replica.original.folders.has(folder));
+    for (const path of deleted) writer.prune(path, stays);
   }
 
   /** A shared folder in which one file is to differ becomes a folder of links, so that its other files stay. */

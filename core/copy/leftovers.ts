@@ -62,12 +62,21 @@ export class Leftovers {
     return result;
   }
 
+  /** Tests that fail may write no report. The project's own does not come back, since it may be of any code. */
+  async dropReports(): Promise<void> {
+    const reports = [...this.files].filter((path) => isTestReport(path) && !path.startsWith('../'));
+    const gone = reports.map((path) => ({ path, content: null }));
+    if (gone.length > 0) await this.copy.put(gone, true);
+    for (const path of reports) this.files.delete(path);
+  }
+
   /** Takes out all that could decide a test or a Guard. True if there was a build, which `setup` may have installed. */
   async drop(): Promise<boolean> {
     const { holdsBuild } = this;
     // TypeScript trusts its build record, and would not write its output again.
     const isOfBuild = (path: string) => mayDecideTests(path) || path.endsWith('.tsbuildinfo');
-    const dropped = [...this.files].filter((path) => isTestReport(path) || (holdsBuild && isOfBuild(path)));
+    await this.dropReports();
+    const dropped = holdsBuild ? [...this.files].filter(isOfBuild) : [];
     await this.copy.revert(dropped);
     for (const path of dropped) this.files.delete(path);
     this.builders.clear();

@@ -35,6 +35,7 @@ export async function testPlace(
     if (result.exitCode !== 0) return asFailedSetup(result, setup);
   }
   site.untested.clear();
+  await site.leftovers.dropReports();
   await onStart('tests');
   const timeoutMs = Math.min(limit, choices.timeoutMs ?? limit);
   const tests = await runSuite({ ...choices, ...common, command: place.command(test), report, timeoutMs });

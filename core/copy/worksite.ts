@@ -141,6 +141,12 @@ export class Worksite {
     this.at = checkpoint;
   }
 
+  /** The same for a checkpoint that differs only in Guards' scripts, so what commands have written stays. */
+  async overlay(checkpoint: string): Promise<void> {
+    if (checkpoint !== this.at) await this.putAsIn(checkpoint, await this.differing(this.at, checkpoint));
+    this.at = checkpoint;
+  }
+
   /** Does the work while these files hold other text, or are deleted where it is `null`. */
   async withFiles<T>(texts: ReadonlyMap<string, string | null>, work: () => Promise<T>): Promise<T> {
     const { workspace, prefix, run } = this.options;

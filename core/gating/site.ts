@@ -35,8 +35,6 @@ type Purpose = EventOf<'tests'>['purpose'];
 
 export class GateSite {
   private readonly guarded = new Map<string, string>();
-  /** The copy holds this checkpoint, with what its tests wrote. */
-  private justTested?: string;
   private lastSide?: keyof Span;
 
   private constructor(
@@ -122,11 +120,10 @@ export class GateSite {
   /** `isTested`: the Guards come after the tests, and may read what those wrote. */
   async forGuards<T>(side: keyof Span, isTested: boolean, work: (place: Place) => Promise<T>): Promise<T> {
     if (isTested && this.worksite.output.isLackingFor(this.span[side])) await this.test(side, 'guards');
-    if (side !== this.lastSide) await this.moveTo(side);
+    if (!isTested || side !== this.lastSide) await this.moveTo(side);
     const checkpoint = this.guarded.get(side) ?? (await this.withScripts(side));
     this.guarded.set(side, checkpoint);
-    if (checkpoint !== this.justTested) await this.worksite.moveTo(checkpoint);
-    this.justTested = undefined;
+    await this.worksite.overlay(checkpoint);
     return (await this.worksite.visit(this.present, work)).result;
   }
 
@@ -134,7 +131,6 @@ export class GateSite {
     if (side !== this.lastSide) await this.worksite.dropWrittenByCommands();
     this.lastSide = side;
     await this.worksite.moveTo(this.span[side]);
-    this.justTested = this.span[side];
   }
 
   async test(side: keyof Span, purpose: Purpose, only?: Failure[]): Promise<TestRun> {

@@ -54,7 +54,10 @@ export async function evaluateRun(run: Run, step: StageStep) {
     const { site } = run;
     if (!context.tests) return;
     await site.dropEarlierBuild();
-    if (site.output.isLackingFor(site.at)) await testCopy(run, 'guards', attempt, { only: 'all' });
+    if (!site.output.isLackingFor(site.at)) return;
+    // In a lent copy, what the tests write would be taken for the judge's.
+    await site.moveTo(site.at);
+    await testCopy(run, 'guards', attempt, { only: 'all' });
   };
   const evaluated = await evaluateStage({
     active,
@@ -65,6 +68,7 @@ export async function evaluateRun(run: Run, step: StageStep) {
     withoutChange: (guard) => withoutChange(run, guard, prepare),
     withPlace: async (work) => {
       await prepare();
+      if (agentJudges) run.site.lend();
       return (await run.visit(work)).result;
     },
   });

@@ -154,6 +154,66 @@ test.each([
   expect((await it.run(...args)).exitCode).toBe(0);
 });
 
+describe('the report that a bound Guard reads', () => {
+  const reporting = (folder: string) =>
+    testFile('add', {
+      adds: `assert.strictEqual(it.add(2, 3), 5);
+require('fs').mkdirSync('${folder}', { recursive: true });
+require('fs').writeFileSync('${folder}/report', 'add.js:1: not covered');`,
+    });
+
+  test('is not of the change when the starting code writes none', async () => {
+    const files = { ...BUGGY, '.gitignore': 'coverage\n', 'add.test.js': reporting('coverage') };
+    const guards = { cover: { run: 'cat coverage/report; exit 1' } };
+    const it = loop([agent('c', [{ write: FIX }])], { files, guards, limits: { attempts: 1 } });
+    expect((await it.run()).exitCode).toBe(1);
+    it.write({ ...FIX, 'coverage/report': 'add.js:1: not covered' });
+    expect((await gatehouse(it.root, ['gate'])).exitCode).toBe(1);
+  });
+
+  test("goes without the project's folder, which the tests may not make", async () => {
+    const writing = `require('fs').writeFileSync('coverage/report', '');\n${BUGGY['add.test.js']}`;
+    const it = loop([agent('c', [{ write: FIX }])], {
+      files: { ...BUGGY, '.gitignore': 'coverage\n', 'add.test.js': writing },
+    });
+    it.write({ 'coverage/report': 'old' });
+    expect([(await it.run()).exitCode, it.read('coverage/report')]).toEqual([0, 'old']);
+  });
+
+  test('is there for additional validation, although git does not ignore it', async () => {
+    const it = gated(
+      { then: 'additional_validation' },
+      {
+        files: { 'add.test.js': reporting('out') },
+        guards: { cover: { run: 'cat out/report' } },
+        additional_validation: { g: ['cover'] },
+      },
+    );
+    it.write(FLAGGED);
+    expect((await gatehouse(it.root, ['gate'])).exitCode).toBe(0);
+  });
+
+  test('outlasts an agent that judges', async () => {
+    const spec = (id: string, rest: string) =>
+      `{ id: ${id}, name: G, extends: default, category: algorithmic, check: c, ${rest} }`;
+    const files = {
+      ...BUGGY,
+      '.gitignore': 'coverage\n',
+      'specs/guards/judged.yaml': spec('judged', 'stages: [post_run], method: cog, signals: [{ name: bad }]'),
+      'specs/guards/late.yaml': spec('late', 'stages: [post_run, continuous]'),
+      'specs/gates/g.yaml': '{ id: g, name: G, guards: [judged], when: bad, then: stop }',
+    };
+    const verdict = JSON.stringify({ verdict: 'pass', passed: true, findings: '', signals: { bad: false } });
+    const cogs = [
+      agent('c', [{ write: { ...FIX, 'more.test.js': reporting('coverage') } }]),
+      { settings: { id: 'j', command: `cat >/dev/null; echo '${verdict}'` } },
+    ];
+    const guards = { late: { run: 'cat coverage/report' } };
+    const it = loop(cogs, { files, guards, gates: ['g'], limits: { attempts: 1 } });
+    expect((await it.run('--no-plan', 'Add')).exitCode).toBe(0);
+  });
+});
+
 describe('people', () => {
   test.each([
     ['in_flight', 'human_review_required'],
