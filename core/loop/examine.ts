@@ -1,5 +1,6 @@
 // Tests an attempt, with as few runs of the whole suite as it takes.
 import { packagesDoubt } from '../guards/packages';
+import { stoppedDoubt } from '../guards/stopped';
 import { uninstalledDoubt } from '../guards/uninstalled';
 import { unloadedDoubt } from '../guards/unloaded';
 import { FAILURES_ROOM, failureList } from '../prompt/failures';
@@ -96,7 +97,8 @@ async function passBeside(run: Run, whole: Tested, left: number) {
   const doubt =
     timedOut || (left > 0 && hidden !== undefined)
       ? `An old failure may have kept ${hidden} from running on the change: ${namesOf(failures)}.`
-      : ((await unloadedDoubt(change, whole)) ??
+      : (stoppedDoubt(change, failures) ??
+        (await unloadedDoubt(change, whole)) ??
         (await uninstalledDoubt(change, place, { ...run.inputs.settings, test: run.inputs.test })));
   return { left, unverified: doubt ? [doubt] : undefined };
 }

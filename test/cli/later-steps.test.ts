@@ -156,3 +156,17 @@ describe('run', () => {
     },
   );
 });
+
+test('a run asks a person when an old failure may have stopped a CTest program', async () => {
+  const programs = `const sum = require('./add').add(2, 3) === 5 ? '   Passed' : '***Failed';
+console.log('1/2 Test #1: old ....***Failed  0.01 sec\\nold.c:3: wrong');
+console.log('2/2 Test #2: sums ....' + sum + '  0.01 sec\\n50% tests passed, 1 tests failed out of 2');
+process.exitCode = 8;\n`;
+  const files = { 'add.js': add('a - b'), 'programs.js': programs };
+  const it = loop([agent('c', [{ write: FIX }])], { files, test: 'node programs.js' });
+  const { exitCode, events } = await it.run('--only', 'sums');
+  expect([exitCode, JSON.stringify(events)]).toEqual([
+    3,
+    expect.stringContaining('keep the rest of old from'),
+  ]);
+});
