@@ -1,6 +1,6 @@
 // What commands leave in a copy that git would not see: ignored files and empty folders. Code must not pass on what
 // other code left, and yet a build is kept between attempts, since making it anew is slow.
-import { isTestReport, mayDecideTests } from '../testing/paths';
+import { isTestOutput, isTestReport, mayDecideTests } from '../testing/paths';
 import type { Copy } from './copy';
 
 export class Leftovers {
@@ -19,6 +19,11 @@ export class Leftovers {
   /** Whether commands have written ignored files that tests may use, as a build does. */
   private get holdsBuild(): boolean {
     return this.builders.size > 0;
+  }
+
+  /** The files of that build, without installed packages. */
+  built(): string[] {
+    return [...this.files].filter((path) => !isTestOutput(path) && !/^\.\.\/|\/site-packages\//.test(path));
   }
 
   /** Whether other code than this checkpoint's had a part in that. */

@@ -1,5 +1,5 @@
 // Where a subject's tests and bound commands run. It is loaded, and a copy made, only when one of them is due.
-import type { Change } from '../change/change';
+import { fromRoot, type Change } from '../change/change';
 import { withoutGitPlaces } from '../copy/environment';
 import { withoutAttempts } from '../copy/in-place';
 import { testPlace } from '../copy/testing';
@@ -36,6 +36,7 @@ type Purpose = EventOf<'tests'>['purpose'];
 export class GateSite {
   private readonly guarded = new Map<string, string>();
   private lastSide?: keyof Span;
+  private builtByChange: string[] = [];
 
   private constructor(
     readonly worksite: Worksite,
@@ -119,12 +120,25 @@ export class GateSite {
 
   /** `isTested`: the Guards come after the tests, and may read what those wrote. */
   async forGuards<T>(side: keyof Span, isTested: boolean, work: (place: Place) => Promise<T>): Promise<T> {
+    const { leftovers } = this.worksite;
+    if (this.lastSide === 'to') this.builtByChange = leftovers.built();
     if (isTested && this.worksite.output.isLackingFor(this.span[side])) await this.test(side, 'guards');
     if (!isTested || side !== this.lastSide) await this.moveTo(side);
     const checkpoint = this.guarded.get(side) ?? (await this.withScripts(side));
     this.guarded.set(side, checkpoint);
     await this.worksite.overlay(checkpoint);
-    return (await this.worksite.visit(this.present, work)).result;
+    const visit = async () => (await this.worksite.visit(this.present, work)).result;
+    if (side === 'to' || !isTested) return visit();
+    // What the base's tests did not write is as the project has it, which may be of the change.
+    const own = new Set(leftovers.built());
+    const stale = this.builtByChange.filter((path) => !own.has(path));
+    const { prefix } = this.options.subject.source;
+    return stale.length > 0
+      ? this.worksite.withoutIgnored(
+          stale.map((path) => fromRoot(prefix, path)),
+          visit,
+        )
+      : visit();
   }
 
   private async moveTo(side: keyof Span): Promise<void> {

@@ -162,14 +162,17 @@ require('fs').mkdirSync('${folder}', { recursive: true });
 require('fs').writeFileSync('${folder}/report', 'add.js:1: not covered');`,
     });
 
-  test('is not of the change when the starting code writes none', async () => {
-    const files = { ...BUGGY, '.gitignore': 'coverage\n', 'add.test.js': reporting('coverage') };
-    const guards = { cover: { run: 'cat coverage/report; exit 1' } };
-    const it = loop([agent('c', [{ write: FIX }])], { files, guards, limits: { attempts: 1 } });
-    expect((await it.run()).exitCode).toBe(1);
-    it.write({ ...FIX, 'coverage/report': 'add.js:1: not covered' });
-    expect((await gatehouse(it.root, ['gate'])).exitCode).toBe(1);
-  });
+  test.each(['coverage', 'dist'])(
+    "is not the change's in %s/ when the starting code writes none",
+    async (folder) => {
+      const files = { ...BUGGY, '.gitignore': `${folder}\n`, 'add.test.js': reporting(folder) };
+      const guards = { cover: { run: `cat ${folder}/report; exit 1` } };
+      const it = loop([agent('c', [{ write: FIX }])], { files, guards, limits: { attempts: 1 } });
+      expect((await it.run()).exitCode).toBe(1);
+      it.write({ ...FIX, [`${folder}/report`]: 'add.js:1: not covered' });
+      expect((await gatehouse(it.root, ['gate'])).exitCode).toBe(1);
+    },
+  );
 
   test("goes without the project's folder, which the tests may not make", async () => {
     const writing = `require('fs').writeFileSync('coverage/report', '');\n${BUGGY['add.test.js']}`;
