@@ -50,7 +50,7 @@ const TEST_TITLES: Record<EventOf<'tests'>['purpose'], string> = {
   further: 'Tests of other code that the change reaches',
   verify: 'Tests on the starting code',
   reach: 'Tests on spoiled source, to see that they read the copy',
-  guards: 'Tests, for what the Guards read',
+  guards: 'Tests, for Guards',
   experiment: 'Tests without a doubtful part or an old build',
 };
 
