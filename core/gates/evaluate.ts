@@ -44,7 +44,7 @@ export interface Evaluation {
    */
   withoutChange?(guard: Guard): Promise<GuardResult | undefined>;
   /** Compares even a bound Guard's failure that names no file, unless a Gate decides on its signals. */
-  comparesAll?: boolean;
+  excusesOldGuards?: boolean;
   /** Called with each Guard's result and each Gate's decision. */
   record(event: Extract<EventBody, { type: 'guard' | 'gate' }>): Promise<unknown>;
 }
@@ -80,7 +80,7 @@ async function runGuards(evaluation: Evaluation, results: Results, guards: Guard
         const result = await runGuard(guard, { ...context, place, runs: () => listRuns(context.root) });
         const ms = Math.round(performance.now() - started);
         const sendsBack = result.status === 'failed' && isBinding(guard, evaluation.active.gates);
-        const isAny = evaluation.comparesAll && sendsBack && runner(guard) === 'command';
+        const isAny = evaluation.excusesOldGuards && sendsBack && runner(guard) === 'command';
         if (context.change && (isAny || mayBeOld(result))) toCompare.push({ guard, result, ms });
         else await recordGuard(evaluation, results, guard, result, ms);
       }),
@@ -131,7 +131,7 @@ async function validate(
   objection: Objection,
 ): Promise<Objection[]> {
   const further = objection.from === 'gate' ? (evaluation.active.further[objection.gate.id] ?? []) : [];
-  await runGuards({ ...evaluation, comparesAll: false }, results, further);
+  await runGuards({ ...evaluation, excusesOldGuards: false }, results, further);
   const doubting = further.map(({ id }) => id).filter((id) => results.get(id)?.status !== 'passed');
   if (further.length > 0 && doubting.length === 0) return [];
   const why =

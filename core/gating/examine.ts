@@ -101,7 +101,7 @@ async function runStage(given: Examination, site: Site, stage: Stage, earlier: G
     active: rules.active,
     context,
     earlier,
-    comparesAll: given.excusesOldGuards,
+    excusesOldGuards: given.excusesOldGuards,
     record: (event) => record.emit(event),
     withPlace: async (work) => (await site()).forGuards('to', !!tried, work),
     withoutChange: async (guard) =>

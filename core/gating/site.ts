@@ -120,25 +120,22 @@ export class GateSite {
 
   /** `isTested`: the Guards come after the tests, and may read what those wrote. */
   async forGuards<T>(side: keyof Span, isTested: boolean, work: (place: Place) => Promise<T>): Promise<T> {
-    const { leftovers } = this.worksite;
-    if (this.lastSide === 'to') this.builtByChange = leftovers.built();
+    if (this.lastSide === 'to') this.builtByChange = this.worksite.leftovers.built();
     if (isTested && this.worksite.output.isLackingFor(this.span[side])) await this.test(side, 'guards');
     if (!isTested || side !== this.lastSide) await this.moveTo(side);
     const checkpoint = this.guarded.get(side) ?? (await this.withScripts(side));
     this.guarded.set(side, checkpoint);
     await this.worksite.overlay(checkpoint);
     const visit = async () => (await this.worksite.visit(this.present, work)).result;
-    if (side === 'to' || !isTested) return visit();
-    // What the base's tests did not write is as the project has it, which may be of the change.
-    const own = new Set(leftovers.built());
-    const stale = this.builtByChange.filter((path) => !own.has(path));
+    return side === 'from' && isTested ? this.withoutBuildOfChange(visit) : visit();
+  }
+
+  /** What the base's tests did not write is as the project has it, which may be of the change. */
+  private withoutBuildOfChange<T>(work: () => Promise<T>): Promise<T> {
     const { prefix } = this.options.subject.source;
-    return stale.length > 0
-      ? this.worksite.withoutIgnored(
-          stale.map((path) => fromRoot(prefix, path)),
-          visit,
-        )
-      : visit();
+    const own = new Set(this.worksite.leftovers.built());
+    const stale = this.builtByChange.flatMap((path) => (own.has(path) ? [] : fromRoot(prefix, path)));
+    return stale.length > 0 ? this.worksite.withoutIgnored(stale, work) : work();
   }
 
   private async moveTo(side: keyof Span): Promise<void> {

@@ -160,6 +160,7 @@ export async function provenAmong(workspace: Workspace, given: Case) {
   // The rest of a file's change must be on other lines, or the undo could not leave it.
   const { id: from } = await workspace.derive(span.from, found);
   const { conflicts } = await workspace.merge({ from, to: span.to }, span.from, { lines: true });
+  if (conflicts.length === 0) return { proven, parts: found, from };
   const parts = found.filter(({ path }) => !conflicts.includes(path));
   return { proven, parts, from: (await workspace.derive(span.from, parts)).id };
 }
